@@ -1,0 +1,8 @@
+package dev.growler.parser.ast;
+
+import dev.growler.parser.lexer.Span;
+import java.util.Optional;
+
+/** {@code DELETE}. */
+public record Delete(Optional<Span> with, Target target, Optional<Span> using, Optional<Span> where)
+        implements Statement {}

@@ -1,0 +1,4 @@
+package dev.growler.parser.ast;
+
+/** {@code DROP SCHEMA}, or {@code NAMESPACE}. */
+public record DropSchema(Name name, boolean ifExists, boolean cascade) implements Statement {}

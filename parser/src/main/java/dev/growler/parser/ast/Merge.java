@@ -1,0 +1,41 @@
+package dev.growler.parser.ast;
+
+import dev.growler.parser.lexer.Span;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code MERGE}. */
+public record Merge(Optional<Span> with, Target target, Source source, Span on, List<Clause> clauses)
+        implements Statement {
+    /**
+     * What follows USING.
+     *
+     * @param text all of it, alias and column aliases included, so that it can follow FROM
+     * @param name what the conditions call it: its alias, or else the last part of a table's or function's name
+     */
+    public record Source(Span text, Optional<Identifier> name) {}
+
+    public enum When {
+        MATCHED,
+        NOT_MATCHED,
+        NOT_MATCHED_BY_SOURCE
+    }
+
+    public record Clause(When when, Optional<Span> condition, Action action, int offset) {}
+
+    public sealed interface Action {}
+
+    public record UpdateColumns(List<Assignment> assignments) implements Action {}
+
+    /** {@code UPDATE SET *}. */
+    public record UpdateAll() implements Action {}
+
+    public record DeleteRow() implements Action {}
+
+    public record InsertValues(List<Identifier> columns, Insert.Row row) implements Action {}
+
+    /** {@code INSERT *}. */
+    public record InsertAll() implements Action {}
+
+    public record DoNothing() implements Action {}
+}

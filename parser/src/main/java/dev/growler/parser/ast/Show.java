@@ -1,0 +1,13 @@
+package dev.growler.parser.ast;
+
+import java.util.Optional;
+
+/** {@code SHOW subject [IN name] [LIKE 'pattern']}. */
+public record Show(Subject subject, Optional<Name> in, Optional<String> like) implements Statement {
+    public enum Subject {
+        CATALOGS,
+        SCHEMAS,
+        TABLES,
+        ALL_TABLES
+    }
+}

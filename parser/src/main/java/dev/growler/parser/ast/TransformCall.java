@@ -1,0 +1,12 @@
+package dev.growler.parser.ast;
+
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * A partition or sort term.
+ *
+ * @param function in lower case as written, and {@code identity} for a bare column
+ * @param argument the number, whichever side of the column it stood on
+ */
+public record TransformCall(Identifier function, Name column, OptionalInt argument, Optional<Identifier> alias) {}

@@ -1,0 +1,4 @@
+package dev.growler.parser.ast;
+
+/** {@code TRUNCATE}. */
+public record Truncate(Name table) implements Statement {}

@@ -1,0 +1,10 @@
+package dev.growler.parser.ast;
+
+import dev.growler.parser.lexer.Span;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code UPDATE}. */
+public record Update(
+        Optional<Span> with, Target target, List<Assignment> assignments, Optional<Span> from, Optional<Span> where)
+        implements Statement {}
