@@ -75,7 +75,7 @@ public final class Lexer {
         }
         return switch (first) {
             case '\'' -> quoted(Kind.STRING, false);
-            case '"' -> quoted(Kind.QUOTED_NAME, false);
+            case '"', '`' -> quoted(Kind.QUOTED_NAME, false);
             case '$' -> dollar();
             case '?' -> numberedParameter();
             case '-' -> second == '-' ? lineComment() : symbol();

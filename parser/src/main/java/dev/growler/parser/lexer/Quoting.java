@@ -11,6 +11,7 @@ final class Quoting {
     static String unquote(String text) {
         return switch (text.charAt(0)) {
             case '"' -> inside(text, 1, 1).replace("\"\"", "\"");
+            case '`' -> inside(text, 1, 1).replace("``", "`");
             case '\'' -> inside(text, 1, 1).replace("''", "'");
             case '$' -> {
                 int delimiter = text.indexOf('$', 1) + 1;

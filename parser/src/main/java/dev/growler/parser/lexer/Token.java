@@ -5,6 +5,7 @@ public record Token(Kind kind, String text, int offset) {
     public enum Kind {
         /** A keyword or an unquoted name. */
         WORD,
+        /** In double quotes or in backquotes. */
         QUOTED_NAME,
         /** {@code 'text'}, {@code E'text'}, {@code $$text$$} or {@code $tag$text$tag$}. */
         STRING,
