@@ -25,4 +25,12 @@ final class Characters {
     static char toUpperCase(char c) {
         return c >= 'a' && c <= 'z' ? (char) (c - 'a' + 'A') : c;
     }
+
+    static String toUpperCase(String word) {
+        char[] letters = word.toCharArray();
+        for (int i = 0; i < letters.length; i++) {
+            letters[i] = toUpperCase(letters[i]);
+        }
+        return new String(letters);
+    }
 }

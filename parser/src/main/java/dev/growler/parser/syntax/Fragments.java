@@ -1,0 +1,105 @@
+package dev.growler.parser.syntax;
+
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Token;
+import dev.growler.parser.lexer.Tokens;
+
+/**
+ * Finds where an embedded expression, list of tables or query ends, without understanding it. Each ends before
+ * anything that it cannot contain, so that wrapping it in generated SQL never changes what it means.
+ */
+public final class Fragments {
+    private Fragments() {}
+
+    public static Span expression(Cursor cursor) {
+        Tokens tokens = cursor.tokens();
+        int end = cursor.index();
+        while (!endsExpression(tokens, end)) {
+            end = after(tokens, end);
+        }
+        return cursor.spanTo(end, "an expression");
+    }
+
+    /** What follows FROM in UPDATE, or USING in DELETE. */
+    public static Span tables(Cursor cursor) {
+        Tokens tokens = cursor.tokens();
+        int end = cursor.index();
+        while (!endsClause(tokens, end)) {
+            end = after(tokens, end);
+        }
+        return cursor.spanTo(end, "a table or a query in brackets");
+    }
+
+    /** A query that runs to the end of the statement, or to a clause that belongs to the statement. */
+    public static Span query(Cursor cursor) {
+        Tokens tokens = cursor.tokens();
+        if (!Queries.startAt(tokens, cursor.index())) {
+            throw cursor.expected("a query");
+        }
+        int end = cursor.index();
+        while (!endsQuery(tokens, end)) {
+            end = after(tokens, end);
+        }
+        return cursor.spanTo(end, "a query");
+    }
+
+    public static boolean endsQuery(Tokens tokens, int index) {
+        return switch (tokens.keyword(index)) {
+            case "RETURNING" -> !tokens.are(index - 1, "AS");
+            case "ON" -> tokens.are(index + 1, "CONFLICT") && startsConflictClause(tokens, index + 2);
+            case "WITH" -> tokens.are(index + 1, "NO", "DATA") || endsWithData(tokens, index);
+            default -> tokens.endsAt(index);
+        };
+    }
+
+    /** The index after one token, one bracket or one CASE, and after the name that a dot joins to it. */
+    static int after(Tokens tokens, int start) {
+        int next = start;
+        int openCases = 0;
+        do {
+            if (tokens.are(next, "CASE")) {
+                openCases++;
+            } else if (tokens.are(next, "END")) {
+                openCases--;
+            }
+            boolean field = tokens.are(next, ".") && tokens.get(next + 1).kind() == Token.Kind.WORD;
+            next = field ? next + 2 : tokens.after(next);
+        } while (openCases > 0 && !tokens.endsAt(next) && !closesBracket(tokens, next));
+        if (openCases > 0) {
+            throw Errors.syntax(tokens.get(start), "this CASE has no END");
+        }
+        return next;
+    }
+
+    static boolean endsClause(Tokens tokens, int index) {
+        return switch (tokens.keyword(index)) {
+            case "WHERE", "HAVING", "QUALIFY", "WINDOW", "ORDER", "LIMIT", "OFFSET", "FETCH", "RETURNING" -> true;
+            case "UNION", "INTERSECT", "EXCEPT", "SELECT", "INTO", "CREATE", "WHEN", "THEN" -> true;
+            case "GROUP" -> !tokens.are(index - 1, "WITHIN");
+            case "FROM" -> !tokens.are(index - 1, "DISTINCT");
+            default -> tokens.endsAt(index) || closesBracket(tokens, index);
+        };
+    }
+
+    private static boolean endsExpression(Tokens tokens, int index) {
+        return switch (tokens.keyword(index)) {
+            case ",", "AS", "ON", "USING", "TABLE", "PIVOT", "UNPIVOT" -> true;
+            case "WITH" -> !tokens.are(index + 1, "TIME", "ZONE");
+            case "VALUES" -> tokens.are(index + 1, "(");
+            default -> endsClause(tokens, index);
+        };
+    }
+
+    private static boolean closesBracket(Tokens tokens, int index) {
+        return tokens.are(index, ")") || tokens.are(index, "]") || tokens.are(index, "}");
+    }
+
+    /** A join's condition may start with a column named conflict. */
+    private static boolean startsConflictClause(Tokens tokens, int index) {
+        return tokens.are(index, "(") || tokens.are(index, "DO") || tokens.are(index, "ON", "CONSTRAINT");
+    }
+
+    private static boolean endsWithData(Tokens tokens, int index) {
+        return tokens.are(index + 1, "DATA") && tokens.endsAt(index + 2);
+    }
+}

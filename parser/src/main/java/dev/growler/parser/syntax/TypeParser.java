@@ -1,0 +1,194 @@
+package dev.growler.parser.syntax;
+
+import dev.growler.parser.ast.ColumnDefinition;
+import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.TypeName;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Reads a type in DuckDB's, Spark's or Iceberg's spelling. It stands outside the grammar because queries, which never
+ * load Calcite, need it for the types that DuckDB prints.
+ */
+public final class TypeParser {
+    private static final int DEEPEST = 200;
+
+    /** Any other type may hold anything in its brackets, as {@code ENUM('a')} and {@code UNION(a INT)} do. */
+    private static final Set<String> SIZED =
+            Set.of("DECIMAL", "DEC", "NUMERIC", "FLOAT", "FIXED", "BINARY", "CHAR", "VARCHAR", "TIME", "TIMESTAMP");
+
+    private static final List<String> SUFFIXES =
+            List.of("PRECISION", "VARYING", "WITH TIME ZONE", "WITHOUT TIME ZONE", "WITH LOCAL TIME ZONE");
+
+    private final Cursor cursor;
+    private final boolean ignoresCollations;
+    private int depth;
+    /** Whether the first half of the {@code >>} at the cursor has closed a type. */
+    private boolean halfClosed;
+
+    private TypeParser(Cursor cursor, boolean ignoresCollations) {
+        this.cursor = cursor;
+        this.ignoresCollations = ignoresCollations;
+    }
+
+    /** A type in a statement. */
+    public static TypeName read(Cursor cursor) {
+        return new TypeParser(cursor, false).type();
+    }
+
+    /** A type and nothing else. DuckDB prints a collation as part of one, though it is no part of the values. */
+    public static TypeName readWhole(Cursor cursor) {
+        TypeName type = new TypeParser(cursor, true).type();
+        if (!cursor.atEnd()) {
+            throw cursor.expected("the end of the type");
+        }
+        return type;
+    }
+
+    private TypeName type() {
+        if (++depth > DEEPEST) {
+            throw Errors.syntax(cursor.peek(), "types may be nested only " + DEEPEST + " deep");
+        }
+        TypeName type = base();
+        if (ignoresCollations && cursor.accept("COLLATE")) {
+            cursor.name("a collation");
+        }
+        while (cursor.at("[") || cursor.at("ARRAY")) {
+            cursor.accept("ARRAY");
+            if (cursor.accept("[") && !cursor.accept("]")) {
+                cursor.integer();
+                cursor.expect("]");
+            }
+            type = new TypeName.ListOf(type, false, type.offset());
+        }
+        depth--;
+        return type;
+    }
+
+    private TypeName base() {
+        boolean reserved = ReservedWords.isReserved(cursor.tokens(), cursor.index());
+        if (reserved && !cursor.at("ARRAY") && !cursor.at("UNION") && !cursor.at("NULL")) {
+            throw cursor.expected("a type");
+        }
+        Identifier word = cursor.label("a type");
+        String name = word.text().toUpperCase(Locale.ROOT);
+        if (!cursor.at("(") && !cursor.at("<")) {
+            return simple(name, word.offset());
+        }
+        return switch (name) {
+            case "ARRAY", "LIST" -> list(open(), word.offset());
+            case "MAP" -> map(open(), word.offset());
+            case "STRUCT", "ROW" -> struct(open(), word.offset());
+            default -> simple(name, word.offset());
+        };
+    }
+
+    private TypeName simple(String firstWord, int offset) {
+        var name = new StringBuilder(firstWord);
+        while (cursor.accept(".")) {
+            name.append('.').append(cursor.label("a type").text().toUpperCase(Locale.ROOT));
+        }
+        appendSuffix(name);
+        List<Integer> arguments = arguments(firstWord);
+        appendSuffix(name);
+        return new TypeName.Simple(name.toString(), arguments, offset);
+    }
+
+    private void appendSuffix(StringBuilder name) {
+        if (cursor.peek().kind() != Token.Kind.WORD) {
+            return;
+        }
+        for (String suffix : SUFFIXES) {
+            if (cursor.accept(suffix.split(" ", -1))) {
+                name.append(' ').append(suffix);
+                return;
+            }
+        }
+    }
+
+    private List<Integer> arguments(String type) {
+        boolean icebergsFixed = type.equals("FIXED") && cursor.at("[");
+        if (!cursor.at("(") && !icebergsFixed) {
+            return List.of();
+        }
+        if (!SIZED.contains(type) && cursor.tokens().get(cursor.index() + 1).kind() != Token.Kind.NUMBER) {
+            cursor.skip();
+            return List.of();
+        }
+        cursor.next();
+        var arguments = new ArrayList<Integer>();
+        do {
+            arguments.add(cursor.integer());
+        } while (cursor.accept(","));
+        cursor.expect(icebergsFixed ? "]" : ")");
+        return List.copyOf(arguments);
+    }
+
+    private TypeName list(String closing, int offset) {
+        var list = new TypeName.ListOf(type(), cursor.accept("NOT", "NULL"), offset);
+        close(closing);
+        return list;
+    }
+
+    private TypeName map(String closing, int offset) {
+        TypeName key = type();
+        cursor.accept("NOT", "NULL");
+        cursor.expect(",");
+        var map = new TypeName.MapOf(key, type(), cursor.accept("NOT", "NULL"), offset);
+        close(closing);
+        return map;
+    }
+
+    private TypeName struct(String closing, int offset) {
+        var fields = new ArrayList<ColumnDefinition>();
+        while (!cursor.at(closing)) {
+            fields.add(field());
+            if (!cursor.accept(",")) {
+                break;
+            }
+        }
+        close(closing);
+        return new TypeName.StructOf(List.copyOf(fields), offset);
+    }
+
+    private ColumnDefinition field() {
+        Identifier name = cursor.label("a field name");
+        cursor.accept(":");
+        TypeName type = type();
+        boolean required = false;
+        Optional<Span> defaultValue = Optional.empty();
+        Optional<String> comment = Optional.empty();
+        while (true) {
+            if (!required && cursor.accept("NOT", "NULL")) {
+                required = true;
+            } else if (defaultValue.isEmpty() && cursor.accept("DEFAULT")) {
+                defaultValue = Optional.of(Constants.read(cursor));
+            } else if (comment.isEmpty() && cursor.accept("COMMENT")) {
+                comment = Optional.of(cursor.string("a comment"));
+            } else {
+                return new ColumnDefinition(name, type, required, defaultValue, comment);
+            }
+        }
+    }
+
+    /** Moves past an opening bracket, and returns the one that closes it. */
+    private String open() {
+        return cursor.next().is("<") ? ">" : ")";
+    }
+
+    private void close(String closing) {
+        if (closing.equals(">") && cursor.at(">>") && (halfClosed || depth > 1)) {
+            if (halfClosed) {
+                cursor.next();
+            }
+            halfClosed = !halfClosed;
+        } else {
+            cursor.expect(closing);
+        }
+    }
+}
