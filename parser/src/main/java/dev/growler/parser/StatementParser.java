@@ -1,0 +1,69 @@
+package dev.growler.parser;
+
+import dev.growler.parser.ast.Explain;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.Native;
+import dev.growler.parser.ast.Query;
+import dev.growler.parser.ast.Statement;
+import dev.growler.parser.ast.TypeName;
+import dev.growler.parser.grammar.Grammar;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Tokens;
+import dev.growler.parser.syntax.Cursor;
+import dev.growler.parser.syntax.TypeParser;
+import java.util.Optional;
+
+/** The parser's entrance. Calcite is loaded only for statements that DuckDB cannot run as they are. */
+public final class StatementParser {
+    private StatementParser() {}
+
+    /**
+     * Parses one statement, which may end with a semicolon.
+     *
+     * @throws dev.growler.common.GrowlerException if it is malformed or not supported
+     */
+    public static Statement parse(Span statement) {
+        var tokens = new Tokens(statement);
+        Punctuation.check(tokens);
+        return follow(Router.route(tokens, 0), tokens, 0);
+    }
+
+    /** Parses a type as a user writes it, or as DuckDB's DESCRIBE prints it. */
+    public static TypeName parseType(String text) {
+        var tokens = new Tokens(new Span(text, 0));
+        Punctuation.check(tokens);
+        return TypeParser.readWhole(new Cursor(tokens, 0));
+    }
+
+    /** The table or view that the statement changes or describes. Reads only its first words, and never fails. */
+    public static Optional<Name> subject(Span statement) {
+        return Subjects.of(new Tokens(statement));
+    }
+
+    /** Whether the statement is a query, SHOW, DESCRIBE or EXPLAIN. Reads only its first words, and never fails. */
+    public static boolean returnsRows(Span statement) {
+        Route route = Router.route(new Tokens(statement), 0);
+        return route instanceof Route.ToQuery
+                || route instanceof Route.Explained
+                || (route instanceof Route.ToGrammar grammar && grammar.returnsRows());
+    }
+
+    /** Whether the statement is {@link Native}. Reads only its first words, and never fails. */
+    public static boolean isNative(Span statement) {
+        return Router.route(new Tokens(statement), 0) instanceof Route.ToNative;
+    }
+
+    private static Statement follow(Route route, Tokens tokens, int start) {
+        if (route instanceof Route.Refused refused) {
+            throw refused.error();
+        }
+        if (route instanceof Route.Explained explained) {
+            return new Explain(explained.analyze(), follow(explained.route(), tokens, explained.start()));
+        }
+        if (route instanceof Route.ToGrammar) {
+            return Grammar.statement(tokens, start);
+        }
+        Span text = tokens.span(start, tokens.end());
+        return route instanceof Route.ToQuery ? new Query(text) : new Native(text);
+    }
+}
