@@ -1,44 +1,231 @@
 package dev.growler.executor.result;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.io.IOException;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A forward-only cursor over a query's rows. */
+/**
+ * A forward-only cursor over a query's rows; columns count from 0. It holds one chunk at a time. A failure is thrown
+ * after the rows that came before it, and again at every later {@link #next}, so a result never just ends early.
+ *
+ * <p>One thread reads. Any thread may {@link #spool} or {@link #close}.
+ */
 public final class Rows implements AutoCloseable {
     private final RowSource source;
-    private boolean finished;
+    private final List<Column> columns;
+    private final VectorCopier copier;
+    private final Spool spool = new Spool();
+
+    private Chunk chunk = Chunk.EMPTY;
+    private int row = -1;
+    private boolean streaming = true;
+    private @Nullable GrowlerException failure;
 
     public Rows(RowSource source) {
         this.source = source;
+        this.copier = new VectorCopier(source.zone());
+        try {
+            this.columns = describe(source.results().getMetaData());
+        } catch (SQLException e) {
+            fail(source.explain(e));
+            throw requireNonNull(failure);
+        }
+    }
+
+    private static List<Column> describe(ResultSetMetaData metadata) throws SQLException {
+        var columns = new ArrayList<Column>();
+        for (int i = 1; i <= metadata.getColumnCount(); i++) {
+            columns.add(new Column(metadata.getColumnLabel(i), DataType.named(metadata.getColumnTypeName(i))));
+        }
+        return List.copyOf(columns);
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    /** Whether {@link #next} has its row at hand, and so will neither wait nor fail. */
+    public boolean isNextReady() {
+        return row + 1 < chunk.size();
     }
 
     public boolean next() {
-        try {
-            return !finished && source.results().next();
-        } catch (SQLException e) {
-            throw source.explain(e);
+        while (!isNextReady()) {
+            if (!nextChunk()) {
+                return false;
+            }
         }
+        row++;
+        return true;
     }
 
-    /** The current row's value in a column, counted from 0, as text. */
+    /** The current row's value, of the class that its {@link TypeKind} names. */
+    public @Nullable Object value(int column) {
+        return chunk.value(column, row);
+    }
+
+    /** The current row's value as {@code CAST(value AS VARCHAR)} gives it. */
     public @Nullable String text(int column) {
+        if (printsAsInJava(column)) {
+            Object value = value(column);
+            return value == null ? null : value.toString();
+        }
+        @Nullable String[] texts = chunk.texts(column);
+        return (texts != null ? texts : castCurrent(column))[row];
+    }
+
+    /**
+     * Moves the unread rows out of DuckDB, so that its connection can run the next statement. A failure is kept for
+     * the reader: it is not the next statement's.
+     */
+    public synchronized void spool() {
+        if (!streaming) {
+            return;
+        }
         try {
-            return source.results().getString(column + 1);
+            castAll(chunk);
+            for (Chunk fetched = fetch(); fetched != null; fetched = fetch()) {
+                castAll(fetched);
+                spool.add(fetched);
+            }
         } catch (SQLException e) {
-            throw source.explain(e);
+            fail(source.explain(e));
+        } catch (IOException e) {
+            fail(spoolFailure(e));
+        } finally {
+            failIfStreaming();
         }
     }
 
-    /** Moves the unread rows out of DuckDB, so that its connection can run the next statement. */
-    public void spool() {
-        close();
+    /** The failure that awaits the reader, if one has been met. */
+    public synchronized Optional<GrowlerException> failure() {
+        return Optional.ofNullable(failure);
     }
 
     @Override
-    public void close() {
-        if (!finished) {
-            finished = true;
+    public synchronized void close() {
+        if (failure == null) {
+            failure = new GrowlerException(SqlState.OBJECT_CLOSED, "The result is closed");
+        }
+        try (spool) {
+            finish();
+        } catch (IOException e) {
+            throw spoolFailure(e);
+        }
+    }
+
+    private synchronized boolean nextChunk() {
+        chunk = Chunk.EMPTY;
+        row = -1;
+        Chunk next = streaming ? fetch() : unspool();
+        if (next != null) {
+            chunk = next;
+            return true;
+        }
+        if (failure != null) {
+            throw failure;
+        }
+        return false;
+    }
+
+    /** Gives null at the end of the stream, whether that is its last row or a failure. */
+    private @Nullable Chunk fetch() {
+        try {
+            Chunk fetched = DuckInternals.fetch(source.results(), copier);
+            if (fetched == null) {
+                finish();
+            }
+            return fetched;
+        } catch (SQLException e) {
+            fail(source.explain(e));
+        } catch (GrowlerException e) {
+            fail(e);
+        } catch (RuntimeException | Error e) {
+            failIfStreaming();
+            throw e;
+        }
+        return null;
+    }
+
+    private @Nullable Chunk unspool() {
+        try {
+            return spool.take();
+        } catch (IOException e) {
+            failure = spoolFailure(e);
+            close();
+            return null;
+        }
+    }
+
+    private synchronized @Nullable String[] castCurrent(int column) {
+        try {
+            if (streaming) {
+                cast(chunk, column);
+            }
+        } catch (SQLException e) {
+            fail(source.explain(e));
+        }
+        @Nullable String[] texts = chunk.texts(column);
+        if (texts == null) {
+            throw requireNonNull(failure);
+        }
+        return texts;
+    }
+
+    /** DuckDB can only cast the chunk that it fetched last, so one that outlives its turn takes its text along. */
+    private void castAll(Chunk last) throws SQLException {
+        for (int column = 0; column < last.columnCount(); column++) {
+            if (!printsAsInJava(column)) {
+                cast(last, column);
+            }
+        }
+    }
+
+    private void cast(Chunk last, int column) throws SQLException {
+        if (last.texts(column) == null) {
+            last.keepTexts(column, DuckInternals.castToText(source.results(), column));
+        }
+    }
+
+    private boolean printsAsInJava(int column) {
+        return columns.get(column).type().kind().printsAsInJava();
+    }
+
+    /** After an unforeseen failure, such as a full heap, reading on would skip the chunk that was under way. */
+    private void failIfStreaming() {
+        if (streaming) {
+            fail(new GrowlerException(
+                    SqlState.INTERNAL_ERROR, "The rest of the result was lost to an earlier failure"));
+        }
+    }
+
+    private void fail(GrowlerException cause) {
+        failure = cause;
+        try {
+            finish();
+        } catch (GrowlerException e) {
+            cause.addSuppressed(e);
+        }
+    }
+
+    private void finish() {
+        if (streaming) {
+            streaming = false;
             source.finish();
         }
+    }
+
+    private static GrowlerException spoolFailure(IOException cause) {
+        String message = "Cannot keep the unread rows of a result in a temporary file: %s."
+                + " Read or close a result before the next statement, or make room in java.io.tmpdir";
+        return new GrowlerException(SqlState.IO_ERROR, message.formatted(cause), cause);
     }
 }

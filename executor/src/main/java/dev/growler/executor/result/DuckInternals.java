@@ -1,0 +1,184 @@
+package dev.growler.executor.result;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.concurrent.locks.Lock;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBColumnTypeMetaData;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one place that reaches into DuckDB's driver. Its public getters pass dates and timestamps through the JVM's zone
+ * and calendar, which changes some of them, and print values as Java does. Its chunks hold the exact bits, and its
+ * native code can cast them to text. A version that moves any of this fails when the class loads.
+ */
+final class DuckInternals {
+    private static final Method FETCH = method("DuckDBResultSet", "fetchChunk");
+    private static final Method CAST = method(
+            "DuckDBNative", "duckdb_jdbc_cast_result_to_strings", ByteBuffer.class, ByteBuffer.class, long.class);
+    private static final Field RESULT = field("DuckDBResultSet", "resultRef");
+    private static final Field RESULT_CONNECTION = field("DuckDBResultSet", "conn");
+    private static final Field CONNECTION = field("DuckDBConnection", "connRef");
+    private static final Field CONNECTION_LOCK = field("DuckDBConnection", "connRefLock");
+    private static final Field TYPE = field("DuckDBVector", "duckdb_type");
+    private static final Field DECIMAL = field("DuckDBVector", "meta");
+    private static final Field NULLS = field("DuckDBVector", "nullmask");
+    private static final Field PACKED = field("DuckDBVector", "constlen_data");
+    private static final Field OBJECTS = field("DuckDBVector", "varlen_data");
+    private static final Field ELEMENTS = field("DuckDBArray", "vector");
+    private static final Field FIRST_ELEMENT = field("DuckDBArray", "offset");
+    private static final Field ELEMENT_COUNT = field("DuckDBArray", "length");
+    private static final Field FIELD_NAMES = field("DuckDBStruct", "keys");
+    private static final Field FIELDS = field("DuckDBStruct", "values");
+
+    private DuckInternals() {}
+
+    /** A column of a chunk. Its memory is DuckDB's, and is gone after the next fetch. */
+    record DuckVector(Object vector) {
+        TypeKind kind() {
+            return TypeKind.named(((DuckDBColumnType) read(TYPE, vector)).name());
+        }
+
+        int decimalScale() {
+            return ((DuckDBColumnTypeMetaData) read(DECIMAL, vector)).scale;
+        }
+
+        boolean[] nulls() {
+            return (boolean[]) read(NULLS, vector);
+        }
+
+        /** The values, if their type has a fixed size. */
+        @Nullable
+        ByteBuffer packed() {
+            return (ByteBuffer) read(PACKED, vector);
+        }
+
+        /** Otherwise, for each row that is not null: a String, a byte[], or what one of these records wraps. */
+        Object[] objects() {
+            return (Object[]) read(OBJECTS, vector);
+        }
+    }
+
+    /** One row of a list vector: a range of the elements that all its rows share. */
+    record DuckList(Object array) {
+        DuckVector elements() {
+            return new DuckVector(read(ELEMENTS, array));
+        }
+
+        int first() {
+            return (int) read(FIRST_ELEMENT, array);
+        }
+
+        int size() {
+            return (int) read(ELEMENT_COUNT, array);
+        }
+    }
+
+    /** One row of a struct vector. All its rows share the fields' vectors. */
+    record DuckStruct(Object struct) {
+        String[] names() {
+            return (String[]) read(FIELD_NAMES, struct);
+        }
+
+        DuckVector field(int index) {
+            return new DuckVector(((Object[]) read(FIELDS, struct))[index]);
+        }
+    }
+
+    /** Gives the next chunk, or null after the last. */
+    static @Nullable Chunk fetch(ResultSet results, VectorCopier copier) throws SQLException {
+        Lock lock = lock(results);
+        try {
+            Object[] columns = (Object[]) call(FETCH, results);
+            if (columns.length == 0) {
+                return null;
+            }
+            var vectors = new Vector[columns.length];
+            for (int i = 0; i < columns.length; i++) {
+                vectors[i] = copier.copy(new DuckVector(columns[i]));
+            }
+            return new Chunk(new DuckVector(columns[0]).nulls().length, vectors);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Casts a column of the chunk that was fetched last to VARCHAR, with the connection's settings. */
+    static @Nullable String[] castToText(ResultSet results, int column) throws SQLException {
+        Lock lock = lock(results);
+        try {
+            Object connection = read(CONNECTION, read(RESULT_CONNECTION, results));
+            return (String[]) call(CAST, null, read(RESULT, results), connection, (long) column);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Keeps other threads from closing the connection, and with it the result's memory. */
+    private static Lock lock(ResultSet results) throws SQLException {
+        var connection = (Connection) read(RESULT_CONNECTION, results);
+        var lock = (Lock) read(CONNECTION_LOCK, connection);
+        lock.lock();
+        if (results.isClosed() || connection.isClosed()) {
+            lock.unlock();
+            throw new SQLException("The result was closed before its last row");
+        }
+        return lock;
+    }
+
+    private static Object call(Method method, @Nullable Object receiver, Object... arguments) throws SQLException {
+        try {
+            return method.invoke(receiver, arguments);
+        } catch (InvocationTargetException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw e.getCause() instanceof SQLException failure ? failure : new SQLException(e.getCause());
+        } catch (IllegalAccessException e) {
+            throw incompatible(e);
+        }
+    }
+
+    private static Object read(Field field, Object owner) {
+        try {
+            return field.get(owner);
+        } catch (IllegalAccessException e) {
+            throw incompatible(e);
+        }
+    }
+
+    private static Field field(String className, String name) {
+        try {
+            Field field = duckClass(className).getDeclaredField(name);
+            field.setAccessible(true);
+            return field;
+        } catch (ReflectiveOperationException e) {
+            throw incompatible(e);
+        }
+    }
+
+    private static Method method(String className, String name, Class<?>... parameters) {
+        try {
+            Method method = duckClass(className).getDeclaredMethod(name, parameters);
+            method.setAccessible(true);
+            return method;
+        } catch (ReflectiveOperationException e) {
+            throw incompatible(e);
+        }
+    }
+
+    private static Class<?> duckClass(String name) throws ClassNotFoundException {
+        return Class.forName(DuckDBDriver.class.getPackageName() + "." + name);
+    }
+
+    private static LinkageError incompatible(ReflectiveOperationException cause) {
+        return new LinkageError(
+                "The DuckDB driver on the class path is not the version that Growler was built with", cause);
+    }
+}
