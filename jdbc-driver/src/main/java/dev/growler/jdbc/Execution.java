@@ -1,0 +1,146 @@
+package dev.growler.jdbc;
+
+import dev.growler.executor.Prepared;
+import dev.growler.executor.Result;
+import dev.growler.executor.Session;
+import dev.growler.executor.result.Rows;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One call of an execute method: it runs the statements and keeps their results until they are asked for. */
+final class Execution {
+    private static final String WARNING_STATE = "01000";
+
+    /** One statement with its parameters' values. */
+    record Call(Prepared statement, List<@Nullable Object> parameters) {}
+
+    /** Also the lock: a connection's threads take turns in the engine. */
+    private final Session session;
+
+    private final Watchdog watchdog;
+    private final Queue<Result> results = new ConcurrentLinkedQueue<>();
+    private @Nullable SQLWarning warnings;
+    private @Nullable SQLWarning lastWarning;
+
+    Execution(Session session, int timeoutSeconds) {
+        this.session = session;
+        this.watchdog = new Watchdog(session::cancel, timeoutSeconds);
+    }
+
+    /**
+     * Runs them all now, for a caller may never ask for the later results. Only the last one streams: an earlier query
+     * must be known to have succeeded before the next statement may run.
+     */
+    void run(List<Call> calls) throws SQLException {
+        for (int i = 0; i < calls.size(); i++) {
+            Result result = start(calls.get(i));
+            results.add(result);
+            if (i < calls.size() - 1 && result instanceof Result.Table table) {
+                inEngine(() -> spool(table.rows()));
+            }
+        }
+    }
+
+    /** Runs them for their effect, and gives the number of rows that they changed. */
+    long count(List<Call> calls) throws SQLException {
+        long count = 0;
+        for (Call call : calls) {
+            Result result = start(call);
+            if (result instanceof Result.Count changed) {
+                count += changed.rows();
+            } else if (result instanceof Result.Table table) {
+                inEngine(() -> drain(table.rows()));
+            }
+        }
+        return count;
+    }
+
+    private Result start(Call call) throws SQLException {
+        Result result = inEngine(() -> session.execute(call.statement(), call.parameters()));
+        result.notices().forEach(this::warn);
+        return result;
+    }
+
+    private static Rows spool(Rows rows) {
+        rows.spool();
+        rows.failure().ifPresent(failure -> {
+            throw failure;
+        });
+        return rows;
+    }
+
+    private static Rows drain(Rows rows) {
+        try (rows) {
+            while (rows.next()) {
+                // Any row may still fail the statement.
+            }
+            return rows;
+        }
+    }
+
+    @Nullable
+    Result nextResult() {
+        return results.poll();
+    }
+
+    boolean hasResults() {
+        return !results.isEmpty();
+    }
+
+    boolean nextRow(Rows rows) throws SQLException {
+        return rows.isNextReady() ? rows.next() : inEngine(rows::next);
+    }
+
+    private <T> T inEngine(Supplier<T> call) throws SQLException {
+        synchronized (session) {
+            return watchdog.watch(call);
+        }
+    }
+
+    void cancel() {
+        watchdog.cancel();
+    }
+
+    void release(Rows rows) throws SQLException {
+        synchronized (session) {
+            try {
+                rows.close();
+            } catch (RuntimeException e) {
+                throw Errors.translate(e);
+            }
+        }
+    }
+
+    void discardResults() throws SQLException {
+        for (Result result = nextResult(); result != null; result = nextResult()) {
+            if (result instanceof Result.Table table) {
+                release(table.rows());
+            }
+        }
+    }
+
+    private void warn(String notice) {
+        var warning = new SQLWarning(notice, WARNING_STATE);
+        if (lastWarning == null) {
+            warnings = warning;
+        } else {
+            lastWarning.setNextWarning(warning);
+        }
+        lastWarning = warning;
+    }
+
+    @Nullable
+    SQLWarning warnings() {
+        return warnings;
+    }
+
+    void clearWarnings() {
+        warnings = null;
+        lastWarning = null;
+    }
+}

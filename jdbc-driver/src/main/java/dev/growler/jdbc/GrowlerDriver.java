@@ -1,0 +1,68 @@
+package dev.growler.jdbc;
+
+import dev.growler.common.SqlState;
+import dev.growler.executor.Session;
+import dev.growler.jdbc.unsupported.Unsupported;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Properties;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Opens URLs of the form {@code jdbc:growler:TARGET[?key=value&…]}. */
+public final class GrowlerDriver implements Driver {
+    static {
+        try {
+            DriverManager.registerDriver(new GrowlerDriver());
+        } catch (SQLException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
+    @Override
+    public @Nullable Connection connect(String url, @Nullable Properties properties) throws SQLException {
+        if (!acceptsURL(url)) {
+            return null;
+        }
+        Address address = Address.parse(url, properties == null ? new Properties() : properties);
+        Session session = Errors.translating(() -> Session.open(address.target(), address.properties()));
+        return new GrowlerConnection(session, address);
+    }
+
+    @Override
+    public boolean acceptsURL(@Nullable String url) throws SQLException {
+        if (url == null) {
+            throw Errors.of(SqlState.CANNOT_CONNECT, "The URL is null");
+        }
+        return url.startsWith(Address.PREFIX);
+    }
+
+    @Override
+    public DriverPropertyInfo[] getPropertyInfo(String url, Properties properties) {
+        return new DriverPropertyInfo[0];
+    }
+
+    @Override
+    public int getMajorVersion() {
+        return Version.CURRENT.major();
+    }
+
+    @Override
+    public int getMinorVersion() {
+        return Version.CURRENT.minor();
+    }
+
+    @Override
+    public boolean jdbcCompliant() {
+        return false;
+    }
+
+    @Override
+    public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+        throw Unsupported.feature("Driver.getParentLogger");
+    }
+}

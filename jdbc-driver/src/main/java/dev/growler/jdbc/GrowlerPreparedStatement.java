@@ -1,0 +1,110 @@
+package dev.growler.jdbc;
+
+import dev.growler.common.SqlState;
+import dev.growler.executor.Prepared;
+import dev.growler.jdbc.Execution.Call;
+import dev.growler.jdbc.unsupported.UnsupportedPreparedStatement;
+import dev.growler.jdbc.value.Parameters;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A text that is split once and run with different values. Parameters are numbered on through its statements. */
+public final class GrowlerPreparedStatement extends GrowlerStatement
+        implements TypedSetters, UnsupportedPreparedStatement {
+    private final List<Prepared> statements;
+    private final @Nullable Object[] values;
+    private final BitSet bound = new BitSet();
+
+    GrowlerPreparedStatement(GrowlerConnection connection, List<Prepared> statements) {
+        super(connection);
+        this.statements = statements;
+        this.values = new Object
+                [statements.stream().mapToInt(Prepared::parameterCount).sum()];
+    }
+
+    @Override
+    public void setObject(int position, @Nullable Object value) throws SQLException {
+        bind(position, () -> Parameters.of(value));
+    }
+
+    @Override
+    public void setObject(int position, @Nullable Object value, int sqlType) throws SQLException {
+        bind(position, () -> Parameters.of(value, sqlType));
+    }
+
+    private void bind(int position, Supplier<@Nullable Object> value) throws SQLException {
+        checkOpen();
+        int index = Errors.checkPosition("parameter", position, values.length);
+        // A value that is refused must not leave the one before it in force.
+        bound.clear(index);
+        values[index] = Errors.<@Nullable Object>translating(value);
+        bound.set(index);
+    }
+
+    @Override
+    public void clearParameters() throws SQLException {
+        checkOpen();
+        Arrays.fill(values, null);
+        bound.clear();
+    }
+
+    @Override
+    public boolean execute() throws SQLException {
+        return run(boundCalls());
+    }
+
+    @Override
+    public ResultSet executeQuery() throws SQLException {
+        return query(boundCalls());
+    }
+
+    @Override
+    public int executeUpdate() throws SQLException {
+        return narrow(executeLargeUpdate());
+    }
+
+    @Override
+    public long executeLargeUpdate() throws SQLException {
+        return update(boundCalls());
+    }
+
+    @Override
+    public void addBatch() throws SQLException {
+        enqueue(boundCalls());
+    }
+
+    /** Null until the statement has run, as JDBC allows. */
+    @Override
+    public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+        ResultSet current = getResultSet();
+        return current == null || current.isClosed() ? null : current.getMetaData();
+    }
+
+    private List<Call> boundCalls() throws SQLException {
+        checkOpen();
+        int unbound = bound.nextClearBit(0);
+        if (unbound < values.length) {
+            throw Errors.of(SqlState.WRONG_PARAMETERS, "Parameter %d has no value".formatted(unbound + 1));
+        }
+        var calls = new ArrayList<Call>(statements.size());
+        int first = 0;
+        for (Prepared statement : statements) {
+            int end = first + statement.parameterCount();
+            calls.add(new Call(statement, Arrays.asList(Arrays.copyOfRange(values, first, end))));
+            first = end;
+        }
+        return calls;
+    }
+
+    @Override
+    List<Call> calls(String sql) throws SQLException {
+        throw Errors.of(SqlState.INVALID_ARGUMENT, "A PreparedStatement runs only its own text: use createStatement");
+    }
+}

@@ -1,0 +1,258 @@
+package dev.growler.jdbc;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.executor.result.Column;
+import dev.growler.executor.result.Rows;
+import dev.growler.jdbc.unsupported.UnsupportedResultSet;
+import dev.growler.jdbc.value.Conversions;
+import dev.growler.jdbc.value.NestedValues;
+import java.sql.Date;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.util.Calendar;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A forward-only, read-only view of rows as they stream from the engine. */
+public final class GrowlerResultSet implements TypedGetters, LabelGetters, UnsupportedResultSet, SelfWrapper {
+    private final GrowlerStatement statement;
+    private final Execution execution;
+    private final Rows rows;
+    private final List<Column> columns;
+    private final long maxRows;
+    private final Map<String, Integer> positions = new HashMap<>();
+
+    private long rowsRead;
+    private boolean onRow;
+    private boolean ended;
+    private boolean wasNull;
+    private volatile boolean closed;
+
+    GrowlerResultSet(GrowlerStatement statement, Execution execution, Rows rows) throws SQLException {
+        this.statement = statement;
+        this.execution = execution;
+        this.rows = rows;
+        this.columns = rows.columns();
+        this.maxRows = statement.getLargeMaxRows() == 0 ? Long.MAX_VALUE : statement.getLargeMaxRows();
+    }
+
+    @Override
+    public boolean next() throws SQLException {
+        checkOpen();
+        onRow = false;
+        if (ended) {
+            return false;
+        }
+        try {
+            onRow = rowsRead < maxRows && execution.nextRow(rows);
+        } finally {
+            if (!onRow) {
+                execution.release(rows);
+            }
+        }
+        if (onRow) {
+            rowsRead++;
+        }
+        ended = !onRow;
+        return onRow;
+    }
+
+    @Override
+    public @Nullable String getString(int position) throws SQLException {
+        int index = index(position);
+        try {
+            String text = rows.text(index);
+            wasNull = text == null;
+            return text;
+        } catch (RuntimeException e) {
+            throw Errors.translate(e);
+        }
+    }
+
+    @Override
+    public @Nullable Object getObject(int position) throws SQLException {
+        return NestedValues.toJdbc(value(position), columns.get(position - 1).type());
+    }
+
+    @Override
+    public <T> @Nullable T getObject(int position, Class<T> type) throws SQLException {
+        return type == String.class ? type.cast(getString(position)) : read(position, type, null);
+    }
+
+    @Override
+    public @Nullable Date getDate(int position, @Nullable Calendar calendar) throws SQLException {
+        return read(position, Date.class, calendar);
+    }
+
+    @Override
+    public @Nullable Time getTime(int position, @Nullable Calendar calendar) throws SQLException {
+        return read(position, Time.class, calendar);
+    }
+
+    @Override
+    public @Nullable Timestamp getTimestamp(int position, @Nullable Calendar calendar) throws SQLException {
+        return read(position, Timestamp.class, calendar);
+    }
+
+    private <T> @Nullable T read(int position, Class<T> type, @Nullable Calendar calendar) throws SQLException {
+        Object value = value(position);
+        if (value == null || value.getClass() == type) {
+            return type.cast(value);
+        }
+        Column column = columns.get(position - 1);
+        try {
+            return Conversions.convert(value, column.type(), type, calendar);
+        } catch (GrowlerException e) {
+            throw Errors.of(e.state(), "Cannot read column %s: %s".formatted(column.name(), e.getMessage()));
+        }
+    }
+
+    private @Nullable Object value(int position) throws SQLException {
+        Object value = rows.value(index(position));
+        wasNull = value == null;
+        return value;
+    }
+
+    private int index(int position) throws SQLException {
+        checkOpen();
+        if (!onRow) {
+            String advice = ended ? "the last one has been read" : "call next first";
+            throw Errors.of(SqlState.INVALID_CURSOR_STATE, "There is no current row: " + advice);
+        }
+        return Errors.checkPosition("column", position, columns.size());
+    }
+
+    @Override
+    public boolean wasNull() throws SQLException {
+        checkOpen();
+        return wasNull;
+    }
+
+    @Override
+    public int findColumn(String label) throws SQLException {
+        checkOpen();
+        Integer position = positions.get(label);
+        if (position == null) {
+            position = search(label);
+            positions.put(label, position);
+        }
+        return position;
+    }
+
+    private int search(String label) throws SQLException {
+        List<String> names = columns.stream().map(Column::name).toList();
+        for (int i = 0; i < names.size(); i++) {
+            if (names.get(i).equalsIgnoreCase(label)) {
+                return i + 1;
+            }
+        }
+        throw Errors.of(
+                SqlState.UNKNOWN_COLUMN,
+                "The result has no column %s: it has %s".formatted(label, String.join(", ", names)));
+    }
+
+    @Override
+    public ResultSetMetaData getMetaData() throws SQLException {
+        checkOpen();
+        return new GrowlerResultSetMetaData(columns);
+    }
+
+    @Override
+    public int getRow() throws SQLException {
+        checkOpen();
+        return onRow ? GrowlerStatement.narrow(rowsRead) : 0;
+    }
+
+    @Override
+    public boolean isFirst() throws SQLException {
+        return getRow() == 1;
+    }
+
+    @Override
+    public boolean isAfterLast() throws SQLException {
+        checkOpen();
+        return ended && rowsRead > 0;
+    }
+
+    @Override
+    public Statement getStatement() throws SQLException {
+        checkOpen();
+        return statement;
+    }
+
+    @Override
+    public int getType() throws SQLException {
+        return getStatement().getResultSetType();
+    }
+
+    @Override
+    public int getConcurrency() throws SQLException {
+        return getStatement().getResultSetConcurrency();
+    }
+
+    @Override
+    public int getHoldability() throws SQLException {
+        return getStatement().getResultSetHoldability();
+    }
+
+    @Override
+    public int getFetchDirection() throws SQLException {
+        return getStatement().getFetchDirection();
+    }
+
+    @Override
+    public void setFetchDirection(int direction) throws SQLException {
+        getStatement().setFetchDirection(direction);
+    }
+
+    @Override
+    public int getFetchSize() throws SQLException {
+        return getStatement().getFetchSize();
+    }
+
+    @Override
+    public void setFetchSize(int rows) throws SQLException {
+        getStatement().setFetchSize(rows);
+    }
+
+    @Override
+    public @Nullable SQLWarning getWarnings() throws SQLException {
+        checkOpen();
+        return null;
+    }
+
+    @Override
+    public void clearWarnings() throws SQLException {
+        checkOpen();
+    }
+
+    @Override
+    public boolean isClosed() {
+        return closed;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        if (!closed) {
+            statement.closeResultSet(this);
+        }
+    }
+
+    void release() throws SQLException {
+        closed = true;
+        execution.release(rows);
+    }
+
+    private void checkOpen() throws SQLException {
+        if (closed) {
+            throw Errors.of(SqlState.OBJECT_CLOSED, "The result set is closed");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.growler.jdbc.unsupported;
+
+import java.sql.Blob;
+import java.sql.CallableStatement;
+import java.sql.Clob;
+import java.sql.Connection;
+import java.sql.NClob;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.SQLXML;
+import java.sql.Savepoint;
+import java.sql.Struct;
+import java.util.Map;
+import java.util.concurrent.Executor;
+
+/** Stored procedures, savepoints, large objects, type maps and generated keys. */
+public interface UnsupportedConnection extends Connection {
+    @Override
+    default CallableStatement prepareCall(String sql) throws SQLException {
+        throw Unsupported.feature("Connection.prepareCall");
+    }
+
+    @Override
+    default CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
+        throw Unsupported.feature("Connection.prepareCall");
+    }
+
+    @Override
+    default Map<String, Class<?>> getTypeMap() throws SQLException {
+        throw Unsupported.feature("Connection.getTypeMap");
+    }
+
+    @Override
+    default void setTypeMap(Map<String, Class<?>> typeMap) throws SQLException {
+        throw Unsupported.feature("Connection.setTypeMap");
+    }
+
+    @Override
+    default Savepoint setSavepoint() throws SQLException {
+        throw Unsupported.feature("Connection.setSavepoint");
+    }
+
+    @Override
+    default Savepoint setSavepoint(String name) throws SQLException {
+        throw Unsupported.feature("Connection.setSavepoint");
+    }
+
+    @Override
+    default void rollback(Savepoint savepoint) throws SQLException {
+        throw Unsupported.feature("Connection.rollback(Savepoint)");
+    }
+
+    @Override
+    default void releaseSavepoint(Savepoint savepoint) throws SQLException {
+        throw Unsupported.feature("Connection.releaseSavepoint");
+    }
+
+    @Override
+    default CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) throws SQLException {
+        throw Unsupported.feature("Connection.prepareCall");
+    }
+
+    @Override
+    default PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
+        throw Unsupported.feature("Connection.prepareStatement(String, int[])");
+    }
+
+    @Override
+    default PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
+        throw Unsupported.feature("Connection.prepareStatement(String, String[])");
+    }
+
+    @Override
+    default Clob createClob() throws SQLException {
+        throw Unsupported.feature("Connection.createClob");
+    }
+
+    @Override
+    default Blob createBlob() throws SQLException {
+        throw Unsupported.feature("Connection.createBlob");
+    }
+
+    @Override
+    default NClob createNClob() throws SQLException {
+        throw Unsupported.feature("Connection.createNClob");
+    }
+
+    @Override
+    default SQLXML createSQLXML() throws SQLException {
+        throw Unsupported.feature("Connection.createSQLXML");
+    }
+
+    @Override
+    default Struct createStruct(String typeName, Object[] attributes) throws SQLException {
+        throw Unsupported.feature("Connection.createStruct");
+    }
+
+    @Override
+    default void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
+        throw Unsupported.feature("Connection.setNetworkTimeout");
+    }
+
+    @Override
+    default int getNetworkTimeout() throws SQLException {
+        throw Unsupported.feature("Connection.getNetworkTimeout");
+    }
+}
