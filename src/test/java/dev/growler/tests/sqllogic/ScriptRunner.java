@@ -1,0 +1,83 @@
+package dev.growler.tests.sqllogic;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Stream;
+
+/**
+ * Runs one script on a warehouse. In the script, {@code __WAREHOUSE__} stands for that folder and
+ * {@code __TEST_DIR__} for an empty one that lasts as long as the run.
+ */
+public final class ScriptRunner {
+    private final Path script;
+    private final Path warehouse;
+    private final Profile profile;
+
+    public ScriptRunner(Path script, Path warehouse, Profile profile) {
+        this.script = script;
+        this.warehouse = warehouse.toAbsolutePath();
+        this.profile = profile;
+    }
+
+    /** Throws an {@link AssertionError} at the first record that is malformed or does not hold. */
+    public void run() throws IOException, SQLException {
+        Path scratch = Files.createTempDirectory("growler-script");
+        try {
+            String text = Files.readString(script)
+                    .replace("__TEST_DIR__", scratch.toString())
+                    .replace("__WAREHOUSE__", warehouse.toString());
+            runSteps(ScriptParser.parse(script, text));
+        } finally {
+            delete(scratch);
+        }
+    }
+
+    private void runSteps(List<Step> steps) throws SQLException {
+        Expectations expectations = new Expectations(script, profile);
+        Connection connection = connect(1);
+        try {
+            for (Step step : steps) {
+                if (step instanceof Step.Success success) {
+                    expectations.check(success, Outcome.of(connection, success.sql()));
+                } else if (step instanceof Step.Failure failure) {
+                    expectations.check(failure, Outcome.of(connection, failure.sql()));
+                } else if (step instanceof Step.Query query) {
+                    expectations.check(query, Outcome.of(connection, query.sql()));
+                } else if (step instanceof Step.Reconnect) {
+                    connection.close();
+                    connection = connect(step.line());
+                } else {
+                    throw new IllegalStateException("Cannot run " + step);
+                }
+            }
+        } finally {
+            connection.close();
+        }
+    }
+
+    private Connection connect(int line) {
+        Properties properties = new Properties();
+        properties.putAll(profile.properties());
+        properties.setProperty("target", warehouse.toString());
+        try {
+            return DriverManager.getConnection("jdbc:growler:", properties);
+        } catch (SQLException e) {
+            throw new AssertionError("%s:%d: cannot connect: %s".formatted(script, line, e.getMessage()), e);
+        }
+    }
+
+    private static void delete(Path folder) throws IOException {
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(path);
+            }
+        }
+    }
+}

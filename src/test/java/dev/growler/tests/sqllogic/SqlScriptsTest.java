@@ -1,0 +1,54 @@
+package dev.growler.tests.sqllogic;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicContainer;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs every script, or with {@code -Dscript=text} those whose path holds the text, each on a new warehouse. */
+class SqlScriptsTest {
+    private static final Path SCRIPTS = Path.of("sql").toAbsolutePath();
+    private static final List<Profile> PROFILES = List.of(Profile.DEFAULT);
+
+    @TempDir
+    Path folder;
+
+    @TestFactory
+    Stream<DynamicContainer> scripts() throws IOException {
+        List<Path> scripts = find(System.getProperty("script", ""));
+        return PROFILES.stream()
+                .map(profile ->
+                        dynamicContainer(profile.name(), scripts.stream().map(script -> test(script, profile))));
+    }
+
+    private DynamicTest test(Path script, Profile profile) {
+        return dynamicTest(name(script), script.toUri(), () -> {
+            Path warehouse = Files.createTempDirectory(folder, "run").resolve("warehouse");
+            new ScriptRunner(script, warehouse, profile).run();
+        });
+    }
+
+    private static List<Path> find(String filter) throws IOException {
+        try (Stream<Path> paths = Files.walk(SCRIPTS)) {
+            List<Path> scripts = paths.filter(
+                            path -> name(path).endsWith(".test") && name(path).contains(filter))
+                    .sorted()
+                    .toList();
+            assertThat(scripts).as("scripts whose path holds '%s'", filter).isNotEmpty();
+            return scripts;
+        }
+    }
+
+    private static String name(Path script) {
+        return SCRIPTS.relativize(script).toString();
+    }
+}

@@ -1,0 +1,20 @@
+package dev.growler.tests.sqllogic;
+
+import java.util.List;
+import java.util.OptionalLong;
+
+/** One record of a script, and the line at which it starts. */
+sealed interface Step {
+    int line();
+
+    /** {@code statement ok}, or {@code statement count N}. */
+    record Success(int line, String sql, OptionalLong count) implements Step {}
+
+    /** {@code statement error}: each fragment must occur in the message, in any letter case. */
+    record Failure(int line, String sql, List<String> fragments) implements Step {}
+
+    /** {@code query}: each row is its values, separated by tabs. */
+    record Query(int line, String sql, int columns, boolean anyOrder, List<String> rows) implements Step {}
+
+    record Reconnect(int line) implements Step {}
+}
