@@ -1,0 +1,57 @@
+package dev.growler.shell.format;
+
+import dev.growler.shell.io.Output;
+import java.sql.SQLException;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** CSV and TSV. Both tell NULL from the empty string in the way of PostgreSQL's COPY. */
+record DelimitedWriter(Output out, boolean header, char delimiter, String nullText, UnaryOperator<String> escape)
+        implements ResultWriter {
+    static DelimitedWriter csv(Output out, boolean header) {
+        return new DelimitedWriter(out, header, ',', "", DelimitedWriter::quoted);
+    }
+
+    static DelimitedWriter tsv(Output out, boolean header) {
+        return new DelimitedWriter(out, header, '\t', "\\N", DelimitedWriter::backslashed);
+    }
+
+    @Override
+    public void write(Cursor rows) throws SQLException {
+        if (header) {
+            out.line(rows.columns().stream()
+                    .map(Column::name)
+                    .map(escape)
+                    .collect(Collectors.joining(String.valueOf(delimiter))));
+        }
+        int columns = rows.columns().size();
+        StringBuilder line = new StringBuilder();
+        while (rows.next()) {
+            line.setLength(0);
+            for (int i = 0; i < columns; i++) {
+                if (i > 0) {
+                    line.append(delimiter);
+                }
+                String value = rows.value(i);
+                line.append(value == null ? nullText : escape.apply(value));
+            }
+            out.line(line);
+        }
+    }
+
+    private static String quoted(String value) {
+        boolean plain = !value.isEmpty();
+        for (int i = 0; plain && i < value.length(); i++) {
+            char c = value.charAt(i);
+            plain = c != ',' && c != '"' && c != '\n' && c != '\r';
+        }
+        return plain ? value : '"' + value.replace("\"", "\"\"") + '"';
+    }
+
+    private static String backslashed(String value) {
+        return value.replace("\\", "\\\\")
+                .replace("\t", "\\t")
+                .replace("\n", "\\n")
+                .replace("\r", "\\r");
+    }
+}

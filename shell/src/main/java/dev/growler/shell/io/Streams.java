@@ -1,0 +1,36 @@
+package dev.growler.shell.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.util.OptionalInt;
+
+/**
+ * A run's standard streams.
+ *
+ * @param terminalInput whether standard input is a terminal
+ * @param terminalWidth present if standard output is a terminal of known width
+ */
+public record Streams(InputStream in, Output out, PrintStream err, boolean terminalInput, OptionalInt terminalWidth) {
+
+    public static Streams system() {
+
+        int width = Integer.getInteger("growler.terminal.width", 0);
+        return new Streams(
+                System.in,
+                new Output(new FileOutputStream(FileDescriptor.out), isTerminal("output")),
+                new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
+                isTerminal("input"),
+                width > 0 ? OptionalInt.of(width) : OptionalInt.empty());
+    }
+
+    /** Java 17 can only ask whether both streams are a terminal, so the launcher tells of each. */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean isTerminal(String stream) {
+        String told = System.getProperty("growler.terminal." + stream);
+        return told == null ? System.console() != null : Boolean.parseBoolean(told);
+    }
+}
