@@ -1,0 +1,133 @@
+package dev.growler.shell.run;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.growler.shell.format.Cursor;
+import dev.growler.shell.script.ScriptReader;
+import dev.growler.shell.script.ScriptSource;
+import dev.growler.shell.script.ScriptStatement;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** Runs scripts on one connection, which it owns, and reports what each statement did. */
+public final class Client implements AutoCloseable {
+    private static final int SHUTDOWN_PATIENCE_SECONDS = 5;
+
+    private final Connection connection;
+    private final Reporter reporter;
+    /** Held while the connection works. It is fair, so that a shutdown comes before the script's next statement. */
+    private final ReentrantLock working = new ReentrantLock(true);
+
+    private final Thread shutdownHook = new Thread(this::shutDown, "growler-shutdown");
+
+    private volatile @Nullable Statement running;
+    private volatile boolean cancelled;
+
+    public Client(Connection connection, Reporter reporter) {
+        this.connection = connection;
+        this.reporter = reporter;
+        Runtime.getRuntime().addShutdownHook(shutdownHook);
+    }
+
+    public void setVariable(String name, String value) throws SQLException {
+        String quoted = '"' + name.replace("\"", "\"\"") + '"';
+        try (PreparedStatement statement = connection.prepareStatement("SET VARIABLE " + quoted + " = ?")) {
+            statement.setString(1, value);
+            statement.execute();
+        }
+    }
+
+    public String schema() throws SQLException {
+        return connection.getSchema();
+    }
+
+    /** A failed ASSERT always ends the run, so that nothing after it commits. */
+    public ExitStatus run(List<ScriptSource> scripts, boolean continueOnError) {
+        cancelled = false;
+        ExitStatus status = ExitStatus.DONE;
+        for (ScriptSource script : scripts) {
+            try (ScriptReader reader = script.open()) {
+                for (ScriptStatement statement = reader.next(); statement != null; statement = reader.next()) {
+                    ExitStatus latest = cancelled ? ExitStatus.FAILED : run(statement);
+                    if (latest != ExitStatus.DONE) {
+                        status = latest;
+                        if (cancelled || !continueOnError || latest == ExitStatus.ASSERTION_FAILED) {
+                            return status;
+                        }
+                    }
+                }
+            }
+        }
+        return status;
+    }
+
+    private ExitStatus run(ScriptStatement source) {
+        working.lock();
+        try (Statement statement = connection.createStatement()) {
+            running = statement;
+            statement.setEscapeProcessing(false);
+            if (statement.execute(source.sql())) {
+                reporter.result(new Cursor(statement.getResultSet(), () -> cancelled));
+            } else {
+                ChangeSummary.of(source.span(), statement.getLargeUpdateCount()).ifPresent(reporter::remark);
+            }
+            for (SQLWarning notice = statement.getWarnings(); notice != null; notice = notice.getNextWarning()) {
+                reporter.remark("Notice: " + notice.getMessage());
+            }
+            return ExitStatus.DONE;
+        } catch (SQLException e) {
+            reporter.failure(source, e);
+            return ExitStatus.of(e);
+        } finally {
+            running = null;
+            working.unlock();
+        }
+    }
+
+    /** Stops the running statement and the scripts after it. Any thread may call it. */
+    public void cancel() {
+        cancelled = true;
+        Statement statement = running;
+        if (statement != null) {
+            try {
+                statement.cancel();
+            } catch (SQLException finished) {
+                // It was closed meanwhile, so there is nothing to stop.
+            }
+        }
+    }
+
+    /** For a process that was told to end: gives the engine a moment to take back its files. Nothing runs after it. */
+    @SuppressWarnings("LockNotBeforeTry") // The lock is never released.
+    private void shutDown() {
+        cancel();
+        try {
+            if (working.tryLock(SHUTDOWN_PATIENCE_SECONDS, SECONDS)) {
+                connection.close();
+            }
+        } catch (InterruptedException | SQLException e) {
+            // The process ends anyway, and what was not committed is no part of any table.
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        working.lock();
+        try {
+            connection.close();
+        } finally {
+            working.unlock();
+            try {
+                Runtime.getRuntime().removeShutdownHook(shutdownHook);
+            } catch (IllegalStateException shuttingDown) {
+                // The hook is running, and finds the connection closed.
+            }
+        }
+    }
+}

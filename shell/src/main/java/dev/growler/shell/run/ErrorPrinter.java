@@ -1,0 +1,43 @@
+package dev.growler.shell.run;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.shell.io.DisplayText;
+import dev.growler.shell.script.Passage;
+import dev.growler.shell.script.ScriptStatement;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.sql.SQLException;
+
+/** Writes each failure to standard error as one message; with {@code debug}, its stack trace too. */
+public record ErrorPrinter(PrintStream err, boolean debug) {
+    /** A failure that belongs to no statement. */
+    public void print(String message, Throwable failure) {
+        err.println(DisplayText.harmlessLayout(message));
+        trace(failure);
+    }
+
+    void print(ScriptStatement statement, SQLException failure) {
+        int culprit = failure.getCause() instanceof GrowlerException cause
+                ? cause.offset().orElse(0)
+                : 0;
+        int offset =
+                statement.span().offset() + Math.min(culprit, statement.sql().length());
+        Passage passage = statement.passage();
+        print(passage.locate(offset) + ": " + messageOf(failure) + "\n" + Excerpt.of(passage.text(), offset), failure);
+    }
+
+    /** The message without the position that the driver adds for its other clients. */
+    public static String messageOf(SQLException failure) {
+        Throwable bare = failure.getCause() instanceof GrowlerException cause ? cause : failure;
+        return String.valueOf(bare.getMessage()).stripTrailing();
+    }
+
+    private void trace(Throwable failure) {
+        if (debug) {
+            StringWriter trace = new StringWriter();
+            failure.printStackTrace(new PrintWriter(trace));
+            err.println(DisplayText.harmlessLayout(trace.toString().stripTrailing()));
+        }
+    }
+}
