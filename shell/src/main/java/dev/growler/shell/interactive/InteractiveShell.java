@@ -1,0 +1,143 @@
+package dev.growler.shell.interactive;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.growler.shell.format.Format;
+import dev.growler.shell.io.DisplayText;
+import dev.growler.shell.run.Client;
+import dev.growler.shell.run.Reporter;
+import dev.growler.shell.script.ScriptSource;
+import dev.growler.shell.script.UnreadableScript;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import org.jline.reader.EndOfFileException;
+import org.jline.reader.LineReader;
+import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.UserInterruptException;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
+
+/** Reads statements and dot commands from the terminal until the user leaves. */
+public final class InteractiveShell {
+    private static final int HISTORY_ENTRIES = 10_000;
+
+    private final Client client;
+    private final Reporter reporter;
+    private final Terminal terminal;
+    private final LineReader reader;
+    private boolean timed;
+    private boolean leaving;
+
+    private InteractiveShell(Client client, Reporter reporter, Terminal terminal) {
+        this.client = client;
+        this.reporter = reporter;
+        this.terminal = terminal;
+        this.reader = LineReaderBuilder.builder()
+                .appName("growler")
+                .terminal(terminal)
+                .parser(new EntryParser())
+                .highlighter(new SqlHighlighter())
+                // Else JLine would expand "!" and drop backslashes, and so change the statement.
+                .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+                .option(LineReader.Option.HISTORY_REDUCE_BLANKS, false)
+                .option(LineReader.Option.INSERT_TAB, true)
+                .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P > ")
+                .variable(LineReader.HISTORY_SIZE, HISTORY_ENTRIES)
+                .build();
+    }
+
+    public static void run(Client client, Reporter reporter, String version) throws IOException, SQLException {
+        try (Terminal terminal = TerminalBuilder.builder()
+                .system(true)
+                .systemOutput(TerminalBuilder.SystemOutput.SysOutOrSysErr)
+                .encoding(UTF_8)
+                .dumb(true)
+                // Probing for it would swallow what is typed ahead.
+                .graphemeCluster(false)
+                .build()) {
+            InteractiveShell shell = new InteractiveShell(client, reporter, terminal);
+            shell.say(version + ". End a statement with a semicolon; .help lists the commands.");
+            shell.keepHistory();
+            shell.loop();
+        }
+    }
+
+    void say(String text) {
+        terminal.writer().println(DisplayText.harmlessLayout(text));
+        terminal.flush();
+    }
+
+    void run(String sql) {
+        run(new ScriptSource.Text("<input>", sql));
+    }
+
+    void read(String file) {
+        run(new ScriptSource.File(Path.of(file)));
+    }
+
+    private void run(ScriptSource script) {
+        script.check();
+        reporter.resize(terminal.getColumns());
+        long start = System.nanoTime();
+        client.run(List.of(script), false);
+        if (timed) {
+            reporter.remark(String.format(Locale.ROOT, "Time: %.3f s", (System.nanoTime() - start) / 1e9));
+        }
+    }
+
+    void setFormat(Format format) {
+        reporter.setFormat(format);
+    }
+
+    void setTimed(boolean timed) {
+        this.timed = timed;
+    }
+
+    void leave() {
+        leaving = true;
+    }
+
+    private void keepHistory() {
+        try {
+            reader.setVariable(LineReader.HISTORY_FILE, HistoryFile.prepare(HistoryFile.location()));
+        } catch (IOException e) {
+            say("History will not be kept: cannot write " + e.getMessage());
+        }
+    }
+
+    private void loop() throws SQLException {
+        // While it reads a line, JLine puts its own handler in this one's place.
+        terminal.handle(Terminal.Signal.INT, signal -> {
+            say(""); // Ends the line on which the terminal has echoed ^C.
+            client.cancel();
+        });
+        while (!leaving) {
+            try {
+                enter(reader.readLine(prompt()));
+            } catch (UserInterruptException e) {
+                // Ctrl-C drops what was typed.
+            } catch (EndOfFileException e) {
+                leave();
+            } catch (UnreadableScript | InvalidPathException e) {
+                say(String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    private void enter(String entry) {
+        if (DotCommand.isCommand(entry)) {
+            DotCommand.run(entry, this);
+        } else if (!entry.isBlank()) {
+            run(entry);
+        }
+    }
+
+    private String prompt() throws SQLException {
+        // JLine reads a percent sign as the start of a placeholder.
+        return DisplayText.harmless(client.schema()).replace("%", "%%") + "> ";
+    }
+}
