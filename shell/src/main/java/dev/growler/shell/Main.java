@@ -1,0 +1,119 @@
+package dev.growler.shell;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.growler.jdbc.GrowlerDriver;
+import dev.growler.shell.interactive.InteractiveShell;
+import dev.growler.shell.io.DisplayText;
+import dev.growler.shell.io.Output;
+import dev.growler.shell.io.Streams;
+import dev.growler.shell.run.Client;
+import dev.growler.shell.run.ErrorPrinter;
+import dev.growler.shell.run.ExitStatus;
+import dev.growler.shell.run.Reporter;
+import dev.growler.shell.script.ScriptSource;
+import dev.growler.shell.script.UnreadableScript;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import picocli.CommandLine.ParameterException;
+
+/** One run of the command line, from its arguments to its exit status. */
+public final class Main {
+    private final Options options;
+    private final Streams streams;
+    private final ErrorPrinter errors;
+
+    private Main(Options options, Streams streams) {
+        this.options = options;
+        this.streams = streams;
+        this.errors = new ErrorPrinter(streams.err(), options.debug);
+    }
+
+    public static void main(String[] arguments) {
+        // picocli would load the classes of options that we do not have, which delays every start.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        System.setProperty("picocli.disable.closures", "true");
+        System.exit(run(arguments, Streams.system()));
+    }
+
+    public static int run(String[] arguments, Streams streams) {
+        try {
+            return new Main(Options.parse(arguments, streams.in()), streams)
+                    .run()
+                    .code();
+        } catch (ParameterException e) {
+            streams.err().println(DisplayText.harmlessLayout("growler: " + e.getMessage() + "\nTry growler --help."));
+            return ExitStatus.WRONG_USAGE.code();
+        }
+    }
+
+    private ExitStatus run() {
+        try {
+            if (options.help || options.version) {
+                streams.out().line(options.help ? Options.usage() : version());
+                streams.out().flush();
+                return ExitStatus.DONE;
+            }
+            return scriptsAreReadable() ? connectAndRun() : ExitStatus.WRONG_USAGE;
+        } catch (Output.WriteFailure e) {
+            return e.isClosedPipe()
+                    ? ExitStatus.CLOSED_PIPE
+                    : fail("Cannot write to standard output: " + e.getMessage(), e);
+        } catch (UnreadableScript e) {
+            errors.print(String.valueOf(e.getMessage()), e);
+            return ExitStatus.FAILED;
+        } catch (SQLException e) {
+            return fail(ErrorPrinter.messageOf(e), e);
+        } catch (IOException e) {
+            return fail("Cannot use the terminal: " + e.getMessage(), e);
+        } catch (OutOfMemoryError e) {
+            return fail("Java ran out of memory; give it more, as in GROWLER_JAVA_OPTS=-Xmx8g", e);
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+            return fail("Internal error: " + e + (options.debug ? "" : "; --debug shows where"), e);
+        }
+    }
+
+    private boolean scriptsAreReadable() {
+        try {
+            options.scripts().forEach(ScriptSource::check);
+            return true;
+        } catch (UnreadableScript e) {
+            errors.print(String.valueOf(e.getMessage()), e);
+            return false;
+        }
+    }
+
+    private ExitStatus connectAndRun() throws SQLException, IOException {
+        Reporter reporter = new Reporter(streams, options.format, !options.noHeader, errors);
+        // DriverManager would first load every other driver on the class path.
+        Connection connection =
+                requireNonNull(new GrowlerDriver().connect("jdbc:growler:", options.connectionProperties()));
+        try (Client client = new Client(connection, reporter)) {
+
+            for (Setting variable : options.variables) {
+                client.setVariable(variable.name(), variable.value());
+            }
+            List<ScriptSource> scripts = options.scripts();
+            if (scripts.isEmpty() && streams.terminalInput()) {
+                InteractiveShell.run(client, reporter, version());
+                return ExitStatus.DONE;
+            }
+            if (scripts.isEmpty()) {
+                scripts = List.of(new ScriptSource.StandardInput(streams.in()));
+            }
+            return client.run(scripts, options.continueOnError);
+        }
+    }
+
+    private ExitStatus fail(String message, Throwable failure) {
+        errors.print("growler: " + message, failure);
+        return ExitStatus.FAILED;
+    }
+
+    private static String version() {
+        return "Growler " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(development)");
+    }
+}

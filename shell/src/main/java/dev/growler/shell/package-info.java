@@ -1,0 +1,2 @@
+/** The command line: its options, and the choice between running scripts and opening the shell. */
+package dev.growler.shell;
