@@ -1,0 +1,109 @@
+package dev.growler.tests;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.lang.ArchRule;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Holds the arrows between the modules, and from the modules to the libraries. */
+class ArchitectureTest {
+    private static final String COMMON = "dev.growler.common..";
+    private static final String PARSER = "dev.growler.parser..";
+    private static final String LEXER = "dev.growler.parser.lexer..";
+    private static final String CATALOG = "dev.growler.catalog..";
+    private static final String PLANNER = "dev.growler.planner..";
+    private static final String EXECUTOR = "dev.growler.executor..";
+    private static final String WORKER = "dev.growler.executor.worker..";
+    private static final String JDBC = "dev.growler.jdbc..";
+    private static final String SHELL = "dev.growler.shell..";
+
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("/test-classes/"))
+            .importPackages("dev.growler");
+
+    @Test
+    void everyClassBelongsToAModule() {
+        check(classes().should().resideInAnyPackage(COMMON, PARSER, CATALOG, PLANNER, EXECUTOR, JDBC, SHELL));
+    }
+
+    @Test
+    void modulesUseOnlyThoseBelowThem() {
+        mayUse(COMMON);
+        mayUse(PARSER);
+        mayUse(CATALOG);
+        mayUse(PLANNER, PARSER, CATALOG);
+        mayUse(EXECUTOR, PLANNER, PARSER, CATALOG);
+        mayUse(JDBC, EXECUTOR, LEXER);
+        mayUse(SHELL, JDBC, LEXER);
+    }
+
+    @Test
+    void modulesFormNoCycle() {
+        check(slices().matching("dev.growler.(*)..").should().beFreeOfCycles());
+    }
+
+    @Test
+    void onlyTheExecutorHoldsDuckDb() {
+        onlyUserOf("org.duckdb..", EXECUTOR);
+    }
+
+    @Test
+    void onlyTheParserHoldsCalcite() {
+        onlyUserOf("org.apache.calcite..", PARSER);
+    }
+
+    @Test
+    void theLexerLoadsNothingOfCalcite() {
+        mayNotUse(LEXER, resideInAPackage("org.apache.calcite.."));
+        mayUse(LEXER);
+    }
+
+    @Test
+    void clientsKnowNothingOfIceberg() {
+        mayNotUse(JDBC, resideInAPackage("org.apache.iceberg.."));
+        mayNotUse(SHELL, resideInAPackage("org.apache.iceberg.."));
+    }
+
+    @Test
+    void onlyTheInteractiveShellLoadsJLine() {
+        onlyUserOf("org.jline..", "dev.growler.shell.interactive..");
+    }
+
+    @Test
+    void theWorkerIsFreeOfCatalogs() {
+        mayNotUse(WORKER, resideInAPackage("org.apache.iceberg.catalog.."));
+        mayNotUse(
+                WORKER,
+                resideInAPackage(CATALOG)
+                        .and(not(resideInAnyPackage("dev.growler.catalog.storage..", "dev.growler.catalog.types.."))));
+    }
+
+    /** Of the product's packages, a module may use itself, {@code common} and these. */
+    private static void mayUse(String module, String... others) {
+        String[] allowed =
+                Stream.concat(Stream.of(module, COMMON), Stream.of(others)).toArray(String[]::new);
+        mayNotUse(module, resideInAPackage("dev.growler..").and(not(resideInAnyPackage(allowed))));
+    }
+
+    private static void mayNotUse(String module, DescribedPredicate<JavaClass> forbidden) {
+        check(noClasses().that().resideInAPackage(module).should().dependOnClassesThat(forbidden));
+    }
+
+    private static void onlyUserOf(String library, String user) {
+        check(noClasses().that().resideOutsideOfPackage(user).should().dependOnClassesThat(resideInAPackage(library)));
+    }
+
+    private static void check(ArchRule rule) {
+        rule.allowEmptyShould(true).check(PRODUCT);
+    }
+}
