@@ -101,7 +101,8 @@ List<Assignment> Assignments() :
     List<Assignment> assignments = new ArrayList<Assignment>();
 }
 {
-    AddAssignment(assignments) ( <COMMA> AddAssignment(assignments) )*
+    AddAssignment(assignments)
+    ( <COMMA> [ LOOKAHEAD({ !Fragments.endsClause(here().tokens(), here().index()) }) AddAssignment(assignments) ] )*
     { return List.copyOf(assignments); }
 }
 

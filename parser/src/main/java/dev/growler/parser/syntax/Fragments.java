@@ -43,15 +43,6 @@ public final class Fragments {
         return cursor.spanTo(end, "a query");
     }
 
-    public static boolean endsQuery(Tokens tokens, int index) {
-        return switch (tokens.keyword(index)) {
-            case "RETURNING" -> !tokens.are(index - 1, "AS");
-            case "ON" -> tokens.are(index + 1, "CONFLICT") && startsConflictClause(tokens, index + 2);
-            case "WITH" -> tokens.are(index + 1, "NO", "DATA") || endsWithData(tokens, index);
-            default -> tokens.endsAt(index);
-        };
-    }
-
     /** The index after one token, one bracket or one CASE, and after the name that a dot joins to it. */
     static int after(Tokens tokens, int start) {
         int next = start;
@@ -71,7 +62,7 @@ public final class Fragments {
         return next;
     }
 
-    static boolean endsClause(Tokens tokens, int index) {
+    public static boolean endsClause(Tokens tokens, int index) {
         return switch (tokens.keyword(index)) {
             case "WHERE", "HAVING", "QUALIFY", "WINDOW", "ORDER", "LIMIT", "OFFSET", "FETCH", "RETURNING" -> true;
             case "UNION", "INTERSECT", "EXCEPT", "SELECT", "INTO", "CREATE", "WHEN", "THEN" -> true;
@@ -87,6 +78,15 @@ public final class Fragments {
             case "WITH" -> !tokens.are(index + 1, "TIME", "ZONE");
             case "VALUES" -> tokens.are(index + 1, "(");
             default -> endsClause(tokens, index);
+        };
+    }
+
+    private static boolean endsQuery(Tokens tokens, int index) {
+        return switch (tokens.keyword(index)) {
+            case "RETURNING" -> !tokens.are(index - 1, "AS");
+            case "ON" -> tokens.are(index + 1, "CONFLICT") && startsConflictClause(tokens, index + 2);
+            case "WITH" -> tokens.are(index + 1, "NO", "DATA") || endsWithData(tokens, index);
+            default -> tokens.endsAt(index);
         };
     }
 
