@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.lexer.Lexer;
+import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -25,6 +28,15 @@ class StatementParserTest {
     @MethodSource("statements")
     void parses(Example example) {
         assertThat(Outline.of(example.text())).isEqualTo(example.outline());
+    }
+
+    @Test
+    void parsesAWholeScript() throws IOException {
+        var script = new Span(Files.readString(Path.of("src/test/resources/core.sql")), 0);
+        assertThat(Script.split(script))
+                .hasSizeGreaterThan(50)
+                .allSatisfy(statement -> assertThat(Outline.of(statement, StatementParser::parse))
+                        .matches("(Query|Native|CreateTable|Insert|Update|Delete|Merge)\\(.*"));
     }
 
     /** {@link Outline} lets through only a statement, or an error of one line that points into the text. */
