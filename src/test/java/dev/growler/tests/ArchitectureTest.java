@@ -33,7 +33,11 @@ class ArchitectureTest {
 
     @Test
     void everyClassBelongsToAModule() {
-        check(classes().should().resideInAnyPackage(COMMON, PARSER, CATALOG, PLANNER, EXECUTOR, JDBC, SHELL));
+        // Unlike the other rules, this one fails if no class was found.
+        classes()
+                .should()
+                .resideInAnyPackage(COMMON, PARSER, CATALOG, PLANNER, EXECUTOR, JDBC, SHELL)
+                .check(PRODUCT);
     }
 
     @Test
