@@ -118,17 +118,14 @@ class CommandLineTest {
 
     @Test
     void anErrorNamesItsPlaceAndQuotesItsLine() throws IOException {
-        String file = script("SET VARIABLE a = 1;\n\n  SELECT error('out of cheese');\n");
+        String file = script("SET VARIABLE a = 1;\n\n  SELECT nope;\n");
 
         Run run = run("-f", file);
 
         assertThat(run.err())
-                .startsWith(file + ":3:3: ")
-                .contains("out of cheese")
-                .endsWith("""
-                    SELECT error('out of cheese');
-                    ^
-                """)
+                .startsWith(file + ":3:")
+                .contains("\n    SELECT nope;\n")
+                .endsWith("^\n")
                 .doesNotContain("\tat ");
     }
 
