@@ -43,7 +43,7 @@ public final class Fragments {
         return cursor.spanTo(end, "a query");
     }
 
-    /** The index after one token, one bracket or one CASE, and after the name that a dot joins to it. */
+    /** The index after one token, one bracket or one CASE. A word after a dot or AS is never a keyword. */
     static int after(Tokens tokens, int start) {
         int next = start;
         int openCases = 0;
@@ -53,8 +53,9 @@ public final class Fragments {
             } else if (tokens.are(next, "END")) {
                 openCases--;
             }
-            boolean field = tokens.are(next, ".") && tokens.get(next + 1).kind() == Token.Kind.WORD;
-            next = field ? next + 2 : tokens.after(next);
+            boolean label = (tokens.are(next, ".") || tokens.are(next, "AS"))
+                    && tokens.get(next + 1).kind() == Token.Kind.WORD;
+            next = label ? next + 2 : tokens.after(next);
         } while (openCases > 0 && !tokens.endsAt(next) && !closesBracket(tokens, next));
         if (openCases > 0) {
             throw Errors.syntax(tokens.get(start), "this CASE has no END");
@@ -83,7 +84,7 @@ public final class Fragments {
 
     private static boolean endsQuery(Tokens tokens, int index) {
         return switch (tokens.keyword(index)) {
-            case "RETURNING" -> !tokens.are(index - 1, "AS");
+            case "RETURNING" -> true;
             case "ON" -> tokens.are(index + 1, "CONFLICT") && startsConflictClause(tokens, index + 2);
             case "WITH" -> tokens.are(index + 1, "NO", "DATA") || endsWithData(tokens, index);
             default -> tokens.endsAt(index);
