@@ -9,6 +9,7 @@ import java.sql.SQLWarning;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +25,13 @@ final class Execution {
 
     private final Watchdog watchdog;
     private final Queue<Result> results = new ConcurrentLinkedQueue<>();
+    private volatile @Nullable Rows fetching;
     private @Nullable SQLWarning warnings;
     private @Nullable SQLWarning lastWarning;
 
     Execution(Session session, int timeoutSeconds) {
         this.session = session;
-        this.watchdog = new Watchdog(session::cancel, timeoutSeconds);
+        this.watchdog = new Watchdog(this::interrupt, timeoutSeconds);
     }
 
     /**
@@ -41,7 +43,7 @@ final class Execution {
             Result result = start(calls.get(i));
             results.add(result);
             if (i < calls.size() - 1 && result instanceof Result.Table table) {
-                inEngine(() -> spool(table.rows()));
+                fetch(table.rows(), Execution::spool);
             }
         }
     }
@@ -54,7 +56,11 @@ final class Execution {
             if (result instanceof Result.Count changed) {
                 count += changed.rows();
             } else if (result instanceof Result.Table table) {
-                inEngine(() -> drain(table.rows()));
+                try {
+                    fetch(table.rows(), Execution::drain);
+                } finally {
+                    release(table.rows());
+                }
             }
         }
         return count;
@@ -75,12 +81,10 @@ final class Execution {
     }
 
     private static Rows drain(Rows rows) {
-        try (rows) {
-            while (rows.next()) {
-                // Any row may still fail the statement.
-            }
-            return rows;
+        while (rows.next()) {
+            // Any row may still fail the statement.
         }
+        return rows;
     }
 
     @Nullable
@@ -93,7 +97,16 @@ final class Execution {
     }
 
     boolean nextRow(Rows rows) throws SQLException {
-        return rows.isNextReady() ? rows.next() : inEngine(rows::next);
+        return rows.isNextReady() ? rows.next() : fetch(rows, Rows::next);
+    }
+
+    private <T> T fetch(Rows rows, Function<Rows, T> reader) throws SQLException {
+        fetching = rows;
+        try {
+            return inEngine(() -> reader.apply(rows));
+        } finally {
+            fetching = null;
+        }
     }
 
     private <T> T inEngine(Supplier<T> call) throws SQLException {
@@ -104,6 +117,15 @@ final class Execution {
 
     void cancel() {
         watchdog.cancel();
+    }
+
+    private void interrupt() {
+        Rows rows = fetching;
+        if (rows != null) {
+            rows.cancel();
+        } else {
+            session.cancel();
+        }
     }
 
     void release(Rows rows) throws SQLException {

@@ -212,9 +212,10 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
     }
 
     private void restart() throws SQLException {
-        checkOpen();
         discardResults();
         execution = connection.newExecution(getQueryTimeout());
+        // A close in another thread may just have cancelled the execution before this one.
+        checkOpen();
     }
 
     private void discardResults() throws SQLException {

@@ -7,6 +7,8 @@ import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.locks.Lock;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBColumnTypeMetaData;
@@ -15,13 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The one place that reaches into DuckDB's driver. Its public getters pass dates and timestamps through the JVM's zone
- * and calendar, which changes some of them, and print values as Java does. Its chunks hold the exact bits, and its
- * native code can cast them to text. A version that moves any of this fails when the class loads.
+ * and calendar, which changes some of them, and print values as Java does; its {@code cancel} does nothing once rows
+ * stream. Its chunks hold the exact bits, and its native code can cast them to text and interrupt a fetch. A version
+ * that moves any of this fails when the class loads.
  */
 final class DuckInternals {
     private static final Method FETCH = method("DuckDBResultSet", "fetchChunk");
     private static final Method CAST = method(
             "DuckDBNative", "duckdb_jdbc_cast_result_to_strings", ByteBuffer.class, ByteBuffer.class, long.class);
+    private static final Method INTERRUPT = method("DuckDBNative", "duckdb_jdbc_interrupt", ByteBuffer.class);
     private static final Field RESULT = field("DuckDBResultSet", "resultRef");
     private static final Field RESULT_CONNECTION = field("DuckDBResultSet", "conn");
     private static final Field CONNECTION = field("DuckDBConnection", "connRef");
@@ -38,6 +42,33 @@ final class DuckInternals {
     private static final Field FIELDS = field("DuckDBStruct", "values");
 
     private DuckInternals() {}
+
+    /** A streaming result. Its native calls are safe only while some thread holds the connection's lock. */
+    record DuckResult(ResultSet results) {
+        Connection connection() {
+            return (Connection) read(RESULT_CONNECTION, results);
+        }
+
+        Lock connectionLock() {
+            return (Lock) read(CONNECTION_LOCK, connection());
+        }
+
+        /** The next chunk's columns; none after the last. */
+        List<DuckVector> fetch() throws SQLException {
+            return Arrays.stream((Object[]) call(FETCH, results))
+                    .map(DuckVector::new)
+                    .toList();
+        }
+
+        @Nullable
+        String[] castToText(int column) throws SQLException {
+            return (String[]) call(CAST, null, read(RESULT, results), read(CONNECTION, connection()), (long) column);
+        }
+
+        void interrupt() throws SQLException {
+            call(INTERRUPT, null, read(CONNECTION, connection()));
+        }
+    }
 
     /** A column of a chunk. Its memory is DuckDB's, and is gone after the next fetch. */
     record DuckVector(Object vector) {
@@ -89,47 +120,6 @@ final class DuckInternals {
         DuckVector field(int index) {
             return new DuckVector(((Object[]) read(FIELDS, struct))[index]);
         }
-    }
-
-    /** Gives the next chunk, or null after the last. */
-    static @Nullable Chunk fetch(ResultSet results, VectorCopier copier) throws SQLException {
-        Lock lock = lock(results);
-        try {
-            Object[] columns = (Object[]) call(FETCH, results);
-            if (columns.length == 0) {
-                return null;
-            }
-            var vectors = new Vector[columns.length];
-            for (int i = 0; i < columns.length; i++) {
-                vectors[i] = copier.copy(new DuckVector(columns[i]));
-            }
-            return new Chunk(new DuckVector(columns[0]).nulls().length, vectors);
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    /** Casts a column of the chunk that was fetched last to VARCHAR, with the connection's settings. */
-    static @Nullable String[] castToText(ResultSet results, int column) throws SQLException {
-        Lock lock = lock(results);
-        try {
-            Object connection = read(CONNECTION, read(RESULT_CONNECTION, results));
-            return (String[]) call(CAST, null, read(RESULT, results), connection, (long) column);
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    /** Keeps other threads from closing the connection, and with it the result's memory. */
-    private static Lock lock(ResultSet results) throws SQLException {
-        var connection = (Connection) read(RESULT_CONNECTION, results);
-        var lock = (Lock) read(CONNECTION_LOCK, connection);
-        lock.lock();
-        if (results.isClosed() || connection.isClosed()) {
-            lock.unlock();
-            throw new SQLException("The result was closed before its last row");
-        }
-        return lock;
     }
 
     private static Object call(Method method, @Nullable Object receiver, Object... arguments) throws SQLException {

@@ -16,22 +16,23 @@ import org.jspecify.annotations.Nullable;
  * A forward-only cursor over a query's rows; columns count from 0. It holds one chunk at a time. A failure is thrown
  * after the rows that came before it, and again at every later {@link #next}, so a result never just ends early.
  *
- * <p>One thread reads. Any thread may {@link #spool} or {@link #close}.
+ * <p>One thread reads. Any thread may {@link #spool}, {@link #cancel} or {@link #close}.
  */
 public final class Rows implements AutoCloseable {
     private final RowSource source;
     private final List<Column> columns;
-    private final VectorCopier copier;
+    private final DuckStream stream;
     private final Spool spool = new Spool();
 
     private Chunk chunk = Chunk.EMPTY;
     private int row = -1;
     private boolean streaming = true;
+    private volatile boolean cancelled;
     private @Nullable GrowlerException failure;
 
     public Rows(RowSource source) {
         this.source = source;
-        this.copier = new VectorCopier(source.zone());
+        this.stream = new DuckStream(source.results(), source.zone());
         try {
             this.columns = describe(source.results().getMetaData());
         } catch (SQLException e) {
@@ -105,6 +106,16 @@ public final class Rows implements AutoCloseable {
         }
     }
 
+    /** Fails the fetch that is under way, for reading or for spooling, or else the next. It never waits for one. */
+    public void cancel() {
+        cancelled = true;
+        try {
+            stream.interrupt();
+        } catch (SQLException e) {
+            throw source.explain(e);
+        }
+    }
+
     /** The failure that awaits the reader, if one has been met. */
     public synchronized Optional<GrowlerException> failure() {
         return Optional.ofNullable(failure);
@@ -139,13 +150,16 @@ public final class Rows implements AutoCloseable {
     /** Gives null at the end of the stream, whether that is its last row or a failure. */
     private @Nullable Chunk fetch() {
         try {
-            Chunk fetched = DuckInternals.fetch(source.results(), copier);
+            if (cancelled) {
+                throw cancellation();
+            }
+            Chunk fetched = stream.fetch();
             if (fetched == null) {
                 finish();
             }
             return fetched;
         } catch (SQLException e) {
-            fail(source.explain(e));
+            fail(cancelled ? cancellation() : source.explain(e));
         } catch (GrowlerException e) {
             fail(e);
         } catch (RuntimeException | Error e) {
@@ -191,7 +205,7 @@ public final class Rows implements AutoCloseable {
 
     private void cast(Chunk last, int column) throws SQLException {
         if (last.texts(column) == null) {
-            last.keepTexts(column, DuckInternals.castToText(source.results(), column));
+            last.keepTexts(column, stream.castToText(column));
         }
     }
 
@@ -221,6 +235,10 @@ public final class Rows implements AutoCloseable {
             streaming = false;
             source.finish();
         }
+    }
+
+    private static GrowlerException cancellation() {
+        return new GrowlerException(SqlState.CANCELLED, "The statement was cancelled");
     }
 
     private static GrowlerException spoolFailure(IOException cause) {
