@@ -75,9 +75,10 @@ public final class Rows implements AutoCloseable {
 
     /** The current row's value as {@code CAST(value AS VARCHAR)} gives it. */
     public @Nullable String text(int column) {
-        if (printsAsInJava(column)) {
+        DataType type = columns.get(column).type();
+        if (ValueText.covers(type.kind())) {
             Object value = value(column);
-            return value == null ? null : value.toString();
+            return value == null ? null : ValueText.of(value, type);
         }
         @Nullable String[] texts = chunk.texts(column);
         return (texts != null ? texts : castCurrent(column))[row];
@@ -197,7 +198,7 @@ public final class Rows implements AutoCloseable {
     /** DuckDB can only cast the chunk that it fetched last, so one that outlives its turn takes its text along. */
     private void castAll(Chunk last) throws SQLException {
         for (int column = 0; column < last.columnCount(); column++) {
-            if (!printsAsInJava(column)) {
+            if (!ValueText.covers(columns.get(column).type().kind())) {
                 cast(last, column);
             }
         }
@@ -207,10 +208,6 @@ public final class Rows implements AutoCloseable {
         if (last.texts(column) == null) {
             last.keepTexts(column, stream.castToText(column));
         }
-    }
-
-    private boolean printsAsInJava(int column) {
-        return columns.get(column).type().kind().printsAsInJava();
     }
 
     /** After an unforeseen failure, such as a full heap, reading on would skip the chunk that was under way. */

@@ -77,13 +77,4 @@ public enum TypeKind {
     public Class<?> valueClass() {
         return valueClass;
     }
-
-    /** Whether a value's {@code toString} is the text that DuckDB would give it. */
-    boolean printsAsInJava() {
-        return switch (this) {
-            case TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT, UTINYINT, USMALLINT, UINTEGER, UBIGINT, UHUGEINT -> true;
-            case BOOLEAN, VARCHAR, JSON, ENUM, INTERVAL, UUID -> true;
-            default -> false;
-        };
-    }
 }
