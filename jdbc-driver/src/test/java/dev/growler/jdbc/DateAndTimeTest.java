@@ -1,0 +1,97 @@
+package dev.growler.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.growler.common.SqlState;
+import dev.growler.jdbc.value.SqlTimes;
+import java.sql.Date;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.Calendar;
+import java.util.TimeZone;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The same answers under any zone of the JVM. */
+@ParameterizedClass
+@ValueSource(strings = {"UTC", "America/New_York", "Pacific/Kiritimati"})
+class DateAndTimeTest extends Connected {
+    private final TimeZone originalZone = TimeZone.getDefault();
+    private final Calendar tokyo = Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"));
+    private final String jvmZone;
+
+    DateAndTimeTest(String jvmZone) {
+        this.jvmZone = jvmZone;
+    }
+
+    @BeforeEach
+    void setZone() {
+        TimeZone.setDefault(TimeZone.getTimeZone(jvmZone));
+    }
+
+    @AfterEach
+    void restoreZone() {
+        TimeZone.setDefault(originalZone);
+    }
+
+    @Test
+    void legacyClassesPrintWhatIsStored() throws SQLException {
+        ResultSet row = row("SELECT DATE '1500-02-03', TIME '04:05:06', TIMESTAMP_NS '1969-07-20 20:17:40.000000001'");
+        assertThat(row.getDate(1)).hasToString("1500-02-03");
+        assertThat(row.getTime(2)).hasToString("04:05:06");
+        assertThat(row.getTimestamp(3)).hasToString("1969-07-20 20:17:40.000000001");
+        assertThat(row.getDate(3)).isEqualTo(Date.valueOf("1969-07-20"));
+    }
+
+    @Test
+    void aCalendarPlacesAPlainTimestampButNotAnInstant() throws SQLException {
+        ResultSet row = row("SELECT TIMESTAMP '2026-03-08 02:30:00', TIMESTAMPTZ '2026-11-01 06:30:00+00'");
+        Instant instant = Instant.parse("2026-11-01T06:30:00Z");
+        assertThat(row.getObject(1)).isEqualTo(LocalDateTime.parse("2026-03-08T02:30"));
+        assertThat(row.getTimestamp(1, tokyo).toInstant()).isEqualTo("2026-03-07T17:30:00Z");
+        assertThat(row.getTimestamp(2).toInstant()).isEqualTo(instant);
+        assertThat(row.getTimestamp(2, tokyo).toInstant()).isEqualTo(instant);
+        assertThat(row.getObject(2, Instant.class)).isEqualTo(instant);
+        assertFails(SqlState.INVALID_CAST, "TIMESTAMP does not convert", () -> row.getObject(1, OffsetDateTime.class));
+    }
+
+    @Test
+    void settersBindTheClockUnlessTheTypeHasAZone() throws SQLException {
+        PreparedStatement query = connection.prepareStatement("SELECT concat_ws('|', ?, ?, ?, ?, epoch(?))");
+        query.setDate(1, Date.valueOf("2026-01-02"));
+        query.setTime(2, Time.valueOf("03:04:05"));
+        query.setTimestamp(3, Timestamp.valueOf("2026-01-02 03:04:05.000006"));
+        query.setTimestamp(4, Timestamp.from(Instant.EPOCH), tokyo);
+        query.setObject(5, Timestamp.from(Instant.ofEpochSecond(60)), Types.TIMESTAMP_WITH_TIMEZONE);
+        assertThat(column(query.executeQuery()))
+                .containsExactly("2026-01-02|03:04:05|2026-01-02 03:04:05.000006|1970-01-01 09:00:00|60.0");
+    }
+
+    @Test
+    void infinityAndAntiquitySurviveTheLegacyClasses() throws SQLException {
+        ResultSet row = row("SELECT DATE 'infinity', TIMESTAMP '-infinity', DATE '0044-03-15 (BC)'");
+        SqlTimes times = SqlTimes.in(null);
+        assertThat(times.toLocalDate(row.getDate(1))).isEqualTo(LocalDate.MAX);
+        assertThat(times.toLocalDateTime(row.getTimestamp(2))).isEqualTo(LocalDateTime.MIN);
+        assertThat(times.toLocalDate(row.getDate(3))).isEqualTo(LocalDate.of(-43, 3, 15));
+    }
+
+    @Test
+    void readsTimesFromText() throws SQLException {
+        ResultSet row = row("SELECT '2026-01-02', TIMESTAMPTZ_NS '2026-01-02 03:04:05.000000006+01', '2026-02-30'");
+        assertThat(row.getDate(1)).hasToString("2026-01-02");
+        assertThat(row.getTimestamp(2).toInstant()).isEqualTo("2026-01-02T02:04:05.000000006Z");
+        assertFails(SqlState.INVALID_CAST, "'2026-02-30' is not a valid Date", () -> row.getDate(3));
+    }
+}
