@@ -11,4 +11,12 @@
 
   <artifactId>growler-common</artifactId>
   <description>The error type that every module throws</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.49.0</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A failure in the user's terms: its message names the cause, and the way out where there is one. */
 public class GrowlerException extends RuntimeException {
     private static final long serialVersionUID = 1L;
-    private static final int NOWHERE = -1;
+    static final int NOWHERE = -1;
 
     private final SqlState state;
     private int offset = NOWHERE;

@@ -1,2 +1,2 @@
-/** What every module shares: the one exception that reaches users, and its SQLSTATEs. */
+/** What every module shares: the exception that reaches users, how names match, and the one way to build SQL. */
 package dev.growler.common;
