@@ -1,0 +1,36 @@
+package dev.growler.catalog;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.io.FileIO;
+
+/** A kind of catalog, reduced to what transactions need of it. Names are exact. One connection uses one instance. */
+public interface CatalogStore extends AutoCloseable {
+    List<Namespace> schemasIn(Namespace parent);
+
+    List<TableIdentifier> tablesIn(Namespace schema);
+
+    /** Iceberg's handle on the table, whose metadata is null if there is none. */
+    TableOperations operations(TableIdentifier table);
+
+    String newTableLocation(TableIdentifier table);
+
+    /** The storage of tables that do not exist yet. */
+    FileIO io();
+
+    /** Runs changes so that all of them take effect or none. Only a {@link CommitStateUnknownException} leaves doubt. */
+    void atomically(Runnable changes);
+
+    void createSchema(Namespace schema, Map<String, String> properties);
+
+    void dropSchema(Namespace schema);
+
+    void dropTable(TableIdentifier table);
+
+    @Override
+    void close();
+}

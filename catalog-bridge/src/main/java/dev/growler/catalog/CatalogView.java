@@ -1,0 +1,50 @@
+package dev.growler.catalog;
+
+import dev.growler.common.Names;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/** What a statement may know of the catalog. Lookups match names in any case, and return them as they are stored. */
+public interface CatalogView {
+    /** The schema that needs no CREATE. */
+    Namespace MAIN = Namespace.of("main");
+
+    List<Namespace> schemasIn(Namespace parent);
+
+    List<TableIdentifier> tablesIn(Namespace schema);
+
+    /** The table as this transaction sees it: as at its first use, with the transaction's own changes. */
+    TableVersion load(TableIdentifier table);
+
+    /** Where a new table of this name would lie. */
+    String newTableLocation(TableIdentifier table);
+
+    default Optional<Namespace> findSchema(List<String> levels) {
+        Optional<Namespace> found = Optional.of(Namespace.empty());
+        for (String level : levels) {
+            found = found.flatMap(
+                    parent -> Names.find(level, schemasIn(parent), schema -> schema.level(parent.length())));
+        }
+        return found;
+    }
+
+    default Optional<TableIdentifier> findTable(Namespace schema, String name) {
+        return Names.find(name, tablesIn(schema), TableIdentifier::name);
+    }
+
+    /** The schemas below this one, at any depth, parents first. */
+    default List<Namespace> schemasBelow(Namespace parent) {
+        return schemasIn(parent).stream()
+                .flatMap(schema -> Stream.concat(Stream.of(schema), schemasBelow(schema).stream()))
+                .toList();
+    }
+
+    default List<TableIdentifier> allTables() {
+        return schemasBelow(Namespace.empty()).stream()
+                .flatMap(schema -> tablesIn(schema).stream())
+                .toList();
+    }
+}

@@ -1,0 +1,119 @@
+package dev.growler.catalog;
+
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.TableChange;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.SqlState;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one place that commits. It swaps each table's metadata for the staged metadata itself, because Iceberg's own
+ * transaction, when it retries, replays its operations past their validations.
+ */
+final class Committer {
+    private final CatalogStore store;
+
+    Committer(CatalogStore store) {
+        this.store = store;
+    }
+
+    void commit(Draft draft) {
+        for (StagedTable table : draft.tables().values()) {
+            if (table.stored() != null) {
+                update(table.stored(), table);
+            }
+        }
+        for (CatalogEdit edit : draft.edits()) {
+            if (edit instanceof CatalogEdit.CreateSchema create) {
+                createSchema(create);
+            } else if (edit instanceof CatalogEdit.DropSchema drop) {
+                dropSchema(drop.schema());
+            } else if (edit instanceof CatalogEdit.DropTable drop) {
+                store.dropTable(drop.table());
+            }
+        }
+        draft.tables().forEach((id, table) -> {
+            if (table.stored() == null) {
+                create(id, table.metadata());
+            }
+        });
+    }
+
+    private void update(StagedTable.Stored stored, StagedTable table) {
+        TableMetadata latest;
+        try {
+            latest = stored.operations().refresh();
+        } catch (NoSuchTableException | IllegalStateException e) {
+            // The latter is how Iceberg reports another table under the same name.
+            throw conflict("Table " + stored.id() + " was dropped", e);
+        }
+        boolean moved = !latest.metadataFileLocation().equals(stored.metadata().metadataFileLocation());
+        try {
+            stored.operations().commit(latest, moved ? replay(stored, table, latest) : table.metadata());
+        } catch (ValidationException | CommitFailedException e) {
+            throw conflict("Table " + stored.id() + " was changed", e);
+        }
+    }
+
+    private static TableMetadata replay(StagedTable.Stored stored, StagedTable table, TableMetadata latest) {
+        var replayed = new StagedTable(stored, latest, table.io(), List.of());
+        for (TableChange change : table.changes()) {
+            if (!change.canReplay(stored.metadata(), latest, table.changes().size() == 1)) {
+                throw conflict("Table " + stored.id() + " was changed", null);
+            }
+            replayed = replayed.with(stored.id(), change);
+        }
+        return replayed.metadata();
+    }
+
+    private void create(TableIdentifier id, TableMetadata metadata) {
+        Namespace schema = id.namespace();
+        if (!store.schemasIn(parentOf(schema)).contains(schema)) {
+            if (!schema.equals(CatalogView.MAIN)) {
+                throw conflict("Schema " + schema + " was dropped", null);
+            }
+            store.createSchema(schema, Map.of());
+        }
+        if (store.tablesIn(schema).stream().anyMatch(table -> Names.match(table.name(), id.name()))) {
+            throw conflict("Table " + id + " was created", null);
+        }
+        store.operations(id).commit(null, metadata);
+    }
+
+    private void createSchema(CatalogEdit.CreateSchema create) {
+        Namespace schema = create.schema();
+        if (store.schemasIn(parentOf(schema)).stream()
+                .anyMatch(other -> Names.match(other.toString(), schema.toString()))) {
+            throw conflict("Schema " + schema + " was created", null);
+        }
+        store.createSchema(schema, create.properties());
+    }
+
+    private void dropSchema(Namespace schema) {
+        try {
+            store.dropSchema(schema);
+        } catch (NamespaceNotEmptyException e) {
+            throw conflict("Schema " + schema + " was added to", e);
+        }
+    }
+
+    private static Namespace parentOf(Namespace schema) {
+        return Namespace.of(Arrays.copyOf(schema.levels(), schema.length() - 1));
+    }
+
+    private static GrowlerException conflict(String event, @Nullable Throwable cause) {
+        return new GrowlerException(
+                SqlState.CONFLICT, event + " by another writer meanwhile, so nothing was committed. Try again", cause);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.growler.catalog;
+
+import dev.growler.catalog.change.TableChange;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table within a transaction.
+ *
+ * @param stored how the transaction found it in the catalog; null for a table that it creates
+ */
+record StagedTable(@Nullable Stored stored, TableMetadata metadata, FileIO io, List<TableChange> changes) {
+    record Stored(TableIdentifier id, TableOperations operations, TableMetadata metadata) {}
+
+    StagedTable with(TableIdentifier id, TableChange change) {
+        var operations = new StagedOperations(metadata, io);
+        change.applyTo(operations.asTable(id), operations);
+        return new StagedTable(
+                stored,
+                operations.current(),
+                io,
+                Stream.concat(changes.stream(), Stream.of(change)).toList());
+    }
+}

@@ -1,0 +1,27 @@
+package dev.growler.catalog.change;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.types.CheckCompatibility;
+
+/** New rows, which conflict with no other rows. */
+public record AppendFilesChange(List<DataFile> files, Map<String, String> summary) implements TableChange {
+    @Override
+    public void applyTo(Table table, TableOperations operations) {
+        AppendFiles append = table.newAppend();
+        files.forEach(append::appendFile);
+        summary.forEach(append::set);
+        append.commit();
+    }
+
+    @Override
+    public boolean canReplay(TableMetadata base, TableMetadata latest, boolean alone) {
+        return CheckCompatibility.writeCompatibilityErrors(latest.schema(), base.schema(), false)
+                .isEmpty();
+    }
+}

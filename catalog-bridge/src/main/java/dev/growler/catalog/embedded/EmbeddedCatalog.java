@@ -1,0 +1,137 @@
+package dev.growler.catalog.embedded;
+
+import dev.growler.catalog.CatalogStore;
+import dev.growler.catalog.storage.Disk;
+import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.LocationUtil;
+import org.jspecify.annotations.Nullable;
+
+/** A warehouse folder. Until its first commit it need not exist, and reads as empty. */
+public final class EmbeddedCatalog implements CatalogStore {
+    static final String DATABASE = "catalog.db";
+
+    private static final String CATALOG_NAME = "catalog-name";
+    public static final Set<String> PROPERTIES = Set.of(CATALOG_NAME, CatalogProperties.WAREHOUSE_LOCATION);
+
+    private final Path folder;
+    private final String name;
+    private final String warehouse;
+    private final FileIO io;
+    private final SqliteDatabase database;
+    private @Nullable SqlCatalog opened;
+
+    public EmbeddedCatalog(Path folder, Map<String, String> properties, FileIO io) {
+        this.folder = folder.toAbsolutePath().normalize();
+        if (Files.exists(this.folder) && !Files.isDirectory(this.folder)) {
+            throw new GrowlerException(
+                    SqlState.CANNOT_CONNECT, "Cannot open the warehouse " + folder + ": it is a file, not a folder");
+        }
+        this.name = properties.getOrDefault(CATALOG_NAME, "default");
+        String tables = properties.get(CatalogProperties.WAREHOUSE_LOCATION);
+        this.warehouse = LocalPaths.location(tables == null ? this.folder : LocalPaths.path(tables));
+        this.io = io;
+        this.database = new SqliteDatabase(this.folder.resolve(DATABASE));
+    }
+
+    @Override
+    public List<Namespace> schemasIn(Namespace parent) {
+        return list(catalog -> catalog.listNamespaces(parent));
+    }
+
+    @Override
+    public List<TableIdentifier> tablesIn(Namespace schema) {
+        return list(catalog -> catalog.listTables(schema));
+    }
+
+    @Override
+    public TableOperations operations(TableIdentifier table) {
+        return catalog().operations(table);
+    }
+
+    @Override
+    public String newTableLocation(TableIdentifier table) {
+        Namespace schema = table.namespace();
+        // Iceberg reports a location for every schema; only one that differs from its default was chosen by a user.
+        String parent = existing()
+                .filter(catalog -> catalog.namespaceExists(schema))
+                .map(catalog -> catalog.loadNamespaceMetadata(schema).get("location"))
+                .filter(location -> !location.equals(warehouse + "/" + String.join("/", schema.levels())))
+                .map(LocationUtil::stripTrailingSlash)
+                .orElseGet(() -> warehouse + "/" + FolderNames.of(schema.toString()));
+        return parent + "/" + FolderNames.of(table.name());
+    }
+
+    @Override
+    public FileIO io() {
+        return io;
+    }
+
+    @Override
+    public void atomically(Runnable changes) {
+        if (existing().isEmpty()) {
+            try {
+                Disk.createFolders(folder);
+            } catch (IOException e) {
+                throw Disk.failure("create the warehouse", folder, e);
+            }
+            database.inTransaction(
+                    () -> opened = new SqlCatalog(name, warehouse, io, database, !database.holdsCatalog()));
+        }
+        database.inTransaction(changes);
+    }
+
+    @Override
+    public void createSchema(Namespace schema, Map<String, String> properties) {
+        catalog().createNamespace(schema, properties);
+    }
+
+    @Override
+    public void dropSchema(Namespace schema) {
+        catalog().dropNamespace(schema);
+    }
+
+    @Override
+    public void dropTable(TableIdentifier table) {
+        catalog().dropTable(table, false);
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+
+    private <T> List<T> list(Function<SqlCatalog, List<T>> listing) {
+        try {
+            return existing().map(listing).orElse(List.of());
+        } catch (NoSuchNamespaceException e) {
+            return List.of();
+        }
+    }
+
+    private Optional<SqlCatalog> existing() {
+        if (opened == null && Files.exists(folder.resolve(DATABASE)) && database.holdsCatalog()) {
+            opened = new SqlCatalog(name, warehouse, io, database, false);
+        }
+        return Optional.ofNullable(opened);
+    }
+
+    private SqlCatalog catalog() {
+        return existing().orElseThrow(() -> new IllegalStateException("The catalog has not been created"));
+    }
+}

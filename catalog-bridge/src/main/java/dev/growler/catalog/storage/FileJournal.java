@@ -1,0 +1,82 @@
+package dev.growler.catalog.storage;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.OutputFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files that a transaction has made, and those that it wants deleted. The former go if it rolls back, the latter
+ * only once it has committed.
+ */
+public final class FileJournal {
+    /** A point to roll back to. */
+    public record Mark(int created, int doomed) {}
+
+    /** For a local file, the folders inside {@code keptFolder} go with it if they are left empty. */
+    private record Entry(
+            FileIO io, String location, @Nullable Path keptFolder) {}
+
+    private final List<Entry> created = new ArrayList<>();
+    private final List<Entry> doomed = new ArrayList<>();
+
+    /** A view of the storage whose writes and deletes go through this journal. */
+    public FileIO watch(FileIO io) {
+        return new ForwardingFileIO(io) {
+            @Override
+            public OutputFile newOutputFile(String location) {
+                Path folder = LocalPaths.isLocal(location) ? Disk.existingFolderOf(LocalPaths.path(location)) : null;
+                record(created, new Entry(io, location, folder));
+                return super.newOutputFile(location);
+            }
+
+            @Override
+            public void deleteFile(String location) {
+                record(doomed, new Entry(io, location, null));
+            }
+        };
+    }
+
+    public synchronized Mark mark() {
+        return new Mark(created.size(), doomed.size());
+    }
+
+    public synchronized void rollbackTo(Mark mark) {
+        doomed.subList(mark.doomed(), doomed.size()).clear();
+        List<Entry> undone = created.subList(mark.created(), created.size());
+        undone.forEach(FileJournal::delete);
+        for (int i = undone.size() - 1; i >= 0; i--) {
+            Entry entry = undone.get(i);
+            if (entry.keptFolder() != null) {
+                Disk.pruneFolders(LocalPaths.path(entry.location()), entry.keptFolder());
+            }
+        }
+        undone.clear();
+    }
+
+    public synchronized void commit() {
+        doomed.forEach(FileJournal::delete);
+        abandon();
+    }
+
+    /** Deletes nothing, for when it is not known which files the tables now use. */
+    public synchronized void abandon() {
+        created.clear();
+        doomed.clear();
+    }
+
+    private synchronized void record(List<Entry> entries, Entry entry) {
+        entries.add(entry);
+    }
+
+    private static void delete(Entry entry) {
+        try {
+            entry.io().deleteFile(entry.location());
+        } catch (RuntimeException e) {
+            // No table uses the file, so it is only an orphan, and must not hide how the transaction ended.
+            System.getLogger(FileJournal.class.getName()).log(System.Logger.Level.DEBUG, "Left an orphan file", e);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.growler.catalog.storage;
+
+import java.util.Map;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+
+/** Passes everything on to other storage, which it does not own. Subclasses override what they change. */
+public abstract class ForwardingFileIO implements FileIO {
+    private static final long serialVersionUID = 1L;
+
+    private final FileIO delegate;
+
+    protected ForwardingFileIO(FileIO delegate) {
+        this.delegate = delegate;
+    }
+
+    @Override
+    public InputFile newInputFile(String location) {
+        return delegate.newInputFile(location);
+    }
+
+    @Override
+    public InputFile newInputFile(String location, long length) {
+        return delegate.newInputFile(location, length);
+    }
+
+    @Override
+    public OutputFile newOutputFile(String location) {
+        return delegate.newOutputFile(location);
+    }
+
+    @Override
+    public void deleteFile(String location) {
+        delegate.deleteFile(location);
+    }
+
+    @Override
+    public Map<String, String> properties() {
+        return delegate.properties();
+    }
+}

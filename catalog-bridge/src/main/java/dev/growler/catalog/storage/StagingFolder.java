@@ -1,0 +1,59 @@
+package dev.growler.catalog.storage;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.OutputFile;
+
+/**
+ * A local folder in which DuckDB writes files under names of its own, until each is published at its place in the
+ * table. For a local table it lies in the table's folder, so that publishing is a rename.
+ */
+public final class StagingFolder implements AutoCloseable {
+    private final FileIO io;
+    private final Path path;
+
+    private StagingFolder(FileIO io, Path path) {
+        this.io = io;
+        this.path = path;
+    }
+
+    public static StagingFolder create(FileIO io, String tableLocation, Path scratch) {
+        String name = "_staging-" + UUID.randomUUID();
+        Path path = io.newOutputFile(tableLocation + "/" + name) instanceof LocalOutputFile local
+                ? LocalPaths.path(local.location())
+                : scratch.resolve(name);
+        try {
+            return new StagingFolder(io, Disk.inFolderOf(path, () -> Files.createDirectory(path)));
+        } catch (IOException e) {
+            throw Disk.failure("write to", path, e);
+        }
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public void publish(Path file, String location) {
+        OutputFile target = io.newOutputFile(location);
+        if (target instanceof LocalOutputFile local) {
+            local.moveFrom(file);
+            return;
+        }
+        try (OutputStream out = target.create()) {
+            Files.copy(file, out);
+        } catch (IOException e) {
+            throw new GrowlerException(SqlState.IO_ERROR, "Cannot write " + location + ": " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        Disk.discard(path);
+    }
+}
