@@ -1,0 +1,72 @@
+package dev.growler.planner;
+
+import dev.growler.parser.ast.CreateSchema;
+import dev.growler.parser.ast.CreateTable;
+import dev.growler.parser.ast.Delete;
+import dev.growler.parser.ast.Describe;
+import dev.growler.parser.ast.DropSchema;
+import dev.growler.parser.ast.DropTable;
+import dev.growler.parser.ast.Explain;
+import dev.growler.parser.ast.Insert;
+import dev.growler.parser.ast.Merge;
+import dev.growler.parser.ast.Native;
+import dev.growler.parser.ast.Query;
+import dev.growler.parser.ast.Show;
+import dev.growler.parser.ast.Statement;
+import dev.growler.parser.ast.Truncate;
+import dev.growler.parser.ast.Update;
+import dev.growler.parser.ast.Use;
+import dev.growler.planner.change.DeletePlanner;
+import dev.growler.planner.change.InsertPlanner;
+import dev.growler.planner.change.MergePlanner;
+import dev.growler.planner.change.UpdatePlanner;
+import dev.growler.planner.context.PlanContext;
+import dev.growler.planner.define.CreateTablePlanner;
+import dev.growler.planner.define.DropTablePlanner;
+import dev.growler.planner.define.SchemaPlanner;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.show.DescribePlanner;
+import dev.growler.planner.show.ScanReport;
+import dev.growler.planner.show.ShowPlanner;
+
+/** Plans one statement. */
+public final class Planner {
+    private Planner() {}
+
+    public static Plan plan(Statement statement, PlanContext context) {
+        if (statement instanceof Query query) {
+            return new Plan.Select(context.reads().plan(context.sql(query.text())));
+        } else if (statement instanceof Native command) {
+            return new Plan.Command(context.reads().plan(context.sql(command.text())));
+        } else if (statement instanceof Insert insert) {
+            return InsertPlanner.plan(insert, context);
+        } else if (statement instanceof Update update) {
+            return UpdatePlanner.plan(update, context);
+        } else if (statement instanceof Delete delete) {
+            return DeletePlanner.plan(delete, context);
+        } else if (statement instanceof Truncate truncate) {
+            return DeletePlanner.plan(truncate, context);
+        } else if (statement instanceof Merge merge) {
+            return MergePlanner.plan(merge, context);
+        } else if (statement instanceof CreateTable create) {
+            return CreateTablePlanner.plan(create, context);
+        } else if (statement instanceof DropTable drop) {
+            return DropTablePlanner.plan(drop, context);
+        } else if (statement instanceof CreateSchema create) {
+            return SchemaPlanner.plan(create, context);
+        } else if (statement instanceof DropSchema drop) {
+            return SchemaPlanner.plan(drop, context);
+        } else if (statement instanceof Use use) {
+            return SchemaPlanner.plan(use, context);
+        } else if (statement instanceof Show show) {
+            return ShowPlanner.plan(show, context);
+        } else if (statement instanceof Describe describe) {
+            return DescribePlanner.plan(describe, context);
+        } else if (statement instanceof Explain explain) {
+            Plan plan = plan(explain.statement(), context);
+            return new Plan.Explained(
+                    explain.analyze(), plan, ScanReport.of(context.reads().planned()));
+        }
+        throw new IllegalArgumentException("No planner for " + statement);
+    }
+}

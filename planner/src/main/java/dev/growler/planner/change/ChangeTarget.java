@@ -1,0 +1,168 @@
+package dev.growler.planner.change;
+
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.change.RowChange;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.parser.ast.Assignment;
+import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.Target;
+import dev.growler.parser.lexer.Span;
+import dev.growler.planner.context.PlanContext;
+import dev.growler.planner.filter.UuidPredicates;
+import dev.growler.planner.plan.ChangeTask;
+import dev.growler.planner.plan.Changes;
+import dev.growler.planner.plan.Layout;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.plan.Scan;
+import dev.growler.planner.read.Demand;
+import dev.growler.planner.read.Relation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.apache.iceberg.RowLevelOperationMode;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+
+/** The table that an UPDATE, DELETE or MERGE changes, as its rows appear in the statement's expressions. */
+final class ChangeTarget {
+    private final PlanContext context;
+    private final TableVersion table;
+    private final Relation relation;
+    private final String alias;
+    private final int offset;
+
+    ChangeTarget(Target target, PlanContext context) {
+        this.context = context;
+        this.table = context.scope().table(target.table());
+        this.relation = context.reads().target(table);
+        this.alias = target.alias().map(Identifier::text).orElse(target.table().last());
+        this.offset = target.table().offset();
+    }
+
+    Schema schema() {
+        return table.schema();
+    }
+
+    Relation relation() {
+        return relation;
+    }
+
+    /** What follows FROM. */
+    Sql source() {
+        return Sql.of("? AS ?", Sql.name(relation.marker()), Sql.name(alias));
+    }
+
+    /** The columns of a row's {@link RowAddress}. */
+    Sql address() {
+        return Sql.list(RowAddress.columns(), column -> Sql.of("?.?", Sql.name(alias), column));
+    }
+
+    /** An expression of the user's that may refer to the target's row. */
+    Sql expression(Span span) {
+        TargetReferences.adapt(span, table, alias, context.text());
+        return Sql.of("(?)", context.sql(span));
+    }
+
+    NewRow unchanged() {
+        return NewRow.updated(schema(), Sql.name(alias));
+    }
+
+    NewRow updated(List<Assignment> assignments) {
+        NewRow row = unchanged();
+        for (Assignment assignment : assignments) {
+            TargetReferences.adapt(assignment.value().text(), table, alias, context.text());
+            row.set(Columns.path(schema(), withoutAlias(assignment.column())), assignment.value(), context);
+        }
+        return row;
+    }
+
+    /**
+     * The plan for a query that gives the {@link Changes}.
+     *
+     * @param command the statement's name in the table's properties
+     * @param rows the rows that it may add
+     */
+    Plan plan(String command, Sql changes, Demand demand, List<NewRow> rows, String repeated) {
+        Layout layout = Layout.of(table.metadata());
+        var columns = new ArrayList<>(RowAddress.columns());
+        columns.add(Changes.ADDS);
+        Optional<Sql> newRows = Optional.empty();
+        if (!rows.isEmpty()) {
+            columns.addAll(Layout.slots(schema()));
+            List<NewRow.Given> given =
+                    rows.stream().flatMap(row -> row.given().stream()).toList();
+            // An updated row keeps its id, and inherits the sequence number of this commit.
+            Sql lineage = layout.keepsLineage() ? Sql.of(", ?, CAST(NULL AS BIGINT)", RowAddress.ROW_ID) : Sql.EMPTY;
+            newRows = Optional.of(Sql.of(
+                    "SELECT ?? FROM ? WHERE ?",
+                    RowChecks.selectList(schema(), given, offset),
+                    lineage,
+                    Sql.name(Changes.TABLE),
+                    Changes.ADDS));
+        }
+        Read read = context.reads().plan(Sql.of("FROM (?) AS changes(?)", changes, Sql.list(columns)), demand);
+        var task = new ChangeTask(layout, scanIn(read), mode(command), newRows, repeated);
+        return new Plan.Change(table.id(), basis(command, demand.of(relation)), read, task);
+    }
+
+    /** The plan that removes every row. */
+    Plan clear() {
+        var everything = new Demand(Map.of(relation.marker(), Expressions.alwaysTrue()));
+        Read count = context.reads().plan(Sql.of("SELECT count(*) FROM ?", source()), everything);
+        Scan scan = scanIn(count);
+        if (scan.files().stream().allMatch(task -> task.deletes().isEmpty())) {
+            count = Read.of(Sql.of(
+                    "SELECT ?",
+                    Sql.number(scan.files().stream()
+                            .mapToLong(task -> task.file().recordCount())
+                            .sum())));
+        }
+        return new Plan.Clear(table.id(), scan, basis("delete", Expressions.alwaysTrue()), count);
+    }
+
+    private Scan scanIn(Read read) {
+        return read.views().stream()
+                .filter(view -> relation.names().contains(view.name()))
+                .findFirst()
+                .orElseThrow()
+                .scan();
+    }
+
+    /** Iceberg's default is copy-on-write, and version 1 has nothing else. */
+    private RowLevelOperationMode mode(String command) {
+        String mode = table.metadata().property("write." + command + ".mode", TableProperties.DELETE_MODE_DEFAULT);
+        return table.metadata().formatVersion() == 1
+                ? RowLevelOperationMode.COPY_ON_WRITE
+                : RowLevelOperationMode.fromName(mode);
+    }
+
+    private RowChange.Basis basis(String command, Expression filter) {
+        Snapshot snapshot = table.metadata().currentSnapshot();
+        String isolation = table.metadata().property("write." + command + ".isolation-level", "serializable");
+        return new RowChange.Basis(
+                snapshot == null ? OptionalLong.empty() : OptionalLong.of(snapshot.snapshotId()),
+                UuidPredicates.without(filter),
+                !isolation.equalsIgnoreCase("snapshot"));
+    }
+
+    private Name withoutAlias(Name column) {
+        List<String> parts = column.parts();
+        boolean isStructField = parts.size() > 1
+                && Columns.find(schema().asStruct(), parts.get(0))
+                        .filter(first -> first.type().isStructType())
+                        .flatMap(first -> Columns.find(first.type().asStructType(), parts.get(1)))
+                        .isPresent();
+        return parts.size() > 1 && Names.match(parts.get(0), alias) && !isStructField
+                ? new Name(parts.subList(1, parts.size()), column.offset())
+                : column;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.growler.planner.change;
+
+import dev.growler.common.Sql;
+import dev.growler.parser.ast.Delete;
+import dev.growler.parser.ast.Target;
+import dev.growler.parser.ast.Truncate;
+import dev.growler.planner.context.PlanContext;
+import dev.growler.planner.plan.Plan;
+import java.util.List;
+import java.util.Optional;
+
+/** A DELETE removes each row that it finds. Without a condition, like TRUNCATE, it just drops the files. */
+public final class DeletePlanner {
+    private DeletePlanner() {}
+
+    public static Plan plan(Delete delete, PlanContext context) {
+        var target = new ChangeTarget(delete.target(), context);
+        if (delete.where().isEmpty() && delete.using().isEmpty()) {
+            return target.clear();
+        }
+        Sql condition = delete.where().map(target::expression).orElse(Sql.TRUE);
+        Sql found = delete.using()
+                .map(using -> Sql.of(
+                        "SELECT DISTINCT ?, false FROM ?, ? WHERE ?",
+                        target.address(),
+                        target.source(),
+                        context.sql(using),
+                        condition))
+                .orElseGet(
+                        () -> Sql.of("SELECT ?, false FROM ? WHERE ?", target.address(), target.source(), condition));
+        Sql changes = context.with(delete.with(), found);
+        return target.plan("delete", changes, context.reads().demand(changes), List.of(), "Cannot delete a row twice");
+    }
+
+    public static Plan plan(Truncate truncate, PlanContext context) {
+        return new ChangeTarget(new Target(truncate.table(), Optional.empty()), context).clear();
+    }
+}

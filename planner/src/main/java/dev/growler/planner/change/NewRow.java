@@ -1,0 +1,108 @@
+package dev.growler.planner.change;
+
+import dev.growler.catalog.types.DuckTypes;
+import dev.growler.catalog.types.DuckValues;
+import dev.growler.catalog.types.FieldPaths;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.Value;
+import dev.growler.planner.context.PlanContext;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+
+/** A row that a statement stores: the values that it gives, each cast to its column's type, and the rest. */
+final class NewRow {
+    /** A value for a column or a nested field. */
+    record Given(List<Types.NestedField> path, Sql value, int offset) {
+        Types.NestedField field() {
+            return path.get(path.size() - 1);
+        }
+
+        String name() {
+            return path.stream().map(Types.NestedField::name).collect(Collectors.joining("."));
+        }
+    }
+
+    private final Schema schema;
+    private final Function<Types.NestedField, Sql> otherwise;
+    private final Map<Integer, Given> given = new LinkedHashMap<>();
+
+    private NewRow(Schema schema, Function<Types.NestedField, Sql> otherwise) {
+        this.schema = schema;
+        this.otherwise = otherwise;
+    }
+
+    /** A row whose other columns take their defaults. */
+    static NewRow inserted(Schema schema) {
+        return new NewRow(schema, NewRow::defaultOf);
+    }
+
+    /** A row whose other columns keep the values of the row with this alias. */
+    static NewRow updated(Schema schema, Sql alias) {
+        return new NewRow(schema, column -> Sql.of("?.?", alias, Sql.name(column.name())));
+    }
+
+    static Sql defaultOf(Types.NestedField field) {
+        return DuckValues.literal(field.type(), field.type().isPrimitiveType() ? field.writeDefault() : null);
+    }
+
+    void set(List<Types.NestedField> path, Value value, PlanContext context) {
+        Sql sql = value.isDefault() ? defaultOf(path.get(path.size() - 1)) : context.sql(value.text());
+        set(path, sql, value.text().offset());
+    }
+
+    void set(List<Types.NestedField> path, Sql value, int offset) {
+        var next = new Given(path, value, offset);
+        boolean overlaps =
+                path.stream().anyMatch(field -> given.containsKey(field.fieldId())) || holdsGiven(next.field());
+        if (overlaps) {
+            throw new GrowlerException(
+                            SqlState.INVALID_STATEMENT, "Column " + next.name() + " is given more than one value")
+                    .at(offset);
+        }
+        given.put(next.field().fieldId(), next);
+    }
+
+    Collection<Given> given() {
+        return given.values();
+    }
+
+    /** One expression for each column. */
+    List<Sql> values() {
+        return schema.columns().stream()
+                .map(column -> value(column, () -> otherwise.apply(column)))
+                .toList();
+    }
+
+    private Sql value(Types.NestedField field, Supplier<Sql> other) {
+        Given value = given.get(field.fieldId());
+        if (value != null) {
+            return DuckTypes.cast(Sql.of("(?)", value.value()), field.type())
+                    .blame(value.offset(), "column %s (%s)".formatted(value.name(), DuckTypes.of(field.type())));
+        }
+        if (!holdsGiven(field)) {
+            return other.get();
+        }
+        return Sql.of(
+                "struct_pack(?)",
+                Sql.list(
+                        field.type().asStructType().fields(),
+                        child -> Sql.of(
+                                "? := ?",
+                                Sql.name(child.name()),
+                                value(child, () -> FieldPaths.extract(other.get(), List.of(field, child))))));
+    }
+
+    private boolean holdsGiven(Types.NestedField field) {
+        return field.type().isStructType()
+                && given.values().stream().anyMatch(value -> value.path().contains(field));
+    }
+}

@@ -1,0 +1,127 @@
+package dev.growler.planner.change;
+
+import dev.growler.catalog.types.FieldPaths;
+import dev.growler.common.RaisedError;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.planner.plan.Layout;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+
+/** Makes a query fail on the first value that DuckDB's types admit, but that the table's do not. */
+final class RowChecks {
+    /** A kind of bad value. The test takes an expression for the value of the field that is being checked. */
+    private record Rule(SqlState state, String message, UnaryOperator<Sql> isBroken) {}
+
+    private RowChecks() {}
+
+    /**
+     * A select list over the {@link Layout#slots}.
+     *
+     * @param given where the user gave each value; an error about any other points at the fallback
+     */
+    static Sql selectList(Schema schema, Collection<NewRow.Given> given, int fallback) {
+        Map<Integer, List<Integer>> offsets = given.stream()
+                .collect(Collectors.groupingBy(
+                        value -> value.path().get(0).fieldId(),
+                        Collectors.mapping(NewRow.Given::offset, Collectors.toList())));
+        List<Sql> slots = Layout.slots(schema);
+        var checked = new ArrayList<Sql>();
+        for (int i = 0; i < slots.size(); i++) {
+            Types.NestedField column = schema.columns().get(i);
+            List<Integer> places = offsets.getOrDefault(column.fieldId(), List.of());
+            checked.add(checked(column, slots.get(i), places.size() == 1 ? places.get(0) : fallback));
+        }
+        return Sql.list(checked);
+    }
+
+    private static Sql checked(Types.NestedField column, Sql value, int offset) {
+        List<Sql> arms = rules(column, column.name(), 0).stream()
+                .map(rule -> Sql.of(
+                        "WHEN ? THEN ?",
+                        rule.isBroken().apply(value),
+                        RaisedError.raise(rule.state(), offset, Sql.string(rule.message()))))
+                .toList();
+        return arms.isEmpty() ? value : Sql.of("CASE ? ELSE ? END", Sql.join(" ", arms), value);
+    }
+
+    private static List<Rule> rules(Types.NestedField field, String name, int depth) {
+        var rules = new ArrayList<Rule>();
+        if (field.isRequired()) {
+            rules.add(new Rule(
+                    SqlState.NOT_NULL_VIOLATION,
+                    "Cannot store NULL in column " + name + ": it is NOT NULL",
+                    value -> Sql.of("? IS NULL", value)));
+        }
+        rangeRule(field.type(), name).ifPresent(rules::add);
+        if (field.type().isNestedType()) {
+            for (Types.NestedField child : field.type().asNestedType().fields()) {
+                for (Rule rule : rules(child, name + "." + child.name(), depth + 1)) {
+                    rules.add(
+                            new Rule(rule.state(), rule.message(), value -> within(field, child, value, rule, depth)));
+                }
+            }
+        }
+        return rules;
+    }
+
+    private static Optional<Rule> rangeRule(Type type, String name) {
+        return switch (type.typeId()) {
+            case DATE, TIMESTAMP, TIMESTAMP_NANO ->
+                outOfRange("infinity", name, "Iceberg has no such value", value -> Sql.of("isinf(?)", value));
+            case TIME ->
+                outOfRange(
+                        "24:00:00",
+                        name,
+                        "Iceberg's times end before it",
+                        value -> Sql.of("? = TIME '24:00:00'", value));
+            case FIXED -> {
+                int length = ((Types.FixedType) type).length();
+                yield outOfRange(
+                        "the value",
+                        name,
+                        "it takes exactly " + length + " bytes",
+                        value -> Sql.of("octet_length(?) <> ?", value, Sql.number(length)));
+            }
+            case UNKNOWN ->
+                outOfRange(
+                        "the value",
+                        name,
+                        "its type is unknown, and holds only NULL",
+                        value -> Sql.of("? IS NOT NULL", value));
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<Rule> outOfRange(String value, String name, String reason, UnaryOperator<Sql> isBroken) {
+        return Optional.of(new Rule(
+                SqlState.OUT_OF_RANGE, "Cannot store %s in column %s: %s".formatted(value, name, reason), isBroken));
+    }
+
+    private static Sql within(Types.NestedField parent, Types.NestedField child, Sql value, Rule rule, int depth) {
+        if (parent.type().isStructType()) {
+            return Sql.of(
+                    "(? IS NOT NULL AND ?)",
+                    value,
+                    rule.isBroken().apply(FieldPaths.extract(value, List.of(parent, child))));
+        }
+        Sql items = value;
+        if (parent.type() instanceof Types.MapType map) {
+            items = child.fieldId() == map.keyId() ? Sql.of("map_keys(?)", value) : Sql.of("map_values(?)", value);
+        }
+        Sql item = Sql.name("item" + depth);
+        return Sql.of(
+                "list_contains(list_transform(?, lambda ?: ?), true)",
+                items,
+                item,
+                rule.isBroken().apply(item));
+    }
+}

@@ -1,0 +1,40 @@
+package dev.growler.planner.context;
+
+import dev.growler.common.Sql;
+import dev.growler.planner.plan.Read;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the planner's questions about queries. Whatever it is told to define lasts until the statement ends. */
+public interface Probe {
+    /** A result column; the type is as DuckDB prints it. */
+    record Column(String name, String type) {}
+
+    /** Defines or replaces a view, and the schemas that it lies in. */
+    void defineView(List<String> name, Sql query);
+
+    /** Defines an empty table, so that DuckDB's own catalog views list it. */
+    void defineOutline(List<String> name, Sql columns);
+
+    void defineSchema(List<String> name);
+
+    /** Runs a query once, into a temporary table that later questions and the plan can read. */
+    void stage(String table, Read read);
+
+    /** DuckDB's logical plan with its filters pushed down, or its reason for having none, as JSON. */
+    String logicalPlan(Sql statement);
+
+    /** Binds the statement without running it, and fails if it is wrong. */
+    void check(Sql statement);
+
+    List<Column> describe(Sql query);
+
+    /** The rows of a small query, as text. */
+    List<List<@Nullable String>> evaluate(Sql query);
+
+    /** The names of the user's temporary tables and views. */
+    List<String> temporaryTables();
+
+    /** Whether the connection may have macros or temporary views, through which any statement can read a table. */
+    boolean hasDefinitions();
+}

@@ -1,0 +1,144 @@
+package dev.growler.planner.define;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.SqlState;
+import dev.growler.parser.StatementParser;
+import dev.growler.parser.ast.ColumnDefinition;
+import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.TypeName;
+import dev.growler.parser.lexer.Span;
+import dev.growler.planner.change.Columns;
+import dev.growler.planner.context.PlanContext;
+import dev.growler.planner.context.Probe;
+import dev.growler.planner.plan.RowAddress;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.expressions.Literal;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+
+/** Makes Iceberg's fields out of column definitions. Their ids are provisional: the table assigns its own. */
+final class ColumnTypes {
+    private final int formatVersion;
+    private final PlanContext context;
+    private int lastId;
+
+    ColumnTypes(int formatVersion, PlanContext context) {
+        this.formatVersion = formatVersion;
+        this.context = context;
+    }
+
+    Schema declared(List<ColumnDefinition> columns, List<Identifier> primaryKey) {
+        return schema(struct(columns, "").fields(), primaryKey);
+    }
+
+    Schema ofQuery(List<Probe.Column> columns, int offset, List<Identifier> primaryKey) {
+        List<ColumnDefinition> definitions = columns.stream()
+                .map(column -> new ColumnDefinition(
+                        new Identifier(column.name(), offset),
+                        StatementParser.parseType(column.type()),
+                        false,
+                        Optional.empty(),
+                        Optional.empty()))
+                .toList();
+        try {
+            return declared(definitions, primaryKey);
+        } catch (GrowlerException e) {
+            // Its offset may be one within a type that DuckDB printed.
+            throw new GrowlerException(e.state(), e.getMessage(), e).at(offset);
+        }
+    }
+
+    Types.NestedField field(ColumnDefinition column, String prefix) {
+        String name = prefix + column.name().text();
+        Type type = type(column.type(), name);
+        Types.NestedField.Builder field = Types.NestedField.optional(
+                        column.name().text())
+                .withId(++lastId)
+                .ofType(type)
+                .isOptional(!column.required());
+        column.comment().ifPresent(field::withDoc);
+        column.defaultValue().flatMap(text -> defaultValue(text, type, name)).ifPresent(field::withWriteDefault);
+        return field.build();
+    }
+
+    Type type(TypeName type, String column) {
+        if (type instanceof TypeName.ListOf list) {
+            Type element = type(list.element(), column);
+            return list.elementRequired()
+                    ? Types.ListType.ofRequired(++lastId, element)
+                    : Types.ListType.ofOptional(++lastId, element);
+        }
+        if (type instanceof TypeName.MapOf map) {
+            Type key = type(map.key(), column);
+            Type value = type(map.value(), column);
+            lastId += 2;
+            return map.valueRequired()
+                    ? Types.MapType.ofRequired(lastId - 1, lastId, key, value)
+                    : Types.MapType.ofOptional(lastId - 1, lastId, key, value);
+        }
+        try {
+            return type instanceof TypeName.StructOf struct
+                    ? struct(struct.fields(), column + ".")
+                    : PrimitiveTypes.of((TypeName.Simple) type, formatVersion, column);
+        } catch (GrowlerException e) {
+            throw e.at(type.offset());
+        }
+    }
+
+    /** Empty for NULL, which is the default anyway. */
+    Optional<Literal<?>> defaultValue(Span text, Type type, String column) {
+        return Defaults.literal(text, type, column, formatVersion, context);
+    }
+
+    private Types.StructType struct(List<ColumnDefinition> columns, String prefix) {
+        if (columns.isEmpty()) {
+            throw new GrowlerException(SqlState.INVALID_DEFINITION, "A table or struct needs at least one column");
+        }
+        var seen = new HashSet<String>();
+        for (ColumnDefinition column : columns) {
+            Identifier name = column.name();
+            if (!seen.add(Names.fold(name.text()))) {
+                throw new GrowlerException(
+                                SqlState.INVALID_DEFINITION, "There are two columns called " + prefix + name.text())
+                        .at(name.offset());
+            }
+            checkName(name);
+        }
+        return Types.StructType.of(
+                columns.stream().map(column -> field(column, prefix)).toList());
+    }
+
+    static void checkName(Identifier name) {
+        if (Names.fold(name.text()).startsWith(RowAddress.HIDDEN)) {
+            throw new GrowlerException(
+                            SqlState.INVALID_NAME, "Names that start with " + RowAddress.HIDDEN + " are reserved")
+                    .at(name.offset());
+        }
+    }
+
+    /** The columns of a primary key are NOT NULL, whether they say so or not. */
+    private static Schema schema(List<Types.NestedField> columns, List<Identifier> primaryKey) {
+        try {
+            var plain = new Schema(columns);
+            Set<Integer> key = primaryKey.stream()
+                    .map(name -> Columns.column(plain, name).fieldId())
+                    .collect(Collectors.toSet());
+            return new Schema(
+                    columns.stream()
+                            .map(column -> key.contains(column.fieldId()) ? column.asRequired() : column)
+                            .toList(),
+                    key);
+        } catch (IllegalArgumentException | ValidationException e) {
+            throw new GrowlerException(SqlState.INVALID_DEFINITION, requireNonNull(e.getMessage()), e);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.growler.planner.define;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.MetadataChange;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.CreateTable;
+import dev.growler.parser.ast.IfExists;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.lexer.Span;
+import dev.growler.planner.change.InsertPlanner;
+import dev.growler.planner.context.PlanContext;
+import dev.growler.planner.context.Probe;
+import dev.growler.planner.plan.Layout;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.plan.Read;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.types.Types;
+
+/** CREATE TABLE in all its forms. A table and its first rows are one commit. */
+public final class CreateTablePlanner {
+    private final CreateTable create;
+    private final PlanContext context;
+
+    private CreateTablePlanner(CreateTable create, PlanContext context) {
+        this.create = create;
+        this.context = context;
+    }
+
+    public static Plan plan(CreateTable create, PlanContext context) {
+        Name name = create.name();
+        Optional<TableIdentifier> existing = context.scope().findTable(name.parts());
+        if (existing.isPresent() && create.ifExists() == IfExists.SKIP) {
+            return Plan.Edit.skipped("Table " + name + " already exists");
+        }
+        if (existing.isPresent() && create.ifExists() == IfExists.FAIL) {
+            throw new GrowlerException(
+                            SqlState.ALREADY_EXISTS,
+                            "Table %s already exists. Write CREATE OR REPLACE to replace it, or IF NOT EXISTS to keep it"
+                                    .formatted(name))
+                    .at(name.offset());
+        }
+        try {
+            return new CreateTablePlanner(create, context).plan(existing.map(context.catalog()::load));
+        } catch (GrowlerException e) {
+            throw e.at(name.offset());
+        }
+    }
+
+    private Plan plan(Optional<TableVersion> replaced) {
+        TableIdentifier id =
+                replaced.map(TableVersion::id).orElseGet(() -> context.scope().newTable(create.name()));
+        Optional<Read> query = create.query().map(text -> context.reads().plan(context.sql(text)));
+        int queryOffset = create.query().map(Span::offset).orElse(0);
+        List<Probe.Column> produced =
+                query.map(read -> context.probe().describe(read.query())).orElse(List.of());
+
+        Map<String, String> properties = properties();
+        int version = TableSettings.formatVersion(
+                properties, replaced.map(table -> table.metadata().formatVersion()));
+        var columns = new ColumnTypes(version, context);
+        Schema schema = create.columns().isEmpty()
+                ? columns.ofQuery(produced, queryOffset, create.primaryKey())
+                : columns.declared(create.columns(), create.primaryKey());
+        TableMetadata metadata = metadata(id, schema, properties, replaced.map(TableVersion::metadata));
+        CatalogEdit edit = replaced.isPresent()
+                ? new CatalogEdit.ChangeTable(id, new MetadataChange(metadata))
+                : new CatalogEdit.CreateTable(id, metadata);
+        if (query.isEmpty()) {
+            return Plan.Edit.of(edit);
+        }
+        List<Types.NestedField> targets = metadata.schema().columns();
+        InsertPlanner.checkCount(produced.size(), targets, queryOffset);
+        Read rows = InsertPlanner.rows(query.get(), targets, metadata.schema(), queryOffset, context);
+        return new Plan.Append(List.of(edit), id, Layout.of(metadata), rows);
+    }
+
+    private Map<String, String> properties() {
+        var properties = new LinkedHashMap<>(context.constants(create.properties()));
+        create.properties()
+                .forEach(property -> TableSettings.check(
+                        property.key(),
+                        requireNonNull(properties.get(property.key().text()))));
+        create.comment().ifPresent(comment -> properties.put(TableSettings.COMMENT, comment));
+        return properties;
+    }
+
+    private TableMetadata metadata(
+            TableIdentifier id, Schema schema, Map<String, String> properties, Optional<TableMetadata> replaced) {
+        PartitionSpec spec = Terms.spec(schema, create.partitioning());
+        SortOrder order = Terms.order(schema, create.sortOrder());
+        String location = create.location()
+                .map(text -> TableSettings.location(context.constant(text)))
+                .or(() -> replaced.map(TableMetadata::location))
+                .orElseGet(() -> context.catalog().newTableLocation(id));
+        try {
+            return replaced.map(old -> old.buildReplacement(schema, spec, order, location, properties))
+                    .orElseGet(() -> TableMetadata.newTableMetadata(
+                            schema, spec, order, location, TableSettings.withDefaults(properties)));
+        } catch (IllegalArgumentException | IllegalStateException | ValidationException e) {
+            throw new GrowlerException(
+                    SqlState.INVALID_DEFINITION, "Cannot create table %s: %s".formatted(id, e.getMessage()), e);
+        }
+    }
+}

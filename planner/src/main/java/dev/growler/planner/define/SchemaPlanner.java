@@ -1,0 +1,102 @@
+package dev.growler.planner.define;
+
+import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.CreateSchema;
+import dev.growler.parser.ast.DropSchema;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.Use;
+import dev.growler.planner.context.PlanContext;
+import dev.growler.planner.context.Scope;
+import dev.growler.planner.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.catalog.Namespace;
+
+/** CREATE SCHEMA, DROP SCHEMA and USE. */
+public final class SchemaPlanner {
+    /** DuckDB answers to these itself, so tables in them could not be read by their names. */
+    private static final Set<String> RESERVED =
+            Set.of(Scope.CATALOG, "information_schema", "pg_catalog", "system", "temp");
+
+    private SchemaPlanner() {}
+
+    public static Plan plan(CreateSchema create, PlanContext context) {
+        Name name = create.name();
+        if (context.scope().findSchema(name.parts()).isPresent()) {
+            if (create.ifNotExists()) {
+                return Plan.Edit.skipped("Schema " + name + " already exists");
+            }
+            throw new GrowlerException(SqlState.ALREADY_EXISTS, "Schema " + name + " already exists").at(name.offset());
+        }
+        List<String> levels = Scope.withoutCatalog(name.parts(), 1);
+        checkName(levels, name);
+        var edits = new ArrayList<CatalogEdit>();
+        var stored = new ArrayList<String>();
+        for (String level : levels) {
+            stored.add(level);
+            Optional<Namespace> existing = edits.isEmpty() ? context.catalog().findSchema(stored) : Optional.empty();
+            if (existing.isPresent()) {
+                stored = new ArrayList<>(List.of(existing.get().levels()));
+            } else {
+                Map<String, String> properties =
+                        stored.size() == levels.size() ? context.constants(create.properties()) : Map.of();
+                edits.add(new CatalogEdit.CreateSchema(Namespace.of(stored.toArray(String[]::new)), properties));
+            }
+        }
+        return new Plan.Edit(edits, List.of());
+    }
+
+    public static Plan plan(DropSchema drop, PlanContext context) {
+        if (drop.ifExists() && context.scope().findSchema(drop.name().parts()).isEmpty()) {
+            return Plan.Edit.skipped("Schema " + drop.name() + " does not exist");
+        }
+        Namespace schema = context.scope().schema(drop.name());
+        if (Names.match(schema.toString(), CatalogView.MAIN.toString())) {
+            throw new GrowlerException(SqlState.INVALID_STATEMENT, "Cannot drop schema main: it is the default")
+                    .at(drop.name().offset());
+        }
+        List<CatalogEdit> edits = removal(schema, context.catalog());
+        if (edits.size() > 1 && !drop.cascade()) {
+            throw new GrowlerException(
+                            SqlState.SCHEMA_NOT_EMPTY,
+                            "Cannot drop schema %s: it is not empty. Add CASCADE to drop what it holds"
+                                    .formatted(schema))
+                    .at(drop.name().offset());
+        }
+        return new Plan.Edit(edits, List.of());
+    }
+
+    public static Plan plan(Use use, PlanContext context) {
+        List<String> parts = use.name().parts();
+        boolean isCatalog = parts.size() == 1 && Names.match(parts.get(0), Scope.CATALOG);
+        return new Plan.UseSchema(isCatalog ? CatalogView.MAIN : context.scope().schema(use.name()));
+    }
+
+    private static List<CatalogEdit> removal(Namespace schema, CatalogView catalog) {
+        var edits = new ArrayList<CatalogEdit>();
+        catalog.schemasIn(schema).forEach(child -> edits.addAll(removal(child, catalog)));
+        catalog.tablesIn(schema).forEach(table -> edits.add(new CatalogEdit.DropTable(table, false)));
+        edits.add(new CatalogEdit.DropSchema(schema));
+        return edits;
+    }
+
+    private static void checkName(List<String> levels, Name name) {
+        if (RESERVED.contains(Names.fold(levels.get(0)))) {
+            throw new GrowlerException(SqlState.INVALID_NAME, "The schema name " + levels.get(0) + " is reserved")
+                    .at(name.offset());
+        }
+        if (levels.stream().anyMatch(level -> level.isEmpty() || level.contains(".") || level.contains("\0"))) {
+            throw new GrowlerException(
+                            SqlState.INVALID_NAME,
+                            "A schema's name cannot be empty, or hold a dot or a NUL: the catalog keeps dots between nested schemas")
+                    .at(name.offset());
+        }
+    }
+}

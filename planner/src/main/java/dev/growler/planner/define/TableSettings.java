@@ -1,0 +1,92 @@
+package dev.growler.planner.define;
+
+import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.Identifier;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.iceberg.RowLevelOperationMode;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.PropertyUtil;
+
+/** A table's properties: the defaults, and checks that find a bad value when it is given and not at the next write. */
+public final class TableSettings {
+    public static final String COMMENT = "comment";
+
+    private static final int DEFAULT_VERSION = 2;
+    private static final Map<Pattern, List<String>> CHOICES = Map.of(
+            Pattern.compile("format-version"), List.of("1", "2", "3"),
+            Pattern.compile("write\\.(delete|update|merge)\\.mode"), List.of("merge-on-read", "copy-on-write"),
+            Pattern.compile("write\\.(delete|update|merge)\\.isolation-level"), List.of("serializable", "snapshot"),
+            Pattern.compile("write(\\.delete)?\\.format\\.default"), List.of("parquet", "avro", "orc"),
+            Pattern.compile("write(\\.delete)?\\.parquet\\.compression-codec"),
+                    List.of("zstd", "snappy", "gzip", "lz4", "lz4_raw", "brotli", "uncompressed"),
+            Pattern.compile("write\\.avro\\.compression-codec"), List.of("gzip", "zstd", "snappy", "uncompressed"),
+            Pattern.compile("write\\.metadata\\.compression-codec"), List.of("none", "gzip"));
+    private static final Pattern COUNT = Pattern.compile(
+            "(write|read|commit|history)\\..*(-bytes|-size|-ms|-limit|-retries|-to-keep|-to-merge|-max|-defaults)");
+    private static final Pattern METRICS = Pattern.compile("write\\.metadata\\.metrics\\.(default|column\\..*)");
+
+    private TableSettings() {}
+
+    static Map<String, String> withDefaults(Map<String, String> given) {
+        var properties = new HashMap<String, String>();
+        // Version 1 has no delete files.
+        if (formatVersion(given, Optional.empty()) > 1) {
+            List.of(TableProperties.DELETE_MODE, TableProperties.UPDATE_MODE, TableProperties.MERGE_MODE)
+                    .forEach(key -> properties.put(key, RowLevelOperationMode.MERGE_ON_READ.modeName()));
+        }
+        properties.putAll(given);
+        return properties;
+    }
+
+    static int formatVersion(Map<String, String> given, Optional<Integer> present) {
+        return PropertyUtil.propertyAsInt(given, TableProperties.FORMAT_VERSION, present.orElse(DEFAULT_VERSION));
+    }
+
+    /** A path becomes an absolute location, which means the same in every working folder. */
+    static String location(String given) {
+        if (given.isBlank()) {
+            throw new GrowlerException(SqlState.INVALID_ARGUMENT, "A location cannot be empty");
+        }
+        return LocalPaths.location(LocalPaths.path(given));
+    }
+
+    static void check(Identifier key, String value) {
+        expectation(key.text(), value).ifPresent(expected -> {
+            throw new GrowlerException(
+                            SqlState.INVALID_ARGUMENT,
+                            "Cannot set %s to '%s': it takes %s".formatted(key.text(), value, expected))
+                    .at(key.offset());
+        });
+    }
+
+    /** What the property takes, if the value is something else. */
+    private static Optional<String> expectation(String key, String value) {
+        for (var choices : CHOICES.entrySet()) {
+            if (choices.getKey().matcher(key).matches() && !choices.getValue().contains(Names.fold(value))) {
+                return Optional.of("one of " + String.join(", ", choices.getValue()));
+            }
+        }
+        if (METRICS.matcher(key).matches()) {
+            return Names.fold(value).matches("none|counts|full|truncate\\([1-9]\\d{0,8}\\)")
+                    ? Optional.empty()
+                    : Optional.of("none, counts, truncate(length) or full");
+        }
+        if (COUNT.matcher(key).matches() && !value.matches(key.endsWith("-bytes") ? "[1-9]\\d{0,17}" : "\\d{1,18}")) {
+            return Optional.of(key.endsWith("-bytes") ? "a number of bytes, in digits" : "a whole number");
+        }
+        if (key.endsWith(".compression-level") && !value.matches("-?\\d{1,6}")) {
+            return Optional.of("a whole number");
+        }
+        if (key.equals(TableProperties.ENCRYPTION_TABLE_KEY)) {
+            return Optional.of("no value here, as encryption is not supported");
+        }
+        return Optional.empty();
+    }
+}

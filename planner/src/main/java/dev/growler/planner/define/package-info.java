@@ -1,0 +1,2 @@
+/** Plans the statements that create and drop schemas and tables. */
+package dev.growler.planner.define;

@@ -1,0 +1,169 @@
+package dev.growler.planner.filter;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.catalog.types.DuckTypes;
+import dev.growler.catalog.types.DuckValues;
+import dev.growler.common.Sql;
+import dev.growler.planner.context.Probe;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expression.Operation;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** Narrows a table that is joined to a staged one by the keys that the staged one really holds. */
+public final class JoinKeys {
+    private static final Expression UNKNOWN = Expressions.alwaysTrue();
+    /** Up to this many keys are listed, which also chooses buckets. More become ranges. */
+    private static final int LISTED_KEYS = 1000;
+    /** Numbers and times fall into this many ranges, so that a few stray keys do not cover the whole table. */
+    private static final int RANGES = 64;
+
+    private static final Sql KEY = Sql.name("key");
+
+    private final PlanReader reader;
+    private final Probe probe;
+    private final String staged;
+
+    public JoinKeys(PlanReader reader, Probe probe, String staged) {
+        this.reader = reader;
+        this.probe = probe;
+        this.staged = staged;
+    }
+
+    /** Takes the plan of an inner join with the stand-in on its left, and the staged table on its right. */
+    public Expression filter(JsonNode plan, String marker) {
+        JsonNode join = plan;
+        while (is(join, "LOGICAL_PROJECTION") || is(join, "LOGICAL_FILTER")) {
+            join = join.path("children").path(0);
+        }
+        Optional<PlanReader.Pipeline> left =
+                reader.pipeline(join.path("children").path(0));
+        if (!is(join, "LOGICAL_COMPARISON_JOIN")
+                || !join.path("join_type").asText().equals("INNER")
+                || left.isEmpty()
+                || !left.get().marker().equals(marker)) {
+            return UNKNOWN;
+        }
+        FilterTranslator translator = reader.translator(left.get());
+        List<Sql> columns = stagedColumns(join.path("children").path(1));
+        var filters = new ArrayList<Expression>();
+        for (JsonNode condition : join.path("conditions")) {
+            Optional<Operand> operand = translator.operand(condition.path("left"));
+            Optional<Type> type = keyType(condition.path("right").path("return_type"));
+            if (condition.path("comparison").asText().equals("COMPARE_EQUAL")
+                    && operand.isPresent()
+                    && type.isPresent()) {
+                key(condition.path("right"), type.get(), columns)
+                        .ifPresent(key -> filters.add(among(operand.get(), key, type.get(), translator.comparisons())));
+            }
+        }
+        return Comparisons.all(filters);
+    }
+
+    private Expression among(Operand operand, Sql key, Type type, Comparisons comparisons) {
+        Sql keys = Sql.of("(FROM (SELECT ? AS ? FROM ?) WHERE ? IS NOT NULL)", key, KEY, Sql.name(staged), KEY);
+        List<List<@Nullable String>> listed = probe.evaluate(Sql.of(
+                "SELECT ? FROM (SELECT DISTINCT ? FROM ? LIMIT ?) ORDER BY ?",
+                DuckValues.encode(type, KEY),
+                KEY,
+                keys,
+                Sql.number(LISTED_KEYS + 1),
+                KEY));
+        boolean few = listed.size() <= LISTED_KEYS;
+        List<List<@Nullable String>> rows = few ? listed : probe.evaluate(ranges(keys, type));
+        if (rows.stream().flatMap(List::stream).anyMatch(Objects::isNull)) {
+            return UNKNOWN;
+        }
+        if (few) {
+            return comparisons.in(
+                    operand,
+                    rows.stream().map(row -> constant(type, row.get(0))).toList());
+        }
+        return Comparisons.any(rows.stream()
+                .map(row -> Expressions.and(
+                        comparisons.compare(operand, Operation.GT_EQ, constant(type, row.get(0))),
+                        comparisons.compare(operand, Operation.LT_EQ, constant(type, row.get(1)))))
+                .toList());
+    }
+
+    private static Sql ranges(Sql keys, Type type) {
+        Sql ends = Sql.list(List.of(
+                DuckValues.encode(type, Sql.of("min(?)", KEY)), DuckValues.encode(type, Sql.of("max(?)", KEY))));
+        if (Set.of(Type.TypeID.STRING, Type.TypeID.UUID, Type.TypeID.BINARY).contains(type.typeId())) {
+            return Sql.of("SELECT ? FROM ?", ends, keys);
+        }
+        Sql number = Sql.of("CAST(? AS DOUBLE)", DuckValues.internal(type, KEY));
+        return Sql.of("""
+                SELECT ? FROM ?, (SELECT min(?) AS low, max(?) AS high FROM ?)
+                GROUP BY floor((? - low) / (high - low + 1) * ?) ORDER BY min(?)
+                """, ends, keys, number, number, keys, number, Sql.number(RANGES), KEY);
+    }
+
+    /** The staged table's columns, in the order in which the plan refers to them; none if it is something else. */
+    private List<Sql> stagedColumns(JsonNode node) {
+        if (is(node, "LOGICAL_FILTER") && node.path("projection_map").isEmpty()) {
+            return stagedColumns(node.path("children").path(0));
+        }
+        var columns = new ArrayList<Sql>();
+        if (node.path("function_data").path("table").asText().equals(staged)
+                && node.path("projection_ids").isEmpty()) {
+            for (JsonNode column : node.path("column_indexes")) {
+                if (!column.path("index").isInt()) {
+                    return List.of();
+                }
+                columns.add(Sql.name(
+                        node.path("names").path(column.path("index").asInt()).asText()));
+            }
+        }
+        return columns;
+    }
+
+    /** A column of the staged table, bare or cast. A value that fails the cast can match nothing. */
+    private static Optional<Sql> key(JsonNode expression, Type type, List<Sql> columns) {
+        JsonNode column =
+                is(expression, "OPERATOR_CAST") ? expression.path("children").path(0) : expression;
+        int index = column.path("index").asInt();
+        return is(column, "BOUND_REF") && index < columns.size()
+                ? Optional.of(Sql.of("TRY_CAST(? AS ?)", columns.get(index), DuckTypes.of(type)))
+                : Optional.empty();
+    }
+
+    private static Optional<Type> keyType(JsonNode type) {
+        JsonNode details = type.path("type_info");
+        return Optional.ofNullable(
+                switch (type.path("id").asText()) {
+                    case "INTEGER" -> Types.IntegerType.get();
+                    case "BIGINT" -> Types.LongType.get();
+                    case "DECIMAL" ->
+                        Types.DecimalType.of(
+                                details.path("width").asInt(),
+                                details.path("scale").asInt());
+                    case "DATE" -> Types.DateType.get();
+                    case "TIMESTAMP" -> Types.TimestampType.withoutZone();
+                    case Constants.INSTANT -> Types.TimestampType.withZone();
+                    case "VARCHAR" -> details.path("collation").asText().isEmpty() ? Types.StringType.get() : null;
+                    case "BLOB" -> Types.BinaryType.get();
+                    case "UUID" -> Types.UUIDType.get();
+                    default -> null;
+                });
+    }
+
+    private static Constant constant(Type type, @Nullable String text) {
+        Object value = DuckValues.decode(type, requireNonNull(text));
+        return value instanceof Number ? new Constant.Exact(new BigDecimal(text)) : new Constant.Other(value);
+    }
+
+    private static boolean is(JsonNode node, String type) {
+        return node.path("type").asText().equals(type);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.growler.planner.plan;
+
+import dev.growler.common.Sql;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.TableMetadata;
+
+/** How a table's new files are laid out: all that a writer must know of the table. */
+public record Layout(
+        String location,
+        int formatVersion,
+        Schema schema,
+        PartitionSpec spec,
+        SortOrder order,
+        Map<String, String> properties)
+        implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    public static Layout of(TableMetadata table) {
+        return new Layout(
+                table.location(),
+                table.formatVersion(),
+                table.schema(),
+                table.spec(),
+                table.sortOrder(),
+                Map.copyOf(table.properties()));
+    }
+
+    public boolean keepsLineage() {
+        return formatVersion >= 3;
+    }
+
+    /** The layout for rows that were stored before: in version 3 their lineage follows their columns. */
+    public Layout forRewrite() {
+        Schema columns = keepsLineage() ? MetadataColumns.schemaWithRowLineage(schema) : schema;
+        return new Layout(location, formatVersion, columns, spec, order, properties);
+    }
+
+    /** Short names for the columns of a row, by position, which no name of the user's can get in the way of. */
+    public static List<Sql> slots(Schema schema) {
+        return IntStream.range(0, schema.columns().size())
+                .mapToObj(i -> Sql.name(RowAddress.HIDDEN + i))
+                .toList();
+    }
+}

@@ -1,0 +1,45 @@
+package dev.growler.planner.plan;
+
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.RowChange;
+import java.util.List;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/** What running a statement comes to. */
+public sealed interface Plan {
+    /** A query, whose rows go to the user. */
+    record Select(Read read) implements Plan {}
+
+    /** A statement of DuckDB's own, which may read tables but changes only the connection or plain files. */
+    record Command(Read read) implements Plan {}
+
+    record UseSchema(Namespace schema) implements Plan {}
+
+    /** Edits that need no data work. */
+    record Edit(List<CatalogEdit> edits, List<String> notices) implements Plan {
+        public static Edit of(CatalogEdit... edits) {
+            return new Edit(List.of(edits), List.of());
+        }
+
+        public static Edit skipped(String notice) {
+            return new Edit(List.of(), List.of(notice));
+        }
+    }
+
+    /**
+     * New rows, with the layout's columns in order.
+     *
+     * @param first the edits that create or replace the table, if the statement does
+     */
+    record Append(List<CatalogEdit> first, TableIdentifier table, Layout layout, Read rows) implements Plan {}
+
+    /** Changes to single rows: every UPDATE, DELETE and MERGE. The read gives the {@link Changes}. */
+    record Change(TableIdentifier table, RowChange.Basis basis, Read changes, ChangeTask task) implements Plan {}
+
+    /** Removes whole files without reading their rows; the query counts the rows that go with them. */
+    record Clear(TableIdentifier table, Scan target, RowChange.Basis basis, Read count) implements Plan {}
+
+    /** Shows a plan, after running it if it is to be analysed. */
+    record Explained(boolean analyze, Plan plan, List<String> scans) implements Plan {}
+}

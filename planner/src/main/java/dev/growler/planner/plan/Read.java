@@ -1,0 +1,20 @@
+package dev.growler.planner.plan;
+
+import dev.growler.common.Sql;
+import java.util.List;
+
+/** A query, and the scans that the views it names stand for. */
+public record Read(Sql query, List<View> views) {
+    /** The name is DuckDB's, from its catalog down. */
+    public record View(List<String> name, Scan scan) {}
+
+    /** A query that reads no table. */
+    public static Read of(Sql query) {
+        return new Read(query, List.of());
+    }
+
+    /** Another query that reads the same rows of the same tables. */
+    public Read with(Sql wrapper) {
+        return new Read(wrapper, views);
+    }
+}

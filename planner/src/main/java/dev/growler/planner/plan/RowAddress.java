@@ -1,0 +1,32 @@
+package dev.growler.planner.plan;
+
+import dev.growler.common.Sql;
+import java.util.List;
+
+/** The hidden columns that say where a row is stored. */
+public final class RowAddress {
+    /** Starts every name that we add to a user's query, or to their connection. */
+    public static final String HIDDEN = "__growler";
+
+    /** The index of the row's file in its scan. */
+    public static final Sql FILE = Sql.name(HIDDEN + "_file");
+
+    public static final Sql POSITION = Sql.name(HIDDEN + "_position");
+
+    /** The row's lineage, which format version 3 keeps: its id, and the commit that last changed it. */
+    public static final Sql ROW_ID = Sql.name(HIDDEN + "_row_id");
+
+    public static final Sql SEQUENCE = Sql.name(HIDDEN + "_sequence");
+
+    private RowAddress() {}
+
+    /** All of them, in order. Each is a BIGINT. */
+    public static List<Sql> columns() {
+        return List.of(FILE, POSITION, ROW_ID, SEQUENCE);
+    }
+
+    /** The address of a row that is not stored yet, as a select list. */
+    public static Sql none() {
+        return Sql.list(columns(), column -> Sql.of("CAST(NULL AS BIGINT)"));
+    }
+}

@@ -1,0 +1,146 @@
+package dev.growler.planner.read;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.lexer.Span;
+import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Scope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/** Has DuckDB bind a statement, declaring tables until it misses none. So only the tables in use get loaded. */
+final class Binder {
+    /** A file's stand-in lacks these, and without them a name might bind to something else. */
+    private static final Pattern VIRTUAL_COLUMN =
+            Pattern.compile("filename|file_row_number|file_index", Pattern.CASE_INSENSITIVE);
+
+    private final Scope scope;
+    private final Probe probe;
+    private final Relations relations;
+
+    Binder(Scope scope, Probe probe, Relations relations) {
+        this.scope = scope;
+        this.probe = probe;
+        this.relations = relations;
+    }
+
+    /** The statement's plan over the stand-ins, unless DuckDB cannot serialise it. */
+    Optional<JsonNode> bind(Sql statement, Mentions mentions) {
+        List<Name> others =
+                mentions.tables().stream().filter(name -> !declareGuess(name)).toList();
+        ProbeAnswer answer = askUntilComplete(statement, mentions);
+        if (answer.isMistake()) {
+            probe.check(statement);
+        }
+        if (answer.plan().isPresent()) {
+            return answer.plan();
+        }
+        if (probe.hasDefinitions()) {
+            // DuckDB may have given up before it looked inside these, which can be temporary views.
+            others.forEach(name -> declareBehind(Sql.of("FROM ?", Sql.name(name.parts()))));
+        }
+        return relations.all().isEmpty() ? Optional.empty() : withFileStandIns(statement, mentions.files());
+    }
+
+    private boolean declareGuess(Name name) {
+        Optional<TableIdentifier> table = scope.findTable(name.parts());
+        if (table.isPresent() && relations.isDeclared(table.get())) {
+            return !relations.declare(table.get());
+        }
+        try {
+            return table.isPresent() && relations.declare(table.get());
+        } catch (RuntimeException e) {
+            // It may be a column's name. If the binder does miss the table, loading it fails again.
+            return false;
+        }
+    }
+
+    private ProbeAnswer askUntilComplete(Sql statement, Mentions mentions) {
+        while (true) {
+            ProbeAnswer answer = ProbeAnswer.parse(probe.logicalPlan(statement));
+            if (answer.missingTable().isEmpty()) {
+                return answer;
+            }
+            String missing = answer.missingTable().get();
+            Optional<Name> written = mentions.tables().stream()
+                    .filter(name -> Names.match(name.last(), missing) || Names.match(name.toString(), missing))
+                    .filter(name -> scope.findTable(name.parts())
+                            .filter(relations::isDeclared)
+                            .isEmpty())
+                    .findFirst();
+            if (written.isPresent()) {
+                declareWritten(written.get(), statement);
+            } else if (!declareAllNamed(missing)) {
+                throw scope.unknownTable(List.of(missing));
+            }
+        }
+    }
+
+    private void declareWritten(Name name, Sql statement) {
+        try {
+            relations.declare(scope.findTable(name.parts()).orElseThrow(() -> scope.unknownTable(name.parts())));
+        } catch (GrowlerException e) {
+            throw statement
+                    .culprit(name.offset())
+                    .map(culprit -> e.at(culprit.offset()))
+                    .orElse(e);
+        }
+    }
+
+    private void declareBehind(Sql query) {
+        Optional<String> missing;
+        do {
+            missing = ProbeAnswer.parse(probe.logicalPlan(query)).missingTable();
+        } while (missing.isPresent() && declareAllNamed(missing.get()));
+    }
+
+    /** For a name inside a macro or a view, of which DuckDB may report only the last part. */
+    private boolean declareAllNamed(String name) {
+        boolean declared = false;
+        for (TableIdentifier table : scope.catalog().allTables()) {
+            if (Names.match(name, table.name()) || Names.fold(name).endsWith(Names.fold("." + table.name()))) {
+                declared |= relations.declare(table);
+            }
+        }
+        return declared;
+    }
+
+    /** Scans of plain files cannot be serialised, and would cost the tables beside them their pruning. */
+    private Optional<JsonNode> withFileStandIns(Sql statement, List<Span> files) {
+        if (files.isEmpty() || VIRTUAL_COLUMN.matcher(statement.text()).find()) {
+            return Optional.empty();
+        }
+        var parts = new ArrayList<Sql>();
+        int at = 0;
+        for (Span file : files) {
+            Sql scan = Sql.of("FROM ?", statement.slice(file.offset(), file.end()));
+            if (file.offset() < at
+                    || !ProbeAnswer.parse(probe.logicalPlan(Sql.of("DESCRIBE ?", scan)))
+                            .plan()
+                            .isPresent()) {
+                continue;
+            }
+            List<Probe.Column> columns = probe.describe(scan);
+            parts.add(statement.slice(at, file.offset()));
+            parts.add(Sql.of(
+                    "(?)",
+                    Relation.standIn(
+                            columns.stream()
+                                    .map(column -> Sql.name(column.name()))
+                                    .toList(),
+                            columns.stream()
+                                    .map(column -> Sql.printed(column.type()))
+                                    .toList(),
+                            "file")));
+            at = file.end();
+        }
+        parts.add(statement.slice(at, statement.text().length()));
+        return ProbeAnswer.parse(probe.logicalPlan(Sql.join("", parts))).plan();
+    }
+}

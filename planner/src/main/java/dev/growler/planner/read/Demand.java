@@ -1,0 +1,28 @@
+package dev.growler.planner.read;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+
+/** The rows that a query may need of each relation, by the relation's marker. One that is not here gives none. */
+public record Demand(Map<String, Expression> filters) {
+    public static final Demand NONE = new Demand(Map.of());
+
+    public Expression of(Relation relation) {
+        return filters.getOrDefault(relation.marker(), Expressions.alwaysFalse());
+    }
+
+    public Demand or(Demand other) {
+        var all = new HashMap<>(filters);
+        other.filters.forEach((marker, filter) -> all.merge(marker, filter, Expressions::or));
+        return new Demand(all);
+    }
+
+    /** Adds what is known about the relation's rows from outside the query. */
+    public Demand narrow(Relation relation, Expression filter) {
+        var all = new HashMap<>(filters);
+        all.computeIfPresent(relation.marker(), (marker, known) -> Expressions.and(known, filter));
+        return new Demand(all);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.growler.planner.read;
+
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Token;
+import dev.growler.parser.lexer.Tokens;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * What a statement's tokens suggest that it reads. This is only a head start: DuckDB's binder has the last word.
+ *
+ * @param tables the names in places where a table may stand
+ * @param files the scans of plain files
+ * @param mayRead whether there is any place for a table at all
+ * @param inspects whether it asks DuckDB's catalog what tables there are
+ */
+record Mentions(List<Name> tables, List<Span> files, boolean mayRead, boolean inspects) {
+    private static final Set<String> BEFORE_TABLE = Set.of(
+            "from",
+            "join",
+            "table",
+            "describe",
+            "summarize",
+            "pivot",
+            "unpivot",
+            "pivot_wider",
+            "pivot_longer",
+            "copy",
+            "call",
+            "pragma");
+    private static final Set<String> AFTER_TABLES =
+            Set.of("select", "where", "group", "having", "qualify", "window", "order", "limit", "values", "set");
+    private static final Pattern FILE_READER =
+            Pattern.compile("read_(csv|json|ndjson|parquet|text|blob)\\w*|parquet_scan|glob");
+    private static final Pattern CATALOG_VIEW = Pattern.compile(
+            "information_schema|pg_(catalog|class|attribute|namespace|tables)|duckdb_(tables|columns|schemas|constraints)|sqlite_master|show_tables\\w*");
+
+    static Mentions of(Sql statement) {
+        var tokens = new Tokens(new Span(statement.text(), 0));
+        var tables = new ArrayList<Name>();
+        var files = new ArrayList<Span>();
+        var outerLists = new ArrayDeque<Boolean>();
+        boolean inList = false;
+        boolean expected = false;
+        boolean mayRead = false;
+        boolean inspects = false;
+        for (int i = 0; !tokens.endsAt(i); i++) {
+            Token token = tokens.get(i);
+            String word = token.isName() ? Names.fold(token.value()) : "";
+            inspects |= token.isName() && CATALOG_VIEW.matcher(word).matches();
+            if (expected && token.kind() == Token.Kind.STRING) {
+                files.add(tokens.span(i, i + 1));
+            } else if (expected
+                    && tokens.are(i + 1, "(")
+                    && FILE_READER.matcher(word).matches()) {
+                files.add(tokens.span(i, tokens.after(i + 1)));
+            } else if (expected && token.isName()) {
+                tables.add(nameAt(tokens, i));
+            }
+            if (token.is("(") || token.is("[") || token.is("{")) {
+                outerLists.push(inList);
+                inList = expected;
+            } else if (token.is(")") || token.is("]") || token.is("}")) {
+                inList = !outerLists.isEmpty() && outerLists.pop();
+                expected = false;
+            } else if (token.kind() == Token.Kind.WORD && BEFORE_TABLE.contains(word)) {
+                inList = true;
+                expected = true;
+                mayRead = true;
+            } else {
+                inList &= token.kind() != Token.Kind.WORD || !AFTER_TABLES.contains(word);
+                expected = inList && (token.is(",") || token.is(":"));
+            }
+        }
+        return new Mentions(tables, files, mayRead, inspects);
+    }
+
+    private static Name nameAt(Tokens tokens, int start) {
+        var parts = new ArrayList<>(List.of(tokens.get(start).value()));
+        for (int i = start + 1; tokens.are(i, ".") && tokens.get(i + 1).isName(); i += 2) {
+            parts.add(tokens.get(i + 1).value());
+        }
+        return new Name(parts, tokens.get(start).offset());
+    }
+}

@@ -1,0 +1,45 @@
+package dev.growler.planner.read;
+
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.types.DuckTypes;
+import dev.growler.common.Sql;
+import dev.growler.planner.plan.RowAddress;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.iceberg.types.Types;
+
+/**
+ * A table under the name of a view.
+ *
+ * @param marker tells its stand-in from the others in DuckDB's plan
+ * @param addressed whether its rows come with their {@link RowAddress}
+ */
+public record Relation(String marker, List<List<String>> names, TableVersion table, boolean addressed) {
+    private static final long STAND_IN_ROWS = 1000;
+
+    /** A query with the table's columns that reads nothing, and that DuckDB can put into a serialised plan. */
+    Sql standIn() {
+        List<Types.NestedField> columns = table.schema().columns();
+        var names = new ArrayList<>(
+                columns.stream().map(column -> Sql.name(column.name())).toList());
+        var types = new ArrayList<>(
+                columns.stream().map(column -> DuckTypes.of(column.type())).toList());
+        if (addressed) {
+            names.addAll(RowAddress.columns());
+            types.addAll(Collections.nCopies(RowAddress.columns().size(), Sql.of("BIGINT")));
+        }
+        return standIn(names, types, marker);
+    }
+
+    static Sql standIn(List<Sql> names, List<Sql> types, String marker) {
+        return Sql.of(
+                "SELECT ? FROM repeat_row(?, ?, num_rows = ?) AS stand_in(?, ?)",
+                Sql.list(names),
+                Sql.list(types, type -> Sql.of("CAST(NULL AS ?)", type)),
+                Sql.string(marker),
+                Sql.number(STAND_IN_ROWS),
+                Sql.list(names),
+                Sql.name(RowAddress.HIDDEN + "_marker"));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.growler.planner.read;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.growler.catalog.TableVersion;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.planner.filter.UuidPredicates;
+import dev.growler.planner.plan.Scan;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.TableScan;
+import org.apache.iceberg.expressions.Evaluator;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Projections;
+import org.apache.iceberg.io.CloseableIterable;
+
+/** Has Iceberg choose the files that may hold rows which match a filter. */
+public final class ScanPlanner {
+    private ScanPlanner() {}
+
+    public static Scan plan(Relation relation, Expression filter) {
+        TableVersion table = relation.table();
+        List<FileScanTask> files = filter.op() == Expression.Operation.FALSE ? List.of() : files(table, filter);
+        return new Scan(
+                table.id().toString(), table.schema(), table.metadata(), table.io(), files, relation.addressed());
+    }
+
+    private static List<FileScanTask> files(TableVersion table, Expression filter) {
+        var files = new ArrayList<FileScanTask>();
+        var partitionFilters = new HashMap<Integer, Evaluator>();
+        TableScan scan =
+                table.table().newScan().filter(UuidPredicates.without(filter)).ignoreResiduals();
+        try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
+            for (FileScanTask task : tasks) {
+                // A partition's value, unlike a bound, can be held against the whole filter.
+                Evaluator partitionFilter = partitionFilters.computeIfAbsent(
+                        task.spec().specId(),
+                        id -> new Evaluator(
+                                task.spec().partitionType(),
+                                Projections.inclusive(task.spec()).project(filter)));
+                if (partitionFilter.eval(task.file().partition())) {
+                    files.add(task);
+                }
+            }
+        } catch (IOException | RuntimeException e) {
+            throw new GrowlerException(
+                    SqlState.IO_ERROR, "Cannot read table %s: %s".formatted(table.id(), e.getMessage()), e);
+        }
+        // Manifests are read in parallel; this gives rows back in the order in which they were written.
+        files.sort(Comparator.comparing(
+                        (FileScanTask task) -> requireNonNullElse(task.file().dataSequenceNumber(), 0L))
+                .thenComparing(task -> task.file().location()));
+        return files;
+    }
+}

@@ -1,0 +1,26 @@
+package dev.growler.planner.show;
+
+import dev.growler.common.Sql;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Tokens;
+import dev.growler.parser.syntax.ReservedWords;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A name as a user would write it: in quotes only where it needs them. */
+final class NameText {
+    private static final Pattern PLAIN = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+    private NameText() {}
+
+    static String of(String name) {
+        return PLAIN.matcher(name).matches() && ReservedWords.allowsName(new Tokens(new Span(name, 0)), 0)
+                ? name
+                : Sql.name(name).text();
+    }
+
+    static String of(Stream<String> parts) {
+        return parts.map(NameText::of).collect(Collectors.joining("."));
+    }
+}
