@@ -1,48 +1,52 @@
 package dev.growler.executor;
 
+import dev.growler.catalog.Lake;
+import dev.growler.catalog.Transaction;
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import dev.growler.executor.result.RowSource;
+import dev.growler.executor.duck.ParameterValues;
+import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.result.Rows;
+import dev.growler.parser.StatementParser;
+import dev.growler.parser.ast.Native;
+import dev.growler.parser.ast.Statement;
+import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
+import dev.growler.planner.context.Placeholders;
+import dev.growler.planner.context.Scope;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
-import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
-/** One connection's state. Every failure is a {@link GrowlerException}. */
+/** One connection. It runs one statement at a time, and every failure is a {@link GrowlerException}. */
 public final class Session implements AutoCloseable {
-    private final Connection duck;
-    private @Nullable Rows open;
+    private final Lake lake;
+    private final SessionState state;
+    private volatile @Nullable Rows open;
+    private boolean closed;
 
-    private Session(Connection duck) {
-        this.duck = duck;
+    private Session(Lake lake, SessionState state) {
+        this.lake = lake;
+        this.state = state;
     }
 
     /** Opens a TARGET with catalog and engine properties. */
     public static Session open(String target, Map<String, String> properties) {
-        Properties settings = new Properties();
-        settings.put("autoinstall_known_extensions", "false");
-        settings.put("autoload_known_extensions", "false");
-        settings.put("jdbc_stream_results", "true");
         try {
-            return new Session(new DuckDBDriver().connect("jdbc:duckdb:", settings));
-        } catch (SQLException e) {
-            throw failure(e);
+            var options = ConnectionOptions.of(properties);
+            return new Session(Lake.open(target, options.catalog()), new SessionState(options));
+        } catch (RuntimeException e) {
+            throw Failures.explain(e);
         }
     }
 
     /** Splits a text into its statements. Errors' offsets count from the start of this text. */
     public List<Prepared> prepare(String sql) {
-        return List.of(new Prepared(
-                new Span(sql, 0), (int) sql.chars().filter(c -> c == '?').count(), Prepared.Yields.UNKNOWN));
+        return Script.split(new Span(sql, 0)).stream()
+                .map(text -> new Prepared(text, new Placeholders(text).count(), yields(text)))
+                .toList();
     }
 
     /**
@@ -50,71 +54,106 @@ public final class Session implements AutoCloseable {
      * LocalDate, LocalTime, LocalDateTime, OffsetDateTime, or a List or Map (a DuckDB MAP) of these.
      */
     public synchronized Result execute(Prepared prepared, List<@Nullable Object> parameters) {
-        if (open != null) {
-            open.spool();
+        if (closed) {
+            throw new GrowlerException(SqlState.CONNECTION_CLOSED, "The connection is closed");
         }
+        state.duck().resume();
         try {
-            PreparedStatement statement = duck.prepareStatement(prepared.text().text());
-            for (int i = 0; i < parameters.size(); i++) {
-                statement.setObject(i + 1, parameters.get(i));
-            }
-            if (!statement.execute()) {
-                long count = statement.getLargeUpdateCount();
-                return count < 0 ? new Result.Done(List.of()) : new Result.Count(count, List.of());
-            }
-            ResultSet results = statement.getResultSet();
-            open = new Rows(new RowSource() {
-                @Override
-                public ResultSet results() {
-                    return results;
-                }
-
-                @Override
-                public ZoneId zone() {
-                    return ZoneOffset.UTC;
-                }
-
-                @Override
-                public GrowlerException explain(SQLException failure) {
-                    return failure(failure);
-                }
-
-                @Override
-                public void finish() {
-                    try {
-                        statement.close();
-                    } catch (SQLException e) {
-                        throw failure(e);
-                    }
-                }
-            });
-            return new Result.Table(open, List.of());
-        } catch (SQLException e) {
-            throw failure(e);
+            releaseDuck();
+            Result result = execute(
+                    parse(prepared.text()),
+                    prepared.text(),
+                    parameters.stream().map(ParameterValues::of).toList());
+            open = result instanceof Result.Table table ? table.rows() : null;
+            return result;
+        } catch (RuntimeException e) {
+            throw Failures.explain(e);
         }
-    }
-
-    private static GrowlerException failure(SQLException cause) {
-        return new GrowlerException(SqlState.INVALID_STATEMENT, String.valueOf(cause.getMessage()), cause);
     }
 
     /** Stops the running statement. Any thread may call it. */
-    public void cancel() {}
-
-    public String catalog() {
-        return "lake";
+    public void cancel() {
+        state.duck().cancel();
+        Rows rows = open;
+        if (rows != null) {
+            rows.cancel();
+        }
     }
 
-    public String schema() {
-        return "main";
+    public String catalog() {
+        return Scope.CATALOG;
+    }
+
+    public synchronized String schema() {
+        return state.settings().schema().toString();
     }
 
     @Override
     public void close() {
-        try {
-            duck.close();
-        } catch (SQLException e) {
-            throw failure(e);
+        cancel();
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            Rows rows = open;
+            try (lake;
+                    state) {
+                if (rows != null) {
+                    rows.close();
+                }
+            }
         }
+    }
+
+    private Result execute(Statement statement, Span text, List<Sql> parameters) {
+        try {
+            return attempt(statement, text, parameters, true);
+        } catch (Attempt.LostError e) {
+            return attempt(statement, text, parameters, false);
+        }
+    }
+
+    private Result attempt(Statement statement, Span text, List<Sql> parameters, boolean streaming) {
+        Workspace workspace = state.newWorkspace();
+        Transaction transaction = lake.begin();
+        Result result = null;
+        try {
+            result = new Attempt(state, transaction, workspace, streaming).run(statement, text, parameters);
+            transaction.commit();
+            return result;
+        } catch (RuntimeException | Error e) {
+            transaction.rollback();
+            if (result instanceof Result.Table table) {
+                table.rows().close();
+            }
+            workspace.rollback(e);
+            throw e;
+        }
+    }
+
+    /** An open result blocks DuckDB's connection. */
+    private void releaseDuck() {
+        Rows rows = open;
+        if (rows != null) {
+            rows.spool();
+            open = null;
+        }
+    }
+
+    private Statement parse(Span text) {
+        return StatementParser.subject(text).filter(state::isTemporary).isPresent()
+                ? new Native(text)
+                : StatementParser.parse(text);
+    }
+
+    private static Prepared.Yields yields(Span text) {
+        if (StatementParser.returnsRows(text)) {
+            return Prepared.Yields.ROWS;
+        }
+        // Any statement on a temporary table is DuckDB's, and may have RETURNING.
+        boolean unknown =
+                StatementParser.isNative(text) || Names.fold(text.text()).contains("returning");
+        return unknown ? Prepared.Yields.UNKNOWN : Prepared.Yields.NO_ROWS;
     }
 }

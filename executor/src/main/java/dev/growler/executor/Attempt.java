@@ -1,0 +1,100 @@
+package dev.growler.executor;
+
+import dev.growler.catalog.Transaction;
+import dev.growler.common.Sql;
+import dev.growler.executor.duck.DuckErrors;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.result.Rows;
+import dev.growler.parser.ast.Statement;
+import dev.growler.parser.lexer.Span;
+import dev.growler.planner.Planner;
+import dev.growler.planner.context.PlanContext;
+import dev.growler.planner.plan.Plan;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.List;
+
+/** One try at a statement: it is planned against the tables as they are now, and run. */
+final class Attempt {
+    /** The try ended in an error that DuckDB's driver lost. Without streaming, another try will tell it. */
+    static final class LostError extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private final SessionState session;
+    private final Transaction transaction;
+    private final Workspace workspace;
+    private final DuckProbe probe;
+    private final TableWrites writes;
+    private final boolean streaming;
+
+    Attempt(SessionState session, Transaction transaction, Workspace workspace, boolean streaming) {
+        this.session = session;
+        this.transaction = transaction;
+        this.workspace = workspace;
+        this.probe = new DuckProbe(workspace, session.duckState());
+        this.writes = new TableWrites(transaction, workspace, probe, session.snapshotSummary());
+        this.streaming = streaming;
+    }
+
+    /** Leaves the workspace open only for rows that are still to be read. */
+    Result run(Statement statement, Span text, List<Sql> parameters) {
+        Result result =
+                run(Planner.plan(statement, new PlanContext(transaction, session.settings(), probe, text, parameters)));
+        if (!(result instanceof Result.Table)) {
+            workspace.duck().checkCancelled();
+            workspace.commit();
+        }
+        return result;
+    }
+
+    private Result run(Plan plan) {
+        if (plan instanceof Plan.Select select) {
+            return start(probe.open(select.read()), streaming);
+        } else if (plan instanceof Plan.Command command) {
+            return command(command);
+        } else if (plan instanceof Plan.UseSchema use) {
+            session.use(use.schema());
+            return new Result.Done(List.of());
+        } else if (plan instanceof Plan.Edit edit) {
+            edit.edits().forEach(transaction::apply);
+            return new Result.Done(edit.notices());
+        } else if (plan instanceof Plan.Append append) {
+            return new Result.Count(writes.append(append), List.of());
+        } else if (plan instanceof Plan.Change change) {
+            return new Result.Count(writes.change(change), List.of());
+        } else if (plan instanceof Plan.Clear clear) {
+            return new Result.Count(writes.clear(clear), List.of());
+        } else if (plan instanceof Plan.Explained explained) {
+            return start(new Explanation(probe, workspace.duck(), this::run).of(explained), false);
+        }
+        throw new IllegalArgumentException("Cannot run " + plan);
+    }
+
+    private Result command(Plan.Command command) {
+        try {
+            return start(probe.open(command.read()), false);
+        } finally {
+            session.duckState().invalidate();
+        }
+    }
+
+    private Result start(Sql sql, boolean stream) {
+        ZoneId zone = session.duckState().zone();
+        try {
+            java.sql.Statement statement = workspace.duck().start(sql, stream);
+            long count = statement.getLargeUpdateCount();
+            ResultSet results = statement.getResultSet();
+            if (results != null) {
+                return new Result.Table(new Rows(new OpenQuery(statement, results, sql, zone, workspace)), List.of());
+            }
+            statement.close();
+            return count < 0 ? new Result.Done(List.of()) : new Result.Count(count, List.of());
+        } catch (SQLException e) {
+            throw stream && DuckErrors.isLost(e)
+                    ? new LostError()
+                    : workspace.duck().errors().explain(e, sql);
+        }
+    }
+}

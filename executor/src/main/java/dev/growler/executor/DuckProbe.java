@@ -1,0 +1,88 @@
+package dev.growler.executor;
+
+import dev.growler.common.Sql;
+import dev.growler.executor.duck.DuckState;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.worker.read.ScanQuery;
+import dev.growler.planner.context.Probe;
+import dev.growler.planner.plan.Read;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the planner from the statement's own DuckDB transaction, so that {@code now()} agrees with the run. */
+final class DuckProbe implements Probe {
+    private final Workspace workspace;
+    private final DuckState state;
+
+    DuckProbe(Workspace workspace, DuckState state) {
+        this.workspace = workspace;
+        this.state = state;
+    }
+
+    /** Makes the views of a read stand for their scans, and gives its query. */
+    Sql open(Read read) {
+        read.views().forEach(view -> workspace.defineView(view.name(), new ScanQuery(view.scan(), workspace).all()));
+        return read.query();
+    }
+
+    @Override
+    public void defineView(List<String> name, Sql query) {
+        workspace.defineView(name, query);
+    }
+
+    @Override
+    public void defineOutline(List<String> name, Sql columns) {
+        workspace.defineEmptyTable(name, columns);
+    }
+
+    @Override
+    public void defineSchema(List<String> name) {
+        workspace.defineSchema(name);
+    }
+
+    @Override
+    public void stage(String table, Read read) {
+        workspace.stage(table, open(read));
+    }
+
+    @Override
+    public String logicalPlan(Sql statement) {
+        return state.probing(Sql.of(
+                "SELECT json_serialize_plan(?, optimize := true, skip_null := true, skip_empty := true)",
+                Sql.string(statement.text())));
+    }
+
+    @Override
+    public void check(Sql statement) {
+        workspace.duck().prepare(statement);
+    }
+
+    @Override
+    public List<Probe.Column> describe(Sql query) {
+        return workspace
+                .duck()
+                .query(Sql.of("DESCRIBE (?)", query), row -> new Probe.Column(row.getString(1), row.getString(2)));
+    }
+
+    @Override
+    public List<List<@Nullable String>> evaluate(Sql query) {
+        return workspace.duck().query(query, row -> {
+            var values = new ArrayList<@Nullable String>();
+            for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+                values.add(row.getString(i));
+            }
+            return values;
+        });
+    }
+
+    @Override
+    public List<String> temporaryTables() {
+        return state.temporaryTables();
+    }
+
+    @Override
+    public boolean hasDefinitions() {
+        return state.isTouched();
+    }
+}

@@ -1,0 +1,67 @@
+package dev.growler.executor;
+
+import dev.growler.common.Sql;
+import dev.growler.executor.duck.Duck;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.plan.Read;
+import dev.growler.planner.show.Listing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The rows of an EXPLAIN: what each table's scan reads, then what DuckDB does with it. */
+final class Explanation {
+    private final DuckProbe probe;
+    private final Duck duck;
+    private final Function<Plan, Result> runner;
+
+    Explanation(DuckProbe probe, Duck duck, Function<Plan, Result> runner) {
+        this.probe = probe;
+        this.duck = duck;
+        this.runner = runner;
+    }
+
+    Sql of(Plan.Explained explained) {
+        var lines = new ArrayList<>(explained.scans());
+        Plan plan = explained.plan();
+        if (plan instanceof Plan.Select select) {
+            lines.addAll(duckPlan(select.read(), explained.analyze()));
+        } else if (plan instanceof Plan.Command command) {
+            lines.addAll(duckPlan(command.read(), explained.analyze()));
+        } else {
+            lines.addAll(change(plan));
+            if (explained.analyze()) {
+                lines.add(runner.apply(plan) instanceof Result.Count count ? "Rows changed: " + count.rows() : "Done");
+            }
+        }
+        var listing = new Listing("plan");
+        lines.forEach(listing::add);
+        return listing.query();
+    }
+
+    private List<String> change(Plan plan) {
+        if (plan instanceof Plan.Append append) {
+            return withPlan("Append to " + append.table(), append.rows());
+        } else if (plan instanceof Plan.Change change) {
+            return withPlan(
+                    "Change rows of %s, as %s"
+                            .formatted(change.table(), change.task().mode().modeName()),
+                    change.changes());
+        } else if (plan instanceof Plan.Clear clear) {
+            return List.of("Remove every file of " + clear.table());
+        }
+        return List.of("No rows are read or written");
+    }
+
+    private List<String> withPlan(String heading, Read read) {
+        return Stream.concat(Stream.of(heading), duckPlan(read, false).stream()).toList();
+    }
+
+    private List<String> duckPlan(Read read, boolean analyze) {
+        Sql explain = Sql.of("EXPLAIN ? ?", analyze ? Sql.of("ANALYZE") : Sql.EMPTY, probe.open(read));
+        return duck.query(explain, row -> row.getString(2)).stream()
+                .flatMap(String::lines)
+                .toList();
+    }
+}

@@ -1,0 +1,83 @@
+package dev.growler.executor;
+
+import dev.growler.catalog.CatalogView;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.executor.duck.Duck;
+import dev.growler.executor.duck.DuckState;
+import dev.growler.executor.duck.HashFunctions;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.parser.ast.Name;
+import dev.growler.planner.context.Scope;
+import dev.growler.planner.context.Settings;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.catalog.Namespace;
+
+/** What a connection remembers between statements, on our side and on DuckDB's. */
+final class SessionState implements AutoCloseable {
+    private final Duck duck = new Duck();
+    private final DuckState duckState = new DuckState(duck);
+    private final HashFunctions hashes = new HashFunctions();
+    private final Map<String, String> snapshotSummary;
+    private Settings settings;
+    private Namespace searched = CatalogView.MAIN;
+
+    SessionState(ConnectionOptions options) {
+        this.settings = new Settings(CatalogView.MAIN, options.pruning());
+        this.snapshotSummary = options.snapshotSummary();
+        try {
+            options.applyTo(duck);
+            if (!options.engine().isEmpty()) {
+                duckState.invalidate();
+            }
+        } catch (RuntimeException e) {
+            duck.close();
+            throw e;
+        }
+    }
+
+    Duck duck() {
+        return duck;
+    }
+
+    DuckState duckState() {
+        return duckState;
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    Map<String, String> snapshotSummary() {
+        return snapshotSummary;
+    }
+
+    void use(Namespace schema) {
+        settings = settings.withSchema(schema);
+    }
+
+    Workspace newWorkspace() {
+        duckState.endProbing();
+        Sql schema = Sql.name(Scope.searched(settings.schema()));
+        if (!searched.equals(settings.schema())) {
+            duck.finish(Sql.of("CREATE SCHEMA IF NOT EXISTS ?; USE ?", schema, schema));
+            searched = settings.schema();
+        }
+        return new Workspace(duck, hashes, Scope.searched(searched));
+    }
+
+    /** Whether a name is that of a temporary table or view, which hides a table of the catalog as it does in DuckDB. */
+    boolean isTemporary(Name name) {
+        List<String> qualifier = Names.fold(name.parts().subList(0, name.parts().size() - 1));
+        return Set.of(List.of(), List.of("temp"), List.of("main"), List.of("temp", "main"))
+                        .contains(qualifier)
+                && duckState.temporaryTables().stream().anyMatch(table -> Names.match(table, name.last()));
+    }
+
+    @Override
+    public void close() {
+        duck.close();
+    }
+}

@@ -1,0 +1,202 @@
+package dev.growler.executor.duck;
+
+import dev.growler.catalog.storage.Disk;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.planner.context.Scope;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.function.Function;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A private in-memory DuckDB instance. Connections cannot share one: they would see each other's views, and many
+ * settings are global.
+ */
+public final class Duck implements AutoCloseable {
+    public interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    public interface RowVisitor {
+        void visit(ResultSet row) throws SQLException;
+    }
+
+    private final Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "growler-" + UUID.randomUUID());
+    private final DuckDBConnection connection;
+    private final DuckErrors errors = new DuckErrors();
+    private volatile @Nullable Statement running;
+    private volatile boolean cancelled;
+    private boolean streaming;
+
+    public Duck() {
+        var settings = new Properties();
+        settings.put("autoinstall_known_extensions", "false");
+        settings.put("autoload_known_extensions", "false");
+        settings.put("errors_as_json", "true");
+        settings.put("temp_directory", scratch.resolve("spill").toString());
+        try {
+            createPrivateFolder(scratch);
+            connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+        } catch (IOException | SQLException e) {
+            Disk.discard(scratch);
+            throw new GrowlerException(SqlState.CANNOT_CONNECT, "Cannot start DuckDB: " + e.getMessage(), e);
+        }
+        Sql catalog = Sql.name(Scope.CATALOG);
+        run(Sql.of(
+                "ATTACH ':memory:' AS ?; USE ?; DETACH memory; SET TimeZone = 'UTC'; SET Calendar = 'gregorian'",
+                catalog,
+                catalog));
+    }
+
+    /** A folder for this instance's temporary files, which only this user can read. */
+    public Path scratch() {
+        return scratch;
+    }
+
+    public DuckDBConnection connection() {
+        return connection;
+    }
+
+    public DuckErrors errors() {
+        return errors;
+    }
+
+    public void run(Sql sql) {
+        forEach(sql, row -> {});
+    }
+
+    /** All the rows of a statement, which may have none. */
+    public <T> List<T> query(Sql sql, RowReader<T> reader) {
+        var rows = new ArrayList<T>();
+        forEach(sql, row -> rows.add(reader.read(row)));
+        return rows;
+    }
+
+    public void forEach(Sql sql, RowVisitor visitor) {
+        try (Statement statement = start(sql, false);
+                ResultSet results = statement.getResultSet()) {
+            while (results != null && results.next()) {
+                visitor.visit(results);
+            }
+        } catch (SQLException e) {
+            throw errors.explain(e, sql);
+        }
+    }
+
+    /** The first item whose query fails. It is run apart from the transaction, which an error may have spoilt. */
+    public <T> Optional<T> firstFailing(List<T> items, Function<T, Sql> query) {
+        for (T item : items) {
+            try (Connection apart = connection.duplicate();
+                    Statement statement = apart.createStatement()) {
+                statement.execute(query.apply(item).text());
+            } catch (SQLException e) {
+                return Optional.of(item);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The first value of a query that has one. */
+    public String value(Sql sql) {
+        return query(sql, row -> row.getString(1)).get(0);
+    }
+
+    /** Binds a statement without running it. */
+    public void prepare(Sql sql) {
+        try {
+            connection.prepareStatement(sql.text()).close();
+        } catch (SQLException e) {
+            throw errors.explain(e, sql);
+        }
+    }
+
+    /** Runs a statement as far as its first rows. The caller closes it before the next. */
+    public Statement start(Sql sql, boolean stream) throws SQLException {
+        Statement statement = connection.createStatement();
+        try {
+            if (stream != streaming) {
+                statement.execute(
+                        Sql.of("SET jdbc_stream_results = ?", Sql.bool(stream)).text());
+                streaming = stream;
+            }
+            running = statement;
+            checkCancelled();
+            statement.execute(sql.text());
+            return statement;
+        } catch (SQLException | RuntimeException e) {
+            statement.close();
+            checkCancelled();
+            throw e;
+        } finally {
+            running = null;
+        }
+    }
+
+    /** Runs a statement that tidies up, and so must not be cancelled. */
+    public void finish(Sql sql) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql.text());
+        } catch (SQLException e) {
+            throw errors.explain(e, sql);
+        }
+    }
+
+    /** Stops the running statement, and every later one until {@link #resume}. Any thread may call it. */
+    public void cancel() {
+        cancelled = true;
+        Statement statement = running;
+        try {
+            if (statement != null) {
+                statement.cancel();
+            }
+        } catch (SQLException e) {
+            // It has just ended, and the flag stops the next one.
+            return;
+        }
+    }
+
+    public void resume() {
+        cancelled = false;
+    }
+
+    public void checkCancelled() {
+        if (cancelled) {
+            throw new GrowlerException(SqlState.CANCELLED, "The statement was cancelled");
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw errors.explain(e, Sql.EMPTY);
+        } finally {
+            Disk.discard(scratch);
+        }
+    }
+
+    private static void createPrivateFolder(Path folder) throws IOException {
+        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.createDirectory(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } else {
+            Files.createDirectory(folder);
+        }
+    }
+}

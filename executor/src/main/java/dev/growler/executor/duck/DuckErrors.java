@@ -1,0 +1,142 @@
+package dev.growler.executor.duck;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.RaisedError;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.planner.plan.RowAddress;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.iceberg.util.JsonUtil;
+
+/** Puts DuckDB's errors in the user's terms: at their own text, and without the names that we generate. */
+public final class DuckErrors {
+    private static final Pattern CAST_SOURCE =
+            Pattern.compile(" when casting from source column " + RowAddress.HIDDEN + "\\w*");
+    private static final Pattern CANDIDATES = Pattern.compile("!?\\s*Candidate bindings:(.*)", Pattern.DOTALL);
+    private static final Pattern HIDDEN_GROUPING =
+            Pattern.compile("column \"?" + RowAddress.HIDDEN + "\\w*\"? must appear in the GROUP BY.*", Pattern.DOTALL);
+    private static final Pattern EXTENSION_ADVICE =
+            Pattern.compile("\\s*Please try installing and loading.*", Pattern.DOTALL);
+    private static final Pattern QUOTED = Pattern.compile("\"([^\"]+)\"");
+
+    private final Map<String, String> tablesByFile = new HashMap<>();
+
+    /** Has an error about this file name its table too. */
+    public void attribute(Path file, String table) {
+        tablesByFile.put(file.toString(), table);
+    }
+
+    void forgetFiles() {
+        tablesByFile.clear();
+    }
+
+    /** DuckDB's driver loses the error of a streamed query that fails before it has filled its first buffer. */
+    public static boolean isLost(SQLException failure) {
+        return String.valueOf(failure.getMessage()).endsWith("Invalid result set");
+    }
+
+    public GrowlerException explain(SQLException failure, Sql statement) {
+        JsonNode error = parse(String.valueOf(failure.getMessage()));
+        String message = error.path("exception_message").asText();
+        Optional<GrowlerException> raised = RaisedError.decode(message, failure);
+        if (raised.isPresent()) {
+            return raised.get();
+        }
+        Optional<String> table = tablesByFile.entrySet().stream()
+                .filter(file -> message.contains(file.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst();
+        if (table.isPresent()) {
+            return new GrowlerException(
+                    SqlState.IO_ERROR, "Cannot read table " + table.get() + ": " + message, failure);
+        }
+        Optional<Sql.Culprit> culprit = place(error, statement.text()).flatMap(statement::culprit);
+        String subject = culprit.flatMap(Sql.Culprit::subject)
+                .map(text -> "Cannot store the value in " + text + ": ")
+                .orElse("");
+        var explained = new GrowlerException(state(error), subject + tidy(message), failure);
+        return culprit.map(place -> explained.at(place.offset())).orElse(explained);
+    }
+
+    private static JsonNode parse(String text) {
+        try {
+            JsonNode error = JsonUtil.mapper().readTree(text.substring(Math.max(0, text.indexOf('{'))));
+            return error.has("exception_message") ? error : plain(text);
+        } catch (JsonProcessingException e) {
+            return plain(text);
+        }
+    }
+
+    private static JsonNode plain(String text) {
+        return JsonUtil.mapper()
+                .createObjectNode()
+                .put("exception_message", text.replaceFirst("(?s)\\s*\nLINE \\d+:.*", ""));
+    }
+
+    /** Where the error says it is or else, as for a missing file, where the string that it quotes stands. */
+    private static Optional<Integer> place(JsonNode error, String sql) {
+        if (error.has("position")) {
+            byte[] bytes = sql.getBytes(UTF_8);
+            int position = Math.min(error.path("position").asInt(), bytes.length);
+            return Optional.of(Math.min(new String(bytes, 0, position, UTF_8).length(), sql.length() - 1));
+        }
+        Matcher quoted = QUOTED.matcher(error.path("exception_message").asText());
+        return quoted.find()
+                ? Optional.of(sql.indexOf(Sql.string(quoted.group(1)).text())).filter(index -> index >= 0)
+                : Optional.empty();
+    }
+
+    private static String tidy(String message) {
+        String text = CAST_SOURCE.matcher(message).replaceAll("");
+        text = HIDDEN_GROUPING.matcher(text).replaceFirst("An aggregate cannot stand here; put it in a subquery");
+        text = EXTENSION_ADVICE.matcher(text).replaceFirst(" Only the extensions built into Growler are available");
+        text = CANDIDATES
+                .matcher(text)
+                .replaceFirst(match -> Matcher.quoteReplacement(QUOTED.matcher(match.group(1))
+                        .results()
+                        .map(candidate -> candidate.group(1))
+                        .filter(name -> !name.contains(RowAddress.HIDDEN))
+                        .findFirst()
+                        .map(name -> ". Did you mean " + name + "?")
+                        .orElse("")));
+        return text.replaceFirst("(?s)\\s*Stack Trace:.*", "")
+                .replace("!\nDid you", ". Did you")
+                .strip();
+    }
+
+    private static SqlState state(JsonNode error) {
+        return switch (Names.fold(error.path("exception_type").asText())) {
+            case "parser", "syntax" -> SqlState.SYNTAX_ERROR;
+            case "binder" ->
+                error.path("error_subtype").asText().equals("COLUMN_NOT_FOUND")
+                        ? SqlState.UNKNOWN_COLUMN
+                        : SqlState.INVALID_STATEMENT;
+            case "catalog" ->
+                error.path("exception_message").asText().contains("already exists")
+                        ? SqlState.ALREADY_EXISTS
+                        : SqlState.UNKNOWN_OBJECT;
+            case "conversion" -> SqlState.INVALID_CAST;
+            case "out of range", "decimal" -> SqlState.OUT_OF_RANGE;
+            case "mismatch type", "invalid type" -> SqlState.TYPE_MISMATCH;
+            case "invalid input", "divide by zero" -> SqlState.INVALID_DATA;
+            case "constraint" -> SqlState.CONSTRAINT_VIOLATION;
+            case "not implemented", "missing extension", "extension autoloading" -> SqlState.NOT_SUPPORTED;
+            case "io", "permission", "http" -> SqlState.IO_ERROR;
+            case "out of memory" -> SqlState.OUT_OF_MEMORY;
+            case "interrupt" -> SqlState.CANCELLED;
+            case "internal", "fatal" -> SqlState.INTERNAL_ERROR;
+            default -> SqlState.INVALID_STATEMENT;
+        };
+    }
+}

@@ -1,0 +1,84 @@
+package dev.growler.executor.duck;
+
+import dev.growler.common.Sql;
+import dev.growler.planner.plan.RowAddress;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/** What the user's own statements may have changed in DuckDB. Each fact is looked up when needed, and kept until then. */
+public final class DuckState {
+    /** With the others on, some plans cannot be serialised, or would draw conclusions from the empty stand-ins. */
+    private static final Sql PROBE_OPTIMIZERS =
+            Sql.of("'expression_rewriter', 'filter_pullup', 'filter_pushdown', 'cte_filter_pusher', 'cte_inlining'");
+
+    private final Duck duck;
+    private boolean touched;
+    private boolean probing;
+    private @Nullable List<String> temporaryTables = List.of();
+    private @Nullable ZoneId zone = ZoneOffset.UTC;
+    private @Nullable String disabledOptimizers = "";
+    private @Nullable String unprobedOptimizers;
+
+    public DuckState(Duck duck) {
+        this.duck = duck;
+    }
+
+    /** Called after each of the user's statements that went to DuckDB as it was. */
+    public void invalidate() {
+        touched = true;
+        temporaryTables = null;
+        zone = null;
+        disabledOptimizers = null;
+    }
+
+    public boolean isTouched() {
+        return touched;
+    }
+
+    public List<String> temporaryTables() {
+        if (temporaryTables == null) {
+            temporaryTables = duck.query(Sql.of("""
+                    FROM (SELECT table_name AS name FROM duckdb_tables() WHERE temporary
+                          UNION ALL SELECT view_name FROM duckdb_views() WHERE temporary AND NOT internal)
+                    WHERE NOT starts_with(name, ?)
+                    """, Sql.string(RowAddress.HIDDEN)), row -> row.getString(1));
+        }
+        return temporaryTables;
+    }
+
+    /** It only chooses the offset at which Java sees an instant, so UTC can stand in for a zone that Java lacks. */
+    public ZoneId zone() {
+        if (zone == null) {
+            zone = TimeZone.getTimeZone(duck.value(Sql.of("SELECT current_setting('TimeZone')")))
+                    .toZoneId();
+        }
+        return zone;
+    }
+
+    /** Runs a query with only the optimisers that move filters. */
+    public String probing(Sql query) {
+        if (unprobedOptimizers == null) {
+            unprobedOptimizers = duck.value(Sql.of(
+                    "SELECT string_agg(name, ',') FROM duckdb_optimizers() WHERE name NOT IN (?)", PROBE_OPTIMIZERS));
+        }
+        if (disabledOptimizers == null) {
+            disabledOptimizers = duck.value(Sql.of("SELECT current_setting('disabled_optimizers')"));
+        }
+        duck.run(Sql.of("SET disabled_optimizers = ?", Sql.string(unprobedOptimizers)));
+        probing = true;
+        String answer = duck.value(query);
+        endProbing();
+        return answer;
+    }
+
+    /** After a failed probe this has to wait until DuckDB's transaction has been rolled back. */
+    public void endProbing() {
+        if (probing) {
+            duck.finish(Sql.of("SET disabled_optimizers = ?", Sql.string(disabledOptimizers)));
+            probing = false;
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.growler.executor.duck;
+
+import dev.growler.catalog.types.DuckValues;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** A parameter's Java value as a constant of DuckDB's. */
+public final class ParameterValues {
+    private static final Map<Class<?>, Sql> TYPES = Map.ofEntries(
+            Map.entry(Boolean.class, Sql.of("BOOLEAN")),
+            Map.entry(Byte.class, Sql.of("TINYINT")),
+            Map.entry(Short.class, Sql.of("SMALLINT")),
+            Map.entry(Integer.class, Sql.of("INTEGER")),
+            Map.entry(Long.class, Sql.of("BIGINT")),
+            Map.entry(BigInteger.class, Sql.of("HUGEINT")),
+            Map.entry(Float.class, Sql.of("FLOAT")),
+            Map.entry(Double.class, Sql.of("DOUBLE")),
+            Map.entry(UUID.class, Sql.of("UUID")),
+            Map.entry(LocalDate.class, Sql.of("DATE")),
+            Map.entry(LocalTime.class, Sql.of("TIME")));
+
+    private ParameterValues() {}
+
+    /** Text stays a bare literal, which DuckDB casts to whatever it is compared with. */
+    public static Sql of(@Nullable Object value) {
+        if (value == null) {
+            return Sql.NULL;
+        } else if (value instanceof String text) {
+            return Sql.string(text);
+        } else if (value instanceof byte[] bytes) {
+            return Sql.of("(?)", DuckValues.literal(Types.BinaryType.get(), bytes));
+        } else if (value instanceof BigDecimal decimal) {
+            return decimal(decimal);
+        } else if (value instanceof List<?> list) {
+            return Sql.of("[?]", Sql.list(list.stream().map(ParameterValues::of).toList()));
+        } else if (value instanceof Map<?, ?> map) {
+            return Sql.of(
+                    "MAP {?}",
+                    Sql.list(map.entrySet().stream()
+                            .map(entry -> Sql.of("?: ?", of(entry.getKey()), of(entry.getValue())))
+                            .toList()));
+        }
+        return cast(text(value), type(value));
+    }
+
+    private static Sql decimal(BigDecimal value) {
+        BigDecimal plain = value.scale() < 0 ? value.setScale(0) : value;
+        int precision = Math.max(plain.precision(), plain.scale());
+        // A longer one is left as text, for the column that it meets to round or to refuse.
+        return precision > 38
+                ? Sql.string(plain.toPlainString())
+                : cast(plain.toPlainString(), Sql.of("DECIMAL(?,?)", Sql.number(precision), Sql.number(plain.scale())));
+    }
+
+    private static String text(Object value) {
+        if (value instanceof LocalDate date) {
+            return date(date);
+        } else if (value instanceof LocalTime time) {
+            return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+        } else if (value instanceof LocalDateTime timestamp) {
+            return date(timestamp.toLocalDate()) + " " + text(timestamp.toLocalTime());
+        } else if (value instanceof OffsetDateTime instant) {
+            return text(instant.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime()) + "+00";
+        }
+        return value.toString();
+    }
+
+    private static String date(LocalDate date) {
+        return String.format(
+                Locale.ROOT,
+                "%04d-%02d-%02d%s",
+                date.get(ChronoField.YEAR_OF_ERA),
+                date.getMonthValue(),
+                date.getDayOfMonth(),
+                date.getYear() < 1 ? " (BC)" : "");
+    }
+
+    private static Sql type(Object value) {
+        if (value instanceof LocalDateTime timestamp) {
+            return hasNanos(timestamp) ? Sql.of("TIMESTAMP_NS") : Sql.of("TIMESTAMP");
+        } else if (value instanceof OffsetDateTime instant) {
+            return hasNanos(instant.toLocalDateTime()) ? Sql.of("TIMESTAMPTZ_NS") : Sql.of("TIMESTAMPTZ");
+        }
+        Sql type = TYPES.get(value.getClass());
+        if (type == null) {
+            throw new GrowlerException(
+                    SqlState.NOT_SUPPORTED,
+                    "A parameter cannot be a " + value.getClass().getName());
+        }
+        return type;
+    }
+
+    /** Nanosecond timestamps span only some centuries. */
+    private static boolean hasNanos(LocalDateTime timestamp) {
+        return timestamp.get(ChronoField.NANO_OF_SECOND) % 1000 != 0
+                && timestamp.getYear() > 1677
+                && timestamp.getYear() < 2262;
+    }
+
+    /** The brackets let it stand wherever a literal can, as after INTERVAL. */
+    private static Sql cast(String text, Sql type) {
+        return Sql.of("(CAST(? AS ?))", Sql.string(text), type);
+    }
+}

@@ -1,0 +1,136 @@
+package dev.growler.executor.duck;
+
+import dev.growler.catalog.storage.Disk;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.planner.context.Scope;
+import dev.growler.planner.plan.RowAddress;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
+
+/**
+ * One statement's DuckDB transaction, and the views, tables and files that are made for it. They all go when it ends,
+ * and only what the user's own statement did to the connection stays.
+ */
+public final class Workspace {
+    private final Duck duck;
+    private final HashFunctions hashes;
+    private final Map<List<String>, Sql> drops = new LinkedHashMap<>();
+    private final Set<List<String>> schemas = new HashSet<>();
+    private final List<Path> folders = new ArrayList<>();
+    private boolean open = true;
+
+    /** The searched schema outlives the statement. */
+    public Workspace(Duck duck, HashFunctions hashes, List<String> searchedSchema) {
+        this.duck = duck;
+        this.hashes = hashes;
+        schemas.add(Names.fold(searchedSchema));
+        schemas.addAll(List.of(List.of("temp", "main"), Scope.path(Namespace.of("main"))));
+        duck.errors().forgetFiles();
+        duck.finish(Sql.of("BEGIN"));
+    }
+
+    public Duck duck() {
+        return duck;
+    }
+
+    public void defineSchema(List<String> name) {
+        if (name.size() > 1 && schemas.add(Names.fold(name))) {
+            defineSchema(name.subList(0, name.size() - 1));
+            duck.run(Sql.of("CREATE SCHEMA IF NOT EXISTS ?", Sql.name(name)));
+            drops.put(Names.fold(name), Sql.of("DROP SCHEMA ? CASCADE", Sql.name(name)));
+        }
+    }
+
+    public void defineView(List<String> name, Sql query) {
+        Sql kind = name.get(0).equals("temp") ? Sql.of("TEMP VIEW") : Sql.of("VIEW");
+        define(name, Sql.of("CREATE OR REPLACE ? ? AS ?", kind, Sql.name(name), query), Sql.of("VIEW"));
+    }
+
+    public void defineEmptyTable(List<String> name, Sql columns) {
+        define(name, Sql.of("CREATE OR REPLACE TABLE ? (?)", Sql.name(name), columns), Sql.of("TABLE"));
+    }
+
+    /** Runs a query into a temporary table. */
+    public void stage(String table, Sql query) {
+        define(
+                List.of("temp", "main", table),
+                Sql.of("CREATE OR REPLACE TEMP TABLE ? AS ?", Sql.name(table), query),
+                Sql.of("TABLE"));
+    }
+
+    /** A name for a temporary table that no other has. */
+    public String newName() {
+        return RowAddress.HIDDEN + "_staged" + drops.size();
+    }
+
+    public Path newFolder() {
+        try {
+            Path folder = Files.createTempDirectory(duck.scratch(), "files");
+            folders.add(folder);
+            return folder;
+        } catch (IOException e) {
+            throw Disk.failure("write to", duck.scratch(), e);
+        }
+    }
+
+    public void requireHashFunctions() {
+        hashes.register(duck);
+    }
+
+    public void commit() {
+        if (!open) {
+            return;
+        }
+        var statements = new ArrayList<>(drops.values());
+        Collections.reverse(statements);
+        statements.add(Sql.of("COMMIT"));
+        try {
+            duck.finish(Sql.join("; ", statements));
+        } catch (GrowlerException e) {
+            rollback(e);
+            throw e;
+        }
+        hashes.keep();
+        end();
+    }
+
+    /** A failure to roll back is added to the one that made it necessary. */
+    public void rollback(Throwable cause) {
+        if (!open) {
+            return;
+        }
+        try {
+            duck.finish(Sql.of("ROLLBACK"));
+        } catch (GrowlerException e) {
+            cause.addSuppressed(e);
+        }
+        hashes.forgetUnkept();
+        end();
+    }
+
+    private void define(List<String> name, Sql create, Sql kind) {
+        defineSchema(name.subList(0, name.size() - 1));
+        duck.run(create);
+        // A table and a schema may have one name.
+        drops.put(
+                Stream.concat(Names.fold(name).stream(), Stream.of("")).toList(),
+                Sql.of("DROP ? ?", kind, Sql.name(name)));
+    }
+
+    private void end() {
+        open = false;
+        folders.forEach(Disk::discard);
+    }
+}

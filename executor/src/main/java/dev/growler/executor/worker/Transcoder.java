@@ -1,0 +1,167 @@
+package dev.growler.executor.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IdentityPartitionConverters;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.encryption.EncryptedFiles;
+import org.apache.iceberg.formats.FormatModelRegistry;
+import org.apache.iceberg.formats.ReadBuilder;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ByteBuffers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rewrites a file row by row with Iceberg's own readers and writers, for what DuckDB cannot read or write exactly:
+ * Avro, ORC and {@code fixed}. Only this class loads Parquet's Java library and Hadoop.
+ */
+public final class Transcoder {
+    private Transcoder() {}
+
+    /** Makes a Parquet file that has every one of the columns. */
+    public static void toParquet(
+            FileIO io,
+            ContentFile<?> file,
+            PartitionSpec spec,
+            Schema columns,
+            @Nullable NameMapping mapping,
+            Path target)
+            throws IOException {
+        var constants = new HashMap<Integer, Object>();
+        for (int i = 0; i < spec.fields().size(); i++) {
+            Type type = columns.findType(spec.fields().get(i).sourceId());
+            if (type != null && spec.fields().get(i).transform().isIdentity()) {
+                constants.put(
+                        spec.fields().get(i).sourceId(),
+                        IdentityPartitionConverters.convertConstant(
+                                type, file.partition().get(i, Object.class)));
+            }
+        }
+        if (file.firstRowId() != null) {
+            constants.put(MetadataColumns.ROW_ID.fieldId(), file.firstRowId());
+            constants.put(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId(), file.dataSequenceNumber());
+        }
+        ReadBuilder<Record, Object> reader = FormatModelRegistry.<Record, Object>readBuilder(
+                        file.format(), Record.class, io.newInputFile(file.location()))
+                .project(columns)
+                .idToConstant(constants);
+        if (mapping != null) {
+            reader = reader.withNameMapping(mapping);
+        }
+        try (CloseableIterable<Record> rows = reader.build()) {
+            write(
+                    rows,
+                    FileFormat.PARQUET,
+                    columns,
+                    Map.of(TableProperties.PARQUET_COMPRESSION, "uncompressed"),
+                    target);
+        }
+    }
+
+    /** Makes a file of the table's own format and types out of one that DuckDB wrote. */
+    public static void fromParquet(
+            Path source, FileFormat format, Schema columns, Map<String, String> properties, Path target)
+            throws IOException {
+        Schema written =
+                new Schema(withoutFixed(columns.asStruct()).asStructType().fields());
+        try (CloseableIterable<Record> rows = FormatModelRegistry.<Record, Object>readBuilder(
+                        FileFormat.PARQUET, Record.class, org.apache.iceberg.Files.localInput(source.toFile()))
+                .project(written)
+                .build()) {
+            write(
+                    CloseableIterable.transform(rows, row -> (Record) requireNonNull(restore(columns.asStruct(), row))),
+                    format,
+                    columns,
+                    properties,
+                    target);
+        }
+    }
+
+    private static void write(
+            Iterable<Record> rows, FileFormat format, Schema columns, Map<String, String> properties, Path target)
+            throws IOException {
+        OutputFile file = org.apache.iceberg.Files.localOutput(target.toFile());
+        try (DataWriter<Record> writer = FormatModelRegistry.<Record, Object>dataWriteBuilder(
+                        format, Record.class, EncryptedFiles.plainAsEncryptedOutput(file))
+                .schema(columns)
+                .spec(PartitionSpec.unpartitioned())
+                .setAll(properties)
+                .build()) {
+            writer.write(rows);
+        }
+    }
+
+    /** The type as DuckDB writes it. The names are plain, so that none is taken for a metadata column's. */
+    private static Type withoutFixed(Type type) {
+        return switch (type.typeId()) {
+            case FIXED -> Types.BinaryType.get();
+            case STRUCT ->
+                Types.StructType.of(type.asStructType().fields().stream()
+                        .map(field ->
+                                Types.NestedField.optional(field.fieldId(), field.name(), withoutFixed(field.type())))
+                        .toList());
+            case LIST ->
+                Types.ListType.ofOptional(
+                        type.asListType().elementId(),
+                        withoutFixed(type.asListType().elementType()));
+            case MAP -> {
+                Types.MapType map = type.asMapType();
+                yield Types.MapType.ofOptional(
+                        map.keyId(), map.valueId(), withoutFixed(map.keyType()), withoutFixed(map.valueType()));
+            }
+            default -> type;
+        };
+    }
+
+    private static @Nullable Object restore(Type type, @Nullable Object value) {
+        if (value == null) {
+            return null;
+        }
+        return switch (type.typeId()) {
+            case FIXED -> ByteBuffers.toByteArray((ByteBuffer) value);
+            case STRUCT -> {
+                GenericRecord row = GenericRecord.create(type.asStructType());
+                for (int i = 0; i < row.size(); i++) {
+                    row.set(i, restore(type.asStructType().fields().get(i).type(), ((Record) value).get(i)));
+                }
+                yield row;
+            }
+            case LIST -> {
+                var list = new ArrayList<@Nullable Object>();
+                ((List<?>) value)
+                        .forEach(element -> list.add(restore(type.asListType().elementType(), element)));
+                yield list;
+            }
+            case MAP -> {
+                var map = new LinkedHashMap<@Nullable Object, @Nullable Object>();
+                ((Map<?, ?>) value)
+                        .forEach((key, entry) -> map.put(
+                                restore(type.asMapType().keyType(), key),
+                                restore(type.asMapType().valueType(), entry)));
+                yield map;
+            }
+            default -> value;
+        };
+    }
+}

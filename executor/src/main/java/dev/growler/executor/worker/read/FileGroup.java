@@ -1,0 +1,106 @@
+package dev.growler.executor.worker.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.catalog.storage.LocalCopies;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.worker.Transcoder;
+import dev.growler.planner.plan.Scan;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** Files of a table that have one schema, so that DuckDB can read them in one scan. */
+record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
+    /**
+     * Groups data or equality delete files. Those in Avro or ORC are first rewritten as Parquet.
+     *
+     * @param columns what is going to be read of them
+     */
+    static <T> List<FileGroup<T>> of(
+            List<T> members, Function<T, ContentFile<?>> fileOf, Schema columns, Scan scan, Workspace workspace) {
+        List<Path> paths = members.stream()
+                .map(member -> asParquet(fileOf.apply(member), columns, scan, workspace))
+                .toList();
+        Map<Path, FileField> schemas = Footers.of(paths, scan.table(), workspace.duck());
+        var groups = new LinkedHashMap<FileField, FileGroup<T>>();
+        for (int i = 0; i < members.size(); i++) {
+            FileGroup<T> group = groups.computeIfAbsent(
+                    requireNonNull(schemas.get(paths.get(i))),
+                    schema -> new FileGroup<>(new ArrayList<>(), new ArrayList<>(), schema));
+            group.members().add(members.get(i));
+            group.paths().add(paths.get(i));
+        }
+        return List.copyOf(groups.values());
+    }
+
+    static Path local(ContentFile<?> file, Scan scan, Workspace workspace) {
+        Path path = LocalCopies.of(scan.io(), file.location());
+        workspace.duck().errors().attribute(path, scan.table());
+        return path;
+    }
+
+    Projection projection(Scan scan, Function<Types.NestedField, Sql> constants) {
+        if (schema.hasIds()) {
+            return new Projection(schema, null, constants);
+        }
+        NameMapping mapping = nameMapping(scan)
+                .orElseThrow(() -> unreadable(
+                        scan,
+                        paths.get(0).toString(),
+                        "it has no field ids, and the table has no " + TableProperties.DEFAULT_NAME_MAPPING,
+                        null));
+        return new Projection(schema, mapping, constants);
+    }
+
+    static GrowlerException unreadable(Scan scan, String file, @Nullable String reason, @Nullable Throwable cause) {
+        return new GrowlerException(
+                SqlState.IO_ERROR,
+                "Cannot read table %s: the file %s: %s".formatted(scan.table(), file, reason),
+                cause);
+    }
+
+    private static Optional<NameMapping> nameMapping(Scan scan) {
+        return Optional.ofNullable(scan.metadata().properties().get(TableProperties.DEFAULT_NAME_MAPPING))
+                .map(NameMappingParser::fromJson);
+    }
+
+    private static Path asParquet(ContentFile<?> file, Schema columns, Scan scan, Workspace workspace) {
+        if (file.keyMetadata() != null) {
+            throw unreadable(scan, file.location(), "it is encrypted, which is not supported", null);
+        }
+        if (file.format() == FileFormat.PARQUET) {
+            return local(file, scan, workspace);
+        }
+        workspace.duck().checkCancelled();
+        Path copy = workspace.newFolder().resolve("rows.parquet");
+        try {
+            Transcoder.toParquet(
+                    scan.io(),
+                    file,
+                    scan.metadata().spec(file.specId()),
+                    columns,
+                    nameMapping(scan).orElse(null),
+                    copy);
+        } catch (IOException | RuntimeException e) {
+            throw unreadable(scan, file.location(), e.getMessage(), e);
+        }
+        return copy;
+    }
+}

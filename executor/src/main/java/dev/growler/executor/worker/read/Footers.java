@@ -1,0 +1,85 @@
+package dev.growler.executor.worker.read;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.executor.duck.Duck;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.util.JsonUtil;
+
+/** The schemas of Parquet files. A table's files never change, so each is read once for the whole process. */
+final class Footers {
+    private static final int CACHED_FILES = 100_000;
+    private static final Map<Path, FileField> CACHE = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<Path, FileField> eldest) {
+            return size() > CACHED_FILES;
+        }
+    });
+
+    private Footers() {}
+
+    static Map<Path, FileField> of(Collection<Path> files, String table, Duck duck) {
+        var schemas = new HashMap<Path, FileField>();
+        var unknown = new LinkedHashSet<Path>();
+        for (Path file : files) {
+            FileField cached = CACHE.get(file);
+            if (cached == null) {
+                unknown.add(file);
+            } else {
+                schemas.put(file, cached);
+            }
+        }
+        if (!unknown.isEmpty()) {
+            Map<Path, FileField> read = read(List.copyOf(unknown), table, duck);
+            CACHE.putAll(read);
+            schemas.putAll(read);
+        }
+        return schemas;
+    }
+
+    private static Map<Path, FileField> read(List<Path> files, String table, Duck duck) {
+        Sql query = Sql.of("""
+                SELECT nodes, to_json(list(file_name))
+                FROM (SELECT file_name, to_json(list(
+                             {name: name, id: field_id, type: duckdb_type, kind: converted_type, children: num_children}
+                             ORDER BY column_id)) AS nodes
+                      FROM parquet_schema(?) GROUP BY file_name)
+                GROUP BY nodes
+                """, ParquetFiles.list(files));
+        List<List<String>> groups;
+        try {
+            groups = duck.query(query, row -> List.of(row.getString(1), row.getString(2)));
+        } catch (GrowlerException e) {
+            throw blame(files, table, duck, e);
+        }
+        var schemas = new HashMap<Path, FileField>();
+        for (List<String> group : groups) {
+            FileField schema = JsonUtil.parse(group.get(0), nodes -> FileField.parse(nodes.elements()));
+            JsonUtil.parse(group.get(1), names -> names).forEach(name -> schemas.put(Path.of(name.asText()), schema));
+        }
+        return schemas;
+    }
+
+    /** DuckDB does not always say which footer it could not parse, and its transaction is now of no use for asking. */
+    private static GrowlerException blame(List<Path> files, String table, Duck duck, GrowlerException failure) {
+        if (failure.state() == SqlState.CANCELLED || failure.getMessage().contains(table)) {
+            return failure;
+        }
+        return duck.firstFailing(files, file -> Sql.of("FROM parquet_schema(?)", ParquetFiles.list(List.of(file))))
+                .map(file -> new GrowlerException(
+                        SqlState.IO_ERROR,
+                        "Cannot read table %s: the file %s is damaged: %s".formatted(table, file, failure.getMessage()),
+                        failure))
+                .orElse(failure);
+    }
+}

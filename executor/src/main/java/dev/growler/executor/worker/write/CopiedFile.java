@@ -1,0 +1,46 @@
+package dev.growler.executor.worker.write;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.growler.common.Sql;
+import dev.growler.executor.duck.Duck;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.types.Types;
+
+/**
+ * A file as DuckDB's COPY reports it.
+ *
+ * @param statistics for each field's quoted path, its statistics by name
+ * @param partition the value of each column of PARTITION_BY
+ */
+record CopiedFile(Path path, long rows, long bytes, Map<?, ?> statistics, Map<?, ?> partition) {
+    /** Runs a COPY into a new folder. With no rows DuckDB still leaves a file, which is not among those returned. */
+    static List<CopiedFile> copy(Sql query, List<Sql> options, Path folder, Duck duck) {
+        Sql copy = Sql.of(
+                "COPY (?) TO ? (FORMAT parquet, RETURN_STATS, ?)",
+                query,
+                Sql.string(folder.toString()),
+                Sql.list(options));
+        return duck
+                .query(
+                        copy,
+                        row -> new CopiedFile(
+                                Path.of(row.getString("filename")),
+                                row.getLong("count"),
+                                row.getLong("file_size_bytes"),
+                                (Map<?, ?>) row.getObject("column_statistics"),
+                                requireNonNullElse((Map<?, ?>) row.getObject("partition_keys"), Map.of())))
+                .stream()
+                .filter(file -> file.rows() > 0)
+                .toList();
+    }
+
+    Optional<String> statistic(List<Types.NestedField> field, String name) {
+        Object values = statistics.get(
+                Sql.name(field.stream().map(Types.NestedField::name).toList()).text());
+        return values instanceof Map<?, ?> map ? Optional.ofNullable((String) map.get(name)) : Optional.empty();
+    }
+}

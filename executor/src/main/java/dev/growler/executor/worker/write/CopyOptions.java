@@ -1,0 +1,68 @@
+package dev.growler.executor.worker.write;
+
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.planner.plan.Layout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.util.PropertyUtil;
+
+/** A table's write properties as options of DuckDB's COPY. */
+final class CopyOptions {
+    private CopyOptions() {}
+
+    static List<Sql> forData(Layout layout) {
+        Map<String, String> properties = layout.properties();
+        long fileSize = PropertyUtil.propertyAsLong(
+                properties,
+                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
+                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
+        long groupSize = PropertyUtil.propertyAsLong(
+                properties,
+                TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
+                TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES_DEFAULT);
+        var options = new ArrayList<>(common(layout.schema(), properties));
+        options.add(Sql.of("FILE_SIZE_BYTES ?", Sql.number(fileSize)));
+        // A file can only end where a row group does.
+        options.add(Sql.of("ROW_GROUP_SIZE_BYTES ?", Sql.number(Math.min(groupSize, fileSize))));
+        if (properties.containsKey(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES)) {
+            // Otherwise DuckDB's own limit on rows stays, as small groups are read in parallel.
+            options.add(Sql.of("ROW_GROUP_SIZE ?", Sql.number(Integer.MAX_VALUE)));
+        }
+        return options;
+    }
+
+    static List<Sql> common(Schema schema, Map<String, String> properties) {
+        String codec = Names.fold(properties.getOrDefault(
+                TableProperties.PARQUET_COMPRESSION, TableProperties.PARQUET_COMPRESSION_DEFAULT));
+        var options = new ArrayList<>(List.of(
+                Sql.of("FIELD_IDS {?}", fieldIds(schema.asStruct())),
+                Sql.of("COMPRESSION ?", Sql.string(codec)),
+                Sql.of("WRITE_BLOOM_FILTER false")));
+        // DuckDB has levels for no other codec.
+        if (codec.equals("zstd") && properties.containsKey(TableProperties.PARQUET_COMPRESSION_LEVEL)) {
+            options.add(Sql.of(
+                    "COMPRESSION_LEVEL ?",
+                    Sql.number(PropertyUtil.propertyAsInt(properties, TableProperties.PARQUET_COMPRESSION_LEVEL, 0))));
+        }
+        return options;
+    }
+
+    private static Sql fieldIds(Type.NestedType type) {
+        return Sql.list(
+                type.fields(),
+                field -> Sql.of(
+                        "?: ?",
+                        Sql.string(field.name()),
+                        field.type().isNestedType()
+                                ? Sql.of(
+                                        "{__duckdb_field_id: ?, ?}",
+                                        Sql.number(field.fieldId()),
+                                        fieldIds(field.type().asNestedType()))
+                                : Sql.number(field.fieldId())));
+    }
+}

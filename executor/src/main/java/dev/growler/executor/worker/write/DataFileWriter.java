@@ -1,0 +1,133 @@
+package dev.growler.executor.worker.write;
+
+import dev.growler.catalog.storage.Disk;
+import dev.growler.catalog.storage.StagingFolder;
+import dev.growler.catalog.types.TransformKind;
+import dev.growler.common.Sql;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.worker.Transcoder;
+import dev.growler.planner.plan.Layout;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.NullOrder;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.SortDirection;
+import org.apache.iceberg.SortField;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+
+/** Writes rows as a table's data files: partitioned, sorted and bounded in size, in one pass of DuckDB's. */
+public final class DataFileWriter {
+    private final Layout layout;
+    private final FileIO io;
+    private final Workspace workspace;
+    private final PartitionKeys keys;
+    private final FileLocations locations;
+    private final MetricsConfig metrics;
+    private final FileFormat format;
+
+    public DataFileWriter(Layout layout, FileIO io, Workspace workspace) {
+        this.layout = layout;
+        this.io = io;
+        this.workspace = workspace;
+        this.keys = new PartitionKeys(layout);
+        this.locations = new FileLocations(layout);
+        this.metrics = MetricsConfig.from(layout.properties(), layout.schema(), layout.order());
+        this.format = FileFormat.fromString(layout.properties()
+                .getOrDefault(TableProperties.DEFAULT_FILE_FORMAT, TableProperties.DEFAULT_FILE_FORMAT_DEFAULT));
+    }
+
+    /** The query gives the layout's columns, in order and in their types. */
+    public List<DataFile> write(Sql rows) {
+        Stream<Transform<?, ?>> transforms = Stream.concat(
+                layout.spec().fields().stream().map(PartitionField::transform),
+                layout.order().fields().stream().map(SortField::transform));
+        if (transforms.anyMatch(transform -> TransformKind.of(transform) == TransformKind.BUCKET)) {
+            workspace.requireHashFunctions();
+        }
+        Sql names = Sql.list(layout.schema().columns(), column -> Sql.name(column.name()));
+        Sql query = Sql.of(
+                "SELECT ? FROM (?) AS new_rows(?)",
+                Sql.list(
+                        Stream.concat(Stream.of(names), keys.columns().stream()).toList()),
+                rows,
+                names);
+        try (var staging =
+                StagingFolder.create(io, layout.location(), workspace.duck().scratch())) {
+            return CopiedFile.copy(query, options(), staging.path().resolve("data"), workspace.duck()).stream()
+                    .map(file -> publish(file, staging))
+                    .toList();
+        }
+    }
+
+    private List<Sql> options() {
+        var options = new ArrayList<>(CopyOptions.forData(layout));
+        if (!keys.names().isEmpty()) {
+            options.add(Sql.of("PARTITION_BY (?)", Sql.list(keys.names())));
+        }
+        if (layout.order().isSorted()) {
+            options.add(Sql.of("ORDER_BY (?)", Sql.list(layout.order().fields(), this::sortKey)));
+        }
+        return options;
+    }
+
+    private Sql sortKey(SortField field) {
+        Sql value = PartitionKeys.transformed(layout.schema(), field.transform(), field.sourceId());
+        boolean isText = field.transform()
+                        .getResultType(layout.schema().findType(field.sourceId()))
+                        .typeId()
+                == Type.TypeID.STRING;
+        return Sql.of(
+                "? ? NULLS ?",
+                // As bytes, text is safe from any collation.
+                isText ? Sql.of("encode(?)", value) : value,
+                field.direction() == SortDirection.ASC ? Sql.of("ASC") : Sql.of("DESC"),
+                field.nullOrder() == NullOrder.NULLS_FIRST ? Sql.of("FIRST") : Sql.of("LAST"));
+    }
+
+    private DataFile publish(CopiedFile file, StagingFolder staging) {
+        workspace.duck().checkCancelled();
+        StructLike partition = keys.partitionOf(file, workspace.duck());
+        String location = locations.next(layout.spec(), partition, format.addExtension(""));
+        Path finished = needsTranscoding() ? transcode(file.path()) : file.path();
+        long size = finished.toFile().length();
+        staging.publish(finished, location);
+        return DataFiles.builder(layout.spec())
+                .withPath(location)
+                .withFormat(format)
+                .withPartition(partition)
+                .withFileSizeInBytes(size)
+                .withMetrics(FileMetrics.of(file, layout.schema(), metrics))
+                .withSortOrder(layout.order())
+                .build();
+    }
+
+    private boolean needsTranscoding() {
+        return format != FileFormat.PARQUET
+                || TypeUtil.find(
+                                layout.schema(),
+                                type -> type.typeId() == Type.TypeID.FIXED || type.typeId() == Type.TypeID.UNKNOWN)
+                        != null;
+    }
+
+    private Path transcode(Path written) {
+        Path finished = written.resolveSibling(written.getFileName() + ".transcoded");
+        try {
+            Transcoder.fromParquet(written, format, layout.schema(), layout.properties(), finished);
+        } catch (IOException e) {
+            throw Disk.failure("write", finished, e);
+        }
+        return finished;
+    }
+}

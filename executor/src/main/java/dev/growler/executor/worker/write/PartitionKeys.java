@@ -1,0 +1,106 @@
+package dev.growler.executor.worker.write;
+
+import dev.growler.catalog.types.DuckTransforms;
+import dev.growler.catalog.types.DuckValues;
+import dev.growler.catalog.types.FieldPaths;
+import dev.growler.common.Sql;
+import dev.growler.executor.duck.Duck;
+import dev.growler.executor.worker.read.ParquetFiles;
+import dev.growler.planner.plan.Layout;
+import dev.growler.planner.plan.RowAddress;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.iceberg.PartitionData;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+
+/**
+ * The hidden columns by which COPY splits rows into partitions. DuckDB makes folder names of them, so they are short
+ * ASCII; a long value goes by its hash, and is read back from the file.
+ */
+final class PartitionKeys {
+    private static final int LONGEST_VALUE = 100;
+    private static final String HASHED = "h";
+
+    private final Layout layout;
+    private final List<Integer> keyed;
+
+    PartitionKeys(Layout layout) {
+        this.layout = layout;
+        this.keyed = IntStream.range(0, layout.spec().fields().size())
+                .filter(i -> !layout.spec().fields().get(i).transform().isVoid())
+                .boxed()
+                .toList();
+    }
+
+    List<Sql> names() {
+        return keyed.stream().map(field -> Sql.name(name(field))).toList();
+    }
+
+    /** A select list over the table's columns. */
+    List<Sql> columns() {
+        return keyed.stream()
+                .map(field -> Sql.of("? AS ?", key(field), Sql.name(name(field))))
+                .toList();
+    }
+
+    StructLike partitionOf(CopiedFile file, Duck duck) {
+        var partition = new PartitionData(layout.spec().partitionType());
+        for (int field : keyed) {
+            String key = (String) file.partition().get(name(field));
+            if (key != null && key.startsWith(HASHED)) {
+                key = duck.value(Sql.of(
+                        "SELECT ? FROM ? LIMIT 1",
+                        DuckValues.encode(type(field), value(field)),
+                        ParquetFiles.scan(List.of(file.path()))));
+            }
+            partition.set(field, key == null ? null : DuckValues.decode(type(field), key));
+        }
+        return partition;
+    }
+
+    /** A transform of a field, over the table's columns. */
+    static Sql transformed(Schema schema, Transform<?, ?> transform, int sourceId) {
+        List<Types.NestedField> path = FieldPaths.of(schema.asStruct(), sourceId);
+        Sql source = FieldPaths.extract(Sql.name(path.get(0).name()), path);
+        return DuckTransforms.apply(transform, path.get(path.size() - 1).type(), source);
+    }
+
+    private Sql key(int field) {
+        Sql value = value(field);
+        Sql encoded = DuckValues.encode(type(field), value);
+        return switch (type(field).typeId()) {
+            case STRING -> shortened(Sql.of("strlen(?)", value), value, encoded);
+            case BINARY, FIXED -> shortened(Sql.of("octet_length(?)", value), value, encoded);
+            default -> encoded;
+        };
+    }
+
+    private static Sql shortened(Sql length, Sql value, Sql encoded) {
+        return Sql.of(
+                "CASE WHEN ? > ? THEN ? || sha256(?) ELSE ? END",
+                length,
+                Sql.number(LONGEST_VALUE),
+                Sql.string(HASHED),
+                value,
+                encoded);
+    }
+
+    private Sql value(int field) {
+        PartitionField partition = layout.spec().fields().get(field);
+        return transformed(layout.schema(), partition.transform(), partition.sourceId())
+                .blame("partition field " + partition.name());
+    }
+
+    private Type type(int field) {
+        return layout.spec().partitionType().fields().get(field).type();
+    }
+
+    private static String name(int field) {
+        return RowAddress.HIDDEN + "_partition" + field;
+    }
+}
