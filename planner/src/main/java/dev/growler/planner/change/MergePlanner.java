@@ -7,6 +7,9 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Merge;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Token;
+import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.PlanContext;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.plan.Plan;
@@ -39,7 +42,10 @@ public final class MergePlanner {
         this.merge = merge;
         this.context = context;
         this.target = new ChangeTarget(merge.target(), context);
-        this.sourceAlias = Sql.name(merge.source().name().map(Identifier::text).orElse("unnamed_subquery"));
+        this.sourceAlias = Sql.name(merge.source()
+                .name()
+                .map(Identifier::text)
+                .orElseGet(() -> impliedName(merge.source().text())));
         this.source = Sql.of("? AS ?", Sql.name(SOURCE), sourceAlias);
     }
 
@@ -171,5 +177,14 @@ public final class MergePlanner {
                 Sql.list(IntStream.range(0, values.size())
                         .mapToObj(i -> Sql.of("? := ?", Sql.name(RowAddress.HIDDEN + i), values.get(i)))
                         .toList()));
+    }
+
+    /** As in DuckDB, a file goes by its name up to the first dot. */
+    private static String impliedName(Span source) {
+        var tokens = new Tokens(source);
+        boolean isFile = tokens.get(0).kind() == Token.Kind.STRING && tokens.endsAt(1);
+        String name =
+                isFile ? tokens.get(0).value().replaceFirst(".*[/\\\\]", "").replaceFirst("\\..*", "") : "";
+        return name.isEmpty() ? "unnamed_subquery" : name;
     }
 }

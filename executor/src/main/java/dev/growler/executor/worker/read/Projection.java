@@ -3,15 +3,17 @@ package dev.growler.executor.worker.read;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.catalog.types.DuckValues;
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.planner.plan.RowAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Type;
@@ -26,24 +28,21 @@ import org.jspecify.annotations.Nullable;
  */
 final class Projection {
     private final FileField file;
+    private final List<Sql> aliases;
     private final @Nullable NameMapping mapping;
     private final Function<Types.NestedField, Sql> constants;
 
     /** The mapping is given only for files without ids. */
     Projection(FileField file, @Nullable NameMapping mapping, Function<Types.NestedField, Sql> constants) {
         this.file = file;
+        this.aliases = aliases(file);
         this.mapping = mapping;
         this.constants = constants;
     }
 
-    /** What follows FROM. Columns go by position, so that none can hide {@code file_index}. */
+    /** What follows FROM. */
     Sql source(List<Path> files) {
-        return Sql.of(
-                "? AS stored(?)",
-                ParquetFiles.scan(files),
-                Sql.list(IntStream.range(0, file.children().size())
-                        .mapToObj(Projection::alias)
-                        .toList()));
+        return Sql.of("? AS stored(?)", ParquetFiles.scan(files), Sql.list(aliases));
     }
 
     boolean has(Types.NestedField column) {
@@ -52,8 +51,11 @@ final class Projection {
 
     Sql column(Types.NestedField column) {
         return find(file, column)
-                .map(stored ->
-                        convert(stored, column.type(), alias(file.children().indexOf(stored)), 0))
+                .map(stored -> convert(
+                        stored,
+                        column.type(),
+                        Sql.of("stored.?", aliases.get(file.children().indexOf(stored))),
+                        0))
                 .orElseGet(() -> constants.apply(column));
     }
 
@@ -143,7 +145,16 @@ final class Projection {
         return parent.children().get(index);
     }
 
-    private static Sql alias(int position) {
-        return Sql.name("stored" + position);
+    /** A column keeps its name unless it would hide one of DuckDB's own, or another column. */
+    private static List<Sql> aliases(FileField file) {
+        var taken = new HashSet<>(List.of("", "file_index", "file_row_number"));
+        var aliases = new ArrayList<Sql>();
+        for (FileField column : file.children()) {
+            aliases.add(Sql.name(
+                    taken.add(Names.fold(column.name()))
+                            ? column.name()
+                            : RowAddress.HIDDEN + "_stored" + aliases.size()));
+        }
+        return aliases;
     }
 }
