@@ -106,8 +106,6 @@ List<Assignment> Assignments() :
     { return List.copyOf(assignments); }
 }
 
-<@bracketed "Name" "FieldNames()">DottedName("a column name")</@>
-
 void AddAssignment(List<Assignment> assignments) :
 {
     List<Name> columns;
@@ -117,7 +115,7 @@ void AddAssignment(List<Assignment> assignments) :
     Value value;
 }
 {
-    columns = FieldNames() <EQ>
+    columns = BracketedFieldNames() <EQ>
     {
         start = upcoming();
         ValueLists.refuseQuery(here());

@@ -63,12 +63,18 @@ Statement ShowStatement() :
 {
     Statement statement;
     Name table;
+    boolean view = false;
+    Identifier key = null;
 }
 {
     <SHOW>
     (
         statement = ShowListing()
     |   <COLUMNS> ( <IN> | <FROM> ) table = DottedName("a table name") { statement = new Describe(table); }
+    |   <CREATE> ( <TABLE> | <VIEW> { view = true; } ) table = DottedName("a table or view name")
+        { statement = new ShowCreate(table, view); }
+    |   <TBLPROPERTIES> table = DottedName("a table name") [ <LPAREN> key = PropertyKey() <RPAREN> ]
+        { statement = new ShowProperties(table, Optional.ofNullable(key)); }
     )
     { return statement; }
 }
@@ -86,6 +92,7 @@ Show ShowListing() :
     |   (
             ( <SCHEMAS> | <NAMESPACES> ) { subject = Show.Subject.SCHEMAS; }
         |   <TABLES> { subject = Show.Subject.TABLES; }
+        |   <VIEWS> { subject = Show.Subject.VIEWS; }
         )
         [ ( <IN> | <FROM> ) in = DottedName("a catalog or schema name") ]
     )

@@ -7,7 +7,9 @@ SqlStatement GrowlerStatementEof() :
 {
     (
         statement = CreateStatement()
+    |   statement = AlterTableStatement()
     |   statement = DropStatement()
+    |   statement = CommentStatement()
     |   statement = UseStatement()
     |   statement = ShowStatement()
     |   statement = DescribeStatement()
@@ -27,7 +29,8 @@ Statement CreateStatement() :
     <CREATE>
     (
         statement = CreateSchemaRest()
-    |   [ <OR> <REPLACE> { replace = true; } ] statement = CreateTableRest(replace)
+    |   [ <OR> <REPLACE> { replace = true; } ]
+        ( statement = CreateTableRest(replace) | statement = CreateViewRest(replace) )
     )
     { return statement; }
 }
@@ -37,8 +40,41 @@ Statement DropStatement() :
     Statement statement;
 }
 {
-    <DROP> ( statement = DropSchemaRest() | statement = DropTableRest() )
+    <DROP> ( statement = DropSchemaRest() | statement = DropTableRest() | statement = DropViewRest() )
     { return statement; }
+}
+
+CommentOn CommentStatement() :
+{
+    CommentOn.Subject subject;
+    Name name;
+    Optional<String> comment;
+}
+{
+    <COMMENT> <ON>
+    (
+        SchemaKeyword() { subject = CommentOn.Subject.SCHEMA; }
+    |   <TABLE> { subject = CommentOn.Subject.TABLE; }
+    |   <VIEW> { subject = CommentOn.Subject.VIEW; }
+    |   <COLUMN> { subject = CommentOn.Subject.COLUMN; }
+    )
+    name = DottedName("a name")
+    {
+        if (subject == CommentOn.Subject.COLUMN && name.parts().size() == 1) {
+            throw here().expected("a dot and the column's name after the table's");
+        }
+    }
+    <IS> comment = CommentOrNull()
+    { return new CommentOn(subject, name, comment); }
+}
+
+Optional<String> CommentOrNull() :
+{
+    String comment = null;
+}
+{
+    ( <NULL> | comment = Text("a comment") )
+    { return Optional.ofNullable(comment); }
 }
 
 boolean IfExistsClause() : {}
@@ -69,6 +105,8 @@ IfExists WhenTaken(boolean replace) :
 }
 
 <@bracketed "Identifier" "ColumnNames()">SimpleName("a column name")</@>
+
+<@listed "Name" "FieldNames">DottedName("a column name")</@>
 
 <@bracketed "Property" "PropertyItems(Clauses keys)">PropertyItem(keys)</@>
 

@@ -23,7 +23,7 @@ CreateTable CreateTableRest(boolean replace) :
         (
             <USING> TableFormat() { clauses.add("USING", start); }
         |   <PARTITIONED> <BY> partitioning = PartitionFields() { clauses.add("PARTITIONED BY", start); }
-        |   <SORTED> <BY> sortOrder = SortKeys() { clauses.add("SORTED BY", start); }
+        |   <SORTED> <BY> sortOrder = BracketedSortKeys() { clauses.add("SORTED BY", start); }
         |   <COMMENT> comment = Text("a comment") { clauses.add("COMMENT", start); }
         |   <LOCATION> location = ConstantSpan() { clauses.add("LOCATION", start); }
         |   ( <TBLPROPERTIES> | <WITH> ) properties = PropertyList() { clauses.add("TBLPROPERTIES", start); }
@@ -156,7 +156,7 @@ TransformCall Transform() :
     { return new TransformCall(new Identifier(function, first.offset()), column, argument, Optional.empty()); }
 }
 
-<@bracketed "SortKey" "SortKeys()">SortTerm()</@>
+<@listed "SortKey" "SortKeys">SortTerm()</@>
 
 SortKey SortTerm() :
 {

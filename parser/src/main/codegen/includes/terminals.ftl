@@ -58,6 +58,7 @@ JAVACODE ${type} ${name}(${parameters}) {
 <@terminal "int" "WholeNumber">cursor.integer()</@>
 <@terminal "TypeName" "ColumnType">TypeParser.read(cursor)</@>
 <@terminal Span "ConstantSpan">Constants.read(cursor)</@>
+<@terminal "NameOrConstant" "BareOrConstant" "String what">Constants.readNameOrConstant(cursor, what)</@>
 <@terminal Span "ExpressionSpan">Fragments.expression(cursor)</@>
 <@terminal Span "TablesSpan">Fragments.tables(cursor)</@>
 <@terminal Span "QuerySpan">Fragments.query(cursor)</@>
@@ -77,4 +78,20 @@ List<${type}> ${name} :
     <RPAREN>
     { return List.copyOf(items); }
 }
+</#macro>
+
+<#-- One or more of a production, between brackets or not, as Spark allows. -->
+<#macro listed type name>
+List<${type}> ${name}() :
+{
+    List<${type}> items = new ArrayList<${type}>();
+    ${type} item;
+}
+{
+    items = Bracketed${name}() { return items; }
+|   item = <#nested> { items.add(item); } ( <COMMA> item = <#nested> { items.add(item); } )*
+    { return List.copyOf(items); }
+}
+
+<@bracketed type "Bracketed${name}()"><#nested></@>
 </#macro>

@@ -18,7 +18,7 @@ final class Router {
     /** The first words to suggest for a misspelt one. */
     private static final List<String> VERBS = List.of("""
             SELECT FROM WITH VALUES TABLE PIVOT UNPIVOT SUMMARIZE INSERT UPDATE DELETE MERGE TRUNCATE CREATE DROP USE \
-            SHOW DESCRIBE EXPLAIN SET RESET PRAGMA CALL COPY\
+            SHOW DESCRIBE EXPLAIN SET RESET PRAGMA CALL COPY ALTER COMMENT\
             """.split(" ", -1));
 
     private static final Phrase TEMPORARY_RELATION =
@@ -39,7 +39,8 @@ final class Router {
             case "EXPLAIN" -> explain(tokens, start);
             case "DESCRIBE", "DESC" -> inspection(describesQuery(tokens, start));
             case "SHOW" -> inspection(Queries.startAt(tokens, start + 1) || tokens.are(start + 1, "VARIABLES"));
-            case "INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "USE" -> new Route.ToGrammar(false);
+            case "INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "USE", "ALTER", "COMMENT" ->
+                new Route.ToGrammar(false);
             case "CREATE", "DROP" ->
                 TEMPORARY_RELATION.startsAt(tokens, start) || CONNECTION_OBJECT.startsAt(tokens, start)
                         ? new Route.ToNative()

@@ -19,17 +19,16 @@ final class UnsupportedStatements {
     private static final List<Refusal> REFUSALS = List.of(
             Refusal.of("BEGIN|START|COMMIT|END|ROLLBACK|ABORT|SAVEPOINT|RELEASE|SET TRANSACTION", "[TRANSACTION]")
                     .advising("each statement commits on its own"),
-            Refusal.of("ALTER", "[TABLE|VIEW|SCHEMA|NAMESPACE|DATABASE|SEQUENCE|INDEX]"),
-            Refusal.of("CREATE", "[OR REPLACE]", "[RECURSIVE|MATERIALIZED]", "VIEW")
-                    .advising("CREATE TEMP VIEW makes a view that lasts as long as the connection"),
-            Refusal.of("DROP", "[MATERIALIZED]", "VIEW").advising("only temporary views can be dropped"),
+            Refusal.of("ALTER VIEW").advising("use CREATE OR REPLACE VIEW"),
+            Refusal.of("ALTER", "SCHEMA|NAMESPACE|DATABASE|SEQUENCE|INDEX"),
+            Refusal.of("CREATE", "[OR REPLACE]", "RECURSIVE VIEW").advising("use WITH RECURSIVE in the view's query"),
+            Refusal.of("CREATE|DROP", "[OR REPLACE]", "MATERIALIZED VIEW").advising("use a view or a table"),
             Refusal.of("CREATE|DROP", "[OR REPLACE]", "[UNIQUE]", "INDEX")
                     .advising("Iceberg tables have no indexes; use PARTITIONED BY or SORTED BY"),
             Refusal.of("CREATE|DROP", "DATABASE|CATALOG").advising("tables are grouped by CREATE SCHEMA"),
             Refusal.of("CREATE|DROP", "[OR REPLACE]", "[PERSISTENT|TEMPORARY]", "SECRET|TRIGGER"),
             Refusal.of("REPLACE TABLE").advising("use CREATE OR REPLACE TABLE"),
-            Refusal.of("COMMENT", "[ON]").advising("give comments in CREATE TABLE"),
-            Refusal.of("SHOW", "CREATE TABLE|CREATE VIEW|VIEWS|TBLPROPERTIES|PARTITIONS"),
+            Refusal.of("SHOW PARTITIONS").advising("query the metadata table \"t$partitions\""),
             Refusal.of("INSERT OR", "REPLACE|IGNORE").advising("use MERGE"),
             Refusal.of("INSERT OVERWRITE").advising("use CREATE OR REPLACE TABLE, or DELETE and INSERT"),
             Refusal.of("COPY INTO").advising("use INSERT INTO t FROM 'file'"),

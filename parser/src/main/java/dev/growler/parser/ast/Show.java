@@ -8,6 +8,7 @@ public record Show(Subject subject, Optional<Name> in, Optional<String> like) im
         CATALOGS,
         SCHEMAS,
         TABLES,
+        VIEWS,
         ALL_TABLES
     }
 }

@@ -20,12 +20,15 @@ final class Mismatch {
             Refusal.of("GENERATED|AUTO_INCREMENT").advising("Iceberg tables have no computed columns"),
             Refusal.of("COLLATE").advising("Iceberg compares text by its bytes; use COLLATE in queries"),
             Refusal.of("CLUSTERED BY|CLUSTER BY").advising("use PARTITIONED BY (bucket(n, column)) or SORTED BY"),
+            Refusal.of("DISTRIBUTED BY").advising("set the table property write.distribution-mode"),
             Refusal.of("WITH NO DATA").advising("end the query with LIMIT 0"));
 
     /** The keywords that mean little without those that must follow. */
     private static final Map<String, String> PHRASES = Map.of(
             "PARTITIONED", "PARTITIONED BY",
             "SORTED", "SORTED BY",
+            "ORDERED", "ORDERED BY",
+            "IDENTIFIER", "IDENTIFIER FIELDS",
             "PRIMARY", "PRIMARY KEY",
             "DO", "DO NOTHING");
 

@@ -1,5 +1,6 @@
 package dev.growler.parser.syntax;
 
+import dev.growler.parser.ast.NameOrConstant;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token.Kind;
 import java.util.Set;
@@ -27,6 +28,16 @@ public final class Constants {
             operand(cursor);
         } while (acceptAny(cursor, OPERATORS) || cursor.accept("AT", "TIME", "ZONE"));
         return cursor.spanFrom(start);
+    }
+
+    public static NameOrConstant readNameOrConstant(Cursor cursor, String what) {
+        int next = cursor.index() + 1;
+        boolean alone =
+                cursor.tokens().get(next).kind() == Kind.WORD || cursor.tokens().endsAt(next);
+        if (cursor.atEnd() || (cursor.peek().isName() && alone)) {
+            return new NameOrConstant.Bare(cursor.identifier(what));
+        }
+        return new NameOrConstant.Constant(read(cursor));
     }
 
     private static void operand(Cursor cursor) {

@@ -1,0 +1,4 @@
+package dev.growler.parser.ast;
+
+/** {@code SHOW CREATE TABLE} or {@code SHOW CREATE VIEW}. */
+public record ShowCreate(Name name, boolean view) implements Statement {}

@@ -1,0 +1,6 @@
+package dev.growler.parser.ast;
+
+import java.util.Optional;
+
+/** {@code SHOW TBLPROPERTIES table [('key')]}. */
+public record ShowProperties(Name table, Optional<Identifier> key) implements Statement {}
