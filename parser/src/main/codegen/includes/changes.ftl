@@ -20,19 +20,43 @@ Statement ChangeStatement() :
 Insert InsertStatement(Optional<${Span}> with) :
 {
     Name table;
+    Insert.Mode mode = new Insert.Append();
+    List<Insert.PartitionValue> partition = List.of();
     List<Identifier> columns = List.of();
     boolean byName = false;
+    ${Span} condition;
     Insert.Source source;
 }
 {
-    <INSERT> <INTO> [ <TABLE> ] table = DottedName("a table name")
+    <INSERT>
+    (
+        <INTO> [ <TABLE> ] table = DottedName("a table name")
+    |   <OVERWRITE> [ <TABLE> ] table = DottedName("a table name") [ <PARTITION> partition = PartitionValues() ]
+        { mode = new Insert.Overwrite(partition); }
+    )
     (
         LOOKAHEAD({ here().at("(") && !Queries.startAt(here().tokens(), here().index() + 1) })
         columns = ColumnNames()
     |   [ <BY> ( <NAME> { byName = true; } | <POSITION> ) ]
     )
+    [
+        LOOKAHEAD({ mode instanceof Insert.Append && here().at("REPLACE") })
+        <REPLACE> <WHERE> condition = ExpressionSpan() { mode = new Insert.ReplaceWhere(condition); }
+    ]
     source = InsertSource()
-    { return new Insert(with, table, columns, byName, source); }
+    { return new Insert(with, table, mode, columns, byName, source); }
+}
+
+<@bracketed "Insert.PartitionValue" "PartitionValues()">PartitionValue()</@>
+
+Insert.PartitionValue PartitionValue() :
+{
+    Name column;
+    ${Span} value = null;
+}
+{
+    column = DottedName("a column name") [ <EQ> value = ExpressionSpan() ]
+    { return new Insert.PartitionValue(column, Optional.ofNullable(value)); }
 }
 
 Insert.Source InsertSource() :

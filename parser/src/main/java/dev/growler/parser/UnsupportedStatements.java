@@ -30,7 +30,6 @@ final class UnsupportedStatements {
             Refusal.of("REPLACE TABLE").advising("use CREATE OR REPLACE TABLE"),
             Refusal.of("SHOW PARTITIONS").advising("query the metadata table \"t$partitions\""),
             Refusal.of("INSERT OR", "REPLACE|IGNORE").advising("use MERGE"),
-            Refusal.of("INSERT OVERWRITE").advising("use CREATE OR REPLACE TABLE, or DELETE and INSERT"),
             Refusal.of("COPY INTO").advising("use INSERT INTO t FROM 'file'"),
             Refusal.of(
                     "COPY FROM DATABASE|EXPORT DATABASE|IMPORT DATABASE|PRAGMA IMPORT_DATABASE|PRAGMA COPY_DATABASE"),

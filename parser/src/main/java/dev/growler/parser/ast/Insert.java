@@ -5,12 +5,26 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * {@code INSERT INTO}.
+ * {@code INSERT}.
  *
  * @param with the leading WITH clause, keyword included; likewise in the other changes
  */
-public record Insert(Optional<Span> with, Name table, List<Identifier> columns, boolean byName, Source source)
+public record Insert(
+        Optional<Span> with, Name table, Mode mode, List<Identifier> columns, boolean byName, Source source)
         implements Statement {
+    /** Which of the table's rows make way for the new ones. */
+    public sealed interface Mode {}
+
+    public record Append() implements Mode {}
+
+    /** {@code INSERT OVERWRITE}, with the columns of its PARTITION clause. */
+    public record Overwrite(List<PartitionValue> partition) implements Mode {}
+
+    /** A column with a value is left out of the source; one without takes its values from there. */
+    public record PartitionValue(Name column, Optional<Span> value) {}
+
+    public record ReplaceWhere(Span condition) implements Mode {}
+
     public sealed interface Source permits Query, Values {}
 
     /** A bare VALUES list, kept apart because each value is cast to its own column. */

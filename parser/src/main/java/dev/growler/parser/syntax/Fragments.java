@@ -77,6 +77,7 @@ public final class Fragments {
         return switch (tokens.keyword(index)) {
             case ",", "AS", "ON", "USING", "TABLE", "PIVOT", "UNPIVOT" -> true;
             case "WITH" -> !tokens.are(index + 1, "TIME", "ZONE");
+            case "(" -> followsValue(tokens, index) && tokens.are(index + 1, "SELECT");
             case "VALUES" -> tokens.are(index + 1, "(");
             default -> endsClause(tokens, index);
         };
@@ -88,6 +89,14 @@ public final class Fragments {
             case "ON" -> tokens.are(index + 1, "CONFLICT") && startsConflictClause(tokens, index + 2);
             case "WITH" -> tokens.are(index + 1, "NO", "DATA") || endsWithData(tokens, index);
             default -> tokens.endsAt(index);
+        };
+    }
+
+    /** After a word, a query in brackets may be an operand, as in {@code IN (…)}. After a value it cannot. */
+    private static boolean followsValue(Tokens tokens, int index) {
+        return switch (tokens.get(index - 1).kind()) {
+            case STRING, NUMBER, PARAMETER -> true;
+            default -> closesBracket(tokens, index - 1);
         };
     }
 
