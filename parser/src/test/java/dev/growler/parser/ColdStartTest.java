@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class ColdStartTest {
     @Test
     void queriesAndTypesNeedNoCalcite() throws Exception {
-        withoutCalcite("WITH x AS (SELECT 1) FROM x");
+        withoutCalcite("WITH x AS (SELECT 1) FROM x, t VERSION AS OF 1");
         withoutCalcite("SET threads = 1");
     }
 
@@ -43,6 +43,7 @@ class ColdStartTest {
         public void accept(String sql) {
             var statement = new Span(sql, 0);
             StatementParser.parseType("STRUCT(a INTEGER[])");
+            TableReferences.find(statement);
             StatementParser.subject(statement);
             StatementParser.parse(statement);
         }

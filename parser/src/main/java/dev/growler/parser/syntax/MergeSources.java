@@ -2,6 +2,8 @@ package dev.growler.parser.syntax;
 
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Merge;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.TableReference;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import java.util.Optional;
@@ -42,13 +44,22 @@ public final class MergeSources {
                 return Optional.empty();
             }
         }
-        var cursor = new Cursor(tokens, start);
-        if (cursor.atName() && tokens.are(start + 1, ":")) {
+        return TableReferenceParser.at(tokens, start).map(MergeSources::name).or(() -> name(new Cursor(tokens, start)));
+    }
+
+    private static Identifier name(TableReference reference) {
+        Name own = reference.name();
+        return reference.alias().map(TableReference.Alias::name).orElse(new Identifier(own.last(), own.offset()));
+    }
+
+    private static Optional<Identifier> name(Cursor cursor) {
+        Tokens tokens = cursor.tokens();
+        if (cursor.atName() && tokens.are(cursor.index() + 1, ":")) {
             return Optional.of(cursor.label("an alias"));
         }
         Optional<Identifier> own = relation(cursor);
         cursor.accept("WITH", "ORDINALITY");
-        boolean aliased = cursor.accept("AS") || (cursor.atName() && !cursor.at("TABLESAMPLE"));
+        boolean aliased = cursor.accept("AS") || ReservedWords.allowsBareAlias(tokens, cursor.index());
         return aliased ? Optional.of(cursor.label("an alias")) : own;
     }
 

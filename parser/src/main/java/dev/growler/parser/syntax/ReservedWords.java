@@ -13,6 +13,11 @@ public final class ReservedWords {
             SYMMETRIC TABLE THEN TO TRAILING TRUE UNION UNIQUE UNPIVOT USING VARIADIC WHEN WHERE WINDOW WITH\
             """.split(" ", -1));
 
+    /** Not reserved, but after a table they go on with the FROM clause. */
+    private static final Set<String> AFTER_A_TABLE = Set.of("""
+            ANTI ASOF AT CROSS FULL INNER JOIN LEFT MATCH_RECOGNIZE NATURAL POSITIONAL RIGHT SEMI TABLESAMPLE\
+            """.split(" ", -1));
+
     private ReservedWords() {}
 
     public static boolean isReserved(Tokens tokens, int index) {
@@ -22,5 +27,10 @@ public final class ReservedWords {
     /** Whether the token can start a name. After a dot, reserved words are names too. */
     public static boolean allowsName(Tokens tokens, int index) {
         return tokens.get(index).isName() && !isReserved(tokens, index);
+    }
+
+    /** Whether the token, after a table and without AS, is its alias. */
+    static boolean allowsBareAlias(Tokens tokens, int index) {
+        return allowsName(tokens, index) && !AFTER_A_TABLE.contains(tokens.keyword(index));
     }
 }

@@ -1,0 +1,34 @@
+package dev.growler.parser.ast;
+
+import dev.growler.parser.lexer.Span;
+import java.util.List;
+import java.util.Optional;
+
+/** A table in a query that DuckDB cannot bind as it is written. */
+public sealed interface TableReference {
+    /** All of it, alias included: what a view's name and an alias can replace. */
+    Span text();
+
+    /** The table's name, or the function's. Its last part is the alias if none is written. */
+    Name name();
+
+    Optional<Alias> alias();
+
+    /** A table {@code AS OF} or {@code AT} the snapshot that a constant expression names. */
+    record TimeTravel(Span text, Name name, Unit unit, Span point, Optional<Alias> alias) implements TableReference {}
+
+    /** {@code table_changes(…)}. */
+    record Changes(Span text, Name name, List<Argument> arguments, Optional<Alias> alias) implements TableReference {}
+
+    /** {@code iceberg_scan(…)}. */
+    record Scan(Span text, Name name, List<Argument> arguments, Optional<Alias> alias) implements TableReference {}
+
+    enum Unit {
+        /** A snapshot's id, a branch or a tag. */
+        VERSION,
+        TIMESTAMP
+    }
+
+    /** Its text is the name as written and any column aliases, so that it can follow AS. */
+    record Alias(Identifier name, Span text) {}
+}
