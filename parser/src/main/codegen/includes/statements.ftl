@@ -14,6 +14,14 @@ SqlStatement GrowlerStatementEof() :
     |   statement = ShowStatement()
     |   statement = DescribeStatement()
     |   statement = TruncateStatement()
+    |   statement = TransactionStatement()
+    |   statement = AssertStatement()
+    |   statement = PublishStatement()
+    |   statement = SetStatement()
+    |   statement = ResetStatement()
+    |   statement = UpkeepStatement()
+    |   statement = CallStatement()
+        // JavaCC cannot see past a leading WITH, so this takes whatever is left.
     |   statement = ChangeStatement()
     )
     <EOF>

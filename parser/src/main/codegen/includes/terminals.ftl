@@ -63,6 +63,7 @@ JAVACODE ${type} ${name}(${parameters}) {
 <@terminal Span "TablesSpan">Fragments.tables(cursor)</@>
 <@terminal Span "QuerySpan">Fragments.query(cursor)</@>
 <@terminal Span "WithSpan">WithClause.read(cursor)</@>
+<@terminal "List<Argument>" "ArgumentList">Arguments.read(cursor)</@>
 <@terminal "Merge.Source" "MergeSource">MergeSources.read(cursor)</@>
 
 <#-- One or more of a production, between brackets. As in DuckDB, a comma may follow the last. -->

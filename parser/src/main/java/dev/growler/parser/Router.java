@@ -1,11 +1,15 @@
 package dev.growler.parser;
 
 import dev.growler.common.GrowlerException;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.Procedure;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
+import dev.growler.parser.syntax.Cursor;
 import dev.growler.parser.syntax.Errors;
 import dev.growler.parser.syntax.Phrase;
 import dev.growler.parser.syntax.Queries;
+import dev.growler.parser.syntax.Settings;
 import dev.growler.parser.syntax.WithClause;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +22,8 @@ final class Router {
     /** The first words to suggest for a misspelt one. */
     private static final List<String> VERBS = List.of("""
             SELECT FROM WITH VALUES TABLE PIVOT UNPIVOT SUMMARIZE INSERT UPDATE DELETE MERGE TRUNCATE CREATE DROP USE \
-            SHOW DESCRIBE EXPLAIN SET RESET PRAGMA CALL COPY ALTER COMMENT\
+            SHOW DESCRIBE EXPLAIN SET RESET PRAGMA CALL COPY ALTER COMMENT BEGIN COMMIT ROLLBACK ASSERT PUBLISH OPTIMIZE \
+            VACUUM CHECK\
             """.split(" ", -1));
 
     private static final Phrase TEMPORARY_RELATION =
@@ -45,7 +50,12 @@ final class Router {
                 TEMPORARY_RELATION.startsAt(tokens, start) || CONNECTION_OBJECT.startsAt(tokens, start)
                         ? new Route.ToNative()
                         : new Route.ToGrammar(false);
-            case "SET", "RESET", "PRAGMA", "CALL", "COPY" -> new Route.ToNative();
+            case "BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT" -> new Route.ToGrammar(false);
+            case "ASSERT", "PUBLISH", "OPTIMIZE", "VACUUM" -> new Route.ToGrammar(false);
+            case "CHECK" -> new Route.ToGrammar(true);
+            case "SET", "RESET" -> setting(tokens, start);
+            case "CALL" -> call(tokens, start);
+            case "PRAGMA", "COPY" -> new Route.ToNative();
             case "VALUES" -> new Route.ToQuery();
             default -> Queries.startAt(tokens, start) ? new Route.ToQuery() : unknown(tokens, start);
         };
@@ -59,6 +69,27 @@ final class Router {
 
     private static Route inspection(boolean byDuckDb) {
         return byDuckDb ? new Route.ToQuery() : new Route.ToGrammar(true);
+    }
+
+    private static Route setting(Tokens tokens, int start) {
+        boolean otherScope = tokens.are(start + 1, "GLOBAL") || tokens.are(start + 1, "LOCAL");
+        Token name = tokens.get(otherScope || tokens.are(start + 1, "SESSION") ? start + 2 : start + 1);
+        if (!name.isName() || !Settings.isOurs(name.value())) {
+            return new Route.ToNative();
+        }
+        return otherScope
+                ? refuse(
+                        tokens.keyword(start + 1) + " for this setting",
+                        "it lasts as long as the connection",
+                        tokens,
+                        start + 1)
+                : new Route.ToGrammar(false);
+    }
+
+    private static Route call(Tokens tokens, int start) {
+        Optional<Name> name = new Cursor(tokens, start + 1).tryName();
+        boolean ours = name.isPresent() && Procedure.named(name.get().last()).isPresent();
+        return ours ? new Route.ToGrammar(true) : new Route.ToNative();
     }
 
     private static Route with(Tokens tokens, int start) {

@@ -40,7 +40,10 @@ public final class StatementParser {
         return Subjects.of(new Tokens(statement));
     }
 
-    /** Whether the statement is a query, SHOW, DESCRIBE or EXPLAIN. Reads only its first words, and never fails. */
+    /**
+     * Whether the statement is a query, SHOW, DESCRIBE, EXPLAIN, CHECK TABLE or a call of our procedures. Reads only
+     * its first words, and never fails.
+     */
     public static boolean returnsRows(Span statement) {
         Route route = Router.route(new Tokens(statement), 0);
         return route instanceof Route.ToQuery

@@ -17,8 +17,8 @@ final class UnsupportedStatements {
     private static final String USE_A_SCHEMA = "choose the schema with USE";
 
     private static final List<Refusal> REFUSALS = List.of(
-            Refusal.of("BEGIN|START|COMMIT|END|ROLLBACK|ABORT|SAVEPOINT|RELEASE|SET TRANSACTION", "[TRANSACTION]")
-                    .advising("each statement commits on its own"),
+            Refusal.of("SAVEPOINT|RELEASE|ROLLBACK TO").advising("a failed statement undoes only itself"),
+            Refusal.of("SET TRANSACTION").advising("use BEGIN, or BEGIN READ ONLY"),
             Refusal.of("ALTER VIEW").advising("use CREATE OR REPLACE VIEW"),
             Refusal.of("ALTER", "SCHEMA|NAMESPACE|DATABASE|SEQUENCE|INDEX"),
             Refusal.of("CREATE", "[OR REPLACE]", "RECURSIVE VIEW").advising("use WITH RECURSIVE in the view's query"),
@@ -37,7 +37,7 @@ final class UnsupportedStatements {
             Refusal.of("[FORCE]", "INSTALL|LOAD").advising(NO_EXTENSIONS),
             Refusal.of("PREPARE|EXECUTE|DEALLOCATE").advising("use variables, or JDBC's prepared statements"),
             Refusal.of("[FORCE]", "CHECKPOINT").advising("every commit is already durable"),
-            Refusal.of("VACUUM|OPTIMIZE|ANALYZE|ANALYSE|CHECK TABLE|ASSERT|PUBLISH|DISCOVER|SYNC|GRANT|REVOKE"));
+            Refusal.of("ANALYZE|ANALYSE|DISCOVER|SYNC|GRANT|REVOKE"));
 
     private static final Phrase SETTING = Phrase.of("SET|RESET|PRAGMA", "[GLOBAL|SESSION|LOCAL]");
     private static final Map<String, String> SETTINGS = Map.of(

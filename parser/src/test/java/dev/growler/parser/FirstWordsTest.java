@@ -50,6 +50,9 @@ class FirstWordsTest {
             CREATE TABLE t AS SELECT 1         | false | false
             CREATE TEMP TABLE t AS SELECT 1    | false | true
             SET threads = 1                    | false | true
+            SET branch = 'audit'               | false | false
+            CALL relocate()                    | true  | false
+            CALL pragma_version()              | false | true
             INSTALL httpfs                     | false | false
             """)
     void tellsTheKind(String sql, boolean returnsRows, boolean isNative) {

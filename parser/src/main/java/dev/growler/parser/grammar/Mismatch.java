@@ -21,6 +21,7 @@ final class Mismatch {
             Refusal.of("COLLATE").advising("Iceberg compares text by its bytes; use COLLATE in queries"),
             Refusal.of("CLUSTERED BY|CLUSTER BY").advising("use PARTITIONED BY (bucket(n, column)) or SORTED BY"),
             Refusal.of("DISTRIBUTED BY").advising("set the table property write.distribution-mode"),
+            Refusal.of("ISOLATION LEVEL").advising("a transaction always keeps one snapshot of each table"),
             Refusal.of("WITH NO DATA").advising("end the query with LIMIT 0"));
 
     /** The keywords that mean little without those that must follow. */

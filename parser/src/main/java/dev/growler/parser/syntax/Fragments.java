@@ -30,7 +30,7 @@ public final class Fragments {
         return cursor.spanTo(end, "a table or a query in brackets");
     }
 
-    /** A query that runs to the end of the statement, or to a clause that belongs to the statement. */
+    /** A query that runs to the end of the statement or of its brackets, or to a clause that belongs to the statement. */
     public static Span query(Cursor cursor) {
         Tokens tokens = cursor.tokens();
         if (!Queries.startAt(tokens, cursor.index())) {
@@ -88,7 +88,7 @@ public final class Fragments {
             case "RETURNING" -> true;
             case "ON" -> tokens.are(index + 1, "CONFLICT") && startsConflictClause(tokens, index + 2);
             case "WITH" -> tokens.are(index + 1, "NO", "DATA") || endsWithData(tokens, index);
-            default -> tokens.endsAt(index);
+            default -> tokens.endsAt(index) || closesBracket(tokens, index);
         };
     }
 

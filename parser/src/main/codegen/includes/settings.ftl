@@ -1,0 +1,39 @@
+<#-- SET and RESET of our own settings. The router has checked the name, and sends all others to DuckDB. -->
+
+Statement SetStatement() :
+{
+    String setting;
+    NameOrConstant value;
+    SetBranch.Leftover leftover = SetBranch.Leftover.FAIL;
+}
+{
+    <SET> setting = SettingName() ( <EQ> | <TO> )
+    (
+        <DEFAULT_>
+        { return Settings.reset(setting); }
+    |   LOOKAHEAD({ Settings.isBranch(setting) })
+        value = BareOrConstant("a branch name")
+        [ <RESUME> { leftover = SetBranch.Leftover.RESUME; } | <FRESH> { leftover = SetBranch.Leftover.FRESH; } ]
+        { return new SetBranch(value, leftover); }
+    |   value = BareOrConstant("a value")
+        { return Settings.set(setting, value); }
+    )
+}
+
+Statement ResetStatement() :
+{
+    String setting;
+}
+{
+    <RESET> setting = SettingName()
+    { return Settings.reset(setting); }
+}
+
+String SettingName() :
+{
+    Identifier name;
+}
+{
+    [ <SESSION> ] name = Label("a setting")
+    { return name.text(); }
+}

@@ -1,0 +1,7 @@
+package dev.growler.parser.ast;
+
+import dev.growler.parser.lexer.Span;
+import java.util.Optional;
+
+/** {@code OPTIMIZE}. */
+public record Optimize(Name table, Optional<Span> where) implements Statement {}

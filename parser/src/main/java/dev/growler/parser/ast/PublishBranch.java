@@ -1,0 +1,6 @@
+package dev.growler.parser.ast;
+
+import java.util.List;
+
+/** {@code PUBLISH BRANCH}, with the tables named after FOR. */
+public record PublishBranch(NameOrConstant name, List<Name> tables) implements Statement {}

@@ -1,0 +1,4 @@
+package dev.growler.parser.ast;
+
+/** {@code RESET branch}. */
+public record ResetBranch() implements Statement {}

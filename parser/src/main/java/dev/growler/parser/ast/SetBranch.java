@@ -1,0 +1,11 @@
+package dev.growler.parser.ast;
+
+/** {@code SET branch}. */
+public record SetBranch(NameOrConstant name, Leftover leftover) implements Statement {
+    /** What a write does with a branch of that name that an earlier run left. */
+    public enum Leftover {
+        FAIL,
+        RESUME,
+        FRESH
+    }
+}

@@ -1,0 +1,4 @@
+package dev.growler.parser.ast;
+
+/** {@code VACUUM}. */
+public record Vacuum(Name table) implements Statement {}
