@@ -91,12 +91,31 @@ record Preimage(Operand operand, BigDecimal first, BigDecimal last, BigDecimal s
     }
 
     private Expression predicate(Operation operation, BigDecimal steps) {
+        if (isOutOfReach(operation, steps.toBigIntegerExact())) {
+            return Expressions.alwaysFalse();
+        }
         if (operation != Operation.EQ && isNearWrapping(steps)) {
             return UNKNOWN;
         }
         return literal(steps.toBigIntegerExact())
                 .<Expression>map(literal -> Expressions.predicate(operation, operand.name(), literal))
                 .orElse(UNKNOWN);
+    }
+
+    /** Whether only a whole number that is too large or too small for the column would do. */
+    private boolean isOutOfReach(Operation operation, BigInteger steps) {
+        boolean overflows = switch (operand.type().typeId()) {
+            case INTEGER -> steps.bitLength() >= Integer.SIZE;
+            case LONG -> steps.bitLength() >= Long.SIZE;
+            default -> false;
+        };
+        return overflows
+                && switch (operation) {
+                    case EQ -> true;
+                    case GT, GT_EQ -> steps.signum() > 0;
+                    case LT, LT_EQ -> steps.signum() < 0;
+                    default -> false;
+                };
     }
 
     /** Iceberg truncates a range's end to project it onto partitions, and that wraps around near the smallest number. */
