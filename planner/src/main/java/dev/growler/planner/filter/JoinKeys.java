@@ -9,10 +9,10 @@ import dev.growler.common.Sql;
 import dev.growler.planner.context.Probe;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expression.Operation;
 import org.apache.iceberg.expressions.Expressions;
@@ -25,7 +25,7 @@ public final class JoinKeys {
     private static final Expression UNKNOWN = Expressions.alwaysTrue();
     /** Up to this many keys are listed, which also chooses buckets. More become ranges. */
     private static final int LISTED_KEYS = 1000;
-    /** Numbers and times fall into this many ranges, so that a few stray keys do not cover the whole table. */
+    /** The keys then fall into this many ranges, so that a few stray keys do not cover the whole table. */
     private static final int RANGES = 64;
 
     private static final Sql KEY = Sql.name("key");
@@ -96,17 +96,30 @@ public final class JoinKeys {
                 .toList());
     }
 
-    private static Sql ranges(Sql keys, Type type) {
+    private Sql ranges(Sql keys, Type type) {
         Sql ends = Sql.list(List.of(
                 DuckValues.encode(type, Sql.of("min(?)", KEY)), DuckValues.encode(type, Sql.of("max(?)", KEY))));
-        if (Set.of(Type.TypeID.STRING, Type.TypeID.UUID, Type.TypeID.BINARY).contains(type.typeId())) {
-            return Sql.of("SELECT ? FROM ?", ends, keys);
-        }
-        Sql number = Sql.of("CAST(? AS DOUBLE)", DuckValues.internal(type, KEY));
+        Sql number = Sql.of(
+                "CAST(? AS DOUBLE)",
+                switch (type.typeId()) {
+                    case STRING, BINARY -> firstBytesThatDiffer(keys);
+                    case UUID -> Sql.number(0);
+                    default -> DuckValues.internal(type, KEY);
+                });
         return Sql.of("""
                 SELECT ? FROM ?, (SELECT min(?) AS low, max(?) AS high FROM ?)
                 GROUP BY floor((? - low) / (high - low + 1) * ?) ORDER BY min(?)
                 """, ends, keys, number, number, keys, number, Sql.number(RANGES), KEY);
+    }
+
+    /** A number that grows with a key of text or bytes: what follows the prefix that all the keys share. */
+    private Sql firstBytesThatDiffer(Sql keys) {
+        List<@Nullable String> ends = probe.evaluate(Sql.of("SELECT hex(min(?)), hex(max(?)) FROM ?", KEY, KEY, keys))
+                .get(0);
+        int shared = Arrays.mismatch(
+                requireNonNull(ends.get(0)).toCharArray(),
+                requireNonNull(ends.get(1)).toCharArray());
+        return Sql.of("CAST('0x' || rpad(substr(hex(?), ?, 12), 12, '0') AS BIGINT)", KEY, Sql.number(shared + 1L));
     }
 
     /** The staged table's columns, in the order in which the plan refers to them; none if it is something else. */
