@@ -1,0 +1,19 @@
+package dev.growler.parser.dialect;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.SqlState;
+
+enum Dialect {
+    SPARK,
+    TRINO;
+
+    static Dialect named(String name) {
+        for (Dialect dialect : values()) {
+            if (Names.match(name, dialect.name())) {
+                return dialect;
+            }
+        }
+        throw new GrowlerException(SqlState.NOT_SUPPORTED, "the dialect " + name + " is not known");
+    }
+}

@@ -1,0 +1,124 @@
+package dev.growler.parser.dialect;
+
+import static dev.growler.parser.dialect.Refusals.uses;
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CompileTimeConstant;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.util.Util;
+
+/** Writes expressions, each operator in parentheses so that DuckDB's precedence plays no part. */
+final class Expressions {
+    /** Functions that look like columns. They describe the other engine's session. */
+    private static final Set<String> NILADIC = Set.of("""
+            current_catalog current_date current_path current_role current_schema current_time current_timestamp
+            current_user grouping__id localtime localtimestamp session_user""".split("\\s"));
+
+    private final Dialect dialect;
+    private final NanExposure exposure;
+    private final Queries queries;
+    private final Coercions coercions;
+    private final Predicates predicates;
+    private final Functions functions;
+
+    Expressions(Dialect dialect, NanExposure exposure, Queries queries) {
+        this.dialect = dialect;
+        this.exposure = exposure;
+        this.queries = queries;
+        this.coercions = new Coercions(dialect);
+        this.predicates = new Predicates(dialect, exposure, coercions, this);
+        this.functions = new Functions(exposure, coercions, predicates, this);
+    }
+
+    Sql expression(SqlNode node) {
+        if (node instanceof SqlIdentifier name) {
+            return column(name);
+        }
+        if (node instanceof SqlLiteral literal) {
+            return coercions.constant(literal, Literals.literal(literal));
+        }
+        if (node.isA(SqlKind.QUERY)) {
+            return exposure.byPosition(() -> queries.subquery(node));
+        }
+        if (node instanceof SqlCall call) {
+            return call.getOperator() instanceof SqlFunction ? functions.call(call) : operator(call);
+        }
+        throw uses(node);
+    }
+
+    Sql list(List<SqlNode> nodes) {
+        return Sql.list(nodes, this::expression);
+    }
+
+    Sql orderBy(SqlNodeList items) {
+        exposure.comparison();
+        List<SortKey> keys = items.stream().map(SortKey::of).toList();
+        return Sql.of(
+                "ORDER BY ?", Sql.list(keys, key -> Sql.of("? ?", expression(key.value()), key.direction(dialect))));
+    }
+
+    private Sql column(SqlIdentifier name) {
+        if (name.isStar()) {
+            throw uses("* as a value");
+        }
+        String last = Names.fold(Util.last(name.names));
+        if (name.isSimple() && (NILADIC.contains(last) || (dialect == Dialect.SPARK && last.equals("user")))) {
+            throw uses("the function " + last);
+        }
+        exposure.column(last);
+        return Sql.name(name.names);
+    }
+
+    private Sql operator(SqlCall call) {
+        return switch (call.getKind()) {
+            case AND -> fill("(? AND ?)", call);
+            case OR -> fill("(? OR ?)", call);
+            case NOT -> fill("(NOT ?)", call);
+            case IS_NULL -> fill("(? IS NULL)", call);
+            case IS_NOT_NULL -> fill("(? IS NOT NULL)", call);
+            case IS_TRUE -> fill("(? IS TRUE)", call);
+            case IS_NOT_TRUE -> fill("(? IS NOT TRUE)", call);
+            case IS_FALSE -> fill("(? IS FALSE)", call);
+            case IS_NOT_FALSE -> fill("(? IS NOT FALSE)", call);
+            case PLUS_PREFIX -> fill("(+ ?)", call);
+            case MINUS_PREFIX -> fill("(- ?)", call);
+            case PLUS -> coercions.combined(fill("(? + ?)", call), call.getOperandList());
+            case MINUS -> coercions.combined(fill("(? - ?)", call), call.getOperandList());
+            case TIMES -> coercions.combined(fill("(? * ?)", call), call.getOperandList());
+            case CASE -> choice((SqlCase) call);
+            case EXISTS -> Sql.of("(EXISTS ?)", queries.subquery(call.operand(0)));
+            case FILTER -> fill("? FILTER (WHERE ?)", call);
+            case OVER -> functions.over(call.operand(0), call.operand(1));
+            default -> predicates.predicate(call);
+        };
+    }
+
+    private Sql fill(@CompileTimeConstant String template, SqlCall call) {
+        return Sql.of(
+                template, call.getOperandList().stream().map(this::expression).toArray(Sql[]::new));
+    }
+
+    /** Calcite has already turned {@code CASE x WHEN 1} into {@code CASE WHEN x = 1}, and added a missing ELSE. */
+    private Sql choice(SqlCase choice) {
+        var results = new ArrayList<SqlNode>(choice.getThenOperands());
+        var arms = new ArrayList<Sql>();
+        for (int i = 0; i < results.size(); i++) {
+            arms.add(Sql.of("WHEN ? THEN ?", expression(choice.getWhenOperands().get(i)), expression(results.get(i))));
+        }
+        SqlNode otherwise = requireNonNull(choice.getElseOperand());
+        results.add(otherwise);
+        return coercions.combined(Sql.of("CASE ? ELSE ? END", Sql.join(" ", arms), expression(otherwise)), results);
+    }
+}
