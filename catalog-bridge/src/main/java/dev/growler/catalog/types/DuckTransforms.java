@@ -1,6 +1,7 @@
 package dev.growler.catalog.types;
 
 import dev.growler.common.Sql;
+import java.math.BigDecimal;
 import java.util.UUID;
 import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Type;
@@ -75,8 +76,9 @@ public final class DuckTransforms {
             case BINARY -> Sql.of("array_slice(?, 1, ?)", value, Sql.number(width));
             case DECIMAL -> {
                 Sql unscaled = Sql.of("CAST(replace(CAST(? AS VARCHAR), '.', '') AS HUGEINT)", value);
-                Sql scale = Sql.string("e-" + ((Types.DecimalType) source).scale());
-                yield DuckTypes.cast(Sql.of("CAST(? AS VARCHAR) || ?", roundDown(unscaled, width), scale), source);
+                int scale = ((Types.DecimalType) source).scale();
+                Sql step = DuckValues.literal(Types.DecimalType.of(38, scale), BigDecimal.ONE.movePointLeft(scale));
+                yield DuckTypes.cast(Sql.of("CAST(? AS DECIMAL(38, 0)) * ?", roundDown(unscaled, width), step), source);
             }
             case INTEGER -> DuckTypes.cast(roundDown(Sql.of("CAST(? AS BIGINT)", value), width), source);
             default -> DuckTypes.cast(roundDown(Sql.of("CAST(? AS HUGEINT)", value), width), source);
