@@ -2,9 +2,15 @@ package dev.growler.executor.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -90,7 +96,8 @@ public final class Transcoder {
                 .project(written)
                 .build()) {
             write(
-                    CloseableIterable.transform(rows, row -> (Record) requireNonNull(restore(columns.asStruct(), row))),
+                    CloseableIterable.transform(
+                            rows, row -> (Record) requireNonNull(restore(columns.asStruct(), row, format))),
                     format,
                     columns,
                     properties,
@@ -134,34 +141,49 @@ public final class Transcoder {
         };
     }
 
-    private static @Nullable Object restore(Type type, @Nullable Object value) {
+    private static @Nullable Object restore(Type type, @Nullable Object value, FileFormat format) {
         if (value == null) {
             return null;
         }
         return switch (type.typeId()) {
             case FIXED -> ByteBuffers.toByteArray((ByteBuffer) value);
+            case TIMESTAMP, TIMESTAMP_NANO -> format == FileFormat.ORC ? fitForOrc(value) : value;
             case STRUCT -> {
                 GenericRecord row = GenericRecord.create(type.asStructType());
                 for (int i = 0; i < row.size(); i++) {
-                    row.set(i, restore(type.asStructType().fields().get(i).type(), ((Record) value).get(i)));
+                    row.set(i, restore(type.asStructType().fields().get(i).type(), ((Record) value).get(i), format));
                 }
                 yield row;
             }
             case LIST -> {
                 var list = new ArrayList<@Nullable Object>();
                 ((List<?>) value)
-                        .forEach(element -> list.add(restore(type.asListType().elementType(), element)));
+                        .forEach(element -> list.add(restore(type.asListType().elementType(), element, format)));
                 yield list;
             }
             case MAP -> {
                 var map = new LinkedHashMap<@Nullable Object, @Nullable Object>();
                 ((Map<?, ?>) value)
                         .forEach((key, entry) -> map.put(
-                                restore(type.asMapType().keyType(), key),
-                                restore(type.asMapType().valueType(), entry)));
+                                restore(type.asMapType().keyType(), key, format),
+                                restore(type.asMapType().valueType(), entry, format)));
                 yield map;
             }
             default -> value;
         };
+    }
+
+    /** ORC has no spelling for most of the last second of 1969, which would read back a second later. */
+    private static Object fitForOrc(Object timestamp) {
+        Instant instant = timestamp instanceof LocalDateTime local
+                ? local.toInstant(ZoneOffset.UTC)
+                : ((OffsetDateTime) timestamp).toInstant();
+        if (instant.getEpochSecond() == -1 && instant.getNano() >= 1_000_000) {
+            throw new GrowlerException(
+                    SqlState.OUT_OF_RANGE,
+                    "Cannot store %s in an ORC file: it would read back a second later. Set write.format.default to parquet"
+                            .formatted(timestamp));
+        }
+        return timestamp;
     }
 }
