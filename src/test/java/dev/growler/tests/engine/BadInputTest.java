@@ -8,6 +8,8 @@ import dev.growler.tests.Warehouse;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -63,6 +65,19 @@ class BadInputTest {
                     });
             assertThat(warehouse.contents()).isEqualTo(before);
             assertThat(warehouse.rows("FROM t")).containsExactly("1 2026-01-01 null");
+        }
+    }
+
+    /** DuckDB's asynchronous writer deadlocked in about one such try in thirty. */
+    @Test
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aWriteThatFailsMidwayEnds() throws Exception {
+        try (var warehouse = new Warehouse(folder)) {
+            warehouse.run("CREATE TABLE t (id INT)");
+            for (int i = 0; i < 100; i++) {
+                assertThatThrownBy(() -> warehouse.run("INSERT INTO t SELECT 2147000000 + range FROM range(1000000)"))
+                        .hasMessageContaining("out of range");
+            }
         }
     }
 }
