@@ -2,11 +2,13 @@ package dev.growler.catalog;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.view.ViewOperations;
 
 /** A kind of catalog, reduced to what transactions need of it. Names are exact. One connection uses one instance. */
 public interface CatalogStore extends AutoCloseable {
@@ -16,6 +18,11 @@ public interface CatalogStore extends AutoCloseable {
 
     /** Iceberg's handle on the table, whose metadata is null if there is none. */
     TableOperations operations(TableIdentifier table);
+
+    List<TableIdentifier> viewsIn(Namespace schema);
+
+    /** Likewise for a view. Asking for one to write may have to prepare the catalog for views. */
+    ViewOperations viewOperations(TableIdentifier view);
 
     String newTableLocation(TableIdentifier table);
 
@@ -29,7 +36,13 @@ public interface CatalogStore extends AutoCloseable {
 
     void dropSchema(Namespace schema);
 
+    void setSchemaProperty(Namespace schema, String key, Optional<String> value);
+
+    void renameTable(TableIdentifier from, TableIdentifier to);
+
     void dropTable(TableIdentifier table);
+
+    void dropView(TableIdentifier view);
 
     @Override
     void close();

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.view.ViewMetadata;
 
 /** What a statement may know of the catalog. Lookups match names in any case, and return them as they are stored. */
 public interface CatalogView {
@@ -19,6 +20,10 @@ public interface CatalogView {
     /** The table as this transaction sees it: as at its first use, with the transaction's own changes. */
     TableVersion load(TableIdentifier table);
 
+    List<TableIdentifier> viewsIn(Namespace schema);
+
+    ViewMetadata loadView(TableIdentifier view);
+
     /** Where a new table of this name would lie. */
     String newTableLocation(TableIdentifier table);
 
@@ -29,10 +34,6 @@ public interface CatalogView {
                     parent -> Names.find(level, schemasIn(parent), schema -> schema.level(parent.length())));
         }
         return found;
-    }
-
-    default Optional<TableIdentifier> findTable(Namespace schema, String name) {
-        return Names.find(name, tablesIn(schema), TableIdentifier::name);
     }
 
     /** The schemas below this one, at any depth, parents first. */

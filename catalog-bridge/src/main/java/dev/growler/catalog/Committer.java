@@ -6,8 +6,11 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -15,6 +18,8 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.view.ViewMetadata;
+import org.apache.iceberg.view.ViewOperations;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +35,11 @@ final class Committer {
 
     void commit(Draft draft) {
         for (StagedTable table : draft.tables().values()) {
-            if (table.stored() != null) {
+            if (table.stored() != null && !table.changes().isEmpty()) {
                 update(table.stored(), table);
             }
         }
+        var ownViews = new HashSet<TableIdentifier>();
         for (CatalogEdit edit : draft.edits()) {
             if (edit instanceof CatalogEdit.CreateSchema create) {
                 createSchema(create);
@@ -41,6 +47,14 @@ final class Committer {
                 dropSchema(drop.schema());
             } else if (edit instanceof CatalogEdit.DropTable drop) {
                 store.dropTable(drop.table());
+            } else if (edit instanceof CatalogEdit.RenameTable rename) {
+                rename(rename.from(), rename.to());
+            } else if (edit instanceof CatalogEdit.PutView put) {
+                putView(put, ownViews.add(put.view()));
+            } else if (edit instanceof CatalogEdit.DropView drop) {
+                store.dropView(drop.view());
+            } else if (edit instanceof CatalogEdit.SetSchemaProperty set) {
+                store.setSchemaProperty(set.schema(), set.key(), set.value());
             }
         }
         draft.tables().forEach((id, table) -> {
@@ -78,6 +92,36 @@ final class Committer {
     }
 
     private void create(TableIdentifier id, TableMetadata metadata) {
+        claim(id, id);
+        store.operations(id).commit(null, metadata);
+    }
+
+    private void rename(TableIdentifier from, TableIdentifier to) {
+        claim(to, from.namespace().equals(to.namespace()) ? from : to);
+        try {
+            store.renameTable(from, to);
+        } catch (NoSuchTableException e) {
+            throw conflict("Table " + from + " was dropped", e);
+        }
+    }
+
+    /** Only the transaction's first edit of a view can find it changed by others. */
+    private void putView(CatalogEdit.PutView put, boolean isFirst) {
+        ViewOperations operations = store.viewOperations(put.view());
+        ViewMetadata latest = operations.current();
+        if (put.base().isEmpty()) {
+            claim(put.view(), put.view());
+        } else if (isFirst
+                && (latest == null
+                        || !Objects.equals(
+                                latest.metadataFileLocation(), put.base().get().metadataFileLocation()))) {
+            throw conflict("View " + put.view() + " was changed", null);
+        }
+        operations.commit(latest, put.metadata());
+    }
+
+    /** Makes sure that a name has its schema, and is free in any case, but for the table that is giving it up. */
+    private void claim(TableIdentifier id, TableIdentifier leaving) {
         Namespace schema = id.namespace();
         if (!store.schemasIn(parentOf(schema)).contains(schema)) {
             if (!schema.equals(CatalogView.MAIN)) {
@@ -85,10 +129,11 @@ final class Committer {
             }
             store.createSchema(schema, Map.of());
         }
-        if (store.tablesIn(schema).stream().anyMatch(table -> Names.match(table.name(), id.name()))) {
-            throw conflict("Table " + id + " was created", null);
+        if (Stream.concat(store.tablesIn(schema).stream(), store.viewsIn(schema).stream())
+                .anyMatch(other ->
+                        other.equals(id) || (Names.match(other.name(), id.name()) && !other.equals(leaving)))) {
+            throw conflict("The name " + id + " was taken", null);
         }
-        store.operations(id).commit(null, metadata);
     }
 
     private void createSchema(CatalogEdit.CreateSchema create) {

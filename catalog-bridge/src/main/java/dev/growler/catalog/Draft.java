@@ -5,10 +5,12 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.view.ViewMetadata;
 
 /**
  * What a transaction would commit.
@@ -33,10 +35,33 @@ record Draft(List<CatalogEdit> edits, Map<TableIdentifier, StagedTable> tables) 
         return new Draft(edits, all);
     }
 
-    Draft withoutTable(CatalogEdit.DropTable drop) {
+    /** The edit that takes the name away matters to the catalog only if the table is stored there. */
+    Draft withoutTable(TableIdentifier id, CatalogEdit edit) {
         var rest = new LinkedHashMap<>(tables);
-        rest.remove(drop.table());
-        return new Draft(edits, rest).with(drop);
+        StagedTable table = rest.remove(id);
+        var without = new Draft(edits, rest);
+        return table != null && table.stored() == null ? without : without.with(edit);
+    }
+
+    /** The view as the last edit to it left it, if there was one. */
+    Optional<ViewMetadata> view(TableIdentifier id) {
+        return edits.stream()
+                .flatMap(edit ->
+                        edit instanceof CatalogEdit.PutView put && put.view().equals(id)
+                                ? Stream.of(put.metadata())
+                                : Stream.empty())
+                .reduce((earlier, later) -> later);
+    }
+
+    void overlayViews(Namespace schema, Set<TableIdentifier> names) {
+        for (CatalogEdit edit : edits) {
+            if (edit instanceof CatalogEdit.PutView put
+                    && put.view().namespace().equals(schema)) {
+                names.add(put.view());
+            } else if (edit instanceof CatalogEdit.DropView drop) {
+                names.remove(drop.view());
+            }
+        }
     }
 
     void overlaySchemas(Namespace parent, Set<Namespace> schemas) {
@@ -53,6 +78,8 @@ record Draft(List<CatalogEdit> edits, Map<TableIdentifier, StagedTable> tables) 
         for (CatalogEdit edit : edits) {
             if (edit instanceof CatalogEdit.DropTable drop) {
                 names.remove(drop.table());
+            } else if (edit instanceof CatalogEdit.RenameTable rename) {
+                names.remove(rename.from());
             }
         }
         tables.keySet().stream().filter(id -> id.namespace().equals(schema)).forEach(names::add);

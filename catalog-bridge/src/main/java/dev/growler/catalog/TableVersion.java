@@ -1,21 +1,72 @@
 package dev.growler.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Objects;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
 
-/** One unchanging state of a table, and the storage that holds its files. */
-public record TableVersion(TableIdentifier id, TableMetadata metadata, FileIO io) {
-    public Schema schema() {
-        return metadata.schema();
+/**
+ * One unchanging state of a table, and the storage that holds its files.
+ *
+ * @param snapshot the rows to read; null if there are none yet
+ * @param schema the columns to read them with
+ */
+public record TableVersion(
+        TableIdentifier id,
+        TableMetadata metadata,
+        FileIO io,
+        @Nullable Snapshot snapshot,
+        Schema schema) {
+    public TableVersion(TableIdentifier id, TableMetadata metadata, FileIO io) {
+        this(id, metadata, io, metadata.currentSnapshot(), metadata.schema());
     }
 
-    /** A read-only table, for Iceberg's scan planning. */
+    /** The table as it was at a snapshot, with the columns that it had then. */
+    public TableVersion at(Snapshot past) {
+        Schema then = past.schemaId() == null ? null : metadata.schemasById().get(past.schemaId());
+        return new TableVersion(id, metadata, io, past, requireNonNullElse(then, metadata.schema()));
+    }
+
+    /** Other rows under the same columns, as on a branch. */
+    public TableVersion withSnapshot(@Nullable Snapshot other) {
+        return new TableVersion(id, metadata, io, other, schema);
+    }
+
+    /** A read-only table for Iceberg's scan planning. Its current snapshot is this version's, and its schema the latest. */
     public Table table() {
-        return new BaseTable(new StaticTableOperations(metadata, io), id.toString(), report -> {});
+        TableMetadata shown = metadata;
+        if (!Objects.equals(snapshot, metadata.currentSnapshot())) {
+            TableMetadata.Builder moved = TableMetadata.buildFrom(metadata);
+            shown = (snapshot == null
+                            ? moved.removeRef(SnapshotRef.MAIN_BRANCH)
+                            : moved.setBranchSnapshot(snapshot.snapshotId(), SnapshotRef.MAIN_BRANCH))
+                    .build();
+        }
+        return asTable(shown);
+    }
+
+    /** Likewise, but with the history as it really is, whichever snapshot this version reads. */
+    public Table history() {
+        return asTable(metadata);
+    }
+
+    private Table asTable(TableMetadata shown) {
+        // Iceberg's metadata tables want the name of a metadata file, which staged metadata has not got yet.
+        TableMetadata named = shown.metadataFileLocation() != null
+                ? shown
+                : TableMetadata.buildFrom(shown)
+                        .discardChanges()
+                        .withMetadataLocation(shown.location() + "/metadata/uncommitted.metadata.json")
+                        .build();
+        return new BaseTable(new StaticTableOperations(named, io), id.toString(), report -> {});
     }
 }

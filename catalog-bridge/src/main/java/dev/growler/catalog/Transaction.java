@@ -18,6 +18,7 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.view.ViewMetadata;
 
 /**
  * Reads that see one version of each table, and edits that stay in memory until they are committed together. Files
@@ -30,6 +31,8 @@ public final class Transaction implements CatalogView {
     private final Map<Namespace, List<Namespace>> storedSchemas = new HashMap<>();
     private final Map<Namespace, List<TableIdentifier>> storedTables = new HashMap<>();
     private final Map<TableIdentifier, StagedTable> pinned = new HashMap<>();
+    private final Map<Namespace, List<TableIdentifier>> storedViews = new HashMap<>();
+    private final Map<TableIdentifier, ViewMetadata> pinnedViews = new HashMap<>();
     private Draft draft = Draft.EMPTY;
 
     Transaction(CatalogStore store, FileJournal journal) {
@@ -64,6 +67,25 @@ public final class Transaction implements CatalogView {
     }
 
     @Override
+    public List<TableIdentifier> viewsIn(Namespace schema) {
+        var views = new LinkedHashSet<>(storedViews.computeIfAbsent(schema, store::viewsIn));
+        draft.overlayViews(schema, views);
+        return List.copyOf(views);
+    }
+
+    @Override
+    public ViewMetadata loadView(TableIdentifier view) {
+        return draft.view(view)
+                .orElseGet(() -> pinnedViews.computeIfAbsent(view, id -> {
+                    ViewMetadata metadata = store.viewOperations(id).current();
+                    if (metadata == null) {
+                        throw new GrowlerException(SqlState.UNKNOWN_TABLE, "View " + id + " does not exist");
+                    }
+                    return metadata;
+                }));
+    }
+
+    @Override
     public String newTableLocation(TableIdentifier table) {
         return store.newTableLocation(table);
     }
@@ -72,15 +94,17 @@ public final class Transaction implements CatalogView {
         if (edit instanceof CatalogEdit.ChangeTable change) {
             draft = draft.with(change.table(), staged(change.table()).with(change.table(), change.change()));
         } else if (edit instanceof CatalogEdit.CreateTable create) {
-            draft = draft.with(edit)
-                    .with(create.table(), new StagedTable(null, create.metadata(), store.io(), List.of()));
+            draft = draft.with(create.table(), new StagedTable(null, create.metadata(), store.io(), List.of()));
         } else if (edit instanceof CatalogEdit.DropTable drop) {
             if (drop.purge()) {
                 StagedTable table = staged(drop.table());
                 // The journal holds these deletes back until the commit.
                 CatalogUtil.dropTableData(table.io(), table.metadata());
             }
-            draft = draft.withoutTable(drop);
+            draft = draft.withoutTable(drop.table(), drop);
+        } else if (edit instanceof CatalogEdit.RenameTable rename) {
+            StagedTable table = staged(rename.from());
+            draft = draft.withoutTable(rename.from(), rename).with(rename.to(), table);
         } else {
             draft = draft.with(edit);
         }
@@ -121,7 +145,12 @@ public final class Transaction implements CatalogView {
     }
 
     private StagedTable pin(TableIdentifier id) {
-        TableOperations operations = store.operations(id);
+        TableOperations operations;
+        try {
+            operations = store.operations(id);
+        } catch (GrowlerException e) {
+            throw new GrowlerException(e.state(), "Cannot read table " + id + ": " + e.getMessage(), e);
+        }
         TableMetadata metadata = operations.current();
         if (metadata == null) {
             throw new GrowlerException(SqlState.UNKNOWN_TABLE, "Table " + id + " does not exist");

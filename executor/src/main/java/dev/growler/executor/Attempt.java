@@ -8,8 +8,8 @@ import dev.growler.executor.result.Rows;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.Planner;
-import dev.growler.planner.context.PlanContext;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.statement.PlanContext;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;
@@ -34,14 +34,14 @@ final class Attempt {
         this.transaction = transaction;
         this.workspace = workspace;
         this.probe = new DuckProbe(workspace, session.duckState());
-        this.writes = new TableWrites(transaction, workspace, probe, session.snapshotSummary());
+        this.writes = new TableWrites(transaction, workspace, probe, session.snapshotLabel());
         this.streaming = streaming;
     }
 
     /** Leaves the workspace open only for rows that are still to be read. */
     Result run(Statement statement, Span text, List<Sql> parameters) {
         Result result =
-                run(Planner.plan(statement, new PlanContext(transaction, session.settings(), probe, text, parameters)));
+                run(Planner.plan(statement, PlanContext.of(transaction, session.settings(), probe, text, parameters)));
         if (!(result instanceof Result.Table)) {
             workspace.duck().checkCancelled();
             workspace.commit();
@@ -54,18 +54,18 @@ final class Attempt {
             return start(probe.open(select.read()), streaming);
         } else if (plan instanceof Plan.Command command) {
             return command(command);
-        } else if (plan instanceof Plan.UseSchema use) {
-            session.use(use.schema());
+        } else if (plan instanceof Plan.Configure configure) {
+            session.configure(configure.settings());
             return new Result.Done(List.of());
         } else if (plan instanceof Plan.Edit edit) {
             edit.edits().forEach(transaction::apply);
             return new Result.Done(edit.notices());
         } else if (plan instanceof Plan.Append append) {
             return new Result.Count(writes.append(append), List.of());
-        } else if (plan instanceof Plan.Change change) {
-            return new Result.Count(writes.change(change), List.of());
-        } else if (plan instanceof Plan.Clear clear) {
-            return new Result.Count(writes.clear(clear), List.of());
+        } else if (plan instanceof Plan.Overwrite overwrite) {
+            return new Result.Count(writes.overwrite(overwrite), List.of());
+        } else if (plan instanceof Plan.Removal removal) {
+            return new Result.Count(writes.remove(removal), List.of());
         } else if (plan instanceof Plan.Explained explained) {
             return start(new Explanation(probe, workspace.duck(), this::run).of(explained), false);
         }

@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.util.PropertyUtil;
 
 /**
  * A connection's properties, sorted by whom they are for. Any that is neither ours nor the catalog's must be a setting
@@ -27,11 +29,15 @@ record ConnectionOptions(Map<String, String> own, Map<String, String> catalog, M
 
     static ConnectionOptions of(Map<String, String> properties) {
         var options = new ConnectionOptions(new HashMap<>(), new HashMap<>(), new TreeMap<>());
-        properties.forEach((key, value) -> (OWN.contains(key)
+        properties.forEach((key, value) -> (OWN.contains(key) || key.startsWith(CatalogProperties.TABLE_DEFAULT_PREFIX)
                         ? options.own()
                         : Lake.knows(key) ? options.catalog() : options.engine())
                 .put(key, value));
         return options;
+    }
+
+    Map<String, String> tableDefaults() {
+        return PropertyUtil.propertiesWithPrefix(own, CatalogProperties.TABLE_DEFAULT_PREFIX);
     }
 
     boolean pruning() {

@@ -3,7 +3,7 @@ package dev.growler.executor;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.worker.read.ScanQuery;
+import dev.growler.executor.worker.read.SourceQuery;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.plan.Read;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ final class DuckProbe implements Probe {
 
     /** Makes the views of a read stand for their scans, and gives its query. */
     Sql open(Read read) {
-        read.views().forEach(view -> workspace.defineView(view.name(), new ScanQuery(view.scan(), workspace).all()));
+        read.views().forEach(view -> workspace.defineView(view.name(), SourceQuery.of(view.source(), workspace)));
         return read.query();
     }
 
@@ -66,8 +66,8 @@ final class DuckProbe implements Probe {
     }
 
     @Override
-    public List<List<@Nullable String>> evaluate(Sql query) {
-        return workspace.duck().query(query, row -> {
+    public List<List<@Nullable String>> evaluate(Read read) {
+        return workspace.duck().query(open(read), row -> {
             var values = new ArrayList<@Nullable String>();
             for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
                 values.add(row.getString(i));

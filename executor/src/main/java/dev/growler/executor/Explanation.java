@@ -48,6 +48,11 @@ final class Explanation {
                     "Change rows of %s, as %s"
                             .formatted(change.table(), change.task().mode().modeName()),
                     change.changes());
+        } else if (plan instanceof Plan.Overwrite overwrite) {
+            return Stream.concat(change(overwrite.removal()).stream(), change(overwrite.rows()).stream())
+                    .toList();
+        } else if (plan instanceof Plan.ClearPartitions clear) {
+            return List.of("Remove the partitions of " + clear.table() + " that are written");
         } else if (plan instanceof Plan.Clear clear) {
             return List.of("Remove every file of " + clear.table());
         }

@@ -1,6 +1,7 @@
 package dev.growler.executor;
 
 import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
@@ -10,9 +11,11 @@ import dev.growler.executor.duck.Workspace;
 import dev.growler.parser.ast.Name;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.Settings;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.catalog.Namespace;
 
 /** What a connection remembers between statements, on our side and on DuckDB's. */
@@ -25,7 +28,7 @@ final class SessionState implements AutoCloseable {
     private Namespace searched = CatalogView.MAIN;
 
     SessionState(ConnectionOptions options) {
-        this.settings = new Settings(CatalogView.MAIN, options.pruning());
+        this.settings = Settings.initial(options.tableDefaults(), options.pruning());
         this.snapshotSummary = options.snapshotSummary();
         try {
             options.applyTo(duck);
@@ -50,12 +53,14 @@ final class SessionState implements AutoCloseable {
         return settings;
     }
 
-    Map<String, String> snapshotSummary() {
-        return snapshotSummary;
+    SnapshotLabel snapshotLabel() {
+        var summary = new HashMap<>(snapshotSummary);
+        summary.putAll(settings.snapshotProperties());
+        return new SnapshotLabel(SnapshotRef.MAIN_BRANCH, summary);
     }
 
-    void use(Namespace schema) {
-        settings = settings.withSchema(schema);
+    void configure(Settings other) {
+        settings = other;
     }
 
     Workspace newWorkspace() {

@@ -1,17 +1,26 @@
 package dev.growler.planner;
 
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.AlterTable;
+import dev.growler.parser.ast.CommentOn;
 import dev.growler.parser.ast.CreateSchema;
 import dev.growler.parser.ast.CreateTable;
+import dev.growler.parser.ast.CreateView;
 import dev.growler.parser.ast.Delete;
 import dev.growler.parser.ast.Describe;
 import dev.growler.parser.ast.DropSchema;
 import dev.growler.parser.ast.DropTable;
+import dev.growler.parser.ast.DropView;
 import dev.growler.parser.ast.Explain;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Merge;
 import dev.growler.parser.ast.Native;
 import dev.growler.parser.ast.Query;
+import dev.growler.parser.ast.SetOption;
 import dev.growler.parser.ast.Show;
+import dev.growler.parser.ast.ShowCreate;
+import dev.growler.parser.ast.ShowProperties;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.ast.Truncate;
 import dev.growler.parser.ast.Update;
@@ -20,14 +29,19 @@ import dev.growler.planner.change.DeletePlanner;
 import dev.growler.planner.change.InsertPlanner;
 import dev.growler.planner.change.MergePlanner;
 import dev.growler.planner.change.UpdatePlanner;
-import dev.growler.planner.context.PlanContext;
+import dev.growler.planner.define.AlterTablePlanner;
+import dev.growler.planner.define.CommentPlanner;
 import dev.growler.planner.define.CreateTablePlanner;
 import dev.growler.planner.define.DropTablePlanner;
 import dev.growler.planner.define.SchemaPlanner;
+import dev.growler.planner.define.ViewPlanner;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.show.DefinitionPlanner;
 import dev.growler.planner.show.DescribePlanner;
 import dev.growler.planner.show.ScanReport;
 import dev.growler.planner.show.ShowPlanner;
+import dev.growler.planner.statement.PlanContext;
+import dev.growler.planner.statement.SpecialTables;
 
 /** Plans one statement. */
 public final class Planner {
@@ -37,6 +51,7 @@ public final class Planner {
         if (statement instanceof Query query) {
             return new Plan.Select(context.reads().plan(context.sql(query.text())));
         } else if (statement instanceof Native command) {
+            SpecialTables.refuseIfStored(command.text());
             return new Plan.Command(context.reads().plan(context.sql(command.text())));
         } else if (statement instanceof Insert insert) {
             return InsertPlanner.plan(insert, context);
@@ -62,11 +77,25 @@ public final class Planner {
             return ShowPlanner.plan(show, context);
         } else if (statement instanceof Describe describe) {
             return DescribePlanner.plan(describe, context);
+        } else if (statement instanceof AlterTable alter) {
+            return AlterTablePlanner.plan(alter, context);
+        } else if (statement instanceof CreateView create) {
+            return ViewPlanner.plan(create, context);
+        } else if (statement instanceof DropView drop) {
+            return ViewPlanner.plan(drop, context);
+        } else if (statement instanceof CommentOn comment) {
+            return CommentPlanner.plan(comment, context);
+        } else if (statement instanceof ShowCreate show) {
+            return DefinitionPlanner.plan(show, context);
+        } else if (statement instanceof ShowProperties show) {
+            return DefinitionPlanner.plan(show, context);
+        } else if (statement instanceof SetOption set) {
+            return OptionPlanner.plan(set, context);
         } else if (statement instanceof Explain explain) {
             Plan plan = plan(explain.statement(), context);
             return new Plan.Explained(
                     explain.analyze(), plan, ScanReport.of(context.reads().planned()));
         }
-        throw new IllegalArgumentException("No planner for " + statement);
+        throw new GrowlerException(SqlState.NOT_SUPPORTED, "This statement is not supported");
     }
 }

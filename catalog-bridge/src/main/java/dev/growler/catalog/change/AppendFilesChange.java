@@ -1,7 +1,6 @@
 package dev.growler.catalog.change;
 
 import java.util.List;
-import java.util.Map;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
@@ -10,13 +9,12 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.types.CheckCompatibility;
 
 /** New rows, which conflict with no other rows. */
-public record AppendFilesChange(List<DataFile> files, Map<String, String> summary) implements TableChange {
+public record AppendFilesChange(List<DataFile> files, SnapshotLabel label) implements TableChange {
     @Override
     public void applyTo(Table table, TableOperations operations) {
         AppendFiles append = table.newAppend();
         files.forEach(append::appendFile);
-        summary.forEach(append::set);
-        append.commit();
+        label.commit(append);
     }
 
     @Override

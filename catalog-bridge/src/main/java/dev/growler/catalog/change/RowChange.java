@@ -1,14 +1,12 @@
 package dev.growler.catalog.change;
 
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.RowDelta;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -29,7 +27,7 @@ public record RowChange(
         List<DataFile> removedFiles,
         List<DeleteFile> addedDeletes,
         List<DeleteFile> removedDeletes,
-        Map<String, String> summary)
+        SnapshotLabel label)
         implements TableChange {
 
     /**
@@ -39,21 +37,15 @@ public record RowChange(
      */
     public record Basis(OptionalLong snapshot, Expression filter, boolean serializable) {}
 
-    public boolean isEmpty() {
-        return addedFiles.isEmpty() && removedFiles.isEmpty() && addedDeletes.isEmpty();
-    }
-
     @Override
     public void applyTo(Table table, TableOperations operations) {
-        SnapshotUpdate<?> update = addedDeletes.isEmpty() ? overwrite(table) : delta(table);
-        summary.forEach(update::set);
-        update.commit();
+        label.commit(addedDeletes.isEmpty() ? overwrite(table) : delta(table));
     }
 
     /** A later statement may have read this one's rows, and Iceberg's validations cannot see that. */
     @Override
     public boolean canReplay(TableMetadata base, TableMetadata latest, boolean alone) {
-        Snapshot head = latest.currentSnapshot();
+        SnapshotRef head = latest.ref(label.branch());
         boolean descends = basis.snapshot().isEmpty()
                 || (head != null
                         && SnapshotUtil.isAncestorOf(

@@ -20,6 +20,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.LocationUtil;
+import org.apache.iceberg.view.ViewOperations;
 import org.jspecify.annotations.Nullable;
 
 /** A warehouse folder. Until its first commit it need not exist, and reads as empty. */
@@ -32,7 +33,7 @@ public final class EmbeddedCatalog implements CatalogStore {
     private final Path folder;
     private final String name;
     private final String warehouse;
-    private final FileIO io;
+    private final ImpatientFileIO io;
     private final SqliteDatabase database;
     private @Nullable SqlCatalog opened;
 
@@ -45,7 +46,7 @@ public final class EmbeddedCatalog implements CatalogStore {
         this.name = properties.getOrDefault(CATALOG_NAME, "default");
         String tables = properties.get(CatalogProperties.WAREHOUSE_LOCATION);
         this.warehouse = LocalPaths.location(tables == null ? this.folder : LocalPaths.path(tables));
-        this.io = io;
+        this.io = new ImpatientFileIO(io);
         this.database = new SqliteDatabase(this.folder.resolve(DATABASE));
     }
 
@@ -61,7 +62,24 @@ public final class EmbeddedCatalog implements CatalogStore {
 
     @Override
     public TableOperations operations(TableIdentifier table) {
-        return catalog().operations(table);
+        TableOperations operations = catalog().operations(table);
+        io.load(operations::current);
+        return operations;
+    }
+
+    @Override
+    public List<TableIdentifier> viewsIn(Namespace schema) {
+        return list(catalog -> catalog.hasViews() ? catalog.listViews(schema) : List.of());
+    }
+
+    @Override
+    public ViewOperations viewOperations(TableIdentifier view) {
+        if (!catalog().hasViews()) {
+            opened = new SqlCatalog(name, warehouse, io, database, true);
+        }
+        ViewOperations operations = catalog().viewOperations(view);
+        io.load(operations::current);
+        return operations;
     }
 
     @Override
@@ -84,6 +102,17 @@ public final class EmbeddedCatalog implements CatalogStore {
 
     @Override
     public void atomically(Runnable changes) {
+        try {
+            create();
+            database.inTransaction(changes);
+        } catch (RuntimeException e) {
+            // Its idea of the database's tables may have been rolled back too.
+            opened = null;
+            throw e;
+        }
+    }
+
+    private void create() {
         if (existing().isEmpty()) {
             try {
                 Disk.createFolders(folder);
@@ -93,7 +122,6 @@ public final class EmbeddedCatalog implements CatalogStore {
             database.inTransaction(
                     () -> opened = new SqlCatalog(name, warehouse, io, database, !database.holdsCatalog()));
         }
-        database.inTransaction(changes);
     }
 
     @Override
@@ -112,6 +140,26 @@ public final class EmbeddedCatalog implements CatalogStore {
     }
 
     @Override
+    public void setSchemaProperty(Namespace schema, String key, Optional<String> value) {
+        if (!catalog().namespaceExists(schema)) {
+            createSchema(schema, Map.of());
+        }
+        value.ifPresentOrElse(
+                text -> catalog().setProperties(schema, Map.of(key, text)),
+                () -> catalog().removeProperties(schema, Set.of(key)));
+    }
+
+    @Override
+    public void renameTable(TableIdentifier from, TableIdentifier to) {
+        catalog().renameTable(from, to);
+    }
+
+    @Override
+    public void dropView(TableIdentifier view) {
+        catalog().dropView(view);
+    }
+
+    @Override
     public void close() {
         database.close();
     }
@@ -125,6 +173,10 @@ public final class EmbeddedCatalog implements CatalogStore {
     }
 
     private Optional<SqlCatalog> existing() {
+        // Another process may have added the column that views need.
+        if (opened != null && !opened.hasViews() && database.holdsViews()) {
+            opened = null;
+        }
         if (opened == null && Files.exists(folder.resolve(DATABASE)) && database.holdsCatalog()) {
             opened = new SqlCatalog(name, warehouse, io, database, false);
         }

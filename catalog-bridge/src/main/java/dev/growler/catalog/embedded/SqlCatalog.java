@@ -6,12 +6,14 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.jdbc.JdbcCatalog;
-import org.apache.iceberg.jdbc.JdbcClientPool;
+import org.apache.iceberg.view.ViewOperations;
 
 /** Iceberg's JDBC catalog, with the table operations that transactions commit through. */
 final class SqlCatalog extends JdbcCatalog {
-    /** A new catalog gets the column that views need; one that another engine made is opened as it is. */
-    SqlCatalog(String name, String warehouse, FileIO io, JdbcClientPool database, boolean create) {
+    private final boolean hasViews;
+
+    /** Creating adds what is missing, the column that views need included. Otherwise the database stays as it is. */
+    SqlCatalog(String name, String warehouse, FileIO io, SqliteDatabase database, boolean create) {
         super(properties -> io, properties -> database, create);
         initialize(
                 name,
@@ -22,9 +24,18 @@ final class SqlCatalog extends JdbcCatalog {
                         warehouse,
                         "jdbc.schema-version",
                         create ? "V1" : "V0"));
+        this.hasViews = database.holdsViews();
     }
 
     TableOperations operations(TableIdentifier table) {
         return newTableOps(table);
+    }
+
+    boolean hasViews() {
+        return hasViews;
+    }
+
+    ViewOperations viewOperations(TableIdentifier view) {
+        return newViewOps(view);
     }
 }

@@ -37,11 +37,18 @@ final class SqliteDatabase extends JdbcClientPool {
     }
 
     boolean holdsCatalog() {
+        return finds("SELECT 1 FROM sqlite_master WHERE name = 'iceberg_tables'");
+    }
+
+    boolean holdsViews() {
+        return finds("SELECT 1 FROM pragma_table_info('iceberg_tables') WHERE name = 'iceberg_type'");
+    }
+
+    private boolean finds(String query) {
         return run(
                 database -> {
                     try (Statement statement = database.createStatement();
-                            ResultSet found = statement.executeQuery(
-                                    "SELECT 1 FROM sqlite_master WHERE name = 'iceberg_tables'")) {
+                            ResultSet found = statement.executeQuery(query)) {
                         return found.next();
                     }
                 },

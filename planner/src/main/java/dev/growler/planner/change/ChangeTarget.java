@@ -9,7 +9,6 @@ import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Target;
 import dev.growler.parser.lexer.Span;
-import dev.growler.planner.context.PlanContext;
 import dev.growler.planner.filter.UuidPredicates;
 import dev.growler.planner.plan.ChangeTask;
 import dev.growler.planner.plan.Changes;
@@ -18,13 +17,17 @@ import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.Scan;
+import dev.growler.planner.read.Contents;
 import dev.growler.planner.read.Demand;
 import dev.growler.planner.read.Relation;
+import dev.growler.planner.read.ScanPlanner;
+import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -43,7 +46,7 @@ final class ChangeTarget {
     ChangeTarget(Target target, PlanContext context) {
         this.context = context;
         this.table = context.scope().table(target.table());
-        this.relation = context.reads().target(table);
+        this.relation = context.reads().hidden(new Contents.Stored(table, true));
         this.alias = target.alias().map(Identifier::text).orElse(target.table().last());
         this.offset = target.table().offset();
     }
@@ -52,13 +55,17 @@ final class ChangeTarget {
         return table.schema();
     }
 
+    PartitionSpec spec() {
+        return table.metadata().spec();
+    }
+
     Relation relation() {
         return relation;
     }
 
     /** What follows FROM. */
     Sql source() {
-        return Sql.of("? AS ?", Sql.name(relation.marker()), Sql.name(alias));
+        return Sql.of("? AS ?", relation.name(), Sql.name(alias));
     }
 
     /** The columns of a row's {@link RowAddress}. */
@@ -91,7 +98,7 @@ final class ChangeTarget {
      * @param command the statement's name in the table's properties
      * @param rows the rows that it may add
      */
-    Plan plan(String command, Sql changes, Demand demand, List<NewRow> rows, String repeated) {
+    Plan.Change plan(String command, Sql changes, Demand demand, List<NewRow> rows, String repeated) {
         Layout layout = Layout.of(table.metadata());
         var columns = new ArrayList<>(RowAddress.columns());
         columns.add(Changes.ADDS);
@@ -114,8 +121,25 @@ final class ChangeTarget {
         return new Plan.Change(table.id(), basis(command, demand.of(relation)), read, task);
     }
 
+    /** The plan that removes the rows for which a condition on their own columns holds. */
+    Plan.Change delete(Optional<Span> with, Sql condition) {
+        return deleteFound(
+                context.with(with, Sql.of("SELECT ?, false FROM ? WHERE ?", address(), source(), condition)));
+    }
+
+    Plan.Change deleteFound(Sql changes) {
+        return plan("delete", changes, context.reads().demand(changes), List.of(), "Cannot delete a row twice");
+    }
+
+    Plan.ClearPartitions writtenPartitions() {
+        Scan all = ScanPlanner.plan(table, Expressions.alwaysTrue(), true);
+        var task = new ChangeTask(
+                Layout.of(table.metadata()), all, mode("delete"), Optional.empty(), "Cannot delete a row twice");
+        return new Plan.ClearPartitions(table.id(), basis("delete", Expressions.alwaysTrue()), task);
+    }
+
     /** The plan that removes every row. */
-    Plan clear() {
+    Plan.Clear clear() {
         var everything = new Demand(Map.of(relation.marker(), Expressions.alwaysTrue()));
         Read count = context.reads().plan(Sql.of("SELECT count(*) FROM ?", source()), everything);
         Scan scan = scanIn(count);
@@ -126,15 +150,15 @@ final class ChangeTarget {
                             .mapToLong(task -> task.file().recordCount())
                             .sum())));
         }
-        return new Plan.Clear(table.id(), scan, basis("delete", Expressions.alwaysTrue()), count);
+        return new Plan.Clear(table.id(), basis("delete", Expressions.alwaysTrue()), scan, count);
     }
 
     private Scan scanIn(Read read) {
-        return read.views().stream()
+        return (Scan) read.views().stream()
                 .filter(view -> relation.names().contains(view.name()))
                 .findFirst()
                 .orElseThrow()
-                .scan();
+                .source();
     }
 
     /** Iceberg's default is copy-on-write, and version 1 has nothing else. */
@@ -146,7 +170,7 @@ final class ChangeTarget {
     }
 
     private RowChange.Basis basis(String command, Expression filter) {
-        Snapshot snapshot = table.metadata().currentSnapshot();
+        Snapshot snapshot = table.snapshot();
         String isolation = table.metadata().property("write." + command + ".isolation-level", "serializable");
         return new RowChange.Basis(
                 snapshot == null ? OptionalLong.empty() : OptionalLong.of(snapshot.snapshotId()),

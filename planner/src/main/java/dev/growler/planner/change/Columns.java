@@ -16,8 +16,8 @@ import org.apache.iceberg.types.Types;
 public final class Columns {
     private Columns() {}
 
-    public static Optional<Types.NestedField> find(Types.StructType struct, String name) {
-        return Names.find(name, struct.fields(), Types.NestedField::name);
+    public static Optional<Types.NestedField> find(Type.NestedType parent, String name) {
+        return Names.find(name, parent.fields(), Types.NestedField::name);
     }
 
     public static Types.NestedField column(Schema schema, Identifier name) {
@@ -26,28 +26,56 @@ public final class Columns {
 
     /** The fields from a column down to the named one, through structs only. */
     public static List<Types.NestedField> path(Schema schema, Name name) {
+        List<Types.NestedField> path = nested(schema, name);
+        if (path.subList(0, path.size() - 1).stream()
+                .anyMatch(field -> !field.type().isStructType())) {
+            throw new GrowlerException(
+                            SqlState.INVALID_STATEMENT, "Cannot use " + name + " here: it lies in a list or a map")
+                    .at(name.offset());
+        }
+        return path;
+    }
+
+    /** Likewise through lists and maps, whose {@code element} or {@code value} may be left out before a struct's field. */
+    public static List<Types.NestedField> nested(Schema schema, Name name) {
         var path = new ArrayList<Types.NestedField>();
         Type parent = schema.asStruct();
         for (String part : name.parts()) {
-            if (!parent.isStructType()) {
+            if (!parent.isNestedType()) {
                 throw unknown(
                         name,
                         ": %s is not a struct"
                                 .formatted(path.get(path.size() - 1).name()));
             }
-            Types.StructType struct = parent.asStructType();
-            Types.NestedField field = find(struct, part)
+            List<Types.NestedField> fields = parent.asNestedType().fields();
+            Types.NestedField item = fields.get(fields.size() - 1);
+            if (!parent.isStructType()
+                    && find(parent.asNestedType(), part).isEmpty()
+                    && item.type().isStructType()) {
+                path.add(item);
+                parent = item.type();
+            }
+            Type.NestedType within = parent.asNestedType();
+            Types.NestedField field = find(within, part)
                     .orElseThrow(() -> unknown(
                             name,
                             Names.suggestion(
                                     part,
-                                    struct.fields().stream()
+                                    within.fields().stream()
                                             .map(Types.NestedField::name)
                                             .toList())));
             path.add(field);
             parent = field.type();
         }
         return path;
+    }
+
+    public static Optional<List<Types.NestedField>> findNested(Schema schema, Name name) {
+        try {
+            return Optional.of(nested(schema, name));
+        } catch (GrowlerException e) {
+            return Optional.empty();
+        }
     }
 
     private static GrowlerException unknown(Name name, String detail) {

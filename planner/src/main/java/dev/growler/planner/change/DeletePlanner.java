@@ -4,9 +4,8 @@ import dev.growler.common.Sql;
 import dev.growler.parser.ast.Delete;
 import dev.growler.parser.ast.Target;
 import dev.growler.parser.ast.Truncate;
-import dev.growler.planner.context.PlanContext;
 import dev.growler.planner.plan.Plan;
-import java.util.List;
+import dev.growler.planner.statement.PlanContext;
 import java.util.Optional;
 
 /** A DELETE removes each row that it finds. Without a condition, like TRUNCATE, it just drops the files. */
@@ -19,17 +18,16 @@ public final class DeletePlanner {
             return target.clear();
         }
         Sql condition = delete.where().map(target::expression).orElse(Sql.TRUE);
-        Sql found = delete.using()
-                .map(using -> Sql.of(
-                        "SELECT DISTINCT ?, false FROM ?, ? WHERE ?",
-                        target.address(),
-                        target.source(),
-                        context.sql(using),
-                        condition))
-                .orElseGet(
-                        () -> Sql.of("SELECT ?, false FROM ? WHERE ?", target.address(), target.source(), condition));
-        Sql changes = context.with(delete.with(), found);
-        return target.plan("delete", changes, context.reads().demand(changes), List.of(), "Cannot delete a row twice");
+        return delete.using()
+                .map(using -> target.deleteFound(context.with(
+                        delete.with(),
+                        Sql.of(
+                                "SELECT DISTINCT ?, false FROM ?, ? WHERE ?",
+                                target.address(),
+                                target.source(),
+                                context.sql(using),
+                                condition))))
+                .orElseGet(() -> target.delete(delete.with(), condition));
     }
 
     public static Plan plan(Truncate truncate, PlanContext context) {

@@ -7,13 +7,17 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Query;
-import dev.growler.planner.context.PlanContext;
+import dev.growler.parser.lexer.Span;
 import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.statement.PlanContext;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -22,38 +26,48 @@ import org.apache.iceberg.types.Types;
 
 /** Plans the rows that an INSERT or a CREATE TABLE AS adds. */
 public final class InsertPlanner {
-    private InsertPlanner() {}
+    private final Insert insert;
+    private final Schema schema;
+    private final PlanContext context;
+    /** The columns to which a PARTITION clause gives their values. */
+    private final Map<Types.NestedField, Span> fixed = new LinkedHashMap<>();
+
+    private InsertPlanner(Insert insert, Schema schema, PlanContext context) {
+        this.insert = insert;
+        this.schema = schema;
+        this.context = context;
+        if (insert.mode() instanceof Insert.Overwrite overwrite) {
+            overwrite
+                    .partition()
+                    .forEach(value -> value.value()
+                            .ifPresent(text -> fixed.put(
+                                    Columns.path(schema, value.column()).get(0), text)));
+        }
+    }
 
     public static Plan plan(Insert insert, PlanContext context) {
         TableVersion table = context.scope().table(insert.table());
-        Schema schema = table.schema();
+        Optional<Plan.Removal> removal = insert.mode() instanceof Insert.Append
+                ? Optional.empty()
+                : Optional.of(OverwritePlanner.plan(insert, context));
+        var planner = new InsertPlanner(insert, table.schema(), context);
         Read rows = insert.source() instanceof Query query
-                ? fromQuery(insert, query, schema, context)
-                : fromValues(insert, (Insert.Values) insert.source(), schema, context);
-        return new Plan.Append(List.of(), table.id(), Layout.of(table.metadata()), rows);
+                ? planner.fromQuery(query)
+                : planner.fromValues((Insert.Values) insert.source());
+        var append = new Plan.Append(List.of(), table.id(), Layout.of(table.metadata()), rows);
+        return removal.<Plan>map(old -> new Plan.Overwrite(append, old)).orElse(append);
     }
 
-    /** The rows of a query as rows of the table: each of its columns goes to the target at the same position. */
-    public static Read rows(
-            Read query, List<Types.NestedField> targets, Schema schema, int offset, PlanContext context) {
-        List<Sql> inputs = IntStream.range(0, targets.size())
-                .mapToObj(i -> Sql.name(RowAddress.HIDDEN + "_input" + i))
-                .toList();
-        var row = NewRow.inserted(schema);
-        for (int i = 0; i < targets.size(); i++) {
-            row.set(List.of(targets.get(i)), inputs.get(i), offset);
-        }
-        UnaryOperator<Sql> select =
-                list -> Sql.of("SELECT ? FROM (?) AS input(?)", list, query.query(), Sql.list(inputs));
-        StructFields.check(row.given(), select, context);
-        return query.with(checked(select.apply(Sql.list(row.values())), schema, row.given(), offset));
+    /** The rows of a query as the rows of a new table, column by column. */
+    public static Read rows(Read query, int columns, Schema schema, int offset, PlanContext context) {
+        checkCount(columns, schema.columns(), offset);
+        return rows(query, schema.columns(), NewRow.inserted(schema), offset, context);
     }
 
-    /** The row that a list of values makes, for the named columns or else for all. */
-    static NewRow row(List<Identifier> columns, Insert.Row values, Schema schema, PlanContext context) {
-        var row = NewRow.inserted(schema);
+    /** Gives a row a list of values, for the named columns or else for all that it lacks. */
+    static NewRow fill(NewRow row, List<Identifier> columns, Insert.Row values, PlanContext context) {
         if (!values.values().isEmpty()) {
-            List<Types.NestedField> targets = targets(columns, schema);
+            List<Types.NestedField> targets = row.targets(columns);
             checkCount(values.values().size(), targets, values.offset());
             for (int i = 0; i < targets.size(); i++) {
                 row.set(List.of(targets.get(i)), values.values().get(i), context);
@@ -62,31 +76,21 @@ public final class InsertPlanner {
         return row;
     }
 
-    public static void checkCount(int values, List<Types.NestedField> targets, int offset) {
-        if (values != targets.size()) {
-            String names = targets.stream().map(Types.NestedField::name).collect(Collectors.joining(", "));
-            throw new GrowlerException(
-                            SqlState.INVALID_STATEMENT,
-                            "Expected %d value%s (%s), but got %d"
-                                    .formatted(targets.size(), targets.size() == 1 ? "" : "s", names, values))
-                    .at(offset);
-        }
-    }
-
-    private static Read fromQuery(Insert insert, Query query, Schema schema, PlanContext context) {
+    private Read fromQuery(Query query) {
         int offset = query.text().offset();
         Read read = context.reads().plan(context.with(insert.with(), context.sql(query.text())));
         List<Identifier> sources = context.probe().describe(read.query()).stream()
                 .map(column -> new Identifier(column.name(), offset))
                 .toList();
-        List<Types.NestedField> targets = targets(insert.byName() ? sources : insert.columns(), schema);
+        NewRow row = newRow();
+        List<Types.NestedField> targets = row.targets(insert.byName() ? sources : insert.columns());
         checkCount(sources.size(), targets, offset);
-        return rows(read, targets, schema, offset, context);
+        return rows(read, targets, row, offset, context);
     }
 
-    private static Read fromValues(Insert insert, Insert.Values values, Schema schema, PlanContext context) {
+    private Read fromValues(Insert.Values values) {
         List<NewRow> rows = values.rows().stream()
-                .map(row -> row(insert.columns(), row, schema, context))
+                .map(row -> fill(newRow(), insert.columns(), row, context))
                 .toList();
         Sql list = Sql.of("VALUES ?", Sql.list(rows, row -> Sql.of("(?)", Sql.list(row.values()))));
         Read read = context.reads().plan(context.with(insert.with(), list));
@@ -97,10 +101,43 @@ public final class InsertPlanner {
                 checked(read.query(), schema, given, values.rows().get(0).offset()));
     }
 
-    private static List<Types.NestedField> targets(List<Identifier> columns, Schema schema) {
-        return columns.isEmpty()
-                ? schema.columns()
-                : columns.stream().map(name -> Columns.column(schema, name)).toList();
+    private NewRow newRow() {
+        var row = NewRow.inserted(schema);
+        fixed.forEach((column, text) -> {
+            if (!context.reads()
+                    .demand(Sql.of("SELECT ?", context.sql(text)))
+                    .filters()
+                    .isEmpty()) {
+                throw new GrowlerException(SqlState.INVALID_ARGUMENT, "A partition's value must be a constant")
+                        .at(text.offset());
+            }
+            row.set(List.of(column), context.sql(text), text.offset());
+        });
+        return row;
+    }
+
+    private static Read rows(Read query, List<Types.NestedField> targets, NewRow row, int offset, PlanContext context) {
+        List<Sql> inputs = IntStream.range(0, targets.size())
+                .mapToObj(i -> Sql.name(RowAddress.HIDDEN + "_input" + i))
+                .toList();
+        for (int i = 0; i < targets.size(); i++) {
+            row.set(List.of(targets.get(i)), inputs.get(i), offset);
+        }
+        UnaryOperator<Sql> select =
+                list -> Sql.of("SELECT ? FROM (?) AS input(?)", list, query.query(), Sql.list(inputs));
+        StructFields.check(row.given(), select, context);
+        return query.with(checked(select.apply(Sql.list(row.values())), row.schema(), row.given(), offset));
+    }
+
+    private static void checkCount(int values, List<Types.NestedField> targets, int offset) {
+        if (values != targets.size()) {
+            String names = targets.stream().map(Types.NestedField::name).collect(Collectors.joining(", "));
+            throw new GrowlerException(
+                            SqlState.INVALID_STATEMENT,
+                            "Expected %d value%s (%s), but got %d"
+                                    .formatted(targets.size(), targets.size() == 1 ? "" : "s", names, values))
+                    .at(offset);
+        }
     }
 
     private static Sql checked(Sql rows, Schema schema, Collection<NewRow.Given> given, int offset) {

@@ -10,11 +10,11 @@ import dev.growler.parser.ast.Merge;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.planner.context.PlanContext;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.read.Demand;
+import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -148,7 +148,8 @@ public final class MergePlanner {
         if (action instanceof Merge.UpdateColumns update) {
             return Optional.of(target.updated(update.assignments()));
         } else if (action instanceof Merge.InsertValues insert) {
-            return Optional.of(InsertPlanner.row(insert.columns(), insert.row(), target.schema(), context));
+            return Optional.of(
+                    InsertPlanner.fill(NewRow.inserted(target.schema()), insert.columns(), insert.row(), context));
         } else if (action instanceof Merge.UpdateAll || action instanceof Merge.InsertAll) {
             return Optional.of(sourceRow(clause.offset()));
         }

@@ -6,8 +6,9 @@ import dev.growler.catalog.types.FieldPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Value;
-import dev.growler.planner.context.PlanContext;
+import dev.growler.planner.statement.PlanContext;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -69,6 +70,19 @@ final class NewRow {
                     .at(offset);
         }
         given.put(next.field().fieldId(), next);
+    }
+
+    Schema schema() {
+        return schema;
+    }
+
+    /** The named columns or, with no names, all that have no value yet. */
+    List<Types.NestedField> targets(List<Identifier> names) {
+        return names.isEmpty()
+                ? schema.columns().stream()
+                        .filter(column -> !given.containsKey(column.fieldId()))
+                        .toList()
+                : names.stream().map(name -> Columns.column(schema, name)).toList();
     }
 
     Collection<Given> given() {

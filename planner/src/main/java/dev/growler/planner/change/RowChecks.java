@@ -17,7 +17,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /** Makes a query fail on the first value that DuckDB's types admit, but that the table's do not. */
-final class RowChecks {
+public final class RowChecks {
     /** A kind of bad value. The test takes an expression for the value of the field that is being checked. */
     private record Rule(SqlState state, String message, UnaryOperator<Sql> isBroken) {}
 
@@ -41,6 +41,16 @@ final class RowChecks {
             checked.add(checked(column, slots.get(i), places.size() == 1 ? places.get(0) : fallback));
         }
         return Sql.list(checked);
+    }
+
+    /** Whether a column's value lacks something that it requires. */
+    public static Sql lacksRequired(Types.NestedField column, Sql value) {
+        return Sql.join(
+                " OR ",
+                rules(column, column.name(), 0).stream()
+                        .filter(rule -> rule.state() == SqlState.NOT_NULL_VIOLATION)
+                        .map(rule -> rule.isBroken().apply(value))
+                        .toList());
     }
 
     private static Sql checked(Types.NestedField column, Sql value, int offset) {
@@ -75,7 +85,13 @@ final class RowChecks {
 
     private static Optional<Rule> rangeRule(Type type, String name) {
         return switch (type.typeId()) {
-            case DATE, TIMESTAMP, TIMESTAMP_NANO ->
+            case TIMESTAMP_NANO ->
+                outOfRange(
+                        "infinity",
+                        name,
+                        "Iceberg has no such value",
+                        value -> Sql.of("(? IS NOT NULL AND epoch_ns(?) IS NULL)", value, value));
+            case DATE, TIMESTAMP ->
                 outOfRange("infinity", name, "Iceberg has no such value", value -> Sql.of("isinf(?)", value));
             case TIME ->
                 outOfRange(

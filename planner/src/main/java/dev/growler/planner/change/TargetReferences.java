@@ -9,7 +9,7 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Scope;
-import dev.growler.planner.context.UserText;
+import dev.growler.planner.statement.UserText;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;

@@ -2,9 +2,9 @@ package dev.growler.planner.change;
 
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.Update;
-import dev.growler.planner.context.PlanContext;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.read.Demand;
+import dev.growler.planner.statement.PlanContext;
 import java.util.List;
 import java.util.function.UnaryOperator;
 

@@ -30,7 +30,11 @@ public interface Probe {
     List<Column> describe(Sql query);
 
     /** The rows of a small query, as text. */
-    List<List<@Nullable String>> evaluate(Sql query);
+    List<List<@Nullable String>> evaluate(Read read);
+
+    default List<List<@Nullable String>> evaluate(Sql query) {
+        return evaluate(Read.of(query));
+    }
 
     /** The names of the user's temporary tables and views. */
     List<String> temporaryTables();

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 
@@ -27,22 +28,57 @@ public record Scope(CatalogView catalog, Namespace current) {
                 .orElseThrow(() -> unknownSchema(name.parts()).at(name.offset()));
     }
 
+    /** Anything that a query can read under this name. */
+    public Optional<Named> find(List<String> parts) {
+        return findTable(parts)
+                .<Named>map(Named.StoredTable::new)
+                .or(() -> findView(parts).map(Named.StoredView::new))
+                .or(() -> findMetadataTable(parts));
+    }
+
     public Optional<TableIdentifier> findTable(List<String> parts) {
-        return findSchemaOf(parts).flatMap(schema -> catalog.findTable(schema, parts.get(parts.size() - 1)));
+        return findSchemaOf(parts)
+                .flatMap(schema -> Names.find(last(parts), catalog.tablesIn(schema), TableIdentifier::name));
+    }
+
+    public Optional<TableIdentifier> findView(List<String> parts) {
+        return findSchemaOf(parts)
+                .flatMap(schema -> Names.find(last(parts), catalog.viewsIn(schema), TableIdentifier::name));
+    }
+
+    public TableIdentifier tableName(Name name) {
+        return findTable(name.parts())
+                .orElseThrow(() -> wrongKind(name, "table").at(name.offset()));
     }
 
     public TableVersion table(Name name) {
         try {
-            return SupportedTables.load(catalog, findTable(name.parts()).orElseThrow(() -> unknownTable(name.parts())));
+            return load(tableName(name));
         } catch (GrowlerException e) {
             throw e.at(name.offset());
         }
     }
 
-    /** The identifier that a new table of this name would have. */
-    public TableIdentifier newTable(Name name) {
+    public TableVersion load(TableIdentifier table) {
+        return SupportedTables.check(catalog.load(table));
+    }
+
+    public TableIdentifier view(Name name) {
+        return findView(name.parts()).orElseThrow(() -> wrongKind(name, "view").at(name.offset()));
+    }
+
+    /** The identifier for a new table or view, whose name must be free. */
+    public TableIdentifier newName(Name name) {
         Namespace schema = findSchemaOf(name.parts())
                 .orElseThrow(() -> unknownSchema(qualifier(name.parts())).at(name.offset()));
+        find(name.parts())
+                .filter(holder -> !(holder instanceof Named.MetadataTable))
+                .ifPresent(holder -> {
+                    throw new GrowlerException(
+                                    SqlState.ALREADY_EXISTS,
+                                    "There is already a %s called %s".formatted(kind(holder), name))
+                            .at(name.offset());
+                });
         return TableIdentifier.of(schema, name.last());
     }
 
@@ -61,26 +97,50 @@ public record Scope(CatalogView catalog, Namespace current) {
     }
 
     public static List<String> path(TableIdentifier table) {
-        return Stream.concat(path(table.namespace()).stream(), Stream.of(table.name()))
-                .toList();
+        return with(path(table.namespace()), table.name());
     }
 
     public GrowlerException unknownTable(List<String> parts) {
-        String name = parts.get(parts.size() - 1);
-        List<TableIdentifier> tables = catalog.allTables();
-        String hint = tables.stream()
-                .filter(table -> Names.match(table.name(), name))
+        return unknown("Table", parts);
+    }
+
+    private Optional<Named> findMetadataTable(List<String> parts) {
+        String name = last(parts);
+        int dollar = name.lastIndexOf('$');
+        MetadataTableType type = MetadataTableType.from(name.substring(dollar + 1));
+        List<String> table = dollar > 0 ? with(qualifier(parts), name.substring(0, dollar)) : qualifier(parts);
+        if (type == null || table.isEmpty() || dollar == 0) {
+            return Optional.empty();
+        }
+        return findTable(table)
+                .map(id -> new Named.MetadataTable(
+                        id,
+                        type,
+                        dollar > 0
+                                ? with(path(id.namespace()), name)
+                                : path(Namespace.of(withoutCatalog(parts, 2).toArray(String[]::new)))));
+    }
+
+    private GrowlerException wrongKind(Name name, String wanted) {
+        return find(name.parts())
+                .map(other -> new GrowlerException(
+                        SqlState.INVALID_STATEMENT, "%s is a %s, not a %s".formatted(name, kind(other), wanted)))
+                .orElseGet(() -> unknown(wanted.equals("view") ? "View" : "Table", name.parts()));
+    }
+
+    private GrowlerException unknown(String kind, List<String> parts) {
+        String hint = catalog.schemasBelow(Namespace.empty()).stream()
+                .flatMap(this::contents)
+                .filter(table -> Names.match(table.name(), last(parts)))
                 .findFirst()
                 .map(table -> ". Did you mean " + table + "?")
                 .or(() -> findSchemaOf(parts)
                         .map(schema -> Names.suggestion(
-                                name,
-                                catalog.tablesIn(schema).stream()
-                                        .map(TableIdentifier::name)
-                                        .toList())))
+                                last(parts),
+                                contents(schema).map(TableIdentifier::name).toList())))
                 .orElse(": there is no schema " + String.join(".", qualifier(parts)));
         return new GrowlerException(
-                SqlState.UNKNOWN_TABLE, "Table " + String.join(".", parts) + " does not exist" + hint);
+                SqlState.UNKNOWN_TABLE, kind + " " + String.join(".", parts) + " does not exist" + hint);
     }
 
     private GrowlerException unknownSchema(List<String> parts) {
@@ -95,12 +155,30 @@ public record Scope(CatalogView catalog, Namespace current) {
                 "Schema " + name + " does not exist" + (hint.isEmpty() ? ": CREATE SCHEMA makes one" : hint));
     }
 
+    private Stream<TableIdentifier> contents(Namespace schema) {
+        return Stream.concat(catalog.tablesIn(schema).stream(), catalog.viewsIn(schema).stream());
+    }
+
     private Optional<Namespace> findSchemaOf(List<String> table) {
         List<String> levels = withoutCatalog(qualifier(table), 0);
         return catalog.findSchema(levels.isEmpty() ? List.of(current.levels()) : levels);
     }
 
-    private static List<String> qualifier(List<String> table) {
-        return table.subList(0, table.size() - 1);
+    private static String kind(Named named) {
+        return named instanceof Named.StoredTable
+                ? "table"
+                : named instanceof Named.StoredView ? "view" : "metadata table";
+    }
+
+    private static List<String> qualifier(List<String> parts) {
+        return parts.subList(0, parts.size() - 1);
+    }
+
+    private static String last(List<String> parts) {
+        return parts.get(parts.size() - 1);
+    }
+
+    private static List<String> with(List<String> parts, String next) {
+        return Stream.concat(parts.stream(), Stream.of(next)).toList();
     }
 }

@@ -1,6 +1,5 @@
 package dev.growler.planner.context;
 
-import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
@@ -8,7 +7,6 @@ import dev.growler.common.SqlState;
 import java.util.HashMap;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
@@ -17,10 +15,6 @@ public final class SupportedTables {
     public static final int LATEST_VERSION = 3;
 
     private SupportedTables() {}
-
-    public static TableVersion load(CatalogView catalog, TableIdentifier id) {
-        return check(catalog.load(id));
-    }
 
     public static TableVersion check(TableVersion table) {
         TableMetadata metadata = table.metadata();

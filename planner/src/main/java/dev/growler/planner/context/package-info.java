@@ -1,2 +1,2 @@
-/** What every statement is planned with: the catalog's names, the user's text, and DuckDB to ask about queries. */
+/** What every statement is planned against: the catalog's names, the connection's settings, and DuckDB to ask. */
 package dev.growler.planner.context;

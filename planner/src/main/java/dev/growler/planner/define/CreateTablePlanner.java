@@ -1,7 +1,5 @@
 package dev.growler.planner.define;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.MetadataChange;
@@ -12,11 +10,11 @@ import dev.growler.parser.ast.IfExists;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.change.InsertPlanner;
-import dev.growler.planner.context.PlanContext;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.statement.PlanContext;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +25,6 @@ import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.types.Types;
 
 /** CREATE TABLE in all its forms. A table and its first rows are one commit. */
 public final class CreateTablePlanner {
@@ -61,13 +58,15 @@ public final class CreateTablePlanner {
 
     private Plan plan(Optional<TableVersion> replaced) {
         TableIdentifier id =
-                replaced.map(TableVersion::id).orElseGet(() -> context.scope().newTable(create.name()));
+                replaced.map(TableVersion::id).orElseGet(() -> context.scope().newName(create.name()));
         Optional<Read> query = create.query().map(text -> context.reads().plan(context.sql(text)));
         int queryOffset = create.query().map(Span::offset).orElse(0);
         List<Probe.Column> produced =
                 query.map(read -> context.probe().describe(read.query())).orElse(List.of());
 
-        Map<String, String> properties = properties();
+        Map<String, String> properties = replaced.isPresent()
+                ? properties()
+                : TableSettings.withDefaults(properties(), context.settings().tableDefaults());
         int version = TableSettings.formatVersion(
                 properties, replaced.map(table -> table.metadata().formatVersion()));
         var columns = new ColumnTypes(version, context);
@@ -81,18 +80,12 @@ public final class CreateTablePlanner {
         if (query.isEmpty()) {
             return Plan.Edit.of(edit);
         }
-        List<Types.NestedField> targets = metadata.schema().columns();
-        InsertPlanner.checkCount(produced.size(), targets, queryOffset);
-        Read rows = InsertPlanner.rows(query.get(), targets, metadata.schema(), queryOffset, context);
+        Read rows = InsertPlanner.rows(query.get(), produced.size(), metadata.schema(), queryOffset, context);
         return new Plan.Append(List.of(edit), id, Layout.of(metadata), rows);
     }
 
     private Map<String, String> properties() {
-        var properties = new LinkedHashMap<>(context.constants(create.properties()));
-        create.properties()
-                .forEach(property -> TableSettings.check(
-                        property.key(),
-                        requireNonNull(properties.get(property.key().text()))));
+        var properties = new LinkedHashMap<>(TableSettings.checked(create.properties(), context));
         create.comment().ifPresent(comment -> properties.put(TableSettings.COMMENT, comment));
         return properties;
     }
@@ -107,8 +100,7 @@ public final class CreateTablePlanner {
                 .orElseGet(() -> context.catalog().newTableLocation(id));
         try {
             return replaced.map(old -> old.buildReplacement(schema, spec, order, location, properties))
-                    .orElseGet(() -> TableMetadata.newTableMetadata(
-                            schema, spec, order, location, TableSettings.withDefaults(properties)));
+                    .orElseGet(() -> TableMetadata.newTableMetadata(schema, spec, order, location, properties));
         } catch (IllegalArgumentException | IllegalStateException | ValidationException e) {
             throw new GrowlerException(
                     SqlState.INVALID_DEFINITION, "Cannot create table %s: %s".formatted(id, e.getMessage()), e);

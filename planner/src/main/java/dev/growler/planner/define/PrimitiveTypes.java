@@ -85,11 +85,11 @@ final class PrimitiveTypes {
             case "UUID", "GUID" -> Types.UUIDType.get();
             case "BLOB", "BINARY", "BYTEA", "VARBINARY" -> Types.BinaryType.get();
             case "FIXED" -> fixed(type, column);
-            case "VARIANT" -> {
+            case "VARIANT", "UNKNOWN" -> {
                 if (formatVersion < 3) {
-                    throw refusal(type, column, "it needs TBLPROPERTIES ('format-version' = '3'). Or cast it to JSON");
+                    throw refusal(type, column, "it needs TBLPROPERTIES ('format-version' = '3')");
                 }
-                yield Types.VariantType.get();
+                yield type.name().equals("VARIANT") ? Types.VariantType.get() : Types.UnknownType.get();
             }
             case "INTERVAL" ->
                 throw refusal(

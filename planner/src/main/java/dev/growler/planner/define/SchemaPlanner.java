@@ -9,9 +9,9 @@ import dev.growler.parser.ast.CreateSchema;
 import dev.growler.parser.ast.DropSchema;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Use;
-import dev.growler.planner.context.PlanContext;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -76,13 +76,15 @@ public final class SchemaPlanner {
     public static Plan plan(Use use, PlanContext context) {
         List<String> parts = use.name().parts();
         boolean isCatalog = parts.size() == 1 && Names.match(parts.get(0), Scope.CATALOG);
-        return new Plan.UseSchema(isCatalog ? CatalogView.MAIN : context.scope().schema(use.name()));
+        return new Plan.Configure(context.settings()
+                .withSchema(isCatalog ? CatalogView.MAIN : context.scope().schema(use.name())));
     }
 
     private static List<CatalogEdit> removal(Namespace schema, CatalogView catalog) {
         var edits = new ArrayList<CatalogEdit>();
         catalog.schemasIn(schema).forEach(child -> edits.addAll(removal(child, catalog)));
         catalog.tablesIn(schema).forEach(table -> edits.add(new CatalogEdit.DropTable(table, false)));
+        catalog.viewsIn(schema).forEach(view -> edits.add(new CatalogEdit.DropView(view)));
         edits.add(new CatalogEdit.DropSchema(schema));
         return edits;
     }

@@ -1,10 +1,13 @@
 package dev.growler.planner.define;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
-import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.Property;
+import dev.growler.planner.statement.PlanContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +20,9 @@ import org.apache.iceberg.util.PropertyUtil;
 /** A table's properties: the defaults, and checks that find a bad value when it is given and not at the next write. */
 public final class TableSettings {
     public static final String COMMENT = "comment";
+
+    public static final List<String> MODES =
+            List.of(TableProperties.DELETE_MODE, TableProperties.UPDATE_MODE, TableProperties.MERGE_MODE);
 
     private static final int DEFAULT_VERSION = 2;
     private static final Map<Pattern, List<String>> CHOICES = Map.of(
@@ -34,14 +40,14 @@ public final class TableSettings {
 
     private TableSettings() {}
 
-    static Map<String, String> withDefaults(Map<String, String> given) {
-        var properties = new HashMap<String, String>();
-        // Version 1 has no delete files.
-        if (formatVersion(given, Optional.empty()) > 1) {
-            List.of(TableProperties.DELETE_MODE, TableProperties.UPDATE_MODE, TableProperties.MERGE_MODE)
-                    .forEach(key -> properties.put(key, RowLevelOperationMode.MERGE_ON_READ.modeName()));
-        }
+    static Map<String, String> withDefaults(Map<String, String> given, Map<String, String> catalogDefaults) {
+        var properties = new HashMap<>(catalogDefaults);
+        properties.forEach(TableSettings::check);
         properties.putAll(given);
+        // Version 1 has no delete files.
+        if (formatVersion(properties, Optional.empty()) > 1) {
+            MODES.forEach(key -> properties.putIfAbsent(key, RowLevelOperationMode.MERGE_ON_READ.modeName()));
+        }
         return properties;
     }
 
@@ -57,12 +63,24 @@ public final class TableSettings {
         return LocalPaths.location(LocalPaths.path(given));
     }
 
-    static void check(Identifier key, String value) {
-        expectation(key.text(), value).ifPresent(expected -> {
+    static Map<String, String> checked(List<Property> properties, PlanContext context) {
+        Map<String, String> values = context.constants(properties);
+        for (Property property : properties) {
+            try {
+                check(
+                        property.key().text(),
+                        requireNonNull(values.get(property.key().text())));
+            } catch (GrowlerException e) {
+                throw e.at(property.key().offset());
+            }
+        }
+        return values;
+    }
+
+    private static void check(String key, String value) {
+        expectation(key, value).ifPresent(expected -> {
             throw new GrowlerException(
-                            SqlState.INVALID_ARGUMENT,
-                            "Cannot set %s to '%s': it takes %s".formatted(key.text(), value, expected))
-                    .at(key.offset());
+                    SqlState.INVALID_ARGUMENT, "Cannot set %s to '%s': it takes %s".formatted(key, value, expected));
         });
     }
 
@@ -83,6 +101,9 @@ public final class TableSettings {
         }
         if (key.endsWith(".compression-level") && !value.matches("-?\\d{1,6}")) {
             return Optional.of("a whole number");
+        }
+        if (TableProperties.RESERVED_PROPERTIES.contains(key) && !key.equals(TableProperties.FORMAT_VERSION)) {
+            return Optional.of("no value, as Iceberg keeps it itself");
         }
         if (key.equals(TableProperties.ENCRYPTION_TABLE_KEY)) {
             return Optional.of("no value here, as encryption is not supported");

@@ -21,7 +21,7 @@ import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Types;
 
 /** Turns the terms of PARTITIONED BY and SORTED BY into Iceberg's partition specs and sort orders. */
-final class Terms {
+public final class Terms {
     /** A transform that suits its column, which has Iceberg's dotted name. */
     record Term(TransformKind kind, int argument, String column) {
         Transform<?, ?> transform() {
@@ -33,25 +33,25 @@ final class Terms {
                     ? Expressions.ref(column)
                     : Expressions.transform(column, transform());
         }
-
-        /** The name that Iceberg gives the partition field. */
-        String fieldName() {
-            return switch (kind) {
-                case IDENTITY -> column;
-                case TRUNCATE -> column + "_trunc";
-                case VOID -> column + "_null";
-                default -> column + "_" + kind.sqlName();
-            };
-        }
     }
 
     private Terms() {}
+
+    /** The name that Iceberg gives a partition field of a new table. */
+    public static String fieldName(TransformKind kind, String column) {
+        return switch (kind) {
+            case IDENTITY -> column;
+            case TRUNCATE -> column + "_trunc";
+            case VOID -> column + "_null";
+            default -> column + "_" + kind.sqlName();
+        };
+    }
 
     static PartitionSpec spec(Schema schema, List<TransformCall> calls) {
         PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
         for (TransformCall call : calls) {
             Term term = resolve(schema, call);
-            String name = call.alias().map(Identifier::text).orElse(term.fieldName());
+            String name = call.alias().map(Identifier::text).orElse(fieldName(term.kind(), term.column()));
             try {
                 spec = switch (term.kind()) {
                     case IDENTITY -> spec.identity(term.column(), name);

@@ -2,8 +2,8 @@ package dev.growler.planner.plan;
 
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.RowChange;
+import dev.growler.planner.context.Settings;
 import java.util.List;
-import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** What running a statement comes to. */
@@ -14,7 +14,7 @@ public sealed interface Plan {
     /** A statement of DuckDB's own, which may read tables but changes only the connection or plain files. */
     record Command(Read read) implements Plan {}
 
-    record UseSchema(Namespace schema) implements Plan {}
+    record Configure(Settings settings) implements Plan {}
 
     /** Edits that need no data work. */
     record Edit(List<CatalogEdit> edits, List<String> notices) implements Plan {
@@ -34,11 +34,24 @@ public sealed interface Plan {
      */
     record Append(List<CatalogEdit> first, TableIdentifier table, Layout layout, Read rows) implements Plan {}
 
+    /** New rows in the place of old ones, in one snapshot. */
+    record Overwrite(Append rows, Removal removal) implements Plan {}
+
+    /** A plan that takes stored rows out, and so depends on what it has read. */
+    sealed interface Removal extends Plan {
+        TableIdentifier table();
+
+        RowChange.Basis basis();
+    }
+
     /** Changes to single rows: every UPDATE, DELETE and MERGE. The read gives the {@link Changes}. */
-    record Change(TableIdentifier table, RowChange.Basis basis, Read changes, ChangeTask task) implements Plan {}
+    record Change(TableIdentifier table, RowChange.Basis basis, Read changes, ChangeTask task) implements Removal {}
 
     /** Removes whole files without reading their rows; the query counts the rows that go with them. */
-    record Clear(TableIdentifier table, Scan target, RowChange.Basis basis, Read count) implements Plan {}
+    record Clear(TableIdentifier table, RowChange.Basis basis, Scan target, Read count) implements Removal {}
+
+    /** Removes the rows of the partitions that an overwrite writes to, whichever layout their files have. */
+    record ClearPartitions(TableIdentifier table, RowChange.Basis basis, ChangeTask task) implements Removal {}
 
     /** Shows a plan, after running it if it is to be analysed. */
     record Explained(boolean analyze, Plan plan, List<String> scans) implements Plan {}

@@ -3,10 +3,10 @@ package dev.growler.planner.plan;
 import dev.growler.common.Sql;
 import java.util.List;
 
-/** A query, and the scans that the views it names stand for. */
+/** A query, and the rows that the views it names stand for. */
 public record Read(Sql query, List<View> views) {
     /** The name is DuckDB's, from its catalog down. */
-    public record View(List<String> name, Scan scan) {}
+    public record View(List<String> name, Source source) {}
 
     /** A query that reads no table. */
     public static Read of(Sql query) {

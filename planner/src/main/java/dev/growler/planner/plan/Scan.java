@@ -14,4 +14,5 @@ import org.apache.iceberg.io.FileIO;
  * @param addressed whether the columns of {@link RowAddress} follow the schema's
  */
 public record Scan(
-        String table, Schema schema, TableMetadata metadata, FileIO io, List<FileScanTask> files, boolean addressed) {}
+        String table, Schema schema, TableMetadata metadata, FileIO io, List<FileScanTask> files, boolean addressed)
+        implements Source {}

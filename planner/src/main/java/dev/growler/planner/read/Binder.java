@@ -6,13 +6,16 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Span;
+import dev.growler.planner.context.Named;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.context.Scope;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.apache.iceberg.catalog.TableIdentifier;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
 
 /** Has DuckDB bind a statement, declaring tables until it misses none. So only the tables in use get loaded. */
 final class Binder {
@@ -49,7 +52,7 @@ final class Binder {
     }
 
     private boolean declareGuess(Name name) {
-        Optional<TableIdentifier> table = scope.findTable(name.parts());
+        Optional<Named> table = scope.find(name.parts());
         if (table.isPresent() && relations.isDeclared(table.get())) {
             return !relations.declare(table.get());
         }
@@ -70,7 +73,7 @@ final class Binder {
             String missing = answer.missingTable().get();
             Optional<Name> written = mentions.tables().stream()
                     .filter(name -> Names.match(name.last(), missing) || Names.match(name.toString(), missing))
-                    .filter(name -> scope.findTable(name.parts())
+                    .filter(name -> scope.find(name.parts())
                             .filter(relations::isDeclared)
                             .isEmpty())
                     .findFirst();
@@ -84,7 +87,7 @@ final class Binder {
 
     private void declareWritten(Name name, Sql statement) {
         try {
-            relations.declare(scope.findTable(name.parts()).orElseThrow(() -> scope.unknownTable(name.parts())));
+            relations.declare(scope.find(name.parts()).orElseThrow(() -> scope.unknownTable(name.parts())));
         } catch (GrowlerException e) {
             throw statement
                     .culprit(name.offset())
@@ -102,11 +105,17 @@ final class Binder {
 
     /** For a name inside a macro or a view, of which DuckDB may report only the last part. */
     private boolean declareAllNamed(String name) {
-        boolean declared = false;
-        for (TableIdentifier table : scope.catalog().allTables()) {
-            if (Names.match(name, table.name()) || Names.fold(name).endsWith(Names.fold("." + table.name()))) {
-                declared |= relations.declare(table);
+        String last = name.substring(name.lastIndexOf('.') + 1);
+        var candidates = new ArrayList<>(List.of(List.of(name.split("\\.", -1))));
+        for (Namespace schema : scope.catalog().schemasBelow(Namespace.empty())) {
+            for (String table : List.of(name, last)) {
+                candidates.add(Stream.concat(Arrays.stream(schema.levels()), Stream.of(table))
+                        .toList());
             }
+        }
+        boolean declared = false;
+        for (List<String> candidate : candidates) {
+            declared |= scope.find(candidate).map(relations::declare).orElse(false);
         }
         return declared;
     }

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  * @param mayRead whether there is any place for a table at all
  * @param inspects whether it asks DuckDB's catalog what tables there are
  */
-record Mentions(List<Name> tables, List<Span> files, boolean mayRead, boolean inspects) {
+public record Mentions(List<Name> tables, List<Span> files, boolean mayRead, boolean inspects) {
     private static final Set<String> BEFORE_TABLE = Set.of(
             "from",
             "join",
@@ -41,7 +41,7 @@ record Mentions(List<Name> tables, List<Span> files, boolean mayRead, boolean in
     private static final Pattern CATALOG_VIEW = Pattern.compile(
             "information_schema|pg_(catalog|class|attribute|namespace|tables)|duckdb_(tables|columns|schemas|constraints)|sqlite_master|show_tables\\w*");
 
-    static Mentions of(Sql statement) {
+    public static Mentions of(Sql statement) {
         var tokens = new Tokens(new Span(statement.text(), 0));
         var tables = new ArrayList<Name>();
         var files = new ArrayList<Span>();

@@ -1,32 +1,37 @@
 package dev.growler.planner.read;
 
 import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.types.DuckRows;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
+import dev.growler.planner.context.Named;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.context.Scope;
-import dev.growler.planner.context.SupportedTables;
 import java.util.function.Predicate;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Types;
 
-/** Shows the catalog to DuckDB's {@code information_schema} and its kin, as schemas of empty tables. */
+/** Shows the catalog to DuckDB's {@code information_schema} and its kin, as empty tables and views. */
 final class Outlines {
     private Outlines() {}
 
-    static void define(CatalogView catalog, Probe probe, Predicate<TableIdentifier> alreadyDefined) {
+    static void define(Scope scope, Probe probe, Predicate<Named> alreadyDefined) {
+        CatalogView catalog = scope.catalog();
         for (Namespace schema : catalog.schemasBelow(Namespace.empty())) {
             probe.defineSchema(Scope.path(schema));
             for (TableIdentifier table : catalog.tablesIn(schema)) {
-                if (!alreadyDefined.test(table)) {
+                if (!alreadyDefined.test(new Named.StoredTable(table))) {
                     probe.defineOutline(
                             Scope.path(table),
-                            Sql.list(
-                                    SupportedTables.load(catalog, table)
-                                            .schema()
-                                            .columns(),
-                                    Outlines::column));
+                            Sql.list(scope.load(table).schema().columns(), Outlines::column));
+                }
+            }
+            for (TableIdentifier view : catalog.viewsIn(schema)) {
+                if (!alreadyDefined.test(new Named.StoredView(view))) {
+                    probe.defineView(
+                            Scope.path(view),
+                            DuckRows.none(catalog.loadView(view).schema()));
                 }
             }
         }

@@ -10,17 +10,21 @@ import dev.growler.planner.filter.PlanReader;
 import dev.growler.planner.filter.ZoneOffsets;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.Scan;
+import dev.growler.planner.plan.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 
 /** Plans the reads of one statement. */
 public final class Reads {
     /** A scan that has been planned, and what chose its files. */
-    public record Planned(Relation relation, Expression filter, Scan scan) {}
+    public record Planned(TableVersion table, Expression filter, Scan scan) {}
 
     private final Scope scope;
     private final Probe probe;
@@ -28,16 +32,23 @@ public final class Reads {
     private final Relations relations;
     private final List<Planned> planned = new ArrayList<>();
 
-    public Reads(Scope scope, Probe probe, boolean pruning) {
+    public Reads(Scope scope, Probe probe, boolean pruning, Function<TableIdentifier, Sql> views) {
         this.scope = scope;
         this.probe = probe;
         this.pruning = pruning;
-        this.relations = new Relations(scope, probe);
+        this.relations = new Relations(scope, probe, views);
     }
 
-    /** Declares the table that a statement changes, so that its rows can be addressed. */
-    public Relation target(TableVersion table) {
-        return relations.declareHidden(table, true);
+    /** Declares rows that the statement reads, but not by a name of their own. */
+    public Relation hidden(Contents contents) {
+        return relations.declareHidden(contents);
+    }
+
+    /** The schemas of everything that the statement has been found to read. */
+    public List<Schema> schemas() {
+        return relations.all().stream()
+                .map(relation -> relation.contents().schema())
+                .toList();
     }
 
     public Read plan(Sql query) {
@@ -51,13 +62,14 @@ public final class Reads {
         }
         Optional<JsonNode> plan = bind(query, mentions);
         if (mentions.inspects()) {
-            Outlines.define(scope.catalog(), probe, relations::isDeclared);
+            Outlines.define(scope, probe, relations::isDeclared);
         }
         if (plan.isPresent() && pruning) {
             return new Demand(planReader().filters(plan.get()));
         }
         return new Demand(relations.all().stream()
-                .filter(relation -> !relation.addressed() || query.text().contains(relation.marker()))
+                .filter(relation -> !(relation.contents() instanceof Contents.Stored stored && stored.addressed())
+                        || query.text().contains(relation.marker()))
                 .collect(Collectors.toMap(Relation::marker, relation -> Expressions.alwaysTrue())));
     }
 
@@ -73,10 +85,11 @@ public final class Reads {
     public Read plan(Sql query, Demand demand) {
         var views = new ArrayList<Read.View>();
         for (Relation relation : relations.all()) {
-            Scan scan = ScanPlanner.plan(relation, demand.of(relation));
-            relation.names().forEach(name -> views.add(new Read.View(name, scan)));
-            if (demand.filters().containsKey(relation.marker())) {
-                planned.add(new Planned(relation, demand.of(relation), scan));
+            Source source = relation.contents().plan(demand.of(relation));
+            relation.names().forEach(name -> views.add(new Read.View(name, source)));
+            if (demand.filters().containsKey(relation.marker())
+                    && relation.contents() instanceof Contents.Stored stored) {
+                planned.add(new Planned(stored.table(), demand.of(relation), (Scan) source));
             }
         }
         return new Read(query, views);
@@ -98,8 +111,9 @@ public final class Reads {
 
     private PlanReader planReader() {
         return new PlanReader(
-                marker ->
-                        relations.find(marker).map(relation -> relation.table().schema()),
+                marker -> relations
+                        .find(marker)
+                        .map(relation -> relation.contents().schema()),
                 new ZoneOffsets(probe));
     }
 }

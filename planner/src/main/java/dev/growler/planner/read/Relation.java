@@ -1,6 +1,5 @@
 package dev.growler.planner.read;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
 import dev.growler.planner.plan.RowAddress;
@@ -10,22 +9,25 @@ import java.util.List;
 import org.apache.iceberg.types.Types;
 
 /**
- * A table under the name of a view.
+ * Rows under the name of a view.
  *
  * @param marker tells its stand-in from the others in DuckDB's plan
- * @param addressed whether its rows come with their {@link RowAddress}
  */
-public record Relation(String marker, List<List<String>> names, TableVersion table, boolean addressed) {
+public record Relation(String marker, List<List<String>> names, Contents contents) {
     private static final long STAND_IN_ROWS = 1000;
 
-    /** A query with the table's columns that reads nothing, and that DuckDB can put into a serialised plan. */
+    public Sql name() {
+        return Sql.name(names.get(0));
+    }
+
+    /** A query with the same columns that reads nothing, and that DuckDB can put into a serialised plan. */
     Sql standIn() {
-        List<Types.NestedField> columns = table.schema().columns();
+        List<Types.NestedField> columns = contents.schema().columns();
         var names = new ArrayList<>(
                 columns.stream().map(column -> Sql.name(column.name())).toList());
         var types = new ArrayList<>(
                 columns.stream().map(column -> DuckTypes.of(column.type())).toList());
-        if (addressed) {
+        if (contents instanceof Contents.Stored stored && stored.addressed()) {
             names.addAll(RowAddress.columns());
             types.addAll(Collections.nCopies(RowAddress.columns().size(), Sql.of("BIGINT")));
         }

@@ -1,12 +1,12 @@
 package dev.growler.planner.read;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
+import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.planner.context.Named;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.context.Scope;
-import dev.growler.planner.context.SupportedTables;
 import dev.growler.planner.plan.RowAddress;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,19 +15,23 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.TableIdentifier;
 
-/** The tables that one statement has been found to name. Each is declared to DuckDB as a stand-in. */
+/** The tables and views that one statement has been found to name. Each table is declared to DuckDB as a stand-in. */
 final class Relations {
     private final Scope scope;
     private final Probe probe;
+    private final Function<TableIdentifier, Sql> views;
     private final Map<String, Relation> byMarker = new LinkedHashMap<>();
-    private final Map<List<String>, TableIdentifier> taken = new HashMap<>();
+    private final Map<List<String>, Named> taken = new HashMap<>();
 
-    Relations(Scope scope, Probe probe) {
+    /** The function gives a view's query, having declared whatever that reads. */
+    Relations(Scope scope, Probe probe, Function<TableIdentifier, Sql> views) {
         this.scope = scope;
         this.probe = probe;
+        this.views = views;
     }
 
     Collection<Relation> all() {
@@ -38,36 +42,41 @@ final class Relations {
         return Optional.ofNullable(byMarker.get(marker));
     }
 
-    boolean isDeclared(TableIdentifier table) {
-        return taken.containsKey(Names.fold(Scope.path(table)));
+    boolean isDeclared(Named named) {
+        return taken.containsKey(Names.fold(named.path()));
     }
 
-    /** Declares a table under its own name, and tells whether that was news. */
-    boolean declare(TableIdentifier table) {
-        List<String> name = Scope.path(table);
-        TableIdentifier holder = taken.get(Names.fold(name));
-        if (holder != null && !holder.equals(table)) {
+    /** Declares something under its own name, and tells whether that was news. */
+    boolean declare(Named named) {
+        Named holder = taken.get(Names.fold(named.path()));
+        if (holder != null && !holder.equals(named) && !(named instanceof Named.MetadataTable)) {
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED,
                     "Cannot read both %s and %s in one statement: their names differ only in case"
-                            .formatted(holder, table));
+                            .formatted(String.join(".", holder.path()), String.join(".", named.path())));
         }
         if (holder != null) {
             return false;
         }
-        var names = new LinkedHashSet<>(List.of(name));
-        if (Names.match(table.namespace().toString(), scope.current().toString())) {
-            names.add(Stream.concat(Scope.searched(table.namespace()).stream(), Stream.of(table.name()))
-                    .toList());
+        List<List<String>> names = namesOf(named.path());
+        if (named instanceof Named.StoredTable table) {
+            add(names, new Contents.Stored(scope.load(table.id()), false));
+        } else if (named instanceof Named.MetadataTable metadata) {
+            add(names, Contents.Computed.metadataTable(scope.load(metadata.table()), metadata.type()));
+        } else if (named instanceof Named.StoredView view) {
+            Sql query = views.apply(view.id());
+            // Any other view forgets the catalog in its names, and a temporary table could then hide what it reads.
+            List<String> body = List.of("temp", "main", RowAddress.HIDDEN + "_view" + taken.size());
+            probe.defineView(body, query);
+            names.forEach(name -> probe.defineView(name, Sql.of("FROM ?", Sql.name(body))));
         }
-        add(List.copyOf(names), SupportedTables.load(scope.catalog(), table), false);
-        taken.put(Names.fold(name), table);
+        taken.put(Names.fold(named.path()), named);
         return true;
     }
 
-    /** Declares a table under a name that the user cannot have written. */
-    Relation declareHidden(TableVersion table, boolean addressed) {
-        return add(List.of(List.of("temp", "main", nextMarker())), table, addressed);
+    /** Declares rows under their marker, a name that the user cannot have written. */
+    Relation declareHidden(Contents contents) {
+        return add(List.of(List.of("temp", "main", nextMarker())), contents);
     }
 
     /** Puts the stand-ins back, after the views have been given real scans. */
@@ -75,8 +84,19 @@ final class Relations {
         byMarker.values().forEach(this::define);
     }
 
-    private Relation add(List<List<String>> names, TableVersion table, boolean addressed) {
-        var relation = new Relation(nextMarker(), names, table, addressed);
+    private List<List<String>> namesOf(List<String> path) {
+        List<String> schema = path.subList(0, path.size() - 1);
+        var names = new LinkedHashSet<>(List.of(path));
+        if (Names.fold(schema).equals(Names.fold(Scope.path(scope.current())))
+                && scope.current().length() > 1) {
+            names.add(Stream.concat(Scope.searched(scope.current()).stream(), Stream.of(path.get(path.size() - 1)))
+                    .toList());
+        }
+        return List.copyOf(names);
+    }
+
+    private Relation add(List<List<String>> names, Contents contents) {
+        var relation = new Relation(nextMarker(), names, contents);
         define(relation);
         byMarker.put(relation.marker(), relation);
         return relation;
@@ -87,6 +107,6 @@ final class Relations {
     }
 
     private String nextMarker() {
-        return RowAddress.HIDDEN + "_table" + byMarker.size();
+        return RowAddress.HIDDEN + "_table" + byMarker.size() + "_";
     }
 }

@@ -2,8 +2,8 @@ package dev.growler.planner.show;
 
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.Describe;
-import dev.growler.planner.context.PlanContext;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.Set;
 import org.apache.iceberg.TableMetadata;

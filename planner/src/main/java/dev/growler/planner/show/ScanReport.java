@@ -23,8 +23,8 @@ public final class ScanReport {
 
     private static List<String> lines(Reads.Planned planned) {
         Scan scan = planned.scan();
-        List<FileScanTask> all =
-                ScanPlanner.plan(planned.relation(), Expressions.alwaysTrue()).files();
+        List<FileScanTask> all = ScanPlanner.plan(planned.table(), Expressions.alwaysTrue(), false)
+                .files();
         String filter = planned.filter().op() == Expression.Operation.TRUE
                 ? "none"
                 : FilterText.of(planned.filter(), scan.schema());

@@ -1,13 +1,14 @@
 package dev.growler.planner.show;
 
+import dev.growler.catalog.CatalogView;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Show;
-import dev.growler.planner.context.PlanContext;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.statement.PlanContext;
 import java.util.Comparator;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
@@ -24,6 +25,8 @@ public final class ShowPlanner {
                 names(context.catalog().schemasBelow(parent(show, context)).stream()
                         .map(Namespace::toString));
             case TABLES -> tables(show, context);
+            case VIEWS ->
+                names(context.catalog().viewsIn(schema(show, context)).stream().map(TableIdentifier::name));
             case ALL_TABLES -> allTables(context);
         };
         return show.like()
@@ -40,22 +43,32 @@ public final class ShowPlanner {
     }
 
     private static Listing tables(Show show, PlanContext context) {
-        Namespace schema = show.in()
-                .filter(name -> !isCatalog(name))
-                .map(context.scope()::schema)
-                .orElse(context.scope().current());
-        Stream<String> stored = context.catalog().tablesIn(schema).stream().map(TableIdentifier::name);
+        Stream<String> stored =
+                contents(schema(show, context), context.catalog()).map(TableIdentifier::name);
         return names(
                 show.in().isPresent() ? stored : Stream.concat(stored, context.probe().temporaryTables().stream()));
     }
 
     private static Listing allTables(PlanContext context) {
         var listing = new Listing("database", "schema", "name");
-        context.catalog().allTables().stream()
+        context.catalog().schemasBelow(Namespace.empty()).stream()
+                .flatMap(schema -> contents(schema, context.catalog()))
                 .sorted(Comparator.comparing(table -> Names.fold(table.toString())))
                 .forEach(table -> listing.add(Scope.CATALOG, table.namespace().toString(), table.name()));
         context.probe().temporaryTables().forEach(name -> listing.add("temp", "main", name));
         return listing;
+    }
+
+    private static Namespace schema(Show show, PlanContext context) {
+        return show.in()
+                .filter(name -> !isCatalog(name))
+                .map(context.scope()::schema)
+                .orElse(context.scope().current());
+    }
+
+    /** As in DuckDB and Spark, views are listed among the tables. */
+    private static Stream<TableIdentifier> contents(Namespace schema, CatalogView catalog) {
+        return Stream.concat(catalog.tablesIn(schema).stream(), catalog.viewsIn(schema).stream());
     }
 
     private static Listing names(Stream<String> names) {

@@ -1,4 +1,4 @@
-package dev.growler.planner.context;
+package dev.growler.planner.statement;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
@@ -6,6 +6,7 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
+import dev.growler.planner.context.Probe;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,38 +1,66 @@
-package dev.growler.planner.context;
+package dev.growler.planner.statement;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.catalog.CatalogView;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.parser.ast.NameOrConstant;
 import dev.growler.parser.ast.Property;
 import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
-import dev.growler.planner.plan.Read;
-import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Scope;
+import dev.growler.planner.context.Settings;
 import dev.growler.planner.read.Reads;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that one statement is planned with. */
+/** Everything that one statement, or one view within it, is planned with. */
 public final class PlanContext {
     private final Scope scope;
     private final Settings settings;
     private final Probe probe;
-    private final Span statement;
     private final UserText text = new UserText();
+    private final ViewQueries views;
     private final Reads reads;
 
-    public PlanContext(CatalogView catalog, Settings settings, Probe probe, Span statement, List<Sql> parameters) {
+    private PlanContext(CatalogView catalog, Settings settings, Probe probe) {
         this.scope = new Scope(catalog, settings.schema());
         this.settings = settings;
         this.probe = probe;
-        this.statement = statement;
-        this.reads = new Reads(scope, probe, settings.pruning());
-        new Placeholders(statement).bind(parameters, probe, text);
+        this.views = new ViewQueries(this);
+        this.reads = new Reads(scope, probe, settings.pruning(), views::of);
+    }
+
+    private PlanContext(PlanContext outer, Namespace schema) {
+        this.scope = new Scope(outer.catalog(), schema);
+        this.settings = outer.settings;
+        this.probe = outer.probe;
+        this.views = outer.views;
+        this.reads = outer.reads;
+    }
+
+    public static PlanContext of(
+            CatalogView catalog, Settings settings, Probe probe, Span statement, List<Sql> parameters) {
+        var context = new PlanContext(catalog, settings, probe);
+        new Placeholders(statement).bind(parameters, probe, context.text);
+        new SpecialTables(context).replaceIn(statement);
+        return context;
+    }
+
+    PlanContext forView(Namespace schema, Span query) {
+        var context = new PlanContext(this, schema.isEmpty() ? CatalogView.MAIN : schema);
+        new SpecialTables(context).replaceIn(query);
+        return context;
     }
 
     public Scope scope() {
@@ -51,16 +79,16 @@ public final class PlanContext {
         return probe;
     }
 
-    public Span statement() {
-        return statement;
-    }
-
     public UserText text() {
         return text;
     }
 
     public Reads reads() {
         return reads;
+    }
+
+    public ViewQueries views() {
+        return views;
     }
 
     public Sql sql(Span span) {
@@ -76,30 +104,39 @@ public final class PlanContext {
     /** The value of a constant expression, as text. */
     public String constant(Span expression) {
         List<Token> tokens = Lexer.tokens(expression);
-        if (tokens.size() == 1 && tokens.get(0).kind() == Token.Kind.STRING) {
-            return tokens.get(0).value();
-        }
-        String value = evaluate(Sql.of("CAST((?) AS VARCHAR)", sql(expression)));
-        if (value == null) {
-            throw new GrowlerException(SqlState.INVALID_ARGUMENT, "This value cannot be NULL").at(expression.offset());
-        }
-        return value;
+        boolean isLiteral = tokens.size() == 1 && tokens.get(0).kind() == Token.Kind.STRING;
+        return isLiteral ? tokens.get(0).value() : constant(expression, value -> Sql.of("CAST(? AS VARCHAR)", value));
     }
 
-    /** The value of an expression, which may have subqueries, as text. */
-    public @Nullable String evaluate(Sql expression) {
-        Read read = reads.plan(Sql.of("SELECT ?", expression));
-        Sql query = read.query();
-        if (!read.views().isEmpty()) {
-            String table = RowAddress.HIDDEN + "_value";
-            probe.stage(table, read);
-            query = Sql.of("FROM ?", Sql.name(table));
+    public String constant(NameOrConstant word) {
+        return word instanceof NameOrConstant.Bare bare
+                ? bare.name().text()
+                : constant(((NameOrConstant.Constant) word).expression());
+    }
+
+    public String constant(Span expression, UnaryOperator<Sql> conversion) {
+        try {
+            String value = evaluate(conversion.apply(Sql.of("(?)", sql(expression))));
+            if (value == null) {
+                throw new GrowlerException(SqlState.INVALID_ARGUMENT, "This value cannot be NULL");
+            }
+            return value;
+        } catch (GrowlerException e) {
+            throw e.at(expression.offset());
         }
-        List<List<@Nullable String>> rows = probe.evaluate(query);
-        if (rows.size() != 1) {
-            throw new GrowlerException(SqlState.CARDINALITY_VIOLATION, "Expected one value, but got " + rows.size());
-        }
-        return rows.get(0).get(0);
+    }
+
+    /** The entries of a constant map or struct, as text. One whose value is NULL is left out. */
+    public Map<String, String> constantMap(Span expression) {
+        JsonNode map = JsonUtil.parse(
+                constant(
+                        expression,
+                        value -> Sql.of("CAST(to_json(CAST(? AS MAP(VARCHAR, VARCHAR))) AS VARCHAR)", value)),
+                node -> node);
+        return map.properties().stream()
+                .filter(entry -> !entry.getValue().isNull())
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().asText()));
     }
 
     public Map<String, String> constants(List<Property> properties) {
@@ -113,5 +150,14 @@ public final class PlanContext {
             }
         }
         return values;
+    }
+
+    /** The value of an expression, which may have subqueries, as text. */
+    public @Nullable String evaluate(Sql expression) {
+        List<List<@Nullable String>> rows = probe.evaluate(reads.plan(Sql.of("SELECT ?", expression)));
+        if (rows.size() != 1) {
+            throw new GrowlerException(SqlState.CARDINALITY_VIOLATION, "Expected one value, but got " + rows.size());
+        }
+        return rows.get(0).get(0);
     }
 }

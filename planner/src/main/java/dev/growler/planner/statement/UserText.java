@@ -1,4 +1,4 @@
-package dev.growler.planner.context;
+package dev.growler.planner.statement;
 
 import dev.growler.common.Sql;
 import dev.growler.parser.lexer.Span;

@@ -17,14 +17,21 @@ import org.apache.iceberg.util.JsonUtil;
 /** The schemas of Parquet files. A table's files never change, so each is read once for the whole process. */
 final class Footers {
     private static final int CACHED_FILES = 100_000;
-    private static final Map<Path, FileField> CACHE = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
+    private static final Map<Key, FileField> CACHE = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
         private static final long serialVersionUID = 1L;
 
         @Override
-        protected boolean removeEldestEntry(Map.Entry<Path, FileField> eldest) {
+        protected boolean removeEldestEntry(Map.Entry<Key, FileField> eldest) {
             return size() > CACHED_FILES;
         }
     });
+
+    /** Files that a table has adopted may have names that are used again. */
+    private record Key(Path file, long size, long modified) {
+        Key(Path file) {
+            this(file, file.toFile().length(), file.toFile().lastModified());
+        }
+    }
 
     private Footers() {}
 
@@ -32,7 +39,7 @@ final class Footers {
         var schemas = new HashMap<Path, FileField>();
         var unknown = new LinkedHashSet<Path>();
         for (Path file : files) {
-            FileField cached = CACHE.get(file);
+            FileField cached = CACHE.get(new Key(file));
             if (cached == null) {
                 unknown.add(file);
             } else {
@@ -41,7 +48,7 @@ final class Footers {
         }
         if (!unknown.isEmpty()) {
             Map<Path, FileField> read = read(List.copyOf(unknown), table, duck);
-            CACHE.putAll(read);
+            read.forEach((file, schema) -> CACHE.put(new Key(file), schema));
             schemas.putAll(read);
         }
         return schemas;

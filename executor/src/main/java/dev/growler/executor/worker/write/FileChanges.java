@@ -1,6 +1,7 @@
 package dev.growler.executor.worker.write;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
@@ -17,10 +18,32 @@ public record FileChanges(
         List<DataFile> removed,
         List<DeleteFile> addedDeletes,
         List<DeleteFile> removedDeletes) {
+    public static FileChanges adding(List<DataFile> files) {
+        return new FileChanges(
+                files.stream().mapToLong(DataFile::recordCount).sum(), files, List.of(), List.of(), List.of());
+    }
+
     /** Whole files going, and with them the deletes that apply to nothing else. */
     public static FileChanges removing(long rows, List<FileScanTask> files) {
         return new FileChanges(
                 rows, List.of(), files.stream().map(FileScanTask::file).toList(), List.of(), ownDeletes(files));
+    }
+
+    public boolean isEmpty() {
+        return added.isEmpty() && removed.isEmpty() && addedDeletes.isEmpty();
+    }
+
+    public FileChanges plus(FileChanges other) {
+        return new FileChanges(
+                rows + other.rows,
+                both(added, other.added),
+                both(removed, other.removed),
+                both(addedDeletes, other.addedDeletes),
+                both(removedDeletes, other.removedDeletes));
+    }
+
+    private static <T> List<T> both(List<T> some, List<T> others) {
+        return Stream.concat(some.stream(), others.stream()).toList();
     }
 
     static List<DeleteFile> ownDeletes(List<FileScanTask> files) {

@@ -1,0 +1,55 @@
+package dev.growler.executor.worker.read;
+
+import dev.growler.catalog.types.DuckRows;
+import dev.growler.common.Sql;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.plan.Source;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.ChangelogOperation;
+
+/** The rows that each snapshot inserted and deleted. A row that only moved to another file is neither. */
+final class ChangeLogQuery {
+    private ChangeLogQuery() {}
+
+    static Sql of(Source.ChangeLog log, Workspace workspace) {
+        var queries = new ArrayList<>(List.of(DuckRows.none(log.schema())));
+        for (int ordinal = 0; ordinal < log.steps().size(); ordinal++) {
+            Source.Step step = log.steps().get(ordinal);
+            Sql before = new ScanQuery(step.before(), workspace).all();
+            Sql after = new ScanQuery(step.after(), workspace).all();
+            Sql gone = missing(before, after, step);
+            Sql come = missing(after, before, step);
+            if (!step.before().files().isEmpty()) {
+                queries.add(labelled(Sql.of("? EXCEPT ALL ?", gone, come), ChangelogOperation.DELETE, ordinal, step));
+                come = Sql.of("? EXCEPT ALL ?", come, gone);
+            }
+            queries.add(labelled(come, ChangelogOperation.INSERT, ordinal, step));
+        }
+        return Sql.join(" UNION ALL ", queries);
+    }
+
+    /** The rows of one side that are not at the same address on the other. */
+    private static Sql missing(Sql side, Sql other, Source.Step step) {
+        Sql address = Sql.list(List.of(RowAddress.FILE, RowAddress.POSITION));
+        return Sql.of(
+                "SELECT ? FROM (?) AS side ANTI JOIN (SELECT ? FROM (?) WHERE ? < ?) AS other USING (?)",
+                Sql.list(step.before().schema().columns(), column -> Sql.name(column.name())),
+                side,
+                address,
+                other,
+                RowAddress.FILE,
+                Sql.number(step.shared()),
+                address);
+    }
+
+    private static Sql labelled(Sql rows, ChangelogOperation operation, int ordinal, Source.Step step) {
+        return Sql.of(
+                "SELECT *, ?, ?, CAST(? AS BIGINT) FROM (?)",
+                Sql.string(operation.name()),
+                Sql.number(ordinal),
+                Sql.number(step.snapshot()),
+                rows);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.growler.executor.worker.read;
+
+import dev.growler.catalog.types.DuckRows;
+import dev.growler.common.Sql;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.planner.plan.Scan;
+import dev.growler.planner.plan.Source;
+
+/** The query that gives a source's rows. */
+public final class SourceQuery {
+    private SourceQuery() {}
+
+    public static Sql of(Source source, Workspace workspace) {
+        if (source instanceof Scan scan) {
+            return new ScanQuery(scan, workspace).all();
+        } else if (source instanceof Source.MetadataRows metadata) {
+            return MetadataQuery.of(metadata, workspace);
+        } else if (source instanceof Source.ChangeLog log) {
+            return ChangeLogQuery.of(log, workspace);
+        }
+        return DuckRows.none(source.schema());
+    }
+}

@@ -1,0 +1,90 @@
+package dev.growler.planner.read;
+
+import dev.growler.catalog.TableVersion;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.planner.plan.Source;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.iceberg.ChangelogUtil;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.util.DeleteFileSet;
+import org.jspecify.annotations.Nullable;
+
+/** Plans {@code table_changes}: for each snapshot, the files in which it differs from its parent. */
+public final class ChangeLogPlanner {
+    private ChangeLogPlanner() {}
+
+    /** The changes after one snapshot, or from the table's beginning, up to and with the version's own. */
+    public static Source.ChangeLog plan(TableVersion table, @Nullable Snapshot from) {
+        var steps = new ArrayList<Source.Step>();
+        Map<String, FileScanTask> before = files(table, from);
+        for (Snapshot snapshot : between(table, from)) {
+            Map<String, FileScanTask> after = files(table, snapshot);
+            // A compaction changes files, but no row.
+            if (!DataOperations.REPLACE.equals(snapshot.operation())) {
+                steps.add(step(table, snapshot, before, after));
+            }
+            before = after;
+        }
+        return new Source.ChangeLog(ChangelogUtil.changelogSchema(table.schema()), steps);
+    }
+
+    private static List<Snapshot> between(TableVersion table, @Nullable Snapshot from) {
+        var snapshots = new ArrayList<Snapshot>();
+        Long goal = from == null ? null : from.snapshotId();
+        Long id = table.snapshot() == null ? null : table.snapshot().snapshotId();
+        while (!Objects.equals(id, goal)) {
+            Snapshot snapshot = id == null ? null : table.metadata().snapshot(id);
+            if (snapshot == null) {
+                String reason = id == null
+                        ? "snapshot " + goal + " is not an ancestor of the last one"
+                        : "snapshot " + id + " has expired";
+                throw new GrowlerException(
+                        SqlState.INVALID_ARGUMENT,
+                        "Cannot list the changes of table %s: %s".formatted(table.id(), reason));
+            }
+            snapshots.add(snapshot);
+            id = snapshot.parentId();
+        }
+        Collections.reverse(snapshots);
+        return snapshots;
+    }
+
+    private static Source.Step step(
+            TableVersion table, Snapshot snapshot, Map<String, FileScanTask> before, Map<String, FileScanTask> after) {
+        var old = new ArrayList<FileScanTask>();
+        var current = new ArrayList<FileScanTask>();
+        before.forEach((location, task) -> {
+            FileScanTask later = after.get(location);
+            if (later != null && !DeleteFileSet.of(task.deletes()).equals(DeleteFileSet.of(later.deletes()))) {
+                old.add(task);
+                current.add(later);
+            }
+        });
+        int shared = old.size();
+        before.values().stream()
+                .filter(task -> !after.containsKey(task.file().location()))
+                .forEach(old::add);
+        after.values().stream()
+                .filter(task -> !before.containsKey(task.file().location()))
+                .forEach(current::add);
+        return new Source.Step(
+                snapshot.snapshotId(), ScanPlanner.of(table, old, true), ScanPlanner.of(table, current, true), shared);
+    }
+
+    private static Map<String, FileScanTask> files(TableVersion table, @Nullable Snapshot snapshot) {
+        var files = new LinkedHashMap<String, FileScanTask>();
+        ScanPlanner.plan(table.withSnapshot(snapshot), Expressions.alwaysTrue(), true)
+                .files()
+                .forEach(task -> files.put(task.file().location(), task));
+        return files;
+    }
+}

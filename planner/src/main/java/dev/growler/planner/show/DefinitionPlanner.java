@@ -1,0 +1,141 @@
+package dev.growler.planner.show;
+
+import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.storage.Locations;
+import dev.growler.common.Sql;
+import dev.growler.parser.ast.ShowCreate;
+import dev.growler.parser.ast.ShowProperties;
+import dev.growler.planner.context.Scope;
+import dev.growler.planner.define.TableSettings;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.statement.PlanContext;
+import dev.growler.planner.statement.ViewQueries;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.transforms.Transforms;
+import org.apache.iceberg.view.SQLViewRepresentation;
+import org.apache.iceberg.view.ViewMetadata;
+import org.apache.iceberg.view.ViewProperties;
+
+/** SHOW CREATE and SHOW TBLPROPERTIES. Run as it is, the former's statement makes the same table, without its rows. */
+public final class DefinitionPlanner {
+    private DefinitionPlanner() {}
+
+    public static Plan plan(ShowCreate show, PlanContext context) {
+        boolean isView =
+                show.view() || context.scope().findView(show.name().parts()).isPresent();
+        var listing = new Listing("create_statement");
+        listing.add(
+                isView
+                        ? view(context.scope().view(show.name()), context.catalog())
+                        : table(context.scope().table(show.name()), context.catalog()));
+        return listing.plan();
+    }
+
+    public static Plan plan(ShowProperties show, PlanContext context) {
+        Map<String, String> properties = context.scope()
+                .findView(show.table().parts())
+                .map(view -> context.catalog().loadView(view).properties())
+                .orElseGet(() -> properties(context.scope().table(show.table()).metadata()));
+        var listing = new Listing("key", "value");
+        new TreeMap<>(properties).forEach((key, value) -> {
+            if (show.key().map(wanted -> wanted.text().equals(key)).orElse(true)) {
+                listing.add(key, value);
+            }
+        });
+        return listing.plan();
+    }
+
+    private static String table(TableVersion version, CatalogView catalog) {
+        TableMetadata table = version.metadata();
+        Schema schema = table.schema();
+        var columns =
+                new ArrayList<>(schema.columns().stream().map(TypeText::of).toList());
+        if (!schema.identifierFieldIds().isEmpty()) {
+            columns.add(list(
+                    "PRIMARY KEY",
+                    schema.identifierFieldIds().stream()
+                            .sorted()
+                            .map(id -> TermText.of(schema, Transforms.identity(), id))));
+        }
+        var clauses = new ArrayList<>(List.of("CREATE TABLE " + name(version.id()) + block(columns.stream())));
+        if (!table.spec().fields().isEmpty()) {
+            clauses.add(
+                    list("PARTITIONED BY", table.spec().fields().stream().map(field -> TermText.of(schema, field))));
+        }
+        if (table.sortOrder().isSorted()) {
+            clauses.add(
+                    list("SORTED BY", table.sortOrder().fields().stream().map(field -> TermText.of(schema, field))));
+        }
+        var properties = new TreeMap<>(properties(table));
+        Optional.ofNullable(properties.remove(TableSettings.COMMENT))
+                .ifPresent(comment -> clauses.add("COMMENT " + Sql.string(comment)));
+        if (!Locations.canonical(table.location())
+                .equals(Locations.canonical(catalog.newTableLocation(version.id())))) {
+            clauses.add("LOCATION " + Sql.string(table.location()));
+        }
+        // The mapping holds field ids, which a new table assigns afresh. Our default modes are not Iceberg's.
+        properties.remove(TableProperties.DEFAULT_NAME_MAPPING);
+        TableSettings.MODES.stream()
+                .filter(mode -> table.formatVersion() > 1)
+                .forEach(mode -> properties.putIfAbsent(mode, TableProperties.DELETE_MODE_DEFAULT));
+        clauses.add(propertyClause(properties));
+        return String.join("\n", clauses);
+    }
+
+    private static String view(TableIdentifier id, CatalogView catalog) {
+        ViewMetadata view = catalog.loadView(id);
+        Stream<String> columns = view.schema().columns().stream()
+                .map(column -> NameText.of(column.name())
+                        + (column.doc() == null ? "" : " COMMENT " + Sql.string(column.doc())));
+        var clauses = new ArrayList<>(List.of("CREATE VIEW " + name(id) + block(columns)));
+        var properties = new TreeMap<>(view.properties());
+        properties.remove(ViewQueries.QUERY_COLUMNS);
+        Optional.ofNullable(properties.remove(ViewProperties.COMMENT))
+                .ifPresent(comment -> clauses.add("COMMENT " + Sql.string(comment)));
+        if (!properties.isEmpty()) {
+            clauses.add(propertyClause(properties));
+        }
+        clauses.add("AS "
+                + ViewQueries.ownText(view)
+                        .or(() -> ViewQueries.texts(view).findFirst())
+                        .map(SQLViewRepresentation::sql)
+                        .orElse(""));
+        return String.join("\n", clauses);
+    }
+
+    private static Map<String, String> properties(TableMetadata table) {
+        var properties = new HashMap<>(table.properties());
+        properties.put(TableProperties.FORMAT_VERSION, String.valueOf(table.formatVersion()));
+        return properties;
+    }
+
+    private static String propertyClause(Map<String, String> properties) {
+        return "TBLPROPERTIES"
+                + block(properties.entrySet().stream()
+                        .map(entry -> Sql.string(entry.getKey()) + " = " + Sql.string(entry.getValue())));
+    }
+
+    private static String name(TableIdentifier id) {
+        return NameText.of(Scope.path(id).stream().skip(1));
+    }
+
+    private static String list(String keyword, Stream<String> items) {
+        return items.collect(Collectors.joining(", ", keyword + " (", ")"));
+    }
+
+    private static String block(Stream<String> lines) {
+        return lines.collect(Collectors.joining(",\n  ", " (\n  ", "\n)"));
+    }
+}

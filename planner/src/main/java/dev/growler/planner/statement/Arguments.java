@@ -1,0 +1,129 @@
+package dev.growler.planner.statement;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.Argument;
+import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.lexer.Lexer;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Token;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** The arguments of a table function or a procedure, matched to its parameters by position or by name. */
+public final class Arguments {
+    private final String callee;
+    private final int offset;
+    private final PlanContext context;
+    private final Map<String, Span> values = new HashMap<>();
+
+    public Arguments(String callee, int offset, List<String> parameters, List<Argument> given, PlanContext context) {
+        this.callee = callee;
+        this.offset = offset;
+        this.context = context;
+        for (int i = 0; i < given.size(); i++) {
+            Argument argument = given.get(i);
+            int place = argument.name()
+                    .map(Identifier::offset)
+                    .orElse(argument.value().offset());
+            String name = argument.name()
+                    .map(identifier -> Names.fold(identifier.text()))
+                    .orElse(i < parameters.size() ? parameters.get(i) : "");
+            if (!parameters.contains(name)) {
+                String problem = name.isEmpty() ? "has too many arguments" : "has no argument " + name;
+                throw error("%s %s; it takes (%s)".formatted(callee, problem, String.join(", ", parameters)), place);
+            }
+            if (values.put(name, argument.value()) != null) {
+                throw error("%s is given %s twice".formatted(callee, name), place);
+            }
+        }
+    }
+
+    public Optional<Span> expression(String name) {
+        return Optional.ofNullable(values.get(name));
+    }
+
+    /** Empty if it is left out, or NULL. */
+    public Optional<String> text(String name) {
+        return as(name, value -> Sql.of("CAST(? AS VARCHAR)", value));
+    }
+
+    public Optional<Long> number(String name) {
+        return as(name, value -> Sql.of("CAST(? AS BIGINT)", value)).map(Long::valueOf);
+    }
+
+    public Optional<Boolean> flag(String name) {
+        return as(name, value -> Sql.of("CAST(? AS BOOLEAN)", value)).map(Boolean::valueOf);
+    }
+
+    /** Milliseconds since 1970. */
+    public Optional<Long> instant(String name) {
+        return as(name, Snapshots::millis).map(Long::valueOf);
+    }
+
+    public Map<String, String> map(String name) {
+        return expression(name).map(context::constantMap).orElse(Map.of());
+    }
+
+    public List<Long> numbers(String name) {
+        return as(name, value -> Sql.of("array_to_string(CAST(? AS BIGINT[]), ',')", value)).stream()
+                .flatMap(list -> Arrays.stream(list.split(",", -1)))
+                .filter(number -> !number.isEmpty())
+                .map(Long::valueOf)
+                .toList();
+    }
+
+    /** A table's name, which is given as text. */
+    public Name table(String name) {
+        String text = required(name, this::text);
+        List<Token> tokens = Lexer.tokens(new Span(text, 0));
+        boolean isDotted = tokens.size() % 2 == 1
+                && IntStream.range(0, tokens.size())
+                        .allMatch(i -> i % 2 == 0
+                                ? tokens.get(i).isName()
+                                : tokens.get(i).is("."));
+        return new Name(
+                isDotted
+                        ? tokens.stream()
+                                .filter(Token::isName)
+                                .map(Token::value)
+                                .toList()
+                        : List.of(text),
+                offsetOf(name));
+    }
+
+    public <T> T required(String name, Function<String, Optional<T>> reader) {
+        return reader.apply(name).orElseThrow(() -> error(callee + " needs a value for " + name, offsetOf(name)));
+    }
+
+    public GrowlerException invalid(String name, String reason) {
+        return error("%s cannot take this %s: %s".formatted(callee, name, reason), offsetOf(name));
+    }
+
+    private int offsetOf(String name) {
+        return expression(name).map(Span::offset).orElse(offset);
+    }
+
+    private Optional<String> as(String name, UnaryOperator<Sql> conversion) {
+        return expression(name).map(value -> {
+            try {
+                return context.evaluate(conversion.apply(Sql.of("(?)", context.sql(value))));
+            } catch (GrowlerException e) {
+                throw e.at(value.offset());
+            }
+        });
+    }
+
+    private static GrowlerException error(String message, int place) {
+        return new GrowlerException(SqlState.INVALID_ARGUMENT, message).at(place);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.growler.planner.statement;
+
+import dev.growler.catalog.TableVersion;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import java.math.BigInteger;
+import java.time.Instant;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.util.SnapshotUtil;
+
+/** Finds the snapshot that a user names. */
+public final class Snapshots {
+    private Snapshots() {}
+
+    /** A branch is read with the table's present columns; a tag or an id with those of its time. */
+    public static TableVersion atVersion(TableVersion table, String version) {
+        SnapshotRef ref = table.metadata().ref(version);
+        if (ref != null) {
+            Snapshot head = table.metadata().snapshot(ref.snapshotId());
+            return ref.isBranch() ? table.withSnapshot(head) : table.at(head);
+        }
+        if (version.equals(SnapshotRef.MAIN_BRANCH)) {
+            return table.withSnapshot(null);
+        }
+        if (!version.matches("-?\\d{1,19}") || new BigInteger(version).bitLength() >= Long.SIZE) {
+            throw new GrowlerException(
+                    SqlState.UNKNOWN_OBJECT,
+                    "Table %s has no branch or tag %s%s"
+                            .formatted(
+                                    table.id(),
+                                    version,
+                                    Names.suggestion(
+                                            version, table.metadata().refs().keySet())));
+        }
+        return table.at(byId(table, Long.parseLong(version)));
+    }
+
+    public static Snapshot byId(TableVersion table, long id) {
+        Snapshot snapshot = table.metadata().snapshot(id);
+        if (snapshot == null) {
+            throw new GrowlerException(
+                    SqlState.UNKNOWN_OBJECT,
+                    "Table %s has no snapshot %d; \"%s$snapshots\" lists them"
+                            .formatted(table.id(), id, table.id().name()));
+        }
+        return snapshot;
+    }
+
+    /** The snapshot that was current at an instant. */
+    public static TableVersion atTime(TableVersion table, long millis) {
+        Long id = SnapshotUtil.nullableSnapshotIdAsOfTime(table.history(), millis);
+        if (id == null) {
+            throw new GrowlerException(
+                    SqlState.UNKNOWN_OBJECT,
+                    "Table %s has no snapshot as old as %s".formatted(table.id(), Instant.ofEpochMilli(millis)));
+        }
+        return table.at(byId(table, id));
+    }
+
+    static Sql millis(Sql instant) {
+        return Sql.of("epoch_us(CAST(? AS TIMESTAMPTZ)) // 1000", instant);
+    }
+}

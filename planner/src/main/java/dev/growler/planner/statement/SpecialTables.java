@@ -1,0 +1,152 @@
+package dev.growler.planner.statement;
+
+import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.LooseTables;
+import dev.growler.catalog.TableVersion;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.parser.TableReferences;
+import dev.growler.parser.ast.Argument;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.TableReference;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Token;
+import dev.growler.parser.lexer.Tokens;
+import dev.growler.planner.context.Named;
+import dev.growler.planner.context.Scope;
+import dev.growler.planner.context.SupportedTables;
+import dev.growler.planner.read.ChangeLogPlanner;
+import dev.growler.planner.read.Contents;
+import dev.growler.planner.read.Mentions;
+import dev.growler.planner.read.Relation;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.iceberg.Snapshot;
+
+/** Replaces time travel, {@code table_changes} and {@code iceberg_scan}, which DuckDB cannot bind, by hidden views. */
+public final class SpecialTables {
+    private static final List<String> CHANGES = List.of("table", "from_snapshot", "to_snapshot");
+    private static final List<String> SCAN =
+            List.of("path", "snapshot_from_id", "snapshot_from_timestamp", "allow_moved_paths");
+
+    private final PlanContext context;
+
+    SpecialTables(PlanContext context) {
+        this.context = context;
+    }
+
+    /** A temporary view or a macro would outlive the hidden views that stand for these. */
+    public static void refuseIfStored(Span command) {
+        var tokens = new Tokens(command);
+        int kind = IntStream.range(1, 6)
+                .filter(i -> !Set.of("OR", "REPLACE", "TEMP", "TEMPORARY").contains(tokens.keyword(i)))
+                .findFirst()
+                .orElse(0);
+        if (tokens.are(0, "CREATE") && !tokens.are(kind, "TABLE")) {
+            TableReferences.find(command).stream().findFirst().ifPresent(reference -> {
+                throw new GrowlerException(
+                                SqlState.NOT_SUPPORTED,
+                                "A temporary view or a macro cannot hold time travel, table_changes or iceberg_scan. Use CREATE VIEW, or a temporary table")
+                        .at(reference.text().offset());
+            });
+        }
+    }
+
+    void replaceIn(Span text) {
+        qualifyBelowMain(text);
+        for (TableReference reference : TableReferences.find(text)) {
+            Relation relation;
+            try {
+                relation = context.reads().hidden(contents(reference));
+            } catch (GrowlerException e) {
+                throw e.at(reference.text().offset());
+            }
+            Sql alias = reference
+                    .alias()
+                    .map(written -> context.sql(written.text()))
+                    .orElseGet(() -> Sql.name(reference.name().last()));
+            context.text()
+                    .replace(
+                            reference.text().offset(),
+                            reference.text().end(),
+                            Sql.of(" ? AS ? ", relation.name(), alias));
+        }
+    }
+
+    /** DuckDB would look for {@code main.t.files} among its temporary objects, which have a {@code main} too. */
+    private void qualifyBelowMain(Span text) {
+        if (!Names.fold(text.text()).contains("main")) {
+            return;
+        }
+        for (Name name : Mentions.of(Sql.user(text.text(), 0)).tables()) {
+            if (name.parts().size() > 2
+                    && Names.match(name.parts().get(0), "main")
+                    && context.scope().find(name.parts()).isPresent()) {
+                Token first = new Tokens(text.slice(text.offset() + name.offset(), text.end())).get(0);
+                context.text()
+                        .replace(first.offset(), first.end(), Sql.of(" ?", Sql.name(Scope.path(CatalogView.MAIN))));
+            }
+        }
+    }
+
+    private Contents contents(TableReference reference) {
+        if (reference instanceof TableReference.TimeTravel travel) {
+            return past(travel);
+        }
+        return reference instanceof TableReference.Changes changes
+                ? changes(arguments(changes.name(), CHANGES, changes.arguments()))
+                : loose(arguments(reference.name(), SCAN, ((TableReference.Scan) reference).arguments()));
+    }
+
+    private Contents past(TableReference.TimeTravel travel) {
+        replaceIn(travel.point());
+        Scope scope = context.scope();
+        if (scope.find(travel.name().parts()).orElse(null) instanceof Named.MetadataTable metadata) {
+            return Contents.Computed.metadataTable(at(scope.load(metadata.table()), travel), metadata.type());
+        }
+        return new Contents.Stored(at(scope.table(travel.name()), travel), false);
+    }
+
+    private TableVersion at(TableVersion table, TableReference.TimeTravel travel) {
+        try {
+            return SupportedTables.check(
+                    travel.unit() == TableReference.Unit.VERSION
+                            ? Snapshots.atVersion(table, context.constant(travel.point()))
+                            : Snapshots.atTime(
+                                    table, Long.parseLong(context.constant(travel.point(), Snapshots::millis))));
+        } catch (GrowlerException e) {
+            throw e.at(travel.point().offset());
+        }
+    }
+
+    private Contents changes(Arguments arguments) {
+        TableVersion table = context.scope().table(arguments.table("table"));
+        Snapshot from = arguments
+                .text("from_snapshot")
+                .map(version -> Snapshots.atVersion(table, version).snapshot())
+                .orElse(null);
+        TableVersion to = arguments
+                .text("to_snapshot")
+                .map(version -> Snapshots.atVersion(table, version))
+                .orElse(table);
+        return new Contents.Computed(ChangeLogPlanner.plan(SupportedTables.check(to), from));
+    }
+
+    private static Contents loose(Arguments arguments) {
+        TableVersion table = LooseTables.open(arguments.required("path", arguments::text));
+        TableVersion version = arguments
+                .number("snapshot_from_id")
+                .map(id -> table.at(Snapshots.byId(table, id)))
+                .or(() -> arguments.instant("snapshot_from_timestamp").map(millis -> Snapshots.atTime(table, millis)))
+                .orElse(table);
+        return new Contents.Stored(SupportedTables.check(version), false);
+    }
+
+    private Arguments arguments(Name function, List<String> parameters, List<Argument> given) {
+        given.forEach(argument -> replaceIn(argument.value()));
+        return new Arguments(function.last(), function.offset(), parameters, given, context);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.growler.planner.statement;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.parser.lexer.Lexer;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Token;
+import dev.growler.planner.context.Named;
+import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Scope;
+import dev.growler.planner.plan.RowAddress;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.iceberg.util.JsonUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Spells out every table's name in a query, as found by DuckDB's parser. */
+final class TableNames {
+    private final Sql query;
+    private final byte[] bytes;
+    private final Scope scope;
+    private final @Nullable String catalogName;
+    private final NavigableMap<Integer, List<String>> found = new TreeMap<>();
+
+    private TableNames(Sql query, Scope scope, @Nullable String catalogName) {
+        this.query = query;
+        this.bytes = query.text().getBytes(UTF_8);
+        this.scope = scope;
+        this.catalogName = catalogName;
+    }
+
+    /** The catalog's name is what the query's author called this catalog, if that was not our name for it. */
+    static Sql qualify(Sql query, Scope scope, @Nullable String catalogName, Probe probe) {
+        String json = requireNonNull(
+                probe.evaluate(Sql.of("SELECT CAST(json_serialize_sql(?) AS VARCHAR)", Sql.string(query.text())))
+                        .get(0)
+                        .get(0));
+        JsonNode tree = JsonUtil.parse(json, node -> node);
+        if (tree.path("error").asBoolean()) {
+            probe.check(Sql.of("CREATE TEMP VIEW ? AS ?", Sql.name(RowAddress.HIDDEN + "_view"), query));
+            throw new GrowlerException(
+                    SqlState.NOT_SUPPORTED,
+                    "This query cannot be a view: " + tree.path("error_message").asText());
+        }
+        var names = new TableNames(query, scope, catalogName);
+        names.visit(tree, Set.of());
+        return names.rewritten();
+    }
+
+    private void visit(JsonNode node, Set<String> outerCtes) {
+        var ctes = new HashSet<>(outerCtes);
+        for (JsonNode cte : node.path("cte_map").path("map")) {
+            visit(cte.path("value"), ctes);
+            ctes.add(Names.fold(cte.path("key").asText()));
+        }
+        if (node.has("cte_name")) {
+            ctes.add(Names.fold(node.path("cte_name").asText()));
+        }
+        if (node.path("type").asText().equals("BASE_TABLE")) {
+            var parts = new ArrayList<String>();
+            node.path("qualified_name").path("path").forEach(part -> parts.add(part.asText()));
+            parts.removeIf(String::isEmpty);
+            if (parts.size() > 1 || !ctes.contains(Names.fold(parts.get(0)))) {
+                found.put(new String(bytes, 0, node.path("query_location").asInt(), UTF_8).length(), parts);
+            }
+        }
+        for (JsonNode member : node) {
+            if (member.isContainerNode() && !member.equals(node.path("cte_map"))) {
+                visit(member, ctes);
+            }
+        }
+    }
+
+    private Sql rewritten() {
+        List<Token> tokens = Lexer.tokens(new Span(query.text(), 0));
+        var parts = new ArrayList<Sql>();
+        int at = 0;
+        for (int i = 0; i < tokens.size(); i++) {
+            List<String> name = found.get(tokens.get(i).offset());
+            // With a prefix alias, the reference starts there.
+            int first =
+                    name != null && i + 2 < tokens.size() && tokens.get(i + 1).is(":") ? i + 2 : i;
+            if (name != null && tokens.get(first).isName() && !isDuckDbs(name)) {
+                parts.add(query.slice(at, tokens.get(first).offset()));
+                parts.add(Sql.of(" ? ", Sql.name(resolve(name, tokens.get(first).offset()))));
+                at = tokens.get(first + 2 * (name.size() - 1)).end();
+            }
+        }
+        parts.add(query.slice(at, query.text().length()));
+        return Sql.join("", parts);
+    }
+
+    private List<String> resolve(List<String> name, int offset) {
+        boolean inCatalog = name.size() > 1 && catalogName != null && Names.match(name.get(0), catalogName);
+        return scope.find(inCatalog && name.size() > 2 ? name.subList(1, name.size()) : name)
+                .map(Named::path)
+                .orElseThrow(() -> {
+                    GrowlerException unknown = scope.unknownTable(name);
+                    return query.culprit(offset)
+                            .map(culprit -> unknown.at(culprit.offset()))
+                            .orElse(unknown);
+                });
+    }
+
+    private static boolean isDuckDbs(List<String> name) {
+        return name.get(name.size() - 1).startsWith(RowAddress.HIDDEN)
+                || (name.size() > 1
+                        && Set.of("information_schema", "pg_catalog").contains(Names.fold(name.get(name.size() - 2))));
+    }
+}

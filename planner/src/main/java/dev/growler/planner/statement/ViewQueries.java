@@ -1,0 +1,175 @@
+package dev.growler.planner.statement;
+
+import dev.growler.catalog.types.DuckTypes;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.parser.StatementParser;
+import dev.growler.parser.ast.Query;
+import dev.growler.parser.dialect.ForeignSql;
+import dev.growler.parser.lexer.Script;
+import dev.growler.parser.lexer.Span;
+import dev.growler.planner.context.Probe;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.JsonUtil;
+import org.apache.iceberg.view.SQLViewRepresentation;
+import org.apache.iceberg.view.ViewMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a stored view into a query that means the same on any connection, whatever its schema and temporary tables. */
+public final class ViewQueries {
+    /** The dialect in which we store views. */
+    public static final String DIALECT = "duckdb";
+    /** The names that a view's query gave its columns when it was stored, as a JSON array. */
+    public static final String QUERY_COLUMNS = "growler.query-columns";
+
+    private static final String SPARK_QUERY_COLUMNS = "spark.query-column-names";
+
+    private final PlanContext context;
+    private final Set<TableIdentifier> open = new HashSet<>();
+
+    ViewQueries(PlanContext context) {
+        this.context = context;
+    }
+
+    /** The view's query, with everything that it reads declared. */
+    Sql of(TableIdentifier id) {
+        return within(id, () -> {
+            try {
+                return query(context.catalog().loadView(id));
+            } catch (GrowlerException e) {
+                // Its offset would be one in the view's text.
+                throw new GrowlerException(e.state(), "Cannot read view " + id + ": " + e.getMessage(), e);
+            }
+        });
+    }
+
+    /** Checks the query of a view that is being defined, and gives its columns under unique names. */
+    public List<Probe.Column> describe(TableIdentifier id, Span query) {
+        return within(id, () -> context.reads().describe(Sql.of("FROM (?)", qualified(context, query, null))));
+    }
+
+    public static Optional<SQLViewRepresentation> ownText(ViewMetadata view) {
+        return texts(view).filter(text -> Names.match(text.dialect(), DIALECT)).findFirst();
+    }
+
+    public static Stream<SQLViewRepresentation> texts(ViewMetadata view) {
+        return view.currentVersion().representations().stream()
+                .filter(SQLViewRepresentation.class::isInstance)
+                .map(SQLViewRepresentation.class::cast);
+    }
+
+    private <T> T within(TableIdentifier id, Supplier<T> work) {
+        if (!open.add(id)) {
+            throw new GrowlerException(SqlState.INVALID_DEFINITION, "View " + id + " would read itself");
+        }
+        try {
+            return work.get();
+        } finally {
+            open.remove(id);
+        }
+    }
+
+    private Sql query(ViewMetadata view) {
+        Optional<SQLViewRepresentation> own = ownText(view);
+        ForeignSql.Translation translation = own.map(text -> new ForeignSql.Translation(text.sql(), Set.of()))
+                .orElseGet(() -> translate(view));
+        Span text = single(translation.sql());
+        PlanContext inner = context.forView(view.currentVersion().defaultNamespace(), text);
+        Sql body = qualified(inner, text, view.currentVersion().defaultCatalog());
+        List<String> produced = context.reads().describe(Sql.of("FROM (?)", body)).stream()
+                .map(Probe.Column::name)
+                .toList();
+        checkNoFloats(translation.nanSensitiveNames());
+
+        List<Types.NestedField> columns = view.schema().columns();
+        List<String> sources = sources(view, produced, own.isPresent());
+        var list = new ArrayList<Sql>();
+        for (int i = 0; i < columns.size(); i++) {
+            Sql value = Sql.name(sources.get(i));
+            list.add(Sql.of(
+                    "? AS ?",
+                    own.isPresent()
+                            ? value
+                            : DuckTypes.cast(value, columns.get(i).type()),
+                    Sql.name(columns.get(i).name())));
+        }
+        return Sql.printed(Sql.of("SELECT ? FROM (?)", Sql.list(list), body).text());
+    }
+
+    /** Columns go by name where that is known, as a star may stand for other ones by now. */
+    private static List<String> sources(ViewMetadata view, List<String> produced, boolean isOwn) {
+        String stored = view.properties().get(isOwn ? QUERY_COLUMNS : SPARK_QUERY_COLUMNS);
+        List<String> names = stored == null
+                ? view.schema().columns().stream().map(Types.NestedField::name).toList()
+                : List.of(isOwn ? JsonUtil.parse(stored, JsonUtil::getStringArray) : stored.split(",", -1));
+        Set<String> available = Set.copyOf(Names.fold(produced));
+        if (names.size() == view.schema().columns().size() && available.containsAll(Names.fold(names))) {
+            return names;
+        }
+        // Another engine has its own names for expressions, but the plain ones must be in their places.
+        boolean inPlace = produced.size() == names.size()
+                && (!isOwn || stored == null)
+                && IntStream.range(0, names.size())
+                        .allMatch(i -> Names.match(names.get(i), produced.get(i))
+                                || !names.get(i).matches("[A-Za-z]\\w*"));
+        if (!inPlace) {
+            throw new GrowlerException(
+                    SqlState.UNKNOWN_COLUMN,
+                    "its query gave the columns %s, but now gives %s. Replace the view".formatted(names, produced));
+        }
+        return produced;
+    }
+
+    private static ForeignSql.Translation translate(ViewMetadata view) {
+        var reasons = new ArrayList<String>();
+        for (SQLViewRepresentation text : texts(view).toList()) {
+            try {
+                return ForeignSql.translate(text.dialect(), text.sql());
+            } catch (GrowlerException e) {
+                reasons.add("its %s SQL cannot be translated faithfully: %s".formatted(text.dialect(), e.getMessage()));
+            }
+        }
+        throw new GrowlerException(
+                SqlState.NOT_SUPPORTED, reasons.isEmpty() ? "it has no SQL" : String.join("; ", reasons));
+    }
+
+    private void checkNoFloats(Set<String> names) {
+        context.reads().schemas().stream()
+                .flatMap(schema -> TypeUtil.indexById(schema.asStruct()).values().stream())
+                .filter(field -> names.contains(field.name().toLowerCase(Locale.ROOT)))
+                .filter(field -> TypeUtil.find(field.type(), DuckTypes::isFloating) != null)
+                .findFirst()
+                .ifPresent(field -> {
+                    throw new GrowlerException(
+                            SqlState.NOT_SUPPORTED,
+                            "its SQL cannot be translated faithfully: its engine orders NaN differently, and it uses the column "
+                                    + field.name());
+                });
+    }
+
+    /** Whoever can write to the catalog chose this text, so it must be one query and nothing more. */
+    private static Span single(String sql) {
+        List<Span> statements = Script.split(new Span(sql, 0));
+        if (statements.size() != 1 || !(StatementParser.parse(statements.get(0)) instanceof Query query)) {
+            throw new GrowlerException(SqlState.INVALID_DEFINITION, "its SQL is not one query");
+        }
+        return query.text();
+    }
+
+    private static Sql qualified(PlanContext context, Span query, @Nullable String catalogName) {
+        return TableNames.qualify(context.sql(query), context.scope(), catalogName, context.probe());
+    }
+}
