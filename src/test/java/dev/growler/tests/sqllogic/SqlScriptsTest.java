@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
@@ -17,7 +18,12 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs every script, or with {@code -Dscript=text} those whose path holds the text, each on a new warehouse. */
 class SqlScriptsTest {
     private static final Path SCRIPTS = Path.of("sql").toAbsolutePath();
-    private static final List<Profile> PROFILES = List.of(Profile.DEFAULT);
+    private static final List<Profile> PROFILES = List.of(
+            Profile.DEFAULT,
+            new Profile("version 2, copy-on-write", tables(2, "copy-on-write")),
+            new Profile("version 3, merge-on-read", tables(3, "merge-on-read")),
+            new Profile("version 3, copy-on-write", tables(3, "copy-on-write")),
+            new Profile("pruning off", Map.of("pruning", "false")));
 
     @TempDir
     Path folder;
@@ -28,6 +34,14 @@ class SqlScriptsTest {
         return PROFILES.stream()
                 .map(profile ->
                         dynamicContainer(profile.name(), scripts.stream().map(script -> test(script, profile))));
+    }
+
+    private static Map<String, String> tables(int version, String mode) {
+        return Map.of(
+                "table-default.format-version", String.valueOf(version),
+                "table-default.write.delete.mode", mode,
+                "table-default.write.update.mode", mode,
+                "table-default.write.merge.mode", mode);
     }
 
     private DynamicTest test(Path script, Profile profile) {
