@@ -4,6 +4,7 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.planner.plan.Layout;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.Schema;
@@ -36,7 +37,18 @@ final class CopyOptions {
         return options;
     }
 
-    static List<Sql> common(Schema schema, Map<String, String> properties) {
+    /** Each of the properties for delete files falls back on the one for data files. */
+    static List<Sql> forDeletes(Schema schema, Map<String, String> properties) {
+        var own = new HashMap<>(properties);
+        Map.of(
+                        TableProperties.DELETE_PARQUET_COMPRESSION, TableProperties.PARQUET_COMPRESSION,
+                        TableProperties.DELETE_PARQUET_COMPRESSION_LEVEL, TableProperties.PARQUET_COMPRESSION_LEVEL)
+                .forEach((forDeletes, forData) ->
+                        own.compute(forData, (key, value) -> properties.getOrDefault(forDeletes, value)));
+        return common(schema, own);
+    }
+
+    private static List<Sql> common(Schema schema, Map<String, String> properties) {
         String codec = Names.fold(properties.getOrDefault(
                 TableProperties.PARQUET_COMPRESSION, TableProperties.PARQUET_COMPRESSION_DEFAULT));
         var options = new ArrayList<>(List.of(

@@ -84,16 +84,21 @@ public final class DataFileWriter {
 
     private Sql sortKey(SortField field) {
         Sql value = PartitionKeys.transformed(layout.schema(), field.transform(), field.sourceId());
-        boolean isText = field.transform()
-                        .getResultType(layout.schema().findType(field.sourceId()))
-                        .typeId()
-                == Type.TypeID.STRING;
-        return Sql.of(
-                "? ? NULLS ?",
-                // As bytes, text is safe from any collation.
-                isText ? Sql.of("encode(?)", value) : value,
-                field.direction() == SortDirection.ASC ? Sql.of("ASC") : Sql.of("DESC"),
-                field.nullOrder() == NullOrder.NULLS_FIRST ? Sql.of("FIRST") : Sql.of("LAST"));
+        Type type = field.transform().getResultType(layout.schema().findType(field.sourceId()));
+        List<Sql> parts = switch (type.typeId()) {
+            // As bytes, text is safe from any collation.
+            case STRING -> List.of(Sql.of("encode(?)", value));
+            // DuckDB holds the two zeros equal, and Iceberg puts the negative one first.
+            case FLOAT, DOUBLE -> List.of(value, Sql.of("(? <> 0 OR NOT signbit(?))", value, value));
+            default -> List.of(value);
+        };
+        return Sql.list(
+                parts,
+                part -> Sql.of(
+                        "? ? NULLS ?",
+                        part,
+                        field.direction() == SortDirection.ASC ? Sql.of("ASC") : Sql.of("DESC"),
+                        field.nullOrder() == NullOrder.NULLS_FIRST ? Sql.of("FIRST") : Sql.of("LAST")));
     }
 
     private DataFile publish(CopiedFile file, StagingFolder staging) {

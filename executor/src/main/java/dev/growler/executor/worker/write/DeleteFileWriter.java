@@ -66,7 +66,7 @@ final class DeleteFileWriter {
     }
 
     private List<DeleteFile> files(Sql rows) {
-        var options = new ArrayList<>(CopyOptions.common(SCHEMA, layout.properties()));
+        var options = new ArrayList<>(CopyOptions.forDeletes(SCHEMA, layout.properties()));
         options.add(Sql.of("PARTITION_BY (file), ORDER_BY (pos ASC)"));
         try (var staging = StagingFolder.create(
                 scan.io(), layout.location(), workspace.duck().scratch())) {
