@@ -13,6 +13,10 @@
   <artifactId>growler-tests</artifactId>
   <description>End-to-end tests</description>
 
+  <properties>
+    <excludedGroups>peers</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.growler</groupId>
@@ -36,4 +40,14 @@
   <build>
     <testSourceDirectory>java</testSourceDirectory>
   </build>
+
+  <profiles>
+    <!-- Adds the tests that need other engines, and fail without them. See docs/interoperability.md. -->
+    <profile>
+      <id>peers</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>
