@@ -1,11 +1,14 @@
 package dev.growler.planner.read;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.catalog.TableVersion;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.ManifestContent;
@@ -14,11 +17,15 @@ import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.InputFile;
 import org.jspecify.annotations.Nullable;
 
 /** Finds damage in a snapshot's manifests. */
 final class Manifests {
+    private static final int AVRO_MARKER_BYTES = 16;
+
     private Manifests() {}
 
     /**
@@ -26,7 +33,7 @@ final class Manifests {
      * as tools that rewrite paths leave the old one on record.
      */
     static void checkWhole(TableVersion table) throws IOException {
-        for (ManifestFile manifest : requireNonNull(table.snapshot()).allManifests(table.io())) {
+        for (ManifestFile manifest : list(table)) {
             if (table.io().newInputFile(manifest.path()).getLength() < manifest.length()) {
                 read(table, manifest);
             }
@@ -35,10 +42,9 @@ final class Manifests {
 
     /** Avro's errors do not name their file, so the manifests are read again one at a time. */
     static @Nullable String diagnose(TableVersion table, Exception failure) {
-        Snapshot snapshot = requireNonNull(table.snapshot());
-        String file = snapshot.manifestListLocation();
+        String file = requireNonNull(table.snapshot()).manifestListLocation();
         try {
-            for (ManifestFile manifest : snapshot.allManifests(table.io())) {
+            for (ManifestFile manifest : list(table)) {
                 file = manifest.path();
                 read(table, manifest);
             }
@@ -50,14 +56,49 @@ final class Manifests {
         }
     }
 
+    /**
+     * A manifest list that is cut off just seems shorter too. The snapshot's totals raise the suspicion, but some
+     * writers miscount them, so the end of the file decides.
+     */
+    private static List<ManifestFile> list(TableVersion table) throws IOException {
+        Snapshot snapshot = requireNonNull(table.snapshot());
+        List<ManifestFile> manifests = snapshot.allManifests(table.io());
+        long found = manifests.stream().mapToLong(Manifests::liveFiles).sum();
+        long expected = total(snapshot, SnapshotSummary.TOTAL_DATA_FILES_PROP)
+                + total(snapshot, SnapshotSummary.TOTAL_DELETE_FILES_PROP);
+        String location = snapshot.manifestListLocation();
+        if (found < expected && location != null && !endsWithBlock(table.io().newInputFile(location))) {
+            throw new EOFException("it leads to %d of the snapshot's %d files".formatted(found, expected));
+        }
+        return manifests;
+    }
+
+    /** Each of an Avro file's blocks ends with the marker that also ends its header. */
+    private static boolean endsWithBlock(InputFile file) throws IOException {
+        try (InputStream stream = file.newStream()) {
+            String bytes = new String(stream.readAllBytes(), ISO_8859_1);
+            int last = bytes.length() - AVRO_MARKER_BYTES;
+            return bytes.indexOf(bytes.substring(last)) < last;
+        }
+    }
+
+    private static long total(Snapshot snapshot, String key) {
+        String total = snapshot.summary() == null ? null : snapshot.summary().get(key);
+        return total != null && total.matches("\\d{1,18}") ? Long.parseLong(total) : 0;
+    }
+
+    private static long liveFiles(ManifestFile manifest) {
+        return (long) requireNonNullElse(manifest.addedFilesCount(), 0)
+                + requireNonNullElse(manifest.existingFilesCount(), 0);
+    }
+
     private static void read(TableVersion table, ManifestFile manifest) throws IOException {
         Map<Integer, PartitionSpec> specs = table.metadata().specsById();
         try (ManifestReader<?> files = manifest.content() == ManifestContent.DATA
                 ? ManifestFiles.read(manifest, table.io(), specs)
                 : ManifestFiles.readDeleteManifest(manifest, table.io(), specs)) {
             long found = StreamSupport.stream(files.spliterator(), false).count();
-            long expected = (long) requireNonNullElse(manifest.addedFilesCount(), 0)
-                    + requireNonNullElse(manifest.existingFilesCount(), 0);
+            long expected = liveFiles(manifest);
             if (found < expected) {
                 throw new EOFException("it lists %d of its %d files".formatted(found, expected));
             }
