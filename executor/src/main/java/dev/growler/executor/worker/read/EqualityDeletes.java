@@ -80,6 +80,10 @@ final class EqualityDeletes {
     List<Sql> joins(Sql rows) {
         var joins = new ArrayList<Sql>();
         deletes.forEach((kind, files) -> {
+            List<Sql> deleted = deletedKeys(kind, List.copyOf(files.values()));
+            if (deleted.isEmpty()) {
+                return;
+            }
             Sql alias = Sql.name("keys" + joins.size());
             var conditions = new ArrayList<Sql>();
             kind.keys()
@@ -90,15 +94,12 @@ final class EqualityDeletes {
                 conditions.add(Sql.of("?.? = ?.?", rows, PARTITION, alias, PARTITION));
             }
             joins.add(Sql.of(
-                    "ANTI JOIN (?) AS ? ON ?",
-                    deletedKeys(kind, List.copyOf(files.values())),
-                    alias,
-                    Sql.join(" AND ", conditions)));
+                    "ANTI JOIN (?) AS ? ON ?", Sql.join(" UNION ALL ", deleted), alias, Sql.join(" AND ", conditions)));
         });
         return joins;
     }
 
-    private Sql deletedKeys(Kind kind, List<DeleteFile> files) {
+    private List<Sql> deletedKeys(Kind kind, List<DeleteFile> files) {
         Types.StructType columns = Types.StructType.of();
         for (int id : kind.keys()) {
             columns = with(columns, requireNonNull(keys.get(id)));
@@ -115,7 +116,7 @@ final class EqualityDeletes {
                     Sql.list(columns(kind.keys(), projection, group.members())),
                     projection.source(group.paths())));
         }
-        return Sql.join(" UNION ALL ", queries);
+        return queries;
     }
 
     private List<Sql> columns(Set<Integer> ids, Projection projection, List<? extends ContentFile<?>> files) {

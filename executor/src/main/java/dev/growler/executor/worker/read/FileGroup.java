@@ -10,6 +10,7 @@ import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.worker.Transcoder;
 import dev.growler.planner.plan.Scan;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,22 +30,28 @@ import org.jspecify.annotations.Nullable;
 /** Files of a table that have one schema, so that DuckDB can read them in one scan. */
 record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
     /**
-     * Groups data or equality delete files. Those in Avro or ORC are first rewritten as Parquet.
+     * Groups data or equality delete files. Those in Avro or ORC are first rewritten as Parquet, or left out
+     * if they have no rows.
      *
      * @param columns what is going to be read of them
      */
     static <T> List<FileGroup<T>> of(
             List<T> members, Function<T, ContentFile<?>> fileOf, Schema columns, Scan scan, Workspace workspace) {
-        List<Path> paths = members.stream()
-                .map(member -> asParquet(fileOf.apply(member), columns, scan, workspace))
-                .toList();
+        var readable = new ArrayList<T>();
+        var paths = new ArrayList<Path>();
+        for (T member : members) {
+            asParquet(fileOf.apply(member), columns, scan, workspace).ifPresent(path -> {
+                readable.add(member);
+                paths.add(path);
+            });
+        }
         Map<Path, FileField> schemas = Footers.of(paths, scan.table(), workspace.duck());
         var groups = new LinkedHashMap<FileField, FileGroup<T>>();
-        for (int i = 0; i < members.size(); i++) {
+        for (int i = 0; i < readable.size(); i++) {
             FileGroup<T> group = groups.computeIfAbsent(
                     requireNonNull(schemas.get(paths.get(i))),
                     schema -> new FileGroup<>(new ArrayList<>(), new ArrayList<>(), schema));
-            group.members().add(members.get(i));
+            group.members().add(readable.get(i));
             group.paths().add(paths.get(i));
         }
         return List.copyOf(groups.values());
@@ -81,12 +88,10 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
                 .map(NameMappingParser::fromJson);
     }
 
-    private static Path asParquet(ContentFile<?> file, Schema columns, Scan scan, Workspace workspace) {
-        if (file.keyMetadata() != null) {
-            throw unreadable(scan, file.location(), "it is encrypted, which is not supported", null);
-        }
+    private static Optional<Path> asParquet(ContentFile<?> file, Schema columns, Scan scan, Workspace workspace) {
+        StoredFiles.check(file, scan);
         if (file.format() == FileFormat.PARQUET) {
-            return local(file, scan, workspace);
+            return Optional.of(local(file, scan, workspace));
         }
         workspace.duck().checkCancelled();
         Path copy = workspace.newFolder().resolve("rows.parquet");
@@ -101,6 +106,7 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
         } catch (IOException | RuntimeException e) {
             throw unreadable(scan, file.location(), e.getMessage(), e);
         }
-        return copy;
+        // Parquet's writer makes its file at the first row.
+        return Optional.of(copy).filter(Files::exists);
     }
 }

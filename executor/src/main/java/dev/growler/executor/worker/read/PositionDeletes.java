@@ -8,13 +8,13 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.data.BaseDeleteLoader;
 import org.apache.iceberg.util.ContentFileUtil;
 import org.duckdb.DuckDBAppender;
 
@@ -38,9 +38,13 @@ public final class PositionDeletes {
         var own = new ArrayList<Use>();
         var shared = new ArrayList<Use>();
         var others = new ArrayList<Use>();
+        var checked = new HashSet<String>();
         for (int file : files) {
             for (DeleteFile deletes : scan.files().get(file).deletes()) {
                 if (deletes.content() == FileContent.POSITION_DELETES) {
+                    if (checked.add(deletes.location())) {
+                        StoredFiles.check(deletes, scan);
+                    }
                     List<Use> kind = deletes.format() != FileFormat.PARQUET
                             ? others
                             : ContentFileUtil.isFileScoped(deletes) ? own : shared;
@@ -90,7 +94,7 @@ public final class PositionDeletes {
     private Sql loaded(List<Use> uses) {
         String table = workspace.newName();
         workspace.stage(table, Sql.of("SELECT CAST(0 AS BIGINT) AS file, CAST(0 AS BIGINT) AS position WHERE false"));
-        var loader = new BaseDeleteLoader(deletes -> scan.io().newInputFile(deletes.location()));
+        var loader = new OnceLoader(scan.io());
         try (DuckDBAppender appender = workspace.duck().connection().createAppender("temp", "main", table)) {
             for (Use use : uses) {
                 workspace.duck().checkCancelled();

@@ -55,6 +55,9 @@ public final class ScanQuery {
         List<Sql> stored = FileGroup.of(files, file -> task(file).file(), needed, scan, workspace).stream()
                 .map(group -> stored(group, equality))
                 .toList();
+        if (stored.isEmpty()) {
+            return none();
+        }
         var joins = new ArrayList<>(equality.joins(Sql.of("stored")));
         PositionDeletes.of(scan, files, workspace)
                 .ifPresent(deleted -> joins.add(Sql.of(
