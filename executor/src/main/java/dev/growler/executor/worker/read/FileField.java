@@ -11,20 +11,32 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type as DuckDB reads it
  * @param children a struct's fields, a list's element, or a map's key and value
+ * @param collapsed whether it is a repeated struct of one field, which DuckDB reads as that field alone
  */
-record FileField(String name, @Nullable Integer id, String type, List<FileField> children) {
+record FileField(String name, @Nullable Integer id, String type, List<FileField> children, boolean collapsed) {
     /** Builds the tree from the footer's nodes, which come depth first. */
     static FileField parse(Iterator<JsonNode> nodes) {
+        // Some writers call the root repeated.
+        return parse(nodes, true);
+    }
+
+    private static FileField parse(Iterator<JsonNode> nodes, boolean mayRepeat) {
         JsonNode node = nodes.next();
+        String name = node.path("name").asText();
+        String kind = node.path("kind").asText();
         var children = new ArrayList<FileField>();
         for (int i = 0; i < node.path("children").asInt(); i++) {
-            children.add(parse(nodes));
+            children.add(parse(nodes, kind.equals("LIST") || isMap(kind)));
         }
-        return new FileField(
-                node.path("name").asText(),
+        boolean repeats = node.path("repetition").asText().equals("REPEATED");
+        var field = new FileField(
+                name,
                 node.path("id").isNumber() ? node.path("id").asInt() : null,
                 node.path("type").asText(),
-                unwrap(node.path("name").asText(), node.path("kind").asText(), children));
+                unwrap(name, kind, children),
+                repeats && children.size() == 1);
+        // A field that repeats outside any list or map is a list of itself.
+        return repeats && !mayRepeat ? new FileField(name, field.id(), field.type(), List.of(field), false) : field;
     }
 
     boolean hasIds() {
@@ -40,6 +52,10 @@ record FileField(String name, @Nullable Integer id, String type, List<FileField>
         boolean isElement = group.children().size() != 1
                 || group.name().equals("array")
                 || group.name().equals(name + "_tuple");
-        return kind.equals("MAP") || (kind.equals("LIST") && !isElement) ? group.children() : children;
+        return isMap(kind) || (kind.equals("LIST") && !isElement) ? group.children() : children;
+    }
+
+    private static boolean isMap(String kind) {
+        return kind.equals("MAP") || kind.equals("MAP_KEY_VALUE");
     }
 }

@@ -58,7 +58,8 @@ final class Footers {
         Sql query = Sql.of("""
                 SELECT nodes, to_json(list(file_name))
                 FROM (SELECT file_name, to_json(list(
-                             {name: name, id: field_id, type: duckdb_type, kind: converted_type, children: num_children}
+                             {name: name, id: field_id, type: duckdb_type, kind: converted_type,
+                              repetition: repetition_type, children: num_children}
                              ORDER BY column_id)) AS nodes
                       FROM parquet_schema(?) GROUP BY file_name)
                 GROUP BY nodes

@@ -99,6 +99,9 @@ final class Projection {
     }
 
     private Sql struct(FileField stored, Types.StructType type, Sql value, int depth) {
+        if (stored.children().isEmpty()) {
+            throw mismatch(stored);
+        }
         var fields = new ArrayList<Sql>();
         boolean unchanged = stored.children().stream()
                 .map(FileField::name)
@@ -108,8 +111,12 @@ final class Projection {
             Optional<FileField> child = find(stored, field);
             Sql converted;
             if (child.isPresent()) {
-                Sql raw = Sql.of(
-                        "struct_extract(?, ?)", value, Sql.string(child.get().name()));
+                Sql raw = stored.collapsed()
+                        ? value
+                        : Sql.of(
+                                "struct_extract(?, ?)",
+                                value,
+                                Sql.string(child.get().name()));
                 converted = convert(child.get(), field.type(), raw, depth);
                 unchanged &= converted.equals(raw) && child.get().name().equals(field.name());
             } else {
@@ -117,6 +124,9 @@ final class Projection {
                 unchanged = false;
             }
             fields.add(Sql.of("? := ?", Sql.name(field.name()), converted));
+        }
+        if (stored.collapsed()) {
+            return Sql.of("struct_pack(?)", Sql.list(fields));
         }
         return unchanged ? value : Sql.of("CASE WHEN ? IS NOT NULL THEN struct_pack(?) END", value, Sql.list(fields));
     }
@@ -138,11 +148,15 @@ final class Projection {
 
     private static FileField child(FileField parent, int index) {
         if (index >= parent.children().size()) {
-            throw new GrowlerException(
-                    SqlState.TYPE_MISMATCH,
-                    "its field %s has the type %s, which is not the table's".formatted(parent.name(), parent.type()));
+            throw mismatch(parent);
         }
         return parent.children().get(index);
+    }
+
+    private static GrowlerException mismatch(FileField stored) {
+        return new GrowlerException(
+                SqlState.TYPE_MISMATCH,
+                "its field %s has the type %s, which is not the table's".formatted(stored.name(), stored.type()));
     }
 
     /** A column keeps its name unless it would hide one of DuckDB's own, or another column. */
