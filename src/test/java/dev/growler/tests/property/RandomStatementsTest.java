@@ -1,0 +1,67 @@
+package dev.growler.tests.property;
+
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * {@code -Dproperty.statements} says how many changes to make; the reads after each come on top. {@code -Dproperty.seed}
+ * is the first table's seed, from which the others follow, so runs with different seeds share no table.
+ */
+class RandomStatementsTest {
+    private static final long SEED = Long.getLong("property.seed", 1);
+    private static final int STATEMENTS = Integer.getInteger("property.statements", 160);
+    /** A short life keeps a table's files few, its statements quick, and a failure's script readable. */
+    private static final int STATEMENTS_PER_TABLE = 20;
+
+    static LongStream seeds() {
+        return LongStream.iterate(SEED, seed -> new SplittableRandom(seed).nextLong())
+                .limit((STATEMENTS + STATEMENTS_PER_TABLE - 1) / STATEMENTS_PER_TABLE);
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void tableBehavesLikeDuckDbsOwn(long seed, @TempDir Path folder) throws SQLException {
+        try (var twins = new Twins(folder)) {
+            try {
+                play(new Dice(seed), twins);
+            } catch (SQLException | RuntimeException | AssertionError e) {
+                throw new AssertionError(
+                        "Repeat with -Dproperty.seed=%d -Dproperty.statements=%d%n%s%s"
+                                .formatted(seed, STATEMENTS_PER_TABLE, twins.script(), e.getMessage()),
+                        e);
+            }
+        }
+    }
+
+    private static void play(Dice dice, Twins twins) throws SQLException {
+        var table = new Table(dice);
+        var layouts = new Layouts(dice, table);
+        var filters = new Filters(dice, table);
+        var changes = new Changes(dice, table, filters);
+        var alterations = new Alterations(dice, table, layouts);
+        twins.define(layouts.create());
+        for (int i = 0; i < STATEMENTS_PER_TABLE; i++) {
+            if (dice.oneIn(8)) {
+                twins.define(Step.both("SET TimeZone = '%s'"
+                        .formatted(dice.pick("UTC", "America/Los_Angeles", "Asia/Kathmandu", "Pacific/Apia"))));
+            }
+            if (i < 2) {
+                twins.change(changes.insert());
+            } else if (dice.oneIn(4)) {
+                twins.define(dice.oneIn(3) ? layouts.change() : alterations.next());
+            } else {
+                twins.change(changes.next());
+            }
+            String rows = "SELECT %s FROM t".formatted(table.rowText("t"));
+            if (i % 4 == 3) {
+                twins.read(rows);
+            }
+            twins.read(rows + " WHERE " + filters.on("t"));
+        }
+    }
+}
