@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -92,12 +93,17 @@ class TpchTest {
             while (results.next()) {
                 var row = new ArrayList<Object>();
                 for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {
-                    row.add(results.getObject(i));
+                    row.add(rounded(results.getObject(i)));
                 }
                 rows.add(row.toString());
             }
         }
         return rows.stream().sorted().toList();
+    }
+
+    /** The last digit of an average depends on the plan that DuckDB chooses. */
+    private static Object rounded(Object value) {
+        return value instanceof Double number ? String.format(Locale.ROOT, "%.12e", number) : value;
     }
 
     private static int update(Connection connection, String sql) throws SQLException {
