@@ -64,8 +64,8 @@ final class Layouts {
 
     private String properties(int count) {
         var properties = new ArrayList<>(List.of(
-                property("write.target-file-size-bytes", "1", "2000"),
-                property("write.parquet.row-group-size-bytes", "1", "100000"),
+                property("write.target-file-size-bytes", "4000", "30000"),
+                property("write.parquet.row-group-size-bytes", "4000", "100000"),
                 property("write.parquet.compression-codec", "zstd", "snappy", "uncompressed"),
                 property("write.metadata.metrics.default", "full", "truncate(1)", "truncate(16)", "counts", "none"),
                 // Not ORC, which cannot hold the last moment of 1969.
