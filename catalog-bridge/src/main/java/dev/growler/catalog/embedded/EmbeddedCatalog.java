@@ -3,6 +3,8 @@ package dev.growler.catalog.embedded;
 import dev.growler.catalog.CatalogStore;
 import dev.growler.catalog.storage.Disk;
 import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.catalog.storage.RelocatedFileIO;
+import dev.growler.catalog.storage.Relocation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.io.IOException;
@@ -33,8 +35,10 @@ public final class EmbeddedCatalog implements CatalogStore {
     private final Path folder;
     private final String name;
     private final String warehouse;
-    private final ImpatientFileIO io;
+    private final FileIO storage;
     private final SqliteDatabase database;
+    private ImpatientFileIO io;
+    private Optional<Relocation> move = Optional.empty();
     private @Nullable SqlCatalog opened;
 
     public EmbeddedCatalog(Path folder, Map<String, String> properties, FileIO io) {
@@ -46,6 +50,7 @@ public final class EmbeddedCatalog implements CatalogStore {
         this.name = properties.getOrDefault(CATALOG_NAME, "default");
         String tables = properties.get(CatalogProperties.WAREHOUSE_LOCATION);
         this.warehouse = LocalPaths.location(tables == null ? this.folder : LocalPaths.path(tables));
+        this.storage = io;
         this.io = new ImpatientFileIO(io);
         this.database = new SqliteDatabase(this.folder.resolve(DATABASE));
     }
@@ -104,6 +109,9 @@ public final class EmbeddedCatalog implements CatalogStore {
     public void atomically(Runnable changes) {
         try {
             create();
+            if (move.isPresent()) {
+                throw move.get().refusal();
+            }
             database.inTransaction(changes);
         } catch (RuntimeException e) {
             // Its idea of the database's tables may have been rolled back too.
@@ -178,6 +186,9 @@ public final class EmbeddedCatalog implements CatalogStore {
             opened = null;
         }
         if (opened == null && Files.exists(folder.resolve(DATABASE)) && database.holdsCatalog()) {
+            move = Moves.detect(folder, database.metadataLocations());
+            io = new ImpatientFileIO(move.<FileIO>map(relocation -> new RelocatedFileIO(storage, relocation))
+                    .orElse(storage));
             opened = new SqlCatalog(name, warehouse, io, database, false);
         }
         return Optional.ofNullable(opened);

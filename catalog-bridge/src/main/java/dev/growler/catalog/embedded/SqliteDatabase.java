@@ -7,6 +7,8 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.jdbc.JdbcClientPool;
@@ -44,12 +46,24 @@ final class SqliteDatabase extends JdbcClientPool {
         return finds("SELECT 1 FROM pragma_table_info('iceberg_tables') WHERE name = 'iceberg_type'");
     }
 
+    List<String> metadataLocations() {
+        return values("SELECT metadata_location FROM iceberg_tables WHERE metadata_location IS NOT NULL");
+    }
+
     private boolean finds(String query) {
+        return !values(query).isEmpty();
+    }
+
+    private List<String> values(String query) {
         return run(
                 database -> {
                     try (Statement statement = database.createStatement();
-                            ResultSet found = statement.executeQuery(query)) {
-                        return found.next();
+                            ResultSet rows = statement.executeQuery(query)) {
+                        var values = new ArrayList<String>();
+                        while (rows.next()) {
+                            values.add(rows.getString(1));
+                        }
+                        return values;
                     }
                 },
                 false);

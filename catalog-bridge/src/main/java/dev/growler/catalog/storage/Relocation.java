@@ -19,7 +19,7 @@ public record Relocation(String from, String to) implements Serializable {
     public GrowlerException refusal() {
         return new GrowlerException(
                 SqlState.READ_ONLY,
-                "This warehouse was moved or copied from %s, and its tables still point there. Run CALL relocate() before changing it"
+                "This warehouse was moved or copied from %s, and its tables still point there, so it can only be read. To change a table, copy it into another warehouse with CREATE TABLE ... AS FROM iceberg_scan('its folder')"
                         .formatted(Locations.canonical(from)));
     }
 }
