@@ -14,7 +14,7 @@ public record AppendFilesChange(List<DataFile> files, SnapshotLabel label) imple
     public void applyTo(Table table, TableOperations operations) {
         AppendFiles append = table.newAppend();
         files.forEach(append::appendFile);
-        label.commit(append);
+        label.commit(append, table);
     }
 
     @Override

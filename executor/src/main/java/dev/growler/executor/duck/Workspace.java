@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +29,7 @@ public final class Workspace {
     private final HashFunctions hashes;
     private final Map<List<String>, Sql> drops = new LinkedHashMap<>();
     private final Set<List<String>> schemas = new HashSet<>();
+    private final Map<List<String>, String> viewTexts = new HashMap<>();
     private final List<Path> folders = new ArrayList<>();
     private boolean open = true;
 
@@ -54,6 +56,9 @@ public final class Workspace {
     }
 
     public void defineView(List<String> name, Sql query) {
+        if (query.text().equals(viewTexts.put(Names.fold(name), query.text()))) {
+            return;
+        }
         Sql kind = name.get(0).equals("temp") ? Sql.of("TEMP VIEW") : Sql.of("VIEW");
         define(name, Sql.of("CREATE OR REPLACE ? ? AS ?", kind, Sql.name(name), query), Sql.of("VIEW"));
     }
