@@ -55,6 +55,8 @@ final class Committer {
                 store.dropView(drop.view());
             } else if (edit instanceof CatalogEdit.SetSchemaProperty set) {
                 store.setSchemaProperty(set.schema(), set.key(), set.value());
+            } else {
+                throw new IllegalStateException("Cannot commit " + edit);
             }
         }
         draft.tables().forEach((id, table) -> {

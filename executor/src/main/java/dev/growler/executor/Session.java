@@ -107,10 +107,20 @@ public final class Session implements AutoCloseable {
     }
 
     private Result execute(Statement statement, Span text, List<Sql> parameters) {
-        try {
-            return attempt(statement, text, parameters, true);
-        } catch (Attempt.LostError e) {
-            return attempt(statement, text, parameters, false);
+        var backoff = new Backoff();
+        boolean streaming = true;
+        while (true) {
+            try {
+                return attempt(statement, text, parameters, streaming);
+            } catch (Attempt.LostError e) {
+                streaming = false;
+            } catch (GrowlerException e) {
+                // Nothing was committed, so the statement can be planned again on what the other writer left.
+                if (e.state() != SqlState.CONFLICT || !backoff.pause()) {
+                    throw e;
+                }
+                state.duck().checkCancelled();
+            }
         }
     }
 
