@@ -6,7 +6,9 @@ import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.worker.read.SourceQuery;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.Source;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class DuckProbe implements Probe {
     private final Workspace workspace;
     private final DuckState state;
+    private final IdentityHashMap<Source, Sql> queries = new IdentityHashMap<>();
 
     DuckProbe(Workspace workspace, DuckState state) {
         this.workspace = workspace;
@@ -22,7 +25,10 @@ final class DuckProbe implements Probe {
 
     /** Makes the views of a read stand for their scans, and gives its query. */
     Sql open(Read read) {
-        read.views().forEach(view -> workspace.defineView(view.name(), SourceQuery.of(view.source(), workspace)));
+        read.views()
+                .forEach(view -> workspace.defineView(
+                        view.name(),
+                        queries.computeIfAbsent(view.source(), source -> SourceQuery.of(source, workspace))));
         return read.query();
     }
 
@@ -59,10 +65,10 @@ final class DuckProbe implements Probe {
     }
 
     @Override
-    public List<Probe.Column> describe(Sql query) {
+    public List<Probe.Column> describe(Read read) {
         return workspace
                 .duck()
-                .query(Sql.of("DESCRIBE (?)", query), row -> new Probe.Column(row.getString(1), row.getString(2)));
+                .query(Sql.of("DESCRIBE (?)", open(read)), row -> new Probe.Column(row.getString(1), row.getString(2)));
     }
 
     @Override

@@ -41,7 +41,6 @@ import dev.growler.planner.show.DescribePlanner;
 import dev.growler.planner.show.ScanReport;
 import dev.growler.planner.show.ShowPlanner;
 import dev.growler.planner.statement.PlanContext;
-import dev.growler.planner.statement.SpecialTables;
 
 /** Plans one statement. */
 public final class Planner {
@@ -51,8 +50,7 @@ public final class Planner {
         if (statement instanceof Query query) {
             return new Plan.Select(context.reads().plan(context.sql(query.text())));
         } else if (statement instanceof Native command) {
-            SpecialTables.refuseIfStored(command.text());
-            return new Plan.Command(context.reads().plan(context.sql(command.text())));
+            return CommandPlanner.plan(command, context);
         } else if (statement instanceof Insert insert) {
             return InsertPlanner.plan(insert, context);
         } else if (statement instanceof Update update) {

@@ -7,16 +7,14 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Query;
-import dev.growler.parser.lexer.Span;
 import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.read.ScanPlanner;
 import dev.growler.planner.statement.PlanContext;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -29,28 +27,23 @@ public final class InsertPlanner {
     private final Insert insert;
     private final Schema schema;
     private final PlanContext context;
-    /** The columns to which a PARTITION clause gives their values. */
-    private final Map<Types.NestedField, Span> fixed = new LinkedHashMap<>();
+    private final List<FixedValue> fixed;
 
-    private InsertPlanner(Insert insert, Schema schema, PlanContext context) {
+    private InsertPlanner(Insert insert, Schema schema, List<FixedValue> fixed, PlanContext context) {
         this.insert = insert;
         this.schema = schema;
+        this.fixed = fixed;
         this.context = context;
-        if (insert.mode() instanceof Insert.Overwrite overwrite) {
-            overwrite
-                    .partition()
-                    .forEach(value -> value.value()
-                            .ifPresent(text -> fixed.put(
-                                    Columns.path(schema, value.column()).get(0), text)));
-        }
     }
 
     public static Plan plan(Insert insert, PlanContext context) {
         TableVersion table = context.scope().table(insert.table());
+        ScanPlanner.checkWhole(table);
+        List<FixedValue> fixed = FixedValue.of(insert, table.metadata(), context);
         Optional<Plan.Removal> removal = insert.mode() instanceof Insert.Append
                 ? Optional.empty()
-                : Optional.of(OverwritePlanner.plan(insert, context));
-        var planner = new InsertPlanner(insert, table.schema(), context);
+                : Optional.of(OverwritePlanner.plan(insert, fixed, context));
+        var planner = new InsertPlanner(insert, table.schema(), fixed, context);
         Read rows = insert.source() instanceof Query query
                 ? planner.fromQuery(query)
                 : planner.fromValues((Insert.Values) insert.source());
@@ -79,7 +72,7 @@ public final class InsertPlanner {
     private Read fromQuery(Query query) {
         int offset = query.text().offset();
         Read read = context.reads().plan(context.with(insert.with(), context.sql(query.text())));
-        List<Identifier> sources = context.probe().describe(read.query()).stream()
+        List<Identifier> sources = context.probe().describe(read).stream()
                 .map(column -> new Identifier(column.name(), offset))
                 .toList();
         NewRow row = newRow();
@@ -103,16 +96,7 @@ public final class InsertPlanner {
 
     private NewRow newRow() {
         var row = NewRow.inserted(schema);
-        fixed.forEach((column, text) -> {
-            if (!context.reads()
-                    .demand(Sql.of("SELECT ?", context.sql(text)))
-                    .filters()
-                    .isEmpty()) {
-                throw new GrowlerException(SqlState.INVALID_ARGUMENT, "A partition's value must be a constant")
-                        .at(text.offset());
-            }
-            row.set(List.of(column), context.sql(text), text.offset());
-        });
+        fixed.forEach(value -> row.set(List.of(value.column()), value.literal(), value.offset()));
         return row;
     }
 

@@ -12,6 +12,7 @@ import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.read.Demand;
 import dev.growler.planner.statement.PlanContext;
@@ -157,7 +158,7 @@ public final class MergePlanner {
     }
 
     private NewRow sourceRow(int offset) {
-        List<Probe.Column> available = context.probe().describe(Sql.of("FROM ?", source));
+        List<Probe.Column> available = context.probe().describe(Read.of(Sql.of("FROM ?", source)));
         var row = NewRow.inserted(target.schema());
         for (Types.NestedField column : target.schema().columns()) {
             if (Names.find(column.name(), available, Probe.Column::name).isEmpty()) {

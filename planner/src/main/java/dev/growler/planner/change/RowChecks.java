@@ -53,7 +53,7 @@ public final class RowChecks {
                         .toList());
     }
 
-    private static Sql checked(Types.NestedField column, Sql value, int offset) {
+    static Sql checked(Types.NestedField column, Sql value, int offset) {
         List<Sql> arms = rules(column, column.name(), 0).stream()
                 .map(rule -> Sql.of(
                         "WHEN ? THEN ?",

@@ -27,7 +27,8 @@ public interface Probe {
     /** Binds the statement without running it, and fails if it is wrong. */
     void check(Sql statement);
 
-    List<Column> describe(Sql query);
+    /** A query's columns can depend on its rows, as those of a PIVOT do. */
+    List<Column> describe(Read read);
 
     /** The rows of a small query, as text. */
     List<List<@Nullable String>> evaluate(Read read);

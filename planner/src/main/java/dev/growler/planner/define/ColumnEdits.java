@@ -230,7 +230,7 @@ final class ColumnEdits {
             throw refusal(
                     name,
                     "drop",
-                    "files of an earlier layout are partitioned by it. OPTIMIZE the table, and expire its older snapshots, first");
+                    "files of an earlier layout are partitioned by it, and a snapshot still has them. Copy the other columns to a new table");
         }
         editor.edit(builder -> {
             new MetadataUpdate.RemovePartitionSpecs(specs).applyTo(builder);
@@ -261,7 +261,18 @@ final class ColumnEdits {
         return parent.asStructType();
     }
 
-    private static void checkFree(Types.StructType siblings, Identifier name) {
+    private void checkFree(Types.StructType siblings, Identifier name) {
+        boolean isPartitionName = editor.metadata().specs().stream()
+                .flatMap(spec -> spec.fields().stream())
+                .anyMatch(field ->
+                        field.name().equals(name.text()) && !field.transform().isIdentity());
+        if (isPartitionName
+                && siblings.equals(schema().asStruct())
+                && Columns.find(siblings, name.text()).isEmpty()) {
+            throw new GrowlerException(
+                            SqlState.ALREADY_EXISTS, "There is already a partition field called " + name.text())
+                    .at(name.offset());
+        }
         ColumnTypes.checkName(name);
         if (Columns.find(siblings, name.text()).isPresent()) {
             throw new GrowlerException(SqlState.ALREADY_EXISTS, "There is already a column " + name.text())

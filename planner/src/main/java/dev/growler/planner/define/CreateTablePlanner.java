@@ -61,8 +61,7 @@ public final class CreateTablePlanner {
                 replaced.map(TableVersion::id).orElseGet(() -> context.scope().newName(create.name()));
         Optional<Read> query = create.query().map(text -> context.reads().plan(context.sql(text)));
         int queryOffset = create.query().map(Span::offset).orElse(0);
-        List<Probe.Column> produced =
-                query.map(read -> context.probe().describe(read.query())).orElse(List.of());
+        List<Probe.Column> produced = query.map(context.probe()::describe).orElse(List.of());
 
         Map<String, String> properties = replaced.isPresent()
                 ? properties()

@@ -10,6 +10,7 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.ast.AlterTable;
 import dev.growler.parser.ast.IfExists;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.read.SchemaDrift;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.Snapshots;
 import java.util.List;
@@ -71,6 +72,9 @@ final class RefEdits {
         if (snapshot == null) {
             throw new GrowlerException(
                     SqlState.INVALID_STATEMENT, "Table " + editor.base().id() + " has no snapshot yet to point at");
+        }
+        if (create.kind() == AlterTable.RefKind.BRANCH) {
+            SchemaDrift.checkReadable(editor.base().withSnapshot(snapshot));
         }
         long id = snapshot.snapshotId();
         SnapshotRef.Builder ref = existing != null

@@ -1,14 +1,19 @@
 package dev.growler.planner.define;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.CreateView;
 import dev.growler.parser.ast.DropView;
 import dev.growler.parser.ast.IfExists;
 import dev.growler.parser.ast.Name;
-import dev.growler.parser.lexer.Lexer;
+import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
+import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.context.SupportedTables;
 import dev.growler.planner.plan.Plan;
@@ -16,6 +21,7 @@ import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.ViewQueries;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -46,14 +52,7 @@ public final class ViewPlanner {
                             "View %s already exists. Write CREATE OR REPLACE to replace it".formatted(name))
                     .at(name.offset());
         }
-        Lexer.tokens(create.query()).stream()
-                .filter(token -> token.kind() == Token.Kind.PARAMETER)
-                .findFirst()
-                .ifPresent(token -> {
-                    throw new GrowlerException(
-                                    SqlState.INVALID_DEFINITION, "A view cannot hold a parameter or a variable")
-                            .at(token.offset());
-                });
+        checkSelfContained(create.query(), context.probe());
         TableIdentifier id = existing.orElseGet(() -> context.scope().newName(name));
         List<Probe.Column> produced = context.views().describe(id, create.query());
         Optional<ViewMetadata> base = existing.map(context.catalog()::loadView);
@@ -74,6 +73,26 @@ public final class ViewPlanner {
             return Plan.Edit.skipped("View " + drop.name() + " does not exist");
         }
         return Plan.Edit.of(new CatalogEdit.DropView(context.scope().view(drop.name())));
+    }
+
+    /** A view outlives the connection, and is read from any schema. */
+    private static void checkSelfContained(Span query, Probe probe) {
+        var forbidden = new HashSet<>(List.of("query", "query_table", "getvariable"));
+        if (probe.hasDefinitions()) {
+            probe.evaluate(Sql.of("SELECT function_name FROM duckdb_functions() WHERE database_name <> 'system'"))
+                    .forEach(row -> forbidden.add(Names.fold(requireNonNull(row.get(0)))));
+        }
+        var tokens = new Tokens(query);
+        for (int i = 0; !tokens.endsAt(i); i++) {
+            Token token = tokens.get(i);
+            if (token.kind() == Token.Kind.PARAMETER
+                    || (token.isName() && tokens.are(i + 1, "(") && forbidden.contains(Names.fold(token.value())))) {
+                throw new GrowlerException(
+                                SqlState.INVALID_DEFINITION,
+                                "A view cannot use %s: its meaning depends on the connection".formatted(token.text()))
+                        .at(token.offset());
+            }
+        }
     }
 
     private static ViewMetadata metadata(

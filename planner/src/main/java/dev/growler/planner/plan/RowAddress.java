@@ -11,7 +11,8 @@ public final class RowAddress {
     /** The index of the row's file in its scan. */
     public static final Sql FILE = Sql.name(HIDDEN + "_file");
 
-    public static final Sql POSITION = Sql.name(HIDDEN + "_position");
+    public static final String POSITION_NAME = HIDDEN + "_position";
+    public static final Sql POSITION = Sql.name(POSITION_NAME);
 
     /** The row's lineage, which format version 3 keeps: its id, and the commit that last changed it. */
     public static final Sql ROW_ID = Sql.name(HIDDEN + "_row_id");

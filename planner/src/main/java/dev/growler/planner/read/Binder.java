@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.Named;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.plan.Read;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -41,6 +43,11 @@ final class Binder {
         if (answer.isMistake()) {
             probe.check(statement);
         }
+        if (answer.packsAddress()) {
+            throw new GrowlerException(
+                    SqlState.NOT_SUPPORTED,
+                    "The whole row of the table being changed cannot be used here: name its columns");
+        }
         if (answer.plan().isPresent()) {
             return answer.plan();
         }
@@ -59,6 +66,10 @@ final class Binder {
         try {
             return table.isPresent() && relations.declare(table.get());
         } catch (RuntimeException e) {
+            if (table.orElse(null) instanceof Named.StoredView) {
+                // Binding its query may have spoilt DuckDB's transaction.
+                throw e;
+            }
             // It may be a column's name. If the binder does miss the table, loading it fails again.
             return false;
         }
@@ -135,7 +146,7 @@ final class Binder {
                             .isPresent()) {
                 continue;
             }
-            List<Probe.Column> columns = probe.describe(scan);
+            List<Probe.Column> columns = probe.describe(Read.of(scan));
             parts.add(statement.slice(at, file.offset()));
             parts.add(Sql.of(
                     "(?)",

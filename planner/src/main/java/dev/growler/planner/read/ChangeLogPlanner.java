@@ -2,6 +2,7 @@ package dev.growler.planner.read;
 
 import dev.growler.catalog.TableVersion;
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 import dev.growler.planner.plan.Source;
 import java.util.ArrayList;
@@ -13,8 +14,10 @@ import java.util.Objects;
 import org.apache.iceberg.ChangelogUtil;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.DeleteFileSet;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,15 @@ public final class ChangeLogPlanner {
 
     /** The changes after one snapshot, or from the table's beginning, up to and with the version's own. */
     public static Source.ChangeLog plan(TableVersion table, @Nullable Snapshot from) {
+        for (Types.NestedField added :
+                ChangelogUtil.changelogSchema(new Schema()).columns()) {
+            if (table.schema().columns().stream().anyMatch(column -> Names.match(column.name(), added.name()))) {
+                throw new GrowlerException(
+                        SqlState.NOT_SUPPORTED,
+                        "Cannot list the changes of table %s: it has a column %s of its own"
+                                .formatted(table.id(), added.name()));
+            }
+        }
         var steps = new ArrayList<Source.Step>();
         Map<String, FileScanTask> before = files(table, from);
         for (Snapshot snapshot : between(table, from)) {

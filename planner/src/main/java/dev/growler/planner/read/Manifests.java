@@ -48,7 +48,8 @@ final class Manifests {
                 file = manifest.path();
                 read(table, manifest);
             }
-            return failure.getMessage();
+            return requireNonNullElse(
+                    failure.getMessage(), "a manifest holds a value that is not of its column's type");
         } catch (NotFoundException e) {
             return e.getMessage();
         } catch (IOException | RuntimeException e) {

@@ -2,6 +2,7 @@ package dev.growler.planner.read;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.planner.plan.RowAddress;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -49,5 +50,12 @@ record ProbeAnswer(Optional<JsonNode> plan, Optional<String> missingTable, boole
 
     private static ProbeAnswer missing(String table) {
         return new ProbeAnswer(Optional.empty(), Optional.of(table), false);
+    }
+
+    /** Whether a row has been made into a struct along with its hidden columns. */
+    boolean packsAddress() {
+        return plan.stream()
+                .flatMap(tree -> tree.findValuesAsText("first").stream())
+                .anyMatch(RowAddress.POSITION_NAME::equals);
     }
 }

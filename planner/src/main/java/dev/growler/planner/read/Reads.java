@@ -95,9 +95,15 @@ public final class Reads {
         return new Read(query, views);
     }
 
+    /** The stand-ins will do, unless the query is one whose columns may depend on rows. */
     public List<Probe.Column> describe(Sql query) {
-        bind(query, Mentions.of(query));
-        return probe.describe(query);
+        if (bind(query, Mentions.of(query)).isPresent()) {
+            return probe.describe(Read.of(query));
+        }
+        int before = planned.size();
+        Read read = plan(query);
+        planned.subList(before, planned.size()).clear();
+        return probe.describe(read);
     }
 
     public List<Planned> planned() {

@@ -2,6 +2,7 @@ package dev.growler.planner.read;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.growler.catalog.ManifestWorkers;
 import dev.growler.catalog.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
@@ -13,26 +14,38 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableScan;
-import org.apache.iceberg.expressions.And;
 import org.apache.iceberg.expressions.Evaluator;
 import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.expressions.Literal;
-import org.apache.iceberg.expressions.Or;
 import org.apache.iceberg.expressions.Projections;
-import org.apache.iceberg.expressions.UnboundPredicate;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.types.Types;
 
 /** Has Iceberg choose the files that may hold rows which match a filter. */
 public final class ScanPlanner {
     private ScanPlanner() {}
 
     public static Scan plan(TableVersion table, Expression filter, boolean addressed) {
+        SchemaDrift.checkReadable(table);
         boolean none = filter.op() == Expression.Operation.FALSE || table.snapshot() == null;
-        return of(table, none ? List.of() : files(table, inLatestNames(filter, table)), addressed);
+        return of(table, none ? List.of() : files(table, SchemaDrift.toLatest(filter, table)), addressed);
+    }
+
+    /** An append reads no rows, but it carries the manifest list on, and with it any loss. */
+    public static void checkWhole(TableVersion table) {
+        try {
+            if (table.snapshot() != null) {
+                Manifests.checkWhole(table);
+            }
+        } catch (IOException | RuntimeException e) {
+            throw unreadable(table, e);
+        }
+    }
+
+    private static GrowlerException unreadable(TableVersion table, Exception failure) {
+        return new GrowlerException(
+                SqlState.IO_ERROR,
+                "Cannot read table %s: %s".formatted(table.id(), Manifests.diagnose(table, failure)),
+                failure);
     }
 
     public static Scan of(TableVersion table, List<FileScanTask> files, boolean addressed) {
@@ -44,7 +57,8 @@ public final class ScanPlanner {
         var partitionFilters = new HashMap<Integer, Evaluator>();
         TableScan scan =
                 table.table().newScan().filter(UuidPredicates.without(filter)).ignoreResiduals();
-        try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
+        try (CloseableIterable<FileScanTask> tasks =
+                scan.planWith(ManifestWorkers.of(table.snapshot(), table.io())).planFiles()) {
             Manifests.checkWhole(table);
             for (FileScanTask task : tasks) {
                 // A partition's value, unlike a bound, can be held against the whole filter.
@@ -58,48 +72,12 @@ public final class ScanPlanner {
                 }
             }
         } catch (IOException | RuntimeException e) {
-            throw new GrowlerException(
-                    SqlState.IO_ERROR,
-                    "Cannot read table %s: %s".formatted(table.id(), Manifests.diagnose(table, e)),
-                    e);
+            throw unreadable(table, e);
         }
         // Manifests are read in parallel; this gives rows back in the order in which they were written.
         files.sort(Comparator.comparing(
                         (FileScanTask task) -> requireNonNullElse(task.file().dataSequenceNumber(), 0L))
                 .thenComparing(task -> task.file().location()));
         return files;
-    }
-
-    /** Iceberg binds a filter to the latest schema, in which a column may have another name, or be gone. */
-    private static Expression inLatestNames(Expression filter, TableVersion table) {
-        if (table.schema().schemaId() == table.metadata().currentSchemaId()) {
-            return filter;
-        } else if (filter instanceof And and) {
-            return Expressions.and(inLatestNames(and.left(), table), inLatestNames(and.right(), table));
-        } else if (filter instanceof Or or) {
-            return Expressions.or(inLatestNames(or.left(), table), inLatestNames(or.right(), table));
-        } else if (filter instanceof UnboundPredicate<?> predicate) {
-            Types.NestedField then = table.schema().findField(predicate.ref().name());
-            Schema latest = table.metadata().schema();
-            Types.NestedField now = latest.findField(then.fieldId());
-            // A column that is required now may have held NULL then.
-            return now == null || !now.type().equals(then.type()) || now.isRequired() != then.isRequired()
-                    ? Expressions.alwaysTrue()
-                    : renamed(predicate, latest.findColumnName(then.fieldId()));
-        }
-        return filter;
-    }
-
-    private static Expression renamed(UnboundPredicate<?> predicate, String name) {
-        if (predicate.literals() == null) {
-            return Expressions.predicate(predicate.op(), name);
-        }
-        return predicate.literals().size() == 1
-                ? Expressions.predicate(
-                        predicate.op(), name, predicate.literals().get(0))
-                : Expressions.predicate(
-                        predicate.op(),
-                        name,
-                        predicate.literals().stream().map(Literal::value).toList());
     }
 }

@@ -6,7 +6,6 @@ import dev.growler.catalog.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
-import dev.growler.common.SqlState;
 import dev.growler.parser.TableReferences;
 import dev.growler.parser.ast.Argument;
 import dev.growler.parser.ast.Name;
@@ -22,12 +21,10 @@ import dev.growler.planner.read.Contents;
 import dev.growler.planner.read.Mentions;
 import dev.growler.planner.read.Relation;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.IntStream;
 import org.apache.iceberg.Snapshot;
 
 /** Replaces time travel, {@code table_changes} and {@code iceberg_scan}, which DuckDB cannot bind, by hidden views. */
-public final class SpecialTables {
+final class SpecialTables {
     private static final List<String> CHANGES = List.of("table", "from_snapshot", "to_snapshot");
     private static final List<String> SCAN =
             List.of("path", "snapshot_from_id", "snapshot_from_timestamp", "allow_moved_paths");
@@ -36,23 +33,6 @@ public final class SpecialTables {
 
     SpecialTables(PlanContext context) {
         this.context = context;
-    }
-
-    /** A temporary view or a macro would outlive the hidden views that stand for these. */
-    public static void refuseIfStored(Span command) {
-        var tokens = new Tokens(command);
-        int kind = IntStream.range(1, 6)
-                .filter(i -> !Set.of("OR", "REPLACE", "TEMP", "TEMPORARY").contains(tokens.keyword(i)))
-                .findFirst()
-                .orElse(0);
-        if (tokens.are(0, "CREATE") && !tokens.are(kind, "TABLE")) {
-            TableReferences.find(command).stream().findFirst().ifPresent(reference -> {
-                throw new GrowlerException(
-                                SqlState.NOT_SUPPORTED,
-                                "A temporary view or a macro cannot hold time travel, table_changes or iceberg_scan. Use CREATE VIEW, or a temporary table")
-                        .at(reference.text().offset());
-            });
-        }
     }
 
     void replaceIn(Span text) {

@@ -7,6 +7,7 @@ import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.ChangelogOperation;
 
 /** The rows that each snapshot inserted and deleted. A row that only moved to another file is neither. */
@@ -22,8 +23,8 @@ final class ChangeLogQuery {
             Sql gone = missing(before, after, step);
             Sql come = missing(after, before, step);
             if (!step.before().files().isEmpty()) {
-                queries.add(labelled(Sql.of("? EXCEPT ALL ?", gone, come), ChangelogOperation.DELETE, ordinal, step));
-                come = Sql.of("? EXCEPT ALL ?", come, gone);
+                queries.add(labelled(except(gone, come), ChangelogOperation.DELETE, ordinal, step));
+                come = except(come, gone);
             }
             queries.add(labelled(come, ChangelogOperation.INSERT, ordinal, step));
         }
@@ -42,6 +43,15 @@ final class ChangeLogQuery {
                 RowAddress.FILE,
                 Sql.number(step.shared()),
                 address);
+    }
+
+    /** Rows are compared as bytes too, since to SQL the two zeros are equal, and under a collation so is other text. */
+    private static Sql except(Sql rows, Sql others) {
+        Sql side = Sql.name(RowAddress.HIDDEN + "_row");
+        Sql exact = Sql.name(RowAddress.HIDDEN + "_exact");
+        UnaryOperator<Sql> keyed =
+                query -> Sql.of("SELECT *, encode(CAST(? AS VARCHAR)) AS ? FROM (?) AS ?", side, exact, query, side);
+        return Sql.of("SELECT * EXCLUDE (?) FROM (? EXCEPT ALL ?)", exact, keyed.apply(rows), keyed.apply(others));
     }
 
     private static Sql labelled(Sql rows, ChangelogOperation operation, int ordinal, Source.Step step) {

@@ -60,7 +60,7 @@ final class Footers {
                 FROM (SELECT file_name, to_json(list(
                              {name: name, id: field_id, type: duckdb_type, kind: converted_type,
                               repetition: repetition_type, children: num_children}
-                             ORDER BY column_id)) AS nodes
+                             ORDER BY column_id ASC)) AS nodes
                       FROM parquet_schema(?) GROUP BY file_name)
                 GROUP BY nodes
                 """, ParquetFiles.list(files));

@@ -141,9 +141,26 @@ final class Projection {
             // The stored number is the value, as with INT96. A cast would move it by the connection's time zone.
             return DuckValues.timestamp(type, DuckValues.internal(type, value));
         }
+        if (wouldRound(stored, type)) {
+            throw new GrowlerException(
+                    SqlState.TYPE_MISMATCH, "it holds %s values for a column of the type %s".formatted(stored, type));
+        }
         return stored.equals("BLOB") && type.typeId() == Type.TypeID.STRING
                 ? Sql.of("decode(?)", value)
                 : DuckTypes.cast(value, type);
+    }
+
+    /** Any other cast that does not fit fails by itself. */
+    private static boolean wouldRound(String stored, Type type) {
+        boolean isFloating = stored.equals("FLOAT") || stored.equals("DOUBLE");
+        int scale = stored.startsWith("DECIMAL") ? Integer.parseInt(stored.replaceAll(".*,|\\D", "")) : 0;
+        return switch (type.typeId()) {
+            case INTEGER, LONG -> isFloating || scale > 0;
+            case DECIMAL -> isFloating || scale > ((Types.DecimalType) type).scale();
+            case FLOAT, DOUBLE -> !stored.equals("FLOAT");
+            case DATE -> stored.startsWith("TIMESTAMP");
+            default -> false;
+        };
     }
 
     private static FileField child(FileField parent, int index) {
