@@ -38,7 +38,7 @@ public final class Duck implements AutoCloseable {
 
     private final Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "growler-" + UUID.randomUUID());
     private final DuckDBConnection connection;
-    private final DuckErrors errors = new DuckErrors();
+    private final DuckErrors errors = new DuckErrors(this);
     private volatile @Nullable Statement running;
     private volatile boolean cancelled;
     private boolean streaming;

@@ -13,6 +13,7 @@ import dev.growler.planner.plan.RowAddress;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -30,7 +31,16 @@ public final class DuckErrors {
             Pattern.compile("\\s*Please try installing and loading.*", Pattern.DOTALL);
     private static final Pattern QUOTED = Pattern.compile("\"([^\"]+)\"");
 
+    private static final Pattern DECODING = Pattern.compile(
+            "don't know what type|TProtocol|thrift|parquet|decompress|zstd|snappy|gzip|page|dictionary|out of buffer",
+            Pattern.CASE_INSENSITIVE);
+
     private final Map<String, String> tablesByFile = new HashMap<>();
+    private final Duck duck;
+
+    DuckErrors(Duck duck) {
+        this.duck = duck;
+    }
 
     /** Has an error about this file name its table too. */
     public void attribute(Path file, String table) {
@@ -61,12 +71,30 @@ public final class DuckErrors {
             return new GrowlerException(
                     SqlState.IO_ERROR, "Cannot read table " + table.get() + ": " + message, failure);
         }
+        Optional<String> damaged =
+                !error.has("position") && DECODING.matcher(message).find() ? findDamaged() : Optional.empty();
+        if (damaged.isPresent()) {
+            return new GrowlerException(
+                    SqlState.IO_ERROR,
+                    "Cannot read table %s: the file %s is damaged: %s"
+                            .formatted(tablesByFile.get(damaged.get()), damaged.get(), message),
+                    failure);
+        }
         Optional<Sql.Culprit> culprit = place(error, statement.text()).flatMap(statement::culprit);
         String subject = culprit.flatMap(Sql.Culprit::subject)
                 .map(text -> "Cannot store the value in " + text + ": ")
                 .orElse("");
         var explained = new GrowlerException(state(error), subject + tidy(message), failure);
         return culprit.map(place -> explained.at(place.offset())).orElse(explained);
+    }
+
+    /** DuckDB does not say in which file it met a page that it cannot decode. */
+    private Optional<String> findDamaged() {
+        return duck.firstFailing(
+                List.copyOf(tablesByFile.keySet()),
+                file -> Sql.of(
+                        "SELECT max(hash(COLUMNS(*))) FROM read_parquet([{filename: ?}], hive_partitioning = false)",
+                        Sql.string(file)));
     }
 
     private static JsonNode parse(String text) {
@@ -112,6 +140,7 @@ public final class DuckErrors {
                         .orElse("")));
         return text.replaceFirst("(?s)\\s*Stack Trace:.*", "")
                 .replace("!\nDid you", ". Did you")
+                .replace("Values list \"", "Table \"")
                 .strip();
     }
 

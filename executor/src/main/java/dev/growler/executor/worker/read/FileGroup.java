@@ -60,6 +60,7 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
     static Path local(ContentFile<?> file, Scan scan, Workspace workspace) {
         Path path = LocalCopies.of(scan.io(), file.location());
         workspace.duck().errors().attribute(path, scan.table());
+        StoredFiles.checkParquet(file, path, scan, workspace.duck());
         return path;
     }
 

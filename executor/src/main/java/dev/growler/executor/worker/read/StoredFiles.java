@@ -1,8 +1,14 @@
 package dev.growler.executor.worker.read;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.common.Sql;
+import dev.growler.executor.duck.Duck;
 import dev.growler.planner.plan.Scan;
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
@@ -46,6 +52,24 @@ final class StoredFiles {
             if (found < file.recordCount()) {
                 throw new EOFException("it is cut off after %d of its %d rows".formatted(found, file.recordCount()));
             }
+        }
+    }
+
+    /** A file of another length than its manifest says may be another file. */
+    static void checkParquet(ContentFile<?> file, Path path, Scan scan, Duck duck) {
+        if (path.toFile().length() == file.fileSizeInBytes()) {
+            return;
+        }
+        // This names the file if it has no footer.
+        requireNonNull(Footers.of(List.of(path), scan.table(), duck));
+        long rows = Long.parseLong(
+                duck.value(Sql.of("SELECT num_rows FROM parquet_file_metadata(?)", ParquetFiles.list(List.of(path)))));
+        if (rows != file.recordCount()) {
+            throw FileGroup.unreadable(
+                    scan,
+                    file.location(),
+                    "it has %d rows, and should have %d".formatted(rows, file.recordCount()),
+                    null);
         }
     }
 }
