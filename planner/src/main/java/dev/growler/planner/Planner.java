@@ -41,6 +41,7 @@ import dev.growler.planner.show.DescribePlanner;
 import dev.growler.planner.show.ScanReport;
 import dev.growler.planner.show.ShowPlanner;
 import dev.growler.planner.statement.PlanContext;
+import java.util.Locale;
 
 /** Plans one statement. */
 public final class Planner {
@@ -94,6 +95,7 @@ public final class Planner {
             return new Plan.Explained(
                     explain.analyze(), plan, ScanReport.of(context.reads().planned()));
         }
-        throw new GrowlerException(SqlState.NOT_SUPPORTED, "This statement is not supported");
+        String words = statement.getClass().getSimpleName().replaceAll("(?<=.)(?=[A-Z])", " ");
+        throw new GrowlerException(SqlState.NOT_SUPPORTED, words.toUpperCase(Locale.ROOT) + " is not supported");
     }
 }
