@@ -42,10 +42,4 @@ public interface CatalogView {
                 .flatMap(schema -> Stream.concat(Stream.of(schema), schemasBelow(schema).stream()))
                 .toList();
     }
-
-    default List<TableIdentifier> allTables() {
-        return schemasBelow(Namespace.empty()).stream()
-                .flatMap(schema -> tablesIn(schema).stream())
-                .toList();
-    }
 }

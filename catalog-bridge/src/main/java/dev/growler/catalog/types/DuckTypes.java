@@ -4,7 +4,6 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import java.util.UUID;
-import java.util.function.Function;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
@@ -13,11 +12,6 @@ public final class DuckTypes {
     private DuckTypes() {}
 
     public static Sql of(Type type) {
-        return of(type, Types.NestedField::name);
-    }
-
-    /** The type, with the fields of its structs under other names. */
-    public static Sql of(Type type, Function<Types.NestedField, String> nameOf) {
         return switch (type.typeId()) {
             case BOOLEAN -> Sql.of("BOOLEAN");
             case INTEGER, UNKNOWN -> Sql.of("INTEGER");
@@ -36,18 +30,18 @@ public final class DuckTypes {
                 var decimal = (Types.DecimalType) type;
                 yield Sql.of("DECIMAL(?,?)", Sql.number(decimal.precision()), Sql.number(decimal.scale()));
             }
-            case LIST -> Sql.of("?[]", of(type.asListType().elementType(), nameOf));
+            case LIST -> Sql.of("?[]", of(type.asListType().elementType()));
             case MAP ->
                 Sql.of(
                         "MAP(?, ?)",
-                        of(type.asMapType().keyType(), nameOf),
-                        of(type.asMapType().valueType(), nameOf));
+                        of(type.asMapType().keyType()),
+                        of(type.asMapType().valueType()));
             case STRUCT ->
                 Sql.of(
                         "STRUCT(?)",
                         Sql.list(
                                 type.asStructType().fields(),
-                                field -> Sql.of("? ?", Sql.name(nameOf.apply(field)), of(field.type(), nameOf))));
+                                field -> Sql.of("? ?", Sql.name(field.name()), of(field.type()))));
             default -> throw new GrowlerException(SqlState.NOT_SUPPORTED, "The type " + type + " is not supported");
         };
     }
