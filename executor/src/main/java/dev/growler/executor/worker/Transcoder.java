@@ -43,6 +43,14 @@ import org.jspecify.annotations.Nullable;
  * Avro, ORC and {@code fixed}. Only this class loads Parquet's Java library and Hadoop.
  */
 public final class Transcoder {
+    /**
+     * Iceberg's reader gives stored lineage only if it is told what the other rows inherit. These inherit a negative
+     * number, which is written as NULL again.
+     */
+    private static final Map<Integer, Long> NO_LINEAGE = Map.of(
+            MetadataColumns.ROW_ID.fieldId(), Long.MIN_VALUE,
+            MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId(), Long.MIN_VALUE);
+
     private Transcoder() {}
 
     /** Makes a Parquet file that has every one of the columns. */
@@ -94,6 +102,7 @@ public final class Transcoder {
         try (CloseableIterable<Record> rows = FormatModelRegistry.<Record, Object>readBuilder(
                         FileFormat.PARQUET, Record.class, org.apache.iceberg.Files.localInput(source.toFile()))
                 .project(written)
+                .idToConstant(NO_LINEAGE)
                 .build()) {
             write(
                     CloseableIterable.transform(
@@ -151,7 +160,10 @@ public final class Transcoder {
             case STRUCT -> {
                 GenericRecord row = GenericRecord.create(type.asStructType());
                 for (int i = 0; i < row.size(); i++) {
-                    row.set(i, restore(type.asStructType().fields().get(i).type(), ((Record) value).get(i), format));
+                    Types.NestedField field = type.asStructType().fields().get(i);
+                    Object stored = ((Record) value).get(i);
+                    boolean inherited = NO_LINEAGE.containsKey(field.fieldId()) && (Long) stored < 0;
+                    row.set(i, inherited ? null : restore(field.type(), stored, format));
                 }
                 yield row;
             }
