@@ -1,7 +1,9 @@
 package dev.growler.executor.worker.write;
 
+import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
 import dev.growler.planner.plan.Layout;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,6 +12,8 @@ import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PropertyUtil;
 
 /** A table's write properties as options of DuckDB's COPY. */
@@ -33,6 +37,12 @@ final class CopyOptions {
         if (properties.containsKey(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES)) {
             // Otherwise DuckDB's own limit on rows stays, as small groups are read in parallel.
             options.add(Sql.of("ROW_GROUP_SIZE ?", Sql.number(Integer.MAX_VALUE)));
+        }
+        List<Types.NestedField> variants = variants(layout.schema());
+        if (!variants.isEmpty()) {
+            // DuckDB would shred them by the types that it sees, and Spark's vectorised reader fails on that.
+            options.add(Sql.of(
+                    "SHREDDING {?}", Sql.list(variants, column -> Sql.of("?: 'VARIANT'", Sql.string(column.name())))));
         }
         return options;
     }
@@ -62,6 +72,20 @@ final class CopyOptions {
                     Sql.number(PropertyUtil.propertyAsInt(properties, TableProperties.PARQUET_COMPRESSION_LEVEL, 0))));
         }
         return options;
+    }
+
+    private static List<Types.NestedField> variants(Schema schema) {
+        for (Types.NestedField column : schema.columns()) {
+            if (column.type().isNestedType() && TypeUtil.find(column.type(), Type::isVariantType) != null) {
+                throw new GrowlerException(
+                        SqlState.NOT_SUPPORTED,
+                        "Cannot write column %s: a variant inside another type is not supported. Make the whole column a VARIANT"
+                                .formatted(column.name()));
+            }
+        }
+        return schema.columns().stream()
+                .filter(column -> column.type().isVariantType())
+                .toList();
     }
 
     private static Sql fieldIds(Type.NestedType type) {
