@@ -305,5 +305,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- Tests against PyIceberg and Spark. See docs/interoperability.md. -->
+    <profile>
+      <id>peers</id>
+      <modules>
+        <module>src/test/spark</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

@@ -48,6 +48,16 @@
       <properties>
         <excludedGroups/>
       </properties>
+      <dependencies>
+        <!-- Only so that it is built first: it runs in a process of its own. -->
+        <dependency>
+          <groupId>dev.growler</groupId>
+          <artifactId>growler-spark-peer</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
   </profiles>
 </project>

@@ -95,7 +95,7 @@ final class Lake implements AutoCloseable {
         List<String> expected = rows("FROM " + model, columns);
         Rows.assertSame("our rows", rows("FROM " + table, columns), expected);
         Rows.assertSame(
-                "the other engine's rows",
+                reader.getClass().getSimpleName() + "'s rows",
                 text(reader.rows(this, table, columns), columns),
                 expected.stream().map(reader::blur).sorted().toList());
     }
@@ -104,7 +104,7 @@ final class Lake implements AutoCloseable {
         List<Integer> expected = ids(model, filter);
         assertThat(ids(table, filter)).as("ours, where %s", filter.sql()).containsExactlyInAnyOrderElementsOf(expected);
         assertThat(reader.ids(this, table, filter))
-                .as("the other engine's, where %s", filter.sql())
+                .as("%s's, where %s", reader.getClass().getSimpleName(), filter.sql())
                 .containsExactlyInAnyOrderElementsOf(expected);
     }
 

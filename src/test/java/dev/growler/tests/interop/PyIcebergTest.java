@@ -3,28 +3,23 @@ package dev.growler.tests.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.provider.Arguments;
 
 /** PyIceberg reads our tables, and shares a catalog with us whichever of us made it. */
 @Tag("peers")
+@ExtendWith(Peers.class)
 class PyIcebergTest extends ReaderContract {
     private PyIceberg python;
 
     @BeforeAll
-    void start() throws IOException {
-        python = new PyIceberg();
-    }
-
-    @AfterAll
-    void stop() throws IOException {
-        python.close();
+    void meet(PyIceberg python) {
+        this.python = python;
     }
 
     @Override
