@@ -81,6 +81,10 @@ class ChangesTest extends CountingFiles {
     void rowsWithoutASourceAreSoughtWhereTheirClauseSays() throws Exception {
         String merge = "MERGE INTO t USING (VALUES (9000)) s(id) ON t.id = s.id WHEN MATCHED THEN DELETE ";
         assertChangeOpens(2, NEWEST + " OR id = 5", merge + "WHEN NOT MATCHED BY SOURCE AND t.id < 10 THEN DELETE");
+        assertChangeOpens(2, NEWEST + " OR id = 5", merge + """
+                WHEN NOT MATCHED BY SOURCE AND t.id < 20 THEN DELETE
+                WHEN NOT MATCHED BY SOURCE AND t.id > 9990 THEN DELETE
+                """);
         assertChangeOpens(5, "true", merge + "WHEN NOT MATCHED BY SOURCE THEN UPDATE SET version = 1");
     }
 

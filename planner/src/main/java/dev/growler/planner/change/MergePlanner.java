@@ -71,13 +71,11 @@ public final class MergePlanner {
             Expression keys = context.reads().joinFilter(join, target.relation(), SOURCE);
             demand = context.reads().demand(union(branches)).narrow(target.relation(), keys);
         }
-        Optional<Sql> bySource = branch(
-                Merge.When.NOT_MATCHED_BY_SOURCE,
-                Sql.of("? ANTI JOIN ? ON ?", target.source(), source, on),
-                target.address());
+        Sql unmatched = Sql.of("? ANTI JOIN ? ON ?", target.source(), source, on);
+        Optional<Sql> bySource = branch(Merge.When.NOT_MATCHED_BY_SOURCE, unmatched, target.address());
         if (bySource.isPresent()) {
             branches.add(bySource.get());
-            demand = demand.or(context.reads().demand(union(List.of(bySource.get()))));
+            demand = demand.or(demandBySource(bySource.get(), unmatched));
         }
         return target.plan(
                 "merge",
@@ -87,13 +85,30 @@ public final class MergePlanner {
                 "Cannot change a row twice: more than one source row matches it. Make the source unique in the columns of ON");
     }
 
+    /** Several clauses become a CASE, which prunes nothing, so their conditions are also probed as a filter. */
+    private Demand demandBySource(Sql branch, Sql unmatched) {
+        Demand demand = context.reads().demand(union(List.of(branch)));
+        List<Sql> conditions = clauses(Merge.When.NOT_MATCHED_BY_SOURCE).stream()
+                .map(this::condition)
+                .toList();
+        if (conditions.size() == 1) {
+            return demand;
+        }
+        Sql touched =
+                context.with(merge.with(), Sql.of("SELECT 1 FROM ? WHERE ?", unmatched, Sql.join(" OR ", conditions)));
+        return demand.narrow(target.relation(), context.reads().demand(touched).of(target.relation()));
+    }
+
+    private List<Merge.Clause> clauses(Merge.When when) {
+        return merge.clauses().stream().filter(clause -> clause.when() == when).toList();
+    }
+
     private Sql union(List<Sql> branches) {
         return context.with(merge.with(), Sql.join(" UNION ALL ", branches));
     }
 
     private Optional<Sql> branch(Merge.When when, Sql join, Sql address) {
-        List<Merge.Clause> clauses =
-                merge.clauses().stream().filter(clause -> clause.when() == when).toList();
+        List<Merge.Clause> clauses = clauses(when);
         if (clauses.isEmpty()) {
             return Optional.empty();
         }
