@@ -37,12 +37,16 @@ final class Alterations {
             Field field = table.newField(fields, 1);
             fields.add(field);
             FieldPath added = new FieldPath(path.parents()).down(field);
-            String fallback = table.version() == 3 && added.isLeaf() && dice.oneIn(2)
-                    ? " DEFAULT " + field.type().present(dice)
-                    : "";
+            String fallback = table.version() == 3 && added.isLeaf() && dice.oneIn(2) ? defaultClause(field) : "";
             return Step.both("ALTER TABLE t ADD COLUMN %s %s%s"
                     .formatted(added.sql(), field.type().sql(), fallback));
         });
+    }
+
+    /** Iceberg has no default that is NaN or infinite. */
+    private String defaultClause(Field field) {
+        String value = field.type().present(dice);
+        return value.matches("'(nan|-?inf)'.*") ? "" : " DEFAULT " + value;
     }
 
     /** Two columns and a leaf always stay, for the other generators to use. */
