@@ -20,8 +20,8 @@ import org.apache.iceberg.catalog.Namespace;
 
 /** What a connection remembers between statements, on our side and on DuckDB's. */
 final class SessionState implements AutoCloseable {
-    private final Duck duck = new Duck();
-    private final DuckState duckState = new DuckState(duck);
+    private final Duck duck;
+    private final DuckState duckState;
     private final HashFunctions hashes = new HashFunctions();
     private final Map<String, String> snapshotSummary;
     private Settings settings;
@@ -30,6 +30,8 @@ final class SessionState implements AutoCloseable {
     SessionState(ConnectionOptions options) {
         this.settings = Settings.initial(options.tableDefaults(), options.pruning());
         this.snapshotSummary = options.snapshotSummary();
+        this.duck = new Duck();
+        this.duckState = new DuckState(duck);
         try {
             options.applyTo(duck);
             if (!options.engine().isEmpty()) {
