@@ -19,6 +19,9 @@ public final class RowAddress {
 
     public static final Sql SEQUENCE = Sql.name(HIDDEN + "_sequence");
 
+    /** The two columns that tell one stored row from another, as a list. */
+    public static final Sql KEY = Sql.list(List.of(FILE, POSITION));
+
     private RowAddress() {}
 
     /** All of them, in order. Each is a BIGINT. */

@@ -33,16 +33,15 @@ final class ChangeLogQuery {
 
     /** The rows of one side that are not at the same address on the other. */
     private static Sql missing(Sql side, Sql other, Source.Step step) {
-        Sql address = Sql.list(List.of(RowAddress.FILE, RowAddress.POSITION));
         return Sql.of(
                 "SELECT ? FROM (?) AS side ANTI JOIN (SELECT ? FROM (?) WHERE ? < ?) AS other USING (?)",
                 Sql.list(step.before().schema().columns(), column -> Sql.name(column.name())),
                 side,
-                address,
+                RowAddress.KEY,
                 other,
                 RowAddress.FILE,
                 Sql.number(step.shared()),
-                address);
+                RowAddress.KEY);
     }
 
     /** Rows are compared as bytes too, since to SQL the two zeros are equal, and under a collation so is other text. */

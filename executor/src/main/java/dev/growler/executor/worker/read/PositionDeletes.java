@@ -20,8 +20,6 @@ import org.duckdb.DuckDBAppender;
 
 /** The positions that position delete files and deletion vectors remove from a scan's files. */
 public final class PositionDeletes {
-    private static final Sql COLUMNS = Sql.list(List.of(RowAddress.FILE, RowAddress.POSITION));
-
     /** A delete file, and the index of a data file that it applies to. */
     private record Use(DeleteFile deletes, int file) {}
 
@@ -65,7 +63,7 @@ public final class PositionDeletes {
         }
         return queries.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Sql.of("FROM (?) AS positions(?)", Sql.join(" UNION ALL ", queries), COLUMNS));
+                : Optional.of(Sql.of("FROM (?) AS positions(?)", Sql.join(" UNION ALL ", queries), RowAddress.KEY));
     }
 
     private Sql ofOneFileEach(List<Use> uses) {

@@ -60,8 +60,7 @@ public final class ScanQuery {
         }
         var joins = new ArrayList<>(equality.joins(Sql.of("stored")));
         PositionDeletes.of(scan, files, workspace)
-                .ifPresent(deleted -> joins.add(Sql.of(
-                        "ANTI JOIN (?) AS deleted USING (?, ?)", deleted, RowAddress.FILE, RowAddress.POSITION)));
+                .ifPresent(deleted -> joins.add(Sql.of("ANTI JOIN (?) AS deleted USING (?)", deleted, RowAddress.KEY)));
         return Sql.of(
                 "SELECT ? FROM (?) AS stored ?",
                 Sql.list(names()),

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** Writes a staged relation of {@link Changes}, as merge-on-read or as copy-on-write. */
 public final class ChangeWriter {
     private static final Sql CHANGES = Sql.name(Changes.TABLE);
-    private static final Sql ADDRESS = Sql.list(List.of(RowAddress.FILE, RowAddress.POSITION));
 
     /** What the changes do to one file or, with no file, what they insert. */
     private record Tally(@Nullable Integer file, long rows, long positions) {}
@@ -58,7 +57,7 @@ public final class ChangeWriter {
     private FileChanges mergeOnRead(long rows, List<Tally> tallies) {
         List<DataFile> added = writeRows(task.newRows().stream().toList());
         List<Integer> touched = files(tallies, tally -> true);
-        Sql positions = Sql.of("SELECT ? FROM ? WHERE ? IS NOT NULL", ADDRESS, CHANGES, RowAddress.FILE);
+        Sql positions = Sql.of("SELECT ? FROM ? WHERE ? IS NOT NULL", RowAddress.KEY, CHANGES, RowAddress.FILE);
         List<Tally> totals = tallies;
         Optional<Sql> earlier = PositionDeletes.of(scan, touched, workspace);
         if (earlier.isPresent()) {
@@ -89,9 +88,9 @@ public final class ChangeWriter {
                     "SELECT ? FROM (?) AS stored ANTI JOIN (SELECT ? FROM ?) AS changed USING (?)",
                     Sql.list(columns),
                     new ScanQuery(scan, workspace).of(surviving),
-                    ADDRESS,
+                    RowAddress.KEY,
                     CHANGES,
-                    ADDRESS));
+                    RowAddress.KEY));
         }
         task.newRows().ifPresent(queries::add);
         FileChanges removal = FileChanges.removing(rows, tasks(files(tallies, tally -> true)));
