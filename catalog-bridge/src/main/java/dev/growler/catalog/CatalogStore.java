@@ -1,5 +1,6 @@
 package dev.growler.catalog;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +13,19 @@ import org.apache.iceberg.view.ViewOperations;
 
 /** A kind of catalog, reduced to what transactions need of it. Names are exact. One connection uses one instance. */
 public interface CatalogStore extends AutoCloseable {
+    /** Where each table's metadata was at one moment, as far as the catalog can tell that. */
+    record Moment(Map<TableIdentifier, String> tables) {
+        Optional<String> metadataLocation(TableIdentifier table) {
+            return Optional.ofNullable(tables.get(table));
+        }
+
+        Collection<String> metadataLocations() {
+            return tables.values();
+        }
+    }
+
+    Moment now();
+
     List<Namespace> schemasIn(Namespace parent);
 
     List<TableIdentifier> tablesIn(Namespace schema);
@@ -29,7 +43,13 @@ public interface CatalogStore extends AutoCloseable {
     /** The storage of tables that do not exist yet. */
     FileIO io();
 
-    /** Runs changes so that all of them take effect or none. Only a {@link CommitStateUnknownException} leaves doubt. */
+    /** Whether {@link #atomically} can take changes to more than one table. */
+    boolean commitsTablesTogether();
+
+    /**
+     * Runs changes so that all of them take effect or none. Only a {@link CommitStateUnknownException} leaves doubt,
+     * and even then the outcome must be settled by the time that it is thrown.
+     */
     void atomically(Runnable changes);
 
     void createSchema(Namespace schema, Map<String, String> properties);

@@ -27,6 +27,9 @@ public interface CatalogView {
     /** Where a new table of this name would lie. */
     String newTableLocation(TableIdentifier table);
 
+    /** What the transaction would commit. */
+    List<PendingChange> pendingChanges();
+
     default Optional<Namespace> findSchema(List<String> levels) {
         Optional<Namespace> found = Optional.of(Namespace.empty());
         for (String level : levels) {

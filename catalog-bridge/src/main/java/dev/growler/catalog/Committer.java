@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -39,6 +40,7 @@ final class Committer {
                 update(table.stored(), table);
             }
         }
+        draft.dropped().forEach(this::checkUnchanged);
         var ownViews = new HashSet<TableIdentifier>();
         for (CatalogEdit edit : draft.edits()) {
             if (edit instanceof CatalogEdit.CreateSchema create) {
@@ -55,7 +57,7 @@ final class Committer {
                 store.dropView(drop.view());
             } else if (edit instanceof CatalogEdit.SetSchemaProperty set) {
                 store.setSchemaProperty(set.schema(), set.key(), set.value());
-            } else {
+            } else if (!(edit instanceof CatalogEdit.DeleteFiles)) {
                 throw new IllegalStateException("Cannot commit " + edit);
             }
         }
@@ -67,6 +69,23 @@ final class Committer {
     }
 
     private void update(StagedTable.Stored stored, StagedTable table) {
+        TableMetadata latest = latest(stored);
+        try {
+            stored.operations()
+                    .commit(latest, hasMoved(stored, latest) ? replay(stored, table, latest) : table.metadata());
+        } catch (ValidationException | CommitFailedException e) {
+            throw conflict("Table " + stored.id() + " was changed", e);
+        }
+    }
+
+    /** A table that was read and then dropped has as good as been rewritten, and a rival's rows would go with it. */
+    private void checkUnchanged(StagedTable.Stored dropped) {
+        if (hasMoved(dropped, latest(dropped))) {
+            throw conflict("Table " + dropped.id() + " was changed", null);
+        }
+    }
+
+    private static TableMetadata latest(StagedTable.Stored stored) {
         TableMetadata latest;
         try {
             latest = stored.operations().refresh();
@@ -74,12 +93,14 @@ final class Committer {
             // The latter is how Iceberg reports another table under the same name.
             throw conflict("Table " + stored.id() + " was dropped", e);
         }
-        boolean moved = !latest.metadataFileLocation().equals(stored.metadata().metadataFileLocation());
-        try {
-            stored.operations().commit(latest, moved ? replay(stored, table, latest) : table.metadata());
-        } catch (ValidationException | CommitFailedException e) {
-            throw conflict("Table " + stored.id() + " was changed", e);
+        if (stored.metadata().uuid() != null && !stored.metadata().uuid().equals(latest.uuid())) {
+            throw conflict("Table " + stored.id() + " was dropped", null);
         }
+        return latest;
+    }
+
+    private static boolean hasMoved(StagedTable.Stored stored, TableMetadata latest) {
+        return !latest.metadataFileLocation().equals(stored.metadata().metadataFileLocation());
     }
 
     private static TableMetadata replay(StagedTable.Stored stored, StagedTable table, TableMetadata latest) {
@@ -90,7 +111,20 @@ final class Committer {
             }
             replayed = replayed.with(stored.id(), change);
         }
+        discardSnapshots(stored.metadata(), table);
         return replayed.metadata();
+    }
+
+    /** The first try's manifests, for which a replay has written others. */
+    private static void discardSnapshots(TableMetadata base, StagedTable table) {
+        for (Snapshot snapshot : table.metadata().snapshots()) {
+            if (base.snapshot(snapshot.snapshotId()) == null) {
+                snapshot.allManifests(table.io()).stream()
+                        .filter(manifest -> Objects.equals(manifest.snapshotId(), snapshot.snapshotId()))
+                        .forEach(manifest -> table.io().deleteFile(manifest.path()));
+                table.io().deleteFile(snapshot.manifestListLocation());
+            }
+        }
     }
 
     private void create(TableIdentifier id, TableMetadata metadata) {
@@ -155,11 +189,11 @@ final class Committer {
         }
     }
 
-    private static Namespace parentOf(Namespace schema) {
+    static Namespace parentOf(Namespace schema) {
         return Namespace.of(Arrays.copyOf(schema.levels(), schema.length() - 1));
     }
 
-    private static GrowlerException conflict(String event, @Nullable Throwable cause) {
+    static GrowlerException conflict(String event, @Nullable Throwable cause) {
         return new GrowlerException(
                 SqlState.CONFLICT, event + " by another writer meanwhile, so nothing was committed. Try again", cause);
     }

@@ -3,6 +3,7 @@ package dev.growler.catalog;
 import dev.growler.catalog.change.CatalogEdit;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,30 +18,47 @@ import org.apache.iceberg.view.ViewMetadata;
  *
  * @param edits the edits that add or remove names, in order
  * @param tables the tables that it has created or changed, by their present names
+ * @param dropped the tables that it has dropped after reading them, as it read them
  */
-record Draft(List<CatalogEdit> edits, Map<TableIdentifier, StagedTable> tables) {
-    static final Draft EMPTY = new Draft(List.of(), Map.of());
+record Draft(List<CatalogEdit> edits, Map<TableIdentifier, StagedTable> tables, List<StagedTable.Stored> dropped) {
+    static final Draft EMPTY = new Draft(List.of(), Map.of(), List.of());
 
     boolean isEmpty() {
         return edits.isEmpty() && tables.isEmpty();
     }
 
     Draft with(CatalogEdit edit) {
-        return new Draft(Stream.concat(edits.stream(), Stream.of(edit)).toList(), tables);
+        return new Draft(Stream.concat(edits.stream(), Stream.of(edit)).toList(), tables, dropped);
     }
 
     Draft with(TableIdentifier id, StagedTable table) {
         var all = new LinkedHashMap<>(tables);
         all.put(id, table);
-        return new Draft(edits, all);
+        return new Draft(edits, all, dropped);
     }
 
     /** The edit that takes the name away matters to the catalog only if the table is stored there. */
     Draft withoutTable(TableIdentifier id, CatalogEdit edit) {
         var rest = new LinkedHashMap<>(tables);
         StagedTable table = rest.remove(id);
-        var without = new Draft(edits, rest);
+        var without = new Draft(edits, rest, dropped);
         return table != null && table.stored() == null ? without : without.with(edit);
+    }
+
+    Draft withDropped(StagedTable.Stored table) {
+        return new Draft(
+                edits, tables, Stream.concat(dropped.stream(), Stream.of(table)).toList());
+    }
+
+    /** The tables that it creates, changes, renames or drops. */
+    Set<TableIdentifier> touched() {
+        var all = new LinkedHashSet<>(tables.keySet());
+        edits.forEach(edit -> {
+            if (edit instanceof CatalogEdit.DropTable drop) {
+                all.add(drop.table());
+            }
+        });
+        return all;
     }
 
     /** The view as the last edit to it left it, if there was one. */

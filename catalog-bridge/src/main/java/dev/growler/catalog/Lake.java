@@ -1,15 +1,18 @@
 package dev.growler.catalog;
 
 import dev.growler.catalog.embedded.EmbeddedCatalog;
+import dev.growler.catalog.storage.CancellableFileIO;
 import dev.growler.catalog.storage.FileJournal;
 import dev.growler.catalog.storage.LocalFileIO;
 import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.apache.iceberg.io.FileIO;
 
 /** One connection's hold on a catalog. It has one transaction at a time. */
 public final class Lake implements AutoCloseable {
@@ -19,13 +22,14 @@ public final class Lake implements AutoCloseable {
     private final FileJournal journal;
     private final CatalogStore store;
 
-    public Lake(Function<FileJournal, CatalogStore> store) {
+    /** The function gives the catalog, which must reach its files through the storage that it is handed. */
+    public Lake(FileIO storage, Function<FileIO, CatalogStore> store, Cancellation cancellation) {
         this.journal = new FileJournal();
-        this.store = store.apply(journal);
+        this.store = store.apply(new CancellableFileIO(journal.watch(storage), cancellation));
     }
 
     /** Opens a TARGET. Nothing is created until the first commit. */
-    public static Lake open(String target, Map<String, String> properties) {
+    public static Lake open(String target, Map<String, String> properties, Cancellation cancellation) {
         if (!target.startsWith("file:") && OTHER_KIND.matcher(target).matches()) {
             // The rest of the text may hold a password.
             throw new GrowlerException(
@@ -34,7 +38,8 @@ public final class Lake implements AutoCloseable {
                             .formatted(target.replaceFirst(":.*", ":")));
         }
         Path folder = LocalPaths.path(target.isEmpty() ? "warehouse" : target);
-        return new Lake(journal -> new EmbeddedCatalog(folder, properties, journal.watch(new LocalFileIO())));
+        return new Lake(
+                new LocalFileIO(), io -> new EmbeddedCatalog(folder, properties, io, cancellation), cancellation);
     }
 
     /** Whether a connection property is the catalog's business. */

@@ -17,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 record StagedTable(@Nullable Stored stored, TableMetadata metadata, FileIO io, List<TableChange> changes) {
     record Stored(TableIdentifier id, TableOperations operations, TableMetadata metadata) {}
 
+    /** False for one that is only read or renamed. */
+    boolean isChanged() {
+        return stored == null || !changes.isEmpty();
+    }
+
     StagedTable with(TableIdentifier id, TableChange change) {
         var operations = new StagedOperations(metadata, io);
         change.applyTo(operations.asTable(id), operations);

@@ -12,25 +12,37 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.iceberg.CatalogUtil;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.view.ViewMetadata;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads that see one version of each table, and edits that stay in memory until they are committed together. Files
  * are written at once, and the journal removes them unless the commit succeeds.
  */
 public final class Transaction implements CatalogView {
+    /** The state before a statement. */
+    public static final class Savepoint {
+        private final Draft draft;
+        private final FileJournal.Mark files;
+
+        private Savepoint(Draft draft, FileJournal.Mark files) {
+            this.draft = draft;
+            this.files = files;
+        }
+    }
+
     private final CatalogStore store;
     private final FileJournal journal;
-    private final FileJournal.Mark start;
+    private final Savepoint start;
+    private final Pins pins;
     private final Map<Namespace, List<Namespace>> storedSchemas = new HashMap<>();
     private final Map<Namespace, List<TableIdentifier>> storedTables = new HashMap<>();
-    private final Map<TableIdentifier, StagedTable> pinned = new HashMap<>();
     private final Map<Namespace, List<TableIdentifier>> storedViews = new HashMap<>();
     private final Map<TableIdentifier, ViewMetadata> pinnedViews = new HashMap<>();
     private Draft draft = Draft.EMPTY;
@@ -38,7 +50,8 @@ public final class Transaction implements CatalogView {
     Transaction(CatalogStore store, FileJournal journal) {
         this.store = store;
         this.journal = journal;
-        this.start = journal.mark();
+        this.start = new Savepoint(Draft.EMPTY, journal.mark());
+        this.pins = new Pins(store);
     }
 
     @Override
@@ -90,24 +103,67 @@ public final class Transaction implements CatalogView {
         return store.newTableLocation(table);
     }
 
+    @Override
+    public List<PendingChange> pendingChanges() {
+        return PendingChange.of(draft);
+    }
+
+    public boolean hasChanges() {
+        return !draft.isEmpty();
+    }
+
+    /** Refuses a second table at once on a catalog that would refuse it at the commit. */
+    public void checkCanChange(TableIdentifier table) {
+        if (store.commitsTablesTogether()) {
+            return;
+        }
+        draft.touched().stream()
+                .filter(other -> !other.equals(table))
+                .findFirst()
+                .ifPresent(other -> {
+                    throw new GrowlerException(
+                            SqlState.NOT_SUPPORTED,
+                            "Cannot change %s in a transaction that has changed %s: this catalog commits one table at a time. COMMIT first"
+                                    .formatted(table, other));
+                });
+    }
+
     public void apply(CatalogEdit edit) {
         if (edit instanceof CatalogEdit.ChangeTable change) {
+            checkCanChange(change.table());
             draft = draft.with(change.table(), staged(change.table()).with(change.table(), change.change()));
         } else if (edit instanceof CatalogEdit.CreateTable create) {
+            checkCanChange(create.table());
             draft = draft.with(create.table(), new StagedTable(null, create.metadata(), store.io(), List.of()));
         } else if (edit instanceof CatalogEdit.DropTable drop) {
+            checkCanChange(drop.table());
             if (drop.purge()) {
                 StagedTable table = staged(drop.table());
-                // The journal holds these deletes back until the commit.
                 CatalogUtil.dropTableData(table.io(), table.metadata());
             }
-            draft = draft.withoutTable(drop.table(), drop);
+            drop(drop);
         } else if (edit instanceof CatalogEdit.RenameTable rename) {
+            checkCanChange(rename.from());
             StagedTable table = staged(rename.from());
             draft = draft.withoutTable(rename.from(), rename).with(rename.to(), table);
+        } else if (edit instanceof CatalogEdit.DeleteFiles delete) {
+            // The journal holds these back until the commit.
+            delete.locations().forEach(store.io()::deleteFile);
+            draft = delete.locations().isEmpty() ? draft : draft.with(edit);
         } else {
             draft = draft.with(edit);
         }
+    }
+
+    /** Starts a statement. */
+    public Savepoint savepoint() {
+        pins.startStatement();
+        return new Savepoint(draft, journal.mark());
+    }
+
+    public void rollbackTo(Savepoint savepoint) {
+        draft = savepoint.draft;
+        journal.rollbackTo(savepoint.files);
     }
 
     /** Makes every edit take effect, or none. Either way the transaction is over. */
@@ -116,45 +172,63 @@ public final class Transaction implements CatalogView {
             if (!draft.isEmpty()) {
                 store.atomically(() -> new Committer(store).commit(draft));
             }
-            journal.commit();
         } catch (CommitStateUnknownException e) {
-            journal.abandon();
-            throw new GrowlerException(
-                    SqlState.COMMIT_UNKNOWN,
-                    "The commit may or may not have taken effect, so look at the tables before you repeat it. "
-                            + requireNonNullElse(e.getCause(), e).getMessage(),
-                    e);
+            settle(requireNonNullElse(e.getCause(), e).getMessage(), e);
         } catch (RuntimeException e) {
-            rollback();
-            throw e;
+            rollbackTo(start);
+            throw e instanceof NotFoundException && hasLostFiles() ? Committer.conflict("A table was vacuumed", e) : e;
         } catch (Error e) {
             // The catalog may have taken the commit first, so its files must stay.
             journal.abandon();
             throw e;
         }
+        journal.commit();
     }
 
-    public void rollback() {
-        draft = Draft.EMPTY;
-        journal.rollbackTo(start);
+    /** A file that is missing because another writer has expired its snapshot meanwhile is a conflict, not damage. */
+    public GrowlerException blameRivals(GrowlerException failure) {
+        return failure.state() == SqlState.IO_ERROR && hasLostFiles()
+                ? Committer.conflict("A table was vacuumed", failure)
+                : failure;
+    }
+
+    private boolean hasLostFiles() {
+        try {
+            return pins.anyExpired();
+        } catch (RuntimeException e) {
+            // The first failure is the one to tell.
+            return false;
+        }
+    }
+
+    /** Returns only if the commit did take effect. */
+    private void settle(@Nullable String reason, CommitStateUnknownException doubt) {
+        switch (CommitOutcome.lookUp(draft, store, journal)) {
+            case LANDED -> {}
+            case LOST -> {
+                rollbackTo(start);
+                throw new GrowlerException(SqlState.IO_ERROR, "Nothing was committed. " + reason, doubt);
+            }
+            case UNKNOWN -> {
+                journal.abandon();
+                throw new GrowlerException(
+                        SqlState.COMMIT_UNKNOWN,
+                        "The commit may or may not have taken effect, so look at the tables before you repeat it. "
+                                + reason,
+                        doubt);
+            }
+        }
+    }
+
+    private void drop(CatalogEdit.DropTable drop) {
+        Optional<StagedTable.Stored> read = Optional.ofNullable(draft.tables().get(drop.table()))
+                .or(() -> pins.find(drop.table()))
+                .map(StagedTable::stored);
+        draft = read.map(draft::withDropped).orElse(draft).withoutTable(drop.table(), drop);
     }
 
     private StagedTable staged(TableIdentifier id) {
         StagedTable changed = draft.tables().get(id);
-        return changed != null ? changed : pinned.computeIfAbsent(id, this::pin);
-    }
-
-    private StagedTable pin(TableIdentifier id) {
-        TableOperations operations;
-        try {
-            operations = store.operations(id);
-        } catch (GrowlerException e) {
-            throw new GrowlerException(e.state(), "Cannot read table " + id + ": " + e.getMessage(), e);
-        }
-        TableMetadata metadata = operations.current();
-        if (metadata == null) {
-            throw new GrowlerException(SqlState.UNKNOWN_TABLE, "Table " + id + " does not exist");
-        }
-        return new StagedTable(new StagedTable.Stored(id, operations, metadata), metadata, operations.io(), List.of());
+        return changed != null ? changed : pins.get(id);
     }
 }

@@ -1,6 +1,5 @@
 package dev.growler.executor;
 
-import dev.growler.catalog.Transaction;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.DuckErrors;
 import dev.growler.executor.duck.Workspace;
@@ -23,25 +22,25 @@ final class Attempt {
     }
 
     private final SessionState session;
-    private final Transaction transaction;
+    private final Edits edits;
     private final Workspace workspace;
     private final DuckProbe probe;
     private final TableWrites writes;
     private final boolean streaming;
 
-    Attempt(SessionState session, Transaction transaction, Workspace workspace, boolean streaming) {
+    Attempt(SessionState session, Edits edits, Workspace workspace, boolean streaming) {
         this.session = session;
-        this.transaction = transaction;
+        this.edits = edits;
         this.workspace = workspace;
         this.probe = new DuckProbe(workspace, session.duckState());
-        this.writes = new TableWrites(transaction, workspace, probe, session.snapshotLabel());
+        this.writes = new TableWrites(edits, workspace, probe);
         this.streaming = streaming;
     }
 
     /** Leaves the workspace open only for rows that are still to be read. */
     Result run(Statement statement, Span text, List<Sql> parameters) {
         Result result =
-                run(Planner.plan(statement, PlanContext.of(transaction, session.settings(), probe, text, parameters)));
+                run(Planner.plan(statement, PlanContext.of(edits, session.settings(), probe, text, parameters)));
         if (!(result instanceof Result.Table)) {
             workspace.duck().checkCancelled();
             workspace.commit();
@@ -58,18 +57,30 @@ final class Attempt {
             session.configure(configure.settings());
             return new Result.Done(List.of());
         } else if (plan instanceof Plan.Edit edit) {
-            edit.edits().forEach(transaction::apply);
+            edit.edits().forEach(edits::apply);
             return new Result.Done(edit.notices());
         } else if (plan instanceof Plan.Append append) {
-            return new Result.Count(writes.append(append), List.of());
+            return new Result.Count(writes.append(append).inserted(), List.of());
         } else if (plan instanceof Plan.Overwrite overwrite) {
-            return new Result.Count(writes.overwrite(overwrite), List.of());
+            return new Result.Count(writes.overwrite(overwrite).inserted(), List.of());
         } else if (plan instanceof Plan.Removal removal) {
-            return new Result.Count(writes.remove(removal), List.of());
+            return new Result.Count(writes.remove(removal).total(), List.of());
+        } else if (plan instanceof Plan.Assertion assertion) {
+            Assertions.check(assertion, probe);
+            return new Result.Done(List.of());
+        } else if (plan instanceof Plan.Publish publish) {
+            edits.publish(publish);
+            return new Result.Done(publish.edit().notices());
+        } else if (plan instanceof Plan.Reported reported) {
+            return report(run(reported.plan()).notices(), reported.report());
         } else if (plan instanceof Plan.Explained explained) {
             return start(new Explanation(probe, workspace.duck(), this::run).of(explained), false);
         }
         throw new IllegalArgumentException("Cannot run " + plan);
+    }
+
+    private Result report(List<String> notices, Sql report) {
+        return new Result.Table(((Result.Table) start(report, false)).rows(), notices);
     }
 
     private Result command(Plan.Command command) {

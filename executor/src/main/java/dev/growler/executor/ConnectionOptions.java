@@ -24,8 +24,9 @@ record ConnectionOptions(Map<String, String> own, Map<String, String> catalog, M
     private static final String SCRIPT = "script";
     private static final String RUN_ID = "run_id";
     private static final String PRUNING = "pruning";
+    private static final String READ_ONLY = "read_only";
     /** Tools send a user and a password whether or not the catalog has any. */
-    private static final Set<String> OWN = Set.of(SCRIPT, RUN_ID, PRUNING, "user", "password");
+    private static final Set<String> OWN = Set.of(SCRIPT, RUN_ID, PRUNING, READ_ONLY, "user", "password");
 
     static ConnectionOptions of(Map<String, String> properties) {
         var options = new ConnectionOptions(new HashMap<>(), new HashMap<>(), new TreeMap<>());
@@ -41,10 +42,18 @@ record ConnectionOptions(Map<String, String> own, Map<String, String> catalog, M
     }
 
     boolean pruning() {
-        String value = own.getOrDefault(PRUNING, "true");
+        return flag(PRUNING, true);
+    }
+
+    boolean readOnly() {
+        return flag(READ_ONLY, false);
+    }
+
+    private boolean flag(String key, boolean otherwise) {
+        String value = own.getOrDefault(key, String.valueOf(otherwise));
         if (!value.equals("true") && !value.equals("false")) {
             throw new GrowlerException(
-                    SqlState.INVALID_ARGUMENT, "The property pruning takes true or false, not " + value);
+                    SqlState.INVALID_ARGUMENT, "The property %s takes true or false, not %s".formatted(key, value));
         }
         return value.equals("true");
     }

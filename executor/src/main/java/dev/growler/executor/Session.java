@@ -1,7 +1,7 @@
 package dev.growler.executor;
 
 import dev.growler.catalog.Lake;
-import dev.growler.catalog.Transaction;
+import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -10,7 +10,10 @@ import dev.growler.executor.duck.ParameterValues;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.result.Rows;
 import dev.growler.parser.StatementParser;
+import dev.growler.parser.ast.Begin;
+import dev.growler.parser.ast.Commit;
 import dev.growler.parser.ast.Native;
+import dev.growler.parser.ast.Rollback;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
@@ -18,25 +21,39 @@ import dev.growler.planner.context.Scope;
 import dev.growler.planner.statement.Placeholders;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One connection. It runs one statement at a time, and every failure is a {@link GrowlerException}. */
 public final class Session implements AutoCloseable {
     private final Lake lake;
     private final SessionState state;
+    private final Transactions transactions;
     private volatile @Nullable Rows open;
     private boolean closed;
 
-    private Session(Lake lake, SessionState state) {
+    private Session(Lake lake, ConnectionOptions options, Cancellation cancellation) {
+        boolean readOnly = options.readOnly();
         this.lake = lake;
-        this.state = state;
+        this.state = new SessionState(options, cancellation);
+        this.transactions = new Transactions(lake, state, readOnly);
     }
 
     /** Opens a TARGET with catalog and engine properties. */
     public static Session open(String target, Map<String, String> properties) {
+        return open((catalog, cancellation) -> Lake.open(target, catalog, cancellation), properties);
+    }
+
+    /** Opens whatever catalog the function makes of the properties that are a catalog's. */
+    public static Session open(
+            BiFunction<Map<String, String>, Cancellation, Lake> lake, Map<String, String> properties) {
         try {
             var options = ConnectionOptions.of(properties);
-            return new Session(Lake.open(target, options.catalog()), new SessionState(options));
+            var cancellation = new Cancellation();
+            return new Session(lake.apply(options.catalog(), cancellation), options, cancellation);
         } catch (RuntimeException e) {
             throw Failures.explain(e);
         }
@@ -53,22 +70,27 @@ public final class Session implements AutoCloseable {
      * Runs a statement. A parameter is null, a Boolean, a boxed number, BigInteger, BigDecimal, String, byte[], UUID,
      * LocalDate, LocalTime, LocalDateTime, OffsetDateTime, or a List or Map (a DuckDB MAP) of these.
      */
-    public synchronized Result execute(Prepared prepared, List<@Nullable Object> parameters) {
-        if (closed) {
-            throw new GrowlerException(SqlState.CONNECTION_CLOSED, "The connection is closed");
-        }
-        state.duck().resume();
-        try {
-            releaseDuck();
+    public Result execute(Prepared prepared, List<@Nullable Object> parameters) {
+        return inTurn(() -> {
             Result result = execute(
                     parse(prepared.text()),
                     prepared.text(),
                     parameters.stream().map(ParameterValues::of).toList());
             open = result instanceof Result.Table table ? table.rows() : null;
             return result;
-        } catch (RuntimeException e) {
-            throw Failures.explain(e);
-        }
+        });
+    }
+
+    /** Starts or ends transactions. An open result is put aside first, as it may be reading files that then go. */
+    public void control(Consumer<Transactions> action) {
+        inTurn(() -> {
+            action.accept(transactions);
+            return transactions;
+        });
+    }
+
+    public synchronized boolean ask(Predicate<Transactions> question) {
+        return question.test(transactions);
     }
 
     /** Stops the running statement. Any thread may call it. */
@@ -102,11 +124,43 @@ public final class Session implements AutoCloseable {
                 if (rows != null) {
                     rows.close();
                 }
+                transactions.rollback();
             }
         }
     }
 
+    private synchronized <T> T inTurn(Supplier<T> work) {
+        if (closed) {
+            throw new GrowlerException(SqlState.CONNECTION_CLOSED, "The connection is closed");
+        }
+        state.duck().resume();
+        try {
+            releaseDuck();
+            return work.get();
+        } catch (RuntimeException e) {
+            GrowlerException failure = Failures.explain(e);
+            // A cancel comes up through libraries as their own kinds of failure.
+            if (failure.state() == SqlState.IO_ERROR) {
+                state.duck().checkCancelled();
+            }
+            throw failure;
+        }
+    }
+
     private Result execute(Statement statement, Span text, List<Sql> parameters) {
+        if (statement instanceof Begin begin) {
+            transactions.begin(begin.readOnly());
+        } else if (statement instanceof Commit) {
+            return new Result.Done(transactions.commitBlock());
+        } else if (statement instanceof Rollback) {
+            transactions.rollbackBlock();
+        } else {
+            return retry(statement, text, parameters);
+        }
+        return new Result.Done(List.of());
+    }
+
+    private Result retry(Statement statement, Span text, List<Sql> parameters) {
         var backoff = new Backoff();
         boolean streaming = true;
         while (true) {
@@ -116,7 +170,7 @@ public final class Session implements AutoCloseable {
                 streaming = false;
             } catch (GrowlerException e) {
                 // Nothing was committed, so the statement can be planned again on what the other writer left.
-                if (e.state() != SqlState.CONFLICT || !backoff.pause()) {
+                if (e.state() != SqlState.CONFLICT || !transactions.canRetry() || !backoff.pause()) {
                     throw e;
                 }
                 state.duck().checkCancelled();
@@ -125,21 +179,21 @@ public final class Session implements AutoCloseable {
     }
 
     private Result attempt(Statement statement, Span text, List<Sql> parameters, boolean streaming) {
-        Workspace workspace = state.newWorkspace();
-        Transaction transaction = lake.begin();
-        Result result = null;
-        try {
-            result = new Attempt(state, transaction, workspace, streaming).run(statement, text, parameters);
-            transaction.commit();
-            return result;
-        } catch (RuntimeException | Error e) {
-            transaction.rollback();
-            if (result instanceof Result.Table table) {
-                table.rows().close();
-            }
-            workspace.rollback(e);
-            throw e;
-        }
+        return transactions.run(
+                edits -> {
+                    Workspace workspace = state.newWorkspace();
+                    try {
+                        return new Attempt(state, edits, workspace, streaming).run(statement, text, parameters);
+                    } catch (RuntimeException | Error e) {
+                        workspace.rollback(e);
+                        throw e;
+                    }
+                },
+                uncommitted -> {
+                    if (uncommitted instanceof Result.Table table) {
+                        table.rows().close();
+                    }
+                });
     }
 
     /** An open result blocks DuckDB's connection. */

@@ -2,6 +2,7 @@ package dev.growler.executor;
 
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.common.Cancellation;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
@@ -27,10 +28,10 @@ final class SessionState implements AutoCloseable {
     private Settings settings;
     private Namespace searched = CatalogView.MAIN;
 
-    SessionState(ConnectionOptions options) {
+    SessionState(ConnectionOptions options, Cancellation cancellation) {
         this.settings = Settings.initial(options.tableDefaults(), options.pruning());
         this.snapshotSummary = options.snapshotSummary();
-        this.duck = new Duck();
+        this.duck = new Duck(cancellation);
         this.duckState = new DuckState(duck);
         try {
             options.applyTo(duck);
@@ -58,7 +59,7 @@ final class SessionState implements AutoCloseable {
     SnapshotLabel snapshotLabel() {
         var summary = new HashMap<>(snapshotSummary);
         summary.putAll(settings.snapshotProperties());
-        return new SnapshotLabel(SnapshotRef.MAIN_BRANCH, summary);
+        return new SnapshotLabel(settings.branch().orElse(SnapshotRef.MAIN_BRANCH), summary);
     }
 
     void configure(Settings other) {

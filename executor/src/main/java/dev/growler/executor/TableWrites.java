@@ -1,10 +1,9 @@
 package dev.growler.executor;
 
-import dev.growler.catalog.Transaction;
 import dev.growler.catalog.change.AppendFilesChange;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.RowChange;
-import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.catalog.change.RowCounts;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.worker.write.ChangeWriter;
@@ -13,70 +12,94 @@ import dev.growler.executor.worker.write.FileChanges;
 import dev.growler.executor.worker.write.PartitionRemover;
 import dev.growler.planner.plan.Changes;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.plan.RowAddress;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 
 /** Does the data work of the plans that change rows, and stages the result in the transaction. */
 final class TableWrites {
-    private final Transaction transaction;
+    private record Work(FileChanges files, RowCounts rows) {}
+
+    private final Edits edits;
     private final Workspace workspace;
     private final DuckProbe probe;
-    private final SnapshotLabel label;
 
-    TableWrites(Transaction transaction, Workspace workspace, DuckProbe probe, SnapshotLabel label) {
-        this.transaction = transaction;
+    TableWrites(Edits edits, Workspace workspace, DuckProbe probe) {
+        this.edits = edits;
         this.workspace = workspace;
         this.probe = probe;
-        this.label = label;
     }
 
-    long append(Plan.Append plan) {
+    RowCounts append(Plan.Append plan) {
         FileChanges files = write(plan);
         if (!files.isEmpty()) {
-            transaction.apply(new CatalogEdit.ChangeTable(plan.table(), new AppendFilesChange(files.added(), label)));
+            edits.apply(new CatalogEdit.ChangeTable(plan.table(), new AppendFilesChange(files.added(), edits.label())));
         }
-        return files.rows();
+        return new RowCounts(files.rows(), 0, 0);
     }
 
-    /** Gives the number of new rows. */
-    long overwrite(Plan.Overwrite plan) {
+    RowCounts overwrite(Plan.Overwrite plan) {
         FileChanges added = write(plan.rows());
-        stage(plan.removal(), added.plus(work(plan.removal(), added.added())));
-        return added.rows();
+        Work removal = work(plan.removal(), added.added());
+        RowCounts rows = removal.rows().plus(new RowCounts(added.rows(), 0, 0));
+        stage(plan.removal(), added.plus(removal.files()), rows);
+        return rows;
     }
 
-    long remove(Plan.Removal plan) {
-        FileChanges files = work(plan, List.of());
-        if (files.rows() > 0) {
-            stage(plan, files);
+    RowCounts remove(Plan.Removal plan) {
+        edits.prepare(plan.table());
+        Work work = work(plan, List.of());
+        if (work.rows().total() > 0) {
+            stage(plan, work.files(), work.rows());
         }
-        return files.rows();
+        return work.rows();
     }
 
     private FileChanges write(Plan.Append plan) {
         Sql rows = probe.open(plan.rows());
-        plan.first().forEach(transaction::apply);
+        plan.first().forEach(edits::apply);
+        edits.prepare(plan.table());
         return FileChanges.adding(
-                new DataFileWriter(plan.layout(), transaction.load(plan.table()).io(), workspace).write(rows));
+                new DataFileWriter(plan.layout(), edits.load(plan.table()).io(), workspace).write(rows));
     }
 
-    private FileChanges work(Plan.Removal plan, List<DataFile> written) {
+    private Work work(Plan.Removal plan, List<DataFile> written) {
         if (plan instanceof Plan.Change change) {
             probe.stage(Changes.TABLE, change.changes());
-            return new ChangeWriter(change.task(), workspace).write();
-        } else if (plan instanceof Plan.Clear clear) {
-            return FileChanges.removing(
-                    Long.parseLong(workspace.duck().value(probe.open(clear.count()))),
-                    clear.target().files());
+            return new Work(new ChangeWriter(change.task(), workspace).write(), countChanges());
         }
-        return new PartitionRemover(((Plan.ClearPartitions) plan).task(), workspace).remove(written);
+        FileChanges files = plan instanceof Plan.Clear clear
+                ? FileChanges.removing(
+                        Long.parseLong(workspace.duck().value(probe.open(clear.count()))),
+                        clear.target().files())
+                : new PartitionRemover(((Plan.ClearPartitions) plan).task(), workspace).remove(written);
+        return new Work(files, new RowCounts(0, 0, files.rows()));
     }
 
-    private void stage(Plan.Removal plan, FileChanges files) {
+    private RowCounts countChanges() {
+        Sql query = Sql.of(
+                "SELECT count(*) - count(?), count(?) FILTER (?), count(*) FILTER (NOT ?) FROM ?",
+                RowAddress.FILE,
+                RowAddress.FILE,
+                Changes.ADDS,
+                Changes.ADDS,
+                Sql.name(Changes.TABLE));
+        return workspace
+                .duck()
+                .query(query, row -> new RowCounts(row.getLong(1), row.getLong(2), row.getLong(3)))
+                .get(0);
+    }
+
+    private void stage(Plan.Removal plan, FileChanges files, RowCounts rows) {
         if (!files.isEmpty()) {
             var change = new RowChange(
-                    plan.basis(), files.added(), files.removed(), files.addedDeletes(), files.removedDeletes(), label);
-            transaction.apply(new CatalogEdit.ChangeTable(plan.table(), change));
+                    plan.basis(),
+                    files.added(),
+                    files.removed(),
+                    files.addedDeletes(),
+                    files.removedDeletes(),
+                    edits.label().with(rows.summary()));
+            edits.apply(new CatalogEdit.ChangeTable(plan.table(), change));
         }
     }
 }

@@ -207,7 +207,7 @@ public interface Capabilities extends DatabaseMetaData {
 
     @Override
     default boolean supportsMultipleTransactions() {
-        return false;
+        return true;
     }
 
     @Override
@@ -522,22 +522,22 @@ public interface Capabilities extends DatabaseMetaData {
 
     @Override
     default int getDefaultTransactionIsolation() {
-        return Connection.TRANSACTION_NONE;
+        return Connection.TRANSACTION_READ_COMMITTED;
     }
 
     @Override
     default boolean supportsTransactions() {
-        return false;
+        return true;
     }
 
     @Override
     default boolean supportsTransactionIsolationLevel(int level) {
-        return level == Connection.TRANSACTION_NONE;
+        return level == Connection.TRANSACTION_READ_COMMITTED || level == Connection.TRANSACTION_REPEATABLE_READ;
     }
 
     @Override
     default boolean supportsDataDefinitionAndDataManipulationTransactions() {
-        return false;
+        return true;
     }
 
     @Override

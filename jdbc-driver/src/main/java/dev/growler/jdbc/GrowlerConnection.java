@@ -3,6 +3,7 @@ package dev.growler.jdbc;
 import dev.growler.common.SqlState;
 import dev.growler.executor.Prepared;
 import dev.growler.executor.Session;
+import dev.growler.executor.Transactions;
 import dev.growler.jdbc.unsupported.Unsupported;
 import dev.growler.jdbc.unsupported.UnsupportedConnection;
 import dev.growler.jdbc.value.GrowlerArray;
@@ -18,9 +19,11 @@ import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One session of the engine. Every statement commits by itself. */
+/** One session of the engine. */
 public final class GrowlerConnection implements UnsupportedConnection, SelfWrapper {
     private final Session session;
     private final Address address;
@@ -114,55 +117,89 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
 
     @Override
     public boolean getAutoCommit() throws SQLException {
-        checkOpen();
-        return true;
+        return !ask(Transactions::isManual);
     }
 
     @Override
     public void setAutoCommit(boolean autoCommit) throws SQLException {
-        checkOpen();
-        if (!autoCommit) {
-            throw Errors.of(
-                    SqlState.NOT_SUPPORTED,
-                    "Connection.setAutoCommit(false) is not supported: every statement commits by itself");
-        }
+        control(transactions -> transactions.setManual(!autoCommit));
     }
 
     @Override
     public void commit() throws SQLException {
-        throw noTransaction("commit");
+        checkTransaction("commit");
+        control(Transactions::commit);
     }
 
     @Override
     public void rollback() throws SQLException {
-        throw noTransaction("roll back");
+        checkTransaction("roll back");
+        control(Transactions::rollback);
     }
 
-    private SQLException noTransaction(String verb) throws SQLException {
-        checkOpen();
-        return Errors.of(SqlState.INVALID_TRANSACTION_STATE, "Cannot " + verb + ": every statement commits by itself");
+    /** Makes all later statements one transaction, which {@link #commit} commits and their own COMMIT does not. */
+    public void encloseScript() throws SQLException {
+        control(Transactions::enclose);
+    }
+
+    /** Makes all later statements a dry run. There is no way back. */
+    public void rehearseScript() throws SQLException {
+        control(Transactions::rehearse);
+    }
+
+    /** Whether a BEGIN still waits for its COMMIT or ROLLBACK. */
+    public boolean isAfterBegin() throws SQLException {
+        return ask(Transactions::isInBlock);
     }
 
     @Override
     public int getTransactionIsolation() throws SQLException {
-        checkOpen();
-        return TRANSACTION_NONE;
+        return ask(Transactions::isRepeatable) ? TRANSACTION_REPEATABLE_READ : TRANSACTION_READ_COMMITTED;
     }
 
+    /** JDBC lets a driver give more than is asked for. */
     @Override
     public void setTransactionIsolation(int level) throws SQLException {
-        refuseChange("setTransactionIsolation", getTransactionIsolation(), level);
+        switch (level) {
+            case TRANSACTION_NONE,
+                    TRANSACTION_READ_UNCOMMITTED,
+                    TRANSACTION_READ_COMMITTED,
+                    TRANSACTION_REPEATABLE_READ ->
+                control(transactions -> transactions.setRepeatable(level == TRANSACTION_REPEATABLE_READ));
+            default -> throw Unsupported.feature("An isolation level above TRANSACTION_REPEATABLE_READ");
+        }
     }
 
     @Override
     public boolean isReadOnly() throws SQLException {
-        checkOpen();
-        return false;
+        return ask(Transactions::isReadOnly);
     }
 
     @Override
     public void setReadOnly(boolean readOnly) throws SQLException {
-        refuseChange("setReadOnly", isReadOnly(), readOnly);
+        control(transactions -> transactions.setReadOnly(readOnly));
+    }
+
+    private void checkTransaction(String verb) throws SQLException {
+        if (ask(Transactions::commitsEachStatement)) {
+            throw Errors.of(
+                    SqlState.INVALID_TRANSACTION_STATE,
+                    "Cannot " + verb + ": every statement commits by itself until setAutoCommit(false)");
+        }
+    }
+
+    private boolean ask(Predicate<Transactions> question) throws SQLException {
+        checkOpen();
+        return session.ask(question);
+    }
+
+    private void control(Consumer<Transactions> action) throws SQLException {
+        checkOpen();
+        try {
+            session.control(action);
+        } catch (RuntimeException e) {
+            throw Errors.translate(e);
+        }
     }
 
     @Override

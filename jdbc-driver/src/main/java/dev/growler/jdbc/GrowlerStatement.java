@@ -137,7 +137,7 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
                 .toArray();
     }
 
-    /** Stops at the first failure. The entries before it stay committed, and the exception has their counts. */
+    /** Stops at the first failure. The entries before it stand, and the exception has their counts. */
     @Override
     public long[] executeLargeBatch() throws SQLException {
         restart();

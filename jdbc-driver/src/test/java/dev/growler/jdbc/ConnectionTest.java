@@ -34,8 +34,7 @@ class ConnectionTest extends Connected {
     }
 
     @Test
-    void refusesManualCommit() throws SQLException {
-        assertFails(SqlState.NOT_SUPPORTED, "every statement commits by itself", () -> connection.setAutoCommit(false));
+    void hasNothingToRollBackWhileStatementsCommitByThemselves() throws SQLException {
         assertFails(SqlState.INVALID_TRANSACTION_STATE, "Cannot roll back", connection::rollback);
         assertThat(connection.getAutoCommit()).isTrue();
     }

@@ -18,7 +18,7 @@ final class UnsupportedStatements {
 
     private static final List<Refusal> REFUSALS = List.of(
             Refusal.of("SAVEPOINT|RELEASE|ROLLBACK TO").advising("a failed statement undoes only itself"),
-            Refusal.of("SET TRANSACTION"),
+            Refusal.of("SET TRANSACTION").advising("use BEGIN [READ ONLY]"),
             Refusal.of("ALTER VIEW").advising("use CREATE OR REPLACE VIEW"),
             Refusal.of("ALTER", "SCHEMA|NAMESPACE|DATABASE|SEQUENCE|INDEX"),
             Refusal.of("CREATE", "[OR REPLACE]", "RECURSIVE VIEW").advising("use WITH RECURSIVE in the view's query"),

@@ -11,6 +11,7 @@ import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.statement.PlanContext;
 import java.util.Set;
@@ -40,7 +41,13 @@ final class CommandPlanner {
                 checkMacroName(tokens, kind, context.probe());
             }
         }
-        return new Plan.Command(context.reads().plan(context.sql(command.text())));
+        Sql sql = context.sql(command.text());
+        Read read = context.reads().plan(sql);
+        if (tokens.are(0, "COPY") && context.settings().dryRun()) {
+            context.probe().check(sql);
+            return Plan.Edit.skipped("Dry run: COPY wrote no file");
+        }
+        return new Plan.Command(read);
     }
 
     /** A temporary view or a macro would outlive the hidden views that stand for these. */

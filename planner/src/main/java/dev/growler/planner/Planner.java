@@ -3,6 +3,8 @@ package dev.growler.planner;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.AlterTable;
+import dev.growler.parser.ast.Assert;
+import dev.growler.parser.ast.Call;
 import dev.growler.parser.ast.CommentOn;
 import dev.growler.parser.ast.CreateSchema;
 import dev.growler.parser.ast.CreateTable;
@@ -16,7 +18,10 @@ import dev.growler.parser.ast.Explain;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Merge;
 import dev.growler.parser.ast.Native;
+import dev.growler.parser.ast.PublishBranch;
 import dev.growler.parser.ast.Query;
+import dev.growler.parser.ast.ResetBranch;
+import dev.growler.parser.ast.SetBranch;
 import dev.growler.parser.ast.SetOption;
 import dev.growler.parser.ast.Show;
 import dev.growler.parser.ast.ShowCreate;
@@ -41,6 +46,7 @@ import dev.growler.planner.show.DescribePlanner;
 import dev.growler.planner.show.ScanReport;
 import dev.growler.planner.show.ShowPlanner;
 import dev.growler.planner.statement.PlanContext;
+import dev.growler.planner.upkeep.ProcedurePlanner;
 import java.util.Locale;
 
 /** Plans one statement. */
@@ -90,6 +96,16 @@ public final class Planner {
             return DefinitionPlanner.plan(show, context);
         } else if (statement instanceof SetOption set) {
             return OptionPlanner.plan(set, context);
+        } else if (statement instanceof Assert assertion) {
+            return AssertPlanner.plan(assertion, context);
+        } else if (statement instanceof SetBranch set) {
+            return BranchPlanner.plan(set, context);
+        } else if (statement instanceof ResetBranch) {
+            return BranchPlanner.reset(context);
+        } else if (statement instanceof PublishBranch publish) {
+            return BranchPlanner.plan(publish, context);
+        } else if (statement instanceof Call call) {
+            return ProcedurePlanner.plan(call, context);
         } else if (statement instanceof Explain explain) {
             Plan plan = plan(explain.statement(), context);
             return new Plan.Explained(

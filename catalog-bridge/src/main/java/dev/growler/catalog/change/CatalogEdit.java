@@ -1,5 +1,6 @@
 package dev.growler.catalog.change;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
@@ -28,4 +29,7 @@ public sealed interface CatalogEdit {
     record PutView(TableIdentifier view, Optional<ViewMetadata> base, ViewMetadata metadata) implements CatalogEdit {}
 
     record DropView(TableIdentifier view) implements CatalogEdit {}
+
+    /** Deletes files that the table no longer needs, once the transaction has committed. */
+    record DeleteFiles(TableIdentifier table, List<String> locations) implements CatalogEdit {}
 }

@@ -5,7 +5,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 
 /** One statement's change to one table. */
-public sealed interface TableChange permits AppendFilesChange, RowChange, MetadataChange {
+public interface TableChange {
     void applyTo(Table table, TableOperations operations);
 
     /**

@@ -5,6 +5,7 @@ import dev.growler.catalog.storage.Disk;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.storage.RelocatedFileIO;
 import dev.growler.catalog.storage.Relocation;
+import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.io.IOException;
@@ -41,7 +42,7 @@ public final class EmbeddedCatalog implements CatalogStore {
     private Optional<Relocation> move = Optional.empty();
     private @Nullable SqlCatalog opened;
 
-    public EmbeddedCatalog(Path folder, Map<String, String> properties, FileIO io) {
+    public EmbeddedCatalog(Path folder, Map<String, String> properties, FileIO io, Cancellation cancellation) {
         this.folder = folder.toAbsolutePath().normalize();
         if (Files.exists(this.folder) && !Files.isDirectory(this.folder)) {
             throw new GrowlerException(
@@ -52,7 +53,12 @@ public final class EmbeddedCatalog implements CatalogStore {
         this.warehouse = LocalPaths.location(tables == null ? this.folder : LocalPaths.path(tables));
         this.storage = io;
         this.io = new ImpatientFileIO(io);
-        this.database = new SqliteDatabase(this.folder.resolve(DATABASE));
+        this.database = new SqliteDatabase(this.folder.resolve(DATABASE), cancellation);
+    }
+
+    @Override
+    public Moment now() {
+        return new Moment(existing().isPresent() ? database.metadataLocations(name) : Map.of());
     }
 
     @Override
@@ -103,6 +109,11 @@ public final class EmbeddedCatalog implements CatalogStore {
     @Override
     public FileIO io() {
         return io;
+    }
+
+    @Override
+    public boolean commitsTablesTogether() {
+        return true;
     }
 
     @Override

@@ -1,31 +1,38 @@
 package dev.growler.catalog.embedded;
 
+import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.jdbc.JdbcClientPool;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.BusyHandler;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
 /** A pool of one SQLite connection, so that several of Iceberg's catalog calls can share a database transaction. */
 final class SqliteDatabase extends JdbcClientPool {
-    private static final int LOCK_WAIT_MILLIS = 60_000;
 
     private final Path file;
+    private final Cancellation cancellation;
     private @Nullable Connection connection;
 
-    SqliteDatabase(Path file) {
+    SqliteDatabase(Path file, Cancellation cancellation) {
         super(1, "jdbc:sqlite:", Map.of());
         this.file = file;
+        this.cancellation = cancellation;
     }
 
     @Override
@@ -48,6 +55,28 @@ final class SqliteDatabase extends JdbcClientPool {
 
     List<String> metadataLocations() {
         return values("SELECT metadata_location FROM iceberg_tables WHERE metadata_location IS NOT NULL");
+    }
+
+    Map<TableIdentifier, String> metadataLocations(String catalog) {
+        String query =
+                "SELECT table_namespace, table_name, metadata_location FROM iceberg_tables WHERE catalog_name = ? AND metadata_location IS NOT NULL";
+        return run(
+                database -> {
+                    try (PreparedStatement statement = database.prepareStatement(query)) {
+                        statement.setString(1, catalog);
+                        var locations = new HashMap<TableIdentifier, String>();
+                        try (ResultSet rows = statement.executeQuery()) {
+                            while (rows.next()) {
+                                locations.put(
+                                        TableIdentifier.of(
+                                                Namespace.of(rows.getString(1).split("\\.", -1)), rows.getString(2)),
+                                        rows.getString(3));
+                            }
+                        }
+                        return locations;
+                    }
+                },
+                false);
     }
 
     private boolean finds(String query) {
@@ -98,16 +127,24 @@ final class SqliteDatabase extends JdbcClientPool {
 
     private Connection connection() throws SQLException {
         if (connection == null) {
-            var config = new SQLiteConfig();
-            config.setBusyTimeout(LOCK_WAIT_MILLIS);
-            // The commit is the removal of the journal; only EXTRA syncs that.
-            config.setPragma(SQLiteConfig.Pragma.SYNCHRONOUS, "EXTRA");
-            connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+
+            connection = new SQLiteConfig().createConnection("jdbc:sqlite:" + file.toUri());
+            BusyHandler.setHandler(connection, new LockWait(cancellation));
+            try {
+                // The commit is the removal of the journal; only EXTRA syncs that.
+                execute("PRAGMA synchronous = EXTRA");
+            } catch (SQLException e) {
+                close();
+                throw e;
+            }
         }
         return connection;
     }
 
     private GrowlerException failure(SQLException cause) {
+        if (isBusy(cause)) {
+            cancellation.check();
+        }
         String reason = isBusy(cause) ? "another process has kept it locked for a minute" : cause.getMessage();
         return new GrowlerException(SqlState.IO_ERROR, "Cannot use the catalog " + file + ": " + reason, cause);
     }

@@ -56,6 +56,10 @@ public final class FileJournal {
         undone.clear();
     }
 
+    public synchronized boolean hasCreated(String location) {
+        return created.stream().anyMatch(entry -> entry.location().equals(location));
+    }
+
     public synchronized void commit() {
         doomed.forEach(FileJournal::delete);
         abandon();

@@ -1,6 +1,7 @@
 package dev.growler.executor.duck;
 
 import dev.growler.catalog.storage.Disk;
+import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
@@ -39,11 +40,13 @@ public final class Duck implements AutoCloseable {
     private final Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "growler-" + UUID.randomUUID());
     private final DuckDBConnection connection;
     private final DuckErrors errors = new DuckErrors(this);
+    private final Cancellation cancellation;
     private volatile @Nullable Statement running;
-    private volatile boolean cancelled;
+
     private boolean streaming;
 
-    public Duck() {
+    public Duck(Cancellation cancellation) {
+        this.cancellation = cancellation;
         var settings = new Properties();
         settings.put("autoinstall_known_extensions", "false");
         settings.put("autoload_known_extensions", "false");
@@ -160,7 +163,7 @@ public final class Duck implements AutoCloseable {
 
     /** Stops the running statement, and every later one until {@link #resume}. Any thread may call it. */
     public void cancel() {
-        cancelled = true;
+        cancellation.raise();
         Statement statement = running;
         try {
             if (statement != null) {
@@ -173,13 +176,11 @@ public final class Duck implements AutoCloseable {
     }
 
     public void resume() {
-        cancelled = false;
+        cancellation.clear();
     }
 
     public void checkCancelled() {
-        if (cancelled) {
-            throw new GrowlerException(SqlState.CANCELLED, "The statement was cancelled");
-        }
+        cancellation.check();
     }
 
     @Override

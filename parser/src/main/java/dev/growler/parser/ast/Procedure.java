@@ -16,7 +16,8 @@ public enum Procedure {
     REWRITE_MANIFESTS,
     ADD_FILES,
     REGISTER_TABLE,
-    RELOCATE;
+    RELOCATE,
+    PENDING_CHANGES;
 
     public static Optional<Procedure> named(String name) {
         for (Procedure procedure : values()) {

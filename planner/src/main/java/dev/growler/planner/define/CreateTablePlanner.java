@@ -2,7 +2,7 @@ package dev.growler.planner.define;
 
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
-import dev.growler.catalog.change.MetadataChange;
+import dev.growler.catalog.change.Replacement;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.CreateTable;
@@ -74,7 +74,7 @@ public final class CreateTablePlanner {
                 : columns.declared(create.columns(), create.primaryKey());
         TableMetadata metadata = metadata(id, schema, properties, replaced.map(TableVersion::metadata));
         CatalogEdit edit = replaced.isPresent()
-                ? new CatalogEdit.ChangeTable(id, new MetadataChange(metadata))
+                ? new CatalogEdit.ChangeTable(id, new Replacement(metadata))
                 : new CatalogEdit.CreateTable(id, metadata);
         if (query.isEmpty()) {
             return Plan.Edit.of(edit);

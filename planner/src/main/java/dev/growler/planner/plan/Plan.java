@@ -2,6 +2,7 @@ package dev.growler.planner.plan;
 
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.RowChange;
+import dev.growler.common.Sql;
 import dev.growler.planner.context.Settings;
 import java.util.List;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -52,6 +53,15 @@ public sealed interface Plan {
 
     /** Removes the rows of the partitions that an overwrite writes to, whichever layout their files have. */
     record ClearPartitions(TableIdentifier table, RowChange.Basis basis, ChangeTask task) implements Removal {}
+
+    /** Runs a plan, and then gives the rows of a query that reads no table. */
+    record Reported(Plan plan, Sql report) implements Plan {}
+
+    /** Fails unless the read gives true or, if it is of emptiness, no row. */
+    record Assertion(Read read, boolean ofEmptiness, String message) implements Plan {}
+
+    /** Edits that move main, which a connection on a branch may otherwise not do. */
+    record Publish(Edit edit, String branch, List<TableIdentifier> tables) implements Plan {}
 
     /** Shows a plan, after running it if it is to be analysed. */
     record Explained(boolean analyze, Plan plan, List<String> scans) implements Plan {}

@@ -1,0 +1,84 @@
+package dev.growler.catalog;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tables as a transaction first found them. Those that one statement is the first to use come from one moment of
+ * the catalog, so that it sees all of another's commit or none.
+ */
+final class Pins {
+    private final CatalogStore store;
+    private final Map<TableIdentifier, StagedTable> pinned = new HashMap<>();
+    private CatalogStore.@Nullable Moment moment;
+
+    Pins(CatalogStore store) {
+        this.store = store;
+    }
+
+    void startStatement() {
+        moment = null;
+    }
+
+    StagedTable get(TableIdentifier id) {
+        return pinned.computeIfAbsent(id, this::pin);
+    }
+
+    Optional<StagedTable> find(TableIdentifier id) {
+        return Optional.ofNullable(pinned.get(id));
+    }
+
+    /** Whether another writer has since dropped one of them or expired its snapshots, and so may have deleted files. */
+    boolean anyExpired() {
+        return pinned.entrySet().stream().anyMatch(table -> {
+            TableMetadata latest = store.operations(table.getKey()).current();
+            return latest == null
+                    || table.getValue().metadata().snapshots().stream()
+                            .anyMatch(snapshot -> latest.snapshot(snapshot.snapshotId()) == null);
+        });
+    }
+
+    private StagedTable pin(TableIdentifier id) {
+        if (moment == null) {
+            moment = store.now();
+        }
+        TableOperations operations;
+        try {
+            operations = store.operations(id);
+        } catch (GrowlerException e) {
+            throw new GrowlerException(e.state(), "Cannot read table " + id + ": " + e.getMessage(), e);
+        }
+        TableMetadata latest = operations.current();
+        if (latest == null) {
+            throw new GrowlerException(SqlState.UNKNOWN_TABLE, "Table " + id + " does not exist");
+        }
+        TableMetadata metadata = moment.metadataLocation(id)
+                .filter(then -> !fileName(then).equals(fileName(latest.metadataFileLocation())))
+                .map(then -> earlier(id, operations.io(), then))
+                .orElse(latest);
+        return new StagedTable(new StagedTable.Stored(id, operations, metadata), metadata, operations.io(), List.of());
+    }
+
+    private static TableMetadata earlier(TableIdentifier id, FileIO io, String location) {
+        try {
+            return TableMetadataParser.read(io, location);
+        } catch (NotFoundException e) {
+            throw Committer.conflict("Table " + id + " was changed", e);
+        }
+    }
+
+    private static String fileName(String location) {
+        return location.substring(location.lastIndexOf('/') + 1);
+    }
+}

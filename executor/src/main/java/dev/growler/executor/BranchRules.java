@@ -1,0 +1,63 @@
+package dev.growler.executor;
+
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.Replacement;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+
+/** All branches share a table's name and columns, so work on one may add to them, but take nothing from main. */
+final class BranchRules {
+    private final String branch;
+
+    BranchRules(String branch) {
+        this.branch = branch;
+    }
+
+    void check(CatalogEdit edit) {
+        if (edit instanceof CatalogEdit.DropTable drop) {
+            throw refusal("drop table " + drop.table());
+        } else if (edit instanceof CatalogEdit.RenameTable rename) {
+            throw refusal("rename table " + rename.from());
+        } else if (edit instanceof CatalogEdit.DropSchema drop) {
+            throw refusal("drop schema " + drop.schema());
+        } else if (edit instanceof CatalogEdit.DropView drop) {
+            throw refusal("drop view " + drop.view());
+        } else if (edit instanceof CatalogEdit.PutView put && put.base().isPresent()) {
+            throw refusal("change view " + put.view());
+        } else if (edit instanceof CatalogEdit.ChangeTable change && change.change() instanceof Replacement) {
+            throw refusal("replace table " + change.table());
+        }
+    }
+
+    void check(TableIdentifier table, TableMetadata before, TableMetadata after) {
+        if (!Objects.equals(before.ref(SnapshotRef.MAIN_BRANCH), after.ref(SnapshotRef.MAIN_BRANCH))) {
+            throw refusal("move main of table " + table);
+        }
+        Map<Integer, Types.NestedField> kept = TypeUtil.indexById(after.schema().asStruct());
+        TypeUtil.indexById(before.schema().asStruct()).forEach((id, field) -> {
+            Types.NestedField now = kept.get(id);
+            String column = "column " + before.schema().findColumnName(id);
+            if (now == null) {
+                throw refusal("drop " + column);
+            } else if (!now.name().equals(field.name())) {
+                throw refusal("rename " + column);
+            } else if (now.isRequired() && field.isOptional()) {
+                throw refusal("make " + column + " NOT NULL");
+            }
+        });
+    }
+
+    private GrowlerException refusal(String deed) {
+        return new GrowlerException(
+                SqlState.INVALID_TRANSACTION_STATE,
+                "Cannot %s while on the branch %s, as main would see that at once. RESET branch first"
+                        .formatted(deed, branch));
+    }
+}

@@ -1,0 +1,147 @@
+package dev.growler.executor;
+
+import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.PendingChange;
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.Transaction;
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.MetadataChange;
+import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.SetBranch;
+import dev.growler.planner.context.Branches;
+import dev.growler.planner.context.Settings;
+import dev.growler.planner.plan.Plan;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.view.ViewMetadata;
+
+/**
+ * The catalog as one statement has it: read on the connection's branch, and the one gate through which its edits reach
+ * the transaction.
+ */
+final class Edits implements CatalogView {
+    private final Transaction transaction;
+    private final SessionState session;
+    private final Optional<String> readOnly;
+
+    /** @param readOnly why nothing may be changed, if so */
+    Edits(Transaction transaction, SessionState session, Optional<String> readOnly) {
+        this.transaction = transaction;
+        this.session = session;
+        this.readOnly = readOnly;
+    }
+
+    /** Comes before any work on a table's rows, so that a refusal costs none. It counts even if no row changes. */
+    void prepare(TableIdentifier table) {
+        checkWritable();
+        transaction.checkCanChange(table);
+        Branches branches = session.settings().branches();
+        branches.current()
+                .filter(branch -> !branches.claimedOn(branch).contains(table))
+                .ifPresent(branch -> {
+                    settleLeftover(transaction.load(table), branch, branches.leftover());
+                    session.configure(session.settings().withBranches(branches.claim(branch, table)));
+                });
+    }
+
+    void apply(CatalogEdit edit) {
+        checkWritable();
+        Optional<BranchRules> rules = session.settings().branch().map(BranchRules::new);
+        rules.ifPresent(present -> present.check(edit));
+        if (rules.isPresent() && edit instanceof CatalogEdit.ChangeTable change) {
+            TableMetadata before = transaction.load(change.table()).metadata();
+            transaction.apply(edit);
+            rules.get()
+                    .check(
+                            change.table(),
+                            before,
+                            transaction.load(change.table()).metadata());
+        } else {
+            transaction.apply(edit);
+        }
+    }
+
+    void publish(Plan.Publish plan) {
+        checkWritable();
+        plan.edit().edits().forEach(transaction::apply);
+        Settings settings = session.settings();
+        session.configure(settings.withBranches(settings.branches().release(plan.branch(), plan.tables())));
+    }
+
+    SnapshotLabel label() {
+        return session.snapshotLabel();
+    }
+
+    private void settleLeftover(TableVersion table, String branch, SetBranch.Leftover leftover) {
+        SnapshotRef left = table.metadata().ref(branch);
+        if (left == null) {
+            return;
+        }
+        if (left.isTag()) {
+            throw new GrowlerException(
+                    SqlState.INVALID_STATEMENT,
+                    "Cannot write to %s of table %s: it is a tag, not a branch".formatted(branch, table.id()));
+        }
+        switch (leftover) {
+            case RESUME -> {}
+            case FRESH ->
+                apply(new CatalogEdit.ChangeTable(
+                        table.id(),
+                        new MetadataChange(TableMetadata.buildFrom(table.metadata())
+                                .removeRef(branch)
+                                .build())));
+            case FAIL ->
+                throw new GrowlerException(
+                        SqlState.NOT_READY,
+                        "Table %s already has a branch %s, which an earlier run left. End SET branch with RESUME to go on with it, or with FRESH to start again from main"
+                                .formatted(table.id(), branch));
+        }
+    }
+
+    private void checkWritable() {
+        readOnly.ifPresent(reason -> {
+            throw new GrowlerException(SqlState.READ_ONLY, "Cannot change anything: " + reason);
+        });
+    }
+
+    @Override
+    public TableVersion load(TableIdentifier table) {
+        return session.settings().branches().view(transaction.load(table));
+    }
+
+    @Override
+    public List<Namespace> schemasIn(Namespace parent) {
+        return transaction.schemasIn(parent);
+    }
+
+    @Override
+    public List<TableIdentifier> tablesIn(Namespace schema) {
+        return transaction.tablesIn(schema);
+    }
+
+    @Override
+    public List<TableIdentifier> viewsIn(Namespace schema) {
+        return transaction.viewsIn(schema);
+    }
+
+    @Override
+    public ViewMetadata loadView(TableIdentifier view) {
+        return transaction.loadView(view);
+    }
+
+    @Override
+    public String newTableLocation(TableIdentifier table) {
+        return transaction.newTableLocation(table);
+    }
+
+    @Override
+    public List<PendingChange> pendingChanges() {
+        return transaction.pendingChanges();
+    }
+}

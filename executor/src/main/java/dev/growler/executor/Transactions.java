@@ -1,0 +1,224 @@
+package dev.growler.executor;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.growler.catalog.Lake;
+import dev.growler.catalog.Transaction;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.planner.context.Branches;
+import dev.growler.planner.context.Settings;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which transaction each statement of a connection joins, and when that commits. One is kept open by BEGIN, by
+ * the first change under manual commit, or for a whole script, within which BEGIN only marks a place to roll back to.
+ */
+public final class Transactions {
+    /** A state to return to. */
+    private record Point(Transaction transaction, Transaction.Savepoint savepoint, Branches branches) {}
+
+    /** From a BEGIN to its end. */
+    private record Block(Point start, boolean readOnly) {}
+
+    private final Lake lake;
+    private final SessionState session;
+    private final boolean lockedReadOnly;
+    private boolean manual;
+    private boolean repeatable;
+    private boolean readOnly;
+    private boolean enclosing;
+    private @Nullable Point open;
+    private @Nullable Block block;
+
+    Transactions(Lake lake, SessionState session, boolean readOnly) {
+        this.lake = lake;
+        this.session = session;
+        this.lockedReadOnly = readOnly;
+        this.readOnly = readOnly;
+    }
+
+    /**
+     * Runs one try at a statement, which undoes only itself if it fails.
+     *
+     * @param discard takes the result of a statement whose commit then failed
+     */
+    <T> T run(Function<Edits, T> statement, Consumer<T> discard) {
+        Point start = mark();
+        T result;
+        try {
+            result = statement.apply(new Edits(start.transaction(), session, whyReadOnly()));
+        } catch (RuntimeException e) {
+            returnTo(start);
+            throw e instanceof Attempt.LostError ? e : start.transaction().blameRivals(Failures.explain(e));
+        } catch (Error e) {
+            returnTo(start);
+            throw e;
+        }
+        if (open == null
+                && (enclosing || (manual && (repeatable || start.transaction().hasChanges())))) {
+            open = start;
+        } else if (open == null) {
+            try {
+                commit(start);
+            } catch (RuntimeException | Error e) {
+                discard.accept(result);
+                throw e;
+            }
+        }
+        return result;
+    }
+
+    /** Whether a statement that fails leaves no transaction behind, so that it can start over on newer tables. */
+    boolean canRetry() {
+        return open == null;
+    }
+
+    void begin(boolean readOnlyBlock) {
+        if (block != null) {
+            throw new GrowlerException(
+                    SqlState.ACTIVE_TRANSACTION, "A transaction is already open. End it with COMMIT or ROLLBACK first");
+        }
+        block = new Block(mark(), readOnlyBlock);
+        open = requireNonNullElse(open, block.start());
+    }
+
+    /** The statement COMMIT. Gives its notices. */
+    List<String> commitBlock() {
+        checkBlock("commit");
+        if (!enclosing) {
+            commit();
+        }
+        block = null;
+        return session.settings().dryRun() ? List.of("Dry run: COMMIT committed nothing") : List.of();
+    }
+
+    /** The statement ROLLBACK. */
+    void rollbackBlock() {
+        checkBlock("roll back");
+        if (enclosing) {
+            returnTo(requireNonNull(block).start());
+            block = null;
+        } else {
+            rollback();
+        }
+    }
+
+    /** Commits whatever is open. If that fails, it is rolled back. */
+    public void commit() {
+        if (session.settings().dryRun()) {
+            throw new GrowlerException(SqlState.INVALID_TRANSACTION_STATE, "A dry run cannot commit");
+        }
+        end().ifPresent(this::commit);
+    }
+
+    public void rollback() {
+        end().ifPresent(this::returnTo);
+    }
+
+    /** From now on all statements share one transaction, which only {@link #commit} commits. */
+    public void enclose() {
+        enclosing = true;
+    }
+
+    /** Likewise, but it can never commit, and statements that write plain files are passed over. */
+    public void rehearse() {
+        enclose();
+        session.configure(session.settings().asDryRun());
+    }
+
+    /** Whether a BEGIN has not been ended. */
+    public boolean isInBlock() {
+        return block != null;
+    }
+
+    public boolean isManual() {
+        return manual;
+    }
+
+    /** As JDBC has it, leaving manual commit commits. */
+    public void setManual(boolean wanted) {
+        if (manual && !wanted) {
+            commit();
+        }
+        manual = wanted;
+    }
+
+    public boolean commitsEachStatement() {
+        return !manual && !enclosing && block == null;
+    }
+
+    public boolean isRepeatable() {
+        return repeatable;
+    }
+
+    /** Whether manual commit fixes tables from the first statement on, as BEGIN does, and not from the first change. */
+    public void setRepeatable(boolean wanted) {
+        repeatable = wanted;
+    }
+
+    public boolean isReadOnly() {
+        return readOnly;
+    }
+
+    /** A connection that was opened read-only stays so. Pools reset the flag on every one, so that is no error. */
+    public void setReadOnly(boolean wanted) {
+        if (!lockedReadOnly && wanted != readOnly && open != null) {
+            throw new GrowlerException(
+                    SqlState.ACTIVE_TRANSACTION,
+                    "Cannot change whether the connection is read-only inside a transaction");
+        }
+        readOnly = wanted || lockedReadOnly;
+    }
+
+    private Optional<Point> end() {
+        Optional<Point> ended = Optional.ofNullable(open);
+        open = null;
+        block = null;
+        return ended;
+    }
+
+    private void checkBlock(String verb) {
+        if (block == null && (enclosing || !manual)) {
+            throw new GrowlerException(
+                    SqlState.INVALID_TRANSACTION_STATE, "Cannot " + verb + ": no transaction is open. BEGIN opens one");
+        }
+    }
+
+    private Optional<String> whyReadOnly() {
+        if (readOnly) {
+            return Optional.of("the connection is read-only");
+        }
+        return block != null && block.readOnly() ? Optional.of("the transaction is READ ONLY") : Optional.empty();
+    }
+
+    private Point mark() {
+        Transaction transaction = open == null ? lake.begin() : open.transaction();
+        return new Point(
+                transaction, transaction.savepoint(), session.settings().branches());
+    }
+
+    private void commit(Point start) {
+        try {
+            start.transaction().commit();
+        } catch (RuntimeException e) {
+            restoreClaims(start);
+            throw e;
+        }
+    }
+
+    private void returnTo(Point point) {
+        point.transaction().rollbackTo(point.savepoint());
+        restoreClaims(point);
+    }
+
+    private void restoreClaims(Point point) {
+        Settings settings = session.settings();
+        session.configure(settings.withBranches(settings.branches().withClaimsOf(point.branches())));
+    }
+}

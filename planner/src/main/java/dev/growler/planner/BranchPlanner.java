@@ -1,0 +1,121 @@
+package dev.growler.planner;
+
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.MetadataChange;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.PublishBranch;
+import dev.growler.parser.ast.SetBranch;
+import dev.growler.planner.context.Branches;
+import dev.growler.planner.context.Settings;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.statement.PlanContext;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.util.SnapshotUtil;
+
+/** SET branch, RESET branch and PUBLISH BRANCH. */
+final class BranchPlanner {
+    private BranchPlanner() {}
+
+    static Plan plan(SetBranch set, PlanContext context) {
+        String branch = context.constant(set.name());
+        if (branch.isBlank()) {
+            throw new GrowlerException(SqlState.INVALID_NAME, "A branch needs a name. RESET branch returns to main");
+        }
+        Settings settings = context.settings();
+        return branch.equals(SnapshotRef.MAIN_BRANCH)
+                ? reset(context)
+                : new Plan.Configure(settings.withBranches(settings.branches().on(branch, set.leftover())));
+    }
+
+    static Plan reset(PlanContext context) {
+        Settings settings = context.settings();
+        return new Plan.Configure(settings.withBranches(settings.branches().onMain()));
+    }
+
+    static Plan plan(PublishBranch publish, PlanContext context) {
+        String branch = context.constant(publish.name());
+        Branches branches = context.settings().branches();
+        if (branch.equals(SnapshotRef.MAIN_BRANCH)) {
+            throw new GrowlerException(
+                    SqlState.INVALID_STATEMENT, "Cannot publish main: it is what branches are published to");
+        }
+        if (publish.tables().isEmpty() && !branches.claimed().containsKey(branch)) {
+            throw new GrowlerException(
+                    SqlState.UNKNOWN_OBJECT,
+                    "This connection has not been on a branch %s. Name the tables, as in PUBLISH BRANCH ... FOR a, b"
+                            .formatted(branch));
+        }
+        var tables = new LinkedHashSet<>(
+                publish.tables().isEmpty() ? branches.claimedOn(branch) : Set.<TableIdentifier>of());
+        publish.tables().forEach(name -> tables.add(named(name, branch, context)));
+        List<CatalogEdit> edits = tables.stream()
+                .flatMap(table -> fastForward(context.catalog().load(table), branch).stream())
+                .toList();
+        String notice = edits.isEmpty()
+                ? "Nothing was published, as this connection changed no rows on the branch " + branch
+                : "Published %s to main in %d table%s".formatted(branch, edits.size(), edits.size() == 1 ? "" : "s");
+        return new Plan.Publish(new Plan.Edit(edits, List.of(notice)), branch, List.copyOf(tables));
+    }
+
+    /** A table that a statement left unchanged has no branch, and that is no mistake. */
+    private static TableIdentifier named(Name name, String branch, PlanContext context) {
+        TableVersion table = context.scope().table(name);
+        Branches branches = context.settings().branches();
+        if (branches.claimedOn(branch).contains(table.id())) {
+            return table.id();
+        }
+        SnapshotRef ref = table.metadata().ref(branch);
+        if (ref == null || !ref.isBranch()) {
+            throw new GrowlerException(
+                            SqlState.UNKNOWN_OBJECT, "Table %s has no branch %s".formatted(table.id(), branch))
+                    .at(name.offset());
+        }
+        if (branches.current().equals(Optional.of(branch)) && branches.leftover() == SetBranch.Leftover.FRESH) {
+            throw new GrowlerException(
+                            SqlState.NOT_READY,
+                            "The branch %s of table %s is an earlier run's, which FRESH has hidden from this one. To publish it, RESUME it"
+                                    .formatted(branch, table.id()))
+                    .at(name.offset());
+        }
+        return table.id();
+    }
+
+    private static Optional<CatalogEdit> fastForward(TableVersion table, String branch) {
+        TableMetadata metadata = table.metadata();
+        SnapshotRef head = metadata.ref(branch);
+        if (head == null) {
+            return Optional.empty();
+        }
+        Snapshot main = metadata.currentSnapshot();
+        TableMetadata.Builder published = TableMetadata.buildFrom(metadata);
+        if (leadsFromMain(metadata, head.snapshotId())) {
+            published.setBranchSnapshot(head.snapshotId(), SnapshotRef.MAIN_BRANCH);
+        } else if (main == null
+                || !SnapshotUtil.isAncestorOf(main.snapshotId(), head.snapshotId(), metadata::snapshot)) {
+            throw new GrowlerException(
+                    SqlState.NOT_READY,
+                    "Cannot publish %s: main of table %s has changed since the branch was made, so nothing was published. Run the script again after SET branch = ... FRESH"
+                            .formatted(branch, table.id()));
+        }
+        return Optional.of(new CatalogEdit.ChangeTable(
+                table.id(), new MetadataChange(published.removeRef(branch).build())));
+    }
+
+    /** An empty main may also be that of a table which has been replaced, and must not get its old rows back. */
+    private static boolean leadsFromMain(TableMetadata table, long head) {
+        List<Long> ancestors = SnapshotUtil.ancestorIds(table.snapshot(head), table::snapshot);
+        return table.currentSnapshot() == null
+                ? table.snapshotLog().stream().noneMatch(entry -> ancestors.contains(entry.snapshotId()))
+                : ancestors.contains(table.currentSnapshot().snapshotId());
+    }
+}
