@@ -12,9 +12,12 @@ import dev.growler.shell.run.Client;
 import dev.growler.shell.run.ErrorPrinter;
 import dev.growler.shell.run.ExitStatus;
 import dev.growler.shell.run.Reporter;
+import dev.growler.shell.run.ScriptRun;
+import dev.growler.shell.run.TestReport;
 import dev.growler.shell.script.ScriptSource;
 import dev.growler.shell.script.UnreadableScript;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -25,6 +28,7 @@ public final class Main {
     private final Options options;
     private final Streams streams;
     private final ErrorPrinter errors;
+    private final TestReport tests = new TestReport();
 
     private Main(Options options, Streams streams) {
         this.options = options;
@@ -42,11 +46,33 @@ public final class Main {
     public static int run(String[] arguments, Streams streams) {
         try {
             return new Main(Options.parse(arguments, streams.in()), streams)
-                    .run()
+                    .runAndReport()
                     .code();
         } catch (ParameterException e) {
             streams.err().println(DisplayText.harmlessLayout("growler: " + e.getMessage() + "\nTry growler --help."));
             return ExitStatus.WRONG_USAGE.code();
+        }
+    }
+
+    /** The report is first written empty, to find a bad path before anything runs and to leave no earlier run's behind. */
+    private ExitStatus runAndReport() {
+        if (!writeReport()) {
+            return ExitStatus.WRONG_USAGE;
+        }
+        ExitStatus status = run();
+        return writeReport() || status != ExitStatus.DONE ? status : ExitStatus.FAILED;
+    }
+
+    private boolean writeReport() {
+        try {
+            if (options.junit != null) {
+                tests.write(options.junit);
+            }
+            return true;
+        } catch (IOException e) {
+            String reason = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+            errors.print("growler: Cannot write the report %s: %s".formatted(options.junit, reason), e);
+            return false;
         }
     }
 
@@ -57,13 +83,17 @@ public final class Main {
                 streams.out().flush();
                 return ExitStatus.DONE;
             }
+            if (isInteractive() && (options.policy().singleTransaction() || options.junit != null)) {
+                streams.err().println("growler: --single-transaction and --junit need a script: give -c or -f");
+                return ExitStatus.WRONG_USAGE;
+            }
             return scriptsAreReadable() ? connectAndRun() : ExitStatus.WRONG_USAGE;
         } catch (Output.WriteFailure e) {
             return e.isClosedPipe()
                     ? ExitStatus.CLOSED_PIPE
                     : fail("Cannot write to standard output: " + e.getMessage(), e);
         } catch (UnreadableScript e) {
-            errors.print(String.valueOf(e.getMessage()), e);
+            unreadable(e);
             return ExitStatus.FAILED;
         } catch (SQLException e) {
             return fail(ErrorPrinter.messageOf(e), e);
@@ -76,12 +106,16 @@ public final class Main {
         }
     }
 
+    private boolean isInteractive() {
+        return options.scripts().isEmpty() && streams.terminalInput();
+    }
+
     private boolean scriptsAreReadable() {
         try {
             options.scripts().forEach(ScriptSource::check);
             return true;
         } catch (UnreadableScript e) {
-            errors.print(String.valueOf(e.getMessage()), e);
+            unreadable(e);
             return false;
         }
     }
@@ -97,18 +131,25 @@ public final class Main {
                 client.setVariable(variable.name(), variable.value());
             }
             List<ScriptSource> scripts = options.scripts();
-            if (scripts.isEmpty() && streams.terminalInput()) {
+            var run = new ScriptRun(client, reporter, options.policy(), tests);
+            if (isInteractive()) {
                 InteractiveShell.run(client, reporter, version());
-                return ExitStatus.DONE;
+                return run.finish();
             }
             if (scripts.isEmpty()) {
                 scripts = List.of(new ScriptSource.StandardInput(streams.in()));
             }
-            return client.run(scripts, options.continueOnError);
+            return run.run(scripts);
         }
     }
 
+    private void unreadable(UnreadableScript failure) {
+        errors.print(String.valueOf(failure.getMessage()), failure);
+        tests.addError("Reading the script", String.valueOf(failure.getMessage()));
+    }
+
     private ExitStatus fail(String message, Throwable failure) {
+        tests.addError("Running the script", message);
         errors.print("growler: " + message, failure);
         return ExitStatus.FAILED;
     }

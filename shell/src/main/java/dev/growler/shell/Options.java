@@ -1,6 +1,7 @@
 package dev.growler.shell;
 
 import dev.growler.shell.format.Format;
+import dev.growler.shell.run.RunPolicy;
 import dev.growler.shell.script.ScriptSource;
 import java.io.InputStream;
 import java.nio.file.InvalidPathException;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -65,8 +67,23 @@ final class Options {
             description = "Give $NAME a value, which is never spliced as text.")
     List<Setting> variables = new ArrayList<>();
 
+    @Option(
+            names = "--single-transaction",
+            description = "Commit once, at the end, and only if every statement succeeded.")
+    private boolean singleTransaction;
+
+    @Option(names = "--dry-run", description = "Run, report what would change, and change nothing.")
+    private boolean dryRun;
+
+    @Option(names = "--read-only", description = "Refuse every statement that would change a table.")
+    private boolean readOnly;
+
+    @Option(names = "--junit", paramLabel = "FILE", description = "Report each ASSERT as a test case, in JUnit's XML.")
+    @Nullable
+    Path junit;
+
     @Option(names = "--continue-on-error", description = "Go on after a failed statement, and exit with 1 at the end.")
-    boolean continueOnError;
+    private boolean continueOnError;
 
     @Option(names = "--debug", description = "Print the stack traces of errors.")
     boolean debug;
@@ -126,6 +143,10 @@ final class Options {
         return scripts;
     }
 
+    RunPolicy policy() {
+        return new RunPolicy(continueOnError, singleTransaction, dryRun);
+    }
+
     Properties connectionProperties() {
         Properties all = new Properties();
         all.setProperty("target", target);
@@ -134,6 +155,9 @@ final class Options {
                 .findFirst()
                 .ifPresent(file -> all.setProperty("script", file));
         properties.forEach(property -> all.setProperty(property.name(), property.value()));
+        if (readOnly) {
+            all.setProperty("read_only", "true");
+        }
         return all;
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.growler.shell.format.Format;
 import dev.growler.shell.io.DisplayText;
 import dev.growler.shell.run.Client;
+import dev.growler.shell.run.ErrorPrinter;
 import dev.growler.shell.run.Reporter;
 import dev.growler.shell.script.ScriptSource;
 import dev.growler.shell.script.UnreadableScript;
@@ -12,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Locale;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
@@ -83,7 +83,11 @@ public final class InteractiveShell {
         script.check();
         reporter.resize(terminal.getColumns());
         long start = System.nanoTime();
-        client.run(List.of(script), false);
+        try {
+            client.run(script, outcome -> outcome.failure().isEmpty());
+        } catch (SQLException e) {
+            say(ErrorPrinter.messageOf(e));
+        }
         if (timed) {
             reporter.remark(String.format(Locale.ROOT, "Time: %.3f s", (System.nanoTime() - start) / 1e9));
         }
@@ -138,6 +142,7 @@ public final class InteractiveShell {
 
     private String prompt() throws SQLException {
         // JLine reads a percent sign as the start of a placeholder.
-        return DisplayText.harmless(client.schema()).replace("%", "%%") + "> ";
+        return DisplayText.harmless(client.connection().getSchema()).replace("%", "%%")
+                + (client.connection().isAfterBegin() ? "*> " : "> ");
     }
 }

@@ -2,6 +2,7 @@ package dev.growler.shell.run;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.growler.jdbc.GrowlerConnection;
 import dev.growler.shell.format.Cursor;
 import dev.growler.shell.script.ScriptReader;
 import dev.growler.shell.script.ScriptSource;
@@ -11,15 +12,21 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.util.List;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scripts on one connection, which it owns, and reports what each statement did. */
 public final class Client implements AutoCloseable {
+    /** Decides after each statement whether the script goes on. */
+    public interface Judge {
+        boolean goesOn(Outcome outcome) throws SQLException;
+    }
+
     private static final int SHUTDOWN_PATIENCE_SECONDS = 5;
 
-    private final Connection connection;
+    private final GrowlerConnection connection;
     private final Reporter reporter;
     /** Held while the connection works. It is fair, so that a shutdown comes before the script's next statement. */
     private final ReentrantLock working = new ReentrantLock(true);
@@ -29,8 +36,8 @@ public final class Client implements AutoCloseable {
     private volatile @Nullable Statement running;
     private volatile boolean cancelled;
 
-    public Client(Connection connection, Reporter reporter) {
-        this.connection = connection;
+    public Client(Connection connection, Reporter reporter) throws SQLException {
+        this.connection = connection.unwrap(GrowlerConnection.class);
         this.reporter = reporter;
         Runtime.getRuntime().addShutdownHook(shutdownHook);
     }
@@ -43,31 +50,39 @@ public final class Client implements AutoCloseable {
         }
     }
 
-    public String schema() throws SQLException {
-        return connection.getSchema();
+    public GrowlerConnection connection() {
+        return connection;
     }
 
-    /** A failed ASSERT always ends the run, so that nothing after it commits. */
-    public ExitStatus run(List<ScriptSource> scripts, boolean continueOnError) {
+    /** Whether the script ran to its end. */
+    public boolean run(ScriptSource script, Judge judge) throws SQLException {
         cancelled = false;
-        ExitStatus status = ExitStatus.DONE;
-        for (ScriptSource script : scripts) {
-            try (ScriptReader reader = script.open()) {
-                for (ScriptStatement statement = reader.next(); statement != null; statement = reader.next()) {
-                    ExitStatus latest = cancelled ? ExitStatus.FAILED : run(statement);
-                    if (latest != ExitStatus.DONE) {
-                        status = latest;
-                        if (cancelled || !continueOnError || latest == ExitStatus.ASSERTION_FAILED) {
-                            return status;
-                        }
-                    }
+        try (ScriptReader reader = script.open()) {
+            for (ScriptStatement statement = reader.next(); statement != null; statement = reader.next()) {
+                if (cancelled) {
+                    return false;
+                }
+                long start = System.nanoTime();
+                Optional<SQLException> failure = run(statement);
+                if (!judge.goesOn(new Outcome(statement, Duration.ofNanos(System.nanoTime() - start), failure))
+                        || cancelled) {
+                    return false;
                 }
             }
         }
-        return status;
+        return true;
     }
 
-    private ExitStatus run(ScriptStatement source) {
+    void commit() throws SQLException {
+        working.lock();
+        try {
+            connection.commit();
+        } finally {
+            working.unlock();
+        }
+    }
+
+    private Optional<SQLException> run(ScriptStatement source) {
         working.lock();
         try (Statement statement = connection.createStatement()) {
             running = statement;
@@ -80,10 +95,10 @@ public final class Client implements AutoCloseable {
             for (SQLWarning notice = statement.getWarnings(); notice != null; notice = notice.getNextWarning()) {
                 reporter.remark("Notice: " + notice.getMessage());
             }
-            return ExitStatus.DONE;
+            return Optional.empty();
         } catch (SQLException e) {
             reporter.failure(source, e);
-            return ExitStatus.of(e);
+            return Optional.of(e);
         } finally {
             running = null;
             working.unlock();

@@ -13,8 +13,12 @@ import java.sql.SQLException;
 public record ErrorPrinter(PrintStream err, boolean debug) {
     /** A failure that belongs to no statement. */
     public void print(String message, Throwable failure) {
-        err.println(DisplayText.harmlessLayout(message));
+        print(message);
         trace(failure);
+    }
+
+    void print(String message) {
+        err.println(DisplayText.harmlessLayout(message));
     }
 
     void print(ScriptStatement statement, SQLException failure) {

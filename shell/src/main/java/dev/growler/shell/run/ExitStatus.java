@@ -1,5 +1,6 @@
 package dev.growler.shell.run;
 
+import dev.growler.common.SqlState;
 import java.sql.SQLException;
 
 /** How a run ended. Scripts rely on these numbers. */
@@ -11,9 +12,6 @@ public enum ExitStatus {
     /** What a shell reports for any program whose reader left. Not 0, since the rest of the script did not run. */
     CLOSED_PIPE(141);
 
-    /** PostgreSQL's {@code assert_failure}. */
-    private static final String ASSERTION_STATE = "P0004";
-
     private final int code;
 
     ExitStatus(int code) {
@@ -21,7 +19,11 @@ public enum ExitStatus {
     }
 
     static ExitStatus of(SQLException failure) {
-        return ASSERTION_STATE.equals(failure.getSQLState()) ? ASSERTION_FAILED : FAILED;
+        return SqlState.ASSERTION_FAILED.code().equals(failure.getSQLState()) ? ASSERTION_FAILED : FAILED;
+    }
+
+    ExitStatus orWorse(ExitStatus other) {
+        return other.code > code ? other : this;
     }
 
     public int code() {

@@ -61,4 +61,9 @@ public final class Reporter {
     void failure(ScriptStatement statement, SQLException failure) {
         errors.print(statement, failure);
     }
+
+    /** A failure that belongs to no statement. */
+    void failure(String message) {
+        errors.print("growler: " + message);
+    }
 }

@@ -1,0 +1,14 @@
+package dev.growler.shell.run;
+
+import dev.growler.parser.lexer.Lexer;
+import dev.growler.shell.script.ScriptStatement;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** How one statement of a script ended. */
+public record Outcome(ScriptStatement statement, Duration time, Optional<SQLException> failure) {
+    boolean isAssertion() {
+        return Lexer.tokens(statement.span()).get(0).is("ASSERT");
+    }
+}
