@@ -4,6 +4,7 @@ import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.storage.FileJournal;
 import dev.growler.catalog.storage.Locations;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
@@ -64,6 +65,10 @@ enum CommitOutcome {
             ViewMetadata latest = store.viewOperations(put.view()).current();
             if (latest != null && journal.hasCreated(latest.metadataFileLocation())) {
                 return LANDED;
+            }
+            Optional<String> found = Optional.ofNullable(latest).map(ViewMetadata::metadataFileLocation);
+            if (draft.edits().size() == 1 && found.equals(put.base().map(ViewMetadata::metadataFileLocation))) {
+                return LOST;
             }
         }
         // Of several edits, a later one may hide what an earlier one did.

@@ -1,0 +1,77 @@
+package dev.growler.tests.transactions;
+
+import dev.growler.catalog.CatalogStore;
+import dev.growler.catalog.Lake;
+import dev.growler.catalog.embedded.EmbeddedCatalog;
+import dev.growler.catalog.storage.LocalFileIO;
+import dev.growler.executor.Prepared;
+import dev.growler.executor.Session;
+import dev.growler.executor.Transactions;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+
+/** A session on a real warehouse, whose calls to the catalog and to its files go through a test. */
+final class Intercepted implements AutoCloseable {
+    /** The operation is named as in {@code CatalogStore.tablesIn}. */
+    interface Interceptor {
+        Object call(String operation, Object[] arguments, Callable<Object> real) throws Exception;
+    }
+
+    private static final List<Class<?>> FOLLOWED = List.of(TableOperations.class, InputFile.class, OutputFile.class);
+
+    private final Interceptor interceptor;
+    private final Session session;
+
+    Intercepted(Path folder, Interceptor interceptor) {
+        this.interceptor = interceptor;
+        this.session = Session.open(
+                (properties, cancellation) -> new Lake(
+                        wrap(FileIO.class, new LocalFileIO()),
+                        io -> wrap(CatalogStore.class, new EmbeddedCatalog(folder, properties, io, cancellation)),
+                        cancellation),
+                Map.of("threads", "1"));
+    }
+
+    void run(String script) {
+        for (Prepared statement : session.prepare(script)) {
+            session.execute(statement, List.of());
+        }
+    }
+
+    void rollback() {
+        session.control(Transactions::rollback);
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+
+    private <T> T wrap(Class<T> kind, Object real) {
+        return kind.cast(Proxy.newProxyInstance(
+                kind.getClassLoader(), new Class<?>[] {kind}, (proxy, method, arguments) -> {
+                    Object result = interceptor.call(
+                            kind.getSimpleName() + "." + method.getName(),
+                            arguments,
+                            () -> invoke(real, method, arguments));
+                    return FOLLOWED.contains(method.getReturnType()) ? wrap(method.getReturnType(), result) : result;
+                }));
+    }
+
+    private static Object invoke(Object real, Method method, Object[] arguments) throws Exception {
+        try {
+            return method.invoke(real, arguments);
+        } catch (InvocationTargetException e) {
+            throw (Exception) e.getCause();
+        }
+    }
+}

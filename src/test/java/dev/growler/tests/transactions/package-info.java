@@ -1,0 +1,2 @@
+/** Transactions beside other writers, and under faults, kills and cancels. */
+package dev.growler.tests.transactions;
