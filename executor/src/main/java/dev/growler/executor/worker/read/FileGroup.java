@@ -3,6 +3,7 @@ package dev.growler.executor.worker.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.storage.LocalCopies;
+import dev.growler.catalog.types.FileField;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;

@@ -1,5 +1,6 @@
 package dev.growler.executor.worker.read;
 
+import dev.growler.catalog.types.FileField;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
@@ -12,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.util.JsonUtil;
 
 /** The schemas of Parquet files. A table's files never change, so each is read once for the whole process. */
 final class Footers {
@@ -55,15 +55,7 @@ final class Footers {
     }
 
     private static Map<Path, FileField> read(List<Path> files, String table, Duck duck) {
-        Sql query = Sql.of("""
-                SELECT nodes, to_json(list(file_name))
-                FROM (SELECT file_name, to_json(list(
-                             {name: name, id: field_id, type: duckdb_type, kind: converted_type,
-                              repetition: repetition_type, children: num_children}
-                             ORDER BY column_id ASC)) AS nodes
-                      FROM parquet_schema(?) GROUP BY file_name)
-                GROUP BY nodes
-                """, ParquetFiles.list(files));
+        Sql query = FileField.footers(ParquetFiles.list(files));
         List<List<String>> groups;
         try {
             groups = duck.query(query, row -> List.of(row.getString(1), row.getString(2)));
@@ -71,10 +63,7 @@ final class Footers {
             throw blame(files, table, duck, e);
         }
         var schemas = new HashMap<Path, FileField>();
-        for (List<String> group : groups) {
-            FileField schema = JsonUtil.parse(group.get(0), nodes -> FileField.parse(nodes.elements()));
-            JsonUtil.parse(group.get(1), names -> names).forEach(name -> schemas.put(Path.of(name.asText()), schema));
-        }
+        groups.forEach(group -> schemas.putAll(FileField.byFile(group.get(0), group.get(1))));
         return schemas;
     }
 

@@ -2,6 +2,7 @@ package dev.growler.executor.worker.read;
 
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.catalog.types.DuckValues;
+import dev.growler.catalog.types.FileField;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;

@@ -1,5 +1,6 @@
 package dev.growler.executor.worker.write;
 
+import dev.growler.catalog.types.CutBounds;
 import dev.growler.catalog.types.DuckValues;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
@@ -13,9 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.MetricsModes;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.util.BinaryUtil;
 import org.apache.iceberg.util.DateTimeUtil;
-import org.apache.iceberg.util.UnicodeUtil;
 
 /** Reads DuckDB's minimum or maximum of a column as a bound of Iceberg's, cut as the metrics mode says. */
 final class Bounds {
@@ -24,35 +23,12 @@ final class Bounds {
     private Bounds() {}
 
     static Optional<Object> lower(Type type, String text, MetricsModes.MetricsMode mode) {
-        return parse(type, text, mode).map(value -> {
-            // DuckDB holds the two zeros equal, so either may stand for both.
-            if (value instanceof Float number && number == 0) {
-                return -0.0f;
-            } else if (value instanceof Double number && number == 0) {
-                return -0.0;
-            } else if (mode instanceof MetricsModes.Truncate cut && type.typeId() == Type.TypeID.STRING) {
-                return UnicodeUtil.truncateStringMin((String) value, cut.length());
-            } else if (mode instanceof MetricsModes.Truncate cut && type.typeId() == Type.TypeID.BINARY) {
-                return BinaryUtil.truncateBinaryMin((ByteBuffer) value, cut.length());
-            }
-            return value;
-        });
+        return parse(type, text, mode).flatMap(value -> CutBounds.lower(type, value, mode));
     }
 
     /** Empty, too, if no cut value is large enough. */
     static Optional<Object> upper(Type type, String text, MetricsModes.MetricsMode mode) {
-        return parse(type, text, mode).map(value -> {
-            if (value instanceof Float number && number == 0) {
-                return 0.0f;
-            } else if (value instanceof Double number && number == 0) {
-                return 0.0;
-            } else if (mode instanceof MetricsModes.Truncate cut && type.typeId() == Type.TypeID.STRING) {
-                return UnicodeUtil.truncateStringMax((String) value, cut.length());
-            } else if (mode instanceof MetricsModes.Truncate cut && type.typeId() == Type.TypeID.BINARY) {
-                return BinaryUtil.truncateBinaryMax((ByteBuffer) value, cut.length());
-            }
-            return value;
-        });
+        return parse(type, text, mode).flatMap(value -> CutBounds.upper(type, value, mode));
     }
 
     private static Optional<Object> parse(Type type, String text, MetricsModes.MetricsMode mode) {

@@ -1,9 +1,14 @@
-package dev.growler.executor.worker.read;
+package dev.growler.catalog.types;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.common.Sql;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +18,29 @@ import org.jspecify.annotations.Nullable;
  * @param children a struct's fields, a list's element, or a map's key and value
  * @param collapsed whether it is a repeated struct of one field, which DuckDB reads as that field alone
  */
-record FileField(String name, @Nullable Integer id, String type, List<FileField> children, boolean collapsed) {
+public record FileField(String name, @Nullable Integer id, String type, List<FileField> children, boolean collapsed) {
+    /** A query with a row for each schema among a list of files, whose two values {@link #byFile} reads. */
+    public static Sql footers(Sql files) {
+        return Sql.of("""
+                SELECT nodes, to_json(list(file_name))
+                FROM (SELECT file_name, to_json(list(
+                          {name: name, id: field_id, type: duckdb_type, kind: converted_type,
+                           repetition: repetition_type, children: num_children}
+                          ORDER BY column_id ASC)) AS nodes
+                      FROM parquet_schema(?) GROUP BY file_name)
+                GROUP BY nodes
+                """, files);
+    }
+
+    public static Map<Path, FileField> byFile(String nodes, String files) {
+        FileField schema = JsonUtil.parse(nodes, all -> parse(all.elements()));
+        var schemas = new HashMap<Path, FileField>();
+        JsonUtil.parse(files, names -> names).forEach(name -> schemas.put(Path.of(name.asText()), schema));
+        return schemas;
+    }
+
     /** Builds the tree from the footer's nodes, which come depth first. */
-    static FileField parse(Iterator<JsonNode> nodes) {
+    private static FileField parse(Iterator<JsonNode> nodes) {
         // Some writers call the root repeated.
         return parse(nodes, true);
     }
@@ -39,7 +64,7 @@ record FileField(String name, @Nullable Integer id, String type, List<FileField>
         return repeats && !mayRepeat ? new FileField(name, field.id(), field.type(), List.of(field), false) : field;
     }
 
-    boolean hasIds() {
+    public boolean hasIds() {
         return id != null || children.stream().anyMatch(FileField::hasIds);
     }
 
