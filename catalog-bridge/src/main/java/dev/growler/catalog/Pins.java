@@ -1,5 +1,6 @@
 package dev.growler.catalog;
 
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.HashMap;
@@ -39,11 +40,13 @@ final class Pins {
         return Optional.ofNullable(pinned.get(id));
     }
 
-    /** Whether another writer has since dropped one of them or expired its snapshots, and so may have deleted files. */
+    /** Whether another writer has since dropped one of them, expired its snapshots or replaced its record of adopted files, and so may have deleted files. */
     boolean anyExpired() {
         return pinned.entrySet().stream().anyMatch(table -> {
             TableMetadata latest = store.operations(table.getKey()).current();
             return latest == null
+                    || !AdoptedFiles.listOf(latest)
+                            .equals(AdoptedFiles.listOf(table.getValue().metadata()))
                     || table.getValue().metadata().snapshots().stream()
                             .anyMatch(snapshot -> latest.snapshot(snapshot.snapshotId()) == null);
         });

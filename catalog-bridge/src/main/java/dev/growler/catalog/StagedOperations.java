@@ -12,7 +12,7 @@ import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.util.LocationUtil;
 
 /** Table operations whose commits only replace metadata in memory. Manifests are written as usual. */
-public final class StagedOperations implements TableOperations {
+public class StagedOperations implements TableOperations {
     private final FileIO io;
     private TableMetadata current;
 

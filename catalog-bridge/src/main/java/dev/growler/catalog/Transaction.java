@@ -13,11 +13,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.view.ViewMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -137,10 +137,6 @@ public final class Transaction implements CatalogView {
             draft = draft.with(create.table(), new StagedTable(null, create.metadata(), store.io(), List.of()));
         } else if (edit instanceof CatalogEdit.DropTable drop) {
             checkCanChange(drop.table());
-            if (drop.purge()) {
-                StagedTable table = staged(drop.table());
-                CatalogUtil.dropTableData(table.io(), table.metadata());
-            }
             drop(drop);
         } else if (edit instanceof CatalogEdit.RenameTable rename) {
             checkCanChange(rename.from());
@@ -148,8 +144,10 @@ public final class Transaction implements CatalogView {
             draft = draft.withoutTable(rename.from(), rename).with(rename.to(), table);
         } else if (edit instanceof CatalogEdit.DeleteFiles delete) {
             // The journal holds these back until the commit.
-            delete.locations().forEach(store.io()::deleteFile);
-            draft = delete.locations().isEmpty() ? draft : draft.with(edit);
+            FileIO io = staged(delete.table()).io();
+            delete.locations().forEach(io::deleteFile);
+            delete.folders().forEach(folder -> io.deleteFile(folder + "/"));
+            draft = draft.with(edit);
         } else {
             draft = draft.with(edit);
         }

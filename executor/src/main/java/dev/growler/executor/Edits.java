@@ -4,6 +4,7 @@ import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.PendingChange;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.Transaction;
+import dev.growler.catalog.change.Adoption;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.MetadataChange;
 import dev.growler.catalog.change.SnapshotLabel;
@@ -51,6 +52,16 @@ final class Edits implements CatalogView {
     }
 
     void apply(CatalogEdit edit) {
+        if (edit instanceof CatalogEdit.ChangeTable change && change.change() instanceof Adoption adoption) {
+            // These are new rows like any others, for the connection's branch.
+            prepare(change.table());
+            stage(new CatalogEdit.ChangeTable(change.table(), adoption.labelled(label())));
+        } else {
+            stage(edit);
+        }
+    }
+
+    private void stage(CatalogEdit edit) {
         checkWritable();
         Optional<BranchRules> rules = session.settings().branch().map(BranchRules::new);
         rules.ifPresent(present -> present.check(edit));

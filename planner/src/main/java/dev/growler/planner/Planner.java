@@ -30,6 +30,7 @@ import dev.growler.parser.ast.Statement;
 import dev.growler.parser.ast.Truncate;
 import dev.growler.parser.ast.Update;
 import dev.growler.parser.ast.Use;
+import dev.growler.parser.ast.Vacuum;
 import dev.growler.planner.change.DeletePlanner;
 import dev.growler.planner.change.InsertPlanner;
 import dev.growler.planner.change.MergePlanner;
@@ -41,6 +42,7 @@ import dev.growler.planner.define.DropTablePlanner;
 import dev.growler.planner.define.SchemaPlanner;
 import dev.growler.planner.define.ViewPlanner;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.retention.RetentionPlanner;
 import dev.growler.planner.show.DefinitionPlanner;
 import dev.growler.planner.show.DescribePlanner;
 import dev.growler.planner.show.ScanReport;
@@ -72,6 +74,8 @@ public final class Planner {
             return CreateTablePlanner.plan(create, context);
         } else if (statement instanceof DropTable drop) {
             return DropTablePlanner.plan(drop, context);
+        } else if (statement instanceof Vacuum vacuum) {
+            return RetentionPlanner.vacuum(vacuum, context);
         } else if (statement instanceof CreateSchema create) {
             return SchemaPlanner.plan(create, context);
         } else if (statement instanceof DropSchema drop) {

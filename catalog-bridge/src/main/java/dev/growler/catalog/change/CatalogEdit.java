@@ -21,7 +21,7 @@ public sealed interface CatalogEdit {
 
     record RenameTable(TableIdentifier from, TableIdentifier to) implements CatalogEdit {}
 
-    record DropTable(TableIdentifier table, boolean purge) implements CatalogEdit {}
+    record DropTable(TableIdentifier table) implements CatalogEdit {}
 
     record ChangeTable(TableIdentifier table, TableChange change) implements CatalogEdit {}
 
@@ -30,6 +30,6 @@ public sealed interface CatalogEdit {
 
     record DropView(TableIdentifier view) implements CatalogEdit {}
 
-    /** Deletes files that the table no longer needs, once the transaction has committed. */
-    record DeleteFiles(TableIdentifier table, List<String> locations) implements CatalogEdit {}
+    /** Deletes files that the table no longer needs, once the transaction has committed, and those of the folders that this empties. */
+    record DeleteFiles(TableIdentifier table, List<String> locations, List<String> folders) implements CatalogEdit {}
 }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A warehouse folder. Until its first commit it need not exist, and reads as empty. */
 public final class EmbeddedCatalog implements CatalogStore {
-    static final String DATABASE = "catalog.db";
+    public static final String DATABASE = "catalog.db";
 
     private static final String CATALOG_NAME = "catalog-name";
     public static final Set<String> PROPERTIES = Set.of(CATALOG_NAME, CatalogProperties.WAREHOUSE_LOCATION);

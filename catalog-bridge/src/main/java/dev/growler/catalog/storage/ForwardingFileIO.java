@@ -1,12 +1,13 @@
 package dev.growler.catalog.storage;
 
+import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 
 /** Passes everything on to other storage, which it does not own. Subclasses override what they change. */
-public abstract class ForwardingFileIO implements FileIO {
+public abstract class ForwardingFileIO implements FileIO, Folders {
     private static final long serialVersionUID = 1L;
 
     private final FileIO delegate;
@@ -33,6 +34,11 @@ public abstract class ForwardingFileIO implements FileIO {
     @Override
     public void deleteFile(String location) {
         delegate.deleteFile(location);
+    }
+
+    @Override
+    public List<FolderEntry> list(String folder) {
+        return Folders.of(delegate).list(folder);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.growler.catalog.storage;
 
 import java.io.File;
+import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.iceberg.util.LocationUtil;
 
@@ -16,6 +17,11 @@ public final class Locations {
                         .toString()
                         .replace(File.separatorChar, '/')
                 : LocationUtil.stripTrailingSlash(location.replaceFirst("^s3[an]:", "s3:"));
+    }
+
+    /** A canonical location as we write it into tables. */
+    public static String spelt(String canonical) {
+        return LocalPaths.isLocal(canonical) ? LocalPaths.location(Path.of(canonical)) : canonical;
     }
 
     /** What follows the folder in a location within it: nothing, or a slash and more. */

@@ -1,6 +1,7 @@
 package dev.growler.catalog.storage;
 
 import dev.growler.common.GrowlerException;
+import java.util.List;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
@@ -33,6 +34,12 @@ public final class RelocatedFileIO extends ForwardingFileIO {
 
     @Override
     public void deleteFile(String location) {
+        throw refusal();
+    }
+
+    /** Only clean-ups list, and the folder that they would ask for is the original's. */
+    @Override
+    public List<FolderEntry> list(String folder) {
         throw refusal();
     }
 

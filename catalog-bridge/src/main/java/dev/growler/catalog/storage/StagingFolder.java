@@ -15,6 +15,8 @@ import org.apache.iceberg.io.OutputFile;
  * table. For a local table it lies in the table's folder, so that publishing is a rename.
  */
 public final class StagingFolder implements AutoCloseable {
+    private static final String PREFIX = "_staging-";
+
     private final FileIO io;
     private final Path path;
 
@@ -24,7 +26,7 @@ public final class StagingFolder implements AutoCloseable {
     }
 
     public static StagingFolder create(FileIO io, String tableLocation, Path scratch) {
-        String name = "_staging-" + UUID.randomUUID();
+        String name = PREFIX + UUID.randomUUID();
         Path path = io.newOutputFile(tableLocation + "/" + name) instanceof LocalOutputFile local
                 ? LocalPaths.path(local.location())
                 : scratch.resolve(name);
@@ -33,6 +35,11 @@ public final class StagingFolder implements AutoCloseable {
         } catch (IOException e) {
             throw Disk.failure("write to", path, e);
         }
+    }
+
+    /** Whether a folder of this name is one. */
+    public static boolean isCalled(String name) {
+        return name.startsWith(PREFIX);
     }
 
     public Path path() {

@@ -3,7 +3,11 @@ package dev.growler.planner.define;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.parser.ast.DropTable;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.retention.Purge;
 import dev.growler.planner.statement.PlanContext;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.catalog.TableIdentifier;
 
 /** DROP TABLE, which leaves the files unless it says PURGE. Without PURGE even a damaged table can be dropped. */
 public final class DropTablePlanner {
@@ -13,6 +17,12 @@ public final class DropTablePlanner {
         if (drop.ifExists() && context.scope().find(drop.name().parts()).isEmpty()) {
             return Plan.Edit.skipped("Table " + drop.name() + " does not exist");
         }
-        return Plan.Edit.of(new CatalogEdit.DropTable(context.scope().tableName(drop.name()), drop.purge()));
+        TableIdentifier table = context.scope().tableName(drop.name());
+        var edits = new ArrayList<CatalogEdit>();
+        if (drop.purge()) {
+            edits.addAll(Purge.edits(context.catalog().load(table), context.catalog()));
+        }
+        edits.add(new CatalogEdit.DropTable(table));
+        return new Plan.Edit(edits, List.of());
     }
 }

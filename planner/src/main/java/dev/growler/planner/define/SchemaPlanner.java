@@ -83,7 +83,7 @@ public final class SchemaPlanner {
     private static List<CatalogEdit> removal(Namespace schema, CatalogView catalog) {
         var edits = new ArrayList<CatalogEdit>();
         catalog.schemasIn(schema).forEach(child -> edits.addAll(removal(child, catalog)));
-        catalog.tablesIn(schema).forEach(table -> edits.add(new CatalogEdit.DropTable(table, false)));
+        catalog.tablesIn(schema).forEach(table -> edits.add(new CatalogEdit.DropTable(table)));
         catalog.viewsIn(schema).forEach(view -> edits.add(new CatalogEdit.DropView(view)));
         edits.add(new CatalogEdit.DropSchema(schema));
         return edits;

@@ -5,6 +5,7 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Argument;
+import dev.growler.parser.ast.Call;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Lexer;
@@ -46,6 +47,11 @@ public final class Arguments {
                 throw error("%s is given %s twice".formatted(callee, name), place);
             }
         }
+    }
+
+    public static Arguments of(Call call, PlanContext context, String... parameters) {
+        return new Arguments(
+                Names.fold(call.procedure().name()), call.offset(), List.of(parameters), call.arguments(), context);
     }
 
     public Optional<Span> expression(String name) {

@@ -6,13 +6,15 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Call;
+import dev.growler.planner.adopt.AddFilesPlanner;
+import dev.growler.planner.adopt.RegisterTablePlanner;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.retention.RetentionPlanner;
 import dev.growler.planner.show.Report;
 import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
-import java.util.List;
 
 /** CALL: hands each procedure to its planner. */
 public final class ProcedurePlanner {
@@ -27,15 +29,21 @@ public final class ProcedurePlanner {
 
             case PENDING_CHANGES -> pendingChanges(call, context);
 
-            case ROLLBACK_TO_SNAPSHOT, ROLLBACK_TO_TIMESTAMP, SET_CURRENT_SNAPSHOT -> throw unsupported(call);
-            case CHERRYPICK_SNAPSHOT, FAST_FORWARD, EXPIRE_SNAPSHOTS, REMOVE_ORPHAN_FILES -> throw unsupported(call);
-            case ADD_FILES, REGISTER_TABLE, RELOCATE -> throw unsupported(call);
+            case ROLLBACK_TO_SNAPSHOT -> HistoryPlanner.rollbackToSnapshot(call, context);
+            case ROLLBACK_TO_TIMESTAMP -> HistoryPlanner.rollbackToTimestamp(call, context);
+            case SET_CURRENT_SNAPSHOT -> HistoryPlanner.setCurrentSnapshot(call, context);
+            case CHERRYPICK_SNAPSHOT -> HistoryPlanner.cherrypickSnapshot(call, context);
+            case FAST_FORWARD -> HistoryPlanner.fastForward(call, context);
+            case EXPIRE_SNAPSHOTS -> RetentionPlanner.expireSnapshots(call, context);
+            case REMOVE_ORPHAN_FILES -> RetentionPlanner.removeOrphanFiles(call, context);
+            case ADD_FILES -> AddFilesPlanner.plan(call, context);
+            case REGISTER_TABLE -> RegisterTablePlanner.plan(call, context);
+            case RELOCATE -> throw unsupported(call);
         };
     }
 
     static Arguments arguments(Call call, PlanContext context, String... parameters) {
-        return new Arguments(
-                Names.fold(call.procedure().name()), call.offset(), List.of(parameters), call.arguments(), context);
+        return Arguments.of(call, context, parameters);
     }
 
     private static Plan pendingChanges(Call call, PlanContext context) {

@@ -1,0 +1,32 @@
+package dev.growler.catalog.storage;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+
+/** The folders into which a table writes. */
+public final class TableFolders {
+    /** With the older names of {@code write.data.path}. */
+    public static final List<String> PROPERTIES = List.of(
+            TableProperties.WRITE_DATA_LOCATION,
+            TableProperties.WRITE_METADATA_LOCATION,
+            "write.object-storage.path",
+            "write.folder-storage.path");
+
+    private TableFolders() {}
+
+    /** The usual two are named too, as they may be links to another disk. */
+    public static List<String> of(TableMetadata table) {
+        return Stream.concat(
+                        usual(table.location()).stream(),
+                        PROPERTIES.stream()
+                                .flatMap(key ->
+                                        Stream.ofNullable(table.properties().get(key))))
+                .toList();
+    }
+
+    static List<String> usual(String location) {
+        return List.of(location, location + "/data", location + "/metadata");
+    }
+}

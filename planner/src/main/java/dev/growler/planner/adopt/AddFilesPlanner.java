@@ -1,0 +1,149 @@
+package dev.growler.planner.adopt;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.change.Adoption;
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.catalog.storage.AdoptedFiles;
+import dev.growler.catalog.storage.RealPaths;
+import dev.growler.catalog.storage.TableFiles;
+import dev.growler.catalog.types.FileField;
+import dev.growler.common.Names;
+import dev.growler.parser.ast.Call;
+import dev.growler.planner.context.Probe;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.show.Report;
+import dev.growler.planner.statement.Arguments;
+import dev.growler.planner.statement.PlanContext;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.StructLikeSet;
+import org.jspecify.annotations.Nullable;
+
+/** {@code add_files}, which makes Parquet files part of a table where they lie. */
+public final class AddFilesPlanner {
+    private static final String FILTER = "partition_filter";
+
+    private final TableVersion table;
+    private final Probe probe;
+    private final FieldNames names;
+
+    /** Files that can be checked and read as one. */
+    private record Shape(FileField columns, Set<String> folders) {}
+
+    private AddFilesPlanner(TableVersion table, Probe probe) {
+        this.table = table;
+        this.probe = probe;
+        this.names = new FieldNames(table.metadata());
+    }
+
+    public static Plan plan(Call call, PlanContext context) {
+        var arguments =
+                Arguments.of(call, context, "table", "source_table", FILTER, "check_duplicate_files", "parallelism");
+        return new AddFilesPlanner(context.scope().table(arguments.table("table")), context.probe()).plan(arguments);
+    }
+
+    private Plan plan(Arguments arguments) {
+        List<SourceFile> files = filter(SourceFile.find(arguments, probe), arguments);
+        if (arguments.flag("check_duplicate_files").orElse(true)) {
+            checkNew(files);
+        }
+        var added = new ArrayList<DataFile>();
+        byShape(files).forEach((shape, alike) -> {
+            var columns = new ColumnMatch(alike.get(0), shape.columns(), table.schema(), names);
+            checkFolders(alike.get(0), columns);
+            added.addAll(Survey.of(alike, columns, table, probe));
+        });
+
+        StructLikeSet partitions = StructLikeSet.create(table.metadata().spec().partitionType());
+        added.forEach(file -> partitions.add(file.partition()));
+        var adoption = new Adoption(
+                added,
+                names.mapping(),
+                AdoptedFiles.newList(table.metadata().location()),
+                new SnapshotLabel(SnapshotRef.MAIN_BRANCH, Map.of()));
+        return new Report(Report.number("added_files_count"), Report.number("changed_partition_count"))
+                .add(added.size(), partitions.size())
+                .after(
+                        added.isEmpty()
+                                ? Plan.Edit.of()
+                                : Plan.Edit.of(new CatalogEdit.ChangeTable(table.id(), adoption)));
+    }
+
+    private List<SourceFile> filter(List<SourceFile> files, Arguments arguments) {
+        Map<String, String> wanted = arguments.map(FILTER);
+        for (String column : wanted.keySet()) {
+            if (Names.find(column, table.schema().columns(), Types.NestedField::name)
+                    .filter(this::isPartition)
+                    .isEmpty()) {
+                throw arguments.invalid(FILTER, "table %s is not partitioned by %s".formatted(table.id(), column));
+            }
+            files.stream().filter(file -> !file.hasFolder(column)).findFirst().ifPresent(file -> {
+                throw arguments.invalid(FILTER, "%s lies in no folder %s=...".formatted(file.path(), column));
+            });
+        }
+        List<SourceFile> chosen = files.stream()
+                .filter(file -> wanted.entrySet().stream()
+                        .allMatch(pair -> pair.getValue().equals(file.folders().get(Names.fold(pair.getKey())))))
+                .toList();
+        if (chosen.isEmpty()) {
+            throw arguments.invalid(FILTER, "no folder matches it");
+        }
+        return chosen;
+    }
+
+    private void checkNew(List<SourceFile> files) {
+        var paths = new RealPaths();
+        var held = new HashSet<String>();
+        new TableFiles(table.metadata(), table.io())
+                .visit(Stream.ofNullable(table.snapshot()).toList(), (file, kind) -> held.add(paths.of(file)));
+        for (SourceFile file : files) {
+            if (!held.add(paths.of(file.path().toString()))) {
+                throw file.refusal(
+                        "table %s already has it. With check_duplicate_files => false its rows are added again"
+                                .formatted(table.id()));
+            }
+        }
+    }
+
+    /** Only a partition can give a file the value of a column that it lacks. */
+    private void checkFolders(SourceFile file, ColumnMatch columns) {
+        for (Types.NestedField column : table.schema().columns()) {
+            if (file.hasFolder(column.name()) && !columns.holds(column) && !isPartition(column)) {
+                throw file.refusal("only its folder gives the column %s, and table %s is not partitioned by that"
+                        .formatted(column.name(), table.id()));
+            }
+        }
+    }
+
+    private boolean isPartition(Types.NestedField column) {
+        return table.metadata().spec().identitySourceIds().contains(column.fieldId());
+    }
+
+    private Map<Shape, List<SourceFile>> byShape(List<SourceFile> files) {
+        var schemas = new HashMap<Path, FileField>();
+        for (List<@Nullable String> row : probe.evaluate(FileField.footers(SourceFile.list(files)))) {
+            schemas.putAll(FileField.byFile(requireNonNull(row.get(0)), requireNonNull(row.get(1))));
+        }
+        return files.stream()
+                .collect(Collectors.groupingBy(
+                        file -> new Shape(
+                                requireNonNull(schemas.get(file.path())),
+                                file.folders().keySet()),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+    }
+}

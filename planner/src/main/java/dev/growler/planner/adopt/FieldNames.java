@@ -1,0 +1,83 @@
+package dev.growler.planner.adopt;
+
+import dev.growler.common.Names;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.mapping.MappedField;
+import org.apache.iceberg.mapping.MappedFields;
+import org.apache.iceberg.mapping.MappingUtil;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** The names under which adopted files hold each field: those of the table's name mapping, and any new spellings. */
+final class FieldNames {
+    private final Schema schema;
+    private final NameMapping known;
+    private final Map<Integer, Set<String>> spellings = new HashMap<>();
+
+    FieldNames(TableMetadata table) {
+        String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+        this.schema = table.schema();
+        this.known = mapping == null ? MappingUtil.create(schema) : NameMappingParser.fromJson(mapping);
+    }
+
+    /** Readers go by the mapping, so it comes first; a renamed column keeps its old name there. */
+    Optional<Types.NestedField> find(String name, Types.StructType parent) {
+        return parent.fields().stream()
+                .filter(field -> knownNames(field).contains(name))
+                .findFirst()
+                .or(() -> Names.find(name, parent.fields(), Types.NestedField::name));
+    }
+
+    void add(Types.NestedField field, String name) {
+        spellings.computeIfAbsent(field.fieldId(), id -> new TreeSet<>()).add(name);
+    }
+
+    NameMapping mapping() {
+        return NameMapping.of(merge(schema.asStruct(), known.asMappedFields()));
+    }
+
+    /** Dropped fields stay, as older snapshots have them, but give up any name that a present field has. */
+    private MappedFields merge(Type.NestedType type, @Nullable MappedFields before) {
+        var fields = new ArrayList<MappedField>();
+        var taken = new HashSet<String>();
+        for (Types.NestedField field : type.fields()) {
+            MappedField old = known.find(field.fieldId());
+            var names = new TreeSet<>(knownNames(field));
+            names.addAll(spellings.getOrDefault(field.fieldId(), Set.of()));
+            taken.addAll(names);
+            fields.add(MappedField.of(
+                    field.fieldId(),
+                    names,
+                    field.type().isNestedType()
+                            ? merge(field.type().asNestedType(), old == null ? null : old.nestedMapping())
+                            : null));
+        }
+        for (MappedField old : before == null ? List.<MappedField>of() : before.fields()) {
+            if (old.id() != null && type.field(old.id()) == null) {
+                List<String> names = old.names().stream()
+                        .filter(name -> !taken.contains(name))
+                        .toList();
+                fields.add(MappedField.of(old.id(), names, old.nestedMapping()));
+            }
+        }
+        return MappedFields.of(fields);
+    }
+
+    private Set<String> knownNames(Types.NestedField field) {
+        MappedField mapped = known.find(field.fieldId());
+        return mapped == null ? Set.of() : mapped.names();
+    }
+}

@@ -1,0 +1,114 @@
+package dev.growler.planner.retention;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.growler.catalog.embedded.EmbeddedCatalog;
+import dev.growler.catalog.storage.FolderEntry;
+import dev.growler.catalog.storage.Folders;
+import dev.growler.catalog.storage.RealPaths;
+import dev.growler.catalog.storage.StagingFolder;
+import dev.growler.catalog.storage.TableFiles;
+import dev.growler.catalog.storage.TableFolders;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Searches a table's folder for the files that are orphans unless some table turns out to use them. */
+final class OldFiles {
+    private static final Pattern CATALOG =
+            Pattern.compile(Pattern.quote(EmbeddedCatalog.DATABASE) + "(-journal|-wal|-shm)?");
+    private static final String VERSION_HINT = "version-hint.text";
+
+    private final Sweep sweep;
+    private final Folders storage;
+    private final long olderThan;
+    private final List<String> partitionPrefixes;
+    private final List<String> found = new ArrayList<>();
+
+    private OldFiles(Sweep sweep, long olderThan) {
+        this.sweep = sweep;
+        this.storage = Folders.of(sweep.table().io());
+        this.olderThan = olderThan;
+        this.partitionPrefixes = sweep.table().metadata().specs().stream()
+                .flatMap(spec -> spec.fields().stream())
+                .map(field -> URLEncoder.encode(field.name(), UTF_8) + "=")
+                .toList();
+    }
+
+    static void propose(Sweep sweep, String folder, long olderThan) {
+        var search = new OldFiles(sweep, olderThan);
+        search.visit(search.storage.list(sweep.realPath(folder)));
+        search.proposeFound();
+    }
+
+    private void visit(List<FolderEntry> entries) {
+        for (FolderEntry entry : entries) {
+            if (entry.isFolder() && StagingFolder.isCalled(entry.name())) {
+                visitStaging(entry);
+            } else if (entry.isFolder() && !isHidden(entry)) {
+                List<FolderEntry> inner = storage.list(entry.location());
+                // A warehouse within the folder has tables that this catalog knows nothing of.
+                if (inner.stream().noneMatch(OldFiles::isCatalog)) {
+                    visit(inner);
+                }
+            } else if (isOld(entry)
+                    && !isHidden(entry)
+                    && !isCatalog(entry)
+                    && !entry.name().equals(VERSION_HINT)) {
+                found.add(entry.location());
+            }
+        }
+    }
+
+    /** Its statement is dead if nothing in it has changed for so long. */
+    private void visitStaging(FolderEntry staging) {
+        List<FolderEntry> all = Stream.concat(Stream.of(staging), storage.listAll(staging.location()).stream())
+                .toList();
+        if (all.stream().allMatch(this::isOld)) {
+            for (FolderEntry entry : all) {
+                if (entry.isFolder()) {
+                    sweep.proposeFolder(entry.location());
+                } else {
+                    found.add(entry.location());
+                }
+            }
+        }
+    }
+
+    /** What lies in a folder that only another table writes to is that table's business, orphan or not. */
+    private void proposeFound() {
+        if (found.isEmpty()) {
+            return;
+        }
+        List<String> own = TableFolders.of(sweep.table().metadata()).stream()
+                .map(sweep::realPath)
+                .toList();
+        List<String> foreign = sweep.neighbours()
+                .folders()
+                .map(sweep::realPath)
+                .filter(folder -> own.stream().noneMatch(mine -> RealPaths.isAtOrInside(mine, folder)))
+                .toList();
+        for (String file : found) {
+            String path = sweep.realPath(file);
+            if (foreign.stream().noneMatch(folder -> RealPaths.isInside(path, folder))) {
+                sweep.propose(file, TableFiles.Kind.DATA);
+            }
+        }
+    }
+
+    private boolean isOld(FolderEntry entry) {
+        return entry.modifiedMillis() < olderThan;
+    }
+
+    private boolean isHidden(FolderEntry entry) {
+        String name = entry.name();
+        return (name.startsWith("_") || name.startsWith("."))
+                && !(entry.isFolder() && partitionPrefixes.stream().anyMatch(name::startsWith));
+    }
+
+    private static boolean isCatalog(FolderEntry entry) {
+        return CATALOG.matcher(entry.name()).matches();
+    }
+}

@@ -1,0 +1,62 @@
+package dev.growler.planner.retention;
+
+import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.LooseTables;
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.storage.Folders;
+import dev.growler.catalog.storage.Locations;
+import dev.growler.catalog.storage.TableFiles;
+import dev.growler.catalog.storage.TableFolders;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.FileIO;
+
+/** The files that go with a table that is dropped with PURGE. */
+public final class Purge {
+    private static final String LOAD_RECORDS = "/_loads";
+
+    private Purge() {}
+
+    public static List<CatalogEdit> edits(TableVersion table, CatalogView catalog) {
+        var sweep = new Sweep(table, catalog);
+        TableMetadata metadata = table.metadata();
+        try {
+            new TableFiles(metadata, table.io()).visitAll(sweep::propose);
+        } catch (NotFoundException | UncheckedIOException e) {
+            throw new GrowlerException(
+                    SqlState.IO_ERROR,
+                    "Cannot tell which files table %s has, so drop it without PURGE. %s"
+                            .formatted(table.id(), e.getMessage()),
+                    e);
+        }
+        proposeOlderMetadata(sweep);
+
+        String folder = sweep.realPath(metadata.location());
+        if (sweep.neighbours().folders().map(sweep::realPath).noneMatch(folder::equals)) {
+            Folders.of(table.io()).listAll(folder + LOAD_RECORDS).stream()
+                    .filter(entry -> !entry.isFolder())
+                    .forEach(entry -> sweep.propose(entry.location(), TableFiles.Kind.METADATA));
+        }
+        TableFolders.of(metadata).forEach(sweep::proposeFolder);
+        String location = Locations.canonical(metadata.location());
+        if (location.equals(Locations.canonical(catalog.newTableLocation(table.id())))) {
+            sweep.proposeFolder(location.substring(0, location.lastIndexOf('/')));
+        }
+        return sweep.decide().edits();
+    }
+
+    /** The log of metadata files is short, but its oldest file has a log too. */
+    private static void proposeOlderMetadata(Sweep sweep) {
+        FileIO io = sweep.table().io();
+        List<TableMetadata.MetadataLogEntry> log = sweep.table().metadata().previousFiles();
+        while (!log.isEmpty() && io.newInputFile(log.get(0).file()).exists()) {
+            log = LooseTables.read(io, log.get(0).file()).previousFiles();
+            log.forEach(entry -> sweep.propose(entry.file(), TableFiles.Kind.METADATA));
+        }
+    }
+}

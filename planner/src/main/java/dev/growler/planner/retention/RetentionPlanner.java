@@ -1,0 +1,139 @@
+package dev.growler.planner.retention;
+
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.storage.Locations;
+import dev.growler.catalog.storage.TableFiles;
+import dev.growler.parser.ast.Call;
+import dev.growler.parser.ast.Vacuum;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.show.Report;
+import dev.growler.planner.statement.Arguments;
+import dev.growler.planner.statement.PlanContext;
+import dev.growler.planner.statement.Snapshots;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.TableProperties;
+
+/** VACUUM, and the two procedures that it combines. */
+public final class RetentionPlanner {
+    private static final long DEFAULT_ORPHAN_AGE = Duration.ofDays(3).toMillis();
+
+    /** A younger file may belong to a write that has not committed yet. */
+    private static final long LEAST_ORPHAN_AGE = Duration.ofDays(1).toMillis();
+
+    private RetentionPlanner() {}
+
+    public static Plan vacuum(Vacuum vacuum, PlanContext context) {
+        TableVersion table = context.scope().table(vacuum.table());
+        var sweep = new Sweep(table, context.catalog());
+        long retention = table.metadata()
+                .propertyAsLong(TableProperties.MAX_SNAPSHOT_AGE_MS, TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
+        OldFiles.propose(
+                sweep, table.metadata().location(), System.currentTimeMillis() - Math.max(retention, LEAST_ORPHAN_AGE));
+        var expiry = new Expiry(table, rules -> {});
+        Expiry.Outcome outcome = expiry.conclude(sweep);
+        String notice = (context.settings().dryRun()
+                        ? "Would expire %s and delete %s of %s"
+                        : "Expired %s and deleted %s of %s")
+                .formatted(
+                        count(expiry.snapshots().size(), "snapshot"),
+                        count(outcome.verdict().files().size(), "file"),
+                        table.id());
+        return new Plan.Edit(outcome.edits(), List.of(notice));
+    }
+
+    public static Plan expireSnapshots(Call call, PlanContext context) {
+        var arguments = Arguments.of(
+                call,
+                context,
+                "table",
+                "older_than",
+                "retain_last",
+                "max_concurrent_deletes",
+                "stream_results",
+                "snapshot_ids",
+                "clean_expired_metadata");
+        TableVersion table = context.scope().table(arguments.table("table"));
+        Optional<Long> retainLast = arguments.number("retain_last");
+        if (retainLast.isPresent() && retainLast.get() < 1) {
+            throw arguments.invalid("retain_last", "at least one snapshot must stay");
+        }
+        var sweep = new Sweep(table, context.catalog());
+        Expiry.Outcome outcome = new Expiry(table, rules -> {
+                    arguments.instant("older_than").ifPresent(rules::expireOlderThan);
+                    retainLast.ifPresent(count -> rules.retainLast((int) Math.min(count, Integer.MAX_VALUE)));
+                    arguments
+                            .numbers("snapshot_ids")
+                            .forEach(id -> rules.expireSnapshotId(
+                                    Snapshots.byId(table, id).snapshotId()));
+                    arguments.flag("clean_expired_metadata").ifPresent(rules::cleanExpiredMetadata);
+                })
+                .conclude(sweep);
+        Sweep.Verdict verdict = outcome.verdict();
+        return new Report(
+                        Report.number("deleted_data_files_count"),
+                        Report.number("deleted_position_delete_files_count"),
+                        Report.number("deleted_equality_delete_files_count"),
+                        Report.number("deleted_manifest_files_count"),
+                        Report.number("deleted_manifest_lists_count"),
+                        Report.number("deleted_statistics_files_count"))
+                .add(
+                        verdict.count(TableFiles.Kind.DATA),
+                        verdict.count(TableFiles.Kind.POSITION_DELETES),
+                        verdict.count(TableFiles.Kind.EQUALITY_DELETES),
+                        verdict.count(TableFiles.Kind.MANIFEST),
+                        verdict.count(TableFiles.Kind.MANIFEST_LIST),
+                        verdict.count(TableFiles.Kind.STATISTICS))
+                .after(new Plan.Edit(outcome.edits(), List.of()));
+    }
+
+    public static Plan removeOrphanFiles(Call call, PlanContext context) {
+        var arguments = Arguments.of(
+                call,
+                context,
+                "table",
+                "older_than",
+                "location",
+                "dry_run",
+                "max_concurrent_deletes",
+                "file_list_view",
+                "equal_schemes",
+                "equal_authorities",
+                "prefix_mismatch_mode",
+                "prefix_listing",
+                "stream_results");
+        if (arguments.text("file_list_view").isPresent()) {
+            throw arguments.invalid("file_list_view", "it always lists the folder itself");
+        }
+        for (String spelling : List.of("equal_schemes", "equal_authorities", "prefix_mismatch_mode")) {
+            if (arguments.text(spelling).isPresent()) {
+                throw arguments.invalid(spelling, "it compares the files themselves, however their paths are spelt");
+            }
+        }
+        TableVersion table = context.scope().table(arguments.table("table"));
+        boolean dryRun = arguments.flag("dry_run").orElse(false);
+        long now = System.currentTimeMillis();
+        long olderThan = arguments.instant("older_than").orElse(now - DEFAULT_ORPHAN_AGE);
+        if (olderThan > now - LEAST_ORPHAN_AGE && !dryRun) {
+            throw arguments.invalid(
+                    "older_than",
+                    "files of the last 24 hours may belong to a write that is still running. With dry_run => true it only lists them");
+        }
+        var sweep = new Sweep(table, context.catalog());
+        String folder = arguments.text("location").orElse(table.metadata().location());
+        if (!sweep.owns(folder)) {
+            throw arguments.invalid("location", "it lies outside the folders of table " + table.id());
+        }
+        OldFiles.propose(sweep, folder, olderThan);
+        Expiry.Outcome outcome = Expiry.none(table).conclude(sweep);
+
+        var report = new Report(Report.text("orphan_file_location"));
+        outcome.verdict().files().keySet().forEach(file -> report.add(Locations.spelt(file)));
+        return report.after(new Plan.Edit(dryRun ? List.of() : outcome.edits(), List.of()));
+    }
+
+    private static String count(int number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,119 @@
+package dev.growler.planner.retention;
+
+import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.storage.AdoptedFiles;
+import dev.growler.catalog.storage.Locations;
+import dev.growler.catalog.storage.RealPaths;
+import dev.growler.catalog.storage.TableFiles;
+import dev.growler.catalog.storage.TableFolders;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files that one statement means to delete from a table. Whoever proposes a file, it goes only if it lies in the
+ * table's own folders, was not adopted, and is of no use to any other table.
+ */
+final class Sweep {
+    private final TableVersion table;
+    private final CatalogView catalog;
+    private final RealPaths paths = new RealPaths();
+    private final List<String> ownFolders;
+    private final Map<String, TableFiles.Kind> proposed = new TreeMap<>();
+    private final Set<String> emptied = new TreeSet<>(Comparator.reverseOrder());
+    private @Nullable Neighbours neighbours;
+
+    Sweep(TableVersion table, CatalogView catalog) {
+        if (!table.metadata().propertyAsBoolean(TableProperties.GC_ENABLED, true)) {
+            throw new GrowlerException(
+                    SqlState.INVALID_STATEMENT,
+                    "Cannot delete files of table %s: its property gc.enabled is false, as other tables may use them"
+                            .formatted(table.id()));
+        }
+        this.table = table;
+        this.catalog = catalog;
+        this.ownFolders =
+                TableFolders.of(table.metadata()).stream().map(paths::of).toList();
+    }
+
+    TableVersion table() {
+        return table;
+    }
+
+    String realPath(String location) {
+        return paths.of(location);
+    }
+
+    boolean owns(String location) {
+        String path = paths.of(location);
+        return ownFolders.stream().anyMatch(folder -> RealPaths.isAtOrInside(path, folder));
+    }
+
+    Neighbours neighbours() {
+        if (neighbours == null) {
+            neighbours = new Neighbours(table.id(), catalog);
+        }
+        return neighbours;
+    }
+
+    void propose(String location, TableFiles.Kind kind) {
+        if (owns(location)) {
+            proposed.putIfAbsent(paths.of(location), kind);
+        }
+    }
+
+    /** A folder goes only if it is left empty. */
+    void proposeFolder(String location) {
+        emptied.add(Locations.canonical(location));
+    }
+
+    void spare(String location) {
+        if (!proposed.isEmpty()) {
+            proposed.remove(paths.of(location));
+        }
+    }
+
+    boolean isEmpty() {
+        return proposed.isEmpty();
+    }
+
+    /** Has the last word on what was proposed. */
+    Verdict decide() {
+        if (!proposed.isEmpty()) {
+            AdoptedFiles.read(table.metadata(), table.io()).forEach(this::spare);
+            neighbours().visitFiles(this::spare);
+        }
+        proposed.keySet().forEach(this::proposeFoldersAround);
+        return new Verdict(table.id(), proposed, List.copyOf(emptied));
+    }
+
+    private void proposeFoldersAround(String path) {
+        String folder = path.substring(0, path.lastIndexOf('/'));
+        if (ownFolders.stream().anyMatch(own -> RealPaths.isInside(folder, own)) && emptied.add(folder)) {
+            proposeFoldersAround(folder);
+        }
+    }
+
+    /** The files that go, by their real paths, and the folders that they may leave empty, innermost first. */
+    record Verdict(TableIdentifier table, Map<String, TableFiles.Kind> files, List<String> folders) {
+        long count(TableFiles.Kind kind) {
+            return files.values().stream().filter(kind::equals).count();
+        }
+
+        List<CatalogEdit> edits() {
+            return files.isEmpty() && folders.isEmpty()
+                    ? List.of()
+                    : List.of(new CatalogEdit.DeleteFiles(table, List.copyOf(files.keySet()), folders));
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package dev.growler.planner.upkeep;
+
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.CherryPick;
+import dev.growler.catalog.change.MetadataChange;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.Call;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.read.SchemaDrift;
+import dev.growler.planner.show.Report;
+import dev.growler.planner.statement.Arguments;
+import dev.growler.planner.statement.PlanContext;
+import dev.growler.planner.statement.Snapshots;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotIdGeneratorUtil;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
+
+/** The procedures that move a branch to another snapshot. */
+final class HistoryPlanner {
+    private static final String MAIN = SnapshotRef.MAIN_BRANCH;
+
+    private HistoryPlanner() {}
+
+    static Plan rollbackToSnapshot(Call call, PlanContext context) {
+        var arguments = Arguments.of(call, context, "table", "snapshot_id");
+        TableVersion table = context.scope().table(arguments.table("table"));
+        Snapshot target = Snapshots.byId(table, arguments.required("snapshot_id", arguments::number));
+        if (!ancestors(table, MAIN).contains(target)) {
+            throw arguments.invalid(
+                    "snapshot_id",
+                    "it is not an ancestor of the current snapshot. set_current_snapshot goes to any snapshot");
+        }
+        return makeCurrent(table, target);
+    }
+
+    static Plan rollbackToTimestamp(Call call, PlanContext context) {
+        var arguments = Arguments.of(call, context, "table", "timestamp");
+        TableVersion table = context.scope().table(arguments.table("table"));
+        long millis = arguments.required("timestamp", arguments::instant);
+        return makeCurrent(
+                table,
+                ancestors(table, MAIN).stream()
+                        .filter(snapshot -> snapshot.timestampMillis() < millis)
+                        .findFirst()
+                        .orElseThrow(() -> arguments.invalid(
+                                "timestamp",
+                                "the current snapshot has no ancestor from before " + Instant.ofEpochMilli(millis))));
+    }
+
+    static Plan setCurrentSnapshot(Call call, PlanContext context) {
+        var arguments = Arguments.of(call, context, "table", "snapshot_id", "ref");
+        TableVersion table = context.scope().table(arguments.table("table"));
+        Optional<Snapshot> byRef = arguments.text("ref").map(ref -> head(table, ref));
+        if (byRef.isPresent() && arguments.number("snapshot_id").isPresent()) {
+            throw arguments.invalid("ref", "give either it or snapshot_id");
+        }
+        return makeCurrent(
+                table,
+                byRef.orElseGet(() -> Snapshots.byId(table, arguments.required("snapshot_id", arguments::number))));
+    }
+
+    static Plan cherrypickSnapshot(Call call, PlanContext context) {
+        var arguments = Arguments.of(call, context, "table", "snapshot_id");
+        TableVersion table = context.scope().table(arguments.table("table"));
+        Snapshot source = Snapshots.byId(table, arguments.required("snapshot_id", arguments::number));
+        SchemaDrift.checkReadable(table.withSnapshot(source));
+        long newId = SnapshotIdGeneratorUtil.generateSnapshotID();
+        boolean followsMain = Objects.equals(source.parentId(), headId(table, MAIN));
+        return new Report(Report.number("source_snapshot_id"), Report.number("current_snapshot_id"))
+                .add(source.snapshotId(), followsMain ? source.snapshotId() : newId)
+                .after(Plan.Edit.of(
+                        new CatalogEdit.ChangeTable(table.id(), new CherryPick(source.snapshotId(), newId))));
+    }
+
+    static Plan fastForward(Call call, PlanContext context) {
+        var arguments = Arguments.of(call, context, "table", "branch", "to");
+        TableVersion table = context.scope().table(arguments.table("table"));
+        String branch = arguments.required("branch", arguments::text);
+        String to = arguments.required("to", arguments::text);
+        Snapshot target = head(table, to);
+        SnapshotRef moved = table.metadata().ref(branch);
+        if (branch.isBlank() || (moved != null && moved.isTag())) {
+            throw arguments.invalid("branch", "'%s' is not a branch".formatted(branch));
+        }
+        if (moved != null && !ancestors(table, to).contains(head(table, branch))) {
+            throw arguments.invalid(
+                    "to", "%s is not an ancestor of %s, so its own commits would be lost".formatted(branch, to));
+        }
+        return new Report(Report.text("branch_updated"), Report.number("previous_ref"), Report.number("updated_ref"))
+                .add(branch, headId(table, branch), target.snapshotId())
+                .after(move(table, branch, target));
+    }
+
+    private static Plan makeCurrent(TableVersion table, Snapshot target) {
+        return new Report(Report.number("previous_snapshot_id"), Report.number("current_snapshot_id"))
+                .add(headId(table, MAIN), target.snapshotId())
+                .after(move(table, MAIN, target));
+    }
+
+    private static Plan move(TableVersion table, String branch, Snapshot target) {
+        if (Objects.equals(headId(table, branch), target.snapshotId())) {
+            return Plan.Edit.of();
+        }
+        SchemaDrift.checkReadable(table.withSnapshot(target));
+        TableMetadata moved = TableMetadata.buildFrom(table.metadata())
+                .setBranchSnapshot(target.snapshotId(), branch)
+                .build();
+        return Plan.Edit.of(new CatalogEdit.ChangeTable(table.id(), new MetadataChange(moved)));
+    }
+
+    private static Snapshot head(TableVersion table, String ref) {
+        Long id = headId(table, ref);
+        if (id == null) {
+            throw new GrowlerException(
+                    SqlState.UNKNOWN_OBJECT,
+                    "Table %s has no branch or tag %s%s"
+                            .formatted(
+                                    table.id(),
+                                    ref,
+                                    Names.suggestion(
+                                            ref, table.metadata().refs().keySet())));
+        }
+        return Snapshots.byId(table, id);
+    }
+
+    private static @Nullable Long headId(TableVersion table, String name) {
+        SnapshotRef ref = table.metadata().ref(name);
+        return ref == null ? null : ref.snapshotId();
+    }
+
+    /** From the head back. */
+    private static List<Snapshot> ancestors(TableVersion table, String ref) {
+        var ancestors = new ArrayList<Snapshot>();
+        Long head = headId(table, ref);
+        if (head != null) {
+            SnapshotUtil.ancestorsOf(head, table.metadata()::snapshot).forEach(ancestors::add);
+        }
+        return ancestors;
+    }
+}
