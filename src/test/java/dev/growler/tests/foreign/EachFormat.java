@@ -12,4 +12,4 @@ import org.junit.jupiter.params.provider.EnumSource;
 @EnumSource(
         value = FileFormat.class,
         names = {"PARQUET", "AVRO", "ORC"})
-@interface EachFormat {}
+public @interface EachFormat {}

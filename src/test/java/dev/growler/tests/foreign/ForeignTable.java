@@ -37,24 +37,24 @@ import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.types.Types;
 
 /** A table that is written with Iceberg's own writers, as Flink or Spark would. A row is a list of its values. */
-record ForeignTable(Table table, FileFormat format, List<?> partition) {
-    static List<?> row(Object... values) {
+public record ForeignTable(Table table, FileFormat format, List<?> partition) {
+    public static List<?> row(Object... values) {
         return Arrays.asList(values);
     }
 
     /** The same table, with new files going to this partition of its present layout. */
-    ForeignTable in(Object... values) {
+    public ForeignTable in(Object... values) {
         return new ForeignTable(table, format, row(values));
     }
 
-    DataFile append(List<?>... rows) throws IOException {
+    public DataFile append(List<?>... rows) throws IOException {
         DataFile file = data(rows);
         commit(file);
         return file;
     }
 
     /** Commits the files together, and gives the snapshot's id. */
-    long commit(ContentFile<?>... files) {
+    public long commit(ContentFile<?>... files) {
         table.refresh();
         RowDelta delta = table.newRowDelta();
         for (ContentFile<?> file : files) {
@@ -68,7 +68,7 @@ record ForeignTable(Table table, FileFormat format, List<?> partition) {
         return table.currentSnapshot().snapshotId();
     }
 
-    DataFile data(List<?>... rows) throws IOException {
+    public DataFile data(List<?>... rows) throws IOException {
         DataWriter<Record> writer = writers().build().newDataWriter(newFile(), table.spec(), key());
         try (writer) {
             writer.write(records(table.schema(), rows));
@@ -77,12 +77,12 @@ record ForeignTable(Table table, FileFormat format, List<?> partition) {
     }
 
     /** The columns' names are separated by spaces, and stand in the table's order. */
-    DeleteFile equalityDeletes(String columns, List<?>... keys) throws IOException {
+    public DeleteFile equalityDeletes(String columns, List<?>... keys) throws IOException {
         return equalityDeletes(columns, table.schema().select(columns.split(" ")), keys);
     }
 
     /** A writer may store more of each deleted row than its key. */
-    DeleteFile equalityDeletes(String columns, Schema stored, List<?>... rows) throws IOException {
+    public DeleteFile equalityDeletes(String columns, Schema stored, List<?>... rows) throws IOException {
         int[] ids = Stream.of(columns.split(" "))
                 .mapToInt(name -> table.schema().findField(name).fieldId())
                 .toArray();
@@ -98,7 +98,7 @@ record ForeignTable(Table table, FileFormat format, List<?> partition) {
     }
 
     /** One file that deletes the row at this position from each of the data files. */
-    DeleteFile positionDeletes(long position, DataFile... files) throws IOException {
+    public DeleteFile positionDeletes(long position, DataFile... files) throws IOException {
         PositionDeleteWriter<Record> writer = writers().build().newPositionDeleteWriter(newFile(), table.spec(), key());
         try (writer) {
             Stream.of(files)

@@ -24,8 +24,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A warehouse whose catalog Iceberg's {@link JdbcCatalog} made, and that we have open too. */
-abstract class SharedCatalogTest {
-    static final Schema PEOPLE = new Schema(
+public abstract class SharedCatalogTest {
+    protected static final Schema PEOPLE = new Schema(
             optional(1, "id", Types.IntegerType.get()),
             optional(2, "name", Types.StringType.get()),
             optional(3, "region", Types.StringType.get()));
@@ -33,8 +33,8 @@ abstract class SharedCatalogTest {
     @TempDir
     Path folder;
 
-    JdbcCatalog catalog;
-    Warehouse warehouse;
+    protected JdbcCatalog catalog;
+    protected Warehouse warehouse;
 
     @BeforeEach
     void open() throws SQLException {
@@ -59,7 +59,7 @@ abstract class SharedCatalogTest {
     }
 
     /** Makes the table {@code t}, partitioned by the values of these columns. */
-    ForeignTable create(Schema schema, FileFormat format, String... partitionColumns) {
+    protected ForeignTable create(Schema schema, FileFormat format, String... partitionColumns) {
         PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
         Stream.of(partitionColumns).forEach(spec::identity);
         return new ForeignTable(
@@ -67,23 +67,23 @@ abstract class SharedCatalogTest {
     }
 
     /** Both we and Iceberg's reader find these rows. */
-    void assertRows(ForeignTable table, String... expected) throws IOException, SQLException {
+    protected void assertRows(ForeignTable table, String... expected) throws IOException, SQLException {
         assertQuery("FROM t", expected);
         assertQuery("SELECT count(*) FROM t", String.valueOf(expected.length));
         assertThat(table.read()).as("Iceberg's rows").containsExactlyInAnyOrder(expected);
     }
 
-    void assertQuery(String query, String... expected) throws SQLException {
+    protected void assertQuery(String query, String... expected) throws SQLException {
         assertThat(warehouse.rows(query)).as(query).containsExactlyInAnyOrder(expected);
     }
 
-    void assertChanges(String statement, int rows) throws SQLException {
+    protected void assertChanges(String statement, int rows) throws SQLException {
         try (Statement change = warehouse.connection().createStatement()) {
             assertThat(change.executeUpdate(statement)).as(statement).isEqualTo(rows);
         }
     }
 
-    void assertFails(String statement, String... words) {
+    protected void assertFails(String statement, String... words) {
         assertThatThrownBy(
                         () -> {
                             if (statement.startsWith("FROM")) {
@@ -102,7 +102,7 @@ abstract class SharedCatalogTest {
                 .hasMessageContainingAll(words);
     }
 
-    void setWriteMode(String mode) throws SQLException {
+    protected void setWriteMode(String mode) throws SQLException {
         warehouse.run("ALTER TABLE t SET TBLPROPERTIES ('write.delete.mode' = '%1$s', 'write.update.mode' = '%1$s')"
                 .formatted(mode));
     }
