@@ -71,6 +71,11 @@ final class Attempt {
         } else if (plan instanceof Plan.Publish publish) {
             edits.publish(publish);
             return new Result.Done(publish.edit().notices());
+        } else if (plan instanceof Plan.Upkeep upkeep) {
+            TableUpkeep.Outcome outcome = new TableUpkeep(edits, workspace).run(upkeep);
+            return outcome.report()
+                    .map(rows -> report(outcome.notices(), rows))
+                    .orElse(new Result.Done(outcome.notices()));
         } else if (plan instanceof Plan.Reported reported) {
             return report(run(reported.plan()).notices(), reported.report());
         } else if (plan instanceof Plan.Explained explained) {

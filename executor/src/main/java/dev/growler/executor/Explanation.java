@@ -55,6 +55,17 @@ final class Explanation {
             return List.of("Remove the partitions of " + clear.table() + " that are written");
         } else if (plan instanceof Plan.Clear clear) {
             return List.of("Remove every file of " + clear.table());
+        } else if (plan instanceof Plan.Compact compact) {
+            return List.of("Data files of %s to rewrite: %d of %d"
+                    .formatted(
+                            compact.table().id(),
+                            compact.task().files().size(),
+                            compact.task().table().files().size()));
+        } else if (plan instanceof Plan.RewriteDeletes deletes) {
+            return List.of("Data files of %s whose position deletes are to be rewritten: %d"
+                    .formatted(deletes.table().id(), deletes.files().size()));
+        } else if (plan instanceof Plan.Check check) {
+            return List.of("Read every file of " + check.table().id());
         }
         return List.of("No rows are read or written");
     }

@@ -5,6 +5,7 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.ast.AlterTable;
 import dev.growler.parser.ast.Assert;
 import dev.growler.parser.ast.Call;
+import dev.growler.parser.ast.CheckTable;
 import dev.growler.parser.ast.CommentOn;
 import dev.growler.parser.ast.CreateSchema;
 import dev.growler.parser.ast.CreateTable;
@@ -18,6 +19,7 @@ import dev.growler.parser.ast.Explain;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Merge;
 import dev.growler.parser.ast.Native;
+import dev.growler.parser.ast.Optimize;
 import dev.growler.parser.ast.PublishBranch;
 import dev.growler.parser.ast.Query;
 import dev.growler.parser.ast.ResetBranch;
@@ -48,6 +50,7 @@ import dev.growler.planner.show.DescribePlanner;
 import dev.growler.planner.show.ScanReport;
 import dev.growler.planner.show.ShowPlanner;
 import dev.growler.planner.statement.PlanContext;
+import dev.growler.planner.upkeep.CompactionPlanner;
 import dev.growler.planner.upkeep.ProcedurePlanner;
 import java.util.Locale;
 
@@ -108,6 +111,10 @@ public final class Planner {
             return BranchPlanner.reset(context);
         } else if (statement instanceof PublishBranch publish) {
             return BranchPlanner.plan(publish, context);
+        } else if (statement instanceof Optimize optimize) {
+            return CompactionPlanner.plan(optimize, context);
+        } else if (statement instanceof CheckTable check) {
+            return new Plan.Check(context.scope().table(check.table()));
         } else if (statement instanceof Call call) {
             return ProcedurePlanner.plan(call, context);
         } else if (statement instanceof Explain explain) {

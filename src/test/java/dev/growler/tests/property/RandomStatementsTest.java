@@ -57,6 +57,10 @@ class RandomStatementsTest {
             } else {
                 twins.change(changes.next());
             }
+            if (i % 12 == 11) {
+                twins.define(Step.oursAlone("CHECK TABLE t"));
+                twins.define(Step.oursAlone("OPTIMIZE t"));
+            }
             String rows = "SELECT %s FROM t".formatted(table.rowText("t"));
             if (i % 4 == 3) {
                 twins.read(rows);

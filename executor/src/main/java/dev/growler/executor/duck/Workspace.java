@@ -32,6 +32,7 @@ public final class Workspace {
     private final Map<List<String>, String> viewTexts = new HashMap<>();
     private final List<Path> folders = new ArrayList<>();
     private boolean open = true;
+    private boolean sortsWhole;
 
     /** The searched schema outlives the statement. */
     public Workspace(Duck duck, HashFunctions hashes, List<String> searchedSchema) {
@@ -90,6 +91,12 @@ public final class Workspace {
         }
     }
 
+    /** Otherwise a sorted COPY sorts half a million rows at a time, and starts new files for each such run. */
+    public void sortWritesWhole() {
+        duck.run(Sql.of("SET partitioned_write_flush_threshold = ?", Sql.number(Long.MAX_VALUE)));
+        sortsWhole = true;
+    }
+
     public void requireHashFunctions() {
         hashes.register(duck);
     }
@@ -137,5 +144,8 @@ public final class Workspace {
     private void end() {
         open = false;
         folders.forEach(Disk::discard);
+        if (sortsWhole) {
+            duck.finish(Sql.of("RESET partitioned_write_flush_threshold"));
+        }
     }
 }

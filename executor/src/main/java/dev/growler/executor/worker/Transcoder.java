@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.executor.duck.Duck;
+import dev.growler.planner.plan.Scan;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -30,9 +32,7 @@ import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.formats.ReadBuilder;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.OutputFile;
-import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
@@ -54,14 +54,22 @@ public final class Transcoder {
     private Transcoder() {}
 
     /** Makes a Parquet file that has every one of the columns. */
-    public static void toParquet(
-            FileIO io,
-            ContentFile<?> file,
-            PartitionSpec spec,
-            Schema columns,
-            @Nullable NameMapping mapping,
-            Path target)
+    public static void toParquet(Scan scan, ContentFile<?> file, Schema columns, Path target, Duck duck)
             throws IOException {
+        try (CloseableIterable<Record> rows = read(scan, file, columns)) {
+            write(
+                    rows,
+                    FileFormat.PARQUET,
+                    columns,
+                    Map.of(TableProperties.PARQUET_COMPRESSION, "uncompressed"),
+                    target,
+                    duck);
+        }
+    }
+
+    /** Every row of one of a table's files, deleted or not. */
+    public static CloseableIterable<Record> read(Scan scan, ContentFile<?> file, Schema columns) {
+        PartitionSpec spec = scan.metadata().spec(file.specId());
         var constants = new HashMap<Integer, Object>();
         for (int i = 0; i < spec.fields().size(); i++) {
             Type type = columns.findType(spec.fields().get(i).sourceId());
@@ -77,25 +85,15 @@ public final class Transcoder {
             constants.put(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId(), file.dataSequenceNumber());
         }
         ReadBuilder<Record, Object> reader = FormatModelRegistry.<Record, Object>readBuilder(
-                        file.format(), Record.class, io.newInputFile(file.location()))
+                        file.format(), Record.class, scan.io().newInputFile(file.location()))
                 .project(columns)
                 .idToConstant(constants);
-        if (mapping != null) {
-            reader = reader.withNameMapping(mapping);
-        }
-        try (CloseableIterable<Record> rows = reader.build()) {
-            write(
-                    rows,
-                    FileFormat.PARQUET,
-                    columns,
-                    Map.of(TableProperties.PARQUET_COMPRESSION, "uncompressed"),
-                    target);
-        }
+        return scan.nameMapping().map(reader::withNameMapping).orElse(reader).build();
     }
 
     /** Makes a file of the table's own format and types out of one that DuckDB wrote. */
     public static void fromParquet(
-            Path source, FileFormat format, Schema columns, Map<String, String> properties, Path target)
+            Path source, FileFormat format, Schema columns, Map<String, String> properties, Path target, Duck duck)
             throws IOException {
         Schema written =
                 new Schema(withoutFixed(columns.asStruct()).asStructType().fields());
@@ -110,12 +108,18 @@ public final class Transcoder {
                     format,
                     columns,
                     properties,
-                    target);
+                    target,
+                    duck);
         }
     }
 
     private static void write(
-            Iterable<Record> rows, FileFormat format, Schema columns, Map<String, String> properties, Path target)
+            Iterable<Record> rows,
+            FileFormat format,
+            Schema columns,
+            Map<String, String> properties,
+            Path target,
+            Duck duck)
             throws IOException {
         OutputFile file = org.apache.iceberg.Files.localOutput(target.toFile());
         try (DataWriter<Record> writer = FormatModelRegistry.<Record, Object>dataWriteBuilder(
@@ -124,7 +128,10 @@ public final class Transcoder {
                 .spec(PartitionSpec.unpartitioned())
                 .setAll(properties)
                 .build()) {
-            writer.write(rows);
+            for (Record row : rows) {
+                duck.checkCancelled();
+                writer.write(row);
+            }
         }
     }
 

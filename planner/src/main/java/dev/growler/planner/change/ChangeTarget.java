@@ -34,6 +34,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types;
 
 /** The table that an UPDATE, DELETE or MERGE changes, as its rows appear in the statement's expressions. */
 final class ChangeTarget {
@@ -80,7 +81,7 @@ final class ChangeTarget {
     }
 
     NewRow unchanged() {
-        return NewRow.updated(schema(), Sql.name(alias));
+        return NewRow.updated(schema(), alias);
     }
 
     NewRow updated(List<Assignment> assignments) {
@@ -117,7 +118,7 @@ final class ChangeTarget {
                     Changes.ADDS));
         }
         Read read = context.reads().plan(Sql.of("FROM (?) AS changes(?)", changes, Sql.list(columns)), demand);
-        var task = new ChangeTask(layout, scanIn(read), mode(command), newRows, repeated);
+        var task = new ChangeTask(layout, scanIn(read), mode(command), newRows, keptVariants(rows), repeated);
         return new Plan.Change(table.id(), basis(command, demand.of(relation)), read, task);
     }
 
@@ -134,7 +135,12 @@ final class ChangeTarget {
     Plan.ClearPartitions writtenPartitions() {
         Scan all = ScanPlanner.plan(table, Expressions.alwaysTrue(), true);
         var task = new ChangeTask(
-                Layout.of(table.metadata()), all, mode("delete"), Optional.empty(), "Cannot delete a row twice");
+                Layout.of(table.metadata()),
+                all,
+                mode("delete"),
+                Optional.empty(),
+                List.of(),
+                "Cannot delete a row twice");
         return new Plan.ClearPartitions(table.id(), basis("delete", Expressions.alwaysTrue()), task);
     }
 
@@ -151,6 +157,12 @@ final class ChangeTarget {
                             .sum())));
         }
         return new Plan.Clear(table.id(), basis("delete", Expressions.alwaysTrue()), scan, count);
+    }
+
+    private List<Types.NestedField> keptVariants(List<NewRow> rows) {
+        return schema().columns().stream()
+                .filter(column -> column.type().isVariantType() && rows.stream().anyMatch(row -> row.mayKeep(column)))
+                .toList();
     }
 
     private Scan scanIn(Read read) {

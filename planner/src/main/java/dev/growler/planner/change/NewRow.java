@@ -4,18 +4,24 @@ import dev.growler.catalog.types.DuckTypes;
 import dev.growler.catalog.types.DuckValues;
 import dev.growler.catalog.types.FieldPaths;
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Value;
+import dev.growler.parser.lexer.Lexer;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Token;
 import dev.growler.planner.statement.PlanContext;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
@@ -33,22 +39,22 @@ final class NewRow {
     }
 
     private final Schema schema;
-    private final Function<Types.NestedField, Sql> otherwise;
+    private final Optional<String> updated;
     private final Map<Integer, Given> given = new LinkedHashMap<>();
 
-    private NewRow(Schema schema, Function<Types.NestedField, Sql> otherwise) {
+    private NewRow(Schema schema, Optional<String> updated) {
         this.schema = schema;
-        this.otherwise = otherwise;
+        this.updated = updated;
     }
 
     /** A row whose other columns take their defaults. */
     static NewRow inserted(Schema schema) {
-        return new NewRow(schema, NewRow::defaultOf);
+        return new NewRow(schema, Optional.empty());
     }
 
     /** A row whose other columns keep the values of the row with this alias. */
-    static NewRow updated(Schema schema, Sql alias) {
-        return new NewRow(schema, column -> Sql.of("?.?", alias, Sql.name(column.name())));
+    static NewRow updated(Schema schema, String alias) {
+        return new NewRow(schema, Optional.of(alias));
     }
 
     static Sql defaultOf(Types.NestedField field) {
@@ -92,8 +98,28 @@ final class NewRow {
     /** One expression for each column. */
     List<Sql> values() {
         return schema.columns().stream()
-                .map(column -> value(column, () -> otherwise.apply(column)))
+                .map(column -> value(column, () -> otherwise(column)))
                 .toList();
+    }
+
+    /** Whether the column may keep its stored value: it is given none, or one that names it. */
+    boolean mayKeep(Types.NestedField column) {
+        Given value = given.get(column.fieldId());
+        return updated.isPresent() && (value == null || names(value.value(), updated.get(), column.name()));
+    }
+
+    private static boolean names(Sql value, String alias, String column) {
+        List<Token> tokens = Lexer.tokens(new Span(value.text(), 0));
+        IntPredicate isOwn = i -> i < 2
+                || !tokens.get(i - 1).is(".")
+                || Names.match(tokens.get(i - 2).value(), alias);
+        return IntStream.range(0, tokens.size())
+                .filter(i -> tokens.get(i).isName() && Names.match(tokens.get(i).value(), column))
+                .anyMatch(isOwn);
+    }
+
+    private Sql otherwise(Types.NestedField column) {
+        return updated.map(alias -> Sql.name(List.of(alias, column.name()))).orElseGet(() -> defaultOf(column));
     }
 
     private Sql value(Types.NestedField field, Supplier<Sql> other) {

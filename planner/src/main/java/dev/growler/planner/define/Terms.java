@@ -80,7 +80,7 @@ public final class Terms {
     }
 
     /** Where nothing is said, NULL is the smallest value, as in Spark. */
-    static void add(SortOrderBuilder<?> order, Schema schema, SortKey key) {
+    public static void add(SortOrderBuilder<?> order, Schema schema, SortKey key) {
         UnboundTerm<?> term = resolve(schema, key.term()).unbound();
         NullOrder nulls = key.nullsFirst().orElse(!key.descending()) ? NullOrder.NULLS_FIRST : NullOrder.NULLS_LAST;
         if (key.descending()) {

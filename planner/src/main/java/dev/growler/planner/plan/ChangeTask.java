@@ -1,15 +1,23 @@
 package dev.growler.planner.plan;
 
 import dev.growler.common.Sql;
+import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.RowLevelOperationMode;
+import org.apache.iceberg.types.Types;
 
 /**
  * The data work that turns a staged relation of {@link Changes} into files.
  *
  * @param target the files that the changes refer to by their index
  * @param newRows reads the added rows from the relation, as {@link Layout#forRewrite} has them, if there can be any
+ * @param keptVariants the variant columns in which an updated row may keep its stored value
  * @param repeated the error for a row that is changed twice
  */
 public record ChangeTask(
-        Layout layout, Scan target, RowLevelOperationMode mode, Optional<Sql> newRows, String repeated) {}
+        Layout layout,
+        Scan target,
+        RowLevelOperationMode mode,
+        Optional<Sql> newRows,
+        List<Types.NestedField> keptVariants,
+        String repeated) {}

@@ -2,6 +2,7 @@ package dev.growler.planner.plan;
 
 import dev.growler.common.Sql;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -10,6 +11,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 
 /** How a table's new files are laid out: all that a writer must know of the table. */
 public record Layout(
@@ -40,6 +42,19 @@ public record Layout(
     public Layout forRewrite() {
         Schema columns = keepsLineage() ? MetadataColumns.schemaWithRowLineage(schema) : schema;
         return new Layout(location, formatVersion, columns, spec, order, properties);
+    }
+
+    /** Those columns, as a select list over a scan that has addresses. */
+    public Sql storedColumns() {
+        Sql columns = Sql.list(schema.columns(), column -> Sql.name(column.name()));
+        return keepsLineage() ? Sql.list(List.of(columns, RowAddress.ROW_ID, RowAddress.SEQUENCE)) : columns;
+    }
+
+    /** For one write that departs from the table's own order and size of files. */
+    public Layout with(SortOrder other, long fileBytes) {
+        var changed = new HashMap<>(properties);
+        changed.put(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, Long.toString(fileBytes));
+        return new Layout(location, formatVersion, schema, spec, other, Map.copyOf(changed));
     }
 
     /** Short names for the columns of a row, by position, which no name of the user's can get in the way of. */

@@ -1,10 +1,17 @@
 package dev.growler.planner.plan;
 
+import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.FileRewrite;
+import dev.growler.catalog.change.ManifestRewrite;
 import dev.growler.catalog.change.RowChange;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Settings;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** What running a statement comes to. */
@@ -62,6 +69,30 @@ public sealed interface Plan {
 
     /** Edits that move main, which a connection on a branch may otherwise not do. */
     record Publish(Edit edit, String branch, List<TableIdentifier> tables) implements Plan {}
+
+    /** Work on a table's files that changes no row. */
+    sealed interface Upkeep extends Plan {
+        TableVersion table();
+    }
+
+    /**
+     * Writes the live rows of some files anew.
+     *
+     * @param keepsAge as in {@link FileRewrite}
+     * @param sweeps whether delete files go too that already apply to no data file
+     * @param reported whether it gives Spark's row of counts, or only a notice
+     */
+    record Compact(TableVersion table, CompactionTask task, boolean keepsAge, boolean sweeps, boolean reported)
+            implements Upkeep {}
+
+    /** Gathers the position deletes of some of all the data files. */
+    record RewriteDeletes(TableVersion table, Scan all, List<FileScanTask> files) implements Upkeep {}
+
+    /** The ranges are those of {@link ManifestRewrite}; empty if there is nothing to do. */
+    record RewriteManifests(TableVersion table, int specId, Optional<Map<StructLike, Integer>> ranges)
+            implements Upkeep {}
+
+    record Check(TableVersion table) implements Upkeep {}
 
     /** Shows a plan, after running it if it is to be analysed. */
     record Explained(boolean analyze, Plan plan, List<String> scans) implements Plan {}

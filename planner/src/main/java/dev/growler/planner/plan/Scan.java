@@ -1,10 +1,23 @@
 package dev.growler.planner.plan;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.BaseFileScanTask;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.util.PartitionMap;
 
 /**
  * The live rows of some of a table's files.
@@ -15,4 +28,42 @@ import org.apache.iceberg.io.FileIO;
  */
 public record Scan(
         String table, Schema schema, TableMetadata metadata, FileIO io, List<FileScanTask> files, boolean addressed)
-        implements Source {}
+        implements Source {
+    public Optional<NameMapping> nameMapping() {
+        return Optional.ofNullable(metadata.properties().get(TableProperties.DEFAULT_NAME_MAPPING))
+                .map(NameMappingParser::fromJson);
+    }
+
+    /** The same of other files. */
+    public Scan with(List<FileScanTask> others) {
+        return new Scan(table, schema, metadata, io, others, addressed);
+    }
+
+    /** Every row of some files, which need not be the table's yet. */
+    public Scan whole(List<DataFile> others) {
+        String columns = SchemaParser.toJson(metadata.schema());
+        return with(others.stream()
+                .<FileScanTask>map(file -> new BaseFileScanTask(
+                        file,
+                        new DeleteFile[0],
+                        columns,
+                        PartitionSpecParser.toJson(metadata.spec(file.specId())),
+                        ResidualEvaluator.unpartitioned(Expressions.alwaysTrue())))
+                .toList());
+    }
+
+    /** The files, by their layout and partition. */
+    public List<List<FileScanTask>> partitions() {
+        var partitions = new ArrayList<List<FileScanTask>>();
+        PartitionMap<List<FileScanTask>> found = PartitionMap.create(metadata.specsById());
+        for (FileScanTask task : files) {
+            List<FileScanTask> partition =
+                    found.computeIfAbsent(task.file().specId(), task.file().partition(), ArrayList::new);
+            if (partition.isEmpty()) {
+                partitions.add(partition);
+            }
+            partition.add(task);
+        }
+        return partitions;
+    }
+}

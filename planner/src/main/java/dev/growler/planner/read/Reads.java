@@ -73,6 +73,13 @@ public final class Reads {
                 .collect(Collectors.toMap(Relation::marker, relation -> Expressions.alwaysTrue())));
     }
 
+    /** The rows of the relation that a query may need, even if pruning is off. */
+    public Expression filter(Sql query, Relation relation) {
+        return bind(query, Mentions.of(query))
+                .map(plan -> new Demand(planReader().filters(plan)).of(relation))
+                .orElse(Expressions.alwaysTrue());
+    }
+
     /** The rows of the relation that can find a partner in a join with a staged table. */
     public Expression joinFilter(Sql join, Relation relation, String staged) {
         return !pruning

@@ -77,7 +77,9 @@ public final class Arguments {
     }
 
     public Map<String, String> map(String name) {
-        return expression(name).map(context::constantMap).orElse(Map.of());
+        return expression(name)
+                .map(value -> SparkMaps.read(value, context).orElseGet(() -> context.constantMap(value)))
+                .orElse(Map.of());
     }
 
     public List<Long> numbers(String name) {

@@ -25,7 +25,9 @@ public final class ProcedurePlanner {
             throw new GrowlerException(SqlState.UNKNOWN_OBJECT, "There is no catalog " + name.text()).at(name.offset());
         });
         return switch (call.procedure()) {
-            case REWRITE_DATA_FILES, REWRITE_POSITION_DELETE_FILES, REWRITE_MANIFESTS -> throw unsupported(call);
+            case REWRITE_DATA_FILES -> CompactionPlanner.rewriteDataFiles(call, context);
+            case REWRITE_POSITION_DELETE_FILES -> DeleteRewritePlanner.plan(call, context);
+            case REWRITE_MANIFESTS -> ManifestRewritePlanner.plan(call, context);
 
             case PENDING_CHANGES -> pendingChanges(call, context);
 

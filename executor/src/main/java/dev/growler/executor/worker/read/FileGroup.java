@@ -24,7 +24,6 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.mapping.NameMapping;
-import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +68,7 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
         if (schema.hasIds()) {
             return new Projection(schema, null, constants);
         }
-        NameMapping mapping = nameMapping(scan)
+        NameMapping mapping = scan.nameMapping()
                 .orElseThrow(() -> unreadable(
                         scan,
                         paths.get(0).toString(),
@@ -85,11 +84,6 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
                 cause);
     }
 
-    private static Optional<NameMapping> nameMapping(Scan scan) {
-        return Optional.ofNullable(scan.metadata().properties().get(TableProperties.DEFAULT_NAME_MAPPING))
-                .map(NameMappingParser::fromJson);
-    }
-
     private static Optional<Path> asParquet(ContentFile<?> file, Schema columns, Scan scan, Workspace workspace) {
         StoredFiles.check(file, scan);
         if (file.format() == FileFormat.PARQUET) {
@@ -98,14 +92,9 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
         workspace.duck().checkCancelled();
         Path copy = workspace.newFolder().resolve("rows.parquet");
         try {
-            Transcoder.toParquet(
-                    scan.io(),
-                    file,
-                    scan.metadata().spec(file.specId()),
-                    columns,
-                    nameMapping(scan).orElse(null),
-                    copy);
+            Transcoder.toParquet(scan, file, columns, copy, workspace.duck());
         } catch (IOException | RuntimeException e) {
+            workspace.duck().checkCancelled();
             throw unreadable(scan, file.location(), e.getMessage(), e);
         }
         // Parquet's writer makes its file at the first row.

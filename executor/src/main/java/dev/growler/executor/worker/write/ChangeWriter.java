@@ -10,6 +10,7 @@ import dev.growler.executor.worker.read.PositionDeletes;
 import dev.growler.executor.worker.read.ScanQuery;
 import dev.growler.planner.plan.ChangeTask;
 import dev.growler.planner.plan.Changes;
+import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.Scan;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.RowLevelOperationMode;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a staged relation of {@link Changes}, as merge-on-read or as copy-on-write. */
@@ -47,6 +49,11 @@ public final class ChangeWriter {
         long rows = tallies.stream().mapToLong(Tally::rows).sum();
         if (rows == 0) {
             return FileChanges.removing(0, List.of());
+        }
+        for (Types.NestedField column : task.keptVariants()) {
+            Sql slot = Layout.slots(scan.schema()).get(scan.schema().columns().indexOf(column));
+            new VariantNulls(scan, workspace)
+                    .refuse(column, Sql.of("FROM ? WHERE ? AND ? IS NULL", CHANGES, Changes.ADDS, slot));
         }
         return task.mode() == RowLevelOperationMode.MERGE_ON_READ
                 ? mergeOnRead(rows, tallies)
@@ -78,19 +85,14 @@ public final class ChangeWriter {
         var queries = new ArrayList<Sql>();
         List<Integer> surviving = files(tallies, tally -> !empties(tally));
         if (!surviving.isEmpty()) {
-            var columns = new ArrayList<>(scan.schema().columns().stream()
-                    .map(column -> Sql.name(column.name()))
-                    .toList());
-            if (task.layout().keepsLineage()) {
-                columns.addAll(List.of(RowAddress.ROW_ID, RowAddress.SEQUENCE));
-            }
-            queries.add(Sql.of(
-                    "SELECT ? FROM (?) AS stored ANTI JOIN (SELECT ? FROM ?) AS changed USING (?)",
-                    Sql.list(columns),
+            Sql survivors = Sql.of(
+                    "FROM (?) AS stored ANTI JOIN (SELECT ? FROM ?) AS changed USING (?)",
                     new ScanQuery(scan, workspace).of(surviving),
                     RowAddress.KEY,
                     CHANGES,
-                    RowAddress.KEY));
+                    RowAddress.KEY);
+            new VariantNulls(scan, workspace).refuseIn(survivors);
+            queries.add(Sql.of("SELECT ? ?", task.layout().storedColumns(), survivors));
         }
         task.newRows().ifPresent(queries::add);
         FileChanges removal = FileChanges.removing(rows, tasks(files(tallies, tally -> true)));

@@ -129,7 +129,7 @@ public final class DataFileWriter {
     private Path transcode(Path written) {
         Path finished = written.resolveSibling(written.getFileName() + ".transcoded");
         try {
-            Transcoder.fromParquet(written, format, layout.schema(), layout.properties(), finished);
+            Transcoder.fromParquet(written, format, layout.schema(), layout.properties(), finished, workspace.duck());
         } catch (IOException e) {
             throw Disk.failure("write", finished, e);
         }

@@ -82,6 +82,7 @@ final class DeleteFileWriter {
     }
 
     private DeleteFile publish(CopiedFile file, StagingFolder staging) {
+        workspace.duck().checkCancelled();
         FileScanTask task = scan.files()
                 .get(Integer.parseInt((String) requireNonNull(file.partition().get("file"))));
         String location = locations.next(task.spec(), task.file().partition(), "-deletes.parquet");
@@ -114,6 +115,7 @@ final class DeleteFileWriter {
                 EncryptedFiles.plainAsEncryptedOutput(scan.io().newOutputFile(location)), path -> null);
         try (writer) {
             workspace.duck().forEach(Sql.of("SELECT file, pos ?", rows), row -> {
+                workspace.duck().checkCancelled();
                 FileScanTask task = scan.files().get(row.getInt(1));
                 writer.delete(
                         task.file().location(),
