@@ -161,7 +161,7 @@ public final class Session implements AutoCloseable {
     }
 
     private Result retry(Statement statement, Span text, List<Sql> parameters) {
-        var backoff = new Backoff();
+        var backoff = new Backoff(state.duck()::checkCancelled);
         boolean streaming = true;
         while (true) {
             try {
@@ -173,7 +173,6 @@ public final class Session implements AutoCloseable {
                 if (e.state() != SqlState.CONFLICT || !transactions.canRetry() || !backoff.pause()) {
                     throw e;
                 }
-                state.duck().checkCancelled();
             }
         }
     }
