@@ -1,0 +1,60 @@
+package dev.growler.tests.interop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Spark and we write to one table at the same time. */
+class SparkRivalTest extends TurnsTest {
+    private static final int SPARK_ROUNDS = 5;
+
+    @ParameterizedTest
+    @CsvSource({"2, copy-on-write", "3, merge-on-read"})
+    void noUpdateIsLost(int version, String mode) throws Exception {
+        lake.run("CREATE TABLE t (id INT, n INT) %s; INSERT INTO t VALUES (0, 0)".formatted(properties(version, mode)));
+        var sparks = new FutureTask<Integer>(this::runSpark);
+        new Thread(sparks).start();
+        int ours = 0;
+        while (!sparks.isDone()) {
+            lake.run("UPDATE t SET n = n + 1 WHERE id = 0; INSERT INTO t VALUES (1, 1)");
+            ours++;
+            // Spark gives up on a conflict, so it needs gaps to get through.
+            Thread.sleep(150L * (ours % 8));
+        }
+
+        lake.run("CREATE TEMP TABLE model (id INT, n INT); INSERT INTO model VALUES (0, %d)"
+                .formatted(ours + sparks.get()));
+        lake.run("INSERT INTO model SELECT 1, 1 FROM range(%d) UNION ALL SELECT 2, 1 FROM range(%d)"
+                .formatted(ours, SPARK_ROUNDS));
+        lake.assertRows("t", "model", spark);
+    }
+
+    @Test
+    void aTransactionConflictsWithSparksUpdate() throws Exception {
+        lake.run("CREATE TABLE t AS SELECT 0 AS n; BEGIN; INSERT INTO t VALUES (5); UPDATE t SET n = n + 1");
+        spark.sql(lake, "UPDATE t SET n = n + 100");
+
+        assertThatThrownBy(() -> lake.run("COMMIT")).hasMessageContaining("another writer");
+        assertThat(lake.query("FROM t")).containsExactly("100");
+    }
+
+    /** Gives the number of its updates that were committed. */
+    private int runSpark() throws IOException {
+        int updates = 0;
+        for (int round = 0; round < SPARK_ROUNDS; round++) {
+            spark.sql(lake, "INSERT INTO t VALUES (2, 1)");
+            try {
+                spark.sql(lake, "UPDATE t SET n = n + 1 WHERE id = 0");
+                updates++;
+            } catch (AssertionError e) {
+                assertThat(e).hasMessageContaining("ValidationException");
+            }
+        }
+        return updates;
+    }
+}
