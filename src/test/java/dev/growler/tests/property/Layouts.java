@@ -59,6 +59,7 @@ final class Layouts {
     private Stream<String> terms() {
         List<FieldPath> leaves = dice.some(dice.oneIn(3) ? 2 : 1, table.leaves());
         leaves.forEach(leaf -> sources.addAll(leaf.steps()));
+        leaves.forEach(leaf -> table.reserve(leaf.column().name()));
         return leaves.stream().map(leaf -> dice.pick(leaf.scalar().transforms()).formatted(leaf.sql()));
     }
 

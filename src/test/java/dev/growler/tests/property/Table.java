@@ -3,7 +3,9 @@ package dev.growler.tests.property;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /** What the generators know of the table {@code t}: its columns and its format version, but none of its rows. */
@@ -13,7 +15,9 @@ final class Table {
             List.of("a", "b", "c1", "c2", "date", "value", "file_index", "filename", "Größe", "x y", "select", "pos");
 
     private final Dice dice;
+    private final Set<String> reserved = new HashSet<>();
     private final List<Field> columns = new ArrayList<>();
+    private int spares;
     private int version;
 
     Table(Dice dice) {
@@ -61,10 +65,16 @@ final class Table {
     }
 
     String freeName(List<Field> siblings) {
-        return dice.pick(NAMES.stream()
-                .filter(name ->
-                        siblings.stream().noneMatch(field -> field.name().equals(name)))
-                .toList());
+        List<String> free = NAMES.stream()
+                .filter(name -> !reserved.contains(name)
+                        && siblings.stream().noneMatch(field -> field.name().equals(name)))
+                .toList();
+        return free.isEmpty() ? "spare" + spares++ : dice.pick(free);
+    }
+
+    /** A partition field keeps its name for good, and no other column may take it. */
+    void reserve(String name) {
+        reserved.add(name);
     }
 
     static String each(List<Field> fields, Function<Field, String> text) {

@@ -14,12 +14,14 @@ public final class DuckState {
     private static final Sql PROBE_OPTIMIZERS =
             Sql.of("'expression_rewriter', 'filter_pullup', 'filter_pushdown', 'cte_filter_pusher', 'cte_inlining'");
 
+    static final String FAULTY_OPTIMIZERS = "statistics_propagation";
+
     private final Duck duck;
     private boolean touched;
     private boolean probing;
     private @Nullable List<String> temporaryTables = List.of();
     private @Nullable ZoneId zone = ZoneOffset.UTC;
-    private @Nullable String disabledOptimizers = "";
+    private @Nullable String disabledOptimizers = FAULTY_OPTIMIZERS;
     private @Nullable String unprobedOptimizers;
 
     public DuckState(Duck duck) {

@@ -36,6 +36,7 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
+import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,8 +77,7 @@ public final class Transcoder {
             if (type != null && spec.fields().get(i).transform().isIdentity()) {
                 constants.put(
                         spec.fields().get(i).sourceId(),
-                        IdentityPartitionConverters.convertConstant(
-                                type, file.partition().get(i, Object.class)));
+                        constant(type, file.partition().get(i, Object.class)));
             }
         }
         if (file.firstRowId() != null) {
@@ -89,6 +89,16 @@ public final class Transcoder {
                 .project(columns)
                 .idToConstant(constants);
         return scan.nameMapping().map(reader::withNameMapping).orElse(reader).build();
+    }
+
+    /** Iceberg's own conversion passes nanoseconds over. */
+    private static @Nullable Object constant(Type type, @Nullable Object value) {
+        if (value instanceof Long nanos && type instanceof Types.TimestampNanoType timestamp) {
+            return timestamp.shouldAdjustToUTC()
+                    ? DateTimeUtil.timestamptzFromNanos(nanos)
+                    : DateTimeUtil.timestampFromNanos(nanos);
+        }
+        return IdentityPartitionConverters.convertConstant(type, value);
     }
 
     /** Makes a file of the table's own format and types out of one that DuckDB wrote. */

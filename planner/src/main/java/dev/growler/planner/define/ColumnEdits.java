@@ -51,7 +51,7 @@ final class ColumnEdits {
         if (ifNotExists && Columns.find(siblings, path.last()).isPresent()) {
             return;
         }
-        checkFree(siblings, column.definition().name());
+        checkFree(siblings, column.definition().name(), Optional.empty());
         String parentName = parent.map(this::nameOf).orElse(null);
         Types.NestedField field = types().field(column.definition(), parentName == null ? "" : parentName + ".");
         UpdateSchema update = editor.table().updateSchema();
@@ -96,7 +96,7 @@ final class ColumnEdits {
         Types.NestedField field = path.get(path.size() - 1);
         Types.StructType siblings = siblings(path, name, "rename");
         if (!Names.match(field.name(), newName.text())) {
-            checkFree(siblings, newName);
+            checkFree(siblings, newName, Optional.of(field.fieldId()));
         }
         editor.table()
                 .updateSchema()
@@ -261,16 +261,19 @@ final class ColumnEdits {
         return parent.asStructType();
     }
 
-    private void checkFree(Types.StructType siblings, Identifier name) {
+    /** A column may have a partition field's name only if that field is its identity. */
+    private void checkFree(Types.StructType siblings, Identifier name, Optional<Integer> column) {
         boolean isPartitionName = editor.metadata().specs().stream()
                 .flatMap(spec -> spec.fields().stream())
-                .anyMatch(field ->
-                        field.name().equals(name.text()) && !field.transform().isIdentity());
+                .anyMatch(field -> field.name().equals(name.text())
+                        && !(field.transform().isIdentity() && column.equals(Optional.of(field.sourceId()))));
         if (isPartitionName
                 && siblings.equals(schema().asStruct())
                 && Columns.find(siblings, name.text()).isEmpty()) {
             throw new GrowlerException(
-                            SqlState.ALREADY_EXISTS, "There is already a partition field called " + name.text())
+                            SqlState.ALREADY_EXISTS,
+                            "There is already a partition field called %s, in this layout or an earlier one. Choose another name"
+                                    .formatted(name.text()))
                     .at(name.offset());
         }
         ColumnTypes.checkName(name);

@@ -12,6 +12,8 @@ import dev.growler.parser.ast.TransformCall;
 import dev.growler.planner.change.Columns;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.ReplaceSortOrder;
 import org.apache.iceberg.TableMetadata;
@@ -54,12 +56,28 @@ final class LayoutEdits {
     private static void update(TableEditor editor, List<PartitionField> dropped, List<TransformCall> added) {
         UpdatePartitionSpec update = editor.table().updateSpec();
         dropped.forEach(field -> update.removeField(field.name()));
+        placeholders(editor.metadata()).stream()
+                .filter(field -> !dropped.contains(field))
+                .forEach(field -> update.removeField(field.name()));
         for (TransformCall call : added) {
             update.addField(
                     call.alias().map(Identifier::text).orElse(null),
                     Terms.resolve(editor.metadata().schema(), call).unbound());
         }
         update.commit();
+    }
+
+    /** What version 1 leaves of a dropped field. After an upgrade, adding that field again would use its id twice. */
+    private static List<PartitionField> placeholders(TableMetadata table) {
+        Set<Integer> onceReal = table.specs().stream()
+                .flatMap(spec -> spec.fields().stream())
+                .filter(field -> !field.transform().isVoid())
+                .map(PartitionField::fieldId)
+                .collect(Collectors.toSet());
+        return table.spec().fields().stream()
+                .filter(field ->
+                        table.formatVersion() > 1 && field.transform().isVoid() && onceReal.contains(field.fieldId()))
+                .toList();
     }
 
     /** A bare word is a partition field's name before it is a column's. */
