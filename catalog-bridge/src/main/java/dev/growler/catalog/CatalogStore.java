@@ -1,5 +1,6 @@
 package dev.growler.catalog;
 
+import dev.growler.catalog.storage.Relocation;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,14 @@ public interface CatalogStore extends AutoCloseable {
      * and even then the outcome must be settled by the time that it is thrown.
      */
     void atomically(Runnable changes);
+
+    /** Only a catalog that lies in a folder can be moved. */
+    default Optional<Relocation> move() {
+        return Optional.empty();
+    }
+
+    /** Puts an end to the {@link #move}, as atomically as any change. */
+    default void relocate() {}
 
     void createSchema(Namespace schema, Map<String, String> properties);
 

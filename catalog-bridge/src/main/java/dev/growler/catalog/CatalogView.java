@@ -1,5 +1,6 @@
 package dev.growler.catalog;
 
+import dev.growler.catalog.storage.Relocation;
 import dev.growler.common.Names;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +30,9 @@ public interface CatalogView {
 
     /** What the transaction would commit. */
     List<PendingChange> pendingChanges();
+
+    /** How the warehouse has been moved or copied, if it has and still points at its old place. */
+    Optional<Relocation> move();
 
     default Optional<Namespace> findSchema(List<String> levels) {
         Optional<Namespace> found = Optional.of(Namespace.empty());

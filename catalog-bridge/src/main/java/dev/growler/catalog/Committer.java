@@ -57,7 +57,7 @@ final class Committer {
                 store.dropView(drop.view());
             } else if (edit instanceof CatalogEdit.SetSchemaProperty set) {
                 store.setSchemaProperty(set.schema(), set.key(), set.value());
-            } else if (!(edit instanceof CatalogEdit.DeleteFiles)) {
+            } else if (!(edit instanceof CatalogEdit.DeleteFiles || edit instanceof CatalogEdit.Relocate)) {
                 throw new IllegalStateException("Cannot commit " + edit);
             }
         }

@@ -27,6 +27,10 @@ record Draft(List<CatalogEdit> edits, Map<TableIdentifier, StagedTable> tables, 
         return edits.isEmpty() && tables.isEmpty();
     }
 
+    boolean onlyRelocates() {
+        return tables.isEmpty() && !edits.isEmpty() && edits.stream().allMatch(CatalogEdit.Relocate.class::isInstance);
+    }
+
     Draft with(CatalogEdit edit) {
         return new Draft(Stream.concat(edits.stream(), Stream.of(edit)).toList(), tables, dropped);
     }

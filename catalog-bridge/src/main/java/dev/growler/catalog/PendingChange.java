@@ -52,6 +52,8 @@ public record PendingChange(
             return plain(put.view(), put.base().isEmpty() ? "create view" : "replace view");
         } else if (edit instanceof CatalogEdit.DropView drop) {
             return plain(drop.view(), "drop view");
+        } else if (edit instanceof CatalogEdit.Relocate) {
+            return plain("warehouse", "relocate");
         } else if (edit instanceof CatalogEdit.DeleteFiles delete) {
             return new PendingChange(
                     delete.table().toString(),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.storage.FileJournal;
+import dev.growler.catalog.storage.Relocation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
@@ -104,6 +105,11 @@ public final class Transaction implements CatalogView {
     }
 
     @Override
+    public Optional<Relocation> move() {
+        return store.move();
+    }
+
+    @Override
     public List<PendingChange> pendingChanges() {
         return PendingChange.of(draft);
     }
@@ -129,6 +135,7 @@ public final class Transaction implements CatalogView {
     }
 
     public void apply(CatalogEdit edit) {
+        DoomedFiles.checkUnused(draft, edit);
         if (edit instanceof CatalogEdit.ChangeTable change) {
             checkCanChange(change.table());
             draft = draft.with(change.table(), staged(change.table()).with(change.table(), change.change()));
@@ -167,7 +174,9 @@ public final class Transaction implements CatalogView {
     /** Makes every edit take effect, or none. Either way the transaction is over. */
     public void commit() {
         try {
-            if (!draft.isEmpty()) {
+            if (draft.onlyRelocates()) {
+                store.relocate();
+            } else if (!draft.isEmpty()) {
                 store.atomically(() -> new Committer(store).commit(draft));
             }
         } catch (CommitStateUnknownException e) {

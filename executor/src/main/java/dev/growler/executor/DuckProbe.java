@@ -48,6 +48,11 @@ final class DuckProbe implements Probe {
     }
 
     @Override
+    public void defineHashFunctions() {
+        workspace.requireHashFunctions();
+    }
+
+    @Override
     public void stage(String table, Read read) {
         workspace.stage(table, open(read));
     }

@@ -8,6 +8,7 @@ import dev.growler.catalog.change.Adoption;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.MetadataChange;
 import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.catalog.storage.Relocation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.SetBranch;
@@ -149,6 +150,11 @@ final class Edits implements CatalogView {
     @Override
     public String newTableLocation(TableIdentifier table) {
         return transaction.newTableLocation(table);
+    }
+
+    @Override
+    public Optional<Relocation> move() {
+        return transaction.move();
     }
 
     @Override

@@ -30,6 +30,9 @@ public sealed interface CatalogEdit {
 
     record DropView(TableIdentifier view) implements CatalogEdit {}
 
+    /** Points a moved or copied warehouse at its own files. Until that is committed, it refuses every other edit. */
+    record Relocate() implements CatalogEdit {}
+
     /** Deletes files that the table no longer needs, once the transaction has committed, and those of the folders that this empties. */
     record DeleteFiles(TableIdentifier table, List<String> locations, List<String> folders) implements CatalogEdit {}
 }

@@ -38,8 +38,10 @@ public final class EmbeddedCatalog implements CatalogStore {
     private final String warehouse;
     private final FileIO storage;
     private final SqliteDatabase database;
+    private final Relocator relocator;
     private ImpatientFileIO io;
     private Optional<Relocation> move = Optional.empty();
+    private boolean borrows;
     private @Nullable SqlCatalog opened;
 
     public EmbeddedCatalog(Path folder, Map<String, String> properties, FileIO io, Cancellation cancellation) {
@@ -54,6 +56,7 @@ public final class EmbeddedCatalog implements CatalogStore {
         this.storage = io;
         this.io = new ImpatientFileIO(io);
         this.database = new SqliteDatabase(this.folder.resolve(DATABASE), cancellation);
+        this.relocator = new Relocator(database);
     }
 
     @Override
@@ -73,9 +76,20 @@ public final class EmbeddedCatalog implements CatalogStore {
 
     @Override
     public TableOperations operations(TableIdentifier table) {
-        TableOperations operations = catalog().operations(table);
-        io.load(operations::current);
+        SqlCatalog catalog = catalog();
+        Optional<ImpatientFileIO> borrowed = borrowedStorage(table);
+        TableOperations operations = borrowed.map(files -> new SqlCatalog(name, warehouse, files, database, false))
+                .orElse(catalog)
+                .operations(table);
+        borrowed.orElse(io).load(operations::current);
         return operations;
+    }
+
+    private Optional<ImpatientFileIO> borrowedStorage(TableIdentifier table) {
+        return (borrows ? Optional.ofNullable(database.metadataLocations(name).get(table)) : Optional.<String>empty())
+                .map(file -> relocator.borrowed().get(file))
+                .map(origin -> new ImpatientFileIO(
+                        new BorrowedFileIO(storage, new Relocation(origin, LocalPaths.location(folder)))));
     }
 
     @Override
@@ -131,6 +145,25 @@ public final class EmbeddedCatalog implements CatalogStore {
         }
     }
 
+    @Override
+    public Optional<Relocation> move() {
+        return existing().flatMap(catalog -> move);
+    }
+
+    @Override
+    public void relocate() {
+        try {
+            // Another process may have been first.
+            database.inTransaction(() -> detectMove().ifPresent(found -> relocator.relocate(found, storage)));
+        } finally {
+            opened = null;
+        }
+    }
+
+    private Optional<Relocation> detectMove() {
+        return Moves.detect(folder, relocator.ownFiles());
+    }
+
     private void create() {
         if (existing().isEmpty()) {
             try {
@@ -156,6 +189,9 @@ public final class EmbeddedCatalog implements CatalogStore {
     @Override
     public void dropTable(TableIdentifier table) {
         catalog().dropTable(table, false);
+        if (borrows) {
+            relocator.forgetDropped();
+        }
     }
 
     @Override
@@ -192,12 +228,15 @@ public final class EmbeddedCatalog implements CatalogStore {
     }
 
     private Optional<SqlCatalog> existing() {
-        // Another process may have added the column that views need.
-        if (opened != null && !opened.hasViews() && database.holdsViews()) {
+        // Another process may have added the column that views need, or relocated the warehouse.
+        if (opened != null
+                && ((!opened.hasViews() && database.holdsViews())
+                        || (move.isPresent() && detectMove().isEmpty()))) {
             opened = null;
         }
         if (opened == null && Files.exists(folder.resolve(DATABASE)) && database.holdsCatalog()) {
-            move = Moves.detect(folder, database.metadataLocations());
+            move = detectMove();
+            borrows = !relocator.borrowed().isEmpty();
             io = new ImpatientFileIO(move.<FileIO>map(relocation -> new RelocatedFileIO(storage, relocation))
                     .orElse(storage));
             opened = new SqlCatalog(name, warehouse, io, database, false);

@@ -84,15 +84,36 @@ final class SqliteDatabase extends JdbcClientPool {
     }
 
     private List<String> values(String query) {
+        return rows(query).stream().map(row -> row.get(0)).toList();
+    }
+
+    List<List<String>> rows(String query) {
         return run(
                 database -> {
                     try (Statement statement = database.createStatement();
-                            ResultSet rows = statement.executeQuery(query)) {
-                        var values = new ArrayList<String>();
-                        while (rows.next()) {
-                            values.add(rows.getString(1));
+                            ResultSet results = statement.executeQuery(query)) {
+                        var rows = new ArrayList<List<String>>();
+                        while (results.next()) {
+                            var row = new ArrayList<String>();
+                            for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {
+                                row.add(results.getString(i));
+                            }
+                            rows.add(row);
                         }
-                        return values;
+                        return rows;
+                    }
+                },
+                false);
+    }
+
+    void update(String sql, String... parameters) {
+        run(
+                database -> {
+                    try (PreparedStatement statement = database.prepareStatement(sql)) {
+                        for (int i = 0; i < parameters.length; i++) {
+                            statement.setString(i + 1, parameters[i]);
+                        }
+                        return statement.executeUpdate();
                     }
                 },
                 false);

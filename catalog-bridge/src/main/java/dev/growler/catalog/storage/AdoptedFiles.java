@@ -23,6 +23,8 @@ import org.apache.iceberg.util.LocationUtil;
 public final class AdoptedFiles {
     public static final String PROPERTY = "growler.adopted-files";
 
+    public static final String FOLDER = "_adopted";
+
     private AdoptedFiles() {}
 
     public static Optional<String> listOf(TableMetadata table) {
@@ -30,7 +32,7 @@ public final class AdoptedFiles {
     }
 
     public static String newList(String tableLocation) {
-        return LocationUtil.stripTrailingSlash(tableLocation) + "/_adopted/" + UUID.randomUUID() + ".json.gz";
+        return LocationUtil.stripTrailingSlash(tableLocation) + "/" + FOLDER + "/" + UUID.randomUUID() + ".json.gz";
     }
 
     public static List<String> read(TableMetadata table, FileIO io) {
@@ -45,7 +47,7 @@ public final class AdoptedFiles {
         }
     }
 
-    private static List<String> read(String list, FileIO io) {
+    public static List<String> read(String list, FileIO io) {
         try (InputStream stored = io.newInputFile(list).newStream();
                 InputStream in = new GZIPInputStream(stored)) {
             return List.of(JsonUtil.mapper().readValue(in, String[].class));

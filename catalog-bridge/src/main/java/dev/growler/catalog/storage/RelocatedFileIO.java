@@ -7,7 +7,7 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 
 /** Reads the files of a table that has been moved or copied where they lie now, and refuses to change any. */
-public final class RelocatedFileIO extends ForwardingFileIO {
+public class RelocatedFileIO extends ForwardingFileIO {
     private static final long serialVersionUID = 1L;
 
     private final Relocation relocation;
@@ -43,7 +43,7 @@ public final class RelocatedFileIO extends ForwardingFileIO {
         throw refusal();
     }
 
-    private GrowlerException refusal() {
+    protected GrowlerException refusal() {
         return relocation.refusal();
     }
 }

@@ -11,15 +11,29 @@ public record Relocation(String from, String to) implements Serializable {
 
     /** Where a file lies now. One outside the folder has stayed where it was. */
     public String apply(String location) {
+        // A copy may lie inside its original.
+        if (Locations.below(from, to).isPresent()
+                && Locations.below(to, location).isPresent()) {
+            return location;
+        }
         return Locations.below(from, location)
                 .map(rest -> LocationUtil.stripTrailingSlash(to) + rest)
                 .orElse(location);
     }
 
+    /** Whether a table's folder came along, and is no mere link to files that the original uses too. */
+    public boolean carries(String folder) {
+        var paths = new RealPaths();
+        String root = paths.of(to);
+        return Locations.below(to, apply(folder)).isPresent()
+                && TableFolders.usual(apply(folder)).stream()
+                        .allMatch(usual -> RealPaths.isAtOrInside(paths.of(usual), root));
+    }
+
     public GrowlerException refusal() {
         return new GrowlerException(
                 SqlState.READ_ONLY,
-                "This warehouse was moved or copied from %s, and its tables still point there, so it can only be read. To change a table, copy it into another warehouse with CREATE TABLE ... AS FROM iceberg_scan('its folder')"
+                "This warehouse was moved or copied from %s, and its tables still point there, so it can only be read. CALL relocate(), in a transaction of its own, makes it writable"
                         .formatted(Locations.canonical(from)));
     }
 }

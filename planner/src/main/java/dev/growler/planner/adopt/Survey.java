@@ -8,6 +8,7 @@ import dev.growler.catalog.types.CutBounds;
 import dev.growler.catalog.types.DuckTransforms;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.catalog.types.DuckValues;
+import dev.growler.catalog.types.TransformKind;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Probe;
 import java.nio.ByteBuffer;
@@ -57,6 +58,10 @@ final class Survey {
 
     /** Files without rows are left out. */
     static List<DataFile> of(List<SourceFile> files, ColumnMatch columns, TableVersion table, Probe probe) {
+        if (table.metadata().spec().fields().stream()
+                .anyMatch(field -> TransformKind.of(field.transform()) == TransformKind.BUCKET)) {
+            probe.defineHashFunctions();
+        }
         var survey = new Survey(files, columns, table);
         columns.violations().forEach(survey::forbid);
         IntStream.range(0, table.metadata().spec().fields().size()).forEach(survey::findPartition);

@@ -18,6 +18,9 @@ public interface Probe {
 
     void defineSchema(List<String> name);
 
+    /** Makes the functions known that the bucket transform calls. */
+    void defineHashFunctions();
+
     /** Runs a query once, into a temporary table that later questions and the plan can read. */
     void stage(String table, Read read);
 

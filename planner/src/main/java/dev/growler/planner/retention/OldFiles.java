@@ -3,17 +3,20 @@ package dev.growler.planner.retention;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.growler.catalog.embedded.EmbeddedCatalog;
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.FolderEntry;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.RealPaths;
 import dev.growler.catalog.storage.StagingFolder;
 import dev.growler.catalog.storage.TableFiles;
 import dev.growler.catalog.storage.TableFolders;
+import java.io.UncheckedIOException;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.iceberg.exceptions.NotFoundException;
 
 /** Searches a table's folder for the files that are orphans unless some table turns out to use them. */
 final class OldFiles {
@@ -26,6 +29,7 @@ final class OldFiles {
     private final long olderThan;
     private final List<String> partitionPrefixes;
     private final List<String> found = new ArrayList<>();
+    private final List<FolderEntry> adoptionRecords = new ArrayList<>();
 
     private OldFiles(Sweep sweep, long olderThan) {
         this.sweep = sweep;
@@ -47,6 +51,8 @@ final class OldFiles {
         for (FolderEntry entry : entries) {
             if (entry.isFolder() && StagingFolder.isCalled(entry.name())) {
                 visitStaging(entry);
+            } else if (entry.isFolder() && entry.name().equals(AdoptedFiles.FOLDER)) {
+                adoptionRecords.addAll(storage.list(entry.location()));
             } else if (entry.isFolder() && !isHidden(entry)) {
                 List<FolderEntry> inner = storage.list(entry.location());
                 // A warehouse within the folder has tables that this catalog knows nothing of.
@@ -95,6 +101,16 @@ final class OldFiles {
             if (foreign.stream().noneMatch(folder -> RealPaths.isInside(path, folder))) {
                 sweep.propose(file, TableFiles.Kind.DATA);
             }
+        }
+        adoptionRecords.forEach(this::spareAdopted);
+    }
+
+    /** A dropped table's record still speaks for the files that it adopted. */
+    private void spareAdopted(FolderEntry record) {
+        try {
+            AdoptedFiles.read(record.location(), sweep.table().io()).forEach(sweep::spare);
+        } catch (NotFoundException | UncheckedIOException e) {
+            // It was replaced or never finished. The sweep insists on those that a table names.
         }
     }
 

@@ -8,6 +8,7 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Call;
 import dev.growler.planner.adopt.AddFilesPlanner;
 import dev.growler.planner.adopt.RegisterTablePlanner;
+import dev.growler.planner.adopt.RelocatePlanner;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
@@ -40,7 +41,7 @@ public final class ProcedurePlanner {
             case REMOVE_ORPHAN_FILES -> RetentionPlanner.removeOrphanFiles(call, context);
             case ADD_FILES -> AddFilesPlanner.plan(call, context);
             case REGISTER_TABLE -> RegisterTablePlanner.plan(call, context);
-            case RELOCATE -> throw unsupported(call);
+            case RELOCATE -> RelocatePlanner.plan(call, context);
         };
     }
 
@@ -72,10 +73,5 @@ public final class ProcedurePlanner {
                     change.filesDeleted());
         }
         return new Plan.Select(Read.of(report.query()));
-    }
-
-    private static GrowlerException unsupported(Call call) {
-        return new GrowlerException(
-                SqlState.NOT_SUPPORTED, Names.fold(call.procedure().name()) + " is not supported");
     }
 }

@@ -1,0 +1,2 @@
+/** Upkeep that SQL cannot judge: the age of files, links, rival writers and copied folders. */
+package dev.growler.tests.upkeep;
