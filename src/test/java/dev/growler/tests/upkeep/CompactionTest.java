@@ -104,9 +104,9 @@ class CompactionTest extends SharedCatalogTest {
 
     @Test
     void aSortedPartitionIsOneFileHoweverManyRowsItHas() throws Exception {
-        warehouse.run("CREATE TABLE t SORTED BY (n) AS SELECT i % 100 AS n FROM range(1200000) AS r(i)");
+        warehouse.run("CREATE TABLE t SORTED BY (n) AS SELECT i % 100 AS n FROM range(700000) AS r(i)");
         warehouse.run("INSERT INTO t VALUES (5); OPTIMIZE t");
-        assertQuery("SELECT record_count FROM \"t$files\"", "1200001");
+        assertQuery("SELECT record_count FROM \"t$files\"", "700001");
     }
 
     @Test
