@@ -52,7 +52,6 @@ public final class Duck implements AutoCloseable {
         settings.put("autoload_known_extensions", "false");
         // With its I/O threads, a COPY that fails or is cancelled midway can deadlock while it aborts its writes.
         settings.put("async_threads", "0");
-        // It turns a test that a struct's field always passes, unless NULL, into a test of the struct for NULL.
         settings.put("disabled_optimizers", DuckState.FAULTY_OPTIMIZERS);
         settings.put("errors_as_json", "true");
         settings.put("temp_directory", scratch.resolve("spill").toString());

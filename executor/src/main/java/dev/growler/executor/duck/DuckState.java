@@ -14,7 +14,11 @@ public final class DuckState {
     private static final Sql PROBE_OPTIMIZERS =
             Sql.of("'expression_rewriter', 'filter_pullup', 'filter_pushdown', 'cte_filter_pusher', 'cte_inlining'");
 
-    static final String FAULTY_OPTIMIZERS = "statistics_propagation";
+    /**
+     * The first turns a test that a struct's field always passes, unless NULL, into a test of the struct for NULL. The
+     * second crashes on a QUALIFY over files whose rows are numbered, as those with deletes are.
+     */
+    static final String FAULTY_OPTIMIZERS = "statistics_propagation,top_n_window_elimination";
 
     private final Duck duck;
     private boolean touched;
