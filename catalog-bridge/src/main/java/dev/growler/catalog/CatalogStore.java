@@ -27,6 +27,9 @@ public interface CatalogStore extends AutoCloseable {
 
     Moment now();
 
+    /** The files and folders that hold the catalog and its tables. */
+    List<String> storedLocations();
+
     List<Namespace> schemasIn(Namespace parent);
 
     List<TableIdentifier> tablesIn(Namespace schema);

@@ -28,6 +28,9 @@ public interface CatalogView {
     /** Where a new table of this name would lie. */
     String newTableLocation(TableIdentifier table);
 
+    /** The files and folders that hold the catalog and its tables. */
+    List<String> storedLocations();
+
     /** What the transaction would commit. */
     List<PendingChange> pendingChanges();
 

@@ -35,12 +35,15 @@ final class Committer {
     }
 
     void commit(Draft draft) {
+        draft.unmoved().forEach(this::checkUnchanged);
         for (StagedTable table : draft.tables().values()) {
             if (table.stored() != null && !table.changes().isEmpty()) {
                 update(table.stored(), table);
+            } else if (table.stored() != null) {
+                // It is only renamed, and must still be the same table.
+                latest(table.stored());
             }
         }
-        draft.dropped().forEach(this::checkUnchanged);
         var ownViews = new HashSet<TableIdentifier>();
         for (CatalogEdit edit : draft.edits()) {
             if (edit instanceof CatalogEdit.CreateSchema create) {
@@ -78,10 +81,9 @@ final class Committer {
         }
     }
 
-    /** A table that was read and then dropped has as good as been rewritten, and a rival's rows would go with it. */
-    private void checkUnchanged(StagedTable.Stored dropped) {
-        if (hasMoved(dropped, latest(dropped))) {
-            throw conflict("Table " + dropped.id() + " was changed", null);
+    private void checkUnchanged(StagedTable.Stored table) {
+        if (hasMoved(table, latest(table))) {
+            throw conflict("Table " + table.id() + " was changed", null);
         }
     }
 

@@ -18,9 +18,9 @@ import org.apache.iceberg.view.ViewMetadata;
  *
  * @param edits the edits that add or remove names, in order
  * @param tables the tables that it has created or changed, by their present names
- * @param dropped the tables that it has dropped after reading them, as it read them
+ * @param unmoved the tables that must still be as it found them, though it has no change to apply to them
  */
-record Draft(List<CatalogEdit> edits, Map<TableIdentifier, StagedTable> tables, List<StagedTable.Stored> dropped) {
+record Draft(List<CatalogEdit> edits, Map<TableIdentifier, StagedTable> tables, List<StagedTable.Stored> unmoved) {
     static final Draft EMPTY = new Draft(List.of(), Map.of(), List.of());
 
     boolean isEmpty() {
@@ -32,26 +32,26 @@ record Draft(List<CatalogEdit> edits, Map<TableIdentifier, StagedTable> tables, 
     }
 
     Draft with(CatalogEdit edit) {
-        return new Draft(Stream.concat(edits.stream(), Stream.of(edit)).toList(), tables, dropped);
+        return new Draft(Stream.concat(edits.stream(), Stream.of(edit)).toList(), tables, unmoved);
     }
 
     Draft with(TableIdentifier id, StagedTable table) {
         var all = new LinkedHashMap<>(tables);
         all.put(id, table);
-        return new Draft(edits, all, dropped);
+        return new Draft(edits, all, unmoved);
     }
 
     /** The edit that takes the name away matters to the catalog only if the table is stored there. */
     Draft withoutTable(TableIdentifier id, CatalogEdit edit) {
         var rest = new LinkedHashMap<>(tables);
         StagedTable table = rest.remove(id);
-        var without = new Draft(edits, rest, dropped);
+        var without = new Draft(edits, rest, unmoved);
         return table != null && table.stored() == null ? without : without.with(edit);
     }
 
-    Draft withDropped(StagedTable.Stored table) {
+    Draft dependingOn(StagedTable.Stored table) {
         return new Draft(
-                edits, tables, Stream.concat(dropped.stream(), Stream.of(table)).toList());
+                edits, tables, Stream.concat(unmoved.stream(), Stream.of(table)).toList());
     }
 
     /** The tables that it creates, changes, renames or drops. */

@@ -6,7 +6,6 @@ import dev.growler.common.SqlState;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
@@ -34,10 +33,6 @@ final class Pins {
 
     StagedTable get(TableIdentifier id) {
         return pinned.computeIfAbsent(id, this::pin);
-    }
-
-    Optional<StagedTable> find(TableIdentifier id) {
-        return Optional.ofNullable(pinned.get(id));
     }
 
     /** Whether another writer has since dropped one of them, expired its snapshots or replaced its record of adopted files, and so may have deleted files. */

@@ -110,12 +110,17 @@ public final class Transaction implements CatalogView {
     }
 
     @Override
+    public List<String> storedLocations() {
+        return store.storedLocations();
+    }
+
+    @Override
     public List<PendingChange> pendingChanges() {
         return PendingChange.of(draft);
     }
 
     public boolean hasChanges() {
-        return !draft.isEmpty();
+        return !draft.isEmpty() || !draft.unmoved().isEmpty();
     }
 
     /** Refuses a second table at once on a catalog that would refuse it at the commit. */
@@ -158,6 +163,13 @@ public final class Transaction implements CatalogView {
         } else {
             draft = draft.with(edit);
         }
+    }
+
+    /** Has the commit, if there is anything to commit, fail if another writer has changed the table. */
+    public void dependOn(TableIdentifier table) {
+        draft = Optional.ofNullable(staged(table).stored())
+                .map(draft::dependingOn)
+                .orElse(draft);
     }
 
     /** Starts a statement. */
@@ -227,11 +239,16 @@ public final class Transaction implements CatalogView {
         }
     }
 
+    /** A rival's rows would go with the table. One that cannot be read can still be dropped. */
     private void drop(CatalogEdit.DropTable drop) {
-        Optional<StagedTable.Stored> read = Optional.ofNullable(draft.tables().get(drop.table()))
-                .or(() -> pins.find(drop.table()))
-                .map(StagedTable::stored);
-        draft = read.map(draft::withDropped).orElse(draft).withoutTable(drop.table(), drop);
+        try {
+            dependOn(drop.table());
+        } catch (GrowlerException e) {
+            if (e.state() != SqlState.IO_ERROR) {
+                throw e;
+            }
+        }
+        draft = draft.withoutTable(drop.table(), drop);
     }
 
     private StagedTable staged(TableIdentifier id) {

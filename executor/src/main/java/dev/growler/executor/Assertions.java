@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.common.Words;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
@@ -53,8 +54,7 @@ final class Assertions {
                 rows.size() > SHOWN_ROWS
                         ? "\nThe first %d offending rows:%s"
                                 .formatted(SHOWN_ROWS, String.join("", rows.subList(0, SHOWN_ROWS)))
-                        : "\n%d offending row%s:%s"
-                                .formatted(rows.size(), rows.size() == 1 ? "" : "s", String.join("", rows)));
+                        : "\n%s:%s".formatted(Words.count(rows.size(), "offending row"), String.join("", rows)));
     }
 
     private static String shortened(String row) {

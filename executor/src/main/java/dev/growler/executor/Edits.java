@@ -45,11 +45,16 @@ final class Edits implements CatalogView {
         transaction.checkCanChange(table);
         Branches branches = session.settings().branches();
         branches.current()
-                .filter(branch -> !branches.claimedOn(branch).contains(table))
+                .filter(branch -> !branches.claimedOn(branch).containsKey(table))
                 .ifPresent(branch -> {
                     settleLeftover(transaction.load(table), branch, branches.leftover());
-                    session.configure(session.settings().withBranches(branches.claim(branch, table)));
+                    claim(branch, table);
                 });
+    }
+
+    /** For a change that found no rows. What else the transaction does may rest on there being none. */
+    void dependOn(TableIdentifier table) {
+        transaction.dependOn(table);
     }
 
     void apply(CatalogEdit edit) {
@@ -74,6 +79,12 @@ final class Edits implements CatalogView {
                             change.table(),
                             before,
                             transaction.load(change.table()).metadata());
+            String branch = session.settings().branch().orElseThrow();
+            // A branch that this edit has dropped or expired must still be missed.
+            if (session.settings().branches().claimedOn(branch).containsKey(change.table())
+                    && transaction.load(change.table()).metadata().ref(branch) != null) {
+                claim(branch, change.table());
+            }
         } else {
             transaction.apply(edit);
         }
@@ -88,6 +99,11 @@ final class Edits implements CatalogView {
 
     SnapshotLabel label() {
         return session.snapshotLabel();
+    }
+
+    private void claim(String branch, TableIdentifier table) {
+        Settings settings = session.settings();
+        session.configure(settings.withBranches(settings.branches().claim(branch, transaction.load(table))));
     }
 
     private void settleLeftover(TableVersion table, String branch, SetBranch.Leftover leftover) {
@@ -155,6 +171,11 @@ final class Edits implements CatalogView {
     @Override
     public Optional<Relocation> move() {
         return transaction.move();
+    }
+
+    @Override
+    public List<String> storedLocations() {
+        return transaction.storedLocations();
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.growler.catalog.change.ManifestRewrite;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.common.Words;
 import dev.growler.executor.check.TableCheck;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.worker.write.Compactor;
@@ -172,15 +173,11 @@ final class TableUpkeep {
     }
 
     private static String notice(int removed, int added, int deletes) {
-        String rewritten = "Rewrote %s into %d".formatted(plural(removed, "file"), added);
+        String rewritten = "Rewrote %s into %d".formatted(Words.count(removed, "file"), added);
         if (deletes == 0) {
             return removed == 0 ? "No file needs rewriting" : rewritten;
         }
-        return (removed == 0 ? "Removed " : rewritten + ", and removed ") + plural(deletes, "delete file");
-    }
-
-    private static String plural(int count, String noun) {
-        return count + " " + noun + (count == 1 ? "" : "s");
+        return (removed == 0 ? "Removed " : rewritten + ", and removed ") + Words.count(deletes, "delete file");
     }
 
     /** Spark counts files in an INTEGER. */

@@ -51,6 +51,8 @@ final class TableWrites {
         Work work = work(plan, List.of());
         if (work.rows().total() > 0) {
             stage(plan, work.files(), work.rows());
+        } else {
+            edits.dependOn(plan.table());
         }
         return work.rows();
     }

@@ -1,10 +1,12 @@
 package dev.growler.planner;
 
 import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.change.BranchOrigin;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.MetadataChange;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.common.Words;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.PublishBranch;
 import dev.growler.parser.ast.SetBranch;
@@ -56,14 +58,18 @@ final class BranchPlanner {
                             .formatted(branch));
         }
         var tables = new LinkedHashSet<>(
-                publish.tables().isEmpty() ? branches.claimedOn(branch) : Set.<TableIdentifier>of());
+                publish.tables().isEmpty() ? branches.claimedOn(branch).keySet() : Set.<TableIdentifier>of());
         publish.tables().forEach(name -> tables.add(named(name, branch, context)));
         List<CatalogEdit> edits = tables.stream()
-                .flatMap(table -> fastForward(context.catalog().load(table), branch).stream())
+                .flatMap(table -> fastForward(context.catalog().load(table), branch, branches).stream())
                 .toList();
         String notice = edits.isEmpty()
                 ? "Nothing was published, as this connection changed no rows on the branch " + branch
-                : "Published %s to main in %d table%s".formatted(branch, edits.size(), edits.size() == 1 ? "" : "s");
+                : "%s %s to main in %s"
+                        .formatted(
+                                context.settings().dryRun() ? "Dry run: would publish" : "Published",
+                                branch,
+                                Words.count(edits.size(), "table"));
         return new Plan.Publish(new Plan.Edit(edits, List.of(notice)), branch, List.copyOf(tables));
     }
 
@@ -71,7 +77,7 @@ final class BranchPlanner {
     private static TableIdentifier named(Name name, String branch, PlanContext context) {
         TableVersion table = context.scope().table(name);
         Branches branches = context.settings().branches();
-        if (branches.claimedOn(branch).contains(table.id())) {
+        if (branches.claimedOn(branch).containsKey(table.id())) {
             return table.id();
         }
         SnapshotRef ref = table.metadata().ref(branch);
@@ -90,7 +96,8 @@ final class BranchPlanner {
         return table.id();
     }
 
-    private static Optional<CatalogEdit> fastForward(TableVersion table, String branch) {
+    private static Optional<CatalogEdit> fastForward(TableVersion table, String branch, Branches branches) {
+        branches.checkClaim(branch, table);
         TableMetadata metadata = table.metadata();
         SnapshotRef head = metadata.ref(branch);
         if (head == null) {
@@ -98,7 +105,7 @@ final class BranchPlanner {
         }
         Snapshot main = metadata.currentSnapshot();
         TableMetadata.Builder published = TableMetadata.buildFrom(metadata);
-        if (leadsFromMain(metadata, head.snapshotId())) {
+        if (BranchOrigin.canFastForward(metadata, branch)) {
             published.setBranchSnapshot(head.snapshotId(), SnapshotRef.MAIN_BRANCH);
         } else if (main == null
                 || !SnapshotUtil.isAncestorOf(main.snapshotId(), head.snapshotId(), metadata::snapshot)) {
@@ -109,13 +116,5 @@ final class BranchPlanner {
         }
         return Optional.of(new CatalogEdit.ChangeTable(
                 table.id(), new MetadataChange(published.removeRef(branch).build())));
-    }
-
-    /** An empty main may also be that of a table which has been replaced, and must not get its old rows back. */
-    private static boolean leadsFromMain(TableMetadata table, long head) {
-        List<Long> ancestors = SnapshotUtil.ancestorIds(table.snapshot(head), table::snapshot);
-        return table.currentSnapshot() == null
-                ? table.snapshotLog().stream().noneMatch(entry -> ancestors.contains(entry.snapshotId()))
-                : ancestors.contains(table.currentSnapshot().snapshotId());
     }
 }

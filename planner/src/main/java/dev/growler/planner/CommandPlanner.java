@@ -41,6 +41,9 @@ final class CommandPlanner {
                 checkMacroName(tokens, kind, context.probe());
             }
         }
+        if (tokens.are(0, "COPY")) {
+            ExportGuard.check(tokens, context);
+        }
         Sql sql = context.sql(command.text());
         Read read = context.reads().plan(sql);
         if (tokens.are(0, "COPY") && context.settings().dryRun()) {

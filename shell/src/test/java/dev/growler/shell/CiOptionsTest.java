@@ -52,18 +52,18 @@ class CiOptionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"false, 3", "nope, 1"})
-    void nothingCommitsAfterAFailedAssert(String condition, int status) {
+    @CsvSource({"ASSERT false, 3", "ASSERT nope, 1", "EXPLAIN ANALYZE ASSERT false, 3"})
+    void nothingCommitsAfterAFailedAssert(String assertion, int status) {
         Run run = run("--continue-on-error", "-c", """
                 INSERT INTO t VALUES (3);
                 SET branch = audit; BEGIN; INSERT INTO t VALUES (4);
-                ASSERT %s;
+                %s;
                 COMMIT; PUBLISH BRANCH audit; RESET branch; INSERT INTO t VALUES (5);
                 FROM missing; SELECT sum(id) + 1000 FROM t
-                """.formatted(condition));
+                """.formatted(assertion));
 
         assertThat(run.status()).isEqualTo(status);
-        assertThat(run.out()).contains("1015");
+        assertThat(run.out()).contains("1015", "would publish");
         assertThat(ids()).isEqualTo("0 1 2 3");
     }
 

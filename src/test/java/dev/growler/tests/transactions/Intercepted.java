@@ -3,6 +3,7 @@ package dev.growler.tests.transactions;
 import dev.growler.catalog.CatalogStore;
 import dev.growler.catalog.Lake;
 import dev.growler.catalog.embedded.EmbeddedCatalog;
+import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.LocalFileIO;
 import dev.growler.executor.Prepared;
 import dev.growler.executor.Session;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -58,7 +60,11 @@ final class Intercepted implements AutoCloseable {
 
     private <T> T wrap(Class<T> kind, Object real) {
         return kind.cast(Proxy.newProxyInstance(
-                kind.getClassLoader(), new Class<?>[] {kind}, (proxy, method, arguments) -> {
+                kind.getClassLoader(),
+                Stream.of(kind, Folders.class)
+                        .filter(type -> type.isInstance(real))
+                        .toArray(Class<?>[]::new),
+                (proxy, method, arguments) -> {
                     Object result = interceptor.call(
                             kind.getSimpleName() + "." + method.getName(),
                             arguments,

@@ -99,6 +99,41 @@ class IsolationTest {
         assertThat(one.rows("FROM b")).containsExactly("0");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"DROP TABLE a", "ALTER TABLE a RENAME TO old"})
+    void anotherTableOfTheSameNameIsLeftAlone(String statement) throws SQLException {
+        one.run("BEGIN; " + statement);
+        rival.run("ALTER TABLE a RENAME TO kept; CREATE TABLE a AS SELECT 7 AS n");
+        assertConflict(() -> one.run("COMMIT"));
+        assertThat(one.rows("FROM a")).containsExactly("7");
+    }
+
+    @Test
+    void aDeleteThatFindsNothingStillGuardsTheInsertAfterIt() throws SQLException {
+        String work = "DELETE FROM a WHERE id = 7; INSERT INTO a VALUES (7, 0)";
+        one.connection().setAutoCommit(false);
+        one.run(work);
+        rival.run(work);
+        assertConflict(one.connection()::commit);
+        assertThat(one.value("SELECT count(*) FROM a WHERE id = 7")).isEqualTo("1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ALTER TABLE b DROP BRANCH audit",
+                "SET branch = audit FRESH; INSERT INTO b VALUES (-1)",
+                "ALTER TABLE b RENAME TO old; CREATE TABLE b AS SELECT 0 AS n"
+            })
+    void onlyTheBranchThatWasWrittenIsPublished(String meddling) throws SQLException {
+        one.run("SET branch = audit; DELETE FROM a; INSERT INTO b VALUES (1)");
+        rival.run(meddling + "; RESET branch");
+        assertThatThrownBy(() -> one.run("INSERT INTO b VALUES (2)")).hasMessageContaining("no longer the one");
+        assertThatThrownBy(() -> one.run("RESET branch; PUBLISH BRANCH audit"))
+                .hasMessageContaining("no longer the one");
+        assertThat(rival.value("SELECT (SELECT count(*) FROM a), (FROM b)")).isEqualTo("2 0");
+    }
+
     @Test
     void appendsNeverConflictAndLeaveNoLitter() throws Exception {
         one.run("BEGIN; INSERT INTO a VALUES (3, 30); INSERT INTO a VALUES (4, 40); INSERT INTO b VALUES (1)");

@@ -3,6 +3,7 @@ package dev.growler.catalog.change;
 import dev.growler.catalog.ManifestWorkers;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 
@@ -18,6 +19,11 @@ public record SnapshotLabel(String branch, Map<String, String> summary) {
         update.scanManifestsWith(ManifestWorkers.of(table.snapshot(branch), table.io()));
         update.writeManifestsWith(ManifestWorkers.forWriting(), 1);
         summary.forEach(update::set);
+        BranchOrigin.summaryOfNext(
+                        ((HasTableOperations) table).operations().current(),
+                        branch,
+                        summary.getOrDefault("growler.run-id", ""))
+                .forEach(update::set);
         update.toBranch(branch);
         update.commit();
     }

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Namespace;
@@ -62,6 +63,17 @@ public final class EmbeddedCatalog implements CatalogStore {
     @Override
     public Moment now() {
         return new Moment(existing().isPresent() ? database.metadataLocations(name) : Map.of());
+    }
+
+    /** A table's folder is told by its metadata file, so that no table has to be loaded. */
+    @Override
+    public List<String> storedLocations() {
+        Stream<String> tables = now().tables().values().stream()
+                .map(file -> file.replaceFirst("(/metadata)?/[^/]*$", ""))
+                .flatMap(table ->
+                        Stream.concat(Stream.of(table), move().map(relocation -> relocation.apply(table)).stream()));
+        return Stream.concat(Stream.of(LocalPaths.location(folder.resolve(DATABASE))), tables)
+                .toList();
     }
 
     @Override

@@ -4,10 +4,9 @@ import dev.growler.catalog.TableVersion;
 import dev.growler.parser.ast.SetBranch;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.catalog.TableIdentifier;
 
@@ -19,11 +18,11 @@ import org.apache.iceberg.catalog.TableIdentifier;
  * @param claimed for each branch that has been set, the tables that the connection has written on it
  */
 public record Branches(
-        Optional<String> current, SetBranch.Leftover leftover, Map<String, Set<TableIdentifier>> claimed) {
+        Optional<String> current, SetBranch.Leftover leftover, Map<String, Map<TableIdentifier, Claim>> claimed) {
     static final Branches NONE = new Branches(Optional.empty(), SetBranch.Leftover.FAIL, Map.of());
 
     public Branches on(String branch, SetBranch.Leftover choice) {
-        Set<TableIdentifier> kept = choice == SetBranch.Leftover.FRESH ? Set.of() : claimedOn(branch);
+        Map<TableIdentifier, Claim> kept = choice == SetBranch.Leftover.FRESH ? Map.of() : claimedOn(branch);
         return new Branches(Optional.of(branch), choice, claimed).withClaims(branch, kept);
     }
 
@@ -31,40 +30,45 @@ public record Branches(
         return new Branches(Optional.empty(), SetBranch.Leftover.FAIL, claimed);
     }
 
-    public Set<TableIdentifier> claimedOn(String branch) {
-        return claimed.getOrDefault(branch, Set.of());
+    public Map<TableIdentifier, Claim> claimedOn(String branch) {
+        return claimed.getOrDefault(branch, Map.of());
     }
 
-    public Branches claim(String branch, TableIdentifier table) {
-        var tables = new LinkedHashSet<>(claimedOn(branch));
-        tables.add(table);
+    public Branches claim(String branch, TableVersion table) {
+        var tables = new LinkedHashMap<>(claimedOn(branch));
+        tables.put(table.id(), Claim.of(table.metadata(), branch));
         return withClaims(branch, tables);
     }
 
     public Branches release(String branch, Collection<TableIdentifier> published) {
-        var tables = new LinkedHashSet<>(claimedOn(branch));
-        tables.removeAll(published);
+        var tables = new LinkedHashMap<>(claimedOn(branch));
+        published.forEach(tables::remove);
         return withClaims(branch, tables);
     }
 
     /** Claims go with the writes that are rolled back. The choice of a branch stays, like any setting. */
     public Branches withClaimsOf(Branches earlier) {
-        var all = new HashMap<String, Set<TableIdentifier>>();
+        var all = new HashMap<String, Map<TableIdentifier, Claim>>();
         claimed.keySet().forEach(branch -> all.put(branch, earlier.claimedOn(branch)));
         return new Branches(current, leftover, all);
     }
 
     /** The table as the connection reads it. It follows main until it has the branch. */
     public TableVersion view(TableVersion table) {
+        current.ifPresent(branch -> checkClaim(branch, table));
         return current.filter(branch -> leftover != SetBranch.Leftover.FRESH
-                        || claimedOn(branch).contains(table.id()))
+                        || claimedOn(branch).containsKey(table.id()))
                 .map(table.metadata()::ref)
                 .filter(SnapshotRef::isBranch)
                 .map(head -> table.withSnapshot(table.metadata().snapshot(head.snapshotId())))
                 .orElse(table);
     }
 
-    private Branches withClaims(String branch, Set<TableIdentifier> tables) {
+    public void checkClaim(String branch, TableVersion table) {
+        Optional.ofNullable(claimedOn(branch).get(table.id())).ifPresent(claim -> claim.check(table, branch));
+    }
+
+    private Branches withClaims(String branch, Map<TableIdentifier, Claim> tables) {
         var all = new HashMap<>(claimed);
         all.put(branch, tables);
         return new Branches(current, leftover, all);

@@ -79,6 +79,7 @@ public final class AlterTablePlanner {
     private static void unset(TableEditor editor, AlterTable.UnsetProperties unset) {
         Set<String> present = editor.metadata().properties().keySet();
         for (Identifier key : unset.keys()) {
+            TableSettings.checkNotOurs(key);
             if (!unset.ifExists() && !present.contains(key.text())) {
                 throw new GrowlerException(
                                 SqlState.UNKNOWN_OBJECT,

@@ -2,10 +2,12 @@ package dev.growler.planner.define;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
+import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Property;
 import dev.growler.planner.statement.PlanContext;
 import java.util.HashMap;
@@ -66,6 +68,7 @@ public final class TableSettings {
     static Map<String, String> checked(List<Property> properties, PlanContext context) {
         Map<String, String> values = context.constants(properties);
         for (Property property : properties) {
+            checkNotOurs(property.key());
             try {
                 check(
                         property.key().text(),
@@ -75,6 +78,20 @@ public final class TableSettings {
             }
         }
         return values;
+    }
+
+    static void checkNotOurs(Identifier key) {
+        if (isOurs(key.text())) {
+            throw new GrowlerException(
+                            SqlState.INVALID_ARGUMENT,
+                            "Cannot change the property " + key.text() + ": Growler keeps it itself")
+                    .at(key.offset());
+        }
+    }
+
+    /** Such a property tells of one table's own past. */
+    public static boolean isOurs(String key) {
+        return key.equals(AdoptedFiles.PROPERTY);
     }
 
     private static void check(String key, String value) {

@@ -3,6 +3,7 @@ package dev.growler.planner.retention;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.storage.TableFiles;
+import dev.growler.common.Words;
 import dev.growler.parser.ast.Call;
 import dev.growler.parser.ast.Vacuum;
 import dev.growler.planner.plan.Plan;
@@ -37,8 +38,8 @@ public final class RetentionPlanner {
                         ? "Would expire %s and delete %s of %s"
                         : "Expired %s and deleted %s of %s")
                 .formatted(
-                        count(expiry.snapshots().size(), "snapshot"),
-                        count(outcome.verdict().files().size(), "file"),
+                        Words.count(expiry.snapshots().size(), "snapshot"),
+                        Words.count(outcome.verdict().files().size(), "file"),
                         table.id());
         return new Plan.Edit(outcome.edits(), List.of(notice));
     }
@@ -131,9 +132,5 @@ public final class RetentionPlanner {
         var report = new Report(Report.text("orphan_file_location"));
         outcome.verdict().files().keySet().forEach(file -> report.add(Locations.spelt(file)));
         return report.after(new Plan.Edit(dryRun ? List.of() : outcome.edits(), List.of()));
-    }
-
-    private static String count(int number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
     }
 }

@@ -2,7 +2,6 @@ package dev.growler.planner.show;
 
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.TableVersion;
-import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.Locations;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.ShowCreate;
@@ -88,7 +87,7 @@ public final class DefinitionPlanner {
         }
         // The mapping holds field ids, which a new table assigns afresh. Our default modes are not Iceberg's.
         properties.remove(TableProperties.DEFAULT_NAME_MAPPING);
-        properties.remove(AdoptedFiles.PROPERTY);
+        properties.keySet().removeIf(TableSettings::isOurs);
         TableSettings.MODES.stream()
                 .filter(mode -> table.formatVersion() > 1)
                 .forEach(mode -> properties.putIfAbsent(mode, TableProperties.DELETE_MODE_DEFAULT));

@@ -11,6 +11,8 @@ import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
+import dev.growler.parser.lexer.Tokens;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +66,7 @@ public final class Arguments {
     }
 
     public Optional<Long> number(String name) {
-        return as(name, value -> Sql.of("CAST(? AS BIGINT)", value)).map(Long::valueOf);
+        return text(name).map(text -> whole(name, text));
     }
 
     public Optional<Boolean> flag(String name) {
@@ -83,10 +85,15 @@ public final class Arguments {
     }
 
     public List<Long> numbers(String name) {
-        return as(name, value -> Sql.of("array_to_string(CAST(? AS BIGINT[]), ',')", value)).stream()
+        expression(name)
+                .map(Tokens::new)
+                .filter(tokens -> tokens.are(0, "ARRAY", "(") && !tokens.are(2, "SELECT") && !tokens.are(2, "FROM"))
+                .ifPresent(sparks -> context.text()
+                        .replace(sparks.get(0).offset(), sparks.get(0).end(), Sql.of("list_value")));
+        return as(name, value -> Sql.of("array_to_string(CAST(? AS VARCHAR[]), ',')", value)).stream()
                 .flatMap(list -> Arrays.stream(list.split(",", -1)))
                 .filter(number -> !number.isEmpty())
-                .map(Long::valueOf)
+                .map(number -> whole(name, number))
                 .toList();
     }
 
@@ -117,6 +124,14 @@ public final class Arguments {
         return error("%s cannot take this %s: %s".formatted(callee, name, reason), offsetOf(name));
     }
 
+    private long whole(String name, String text) {
+        try {
+            return new BigDecimal(text.strip()).longValueExact();
+        } catch (NumberFormatException | ArithmeticException e) {
+            throw invalid(name, text + " is not a whole number of 64 bits");
+        }
+    }
+
     private int offsetOf(String name) {
         return expression(name).map(Span::offset).orElse(offset);
     }
@@ -126,7 +141,7 @@ public final class Arguments {
             try {
                 return context.evaluate(conversion.apply(Sql.of("(?)", context.sql(value))));
             } catch (GrowlerException e) {
-                throw e.at(value.offset());
+                throw e.state() == SqlState.INVALID_CAST ? invalid(name, e.getMessage()) : e.at(value.offset());
             }
         });
     }

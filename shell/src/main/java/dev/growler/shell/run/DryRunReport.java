@@ -1,5 +1,6 @@
 package dev.growler.shell.run;
 
+import dev.growler.common.Words;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -32,8 +33,7 @@ final class DryRunReport {
         for (String participle : participles) {
             long count = change.getLong(noun + "s_" + participle);
             if (count > 0) {
-                String unit = !parts.isEmpty() ? "" : count == 1 ? noun + " " : noun + "s ";
-                parts.add(count + " " + unit + participle);
+                parts.add((parts.isEmpty() ? Words.count(count, noun) : String.valueOf(count)) + " " + participle);
             }
         }
         return parts.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", parts));

@@ -9,6 +9,9 @@ import java.util.Optional;
 /** How one statement of a script ended. */
 public record Outcome(ScriptStatement statement, Duration time, Optional<SQLException> failure) {
     boolean isAssertion() {
-        return Lexer.tokens(statement.span()).get(0).is("ASSERT");
+        return Lexer.tokens(statement.span()).stream()
+                .dropWhile(token -> token.is("EXPLAIN") || token.is("ANALYZE"))
+                .limit(1)
+                .anyMatch(token -> token.is("ASSERT"));
     }
 }
