@@ -84,7 +84,10 @@ public final class DuckErrors {
         String subject = culprit.flatMap(Sql.Culprit::subject)
                 .map(text -> "Cannot store the value in " + text + ": ")
                 .orElse("");
-        var explained = new GrowlerException(state(error), subject + tidy(message), failure);
+        String text = state(error) == SqlState.INTERNAL_ERROR
+                ? "DuckDB has met a fault of its own, and this connection must be opened again: " + tidy(message)
+                : subject + tidy(message);
+        var explained = new GrowlerException(state(error), text, failure);
         return culprit.map(place -> explained.at(place.offset())).orElse(explained);
     }
 
