@@ -26,7 +26,8 @@ final class PeerProcess implements AutoCloseable {
 
     PeerProcess(String name, List<String> command, Map<String, String> environment) throws IOException {
         this.name = name;
-        this.log = Path.of("target", name + ".log").toAbsolutePath();
+        this.log = Path.of("target", name + "-" + ProcessHandle.current().pid() + ".log")
+                .toAbsolutePath();
         var builder = new ProcessBuilder(command).redirectError(log.toFile());
         builder.environment().putAll(environment);
         this.process = builder.start();
