@@ -21,6 +21,7 @@ SqlStatement GrowlerStatementEof() :
     |   statement = ResetStatement()
     |   statement = UpkeepStatement()
     |   statement = CallStatement()
+    |   statement = CopyIntoStatement()
         // JavaCC cannot see past a leading WITH, so this takes whatever is left.
     |   statement = ChangeStatement()
     )

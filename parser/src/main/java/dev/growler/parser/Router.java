@@ -55,7 +55,8 @@ final class Router {
             case "CHECK" -> new Route.ToGrammar(true);
             case "SET", "RESET" -> setting(tokens, start);
             case "CALL" -> call(tokens, start);
-            case "PRAGMA", "COPY" -> new Route.ToNative();
+            case "COPY" -> tokens.are(start + 1, "INTO") ? new Route.ToGrammar(true) : new Route.ToNative();
+            case "PRAGMA" -> new Route.ToNative();
             case "VALUES" -> new Route.ToQuery();
             default -> Queries.startAt(tokens, start) ? new Route.ToQuery() : unknown(tokens, start);
         };

@@ -10,6 +10,7 @@ import dev.growler.parser.grammar.Grammar;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.parser.syntax.Cursor;
+import dev.growler.parser.syntax.Fragments;
 import dev.growler.parser.syntax.TypeParser;
 import java.util.Optional;
 
@@ -41,7 +42,7 @@ public final class StatementParser {
     }
 
     /**
-     * Whether the statement is a query, SHOW, DESCRIBE, EXPLAIN, CHECK TABLE or a call of our procedures. Reads only
+     * Whether the statement is a query, SHOW, DESCRIBE, EXPLAIN, COPY INTO, CHECK TABLE or a call of our procedures. Reads only
      * its first words, and never fails.
      */
     public static boolean returnsRows(Span statement) {
@@ -54,6 +55,17 @@ public final class StatementParser {
     /** Whether the statement is {@link Native}. Reads only its first words, and never fails. */
     public static boolean isNative(Span statement) {
         return Router.route(new Tokens(statement), 0) instanceof Route.ToNative;
+    }
+
+    /** Checks that a condition which was given as text is whole, so that it can be wrapped in SQL. */
+    public static void checkCondition(Span text) {
+        var tokens = new Tokens(text);
+        Punctuation.check(tokens);
+        var cursor = new Cursor(tokens, 0);
+        Fragments.expression(cursor);
+        if (!cursor.peek().text().isEmpty()) {
+            throw cursor.expected("the end of the condition");
+        }
     }
 
     private static Statement follow(Route route, Tokens tokens, int start) {

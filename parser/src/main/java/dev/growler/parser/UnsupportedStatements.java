@@ -30,7 +30,6 @@ final class UnsupportedStatements {
             Refusal.of("REPLACE TABLE").advising("use CREATE OR REPLACE TABLE"),
             Refusal.of("SHOW PARTITIONS").advising("query the metadata table \"t$partitions\""),
             Refusal.of("INSERT OR", "REPLACE|IGNORE").advising("use MERGE"),
-            Refusal.of("COPY INTO").advising("use INSERT INTO t FROM 'file'"),
             Refusal.of(
                     "COPY FROM DATABASE|EXPORT DATABASE|IMPORT DATABASE|PRAGMA IMPORT_DATABASE|PRAGMA COPY_DATABASE"),
             Refusal.of("ATTACH|DETACH|CONNECT|DISCONNECT"),
@@ -51,7 +50,7 @@ final class UnsupportedStatements {
     static Optional<GrowlerException> find(Tokens tokens, int start) {
         int offset = tokens.get(start).offset();
         if (copiesFromFile(tokens, start)) {
-            return Optional.of(Errors.notSupported("COPY ... FROM", "use INSERT INTO t FROM 'file'", offset));
+            return Optional.of(Errors.notSupported("COPY ... FROM", "use COPY INTO t FROM 'file'", offset));
         }
         OptionalInt setting = SETTING.end(tokens, start);
         if (setting.isPresent()) {

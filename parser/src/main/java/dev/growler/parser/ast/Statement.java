@@ -22,6 +22,7 @@ public sealed interface Statement
                 Delete,
                 Truncate,
                 Merge,
+                CopyInto,
                 Begin,
                 Commit,
                 Rollback,

@@ -1,0 +1,70 @@
+<#-- COPY INTO. -->
+
+CopyInto CopyIntoStatement() :
+{
+    CopyInto.Destination destination;
+    CopyInto.Source source;
+    Identifier column;
+    List<Name> tables;
+    Name table;
+    ${Span} text;
+    List<TransformCall> partitioning = List.of();
+    List<Property> given = List.of();
+    Clauses clauses = new Clauses();
+    ${Token} start;
+}
+{
+    <COPY> <INTO>
+    (
+        LOOKAHEAD({ here().at("TABLES", "BY") })
+        <TABLES> <BY> column = SimpleName("the column that names each row's table")
+        { destination = new CopyInto.Routed(column); }
+    |   tables = Destinations() { destination = new CopyInto.Tables(tables); }
+    |   table = DottedName("a table name") { destination = new CopyInto.Tables(List.of(table)); }
+    )
+    <FROM>
+    (
+        LOOKAHEAD({ here().at("(") && Queries.startAt(here().tokens(), here().index() + 1) })
+        <LPAREN> text = QuerySpan() <RPAREN> { source = new Query(text); }
+    |   text = PathSpan() { source = new CopyInto.Files(text); }
+    )
+    (
+        { start = upcoming(); }
+        (
+            <PARTITIONED> <BY> partitioning = PartitionFields() { clauses.add("PARTITIONED BY", start); }
+        |   <WITH> given = LoadOptions(new Clauses()) { clauses.add("WITH", start); }
+        )
+    )*
+    { return new CopyInto(destination, source, partitioning, given); }
+}
+
+/** A bare name here is a table's or a file's, and neither is meant as a column. */
+JAVACODE ${Span} PathSpan() {
+    Cursor cursor = here();
+    boolean isCall = cursor.tokens().are(cursor.index() + 1, "(");
+    if (cursor.atEnd() || (cursor.peek().isName() && !isCall && !cursor.at("CASE"))) {
+        throw cursor.expected("a path in single quotes, or a query in brackets");
+    }
+    return ConstantSpan();
+}
+
+<@bracketed "Name" "Destinations()">DottedName("a table name")</@>
+
+<@bracketed "Property" "LoadOptions(Clauses keys)">LoadOption(keys)</@>
+
+Property LoadOption(Clauses keys) :
+{
+    ${Token} start = upcoming();
+    String text;
+    Identifier key;
+    ${Span} value;
+}
+{
+    (
+        LOOKAHEAD({ atString() }) text = Text("an option") { key = new Identifier(text, start.offset()); }
+    |   key = Label("an option") { key = new Identifier(key.text().toLowerCase(Locale.ROOT), key.offset()); }
+    )
+    { keys.add(key.text(), "this option", start); }
+    <EQ> value = ExpressionSpan()
+    { return new Property(key, value); }
+}
