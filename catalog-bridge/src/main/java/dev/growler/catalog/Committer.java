@@ -2,14 +2,18 @@ package dev.growler.catalog;
 
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.TableChange;
+import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -29,21 +33,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class Committer {
     private final CatalogStore store;
+    private final Map<TableIdentifier, TableMetadata> written = new HashMap<>();
 
     Committer(CatalogStore store) {
         this.store = store;
     }
 
-    void commit(Draft draft) {
+    Map<TableIdentifier, Receipt> commit(Draft draft) {
         draft.unmoved().forEach(this::checkUnchanged);
-        for (StagedTable table : draft.tables().values()) {
+        draft.tables().forEach((id, table) -> {
             if (table.stored() != null && !table.changes().isEmpty()) {
-                update(table.stored(), table);
+                written.put(id, update(table.stored(), table));
             } else if (table.stored() != null) {
                 // It is only renamed, and must still be the same table.
                 latest(table.stored());
             }
-        }
+        });
         var ownViews = new HashSet<TableIdentifier>();
         for (CatalogEdit edit : draft.edits()) {
             if (edit instanceof CatalogEdit.CreateSchema create) {
@@ -67,15 +72,22 @@ final class Committer {
         draft.tables().forEach((id, table) -> {
             if (table.stored() == null) {
                 create(id, table.metadata());
+                written.put(id, table.metadata());
             }
         });
+        CatalogStore.Moment now = store.now();
+        var receipts = new HashMap<TableIdentifier, Receipt>();
+        written.forEach((id, metadata) ->
+                now.metadataLocation(id).ifPresent(location -> receipts.put(id, new Receipt(metadata, location))));
+        return receipts;
     }
 
-    private void update(StagedTable.Stored stored, StagedTable table) {
+    private TableMetadata update(StagedTable.Stored stored, StagedTable table) {
         TableMetadata latest = latest(stored);
         try {
-            stored.operations()
-                    .commit(latest, hasMoved(stored, latest) ? replay(stored, table, latest) : table.metadata());
+            TableMetadata next = hasMoved(stored, latest) ? replay(stored, table, latest) : table.metadata();
+            stored.operations().commit(latest, next);
+            return next;
         } catch (ValidationException | CommitFailedException e) {
             throw conflict("Table " + stored.id() + " was changed", e);
         }
@@ -117,14 +129,21 @@ final class Committer {
         return replayed.metadata();
     }
 
-    /** The first try's manifests, for which a replay has written others. */
+    /** The first try's manifests and load records, for which a replay has written others. */
     private static void discardSnapshots(TableMetadata base, StagedTable table) {
+        Set<String> earlierRecords = Stream.concat(
+                        LoadRecords.anchoredFiles(base),
+                        base.snapshots().stream().flatMap(snapshot -> LoadRecords.fileOf(snapshot, base).stream()))
+                .collect(Collectors.toSet());
         for (Snapshot snapshot : table.metadata().snapshots()) {
             if (base.snapshot(snapshot.snapshotId()) == null) {
                 snapshot.allManifests(table.io()).stream()
                         .filter(manifest -> Objects.equals(manifest.snapshotId(), snapshot.snapshotId()))
                         .forEach(manifest -> table.io().deleteFile(manifest.path()));
                 table.io().deleteFile(snapshot.manifestListLocation());
+                LoadRecords.fileOf(snapshot, base)
+                        .filter(record -> !earlierRecords.contains(record))
+                        .ifPresent(table.io()::deleteFile);
             }
         }
     }

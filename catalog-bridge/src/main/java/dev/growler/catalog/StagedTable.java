@@ -1,6 +1,7 @@
 package dev.growler.catalog;
 
 import dev.growler.catalog.change.TableChange;
+import dev.growler.catalog.loads.LoadRecords;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
@@ -27,7 +28,7 @@ record StagedTable(@Nullable Stored stored, TableMetadata metadata, FileIO io, L
         change.applyTo(operations.asTable(id), operations);
         return new StagedTable(
                 stored,
-                operations.current(),
+                LoadRecords.anchored(operations.current()),
                 io,
                 Stream.concat(changes.stream(), Stream.of(change)).toList());
     }

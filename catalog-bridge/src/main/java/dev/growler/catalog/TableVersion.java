@@ -41,6 +41,11 @@ public record TableVersion(
         return new TableVersion(id, metadata, io, other, schema);
     }
 
+    /** The same rows under metadata that has other columns. */
+    public TableVersion under(TableMetadata changed) {
+        return new TableVersion(id, changed, io, snapshot, changed.schema());
+    }
+
     /** A read-only table for Iceberg's scan planning. Its current snapshot is this version's, and its schema the latest. */
     public Table table() {
         TableMetadata shown = metadata;

@@ -46,6 +46,7 @@ public final class Transaction implements CatalogView {
     private final Map<Namespace, List<TableIdentifier>> storedTables = new HashMap<>();
     private final Map<Namespace, List<TableIdentifier>> storedViews = new HashMap<>();
     private final Map<TableIdentifier, ViewMetadata> pinnedViews = new HashMap<>();
+    private final Map<TableIdentifier, Receipt> receipts = new HashMap<>();
     private Draft draft = Draft.EMPTY;
 
     Transaction(CatalogStore store, FileJournal journal) {
@@ -189,7 +190,7 @@ public final class Transaction implements CatalogView {
             if (draft.onlyRelocates()) {
                 store.relocate();
             } else if (!draft.isEmpty()) {
-                store.atomically(() -> new Committer(store).commit(draft));
+                store.atomically(() -> receipts.putAll(new Committer(store).commit(draft)));
             }
         } catch (CommitStateUnknownException e) {
             settle(requireNonNullElse(e.getCause(), e).getMessage(), e);
@@ -202,6 +203,11 @@ public final class Transaction implements CatalogView {
             throw e;
         }
         journal.commit();
+    }
+
+    /** Empty until the transaction has committed a change to the table. */
+    public Optional<Receipt> receipt(TableIdentifier table) {
+        return Optional.ofNullable(receipts.get(table));
     }
 
     /** A file that is missing because another writer has expired its snapshot meanwhile is a conflict, not damage. */

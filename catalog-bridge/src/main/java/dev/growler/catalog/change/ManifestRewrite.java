@@ -20,7 +20,7 @@ public record ManifestRewrite(int specId, Map<StructLike, Integer> ranges, Snaps
                 .rewriteIf(manifest -> manifest.partitionSpecId() == specId)
                 .clusterBy(file -> ranges.getOrDefault(file.partition(), 0))
                 .scanManifestsWith(ManifestWorkers.of(table.currentSnapshot(), table.io()));
-        label.summary().forEach(rewrite::set);
+        label.describe(rewrite, table);
         rewrite.commit();
     }
 

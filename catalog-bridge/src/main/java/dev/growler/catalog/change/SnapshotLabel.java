@@ -1,30 +1,44 @@
 package dev.growler.catalog.change;
 
 import dev.growler.catalog.ManifestWorkers;
+import dev.growler.catalog.loads.LoadNote;
+import dev.growler.catalog.loads.LoadRecords;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 
-/** Where a change's snapshot goes, and what its summary says beyond Iceberg's own counts. */
-public record SnapshotLabel(String branch, Map<String, String> summary) {
+/** Where a change's snapshot goes, what its summary says beyond Iceberg's own counts, and what it has loaded. */
+public record SnapshotLabel(String branch, Map<String, String> summary, LoadNote load) {
+    public SnapshotLabel(String branch, Map<String, String> summary) {
+        this(branch, summary, LoadNote.NONE);
+    }
+
     public SnapshotLabel with(Map<String, String> more) {
         var all = new HashMap<>(summary);
         all.putAll(more);
-        return new SnapshotLabel(branch, all);
+        return new SnapshotLabel(branch, all, load);
+    }
+
+    public SnapshotLabel with(LoadNote note) {
+        return new SnapshotLabel(branch, summary, note);
     }
 
     void commit(SnapshotUpdate<?> update, Table table) {
         update.scanManifestsWith(ManifestWorkers.of(table.snapshot(branch), table.io()));
         update.writeManifestsWith(ManifestWorkers.forWriting(), 1);
-        summary.forEach(update::set);
-        BranchOrigin.summaryOfNext(
-                        ((HasTableOperations) table).operations().current(),
-                        branch,
-                        summary.getOrDefault("growler.run-id", ""))
-                .forEach(update::set);
+        describe(update, table);
         update.toBranch(branch);
         update.commit();
+    }
+
+    void describe(SnapshotUpdate<?> update, Table table) {
+        summary.forEach(update::set);
+        TableMetadata metadata = ((HasTableOperations) table).operations().current();
+        BranchOrigin.summaryOfNext(metadata, branch, summary.getOrDefault(LoadRecords.RUN, ""))
+                .forEach(update::set);
+        LoadRecords.next(metadata, branch, load, table.io()).ifPresent(record -> update.set(LoadRecords.KEY, record));
     }
 }

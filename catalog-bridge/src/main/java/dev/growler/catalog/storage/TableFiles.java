@@ -1,5 +1,6 @@
 package dev.growler.catalog.storage;
 
+import dev.growler.catalog.loads.LoadRecords;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
@@ -59,6 +60,7 @@ public final class TableFiles {
     public void visitOwn(BiConsumer<String, Kind> visitor) {
         Stream.ofNullable(metadata.metadataFileLocation()).forEach(file -> visitor.accept(file, Kind.METADATA));
         metadata.previousFiles().forEach(entry -> visitor.accept(entry.file(), Kind.METADATA));
+        LoadRecords.anchoredFiles(metadata).forEach(record -> visitor.accept(record, Kind.METADATA));
         AdoptedFiles.listOf(metadata).ifPresent(list -> visitor.accept(list, Kind.METADATA));
         metadata.statisticsFiles().forEach(file -> visitor.accept(file.path(), Kind.STATISTICS));
         metadata.partitionStatisticsFiles().forEach(file -> visitor.accept(file.path(), Kind.STATISTICS));
@@ -66,6 +68,7 @@ public final class TableFiles {
 
     public void visit(Collection<Snapshot> snapshots, BiConsumer<String, Kind> visitor) {
         for (Snapshot snapshot : snapshots) {
+            LoadRecords.fileOf(snapshot, metadata).ifPresent(record -> visitor.accept(record, Kind.METADATA));
             if (snapshot.manifestListLocation() != null) {
                 visitor.accept(snapshot.manifestListLocation(), Kind.MANIFEST_LIST);
             }

@@ -34,6 +34,11 @@ public final class DuckValues {
         };
     }
 
+    /** What a new row has in a field that it is given no value for. */
+    public static Sql defaultOf(Types.NestedField field) {
+        return literal(field.type(), field.type().isPrimitiveType() ? field.writeDefault() : null);
+    }
+
     /** An expression that gives the value as plain ASCII text, which {@link #decode} reads. */
     public static Sql encode(Type type, Sql value) {
         return switch (type.typeId()) {
