@@ -1,6 +1,9 @@
 package dev.growler.executor;
 
+import dev.growler.catalog.loads.LoadNote;
+import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
 import dev.growler.executor.duck.DuckErrors;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.result.Rows;
@@ -13,34 +16,49 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One try at a statement: it is planned against the tables as they are now, and run. */
 final class Attempt {
-    /** The try ended in an error that DuckDB's driver lost. Without streaming, another try will tell it. */
-    static final class LostError extends RuntimeException {
+    /** The try has failed in a shortcut. Without shortcuts, another will succeed or tell the real error. */
+    static final class ShortcutFailed extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
+
+    /** The failures that say nothing of how a file was read. */
+    private static final Set<SqlState> FINAL =
+            Set.of(SqlState.CANCELLED, SqlState.CONFLICT, SqlState.READ_ONLY, SqlState.NOT_READY);
 
     private final SessionState session;
     private final Edits edits;
     private final Workspace workspace;
+    private final SourceFiles files;
     private final DuckProbe probe;
     private final TableWrites writes;
-    private final boolean streaming;
+    private final boolean shortcuts;
+    private @Nullable Loads loads;
 
-    Attempt(SessionState session, Edits edits, Workspace workspace, boolean streaming) {
+    /** The shortcuts are to stream a query's rows, and to read files without knowing all of them first. */
+    Attempt(SessionState session, Edits edits, Workspace workspace, boolean shortcuts) {
         this.session = session;
         this.edits = edits;
         this.workspace = workspace;
-        this.probe = new DuckProbe(workspace, session.duckState());
+        this.files = new SourceFiles(workspace, !shortcuts);
+        this.probe = new DuckProbe(workspace, session.duckState(), files);
         this.writes = new TableWrites(edits, workspace, probe);
-        this.streaming = streaming;
+        this.shortcuts = shortcuts;
     }
 
     /** Leaves the workspace open only for rows that are still to be read. */
     Result run(Statement statement, Span text, List<Sql> parameters) {
-        Result result =
-                run(Planner.plan(statement, PlanContext.of(edits, session.settings(), probe, text, parameters)));
+        Result result;
+        try {
+            result = run(Planner.plan(statement, PlanContext.of(edits, session.settings(), probe, text, parameters)));
+        } catch (GrowlerException e) {
+            throw shortcuts && files.wereReadProvisionally() && !FINAL.contains(e.state()) ? new ShortcutFailed() : e;
+        }
+        files.checkUnchanged();
         if (!(result instanceof Result.Table)) {
             workspace.duck().checkCancelled();
             workspace.commit();
@@ -48,9 +66,20 @@ final class Attempt {
         return result;
     }
 
+    /** The result once the statement has committed, if it does so by itself. A cancel must not make that look failed. */
+    Result conclude(Result result) {
+        if (loads == null || result instanceof Result.Table) {
+            return result;
+        }
+        Sql report = loads.report();
+        return session.duck()
+                .uncancellable(() ->
+                        new Attempt(session, edits, session.newWorkspace(), false).report(result.notices(), report));
+    }
+
     private Result run(Plan plan) {
         if (plan instanceof Plan.Select select) {
-            return start(probe.open(select.read()), streaming);
+            return start(probe.open(select.read()), shortcuts);
         } else if (plan instanceof Plan.Command command) {
             return command(command);
         } else if (plan instanceof Plan.Configure configure) {
@@ -65,6 +94,16 @@ final class Attempt {
             return new Result.Count(writes.overwrite(overwrite).inserted(), List.of());
         } else if (plan instanceof Plan.Removal removal) {
             return new Result.Count(writes.remove(removal).total(), List.of());
+        } else if (plan instanceof Plan.Truncate truncate) {
+            return new Result.Count(
+                    writes.labelled(label -> label.with(LoadNote.CLEAR))
+                            .remove(truncate.rows())
+                            .total(),
+                    List.of());
+        } else if (plan instanceof Plan.Load load) {
+            loads = new Loads(edits, writes);
+            load.tables().forEach(loads::run);
+            return new Result.Done(load.notices());
         } else if (plan instanceof Plan.Assertion assertion) {
             Assertions.check(assertion, probe);
             return new Result.Done(List.of());
@@ -109,7 +148,7 @@ final class Attempt {
             return count < 0 ? new Result.Done(List.of()) : new Result.Count(count, List.of());
         } catch (SQLException e) {
             throw stream && DuckErrors.isLost(e)
-                    ? new LostError()
+                    ? new ShortcutFailed()
                     : workspace.duck().errors().explain(e, sql);
         }
     }

@@ -4,6 +4,7 @@ import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.Replacement;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.planner.define.UntypedFields;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.iceberg.SnapshotRef;
@@ -45,7 +46,12 @@ final class BranchRules {
             Types.NestedField now = kept.get(id);
             String column = "column " + before.schema().findColumnName(id);
             if (now == null) {
-                throw refusal("drop " + column);
+                // A load gives such a field its type by making it anew, once it has seen that no branch has a value in
+                // it.
+                if (!UntypedFields.idsOf(before).contains(id)
+                        || after.schema().findField(before.schema().findColumnName(id)) == null) {
+                    throw refusal("drop " + column);
+                }
             } else if (!now.name().equals(field.name())) {
                 throw refusal("rename " + column);
             } else if (now.isRequired() && field.isOptional()) {

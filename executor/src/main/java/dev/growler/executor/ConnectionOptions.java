@@ -1,6 +1,7 @@
 package dev.growler.executor;
 
 import dev.growler.catalog.Lake;
+import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -62,7 +63,7 @@ record ConnectionOptions(Map<String, String> own, Map<String, String> catalog, M
     Map<String, String> snapshotSummary() {
         var summary = new HashMap<String, String>();
         summary.put("engine-name", "growler");
-        summary.put("growler.run-id", own.getOrDefault(RUN_ID, UUID.randomUUID().toString()));
+        summary.put(LoadRecords.RUN, own.getOrDefault(RUN_ID, UUID.randomUUID().toString()));
         Optional.ofNullable(own.get(SCRIPT)).ifPresent(script -> summary.put("growler.script", script));
         return summary;
     }

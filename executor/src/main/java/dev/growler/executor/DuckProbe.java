@@ -5,8 +5,10 @@ import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.worker.read.SourceQuery;
 import dev.growler.planner.context.Probe;
+import dev.growler.planner.load.FileReader;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.Source;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -16,9 +18,11 @@ import org.jspecify.annotations.Nullable;
 final class DuckProbe implements Probe {
     private final Workspace workspace;
     private final DuckState state;
+    private final SourceFiles files;
     private final IdentityHashMap<Source, Sql> queries = new IdentityHashMap<>();
 
-    DuckProbe(Workspace workspace, DuckState state) {
+    DuckProbe(Workspace workspace, DuckState state, SourceFiles files) {
+        this.files = files;
         this.workspace = workspace;
         this.state = state;
     }
@@ -85,6 +89,16 @@ final class DuckProbe implements Probe {
             }
             return values;
         });
+    }
+
+    @Override
+    public FileReader files() {
+        return files;
+    }
+
+    @Override
+    public List<String> fingerprints(List<Path> paths) {
+        return files.fingerprints(paths);
     }
 
     @Override

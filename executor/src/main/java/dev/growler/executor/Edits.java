@@ -2,6 +2,7 @@ package dev.growler.executor;
 
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.PendingChange;
+import dev.growler.catalog.Receipt;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.Transaction;
 import dev.growler.catalog.change.Adoption;
@@ -95,6 +96,10 @@ final class Edits implements CatalogView {
         plan.edit().edits().forEach(transaction::apply);
         Settings settings = session.settings();
         session.configure(settings.withBranches(settings.branches().release(plan.branch(), plan.tables())));
+    }
+
+    Optional<Receipt> receipt(TableIdentifier table) {
+        return transaction.receipt(table);
     }
 
     SnapshotLabel label() {

@@ -53,6 +53,17 @@ final class Explanation {
                     .toList();
         } else if (plan instanceof Plan.ClearPartitions clear) {
             return List.of("Remove the partitions of " + clear.table() + " that are written");
+        } else if (plan instanceof Plan.Truncate truncate) {
+            return change(truncate.rows());
+        } else if (plan instanceof Plan.Load load) {
+            return load.tables().stream()
+                    .flatMap(table ->
+                            table
+                                    .write()
+                                    .map(this::change)
+                                    .orElse(List.of("Nothing is new to " + table.table()))
+                                    .stream())
+                    .toList();
         } else if (plan instanceof Plan.Clear clear) {
             return List.of("Remove every file of " + clear.table());
         } else if (plan instanceof Plan.Compact compact) {

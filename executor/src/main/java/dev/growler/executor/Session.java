@@ -17,6 +17,7 @@ import dev.growler.parser.ast.Rollback;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.statement.Placeholders;
 import java.util.List;
@@ -162,12 +163,12 @@ public final class Session implements AutoCloseable {
 
     private Result retry(Statement statement, Span text, List<Sql> parameters) {
         var backoff = new Backoff(state.duck()::checkCancelled);
-        boolean streaming = true;
+        boolean shortcuts = true;
         while (true) {
             try {
-                return attempt(statement, text, parameters, streaming);
-            } catch (Attempt.LostError e) {
-                streaming = false;
+                return attempt(statement, text, parameters, shortcuts);
+            } catch (Attempt.ShortcutFailed e) {
+                shortcuts = false;
             } catch (GrowlerException e) {
                 // Nothing was committed, so the statement can be planned again on what the other writer left.
                 if (e.state() != SqlState.CONFLICT || !transactions.canRetry() || !backoff.pause()) {
@@ -177,22 +178,25 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private Result attempt(Statement statement, Span text, List<Sql> parameters, boolean streaming) {
-        return transactions.run(
+    private Result attempt(Statement statement, Span text, List<Sql> parameters, boolean shortcuts) {
+        record Tried(Attempt attempt, Result result) {}
+        Tried tried = transactions.run(
                 edits -> {
                     Workspace workspace = state.newWorkspace();
                     try {
-                        return new Attempt(state, edits, workspace, streaming).run(statement, text, parameters);
+                        var attempt = new Attempt(state, edits, workspace, shortcuts);
+                        return new Tried(attempt, attempt.run(statement, text, parameters));
                     } catch (RuntimeException | Error e) {
                         workspace.rollback(e);
                         throw e;
                     }
                 },
                 uncommitted -> {
-                    if (uncommitted instanceof Result.Table table) {
+                    if (uncommitted.result() instanceof Result.Table table) {
                         table.rows().close();
                     }
                 });
+        return tried.attempt().conclude(tried.result());
     }
 
     /** An open result blocks DuckDB's connection. */
@@ -212,7 +216,8 @@ public final class Session implements AutoCloseable {
 
     private static Prepared.Yields yields(Span text) {
         if (StatementParser.returnsRows(text)) {
-            return Prepared.Yields.ROWS;
+            // A load is a change first of all, so executeUpdate and batches must take it too.
+            return new Tokens(text).are(0, "COPY") ? Prepared.Yields.UNKNOWN : Prepared.Yields.ROWS;
         }
         // Any statement on a temporary table is DuckDB's, and may have RETURNING.
         boolean unknown =

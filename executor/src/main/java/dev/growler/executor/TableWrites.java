@@ -4,6 +4,7 @@ import dev.growler.catalog.change.AppendFilesChange;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.RowChange;
 import dev.growler.catalog.change.RowCounts;
+import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.worker.write.ChangeWriter;
@@ -14,7 +15,9 @@ import dev.growler.planner.plan.Changes;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.RowAddress;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.catalog.TableIdentifier;
 
 /** Does the data work of the plans that change rows, and stages the result in the transaction. */
 final class TableWrites {
@@ -23,18 +26,33 @@ final class TableWrites {
     private final Edits edits;
     private final Workspace workspace;
     private final DuckProbe probe;
+    private final SnapshotLabel label;
 
     TableWrites(Edits edits, Workspace workspace, DuckProbe probe) {
+        this(edits, workspace, probe, edits.label());
+    }
+
+    private TableWrites(Edits edits, Workspace workspace, DuckProbe probe, SnapshotLabel label) {
+        this.label = label;
         this.edits = edits;
         this.workspace = workspace;
         this.probe = probe;
     }
 
+    TableWrites labelled(UnaryOperator<SnapshotLabel> change) {
+        return new TableWrites(edits, workspace, probe, change.apply(label));
+    }
+
+    RowCounts run(Plan plan) {
+        if (plan instanceof Plan.Append append) {
+            return append(append);
+        }
+        return plan instanceof Plan.Overwrite overwrite ? overwrite(overwrite) : remove((Plan.Removal) plan);
+    }
+
     RowCounts append(Plan.Append plan) {
         FileChanges files = write(plan);
-        if (!files.isEmpty()) {
-            edits.apply(new CatalogEdit.ChangeTable(plan.table(), new AppendFilesChange(files.added(), edits.label())));
-        }
+        stageAppend(plan.table(), files.added());
         return new RowCounts(files.rows(), 0, 0);
     }
 
@@ -53,6 +71,7 @@ final class TableWrites {
             stage(plan, work.files(), work.rows());
         } else {
             edits.dependOn(plan.table());
+            stageAppend(plan.table(), List.of());
         }
         return work.rows();
     }
@@ -100,8 +119,17 @@ final class TableWrites {
                     files.removed(),
                     files.addedDeletes(),
                     files.removedDeletes(),
-                    edits.label().with(rows.summary()));
+                    label.with(rows.summary()));
             edits.apply(new CatalogEdit.ChangeTable(plan.table(), change));
+        } else {
+            stageAppend(plan.table(), List.of());
+        }
+    }
+
+    /** Without files it takes a snapshot only to record a load. */
+    private void stageAppend(TableIdentifier table, List<DataFile> files) {
+        if (!files.isEmpty() || label.load().changes()) {
+            edits.apply(new CatalogEdit.ChangeTable(table, new AppendFilesChange(files, label)));
         }
     }
 }

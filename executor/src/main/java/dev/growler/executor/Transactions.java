@@ -55,7 +55,7 @@ public final class Transactions {
             result = statement.apply(new Edits(start.transaction(), session, whyReadOnly()));
         } catch (RuntimeException e) {
             returnTo(start);
-            throw e instanceof Attempt.LostError ? e : start.transaction().blameRivals(Failures.explain(e));
+            throw e instanceof Attempt.ShortcutFailed ? e : start.transaction().blameRivals(Failures.explain(e));
         } catch (Error e) {
             returnTo(start);
             throw e;

@@ -6,6 +6,7 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.ast.NameOrConstant;
 import dev.growler.parser.ast.SetOption;
 import dev.growler.planner.context.Settings;
+import dev.growler.planner.define.TableSettings;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.PlanContext;
 import java.util.Map;
@@ -43,11 +44,7 @@ final class OptionPlanner {
         }
         Map<String, String> properties = context.constantMap(constant.expression());
         for (String key : properties.keySet()) {
-            if (key.matches("operation|(added|deleted|removed|total|changed|manifests|entries)-.*|partitions\\..*")) {
-                throw new GrowlerException(
-                                SqlState.INVALID_ARGUMENT, "The snapshot property " + key + " is Iceberg's own")
-                        .at(constant.expression().offset());
-            }
+            TableSettings.checkSnapshotProperty(key, constant.expression().offset());
         }
         return properties;
     }

@@ -7,6 +7,7 @@ import dev.growler.parser.ast.Assert;
 import dev.growler.parser.ast.Call;
 import dev.growler.parser.ast.CheckTable;
 import dev.growler.parser.ast.CommentOn;
+import dev.growler.parser.ast.CopyInto;
 import dev.growler.parser.ast.CreateSchema;
 import dev.growler.parser.ast.CreateTable;
 import dev.growler.parser.ast.CreateView;
@@ -43,6 +44,7 @@ import dev.growler.planner.define.CreateTablePlanner;
 import dev.growler.planner.define.DropTablePlanner;
 import dev.growler.planner.define.SchemaPlanner;
 import dev.growler.planner.define.ViewPlanner;
+import dev.growler.planner.load.LoadPlanner;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.retention.RetentionPlanner;
 import dev.growler.planner.show.DefinitionPlanner;
@@ -73,6 +75,8 @@ public final class Planner {
             return DeletePlanner.plan(truncate, context);
         } else if (statement instanceof Merge merge) {
             return MergePlanner.plan(merge, context);
+        } else if (statement instanceof CopyInto copy) {
+            return LoadPlanner.plan(copy, context);
         } else if (statement instanceof CreateTable create) {
             return CreateTablePlanner.plan(create, context);
         } else if (statement instanceof DropTable drop) {

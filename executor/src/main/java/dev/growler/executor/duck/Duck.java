@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ public final class Duck implements AutoCloseable {
     private volatile @Nullable Statement running;
 
     private boolean streaming;
+    private boolean shielded;
 
     public Duck(Cancellation cancellation) {
         this.cancellation = cancellation;
@@ -140,7 +142,7 @@ public final class Duck implements AutoCloseable {
                         Sql.of("SET jdbc_stream_results = ?", Sql.bool(stream)).text());
                 streaming = stream;
             }
-            running = statement;
+            running = shielded ? null : statement;
             checkCancelled();
             statement.execute(sql.text());
             return statement;
@@ -159,6 +161,16 @@ public final class Duck implements AutoCloseable {
             statement.execute(sql.text());
         } catch (SQLException e) {
             throw errors.explain(e, sql);
+        }
+    }
+
+    /** Does brief work that no cancel may stop. */
+    public <T> T uncancellable(Supplier<T> work) {
+        shielded = true;
+        try {
+            return work.get();
+        } finally {
+            shielded = false;
         }
     }
 
@@ -181,7 +193,9 @@ public final class Duck implements AutoCloseable {
     }
 
     public void checkCancelled() {
-        cancellation.check();
+        if (!shielded) {
+            cancellation.check();
+        }
     }
 
     @Override

@@ -36,41 +36,60 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 
-/** The table that an UPDATE, DELETE or MERGE changes, as its rows appear in the statement's expressions. */
-final class ChangeTarget {
+/** The table that an UPDATE, a DELETE, a MERGE or a load changes, as its rows appear in the statement's expressions. */
+public final class ChangeTarget {
     private final PlanContext context;
     private final TableVersion table;
+    private final Layout layout;
     private final Relation relation;
     private final String alias;
     private final int offset;
 
     ChangeTarget(Target target, PlanContext context) {
-        this.context = context;
-        this.table = context.scope().table(target.table());
-        this.relation = context.reads().hidden(new Contents.Stored(table, true));
-        this.alias = target.alias().map(Identifier::text).orElse(target.table().last());
-        this.offset = target.table().offset();
+        this(target, context.scope().table(target.table()), context);
     }
 
-    Schema schema() {
+    private ChangeTarget(Target target, TableVersion table, PlanContext context) {
+        this(
+                table,
+                target.alias().map(Identifier::text).orElse(target.table().last()),
+                Layout.of(table.metadata()),
+                target.table().offset(),
+                context);
+    }
+
+    public ChangeTarget(TableVersion table, String alias, Layout layout, int offset, PlanContext context) {
+        this.context = context;
+        this.table = table;
+        this.layout = layout;
+        this.relation = context.reads().hidden(new Contents.Stored(table, true));
+        this.alias = alias;
+        this.offset = offset;
+    }
+
+    public Schema schema() {
         return table.schema();
+    }
+
+    public Sql column(Types.NestedField column) {
+        return Sql.name(List.of(alias, column.name()));
     }
 
     PartitionSpec spec() {
         return table.metadata().spec();
     }
 
-    Relation relation() {
+    public Relation relation() {
         return relation;
     }
 
     /** What follows FROM. */
-    Sql source() {
+    public Sql source() {
         return Sql.of("? AS ?", relation.name(), Sql.name(alias));
     }
 
     /** The columns of a row's {@link RowAddress}. */
-    Sql address() {
+    public Sql address() {
         return Sql.list(RowAddress.columns(), column -> Sql.of("?.?", Sql.name(alias), column));
     }
 
@@ -80,7 +99,7 @@ final class ChangeTarget {
         return Sql.of("(?)", context.sql(span));
     }
 
-    NewRow unchanged() {
+    public NewRow unchanged() {
         return NewRow.updated(schema(), alias);
     }
 
@@ -99,8 +118,7 @@ final class ChangeTarget {
      * @param command the statement's name in the table's properties
      * @param rows the rows that it may add
      */
-    Plan.Change plan(String command, Sql changes, Demand demand, List<NewRow> rows, String repeated) {
-        Layout layout = Layout.of(table.metadata());
+    public Plan.Change plan(String command, Sql changes, Demand demand, List<NewRow> rows, String repeated) {
         var columns = new ArrayList<>(RowAddress.columns());
         columns.add(Changes.ADDS);
         Optional<Sql> newRows = Optional.empty();
@@ -123,7 +141,7 @@ final class ChangeTarget {
     }
 
     /** The plan that removes the rows for which a condition on their own columns holds. */
-    Plan.Change delete(Optional<Span> with, Sql condition) {
+    public Plan.Change delete(Optional<Span> with, Sql condition) {
         return deleteFound(
                 context.with(with, Sql.of("SELECT ?, false FROM ? WHERE ?", address(), source(), condition)));
     }
@@ -134,18 +152,13 @@ final class ChangeTarget {
 
     Plan.ClearPartitions writtenPartitions() {
         Scan all = ScanPlanner.plan(table, Expressions.alwaysTrue(), true);
-        var task = new ChangeTask(
-                Layout.of(table.metadata()),
-                all,
-                mode("delete"),
-                Optional.empty(),
-                List.of(),
-                "Cannot delete a row twice");
+        var task =
+                new ChangeTask(layout, all, mode("delete"), Optional.empty(), List.of(), "Cannot delete a row twice");
         return new Plan.ClearPartitions(table.id(), basis("delete", Expressions.alwaysTrue()), task);
     }
 
     /** The plan that removes every row. */
-    Plan.Clear clear() {
+    public Plan.Clear clear() {
         var everything = new Demand(Map.of(relation.marker(), Expressions.alwaysTrue()));
         Read count = context.reads().plan(Sql.of("SELECT count(*) FROM ?", source()), everything);
         Scan scan = scanIn(count);

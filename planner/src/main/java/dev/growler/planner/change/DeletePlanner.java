@@ -1,5 +1,7 @@
 package dev.growler.planner.change;
 
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.Delete;
 import dev.growler.parser.ast.Target;
@@ -31,6 +33,8 @@ public final class DeletePlanner {
     }
 
     public static Plan plan(Truncate truncate, PlanContext context) {
-        return new ChangeTarget(new Target(truncate.table(), Optional.empty()), context).clear();
+        TableVersion table = context.scope().table(truncate.table());
+        Plan.Clear rows = new ChangeTarget(new Target(truncate.table(), Optional.empty()), context).clear();
+        return LoadRecords.exists(table.metadata(), table.snapshot()) ? new Plan.Truncate(rows) : rows;
     }
 }

@@ -26,7 +26,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
 /** A row that a statement stores: the values that it gives, each cast to its column's type, and the rest. */
-final class NewRow {
+public final class NewRow {
     /** A value for a column or a nested field. */
     record Given(List<Types.NestedField> path, Sql value, int offset) {
         Types.NestedField field() {
@@ -48,7 +48,7 @@ final class NewRow {
     }
 
     /** A row whose other columns take their defaults. */
-    static NewRow inserted(Schema schema) {
+    public static NewRow inserted(Schema schema) {
         return new NewRow(schema, Optional.empty());
     }
 
@@ -57,16 +57,12 @@ final class NewRow {
         return new NewRow(schema, Optional.of(alias));
     }
 
-    static Sql defaultOf(Types.NestedField field) {
-        return DuckValues.literal(field.type(), field.type().isPrimitiveType() ? field.writeDefault() : null);
-    }
-
     void set(List<Types.NestedField> path, Value value, PlanContext context) {
-        Sql sql = value.isDefault() ? defaultOf(path.get(path.size() - 1)) : context.sql(value.text());
+        Sql sql = value.isDefault() ? DuckValues.defaultOf(path.get(path.size() - 1)) : context.sql(value.text());
         set(path, sql, value.text().offset());
     }
 
-    void set(List<Types.NestedField> path, Sql value, int offset) {
+    public void set(List<Types.NestedField> path, Sql value, int offset) {
         var next = new Given(path, value, offset);
         boolean overlaps =
                 path.stream().anyMatch(field -> given.containsKey(field.fieldId())) || holdsGiven(next.field());
@@ -96,7 +92,7 @@ final class NewRow {
     }
 
     /** One expression for each column. */
-    List<Sql> values() {
+    public List<Sql> values() {
         return schema.columns().stream()
                 .map(column -> value(column, () -> otherwise(column)))
                 .toList();
@@ -119,7 +115,8 @@ final class NewRow {
     }
 
     private Sql otherwise(Types.NestedField column) {
-        return updated.map(alias -> Sql.name(List.of(alias, column.name()))).orElseGet(() -> defaultOf(column));
+        return updated.map(alias -> Sql.name(List.of(alias, column.name())))
+                .orElseGet(() -> DuckValues.defaultOf(column));
     }
 
     private Sql value(Types.NestedField field, Supplier<Sql> other) {

@@ -14,12 +14,20 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 
 /** Makes a query fail on the first value that DuckDB's types admit, but that the table's do not. */
 public final class RowChecks {
     /** A kind of bad value. The test takes an expression for the value of the field that is being checked. */
-    private record Rule(SqlState state, String message, UnaryOperator<Sql> isBroken) {}
+    private record Rule(SqlState state, String value, String column, String reason, UnaryOperator<Sql> isBroken) {
+        String message() {
+            return "Cannot store %s in column %s: %s".formatted(value, column, reason);
+        }
+    }
+
+    /** Something that a column's value may break, and the test that finds it. */
+    public record Violation(Sql test, String reason) {}
 
     private RowChecks() {}
 
@@ -53,6 +61,29 @@ public final class RowChecks {
                         .toList());
     }
 
+    public static List<Violation> violations(Types.NestedField column, Sql value) {
+        return rules(column, column.name(), 0).stream()
+                .map(rule -> new Violation(
+                        rule.isBroken().apply(value),
+                        "%s cannot be stored in %s: %s".formatted(rule.value(), rule.column(), rule.reason())))
+                .toList();
+    }
+
+    /** Whether a row has a value in a field, at any depth. */
+    public static Sql hasValue(Schema schema, int fieldId) {
+        Map<Integer, Integer> parents = TypeUtil.indexParents(schema.asStruct());
+        UnaryOperator<Sql> test = value -> Sql.of("? IS NOT NULL", value);
+        Types.NestedField field = schema.findField(fieldId);
+        while (parents.containsKey(field.fieldId())) {
+            Types.NestedField child = field;
+            Types.NestedField parent = schema.findField(parents.get(child.fieldId()));
+            UnaryOperator<Sql> inner = test;
+            test = value -> within(parent, child, value, inner, child.fieldId());
+            field = parent;
+        }
+        return test.apply(Sql.name(field.name()));
+    }
+
     static Sql checked(Types.NestedField column, Sql value, int offset) {
         List<Sql> arms = rules(column, column.name(), 0).stream()
                 .map(rule -> Sql.of(
@@ -67,16 +98,18 @@ public final class RowChecks {
         var rules = new ArrayList<Rule>();
         if (field.isRequired()) {
             rules.add(new Rule(
-                    SqlState.NOT_NULL_VIOLATION,
-                    "Cannot store NULL in column " + name + ": it is NOT NULL",
-                    value -> Sql.of("? IS NULL", value)));
+                    SqlState.NOT_NULL_VIOLATION, "NULL", name, "it is NOT NULL", value -> Sql.of("? IS NULL", value)));
         }
         rangeRule(field.type(), name).ifPresent(rules::add);
         if (field.type().isNestedType()) {
             for (Types.NestedField child : field.type().asNestedType().fields()) {
                 for (Rule rule : rules(child, name + "." + child.name(), depth + 1)) {
-                    rules.add(
-                            new Rule(rule.state(), rule.message(), value -> within(field, child, value, rule, depth)));
+                    rules.add(new Rule(
+                            rule.state(),
+                            rule.value(),
+                            rule.column(),
+                            rule.reason(),
+                            value -> within(field, child, value, rule.isBroken(), depth)));
                 }
             }
         }
@@ -118,26 +151,20 @@ public final class RowChecks {
     }
 
     private static Optional<Rule> outOfRange(String value, String name, String reason, UnaryOperator<Sql> isBroken) {
-        return Optional.of(new Rule(
-                SqlState.OUT_OF_RANGE, "Cannot store %s in column %s: %s".formatted(value, name, reason), isBroken));
+        return Optional.of(new Rule(SqlState.OUT_OF_RANGE, value, name, reason, isBroken));
     }
 
-    private static Sql within(Types.NestedField parent, Types.NestedField child, Sql value, Rule rule, int depth) {
+    private static Sql within(
+            Types.NestedField parent, Types.NestedField child, Sql value, UnaryOperator<Sql> test, int depth) {
         if (parent.type().isStructType()) {
             return Sql.of(
-                    "(? IS NOT NULL AND ?)",
-                    value,
-                    rule.isBroken().apply(FieldPaths.extract(value, List.of(parent, child))));
+                    "(? IS NOT NULL AND ?)", value, test.apply(FieldPaths.extract(value, List.of(parent, child))));
         }
         Sql items = value;
         if (parent.type() instanceof Types.MapType map) {
             items = child.fieldId() == map.keyId() ? Sql.of("map_keys(?)", value) : Sql.of("map_values(?)", value);
         }
         Sql item = Sql.name("item" + depth);
-        return Sql.of(
-                "list_contains(list_transform(?, lambda ?: ?), true)",
-                items,
-                item,
-                rule.isBroken().apply(item));
+        return Sql.of("list_contains(list_transform(?, lambda ?: ?), true)", items, item, test.apply(item));
     }
 }

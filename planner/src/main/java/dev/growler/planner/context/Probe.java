@@ -1,7 +1,9 @@
 package dev.growler.planner.context;
 
 import dev.growler.common.Sql;
+import dev.growler.planner.load.FileReader;
 import dev.growler.planner.plan.Read;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,11 @@ public interface Probe {
     default List<List<@Nullable String>> evaluate(Sql query) {
         return evaluate(Read.of(query));
     }
+
+    FileReader files();
+
+    /** For each file, a text that changes with its content. The statement fails if one changes before it ends. */
+    List<String> fingerprints(List<Path> files);
 
     /** The names of the user's temporary tables and views. */
     List<String> temporaryTables();

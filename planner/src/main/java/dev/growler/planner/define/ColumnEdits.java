@@ -12,12 +12,10 @@ import dev.growler.parser.ast.Name;
 import dev.growler.planner.change.Columns;
 import dev.growler.planner.change.RowChecks;
 import dev.growler.planner.read.Contents;
-import dev.growler.planner.read.Relation;
 import dev.growler.planner.show.TypeText;
 import dev.growler.planner.statement.PlanContext;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -180,20 +178,22 @@ final class ColumnEdits {
         Types.NestedField column =
                 FieldPaths.of(schema().asStruct(), field.fieldId()).get(0);
         Sql broken = RowChecks.lacksRequired(column, Sql.name(column.name()));
-        TableVersion table = editor.base();
-        for (SnapshotRef ref : table.metadata().refs().values()) {
-            if (ref.isBranch()) {
-                Relation rows = context.reads()
-                        .hidden(new Contents.Stored(
-                                table.withSnapshot(table.metadata().snapshot(ref.snapshotId())), false));
-                if (Objects.equals(context.evaluate(Sql.of("EXISTS (FROM ? WHERE ?)", rows.name(), broken)), "true")) {
-                    throw new GrowlerException(
-                                    SqlState.NOT_NULL_VIOLATION,
-                                    "Cannot make column " + name + " NOT NULL: it holds NULL")
-                            .at(name.offset());
-                }
-            }
+        if (anyBranchHas(editor.base(), broken, context)) {
+            throw new GrowlerException(
+                            SqlState.NOT_NULL_VIOLATION, "Cannot make column " + name + " NOT NULL: it holds NULL")
+                    .at(name.offset());
         }
+    }
+
+    /** Whether a row meets a condition on any branch. All of them share the table's columns. */
+    static boolean anyBranchHas(TableVersion table, Sql condition, PlanContext context) {
+        return table.metadata().refs().values().stream()
+                .filter(SnapshotRef::isBranch)
+                .map(ref -> context.reads()
+                        .hidden(new Contents.Stored(
+                                table.withSnapshot(table.metadata().snapshot(ref.snapshotId())), false)))
+                .anyMatch(rows ->
+                        "true".equals(context.evaluate(Sql.of("EXISTS (FROM ? WHERE ?)", rows.name(), condition))));
     }
 
     private void move(Name name, AlterTable.Position position) {

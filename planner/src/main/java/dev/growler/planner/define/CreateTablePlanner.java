@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
@@ -28,6 +29,15 @@ import org.apache.iceberg.exceptions.ValidationException;
 
 /** CREATE TABLE in all its forms. A table and its first rows are one commit. */
 public final class CreateTablePlanner {
+    /** A table's metadata before its first rows. */
+    record Definition(TableIdentifier id, TableMetadata metadata, boolean replaces) {
+        CatalogEdit editTo(TableMetadata other) {
+            return replaces
+                    ? new CatalogEdit.ChangeTable(id, new Replacement(other))
+                    : new CatalogEdit.CreateTable(id, other);
+        }
+    }
+
     private final CreateTable create;
     private final PlanContext context;
 
@@ -56,13 +66,29 @@ public final class CreateTablePlanner {
         }
     }
 
+    /** Creates or replaces a table whose columns are declared. */
+    static Definition define(CreateTable create, PlanContext context) {
+        Optional<TableVersion> replaced =
+                context.scope().findTable(create.name().parts()).map(context.catalog()::load);
+        return new CreateTablePlanner(create, context).define(replaced, List.of());
+    }
+
     private Plan plan(Optional<TableVersion> replaced) {
+        Optional<Read> query = create.query().map(text -> context.reads().plan(context.sql(text)));
+        List<Probe.Column> produced = query.map(context.probe()::describe).orElse(List.of());
+        Definition table = define(replaced, produced);
+        CatalogEdit edit = table.editTo(table.metadata());
+        if (query.isEmpty()) {
+            return Plan.Edit.of(edit);
+        }
+        Read rows = InsertPlanner.rows(
+                query.get(), produced.size(), table.metadata().schema(), queryOffset(), context);
+        return new Plan.Append(List.of(edit), table.id(), Layout.of(table.metadata()), rows);
+    }
+
+    private Definition define(Optional<TableVersion> replaced, List<Probe.Column> produced) {
         TableIdentifier id =
                 replaced.map(TableVersion::id).orElseGet(() -> context.scope().newName(create.name()));
-        Optional<Read> query = create.query().map(text -> context.reads().plan(context.sql(text)));
-        int queryOffset = create.query().map(Span::offset).orElse(0);
-        List<Probe.Column> produced = query.map(context.probe()::describe).orElse(List.of());
-
         Map<String, String> properties = replaced.isPresent()
                 ? properties()
                 : TableSettings.withDefaults(properties(), context.settings().tableDefaults());
@@ -70,17 +96,15 @@ public final class CreateTablePlanner {
                 properties, replaced.map(table -> table.metadata().formatVersion()));
         var columns = new ColumnTypes(version, context);
         Schema schema = create.columns().isEmpty()
-                ? columns.ofQuery(produced, queryOffset, create.primaryKey())
+                ? columns.ofQuery(produced, queryOffset(), create.primaryKey())
                 : columns.declared(create.columns(), create.primaryKey());
-        TableMetadata metadata = metadata(id, schema, properties, replaced.map(TableVersion::metadata));
-        CatalogEdit edit = replaced.isPresent()
-                ? new CatalogEdit.ChangeTable(id, new Replacement(metadata))
-                : new CatalogEdit.CreateTable(id, metadata);
-        if (query.isEmpty()) {
-            return Plan.Edit.of(edit);
-        }
-        Read rows = InsertPlanner.rows(query.get(), produced.size(), metadata.schema(), queryOffset, context);
-        return new Plan.Append(List.of(edit), id, Layout.of(metadata), rows);
+        // A column of the same name keeps its id, and has now been given a type.
+        Optional<TableMetadata> old = replaced.map(table -> UntypedFields.listing(Set.of(), table.metadata()));
+        return new Definition(id, metadata(id, schema, properties, old), replaced.isPresent());
+    }
+
+    private int queryOffset() {
+        return create.query().map(Span::offset).orElse(0);
     }
 
     private Map<String, String> properties() {

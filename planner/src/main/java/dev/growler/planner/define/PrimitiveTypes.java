@@ -10,7 +10,7 @@ import org.apache.iceberg.types.Types;
 
 /** Maps the names of simple types to Iceberg's. A type that Iceberg lacks takes the nearest that loses nothing. */
 final class PrimitiveTypes {
-    private static final int MAX_PRECISION = 38;
+    static final int MAX_PRECISION = 38;
     private static final int MICROSECOND_DIGITS = 6;
     private static final List<String> COMMON = List.of(
             "BOOLEAN",

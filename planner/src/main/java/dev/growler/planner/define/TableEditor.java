@@ -45,8 +45,12 @@ final class TableEditor {
                 metadata(), change.apply(TableMetadata.buildFrom(metadata())).build());
     }
 
+    void replace(TableMetadata other) {
+        operations.commit(metadata(), other);
+    }
+
     /** Runs the edits, and plans their commit. */
-    Plan plan(int offset, Runnable edits) {
+    Plan.Edit plan(int offset, Runnable edits) {
         try {
             edits.run();
             checkReadable();

@@ -2,6 +2,7 @@ package dev.growler.planner.define;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
@@ -91,7 +92,20 @@ public final class TableSettings {
 
     /** Such a property tells of one table's own past. */
     public static boolean isOurs(String key) {
-        return key.equals(AdoptedFiles.PROPERTY);
+        return key.equals(AdoptedFiles.PROPERTY)
+                || key.equals(UntypedFields.PROPERTY)
+                || key.startsWith(LoadRecords.KEY);
+    }
+
+    public static void checkSnapshotProperty(String key, int offset) {
+        boolean isIcebergs =
+                key.matches("operation|(added|deleted|removed|total|changed|manifests|entries)-.*|partitions\\..*");
+        if (isIcebergs || key.equals(LoadRecords.KEY) || key.matches("growler\\.(rows|branch)-.*")) {
+            throw new GrowlerException(
+                            SqlState.INVALID_ARGUMENT,
+                            "The snapshot property %s is %s own".formatted(key, isIcebergs ? "Iceberg's" : "Growler's"))
+                    .at(offset);
+        }
     }
 
     private static void check(String key, String value) {

@@ -1,14 +1,18 @@
 package dev.growler.planner.define;
 
 import dev.growler.catalog.types.DuckTypes;
+import dev.growler.catalog.types.FieldPaths;
 import dev.growler.catalog.types.TransformKind;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.SortKey;
 import dev.growler.parser.ast.TransformCall;
 import dev.growler.planner.change.Columns;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -45,6 +49,21 @@ public final class Terms {
             case VOID -> column + "_null";
             default -> column + "_" + kind.sqlName();
         };
+    }
+
+    /** A table's partition or sort field, as it would be written. */
+    static TransformCall call(
+            Schema schema, Transform<?, ?> transform, int sourceId, Optional<String> alias, int offset) {
+        TransformKind kind = TransformKind.of(transform);
+        return new TransformCall(
+                new Identifier(kind.sqlName(), offset),
+                new Name(
+                        FieldPaths.of(schema.asStruct(), sourceId).stream()
+                                .map(Types.NestedField::name)
+                                .toList(),
+                        offset),
+                kind.takesArgument() ? OptionalInt.of(TransformKind.argument(transform)) : OptionalInt.empty(),
+                alias.map(text -> new Identifier(text, offset)));
     }
 
     static PartitionSpec spec(Schema schema, List<TransformCall> calls) {

@@ -22,6 +22,12 @@ public record Layout(
         SortOrder order,
         Map<String, String> properties)
         implements Serializable {
+    /** Among the properties of one write: each file is to have its rows in the query's order, unless the table is sorted. */
+    public static final String KEEP_ORDER = "growler.write.keep-order";
+
+    /** Likewise: the number of rows in a row group. */
+    public static final String GROUP_ROWS = "growler.write.row-group-rows";
+
     private static final long serialVersionUID = 1L;
 
     public static Layout of(TableMetadata table) {
@@ -55,6 +61,12 @@ public record Layout(
         var changed = new HashMap<>(properties);
         changed.put(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, Long.toString(fileBytes));
         return new Layout(location, formatVersion, schema, spec, other, Map.copyOf(changed));
+    }
+
+    public Layout with(Map<String, String> overrides) {
+        var changed = new HashMap<>(properties);
+        changed.putAll(overrides);
+        return new Layout(location, formatVersion, schema, spec, order, Map.copyOf(changed));
     }
 
     /** Short names for the columns of a row, by position, which no name of the user's can get in the way of. */

@@ -61,6 +61,12 @@ public sealed interface Plan {
     /** Removes the rows of the partitions that an overwrite writes to, whichever layout their files have. */
     record ClearPartitions(TableIdentifier table, RowChange.Basis basis, ChangeTask task) implements Removal {}
 
+    /** TRUNCATE, which also forgets what has been loaded. */
+    record Truncate(Clear rows) implements Plan {}
+
+    /** COPY INTO. */
+    record Load(List<TableLoad> tables, List<String> notices) implements Plan {}
+
     /** Runs a plan, and then gives the rows of a query that reads no table. */
     record Reported(Plan plan, Sql report) implements Plan {}
 

@@ -4,6 +4,7 @@ import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.LooseTables;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.loads.RecordFiles;
 import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.Locations;
@@ -19,7 +20,6 @@ import org.apache.iceberg.io.FileIO;
 
 /** The files that go with a table that is dropped with PURGE. */
 public final class Purge {
-    private static final String LOAD_RECORDS = "/_loads";
 
     private Purge() {}
 
@@ -43,7 +43,7 @@ public final class Purge {
 
         String folder = sweep.realPath(metadata.location());
         if (sweep.neighbours().folders().map(sweep::realPath).noneMatch(folder::equals)) {
-            Folders.of(table.io()).listAll(folder + LOAD_RECORDS).stream()
+            Folders.of(table.io()).listAll(folder + "/" + RecordFiles.FOLDER).stream()
                     .filter(entry -> !entry.isFolder())
                     .forEach(entry -> sweep.propose(entry.location(), TableFiles.Kind.METADATA));
         }

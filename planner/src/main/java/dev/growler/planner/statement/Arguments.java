@@ -99,7 +99,10 @@ public final class Arguments {
 
     /** A table's name, which is given as text. */
     public Name table(String name) {
-        String text = required(name, this::text);
+        return tableName(required(name, this::text), offsetOf(name));
+    }
+
+    public static Name tableName(String text, int offset) {
         List<Token> tokens = Lexer.tokens(new Span(text, 0));
         boolean isDotted = tokens.size() % 2 == 1
                 && IntStream.range(0, tokens.size())
@@ -113,7 +116,7 @@ public final class Arguments {
                                 .map(Token::value)
                                 .toList()
                         : List.of(text),
-                offsetOf(name));
+                offset);
     }
 
     public <T> T required(String name, Function<String, Optional<T>> reader) {

@@ -126,6 +126,22 @@ public final class PlanContext {
         }
     }
 
+    /** The items of a constant list as text, or the one value of any other constant. */
+    public List<String> constantList(Span expression) {
+        List<Token> tokens = Lexer.tokens(expression);
+        if (tokens.size() == 1 && tokens.get(0).kind() == Token.Kind.STRING) {
+            return List.of(tokens.get(0).value());
+        }
+        JsonNode value = JsonUtil.parse(
+                constant(expression, given -> Sql.of("CAST(to_json(?) AS VARCHAR)", given)), node -> node);
+        List<JsonNode> items = value.isArray() ? value.valueStream().toList() : List.of(value);
+        if (items.isEmpty() || items.stream().anyMatch(item -> item.isNull() || item.isContainerNode())) {
+            throw new GrowlerException(SqlState.INVALID_ARGUMENT, "Expected a text, or a list of at least one")
+                    .at(expression.offset());
+        }
+        return items.stream().map(JsonNode::asText).toList();
+    }
+
     /** The entries of a constant map or struct, as text. One whose value is NULL is left out. */
     public Map<String, String> constantMap(Span expression) {
         JsonNode map = JsonUtil.parse(

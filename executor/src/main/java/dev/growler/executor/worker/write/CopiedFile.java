@@ -17,7 +17,7 @@ import org.apache.iceberg.types.Types;
  * @param partition the value of each column of PARTITION_BY
  */
 record CopiedFile(Path path, long rows, long bytes, Map<?, ?> statistics, Map<?, ?> partition) {
-    /** Runs a COPY into a new folder. With no rows DuckDB still leaves a file, which is not among those returned. */
+    /** Runs a COPY into a new file or folder. With no rows DuckDB still leaves a file, which is not among those returned. */
     static List<CopiedFile> copy(Sql query, List<Sql> options, Path folder, Duck duck) {
         Sql copy = Sql.of(
                 "COPY (?) TO ? (FORMAT parquet, RETURN_STATS, ?)",
@@ -36,6 +36,10 @@ record CopiedFile(Path path, long rows, long bytes, Map<?, ?> statistics, Map<?,
                 .stream()
                 .filter(file -> file.rows() > 0)
                 .toList();
+    }
+
+    CopiedFile in(Map<?, ?> other) {
+        return new CopiedFile(path, rows, bytes, statistics, other);
     }
 
     Optional<String> statistic(List<Types.NestedField> field, String name) {

@@ -18,33 +18,59 @@ import org.apache.iceberg.util.PropertyUtil;
 
 /** A table's write properties as options of DuckDB's COPY. */
 final class CopyOptions {
+    /** DuckDB writes no smaller row group. */
+    static final int LEAST_GROUP_ROWS = 2048;
+
     private CopyOptions() {}
 
     static List<Sql> forData(Layout layout) {
+        var options = new ArrayList<>(forOneFile(layout));
+        options.add(Sql.of("FILE_SIZE_BYTES ?", Sql.number(fileBytes(layout))));
+        return options;
+    }
+
+    static List<Sql> forOneFile(Layout layout) {
         Map<String, String> properties = layout.properties();
-        long fileSize = PropertyUtil.propertyAsLong(
-                properties,
-                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
-                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
         long groupSize = PropertyUtil.propertyAsLong(
                 properties,
                 TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
                 TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES_DEFAULT);
         var options = new ArrayList<>(common(layout.schema(), properties));
-        options.add(Sql.of("FILE_SIZE_BYTES ?", Sql.number(fileSize)));
         // A file can only end where a row group does.
-        options.add(Sql.of("ROW_GROUP_SIZE_BYTES ?", Sql.number(Math.min(groupSize, fileSize))));
-        if (properties.containsKey(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES)) {
-            // Otherwise DuckDB's own limit on rows stays, as small groups are read in parallel.
-            options.add(Sql.of("ROW_GROUP_SIZE ?", Sql.number(Integer.MAX_VALUE)));
-        }
-        List<Types.NestedField> variants = variants(layout.schema());
-        if (!variants.isEmpty()) {
-            // DuckDB would shred them by the types that it sees, and Spark's vectorised reader fails on that.
+        options.add(Sql.of("ROW_GROUP_SIZE_BYTES ?", Sql.number(Math.min(groupSize, fileBytes(layout)))));
+        // Otherwise DuckDB's own limit on rows stays, as small groups are read in parallel.
+        if (properties.containsKey(Layout.GROUP_ROWS)
+                || properties.containsKey(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES)) {
             options.add(Sql.of(
-                    "SHREDDING {?}", Sql.list(variants, column -> Sql.of("?: 'VARIANT'", Sql.string(column.name())))));
+                    "ROW_GROUP_SIZE ?",
+                    Sql.number(PropertyUtil.propertyAsLong(properties, Layout.GROUP_ROWS, Integer.MAX_VALUE))));
         }
+        options.addAll(unshredded(layout));
         return options;
+    }
+
+    /** For files that are read back once, and then deleted. */
+    static List<Sql> forScratch(Layout layout) {
+        var options = new ArrayList<>(List.of(Sql.of("COMPRESSION 'lz4_raw', WRITE_BLOOM_FILTER false")));
+        options.addAll(unshredded(layout));
+        return options;
+    }
+
+    static long fileBytes(Layout layout) {
+        return PropertyUtil.propertyAsLong(
+                layout.properties(),
+                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
+                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
+    }
+
+    /** DuckDB would shred variants by the types that it sees, and Spark's vectorised reader fails on that. */
+    private static List<Sql> unshredded(Layout layout) {
+        List<Types.NestedField> variants = variants(layout.schema());
+        return variants.isEmpty()
+                ? List.of()
+                : List.of(Sql.of(
+                        "SHREDDING {?}",
+                        Sql.list(variants, column -> Sql.of("?: 'VARIANT'", Sql.string(column.name())))));
     }
 
     /** Each of the properties for delete files falls back on the one for data files. */

@@ -65,9 +65,11 @@ public final class DataFileWriter {
                 names);
         try (var staging =
                 StagingFolder.create(io, layout.location(), workspace.duck().scratch())) {
-            return CopiedFile.copy(query, options(), staging.path().resolve("data"), workspace.duck()).stream()
-                    .map(file -> publish(file, staging))
-                    .toList();
+            List<CopiedFile> files =
+                    layout.order().isUnsorted() && layout.properties().containsKey(Layout.KEEP_ORDER)
+                            ? new OrderedCopy(layout, staging.path(), workspace.duck()).copy(query, keys.names())
+                            : CopiedFile.copy(query, options(), staging.path().resolve("data"), workspace.duck());
+            return files.stream().map(file -> publish(file, staging)).toList();
         }
     }
 

@@ -1,0 +1,80 @@
+package dev.growler.executor;
+
+import dev.growler.catalog.Receipt;
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.change.RowCounts;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.planner.plan.TableLoad;
+import dev.growler.planner.show.Report;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.util.SnapshotUtil;
+
+/** Runs COPY INTO. Its result names what was committed, and so can be made only afterwards. */
+final class Loads {
+    private record Done(TableIdentifier table, TableLoad.Tally tally, RowCounts rows, TableVersion staged) {}
+
+    private final Edits edits;
+    private final TableWrites writes;
+    private final String branch;
+    private final List<Done> done = new ArrayList<>();
+
+    Loads(Edits edits, TableWrites writes) {
+        this.edits = edits;
+        this.writes = writes;
+        this.branch = edits.label().branch();
+    }
+
+    void run(TableLoad load) {
+        load.first().forEach(edits::apply);
+        edits.prepare(load.table());
+        RowCounts rows = load.write()
+                .map(write -> writes.labelled(
+                                label -> label.with(load.summary()).with(load.note()))
+                        .run(write))
+                .orElse(RowCounts.NONE);
+        if (load.needsRows() && rows.inserted() == 0) {
+            throw new GrowlerException(
+                    SqlState.INVALID_DATA,
+                    "The source has no rows, so replacing %s would empty it. If that is meant, add allow_empty = true"
+                            .formatted(load.table()));
+        }
+        load.tally().ifPresent(tally -> done.add(new Done(load.table(), tally, rows, edits.load(load.table()))));
+    }
+
+    Sql report() {
+        var report = new Report(
+                Report.text("table_name"),
+                Report.number("files_loaded"),
+                Report.number("files_skipped"),
+                Report.number("rows_inserted"),
+                Report.number("rows_updated"),
+                Report.number("rows_deleted"),
+                Report.number("rows_rejected"),
+                Report.number("snapshot_id"),
+                Report.text("metadata_location"));
+        for (Done table : done) {
+            Optional<Receipt> receipt = edits.receipt(table.table());
+            Snapshot snapshot = receipt.isPresent()
+                    ? SnapshotUtil.latestSnapshot(receipt.get().metadata(), branch)
+                    : table.staged().snapshot();
+            report.add(
+                    table.table().toString(),
+                    table.tally().filesLoaded(),
+                    table.tally().filesSkipped(),
+                    table.rows().inserted(),
+                    table.rows().updated(),
+                    table.rows().deleted() + table.tally().discarded(),
+                    table.tally().rejected(),
+                    snapshot == null ? null : snapshot.snapshotId(),
+                    receipt.map(Receipt::location)
+                            .orElse(table.staged().metadata().metadataFileLocation()));
+        }
+        return report.query();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.growler.executor;
+
+import dev.growler.catalog.storage.Disk;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.input.InputFiles;
+import dev.growler.planner.load.FileReader;
+import dev.growler.planner.load.Input;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** The files that one try at a load reads, and what it has taken them for. */
+final class SourceFiles implements FileReader {
+    private static final int BUFFER_BYTES = 1 << 18;
+
+    private record Stamp(long size, FileTime modified) {}
+
+    private final Workspace workspace;
+    private final Supplier<FileReader> opener;
+    private final Map<Path, Stamp> stamps = new LinkedHashMap<>();
+    private @Nullable FileReader reader;
+    private boolean provisional;
+
+    SourceFiles(Workspace workspace, boolean careful) {
+        this.workspace = workspace;
+        this.opener = () -> new InputFiles(workspace, careful);
+    }
+
+    @Override
+    public List<Path> find(List<String> patterns) {
+        return reader().find(patterns);
+    }
+
+    @Override
+    public Input read(Request request) {
+        Input input = reader().read(request);
+        provisional |= input.provisional();
+        return input;
+    }
+
+    /** Whether a failure may be only that of a quick reading. */
+    boolean wereReadProvisionally() {
+        return provisional;
+    }
+
+    /** The size and two checksums. They tell an edit as surely as a hash of 64 bits, at a tenth of the cost. */
+    List<String> fingerprints(List<Path> files) {
+        ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
+        return files.stream().map(file -> fingerprint(file, buffer)).toList();
+    }
+
+    /** Otherwise the record would name other content than was loaded. */
+    void checkUnchanged() {
+        stamps.forEach((file, stamp) -> {
+            if (!stamp(file).equals(stamp)) {
+                throw new GrowlerException(
+                        SqlState.IO_ERROR,
+                        "The file %s changed while it was being loaded, so nothing was loaded. Wait until it is complete"
+                                .formatted(file));
+            }
+        });
+    }
+
+    private String fingerprint(Path file, ByteBuffer buffer) {
+        Stamp stamp = stamp(file);
+        stamps.put(file, stamp);
+        var one = new CRC32();
+        var other = new CRC32C();
+        try (FileChannel channel = FileChannel.open(file)) {
+            while (channel.read(buffer.clear()) >= 0) {
+                workspace.duck().checkCancelled();
+                one.update(buffer.array(), 0, buffer.position());
+                other.update(buffer.array(), 0, buffer.position());
+            }
+        } catch (IOException e) {
+            throw Disk.failure("read", file, e);
+        }
+        return stamp.size() + "-" + HexFormat.of().toHexDigits(one.getValue() << Integer.SIZE | other.getValue());
+    }
+
+    private static Stamp stamp(Path file) {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return new Stamp(attributes.size(), attributes.lastModifiedTime());
+        } catch (IOException e) {
+            throw Disk.failure("read", file, e);
+        }
+    }
+
+    private FileReader reader() {
+        if (reader == null) {
+            reader = opener.get();
+        }
+        return reader;
+    }
+}

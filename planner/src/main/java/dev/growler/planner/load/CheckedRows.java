@@ -1,0 +1,184 @@
+package dev.growler.planner.load;
+
+import dev.growler.common.RaisedError;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.Identifier;
+import dev.growler.planner.change.Columns;
+import dev.growler.planner.change.RowChecks;
+import dev.growler.planner.define.SourceTypes;
+import dev.growler.planner.plan.Layout;
+import dev.growler.planner.plan.RowAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+
+/**
+ * A source's rows in a table's types, each with what is wrong with it, if anything. The columns are the table's
+ * {@link Layout#slots}, {@link #DELETES}, one for each term of {@code dedup_sort}, the hidden ones of an {@link Input},
+ * and {@link #TEXT}.
+ */
+final class CheckedRows {
+    static final Sql DELETES = Sql.name(RowAddress.HIDDEN + "_deletes");
+    /** A bad row as JSON. */
+    static final Sql TEXT = Sql.name(RowAddress.HIDDEN + "_text");
+
+    private static final int SHOWN_CHARS = 200;
+
+    private final SourceRows source;
+    private final Schema schema;
+    private final LoadOptions options;
+    private final List<Types.NestedField> key;
+
+    /** Only the columns of data that the table has are stored. */
+    CheckedRows(SourceRows source, Schema schema, List<Types.NestedField> key, LoadOptions options) {
+        this.source = source;
+        this.schema = schema;
+        this.key = key;
+        this.options = options;
+    }
+
+    static Sql rank(int term) {
+        return Sql.name(RowAddress.HIDDEN + "_rank" + term);
+    }
+
+    /** Passes the good rows of a query that has the hidden columns of an {@link Input}, and fails on a bad one. */
+    static Sql failOnProblem(Sql rows, String advice) {
+        Sql value = Sql.of("?.value", Input.PROBLEM);
+        Sql shown = Sql.of(
+                "'''' || left(?, ?) || if(length(?) > ?, '...', '') || ''''",
+                value,
+                Sql.number(SHOWN_CHARS),
+                value,
+                Sql.number(SHOWN_CHARS));
+        Sql message = Sql.of(
+                "concat('Cannot load ', concat_ws(', ', coalesce(?, 'a row of the query'), 'line ' || ?, 'column ' || ?.name, if(?.name IS NULL, 'text ', 'value ') || ?), ': ', ?.reason, ?)",
+                Input.FILE,
+                Input.LINE,
+                Input.PROBLEM,
+                Input.PROBLEM,
+                shown,
+                Input.PROBLEM,
+                Sql.string(". Nothing was loaded" + advice));
+        return Sql.of(
+                "FROM (?) WHERE CASE WHEN ? IS NULL THEN true ELSE ? END",
+                rows,
+                Input.PROBLEM,
+                RaisedError.raise(SqlState.INVALID_DATA, 0, message));
+    }
+
+    Optional<SourceRows.Column> sourceOf(Types.NestedField column) {
+        return source.find(column.name()).filter(given -> given.role() != SourceRows.Role.OUTSIDE);
+    }
+
+    Sql query() {
+        List<Sql> slots = Layout.slots(schema);
+        var list = new ArrayList<Sql>();
+        var misfits = new ArrayList<Sql>();
+        var violations = new ArrayList<Sql>();
+        for (int i = 0; i < slots.size(); i++) {
+            Types.NestedField column = schema.columns().get(i);
+            Optional<SourceRows.Column> given = sourceOf(column);
+            Conversion conversion = given.map(
+                            from -> Conversion.of(from.sql(), from.type(), column.type(), column.name()))
+                    .orElseGet(() -> Conversion.absent(column));
+            list.add(Sql.of("? AS ?", conversion.value(), slots.get(i)));
+            conversion
+                    .flaws()
+                    .forEach(flaw -> misfits.add(
+                            arm(flaw.test(), column, given.orElseThrow().sql(), flaw.reason())));
+            violations.addAll(violations(column, slots.get(i), given.isPresent()));
+        }
+        list.addAll(List.of(Input.FILE, Input.LINE, Sql.of("? AS ?", firstProblem(misfits), Input.PROBLEM)));
+        var unstored = new ArrayList<Sql>();
+        list.add(Sql.of("? AS ?", options.rejecting().isPresent() ? source.struct() : Sql.NULL, TEXT));
+        UnaryOperator<Sql> carried = value -> {
+            unstored.add(Sql.name(RowAddress.HIDDEN + "_control" + unstored.size()));
+            list.add(Sql.of("? AS ?", value, unstored.get(unstored.size() - 1)));
+            return unstored.get(unstored.size() - 1);
+        };
+        var outer = new ArrayList<>(slots);
+        outer.add(Sql.of(
+                "? AS ?",
+                options.merging()
+                        .hardDelete()
+                        .map(flag -> deletes(flag, carried))
+                        .orElse(Sql.FALSE),
+                DELETES));
+        List<LoadOptions.Rank> order = options.merging().order();
+        IntStream.range(0, order.size())
+                .forEach(i -> outer.add(Sql.of("? AS ?", control(order.get(i).column(), carried), rank(i))));
+        Sql converted = Sql.of(
+                "SELECT ?, ? FROM (SELECT ? FROM (?))",
+                Sql.list(outer),
+                Sql.list(List.of(Input.HIDDEN, TEXT)),
+                Sql.list(list),
+                source.query());
+        Sql judged = Sql.of("SELECT * REPLACE (? AS ?) FROM (?)", firstProblem(violations), Input.PROBLEM, converted);
+        return Sql.of(
+                "SELECT * REPLACE (CASE WHEN ? IS NOT NULL THEN CAST(to_json(?) AS VARCHAR) END AS ?) FROM (?)",
+                Input.PROBLEM,
+                TEXT,
+                TEXT,
+                judged);
+    }
+
+    /** A row that deletes needs only its key, and one that is upserted may find the rest stored. */
+    private List<Sql> violations(Types.NestedField column, Sql slot, boolean isGiven) {
+        var arms = new ArrayList<Sql>();
+        if (key.contains(column)) {
+            arms.add(arm(Sql.of("? IS NULL", slot), column, slot, "it is NULL, and part of the key"));
+        }
+        if (isGiven || options.mode() != LoadOptions.Mode.UPSERT) {
+            RowChecks.violations(column, slot)
+                    .forEach(violation -> arms.add(
+                            arm(Sql.of("NOT ? AND ?", DELETES, violation.test()), column, slot, violation.reason())));
+        }
+        return arms;
+    }
+
+    /** A batch without deletions may not have the flag at all. */
+    private Sql deletes(Identifier flag, UnaryOperator<Sql> carried) {
+        Optional<Types.NestedField> stored = Columns.find(schema.asStruct(), flag.text());
+        if (source.find(flag.text()).isEmpty() && stored.isPresent()) {
+            return Sql.FALSE;
+        }
+        Sql value = control(flag, carried);
+        boolean isBoolean = stored.map(column -> column.type().typeId() == Type.TypeID.BOOLEAN)
+                        .orElse(false)
+                || source.find(flag.text())
+                        .filter(column -> SourceTypes.kind(column.type()).equals("BOOLEAN"))
+                        .isPresent();
+        return isBoolean ? Sql.of("CAST(? AS BOOLEAN) IS TRUE", value) : Sql.of("? IS NOT NULL", value);
+    }
+
+    /** A column that steers the merge counts in the table's type, if it is stored. */
+    private Sql control(Identifier name, UnaryOperator<Sql> carried) {
+        if (source.columns().isEmpty()) {
+            return Sql.NULL;
+        }
+        SourceRows.Column given = source.column(name);
+        return Columns.find(schema.asStruct(), name.text())
+                .filter(column -> sourceOf(column).isPresent())
+                .map(column -> Layout.slots(schema).get(schema.columns().indexOf(column)))
+                .orElseGet(() -> carried.apply(given.sql()));
+    }
+
+    private static Sql arm(Sql test, Types.NestedField column, Sql value, String reason) {
+        return Sql.of(
+                "WHEN ? THEN ?",
+                test,
+                Input.problem(Sql.string(column.name()), Sql.of("CAST(? AS VARCHAR)", value), Sql.string(reason)));
+    }
+
+    private static Sql firstProblem(List<Sql> arms) {
+        return arms.isEmpty()
+                ? Input.PROBLEM
+                : Sql.of("CASE WHEN ? IS NOT NULL THEN ? ? END", Input.PROBLEM, Input.PROBLEM, Sql.join(" ", arms));
+    }
+}

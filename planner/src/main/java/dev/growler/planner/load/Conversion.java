@@ -1,0 +1,179 @@
+package dev.growler.planner.load;
+
+import dev.growler.catalog.types.DuckTypes;
+import dev.growler.catalog.types.DuckValues;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.TypeName;
+import dev.growler.planner.define.SourceTypes;
+import dev.growler.planner.plan.RowAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+
+/**
+ * A source's value in its column's type.
+ *
+ * @param flaws the ways in which it may not fit, each with the test that finds it
+ */
+record Conversion(Sql value, List<Flaw> flaws) {
+    record Flaw(Sql test, String reason) {
+        Flaw within(UnaryOperator<Sql> parent) {
+            return new Flaw(parent.apply(test), reason);
+        }
+    }
+
+    /** A struct's fields go by name. Those that the type lacks are dropped: whether they may be has been settled. */
+    static Conversion of(Sql value, TypeName source, Type target, String name) {
+        return of(value, source, target, name, 0);
+    }
+
+    private static Conversion of(Sql value, TypeName source, Type target, String name, int depth) {
+        if (SourceTypes.isNull(source)) {
+            return exact(Sql.NULL, target);
+        } else if (target.isVariantType()) {
+            return exact(value, target);
+        } else if (source instanceof TypeName.Simple simple && target.isPrimitiveType()) {
+            return primitive(value, simple, target, name);
+        } else if (target.typeId() == Type.TypeID.STRING) {
+            return exact(Sql.of("CASE WHEN ? IS NOT NULL THEN to_json(?) END", value, value), target);
+        } else if (source instanceof TypeName.StructOf struct && target.isStructType()) {
+            return struct(value, struct, target.asStructType(), name, depth);
+        } else if (source instanceof TypeName.ListOf list && target.isListType()) {
+            return each(
+                    value, item -> of(item, list.element(), target.asListType().elementType(), name, depth + 1), depth);
+        } else if (source instanceof TypeName.MapOf map && target.isMapType()) {
+            return map(value, map, target.asMapType(), name, depth);
+        }
+        throw new GrowlerException(
+                SqlState.TYPE_MISMATCH,
+                "Cannot load %s: the source has %s there, and the table has %s"
+                        .formatted(name, SourceTypes.kind(source), DuckTypes.of(target)));
+    }
+
+    private static Conversion primitive(Sql value, TypeName.Simple source, Type target, String name) {
+        Optional<Type> own = SourceTypes.primitive(source);
+        if (target.typeId() == Type.TypeID.STRING
+                || own.filter(type -> alwaysFits(type, target)).isPresent()) {
+            return exact(value, target);
+        }
+        Sql cast = Sql.of("TRY_CAST(? AS ?)", value, DuckTypes.of(target));
+        Sql changed = own.map(type -> isChanged(value, type, cast, target)).orElse(Sql.FALSE);
+        String subject = name.contains(".") ? "its field " + name : "it";
+        return new Conversion(
+                cast,
+                List.of(new Flaw(
+                        Sql.of("(? IS NOT NULL AND (? IS NULL OR ?))", value, cast, changed),
+                        "%s does not fit the type %s exactly".formatted(subject, DuckTypes.of(target)))));
+    }
+
+    private static boolean alwaysFits(Type source, Type target) {
+        return TypeUtil.isPromotionAllowed(source, target.asPrimitiveType())
+                || (isTimestamp(source) && isTimestamp(target) && target.typeId() == Type.TypeID.TIMESTAMP);
+    }
+
+    /** DuckDB's casts round and cut without a word. Only a float is expected to be near, and not equal. */
+    private static Sql isChanged(Sql value, Type source, Sql cast, Type target) {
+        if (source.typeId() == Type.TypeID.STRING) {
+            return switch (target.typeId()) {
+                case INTEGER, LONG, DECIMAL ->
+                    Sql.of(
+                            "? OR ?",
+                            differs(value, cast, Sql.of("DECIMAL(38,18)")),
+                            differs(value, cast, Sql.of("DOUBLE")));
+                case DATE -> differs(value, cast, Sql.of("TIMESTAMP"));
+                default -> Sql.FALSE;
+            };
+        }
+        boolean isNear = DuckTypes.isFloating(target)
+                && (DuckTypes.isFloating(source) || source.typeId() == Type.TypeID.DECIMAL);
+        return isNear ? Sql.FALSE : Sql.of("TRY_CAST(? AS ?) IS DISTINCT FROM ?", cast, DuckTypes.of(source), value);
+    }
+
+    private static Sql differs(Sql one, Sql other, Sql type) {
+        return Sql.of("coalesce(TRY_CAST(? AS ?) <> TRY_CAST(CAST(? AS VARCHAR) AS ?), false)", one, type, other, type);
+    }
+
+    private static Conversion struct(
+            Sql value, TypeName.StructOf source, Types.StructType target, String name, int depth) {
+        var fields = new ArrayList<Sql>();
+        var flaws = new ArrayList<Flaw>();
+        for (Types.NestedField field : target.fields()) {
+            Conversion converted = Names.find(
+                            field.name(), source.fields(), given -> given.name().text())
+                    .map(given -> of(
+                            Sql.of(
+                                    "struct_extract(?, ?)",
+                                    value,
+                                    Sql.string(given.name().text())),
+                            given.type(),
+                            field.type(),
+                            name + "." + field.name(),
+                            depth))
+                    .orElseGet(() -> absent(field));
+            fields.add(Sql.of("? := ?", Sql.name(field.name()), converted.value()));
+            flaws.addAll(converted.flaws());
+        }
+        return new Conversion(
+                Sql.of("CASE WHEN ? IS NOT NULL THEN struct_pack(?) END", value, Sql.list(fields)), flaws);
+    }
+
+    private static Conversion map(Sql value, TypeName.MapOf source, Types.MapType target, String name, int depth) {
+        Conversion entries = each(
+                Sql.of("map_entries(?)", value),
+                entry -> {
+                    Conversion key = of(
+                            Sql.of("struct_extract(?, 'key')", entry), source.key(), target.keyType(), name, depth + 1);
+                    Conversion item = of(
+                            Sql.of("struct_extract(?, 'value')", entry),
+                            source.value(),
+                            target.valueType(),
+                            name,
+                            depth + 1);
+                    return new Conversion(
+                            Sql.of("{key: ?, value: ?}", key.value(), item.value()),
+                            Stream.concat(key.flaws().stream(), item.flaws().stream())
+                                    .toList());
+                },
+                depth);
+        // A key that does not fit is NULL, which no map takes.
+        Sql flawed = Sql.join(
+                " OR ",
+                Stream.concat(Stream.of(Sql.FALSE), entries.flaws().stream().map(Flaw::test))
+                        .toList());
+        return new Conversion(
+                Sql.of("CASE WHEN (?) IS NOT TRUE THEN map_from_entries(?) END", flawed, entries.value()),
+                entries.flaws());
+    }
+
+    private static Conversion each(Sql list, Function<Sql, Conversion> ofItem, int depth) {
+        Sql item = Sql.name(RowAddress.HIDDEN + "_item" + depth);
+        UnaryOperator<Sql> mapped = body -> Sql.of("list_transform(?, lambda ?: ?)", list, item, body);
+        Conversion converted = ofItem.apply(item);
+        return new Conversion(
+                mapped.apply(converted.value()),
+                converted.flaws().stream()
+                        .map(flaw -> flaw.within(test -> Sql.of("list_contains(?, true)", mapped.apply(test))))
+                        .toList());
+    }
+
+    static Conversion absent(Types.NestedField field) {
+        return new Conversion(DuckValues.defaultOf(field), List.of());
+    }
+
+    private static Conversion exact(Sql value, Type target) {
+        return new Conversion(DuckTypes.cast(value, target), List.of());
+    }
+
+    private static boolean isTimestamp(Type type) {
+        return type.typeId() == Type.TypeID.TIMESTAMP || type.typeId() == Type.TypeID.TIMESTAMP_NANO;
+    }
+}

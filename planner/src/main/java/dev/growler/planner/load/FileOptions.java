@@ -1,0 +1,16 @@
+package dev.growler.planner.load;
+
+import java.util.List;
+import java.util.Optional;
+
+/** What a user has said of the files, in the place of what would be detected. */
+public record FileOptions(
+        Optional<String> format,
+        Optional<String> delimiter,
+        Optional<Boolean> header,
+        Optional<Long> skip,
+        Optional<String> encoding,
+        Optional<String> dateFormat,
+        Optional<String> decimalSeparator,
+        Optional<List<String>> nulls,
+        Optional<String> sheet) {}

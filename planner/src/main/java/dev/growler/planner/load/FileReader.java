@@ -1,0 +1,28 @@
+package dev.growler.planner.load;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.types.Type;
+
+/** Reads the files that users load. Whatever it makes lasts until the statement ends. */
+public interface FileReader {
+    /** What the table that gets the rows wants of a column. */
+    interface Wanted {
+        /**
+         * The path is a column's name and those of the fields below it, as the file has them, with {@code element}
+         * for a list's items. The type may be nested too.
+         */
+        Optional<Type> typeOf(List<String> path);
+    }
+
+    /**
+     * @param widen whether a column whose values do not fit its wanted type may have one that Iceberg can promote that to
+     */
+    record Request(List<Path> files, FileOptions options, Wanted wanted, boolean widen) {}
+
+    /** The files that paths, globs and folders stand for: real paths, each once, in order. Each must match one. */
+    List<Path> find(List<String> patterns);
+
+    Input read(Request request);
+}

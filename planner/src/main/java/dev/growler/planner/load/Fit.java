@@ -1,0 +1,137 @@
+package dev.growler.planner.load;
+
+import dev.growler.catalog.TableVersion;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.TransformCall;
+import dev.growler.parser.ast.TypeName;
+import dev.growler.planner.change.Columns;
+import dev.growler.planner.define.FieldMatch;
+import dev.growler.planner.define.SchemaGrowth;
+import dev.growler.planner.define.SourceTypes;
+import dev.growler.planner.define.TableFitting;
+import dev.growler.planner.define.UntypedFields;
+import dev.growler.planner.statement.PlanContext;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+
+/** A source's rows and a table that takes them, as {@code schema_mode} has brought the two together. */
+record Fit(SourceRows rows, TableFitting fitting) {
+
+    /** The table is created or, if there is one, defined anew. */
+    static Fit toNew(
+            Name name,
+            Optional<TableVersion> replaced,
+            TableLoader.Source source,
+            List<Identifier> key,
+            List<TransformCall> partitioning,
+            LoadOptions options,
+            PlanContext context) {
+        SourceRows rows = withControls(source.rows(path -> Optional.empty(), false), options);
+        key.stream().filter(column -> !rows.columns().isEmpty()).forEach(rows::stored);
+        Map<String, TypeName> columns = columns(
+                rows, column -> column.role() == SourceRows.Role.DATA || column.role() == SourceRows.Role.CONTROL);
+        return new Fit(
+                rows,
+                replaced.map(old -> TableFitting.replace(name, old, columns, partitioning, context))
+                        .orElseGet(() -> TableFitting.create(name, columns, key, partitioning, context)));
+    }
+
+    static Fit toExisting(TableVersion table, TableLoader.Source source, LoadOptions options, PlanContext context) {
+        boolean merge = options.schemaMode() == LoadOptions.SchemaMode.MERGE;
+        Set<Integer> open = UntypedFields.idsOf(table.metadata());
+        SourceRows rows;
+        Map<String, TypeName> columns;
+        // An untyped field in which others have stored text is a string after all, and must be read as one.
+        do {
+            rows = withControls(source.rows(wanted(table.schema(), Set.copyOf(open)), merge), options);
+            columns = columns(rows, column -> switch (column.role()) {
+                case DATA -> true;
+                case CONTROL -> merge || has(table, column);
+                case PASSING -> has(table, column);
+                case OUTSIDE -> false;
+            });
+        } while (open.removeAll(taken(table, columns, open, context)));
+        TableFitting fitting = SchemaGrowth.fit(table, columns, merge, open, context);
+        if (options.schemaMode() == LoadOptions.SchemaMode.STRICT) {
+            checkKnown(columns, fitting);
+        }
+        if (rows.columns().stream()
+                        .noneMatch(column -> Columns.find(
+                                        fitting.metadata().schema().asStruct(), column.name())
+                                .isPresent())
+                && !rows.columns().isEmpty()) {
+            throw new GrowlerException(
+                    SqlState.UNKNOWN_COLUMN,
+                    "Table %s has none of the source's columns: %s"
+                            .formatted(table.id(), String.join(", ", columns.keySet())));
+        }
+        return new Fit(rows, fitting);
+    }
+
+    private static Set<Integer> taken(
+            TableVersion table, Map<String, TypeName> columns, Set<Integer> open, PlanContext context) {
+        return FieldMatch.all(columns, table.schema())
+                .filter(match -> !SourceTypes.isNull(match.type()))
+                .flatMap(
+                        match -> match
+                                .stored()
+                                .filter(field -> !field.type().isListType() || !SourceTypes.isUntyped(match.type()))
+                                .stream())
+                .map(Types.NestedField::fieldId)
+                .filter(id -> open.contains(id) && UntypedFields.holdsValue(table, id, context))
+                .collect(Collectors.toSet());
+    }
+
+    private static void checkKnown(Map<String, TypeName> columns, TableFitting fitting) {
+        Schema schema = fitting.metadata().schema();
+        List<String> unknown = FieldMatch.all(columns, schema)
+                .filter(match -> match.stored().isEmpty())
+                .map(FieldMatch::dottedName)
+                .toList();
+        if (!unknown.isEmpty()) {
+            String hint = Names.suggestion(unknown.get(0), schema.idToName().values());
+            throw new GrowlerException(
+                    SqlState.UNKNOWN_COLUMN,
+                    "Table %s has no column %s%s Load with schema_mode = 'merge' to add what it lacks, or with 'ignore' to drop that"
+                            .formatted(fitting.id(), String.join(", ", unknown), hint.isEmpty() ? "." : hint));
+        }
+    }
+
+    private static FileReader.Wanted wanted(Schema schema, Set<Integer> open) {
+        Set<Integer> hidden = open.stream()
+                .flatMap(id -> TypeUtil.indexById(Types.StructType.of(schema.findField(id))).keySet().stream())
+                .collect(Collectors.toSet());
+        Schema typed = TypeUtil.selectNot(schema, hidden);
+        return path -> Columns.findNested(typed, new Name(path, 0))
+                .map(fields -> fields.get(fields.size() - 1).type());
+    }
+
+    private static SourceRows withControls(SourceRows rows, LoadOptions options) {
+        return rows.withRole(
+                SourceRows.Role.CONTROL,
+                column -> options.merging().controls().stream()
+                        .anyMatch(control -> Names.match(control.text(), column.name())));
+    }
+
+    private static Map<String, TypeName> columns(SourceRows rows, Predicate<SourceRows.Column> isStored) {
+        var columns = new LinkedHashMap<String, TypeName>();
+        rows.columns().stream().filter(isStored).forEach(column -> columns.put(column.name(), column.type()));
+        return columns;
+    }
+
+    private static boolean has(TableVersion table, SourceRows.Column column) {
+        return Columns.find(table.schema().asStruct(), column.name()).isPresent();
+    }
+}

@@ -1,0 +1,284 @@
+package dev.growler.planner.load;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.planner.change.ChangeTarget;
+import dev.growler.planner.change.Columns;
+import dev.growler.planner.change.NewRow;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.read.Demand;
+import dev.growler.planner.statement.PlanContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** The two merge modes. Each takes a cheap query for good {@link CheckedRows} that are numbered in the input's order. */
+final class KeyedWrite {
+    static final Sql NUMBER = Sql.name(RowAddress.HIDDEN + "_number");
+
+    private static final Sql NEW = Sql.name(RowAddress.HIDDEN + "_new");
+
+    private final LoadWrite write;
+    private final LoadOptions.Merging merging;
+    private final List<Types.NestedField> key;
+    private final List<Types.NestedField> mergeKey;
+    private final List<Types.NestedField> given;
+    private final Staging staging;
+    private final PlanContext context;
+
+    /** @param given the columns that the source has */
+    KeyedWrite(
+            LoadWrite write,
+            LoadOptions.Merging merging,
+            List<Types.NestedField> key,
+            List<Types.NestedField> mergeKey,
+            List<Types.NestedField> given,
+            Staging staging,
+            PlanContext context) {
+        this.write = write;
+        this.merging = merging;
+        this.key = key;
+        this.mergeKey = mergeKey;
+        this.given = given;
+        this.staging = staging;
+        this.context = context;
+    }
+
+    Plan upsert(Sql rows) {
+        if (merging.order().isEmpty()) {
+            checkUnique(rows);
+        }
+        Sql unique = merging.order().isEmpty() ? rows : firstOfEachKey(rows);
+        Optional<ChangeTarget> stored = write.target();
+        if (stored.isEmpty()) {
+            return append(unique);
+        }
+        ChangeTarget target = stored.get();
+        Sql winners = withoutLate(unique, target);
+        NewRow updated = target.unchanged();
+        NewRow inserted = NewRow.inserted(target.schema());
+        for (Types.NestedField column : given) {
+            updated.set(List.of(column), loaded(column), write.offset());
+            inserted.set(List.of(column), loaded(column), write.offset());
+        }
+        Sql on = equal(key, target);
+        Sql changes = Sql.of(
+                "SELECT ?, NOT ?, ? FROM ? JOIN (?) AS ? ON ? UNION ALL SELECT ?, true, ? FROM (?) AS ? ANTI JOIN ? ON ? WHERE NOT ?",
+                target.address(),
+                CheckedRows.DELETES,
+                Sql.list(updated.values()),
+                target.source(),
+                winners,
+                NEW,
+                on,
+                RowAddress.none(),
+                Sql.list(inserted.values()),
+                winners,
+                NEW,
+                target.source(),
+                on,
+                CheckedRows.DELETES);
+        return target.plan(
+                "merge",
+                changes,
+                demand(target, among(key, winners, target)),
+                List.of(updated, inserted),
+                "Cannot change a row twice");
+    }
+
+    Plan deleteInsert(Sql rows) {
+        Sql unique = key.isEmpty() ? rows : firstOfEachKey(rows);
+        Optional<ChangeTarget> stored = write.target();
+        if (stored.isEmpty()) {
+            return append(unique);
+        }
+        ChangeTarget target = stored.get();
+        if (merging.scope().isPresent()) {
+            return new Plan.Overwrite(
+                    append(unique),
+                    target.delete(Optional.empty(), merging.scope().get()));
+        }
+        Sql winners = withoutLate(unique, target);
+        var found = new ArrayList<Sql>();
+        Expression filter = Expressions.alwaysFalse();
+        if (!key.isEmpty() && merging.findsMovedKeys()) {
+            found.add(matching(key, winners, target));
+            filter = among(key, winners, target);
+        }
+        if (!mergeKey.isEmpty()) {
+            found.add(matching(mergeKey, rows, target));
+            filter = Expressions.or(filter, Expressions.or(among(mergeKey, rows, target), nulls(rows)));
+        }
+        return new Plan.Overwrite(
+                append(winners),
+                target.plan(
+                        "merge",
+                        Sql.join(" UNION ", found),
+                        demand(target, filter),
+                        List.of(),
+                        "Cannot delete a row twice"));
+    }
+
+    private Plan.Append append(Sql rows) {
+        return write.append(Read.of(Sql.of("FROM (?) WHERE NOT ?", rows, CheckedRows.DELETES)));
+    }
+
+    private void checkUnique(Sql rows) {
+        Sql shown = Sql.list(
+                key,
+                column -> Sql.of("? || CAST(? AS VARCHAR)", Sql.string(column.name() + " = "), write.slot(column)));
+        Sql place = Sql.of("? || ', line ' || ?", Input.FILE, Input.LINE);
+        List<List<@Nullable String>> repeated = context.probe()
+                .evaluate(Sql.of(
+                        "SELECT concat_ws(', ', ?), arg_min(?, ?), arg_max(?, ?) FROM (?) SEMI JOIN (SELECT ? FROM (?) GROUP BY ALL HAVING count(*) > 1 LIMIT 1) USING (?) GROUP BY 1",
+                        shown,
+                        place,
+                        NUMBER,
+                        place,
+                        NUMBER,
+                        rows,
+                        slots(key),
+                        rows,
+                        slots(key)));
+        for (List<@Nullable String> row : repeated) {
+            throw new GrowlerException(
+                    SqlState.CARDINALITY_VIOLATION,
+                    "The source has more than one row with %s%s. Say which one wins, as with dedup_sort = 'updated_at DESC'"
+                            .formatted(
+                                    row.get(0),
+                                    row.get(1) == null ? "" : " (%s, and %s)".formatted(row.get(1), row.get(2))));
+        }
+    }
+
+    /** Among equals, the later row of the input wins. */
+    private Sql firstOfEachKey(Sql rows) {
+        var order = new ArrayList<Sql>();
+        for (LoadOptions.Rank rank : merging.order()) {
+            order.add(Sql.of(
+                    "? ? NULLS ?",
+                    CheckedRows.rank(order.size()),
+                    rank.descending() ? Sql.of("DESC") : Sql.of("ASC"),
+                    rank.nullsFirst() ? Sql.of("FIRST") : Sql.of("LAST")));
+        }
+        order.add(Sql.of("? DESC", NUMBER));
+        Sql losers = Sql.of(
+                "SELECT ? FROM (?) QUALIFY row_number() OVER (PARTITION BY ? ORDER BY ?) > 1",
+                NUMBER,
+                rows,
+                slots(key),
+                Sql.list(order));
+        return without(Read.of(losers), rows);
+    }
+
+    /** Leaves out the rows that a stored row comes before, so that a late file does no harm. */
+    private Sql withoutLate(Sql rows, ChangeTarget target) {
+        List<Types.NestedField> columns = merging.order().stream()
+                .flatMap(rank ->
+                        Columns.find(target.schema().asStruct(), rank.column().text()).stream())
+                .toList();
+        if (!merging.isByKeyAlone()
+                || columns.isEmpty()
+                || columns.size() < merging.order().size()) {
+            return rows;
+        }
+        Sql comesBefore = Sql.FALSE;
+        for (int i = columns.size() - 1; i >= 0; i--) {
+            LoadOptions.Rank rank = merging.order().get(i);
+            Sql old = target.column(columns.get(i));
+            Sql loaded = Sql.of("?.?", NEW, CheckedRows.rank(i));
+            comesBefore = Sql.of(
+                    "CASE WHEN ? IS NOT DISTINCT FROM ? THEN ? WHEN ? IS NULL THEN ? WHEN ? IS NULL THEN ? ELSE ? ? ? END",
+                    old,
+                    loaded,
+                    comesBefore,
+                    old,
+                    Sql.bool(rank.nullsFirst()),
+                    loaded,
+                    Sql.bool(!rank.nullsFirst()),
+                    old,
+                    rank.descending() ? Sql.of(">") : Sql.of("<"),
+                    loaded);
+        }
+        Sql late = Sql.of(
+                "SELECT ?.? FROM ? JOIN (?) AS ? ON ? WHERE ?",
+                NEW,
+                NUMBER,
+                target.source(),
+                rows,
+                NEW,
+                equal(key, target),
+                comesBefore);
+        return without(context.reads().plan(late, demand(target, among(key, rows, target))), rows);
+    }
+
+    /** The sort restores the input's order, which a join gives up. Most loads leave nothing out, and are spared both. */
+    private Sql without(Read numbers, Sql rows) {
+        Sql dropped = Sql.name(staging.stage(numbers));
+        if (context.probe().evaluate(Sql.of("FROM ? LIMIT 1", dropped)).isEmpty()) {
+            return rows;
+        }
+        Sql rest = Sql.of("FROM (?) ANTI JOIN ? USING (?) ORDER BY ?", rows, dropped, NUMBER, NUMBER);
+        return Sql.of("FROM ?", Sql.name(staging.stage(Read.of(rest))));
+    }
+
+    private Sql matching(List<Types.NestedField> columns, Sql rows, ChangeTarget target) {
+        Sql on = Sql.join(
+                " AND ",
+                columns.stream()
+                        .map(column -> Sql.of("? IS NOT DISTINCT FROM ?", target.column(column), loaded(column)))
+                        .toList());
+        return Sql.of(
+                "SELECT ?, false FROM ? SEMI JOIN (?) AS ? ON ?", target.address(), target.source(), rows, NEW, on);
+    }
+
+    /** The stored rows that may have the values which these columns have in the load, none of them NULL. */
+    private Expression among(List<Types.NestedField> columns, Sql rows, ChangeTarget target) {
+        String values = staging.stage(Read.of(Sql.of("SELECT ? FROM (?)", slots(columns), rows)));
+        Sql join = Sql.of(
+                "SELECT 1 FROM ? JOIN ? AS ? ON ?", target.source(), Sql.name(values), NEW, equal(columns, target));
+        return context.reads().joinFilter(join, target.relation(), values);
+    }
+
+    /** NULL is a value of a merge key like any other, or a repeated load would double those rows. */
+    private Expression nulls(Sql rows) {
+        Expression filter = Expressions.alwaysFalse();
+        for (Types.NestedField column : mergeKey) {
+            if (!context.probe()
+                    .evaluate(Sql.of("SELECT 1 FROM (?) WHERE ? IS NULL LIMIT 1", rows, write.slot(column)))
+                    .isEmpty()) {
+                filter = Expressions.or(
+                        filter,
+                        column.type().isPrimitiveType() ? Expressions.isNull(column.name()) : Expressions.alwaysTrue());
+            }
+        }
+        return filter;
+    }
+
+    private static Demand demand(ChangeTarget target, Expression filter) {
+        return new Demand(Map.of(target.relation().marker(), filter));
+    }
+
+    private Sql equal(List<Types.NestedField> columns, ChangeTarget target) {
+        return Sql.join(
+                " AND ",
+                columns.stream()
+                        .map(column -> Sql.of("? = ?", target.column(column), loaded(column)))
+                        .toList());
+    }
+
+    private Sql loaded(Types.NestedField column) {
+        return Sql.of("?.?", NEW, write.slot(column));
+    }
+
+    private Sql slots(List<Types.NestedField> columns) {
+        return Sql.list(columns, write::slot);
+    }
+}

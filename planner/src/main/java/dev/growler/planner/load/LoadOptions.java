@@ -1,0 +1,277 @@
+package dev.growler.planner.load;
+
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.parser.ast.CopyInto;
+import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.Query;
+import dev.growler.planner.define.TableSettings;
+import dev.growler.planner.plan.Layout;
+import dev.growler.planner.statement.Arguments;
+import dev.growler.planner.statement.PlanContext;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.iceberg.TableProperties;
+
+/**
+ * What a load is to do, with every option checked against the others.
+ *
+ * @param properties what this write's files take in the place of the table's properties
+ * @param summary what its snapshots' summaries are given
+ */
+record LoadOptions(
+        Mode mode,
+        boolean create,
+        SchemaMode schemaMode,
+        Optional<String> loadId,
+        boolean force,
+        boolean allowEmpty,
+        Merging merging,
+        Shaping shaping,
+        Optional<Rejecting> rejecting,
+        FileOptions files,
+        Map<String, String> properties,
+        Map<String, String> summary) {
+
+    enum Mode {
+        APPEND,
+        REPLACE,
+        UPSERT,
+        DELETE_INSERT;
+
+        boolean merges() {
+            return this == UPSERT || this == DELETE_INSERT;
+        }
+    }
+
+    enum SchemaMode {
+        STRICT,
+        MERGE,
+        OVERWRITE,
+        IGNORE
+    }
+
+    /** @param findsMovedKeys whether a key's stored row goes wherever it lies, and not only with its merge key */
+    record Merging(
+            List<Identifier> primaryKey,
+            List<Identifier> mergeKey,
+            boolean findsMovedKeys,
+            Optional<Sql> scope,
+            List<Rank> order,
+            Optional<Identifier> hardDelete) {
+        static final Merging NONE =
+                new Merging(List.of(), List.of(), true, Optional.empty(), List.of(), Optional.empty());
+
+        boolean isByKeyAlone() {
+            return mergeKey.isEmpty() && scope.isEmpty();
+        }
+
+        /** The columns that steer the merge, which a table need not store. */
+        List<Identifier> controls() {
+            return Stream.concat(order.stream().map(Rank::column), hardDelete.stream())
+                    .toList();
+        }
+    }
+
+    /** One term of {@code dedup_sort}. */
+    record Rank(Identifier column, boolean descending, boolean nullsFirst) {}
+
+    /** @param constants columns that have one text in every row */
+    record Shaping(
+            Optional<Identifier> unwrap,
+            Optional<String> flatten,
+            Optional<Sql> added,
+            Map<String, String> constants,
+            Optional<Identifier> fileColumn,
+            Optional<Sql> filter) {
+        static final Shaping NONE = new Shaping(
+                Optional.empty(), Optional.empty(), Optional.empty(), Map.of(), Optional.empty(), Optional.empty());
+    }
+
+    record Rejecting(Optional<Name> table, long most) {}
+
+    private static final Pattern RANK =
+            Pattern.compile("(.+?)(?:\\s+(ASC|DESC))?(?:\\s+NULLS\\s+(FIRST|LAST))?", Pattern.CASE_INSENSITIVE);
+
+    static LoadOptions of(CopyInto copy, PlanContext context) {
+        var values = new OptionValues(copy.options(), context);
+        Mode mode = choice(values, "mode", Mode.class).orElse(Mode.APPEND);
+        SchemaMode schemaMode = choice(values, "schema_mode", SchemaMode.class).orElse(SchemaMode.STRICT);
+        if (schemaMode == SchemaMode.OVERWRITE && mode != Mode.REPLACE) {
+            throw values.invalid("schema_mode", "can be 'overwrite' only with mode = 'replace'");
+        }
+        if (copy.source() instanceof Query) {
+            values.refuse(
+                    "to files",
+                    "format",
+                    "delimiter",
+                    "header",
+                    "skip",
+                    "encoding",
+                    "date_format",
+                    "decimal_separator",
+                    "null",
+                    "sheet",
+                    "file_name_column");
+        }
+        Optional<String> loadId = values.text("load_id");
+        if (loadId.filter(String::isBlank).isPresent()) {
+            throw values.invalid("load_id", "cannot be empty");
+        }
+        return new LoadOptions(
+                mode,
+                values.flag("create").orElse(true),
+                schemaMode,
+                loadId,
+                values.flag("force").orElse(false),
+                values.flag("allow_empty").orElse(false),
+                merging(mode, values),
+                shaping(loadId, values),
+                rejecting(values),
+                files(values),
+                properties(values),
+                summary(loadId, values));
+    }
+
+    /** For the rows that this load has rejected. */
+    LoadOptions forRejects() {
+        return new LoadOptions(
+                Mode.APPEND,
+                true,
+                SchemaMode.MERGE,
+                Optional.empty(),
+                false,
+                true,
+                Merging.NONE,
+                Shaping.NONE,
+                Optional.empty(),
+                files,
+                Map.of(),
+                summary);
+    }
+
+    private static Merging merging(Mode mode, OptionValues values) {
+        if (!mode.merges()) {
+            values.refuse("with mode = 'upsert' or 'delete-insert'", "primary_key", "dedup_sort", "hard_delete");
+        }
+        if (mode != Mode.DELETE_INSERT) {
+            values.refuse("with mode = 'delete-insert'", "merge_key", "destination_scope", "delete_by_primary_key");
+        }
+        var merging = new Merging(
+                values.names("primary_key"),
+                values.names("merge_key"),
+                values.flag("delete_by_primary_key").orElse(true),
+                values.condition("destination_scope"),
+                values.items("dedup_sort").stream()
+                        .map(item -> rank(item, values))
+                        .toList(),
+                values.name("hard_delete"));
+        if (!merging.findsMovedKeys() && merging.isByKeyAlone()) {
+            throw values.invalid(
+                    "delete_by_primary_key", "can be false only with a merge_key, or nothing would be deleted");
+        }
+        return merging;
+    }
+
+    private static Rank rank(String item, OptionValues values) {
+        Matcher parts = RANK.matcher(item);
+        if (!parts.matches()) {
+            throw values.invalid("dedup_sort", "takes columns with their directions, as in 'lsn DESC'");
+        }
+        return new Rank(
+                values.identifier(parts.group(1), "dedup_sort"),
+                "DESC".equalsIgnoreCase(parts.group(2)),
+                "FIRST".equalsIgnoreCase(parts.group(3)));
+    }
+
+    private static Shaping shaping(Optional<String> loadId, OptionValues values) {
+        if (values.text("flatten")
+                .filter(separator -> Set.of("", "true", "false").contains(separator))
+                .isPresent()) {
+            throw values.invalid("flatten", "takes what is to stand between a column's name and a field's, as in '__'");
+        }
+        return new Shaping(
+                values.name("unwrap"),
+                values.text("flatten"),
+                values.selectList("add_columns"),
+                values.name("load_id_column")
+                        .map(column -> Map.of(
+                                column.text(),
+                                loadId.orElseGet(() -> UUID.randomUUID().toString())))
+                        .orElse(Map.of()),
+                values.name("file_name_column"),
+                values.condition("source_filter"));
+    }
+
+    private static Optional<Rejecting> rejecting(OptionValues values) {
+        if (values.choice("on_error", List.of("abort", "reject"))
+                .orElse("abort")
+                .equals("abort")) {
+            values.refuse("with on_error = 'reject'", "rejects_table", "max_rejects");
+            return Optional.empty();
+        }
+        return Optional.of(new Rejecting(
+                values.text("rejects_table").map(text -> Arguments.tableName(text, values.offset("rejects_table"))),
+                values.count("max_rejects", 0).orElse(Long.MAX_VALUE)));
+    }
+
+    private static FileOptions files(OptionValues values) {
+        return new FileOptions(
+                values.text("format"),
+                values.text("delimiter"),
+                values.flag("header"),
+                values.count("skip", 0),
+                values.text("encoding"),
+                values.text("date_format"),
+                values.text("decimal_separator"),
+                values.texts("null"),
+                values.text("sheet"));
+    }
+
+    private static Map<String, String> properties(OptionValues values) {
+        var properties = new HashMap<String, String>();
+        values.choice("compression", List.of("zstd", "snappy", "gzip", "lz4", "brotli", "uncompressed"))
+                .ifPresent(codec -> properties.put(TableProperties.PARQUET_COMPRESSION, codec));
+        if (!properties
+                .getOrDefault(TableProperties.PARQUET_COMPRESSION, "zstd")
+                .equals("zstd")) {
+            values.refuse("to zstd", "compression_level");
+        }
+        values.count("compression_level", 1)
+                .ifPresent(level -> properties.put(TableProperties.PARQUET_COMPRESSION_LEVEL, level.toString()));
+        values.count("row_group_size", 1).ifPresent(rows -> properties.put(Layout.GROUP_ROWS, rows.toString()));
+        if (values.flag("maintain_order").orElse(true)) {
+            properties.put(Layout.KEEP_ORDER, "true");
+        }
+        return properties;
+    }
+
+    private static Map<String, String> summary(Optional<String> loadId, OptionValues values) {
+        var summary = new HashMap<String, String>();
+        loadId.ifPresent(id -> summary.put("growler.load-id", id));
+        values.keys().stream()
+                .filter(key -> key.startsWith(OptionValues.SNAPSHOT_PREFIX))
+                .forEach(key -> {
+                    String property = key.substring(OptionValues.SNAPSHOT_PREFIX.length());
+                    TableSettings.checkSnapshotProperty(property, values.offset(key));
+                    summary.put(property, values.text(key).orElseThrow());
+                });
+        return summary;
+    }
+
+    private static <E extends Enum<E>> Optional<E> choice(OptionValues values, String key, Class<E> kind) {
+        List<String> words = Arrays.stream(kind.getEnumConstants())
+                .map(value -> Names.fold(value.name()).replace('_', '-'))
+                .toList();
+        return values.choice(key, words).map(word -> kind.getEnumConstants()[words.indexOf(word)]);
+    }
+}

@@ -1,0 +1,184 @@
+package dev.growler.planner.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.parser.StatementParser;
+import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.Property;
+import dev.growler.parser.lexer.Lexer;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Token;
+import dev.growler.parser.lexer.Tokens;
+import dev.growler.planner.statement.PlanContext;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The WITH list of a load, read option by option. */
+final class OptionValues {
+    static final String SNAPSHOT_PREFIX = "snapshot.";
+
+    private static final List<String> KNOWN = List.of("""
+            mode create primary_key merge_key delete_by_primary_key destination_scope source_filter dedup_sort hard_delete \
+            schema_mode load_id force load_id_column file_name_column add_columns flatten maintain_order allow_empty \
+            on_error rejects_table max_rejects unwrap format delimiter header skip encoding date_format \
+            decimal_separator null sheet compression compression_level row_group_size\
+            """.split(" ", -1));
+    private static final Pattern LIST_ITEM = Pattern.compile("(?:\"[^\"]*\"|[^,])+");
+
+    private final Map<String, Property> given = new LinkedHashMap<>();
+    private final PlanContext context;
+
+    OptionValues(List<Property> options, PlanContext context) {
+        this.context = context;
+        for (Property option : options) {
+            String key = option.key().text();
+            boolean isSnapshots = key.startsWith(SNAPSHOT_PREFIX) && key.length() > SNAPSHOT_PREFIX.length();
+            if (!isSnapshots && !KNOWN.contains(key)) {
+                throw new GrowlerException(
+                                SqlState.INVALID_ARGUMENT,
+                                "COPY INTO has no option " + key + Names.suggestion(key, KNOWN))
+                        .at(option.key().offset());
+            }
+            given.put(key, option);
+        }
+    }
+
+    Set<String> keys() {
+        return given.keySet();
+    }
+
+    int offset(String key) {
+        return requireNonNull(given.get(key)).value().offset();
+    }
+
+    /** A bare word stands for itself. */
+    Optional<String> text(String key) {
+        return span(key).map(value -> {
+            List<Token> tokens = Lexer.tokens(value);
+            return tokens.size() == 1
+                            && tokens.get(0).isName()
+                            && !tokens.get(0).is("NULL")
+                    ? tokens.get(0).value()
+                    : context.constant(value);
+        });
+    }
+
+    Optional<Identifier> name(String key) {
+        return text(key).map(text -> identifier(text, key));
+    }
+
+    Optional<Boolean> flag(String key) {
+        return choice(key, List.of("true", "false")).map(Boolean::valueOf);
+    }
+
+    Optional<Long> count(String key, long least) {
+        return text(key).map(text -> {
+            if (!text.matches("\\d{1,18}") || Long.parseLong(text) < least) {
+                throw invalid(key, "takes a whole number from %d up, not %s".formatted(least, text));
+            }
+            return Long.valueOf(text);
+        });
+    }
+
+    Optional<String> choice(String key, List<String> choices) {
+        return text(key)
+                .map(text -> choices.stream()
+                        .filter(choice -> Names.match(choice, text.replace('_', '-')))
+                        .findFirst()
+                        .orElseThrow(() ->
+                                invalid(key, "takes one of %s, not '%s'".formatted(String.join(", ", choices), text))));
+    }
+
+    /** One text, or a list of them. */
+    Optional<List<String>> texts(String key) {
+        return span(key)
+                .map(value -> Lexer.tokens(value).get(0).kind() == Token.Kind.WORD
+                                && Lexer.tokens(value).size() == 1
+                        ? List.of(text(key).orElseThrow())
+                        : context.constantList(value));
+    }
+
+    /** The items of {@code 'a, b'}, or of a list. */
+    List<String> items(String key) {
+        List<String> items = texts(key).orElse(List.of()).stream()
+                .flatMap(text -> LIST_ITEM.matcher(text).results())
+                .map(item -> item.group().strip())
+                .toList();
+        if (given.containsKey(key) && (items.isEmpty() || items.contains(""))) {
+            throw invalid(key, "takes columns, as in 'a, b'");
+        }
+        return items;
+    }
+
+    List<Identifier> names(String key) {
+        return items(key).stream().map(item -> identifier(item, key)).distinct().toList();
+    }
+
+    Identifier identifier(String text, String key) {
+        String name = text.strip().matches("\".+\"")
+                ? text.strip().replaceAll("^\"|\"$", "").replace("\"\"", "\"")
+                : text.strip();
+        if (name.isEmpty()) {
+            throw invalid(key, "takes a name");
+        }
+        return new Identifier(name, offset(key));
+    }
+
+    /** SQL in brackets, or a string that holds it. */
+    Optional<Sql> condition(String key) {
+        return span(key).map(value -> {
+            if (inside(value).isPresent()) {
+                return context.sql(value);
+            }
+            var text = new Span(context.constant(value), value.offset() + 1);
+            StatementParser.checkCondition(text);
+            return Sql.of("(?\n)", Sql.user(text.text(), text.offset()));
+        });
+    }
+
+    /** {@code (expression AS name, …)}, without its brackets. */
+    Optional<Sql> selectList(String key) {
+        return span(key).map(value -> {
+            Span list = inside(value).orElseThrow(() -> invalid(key, "takes (expression AS name, ...)"));
+            var tokens = new Tokens(list);
+            for (int i = 0; i <= tokens.end(); i = tokens.endsAt(i) ? i + 1 : tokens.after(i)) {
+                if ((tokens.are(i, ",") || tokens.endsAt(i)) && (i < 3 || !tokens.are(i - 2, "AS"))) {
+                    throw invalid(key, "takes a name for each column, as in (expression AS name, ...)");
+                }
+            }
+            return context.sql(list);
+        });
+    }
+
+    /** Refuses those of the options that are given, as they would have no effect. */
+    void refuse(String condition, String... keys) {
+        Arrays.stream(keys).filter(given::containsKey).findFirst().ifPresent(key -> {
+            throw invalid(key, "applies only " + condition);
+        });
+    }
+
+    GrowlerException invalid(String key, String complaint) {
+        return new GrowlerException(SqlState.INVALID_ARGUMENT, "The option " + key + " " + complaint).at(offset(key));
+    }
+
+    private Optional<Span> span(String key) {
+        return Optional.ofNullable(given.get(key)).map(Property::value);
+    }
+
+    private static Optional<Span> inside(Span value) {
+        var tokens = new Tokens(value);
+        int end = tokens.after(0);
+        return tokens.are(0, "(") && tokens.endsAt(end) && end > 2
+                ? Optional.of(tokens.span(1, end - 1))
+                : Optional.empty();
+    }
+}

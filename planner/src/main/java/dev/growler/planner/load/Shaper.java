@@ -1,0 +1,191 @@
+package dev.growler.planner.load;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.TypeName;
+import dev.growler.planner.statement.PlanContext;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Unwraps, flattens, extends and filters a source's rows, in that order. */
+final class Shaper {
+    /** A column, and how it is computed from the step before. */
+    private record Made(SourceRows.Column column, Sql value) {
+        static Made kept(SourceRows.Column column) {
+            return new Made(column, column.sql());
+        }
+
+        Stream<Made> fields(UnaryOperator<String> naming) {
+            return ((TypeName.StructOf) column.type())
+                    .fields().stream()
+                            .map(field -> new Made(
+                                    new SourceRows.Column(
+                                            naming.apply(field.name().text()), field.type(), column.role()),
+                                    Sql.of(
+                                            "struct_extract(?, ?)",
+                                            value,
+                                            Sql.string(field.name().text()))));
+        }
+    }
+
+    private final LoadOptions.Shaping shaping;
+    private final PlanContext context;
+
+    Shaper(LoadOptions.Shaping shaping, PlanContext context) {
+        this.shaping = shaping;
+        this.context = context;
+    }
+
+    SourceRows shape(SourceRows source) {
+        SourceRows rows = shaping.unwrap().map(field -> unwrap(source, field)).orElse(source);
+        if (shaping.flatten().isPresent()) {
+            rows = select(
+                    rows,
+                    rows.columns().stream()
+                            .map(Made::kept)
+                            .flatMap(this::flattenColumn)
+                            .toList(),
+                    Input.PROBLEM);
+        }
+        rows = extend(rows);
+        // A row that could not be read may well be one that counts.
+        return shaping.filter().isEmpty()
+                ? rows
+                : rows.where(Sql.of(
+                                "coalesce(CAST(? AS BOOLEAN), ? IS NOT NULL)",
+                                shaping.filter().get(),
+                                Input.PROBLEM))
+                        .withUserSql();
+    }
+
+    /** The path in the shaped row of a field of the source, if it gets there. */
+    Optional<List<String>> pathOf(List<String> source) {
+        List<String> envelope = shaping.unwrap().map(Shaper::steps).orElse(List.of());
+        if (source.size() <= envelope.size()
+                || !Names.fold(source.subList(0, envelope.size())).equals(Names.fold(envelope))) {
+            return Optional.empty();
+        }
+        List<String> path = source.subList(envelope.size(), source.size());
+        if (shaping.flatten().isEmpty()) {
+            return Optional.of(path);
+        }
+        int flat = path.indexOf("element") > 0 ? path.indexOf("element") : path.size();
+        String column = path.subList(0, flat).stream()
+                .map(SnakeCase::of)
+                .collect(Collectors.joining(shaping.flatten().get()));
+        return Optional.of(
+                Stream.concat(Stream.of(column), path.stream().skip(flat)).toList());
+    }
+
+    private static SourceRows unwrap(SourceRows envelopes, Identifier field) {
+        if (envelopes.columns().isEmpty()) {
+            return envelopes;
+        }
+        List<String> steps = steps(field);
+        Made row = Made.kept(envelopes.column(new Identifier(steps.get(0), field.offset())));
+        for (String step : steps.subList(1, steps.size())) {
+            row = Names.find(step, fieldsOf(row, field), made -> made.column().name())
+                    .orElseThrow(() -> new GrowlerException(
+                                    SqlState.UNKNOWN_COLUMN, "The source has no field " + field.text())
+                            .at(field.offset()));
+        }
+        var columns = new ArrayList<>(fieldsOf(row, field));
+        envelopes.columns().stream()
+                .filter(outer -> !Names.match(outer.name(), steps.get(0)) || steps.size() > 1)
+                .filter(outer -> Names.find(
+                                outer.name(), columns, made -> made.column().name())
+                        .isEmpty())
+                .forEach(outer -> columns.add(Made.kept(outer.as(SourceRows.Role.OUTSIDE))));
+        Sql empty = Input.problem(Sql.string(field.text()), Sql.string(null), Sql.string("the envelope holds no row"));
+        return select(
+                envelopes,
+                columns,
+                Sql.of("coalesce(?, CASE WHEN ? IS NULL THEN ? END)", Input.PROBLEM, row.value(), empty));
+    }
+
+    private static List<Made> fieldsOf(Made object, Identifier option) {
+        if (!(object.column().type() instanceof TypeName.StructOf)) {
+            throw new GrowlerException(
+                            SqlState.TYPE_MISMATCH,
+                            "Cannot unwrap %s: %s is not an object in every row"
+                                    .formatted(option.text(), object.column().name()))
+                    .at(option.offset());
+        }
+        return object.fields(UnaryOperator.identity()).toList();
+    }
+
+    private Stream<Made> flattenColumn(Made made) {
+        SourceRows.Column column = made.column();
+        return column.role() == SourceRows.Role.OUTSIDE
+                ? Stream.of(made)
+                : flatten(new Made(
+                        new SourceRows.Column(SnakeCase.of(column.name()), column.type(), column.role()),
+                        made.value()));
+    }
+
+    private Stream<Made> flatten(Made made) {
+        return made.column().type() instanceof TypeName.StructOf
+                ? made.fields(name -> made.column().name() + shaping.flatten().orElseThrow() + SnakeCase.of(name))
+                        .flatMap(this::flatten)
+                : Stream.of(made);
+    }
+
+    /** A column that is added takes the place of one with its name. */
+    private SourceRows extend(SourceRows rows) {
+        var list = new ArrayList<Sql>(shaping.added().stream().toList());
+        shaping.constants().forEach((name, text) -> list.add(Sql.of("? AS ?", Sql.string(text), Sql.name(name))));
+        shaping.fileColumn().ifPresent(name -> list.add(Sql.of("? AS ?", Input.FILE, Sql.name(name.text()))));
+        if (list.isEmpty() || rows.columns().isEmpty()) {
+            return rows;
+        }
+        SourceRows source = shaping.added().isPresent() ? rows.withUserSql() : rows;
+        List<SourceRows.Column> added =
+                context.reads().describe(Sql.of("SELECT ? FROM (?)", Sql.list(list), rows.query())).stream()
+                        .map(SourceRows.Column::of)
+                        .toList();
+        List<SourceRows.Column> kept = rows.columns().stream()
+                .filter(column -> added.stream().noneMatch(other -> Names.match(other.name(), column.name())))
+                .toList();
+        list.addAll(kept.stream().map(SourceRows.Column::sql).toList());
+        var columns = new ArrayList<SourceRows.Column>();
+        rows.columns()
+                .forEach(column -> columns.add(Names.find(column.name(), added, SourceRows.Column::name)
+                        .orElse(column)));
+        added.stream().filter(column -> rows.find(column.name()).isEmpty()).forEach(columns::add);
+        checkDistinct(added);
+        return source.with(Sql.of("SELECT ?, ? FROM (?)", Sql.list(list), Input.HIDDEN, rows.query()), columns);
+    }
+
+    private static SourceRows select(SourceRows from, List<Made> made, Sql problem) {
+        List<SourceRows.Column> columns = made.stream().map(Made::column).toList();
+        checkDistinct(columns);
+        var list = new ArrayList<>(made.stream()
+                .map(each -> Sql.of("? AS ?", each.value(), each.column().sql()))
+                .toList());
+        list.addAll(List.of(Input.FILE, Input.LINE, Sql.of("? AS ?", problem, Input.PROBLEM)));
+        return from.with(Sql.of("SELECT ? FROM (?)", Sql.list(list), from.query()), columns);
+    }
+
+    private static void checkDistinct(List<SourceRows.Column> columns) {
+        var seen = new HashSet<String>();
+        columns.stream()
+                .filter(column -> !seen.add(Names.fold(column.name())))
+                .findFirst()
+                .ifPresent(column -> {
+                    throw new GrowlerException(
+                            SqlState.INVALID_NAME, "Two columns of the source would both be called " + column.name());
+                });
+    }
+
+    private static List<String> steps(Identifier field) {
+        return List.of(field.text().split("\\.", -1));
+    }
+}

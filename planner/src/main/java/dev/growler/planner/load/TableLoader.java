@@ -1,0 +1,167 @@
+package dev.growler.planner.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.catalog.TableVersion;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.TransformCall;
+import dev.growler.planner.change.Columns;
+import dev.growler.planner.define.TableFitting;
+import dev.growler.planner.plan.Layout;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.TableLoad;
+import dev.growler.planner.read.Contents;
+import dev.growler.planner.read.Relation;
+import dev.growler.planner.read.ScanPlanner;
+import dev.growler.planner.statement.PlanContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.Types;
+
+/** Plans one table's part of a load. */
+final class TableLoader {
+    /** Gives the rows, reading text as the types that the table wants at each path of the shaped row. */
+    interface Source {
+        SourceRows rows(FileReader.Wanted wanted, boolean widen);
+    }
+
+    private static final String ADVICE = "; on_error = 'reject' would set such rows aside";
+
+    private final Name name;
+    private final LoadOptions options;
+    private final Staging staging;
+    private final PlanContext context;
+    private final Optional<TableVersion> existing;
+    private final TableIdentifier id;
+
+    TableLoader(Name name, LoadOptions options, Staging staging, PlanContext context) {
+        this.name = name;
+        this.options = options;
+        this.staging = staging;
+        this.context = context;
+        boolean isNew =
+                options.create() && context.scope().findTable(name.parts()).isEmpty();
+        this.existing = isNew ? Optional.empty() : Optional.of(context.scope().table(name));
+        this.id = existing.map(TableVersion::id).orElseGet(() -> context.scope().newName(name));
+    }
+
+    TableIdentifier id() {
+        return id;
+    }
+
+    Optional<TableVersion> existing() {
+        return existing;
+    }
+
+    TableLoad plan(Selection selection, Source source, List<TransformCall> partitioning, Rejects rejects) {
+        Optional<TableVersion> kept =
+                existing.filter(table -> options.schemaMode() != LoadOptions.SchemaMode.OVERWRITE);
+        kept.ifPresent(table -> TableFitting.checkPartitioning(table, partitioning));
+        List<Identifier> keyNames = keyNames();
+        if (selection.isRepeat()) {
+            return TableLoad.skipped(id, selection.skipped());
+        }
+        existing.ifPresent(ScanPlanner::checkWhole);
+        Fit fit = kept.map(table -> Fit.toExisting(table, source, options, context))
+                .orElseGet(() -> Fit.toNew(name, existing, source, keyNames, partitioning, options, context));
+        TableMetadata metadata = fit.fitting().metadata();
+        List<Types.NestedField> key = columns(keyNames, fit.rows(), metadata.schema());
+        var checked = new CheckedRows(fit.rows(), metadata.schema(), key, options);
+
+        // A quick reading cannot tell where a bad row is, so it fails, and a careful one follows.
+        boolean rejecting = options.rejecting().isPresent() && !fit.rows().provisional();
+        Sql query = rejecting ? checked.query() : CheckedRows.failOnProblem(checked.query(), ADVICE);
+        Read rows = fit.rows().plan(query, context);
+        if (options.rejecting().isPresent() || options.mode().merges()) {
+            rows = Read.of(Sql.of("SELECT *, rowid AS ? FROM ?", KeyedWrite.NUMBER, Sql.name(staging.stage(rows))));
+        }
+        long rejected = options.rejecting().isPresent() ? rejects.take(Optional.of(id), rows.query()) : 0;
+        rows = rejecting ? rows.with(Sql.of("FROM (?) WHERE ? IS NULL", rows.query(), Input.PROBLEM)) : rows;
+
+        var write = new LoadWrite(
+                id,
+                Layout.of(metadata).with(options.properties()),
+                kept.map(table -> table.under(metadata)),
+                name.offset(),
+                context);
+        Plan plan = switch (options.mode()) {
+            case APPEND -> write.append(rows);
+            case REPLACE -> write.replace(rows);
+            case UPSERT -> keyed(write, key, fit, checked).upsert(rows.query());
+            case DELETE_INSERT -> keyed(write, key, fit, checked).deleteInsert(rows.query());
+        };
+        long discarded = kept.isPresent() ? 0 : existing.map(this::count).orElse(0L);
+        return new TableLoad(
+                id,
+                fit.fitting().edits(),
+                Optional.of(plan),
+                selection.note(),
+                options.summary(),
+                options.mode() == LoadOptions.Mode.REPLACE && !options.allowEmpty(),
+                Optional.of(new TableLoad.Tally(selection.files().size(), selection.skipped(), rejected, discarded)));
+    }
+
+    private KeyedWrite keyed(LoadWrite write, List<Types.NestedField> key, Fit fit, CheckedRows checked) {
+        Schema schema = fit.fitting().metadata().schema();
+        List<Types.NestedField> given = schema.columns().stream()
+                .filter(column -> checked.sourceOf(column).isPresent())
+                .toList();
+        return new KeyedWrite(
+                write,
+                options.merging(),
+                key,
+                columns(options.merging().mergeKey(), fit.rows(), schema),
+                given,
+                staging,
+                context);
+    }
+
+    private List<Identifier> keyNames() {
+        List<Identifier> key = options.merging().primaryKey();
+        if (key.isEmpty() && options.mode().merges()) {
+            key = existing.stream()
+                    .flatMap(table -> new TreeSet<>(table.schema().identifierFieldNames()).stream())
+                    .map(column -> new Identifier(column, name.offset()))
+                    .toList();
+        }
+        boolean needsKey = options.mode().merges()
+                && (options.merging().isByKeyAlone()
+                        || !options.merging().order().isEmpty());
+        if (key.isEmpty() && needsKey) {
+            String others = options.mode() == LoadOptions.Mode.UPSERT
+                            || !options.merging().isByKeyAlone()
+                    ? ""
+                    : ", a merge_key or a destination_scope";
+            throw new GrowlerException(
+                            SqlState.INVALID_ARGUMENT,
+                            "Table %s has no primary key, so this load needs a primary_key%s".formatted(id, others))
+                    .at(name.offset());
+        }
+        return key;
+    }
+
+    /** Both sides must have them, unless the source is so empty that it has no columns. */
+    private static List<Types.NestedField> columns(List<Identifier> names, SourceRows source, Schema schema) {
+        return names.stream()
+                .map(column -> Columns.column(
+                        schema,
+                        source.columns().isEmpty()
+                                ? column
+                                : new Identifier(source.stored(column).name(), column.offset())))
+                .toList();
+    }
+
+    private long count(TableVersion table) {
+        Relation rows = context.reads().hidden(new Contents.Stored(table, false));
+        return Long.parseLong(requireNonNull(context.evaluate(Sql.of("(SELECT count(*) FROM ?)", rows.name()))));
+    }
+}

@@ -1,0 +1,45 @@
+package dev.growler.planner.plan;
+
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.loads.LoadNote;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/**
+ * One table's part of a COPY INTO.
+ *
+ * @param first the edits that create the table or change its columns
+ * @param write empty if there is nothing new to load
+ * @param summary what the snapshot's summary is given
+ * @param needsRows whether a write of no rows is an error
+ * @param tally what the result says of the table, unless it is left out of that
+ */
+public record TableLoad(
+        TableIdentifier table,
+        List<CatalogEdit> first,
+        Optional<Plan> write,
+        LoadNote note,
+        Map<String, String> summary,
+        boolean needsRows,
+        Optional<Tally> tally) {
+
+    /** @param discarded the rows that go with a definition which is replaced */
+    public record Tally(long filesLoaded, long filesSkipped, long rejected, long discarded) {}
+
+    public static TableLoad skipped(TableIdentifier table, long files) {
+        return new TableLoad(
+                table,
+                List.of(),
+                Optional.empty(),
+                LoadNote.NONE,
+                Map.of(),
+                false,
+                Optional.of(new Tally(0, files, 0, 0)));
+    }
+
+    public TableLoad withTally(Optional<Tally> other) {
+        return new TableLoad(table, first, write, note, summary, needsRows, other);
+    }
+}
