@@ -22,6 +22,7 @@ import dev.growler.planner.context.Scope;
 import dev.growler.planner.statement.Placeholders;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -101,6 +102,14 @@ public final class Session implements AutoCloseable {
         if (rows != null) {
             rows.cancel();
         }
+    }
+
+    /** Gives a gauge of the running statement's present step, which any thread may read. */
+    public Supplier<OptionalDouble> trackProgress() {
+        return inTurn(() -> {
+            state.duck().trackProgress();
+            return state.duck()::progress;
+        });
     }
 
     public String catalog() {

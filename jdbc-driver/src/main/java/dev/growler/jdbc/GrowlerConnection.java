@@ -16,11 +16,13 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One session of the engine. */
@@ -145,6 +147,12 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     /** Makes all later statements a dry run. There is no way back. */
     public void rehearseScript() throws SQLException {
         control(Transactions::rehearse);
+    }
+
+    /** Gives a gauge of the running statement's present step, from 0 to 1, which any thread may read. */
+    public Supplier<OptionalDouble> trackProgress() throws SQLException {
+        checkOpen();
+        return Errors.translating(session::trackProgress);
     }
 
     /** Whether a BEGIN still waits for its COMMIT or ROLLBACK. */

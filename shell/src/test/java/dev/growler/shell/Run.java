@@ -37,6 +37,7 @@ record Run(int status, String out, String err) {
                     new Output(out, terminalWidth.isPresent()),
                     new PrintStream(err, true, UTF_8),
                     false,
+                    false,
                     terminalWidth);
             String[] all = Stream.concat(Stream.of(warehouse.toString()), Stream.of(arguments))
                     .toArray(String[]::new);

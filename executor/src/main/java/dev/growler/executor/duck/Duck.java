@@ -17,12 +17,14 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -161,6 +163,24 @@ public final class Duck implements AutoCloseable {
             statement.execute(sql.text());
         } catch (SQLException e) {
             throw errors.explain(e, sql);
+        }
+    }
+
+    public void trackProgress() {
+        finish(Sql.of(
+                "SET enable_progress_bar_print = false; SET enable_progress_bar = true; SET progress_bar_time = 0"));
+    }
+
+    /** How much of the running query is done, from 0 to 1, if DuckDB can tell. Any thread may ask. */
+    public OptionalDouble progress() {
+        try {
+            double percent = running instanceof DuckDBPreparedStatement query
+                    ? query.getQueryProgress().getPercentage()
+                    : -1;
+            return percent > 0 ? OptionalDouble.of(Math.min(1, percent / 100)) : OptionalDouble.empty();
+        } catch (SQLException e) {
+            // It has just ended.
+            return OptionalDouble.empty();
         }
     }
 

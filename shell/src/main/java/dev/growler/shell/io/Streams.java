@@ -12,9 +12,16 @@ import java.util.OptionalInt;
  * A run's standard streams.
  *
  * @param terminalInput whether standard input is a terminal
+ * @param terminalErrors whether standard error is a terminal on which a line can be written over
  * @param terminalWidth present if standard output is a terminal of known width
  */
-public record Streams(InputStream in, Output out, PrintStream err, boolean terminalInput, OptionalInt terminalWidth) {
+public record Streams(
+        InputStream in,
+        Output out,
+        PrintStream err,
+        boolean terminalInput,
+        boolean terminalErrors,
+        OptionalInt terminalWidth) {
 
     public static Streams system() {
 
@@ -24,10 +31,11 @@ public record Streams(InputStream in, Output out, PrintStream err, boolean termi
                 new Output(new FileOutputStream(FileDescriptor.out), isTerminal("output")),
                 new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
                 isTerminal("input"),
+                isTerminal("error") && !"dumb".equals(System.getenv("TERM")),
                 width > 0 ? OptionalInt.of(width) : OptionalInt.empty());
     }
 
-    /** Java 17 can only ask whether both streams are a terminal, so the launcher tells of each. */
+    /** Java 17 can only ask whether input and output are both a terminal, so the launcher tells of each. */
     @SuppressWarnings("SystemConsoleNull")
     private static boolean isTerminal(String stream) {
         String told = System.getProperty("growler.terminal." + stream);

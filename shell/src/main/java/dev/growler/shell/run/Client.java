@@ -14,7 +14,9 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scripts on one connection, which it owns, and reports what each statement did. */
@@ -28,6 +30,7 @@ public final class Client implements AutoCloseable {
 
     private final GrowlerConnection connection;
     private final Reporter reporter;
+    private final Supplier<OptionalDouble> progress;
     /** Held while the connection works. It is fair, so that a shutdown comes before the script's next statement. */
     private final ReentrantLock working = new ReentrantLock(true);
 
@@ -39,6 +42,7 @@ public final class Client implements AutoCloseable {
     public Client(Connection connection, Reporter reporter) throws SQLException {
         this.connection = connection.unwrap(GrowlerConnection.class);
         this.reporter = reporter;
+        this.progress = reporter.terminal().isPresent() ? this.connection.trackProgress() : OptionalDouble::empty;
         Runtime.getRuntime().addShutdownHook(shutdownHook);
     }
 
@@ -87,7 +91,7 @@ public final class Client implements AutoCloseable {
         try (Statement statement = connection.createStatement()) {
             running = statement;
             statement.setEscapeProcessing(false);
-            if (statement.execute(source.sql())) {
+            if (execute(statement, source.sql())) {
                 reporter.result(new Cursor(statement.getResultSet(), () -> cancelled));
             } else {
                 ChangeSummary.of(source.span(), statement.getLargeUpdateCount()).ifPresent(reporter::remark);
@@ -102,6 +106,15 @@ public final class Client implements AutoCloseable {
         } finally {
             running = null;
             working.unlock();
+        }
+    }
+
+    private boolean execute(Statement statement, String sql) throws SQLException {
+        Optional<ProgressLine> line = reporter.terminal().map(terminal -> new ProgressLine(terminal, progress));
+        try {
+            return statement.execute(sql);
+        } finally {
+            line.ifPresent(ProgressLine::close);
         }
     }
 

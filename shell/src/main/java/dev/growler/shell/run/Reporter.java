@@ -6,7 +6,9 @@ import dev.growler.shell.format.ResultWriter;
 import dev.growler.shell.io.DisplayText;
 import dev.growler.shell.io.Streams;
 import dev.growler.shell.script.ScriptStatement;
+import java.io.PrintStream;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Sends results, remarks and errors each to its stream, in the order in which they happen. */
@@ -37,6 +39,11 @@ public final class Reporter {
         if (terminalWidth.isPresent() && columns > 0) {
             terminalWidth = OptionalInt.of(columns);
         }
+    }
+
+    /** Where progress can be shown, if anywhere. */
+    Optional<PrintStream> terminal() {
+        return Optional.of(streams.err()).filter(err -> streams.terminalErrors());
     }
 
     void result(Cursor rows) throws SQLException {
