@@ -1,4 +1,4 @@
-package dev.growler.tests.transactions;
+package dev.growler.tests;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,10 +8,10 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Another Java process with the tests' class path. Its temporary files lie in a folder of the test's. */
-final class Child {
+public final class Child {
     private Child() {}
 
-    static Process start(Class<?> main, Path scratch, Object... arguments) throws IOException {
+    public static Process start(Class<?> main, Path scratch, Object... arguments) throws IOException {
         var command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",

@@ -59,7 +59,7 @@ final class SourceFiles implements FileReader {
 
     /** The size and two checksums. They tell an edit as surely as a hash of 64 bits, at a tenth of the cost. */
     List<String> fingerprints(List<Path> files) {
-        ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
+        ByteBuffer buffer = ByteBuffer.allocateDirect(BUFFER_BYTES);
         return files.stream().map(file -> fingerprint(file, buffer)).toList();
     }
 
@@ -83,8 +83,8 @@ final class SourceFiles implements FileReader {
         try (FileChannel channel = FileChannel.open(file)) {
             while (channel.read(buffer.clear()) >= 0) {
                 workspace.duck().checkCancelled();
-                one.update(buffer.array(), 0, buffer.position());
-                other.update(buffer.array(), 0, buffer.position());
+                one.update(buffer.flip());
+                other.update(buffer.rewind());
             }
         } catch (IOException e) {
             throw Disk.failure("read", file, e);

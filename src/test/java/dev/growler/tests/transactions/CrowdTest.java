@@ -3,6 +3,7 @@ package dev.growler.tests.transactions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.growler.tests.Child;
 import dev.growler.tests.Warehouse;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.growler.catalog.storage.Disk;
+import dev.growler.tests.Child;
 import dev.growler.tests.Warehouse;
 import java.io.BufferedReader;
 import java.io.IOException;

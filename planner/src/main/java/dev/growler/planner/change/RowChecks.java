@@ -1,5 +1,7 @@
 package dev.growler.planner.change;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.catalog.types.FieldPaths;
 import dev.growler.common.RaisedError;
 import dev.growler.common.Sql;
@@ -76,7 +78,7 @@ public final class RowChecks {
         Types.NestedField field = schema.findField(fieldId);
         while (parents.containsKey(field.fieldId())) {
             Types.NestedField child = field;
-            Types.NestedField parent = schema.findField(parents.get(child.fieldId()));
+            Types.NestedField parent = schema.findField(requireNonNull(parents.get(child.fieldId())));
             UnaryOperator<Sql> inner = test;
             test = value -> within(parent, child, value, inner, child.fieldId());
             field = parent;

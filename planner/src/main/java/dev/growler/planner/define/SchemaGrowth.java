@@ -38,6 +38,8 @@ public final class SchemaGrowth {
     }
 
     /**
+     * Gives no edit if the table fits as it is.
+     *
      * @param merge whether fields may be added and widened
      * @param open those of the {@link UntypedFields} that still hold no value
      */

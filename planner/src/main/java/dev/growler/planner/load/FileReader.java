@@ -17,6 +17,8 @@ public interface FileReader {
     }
 
     /**
+     * What to read, and as what.
+     *
      * @param widen whether a column whose values do not fit its wanted type may have one that Iceberg can promote that to
      */
     record Request(List<Path> files, FileOptions options, Wanted wanted, boolean widen) {}

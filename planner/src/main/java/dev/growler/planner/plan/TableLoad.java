@@ -25,7 +25,11 @@ public record TableLoad(
         boolean needsRows,
         Optional<Tally> tally) {
 
-    /** @param discarded the rows that go with a definition which is replaced */
+    /**
+     * What is known before the write.
+     *
+     * @param discarded the rows that go with a definition which is replaced
+     */
     public record Tally(long filesLoaded, long filesSkipped, long rejected, long discarded) {}
 
     public static TableLoad skipped(TableIdentifier table, long files) {
