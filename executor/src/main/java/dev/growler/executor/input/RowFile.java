@@ -1,0 +1,16 @@
+package dev.growler.executor.input;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** A file whose values are spelled out, so that their types have to be found. It can be read many times. */
+interface RowFile {
+    SourceFile file();
+
+    /** The columns that it has even without rows. */
+    List<String> declared();
+
+    /** Gives the rows to the visitor, for as long as that returns true. */
+    void read(Predicate<Row> visitor) throws IOException;
+}
