@@ -17,7 +17,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FindTest extends Inputs {
     @BeforeEach
     void fill() throws IOException {
-        for (String name : List.of("a1.csv", "a[1].csv", "b.json", "_x.csv", "_SUCCESS", ".a.csv", "~$c.xlsx", "d/e/f.csv", "d/_temporary/g.csv", "_day=1/h.csv")) {
+        for (String name : List.of(
+                "a1.csv",
+                "a[1].csv",
+                "b.json",
+                "_x.csv",
+                "_SUCCESS",
+                ".a.csv",
+                "~$c.xlsx",
+                "d/e/f.csv",
+                "d/_temporary/g.csv",
+                "_day=1/h.csv")) {
             write(name, "");
         }
         duck.run(Sql.of("SET file_search_path = ?", Sql.string(folder.toString())));

@@ -12,7 +12,6 @@ import dev.growler.executor.input.InputFiles;
 import dev.growler.planner.load.FileOptions;
 import dev.growler.planner.load.FileReader;
 import dev.growler.planner.load.Input;
-import org.apache.iceberg.types.Type;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.iceberg.types.Type;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,7 +34,8 @@ abstract class Inputs {
      * @param rows the good ones, with bars between their values
      * @param problems line, column, value and reason of each other row
      */
-    record Reading(String columns, List<String> rows, List<String> problems, List<String> notices, boolean provisional) {}
+    record Reading(
+            String columns, List<String> rows, List<String> problems, List<String> notices, boolean provisional) {}
 
     static Duck duck;
 
@@ -83,9 +84,17 @@ abstract class Inputs {
 
     FileReader.Request request(List<Path> files) {
         var given = new FileOptions(
-                option("format"), option("delimiter"), option("header").map(Boolean::valueOf), option("skip").map(Long::valueOf),
-                option("encoding"), option("date_format"), option("decimal_separator"), option("null").map(List::of), option("sheet"));
-        return new FileReader.Request(files, given, path -> Optional.ofNullable(wanted.get(String.join(".", path))), widen);
+                option("format"),
+                option("delimiter"),
+                option("header").map(Boolean::valueOf),
+                option("skip").map(Long::valueOf),
+                option("encoding"),
+                option("date_format"),
+                option("decimal_separator"),
+                option("null").map(List::of),
+                option("sheet"));
+        return new FileReader.Request(
+                files, given, path -> Optional.ofNullable(wanted.get(String.join(".", path))), widen);
     }
 
     <T> T with(boolean careful, Function<FileReader, T> use) {
@@ -106,13 +115,21 @@ abstract class Inputs {
         var problems = new ArrayList<String>();
         Sql values = input.columns().isEmpty()
                 ? Sql.NULL
-                : Sql.list(input.columns(), column -> Sql.of("coalesce(CAST(? AS VARCHAR), 'NULL')", Sql.name(column.name())));
+                : Sql.list(
+                        input.columns(),
+                        column -> Sql.of("coalesce(CAST(? AS VARCHAR), 'NULL')", Sql.name(column.name())));
         duck.forEach(
                 Sql.of(
                         "SELECT concat_ws('|', ?), CASE WHEN p IS NOT NULL THEN concat_ws('|', ?, p.name, p.value, p.reason) END FROM (SELECT *, ? AS p FROM (?))",
-                        values, Input.LINE, Input.PROBLEM, input.query()),
-                row -> (row.getString(2) == null ? rows : problems).add(requireNonNullElse(row.getString(2), row.getString(1))));
-        String columns = input.columns().stream().map(column -> column.name() + " " + column.type()).collect(Collectors.joining(", "));
+                        values,
+                        Input.LINE,
+                        Input.PROBLEM,
+                        input.query()),
+                row -> (row.getString(2) == null ? rows : problems)
+                        .add(requireNonNullElse(row.getString(2), row.getString(1))));
+        String columns = input.columns().stream()
+                .map(column -> column.name() + " " + column.type())
+                .collect(Collectors.joining(", "));
         return new Reading(columns, rows, problems, input.notices(), input.provisional());
     }
 }

@@ -16,10 +16,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MalformedTest extends Inputs {
     @Test
     void aRowWithOtherFieldsIsAProblemOnItsLine() throws IOException {
-        Reading reading = csv("id,name,note\n1,\"two\nlines\",\n\n2,Smith,John,\n3,x\n4,\"a \"\"b\"\"\",5\" disk\nid,name,note\n5,y,z\n");
+        Reading reading = csv(
+                "id,name,note\n1,\"two\nlines\",\n\n2,Smith,John,\n3,x\n4,\"a \"\"b\"\"\",5\" disk\nid,name,note\n5,y,z\n");
         assertThat(reading.rows()).containsExactly("1|two\nlines|NULL", "4|a \"b\"|5\" disk", "5|y|z");
-        assertThat(reading.problems()).containsExactly(
-                "5|2,Smith,John,|it has 4 fields instead of 3", "6|3,x|it has 2 fields instead of 3", "8|id,name,note|it repeats the header");
+        assertThat(reading.problems())
+                .containsExactly(
+                        "5|2,Smith,John,|it has 4 fields instead of 3",
+                        "6|3,x|it has 2 fields instead of 3",
+                        "8|id,name,note|it repeats the header");
     }
 
     @Test
@@ -32,9 +36,10 @@ class MalformedTest extends Inputs {
     void totalsAndUnitsAreProblems() throws IOException {
         Reading reading = csv("id,weight\n,kg\n1,2.5\n2,3.5\n3,1\nTotal,7\n");
         assertThat(reading.rows()).hasSize(3);
-        assertThat(reading.problems()).satisfiesExactly(
-                units -> assertThat(units).startsWith("2|").contains("units"),
-                totals -> assertThat(totals).startsWith("6|Total,7|").contains("totals"));
+        assertThat(reading.problems())
+                .satisfiesExactly(
+                        units -> assertThat(units).startsWith("2|").contains("units"),
+                        totals -> assertThat(totals).startsWith("6|Total,7|").contains("totals"));
         assertThat(csv("sex,n\nmale,1\nTotal,1\nmale,2\nTotal,2\n").problems()).isEmpty();
     }
 
@@ -53,17 +58,25 @@ class MalformedTest extends Inputs {
 
     @Test
     void brokenJsonSpoilsOnlyItsLine() throws IOException {
-        Reading reading = read(write("a.jsonl", "{\"a\": \n{\"a\": 1}\n[2]\n{\"a\": 3, \"a\": 4}\n{\"b\": \"\\ud800\"}\n{\"a\": 5"));
+        Reading reading = read(
+                write("a.jsonl", "{\"a\": \n{\"a\": 1}\n[2]\n{\"a\": 3, \"a\": 4}\n{\"b\": \"\\ud800\"}\n{\"a\": 5"));
         assertThat(reading.rows()).containsExactly("1|NULL");
-        assertThat(reading.problems()).zipSatisfy(
-                List.of("1|.*not valid JSON.*", "3|.*not a JSON object", "4|.*twice.*", "5|b|.*surrogate.*", "6|.*not valid JSON.*"),
-                (problem, pattern) -> assertThat(problem).matches(pattern.replace("|", "\\|")));
+        assertThat(reading.problems())
+                .zipSatisfy(
+                        List.of(
+                                "1|.*not valid JSON.*",
+                                "3|.*not a JSON object",
+                                "4|.*twice.*",
+                                "5|b|.*surrogate.*",
+                                "6|.*not valid JSON.*"),
+                        (problem, pattern) -> assertThat(problem).matches(pattern.replace("|", "\\|")));
         assertThatThrownBy(() -> json("[{'a': 1},\n{'a': 2}")).hasMessageContainingAll("line 2", "not valid JSON");
     }
 
     @Test
     void headersMayBeOddOrMissing() throws IOException {
-        assertThat(csv(",a,A,a_2\n0,x,y,z\n").columns()).isEqualTo("a VARCHAR, A_3 VARCHAR, a_2 VARCHAR, column1 BIGINT");
+        assertThat(csv(",a,A,a_2\n0,x,y,z\n").columns())
+                .isEqualTo("a VARCHAR, A_3 VARCHAR, a_2 VARCHAR, column1 BIGINT");
         assertThat(csv("land,2023,2024\nDE,1,2\n").rows()).containsExactly("DE|1|2");
         assertThat(csv("a,b\n").columns()).isEqualTo("a \"NULL\", b \"NULL\"");
         assertThat(csv("").rows()).isEmpty();
@@ -79,7 +92,8 @@ class MalformedTest extends Inputs {
         options.put("encoding", "utf-16le");
         assertThat(read(unmarked).rows()).containsExactly("1|2");
         options.put("encoding", "utf-8");
-        assertThatThrownBy(() -> read(write("b.csv", "a\né\n".getBytes("windows-1252")))).hasMessageContaining("encoding");
+        assertThatThrownBy(() -> read(write("b.csv", "a\né\n".getBytes("windows-1252"))))
+                .hasMessageContaining("encoding");
     }
 
     @Test

@@ -17,7 +17,9 @@ class ParquetInputTest extends Inputs {
         parquet("k=9/a1.parquet", "SELECT 0 AS k");
         Path file = parquet("k=9/a[1].parquet", "SELECT 1::SMALLINT AS k, 'x' AS filename, 7 AS file_row_number");
         assertThat(read(file).columns()).isEqualTo("k SMALLINT, filename VARCHAR, file_row_number INTEGER");
-        assertThat(read(file, write("packed", Zstd.compress(Files.readAllBytes(file)))).rows()).containsExactly("1|x|7", "1|x|7");
+        assertThat(read(file, write("packed", Zstd.compress(Files.readAllBytes(file))))
+                        .rows())
+                .containsExactly("1|x|7", "1|x|7");
     }
 
     @Test
@@ -28,14 +30,19 @@ class ParquetInputTest extends Inputs {
                 write("3.csv", "id,s,note\n3,,n\n"),
                 parquet("4.parquet", "SELECT 4 AS id, {a: 4} AS s"));
         assertThat(reading.columns()).isEqualTo("id BIGINT, s STRUCT(a INTEGER, b VARCHAR), note VARCHAR");
-        assertThat(reading.rows()).containsExactly(
-                "1|{'a': 1, 'b': NULL}|NULL", "3000000000|{'a': 2, 'b': x}|NULL", "3|NULL|n", "4|{'a': 4, 'b': NULL}|NULL");
+        assertThat(reading.rows())
+                .containsExactly(
+                        "1|{'a': 1, 'b': NULL}|NULL",
+                        "3000000000|{'a': 2, 'b': x}|NULL",
+                        "3|NULL|n",
+                        "4|{'a': 4, 'b': NULL}|NULL");
     }
 
     @Test
     void aValueThatTheCommonTypeWouldRoundIsAProblem() throws IOException {
         Reading reading = read(
-                parquet("1.parquet", "SELECT unnest([1, 9007199254740993]) AS v"), parquet("2.parquet", "SELECT 0.5::DOUBLE AS v"));
+                parquet("1.parquet", "SELECT unnest([1, 9007199254740993]) AS v"),
+                parquet("2.parquet", "SELECT 0.5::DOUBLE AS v"));
         assertThat(reading.rows()).containsExactly("1.0", "0.5");
         assertThat(reading.problems()).singleElement().asString().startsWith("2|v|9007199254740993|");
     }

@@ -28,16 +28,20 @@ class QuickReadingTest extends Inputs {
     /** A plain value, whether JSON has it in quotes, the types that a table may want for it, and what comes near it. */
     private record Kind(String plain, boolean quoted, String types, String near) {}
 
-    private static final String NUMBERS = "0~-0~-0.0~007~-007~00.5~+1~+1.5~1.0~1.50~1.~.5~-.5~1e3~1E-2~0e0~1e400~1e-400~1e39~1_0~0x1F~0b1~1,5~1,234"
-            + "~1.234~1.235 ~ 1~1 2~- 1~--1~1e~1e+~1.5f~NaN~nan~-nan~inf~INF~-inf~Infinity~2147483648~16777217~9007199254740993~-9223372036854775808"
-            + "~9223372036854775808~0.30000000000000004~0.12345678901234567~1234567890123456.7~123456789012345678.91~0.1234567~1e+16~1e-07~100.999";
-    private static final String MOMENTS = "2024-02-29~2023-02-29~2024-1-5~2024/01/05~24-01-05~0024-01-05~0000-01-01~12024-1-05~13/01/2024~infinity~epoch"
-            + "~2024-01-05 ~2024-01-05 00:00:00~2024-01-05T10:00:00.5~2024-01-05 10:00~2024-01-05 24:00:00~2024-01-05 10:00:60~2024-01-05 10:00:00.1234567"
-            + "~2024-01-05T10:00:00Z~2024-01-05 10:00:00-03:30~1500-01-05 10:00:00+14~2024-01-05 10:00:00 CET~10:00~24:00:00~10:00:00+01~23:59:59.999999";
-    private static final String WORDS = "~ ~\t~x~ x ~TRUE~False~t~yes~1~true ~Total~total: ~v~null~NULL~é\u00a0~\u00a0~a\0b~\"\"~\"a\"\"b\"~\"a\nb\"~\"a\r\nb\"~\"\n\""
-            + "~ \"a\"~  \"a\"~\t\"a\"~\"a\" ~\"a\"\t~\"a\"b~\"a\" \"b\"~a\"b~\"a~a,b~a,~a\rb~\\~\"a\\\"~#a";
-    private static final String JSON = "null~{}~[]~[1]~[1.5,null]~[1,]~{\"a\":1}~{\"a\":1,\"a\":2}~{\"A\":1}~{\"b\":1}~{\"a\":007}~\"\\u00e9\\n\\u0000\"~\"\\ud800\""
-            + "~\"\\q\"~1,\"v\":2~1,\"w\":2~1}{\"v\":2~1,\n\"k\":2~1,";
+    private static final String NUMBERS =
+            "0~-0~-0.0~007~-007~00.5~+1~+1.5~1.0~1.50~1.~.5~-.5~1e3~1E-2~0e0~1e400~1e-400~1e39~1_0~0x1F~0b1~1,5~1,234"
+                    + "~1.234~1.235 ~ 1~1 2~- 1~--1~1e~1e+~1.5f~NaN~nan~-nan~inf~INF~-inf~Infinity~2147483648~16777217~9007199254740993~-9223372036854775808"
+                    + "~9223372036854775808~0.30000000000000004~0.12345678901234567~1234567890123456.7~123456789012345678.91~0.1234567~1e+16~1e-07~100.999";
+    private static final String MOMENTS =
+            "2024-02-29~2023-02-29~2024-1-5~2024/01/05~24-01-05~0024-01-05~0000-01-01~12024-1-05~13/01/2024~infinity~epoch"
+                    + "~2024-01-05 ~2024-01-05 00:00:00~2024-01-05T10:00:00.5~2024-01-05 10:00~2024-01-05 24:00:00~2024-01-05 10:00:60~2024-01-05 10:00:00.1234567"
+                    + "~2024-01-05T10:00:00Z~2024-01-05 10:00:00-03:30~1500-01-05 10:00:00+14~2024-01-05 10:00:00 CET~10:00~24:00:00~10:00:00+01~23:59:59.999999";
+    private static final String WORDS =
+            "~ ~\t~x~ x ~TRUE~False~t~yes~1~true ~Total~total: ~v~null~NULL~é\u00a0~\u00a0~a\0b~\"\"~\"a\"\"b\"~\"a\nb\"~\"a\r\nb\"~\"\n\""
+                    + "~ \"a\"~  \"a\"~\t\"a\"~\"a\" ~\"a\"\t~\"a\"b~\"a\" \"b\"~a\"b~\"a~a,b~a,~a\rb~\\~\"a\\\"~#a";
+    private static final String JSON =
+            "null~{}~[]~[1]~[1.5,null]~[1,]~{\"a\":1}~{\"a\":1,\"a\":2}~{\"A\":1}~{\"b\":1}~{\"a\":007}~\"\\u00e9\\n\\u0000\"~\"\\ud800\""
+                    + "~\"\\q\"~1,\"v\":2~1,\"w\":2~1}{\"v\":2~1,\n\"k\":2~1,";
     private static final List<Kind> KINDS = List.of(
             new Kind("12", false, "int long double float decimal(9,2) string", NUMBERS),
             new Kind("1.5", false, "double float decimal(5,2) decimal(38,18) string", NUMBERS),
@@ -51,10 +55,16 @@ class QuickReadingTest extends Inputs {
 
     @Test
     void plainFilesAreReadQuickly() throws IOException {
-        String row = "-12,0.30000000000000004,true,2024-01-31,2024-01-31 10:00:00.5,2024-01-31T10:00:00Z,10:00:00, a b ,\"x,\"\"y\",\r\n";
-        String object = "{'a':-12,'b':0.30000000000000004,'c':[true,null],'d':{'x':'2024-01-31','y':null},'e':'a\\'b'}\n{'e':'', 'a': 1}\n".replace('\'', '"');
+        String row =
+                "-12,0.30000000000000004,true,2024-01-31,2024-01-31 10:00:00.5,2024-01-31T10:00:00Z,10:00:00, a b ,\"x,\"\"y\",\r\n";
+        String object =
+                "{'a':-12,'b':0.30000000000000004,'c':[true,null],'d':{'x':'2024-01-31','y':null},'e':'a\\'b'}\n{'e':'', 'a': 1}\n"
+                        .replace('\'', '"');
         for (List<Path> files : List.of(
-                List.of(write("k=1/a[1].csv", "\ufeffa,b,c,d,e,f,g,h,i,k\r\n" + row.repeat(PLAIN_ROWS)), write("b.tsv", "B\tl\n1\t\n"), write("c.csv", "a\n1\n")),
+                List.of(
+                        write("k=1/a[1].csv", "\ufeffa,b,c,d,e,f,g,h,i,k\r\n" + row.repeat(PLAIN_ROWS)),
+                        write("b.tsv", "B\tl\n1\t\n"),
+                        write("c.csv", "a\n1\n")),
                 List.of(write("a.jsonl", object.repeat(PLAIN_ROWS))),
                 List.of(write("a.json", "[" + object.replace("\n", ",\n").repeat(PLAIN_ROWS) + "{}]")))) {
             Reading quick = read(false, files);
@@ -65,7 +75,10 @@ class QuickReadingTest extends Inputs {
 
     @Test
     void aLateByteOfAnotherEncodingFailsIt() throws IOException {
-        List<Path> file = List.of(write("a.csv", ("a,b\n" + "1,some words to fill the buffers\n".repeat(4 * PLAIN_ROWS) + "2,é\n").getBytes("windows-1252")));
+        List<Path> file = List.of(write(
+                "a.csv",
+                ("a,b\n" + "1,some words to fill the buffers\n".repeat(4 * PLAIN_ROWS) + "2,é\n")
+                        .getBytes("windows-1252")));
         assertThatThrownBy(() -> read(false, file)).isInstanceOf(GrowlerException.class);
         assertThat(read(true, file).rows()).endsWith("2|é");
     }
@@ -87,7 +100,9 @@ class QuickReadingTest extends Inputs {
             try {
                 quick = read(false, List.of(file));
             } catch (GrowlerException e) {
-                assertThat(e.state()).as(e.getMessage()).isIn(SqlState.INVALID_DATA, SqlState.INVALID_CAST, SqlState.OUT_OF_RANGE);
+                assertThat(e.state())
+                        .as(e.getMessage())
+                        .isIn(SqlState.INVALID_DATA, SqlState.INVALID_CAST, SqlState.OUT_OF_RANGE);
                 continue;
             }
             String text = Files.readString(file);
@@ -105,7 +120,9 @@ class QuickReadingTest extends Inputs {
     private Path table(SplittableRandom random, Kind kind, String odd) throws IOException {
         String row = pick(random, "%2$s,%1$s\n~%1$s,%2$s\n~%1$s;%2$s\r\n~%2$s\t%1$s\n", "~");
         String last = row.formatted(odd, pick(random, "1~1~", "~"));
-        return write("a.csv", row.formatted("v", "k") + row.formatted(kind.plain(), "1").repeat(PLAIN_ROWS) + last);
+        return write(
+                "a.csv",
+                row.formatted("v", "k") + row.formatted(kind.plain(), "1").repeat(PLAIN_ROWS) + last);
     }
 
     private Path jsonLines(SplittableRandom random, Kind kind, String odd) throws IOException {
@@ -125,6 +142,8 @@ class QuickReadingTest extends Inputs {
         assertThat(quick.columns()).as(name).isEqualTo(careful.columns());
         assertThat(quick.problems()).as(name).isEqualTo(careful.problems());
         assertThat(quick.rows().size()).as(name).isEqualTo(careful.rows().size());
-        assertThat(quick.rows().stream().distinct()).as(name).isEqualTo(careful.rows().stream().distinct().toList());
+        assertThat(quick.rows().stream().distinct())
+                .as(name)
+                .isEqualTo(careful.rows().stream().distinct().toList());
     }
 }

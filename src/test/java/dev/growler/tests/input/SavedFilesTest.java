@@ -52,7 +52,9 @@ class SavedFilesTest extends Inputs {
                 arguments("commas.tsv", CLEAN),
                 arguments("bars.txt", CLEAN.replace(',', '|')),
                 arguments("sep line.csv", "sep=;\n" + SEMICOLONS),
-                arguments("all quoted.csv", CLEAN.replaceAll("(?m)^|$", "\"").replace(",", "\",\"").replaceFirst("\"$", "")),
+                arguments(
+                        "all quoted.csv",
+                        CLEAN.replaceAll("(?m)^|$", "\"").replace(",", "\",\"").replaceFirst("\"$", "")),
                 arguments("padded.csv", CLEAN.replace(",", ", ").replace("Bo", "\"Bo\"")),
                 arguments("header spaces.csv", CLEAN.replace("id,name,", " id ,name\u00a0,")),
                 arguments("ended lines.csv", CLEAN.replace("\n", ",\n")),
@@ -77,7 +79,9 @@ class SavedFilesTest extends Inputs {
                 arguments("month first.csv", dates(CLEAN, "$2/$3/$1").replace("01/31", "1/31")),
                 arguments("dots.csv", dates(CLEAN, "$3.$2.$1")),
                 arguments("slashes.csv", dates(CLEAN, "$1/$2/$3")),
-                arguments("month names.csv", CLEAN.replace("2024-01-31", "31 Jan 2024").replace("2024-03-04", "\"March 4, 2024\"")),
+                arguments(
+                        "month names.csv",
+                        CLEAN.replace("2024-01-31", "31 Jan 2024").replace("2024-03-04", "\"March 4, 2024\"")),
                 arguments("lines.jsonl", LINES),
                 arguments("lines.json", LINES.replace("\n", "\r\n\r\n")),
                 arguments("lines.log", LINES),
@@ -120,7 +124,10 @@ class SavedFilesTest extends Inputs {
 
     @Test
     void tellsOfTitles() throws IOException {
-        assertThat(csv("Sales\n\n" + CLEAN).notices()).singleElement().asString().contains("line 3", "\"Sales\"");
+        assertThat(csv("Sales\n\n" + CLEAN).notices())
+                .singleElement()
+                .asString()
+                .contains("line 3", "\"Sales\"");
     }
 
     @Test
@@ -131,7 +138,8 @@ class SavedFilesTest extends Inputs {
                 write("3.csv", ""),
                 write("4.jsonl", "{\"id\": 3, \"price\": 2}"));
         assertThat(reading.columns()).isEqualTo("id BIGINT, Price DOUBLE, day DATE, note VARCHAR");
-        assertThat(reading.rows()).containsExactly("1|1.5|2024-04-03|NULL", "2|1234.5|2024-04-13|Zoë", "3|2.0|NULL|NULL");
+        assertThat(reading.rows())
+                .containsExactly("1|1.5|2024-04-03|NULL", "2|1234.5|2024-04-13|Zoë", "3|2.0|NULL|NULL");
     }
 
     private static String dates(String text, String spelling) {
@@ -140,8 +148,12 @@ class SavedFilesTest extends Inputs {
 
     private static void assertIsTheTable(Reading reading) {
         assertThat(reading.problems()).isEmpty();
-        assertThat(reading.columns()).isEqualTo("id BIGINT, name VARCHAR, zip VARCHAR, amount DOUBLE, day DATE, ok BOOLEAN");
-        assertThat(reading.rows()).containsExactly(
-                "1|Zoë €|00501|1234.5|2024-01-31|true", "2|Bo|10115|-7.25|2024-03-04|false", "3|Cy|02134|NULL|2024-12-01|true");
+        assertThat(reading.columns())
+                .isEqualTo("id BIGINT, name VARCHAR, zip VARCHAR, amount DOUBLE, day DATE, ok BOOLEAN");
+        assertThat(reading.rows())
+                .containsExactly(
+                        "1|Zoë €|00501|1234.5|2024-01-31|true",
+                        "2|Bo|10115|-7.25|2024-03-04|false",
+                        "3|Cy|02134|NULL|2024-12-01|true");
     }
 }

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.common.Sql;
-import org.apache.iceberg.types.Type;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,20 +69,32 @@ class TypingTest extends Inputs {
         wanted.put("v", Types.fromPrimitiveString(type));
         Reading reading = column(cells);
         assertThat(String.join("~", reading.rows())).isEqualTo(values);
-        assertThat(reading.problems()).zipSatisfy(List.of(reasons.split("~", 0)), (problem, reason) -> assertThat(problem).contains("|v|", reason));
+        assertThat(reading.problems())
+                .zipSatisfy(
+                        List.of(reasons.split("~", 0)),
+                        (problem, reason) -> assertThat(problem).contains("|v|", reason));
     }
 
     @Test
     void keepsWantedTextAsItIsWritten() throws IOException {
         wanted.put("v", Types.StringType.get());
         assertThat(column("1.10~1,234~03/04/2024~ a ").rows()).containsExactly("1.10", "1,234", "03/04/2024", " a ");
-        assertThat(json("{'v': 1.10} {'v': 1e3} {'v': 'a'} {'v': {'b': [1.0]}}").rows()).containsExactly("1.10", "1e3", "a", "{\"b\":[1.0]}");
+        assertThat(json("{'v': 1.10} {'v': 1e3} {'v': 'a'} {'v': {'b': [1.0]}}").rows())
+                .containsExactly("1.10", "1e3", "a", "{\"b\":[1.0]}");
     }
 
     @Test
     void widensOnlyWhatNeedsIt() throws IOException {
         widen = true;
-        wanted.putAll(Map.of("a", Types.IntegerType.get(), "b", Types.IntegerType.get(), "c", Types.FloatType.get(), "d", Types.DecimalType.of(4, 2)));
+        wanted.putAll(Map.of(
+                "a",
+                Types.IntegerType.get(),
+                "b",
+                Types.IntegerType.get(),
+                "c",
+                Types.FloatType.get(),
+                "d",
+                Types.DecimalType.of(4, 2)));
         Reading reading = csv("a,b,c,d\n1,3000000000,0.123456789012,12345.5\n1.5,1,1,1\n");
         assertThat(reading.columns()).isEqualTo("a INTEGER, b BIGINT, c DOUBLE, d DECIMAL(7,2)");
         assertThat(reading.problems()).containsExactly("3|a|1.5|it is not a whole number");
@@ -90,27 +102,45 @@ class TypingTest extends Inputs {
 
     @Test
     void refusesWhatIsAmbiguousUntilAnOptionDecides() throws IOException {
-        assertThatThrownBy(() -> column("03/04/2024")).hasMessageContainingAll("a.csv, line 2", "column v", "'03/04/2024'", "date_format");
-        assertThatThrownBy(() -> column("13/04/2024~04/13/2024~03/04/2024")).hasMessageContainingAll("line 4", "date_format");
-        assertThatThrownBy(() -> column("5~1,234")).hasMessageContainingAll("line 3", "column v", "'1,234'", "decimal_separator");
+        assertThatThrownBy(() -> column("03/04/2024"))
+                .hasMessageContainingAll("a.csv, line 2", "column v", "'03/04/2024'", "date_format");
+        assertThatThrownBy(() -> column("13/04/2024~04/13/2024~03/04/2024"))
+                .hasMessageContainingAll("line 4", "date_format");
+        assertThatThrownBy(() -> column("5~1,234"))
+                .hasMessageContainingAll("line 3", "column v", "'1,234'", "decimal_separator");
         assertThatThrownBy(() -> csv("a;b\nx;1.234\n")).hasMessageContaining("decimal_separator");
         assertThatThrownBy(() -> csv("a,b\n\"1,2\",1.234\n")).hasMessageContaining("decimal_separator");
         options.putAll(Map.of("date_format", "%m/%d/%y", "decimal_separator", ","));
-        assertThat(csv("a;b;c\n3/4/24;1.234;03/04/2024 10:00\n").rows()).containsExactly("2024-03-04|1234|2024-03-04 10:00:00");
+        assertThat(csv("a;b;c\n3/4/24;1.234;03/04/2024 10:00\n").rows())
+                .containsExactly("2024-03-04|1234|2024-03-04 10:00:00");
         options.put("date_format", "%Y%m%d");
         assertThat(csv("a,b\n20240304,2024\n").rows()).containsExactly("2024-03-04|2024");
     }
 
     @Test
     void anotherColumnMayDecide() throws IOException {
-        assertThat(csv("a;b;c;d\n1.234;2,5;03/04/2024;13/04/2024\n").rows()).containsExactly("1234|2.5|2024-04-03|2024-04-13");
+        assertThat(csv("a;b;c;d\n1.234;2,5;03/04/2024;13/04/2024\n").rows())
+                .containsExactly("1234|2.5|2024-04-03|2024-04-13");
     }
 
     @Test
     void tellsWhatMadeNumbersText() throws IOException {
-        assertThat(column("1~n/a~2").notices()).singleElement().asString().contains("Column v", "line 3", "'n/a'", "null");
+        assertThat(column("1~n/a~2").notices())
+                .singleElement()
+                .asString()
+                .contains("Column v", "line 3", "'n/a'", "null");
         options.put("null", "n/a");
         assertThat(csv("a,b\n1,\nn/a,x\n,n/a\n").rows()).containsExactly("1|", "NULL|x", "NULL|NULL");
+    }
+
+    @Test
+    void tellsOfUnitsAndOfDatesThatWereSavedAsNumbers() throws IOException {
+        Reading reading = csv("price,order_date,days\n$1.50,45322,45322\n2 kg,45323,45323\n");
+        assertThat(reading.rows()).startsWith("$1.50|45322|45322");
+        assertThat(reading.notices())
+                .satisfiesExactly(
+                        units -> assertThat(units).contains("Column price", "'$1.50'", "unit"),
+                        serial -> assertThat(serial).contains("Column order_date", "dates"));
     }
 
     @Test
@@ -118,7 +148,8 @@ class TypingTest extends Inputs {
         wanted.put("v", Types.TimestampType.withZone());
         duck.run(Sql.of("SET TimeZone = 'America/New_York'"));
         try {
-            assertThat(column("2024-11-03 01:30").rows()).containsExactly(duck.value(Sql.of("SELECT '2024-11-03 01:30'::TIMESTAMPTZ::VARCHAR")));
+            assertThat(column("2024-11-03 01:30").rows())
+                    .containsExactly(duck.value(Sql.of("SELECT '2024-11-03 01:30'::TIMESTAMPTZ::VARCHAR")));
         } finally {
             duck.run(Sql.of("SET TimeZone = 'UTC'"));
         }
@@ -130,11 +161,13 @@ class TypingTest extends Inputs {
                 {'f': {'x': 1, 'n': null}, 'l': [[1], [2.5, null]], 'e': [], 'm': 'a', 'z': null, 's': '12'}
                 {'f': {'y z': '2024-01-31'}, 'l': null, 'm': {'k': 1.0}, 's': 3}
                 """);
-        assertThat(reading.columns()).isEqualTo(
-                "f STRUCT(x BIGINT, n \"NULL\", \"y z\" DATE), l DOUBLE[][], e \"NULL\"[], m VARCHAR, z \"NULL\", s VARCHAR");
-        assertThat(reading.rows()).containsExactly(
-                "{'x': 1, 'n': NULL, 'y z': NULL}|[[1.0], [2.5, NULL]]|[]|\"a\"|NULL|12",
-                "{'x': NULL, 'n': NULL, 'y z': 2024-01-31}|NULL|NULL|{\"k\":1.0}|NULL|3");
+        assertThat(reading.columns())
+                .isEqualTo(
+                        "f STRUCT(x BIGINT, n \"NULL\", \"y z\" DATE), l DOUBLE[][], e \"NULL\"[], m VARCHAR, z \"NULL\", s VARCHAR");
+        assertThat(reading.rows())
+                .containsExactly(
+                        "{'x': 1, 'n': NULL, 'y z': NULL}|[[1.0], [2.5, NULL]]|[]|\"a\"|NULL|12",
+                        "{'x': NULL, 'n': NULL, 'y z': 2024-01-31}|NULL|NULL|{\"k\":1.0}|NULL|3");
     }
 
     @Test
@@ -149,16 +182,22 @@ class TypingTest extends Inputs {
                 {'m': {'x': 1}}
                 {'s': 5}
                 """);
-        assertThat(reading.columns()).isEqualTo("s STRUCT(p DECIMAL(20,2)[], extra BOOLEAN), m MAP(INTEGER, DECIMAL(20,2)), v VARIANT");
+        assertThat(reading.columns())
+                .isEqualTo("s STRUCT(p DECIMAL(20,2)[], extra BOOLEAN), m MAP(INTEGER, DECIMAL(20,2)), v VARIANT");
         assertThat(reading.rows()).containsExactly("{'p': [123456789012345678.91], 'extra': true}|{1=2.50}|{'a': [1]}");
-        assertThat(reading.problems()).containsExactly(
-                "2|s.p|0.001|it has more than 2 decimals", "3|m|{\"x\":1}|it is not a number", "4|s|5|it is not a JSON object");
+        assertThat(reading.problems())
+                .containsExactly(
+                        "2|s.p|0.001|it has more than 2 decimals",
+                        "3|m|{\"x\":1}|it is not a number",
+                        "4|s|5|it is not a JSON object");
         assertThat(csv("s\n\"{\"\"p\"\": [1]}\"\n").rows()).containsExactly("{'p': [1.00]}");
     }
 
     @Test
     void anObjectWithDataInItsKeysIsNoStruct() throws IOException {
-        String rows = IntStream.range(0, 1100).mapToObj(i -> "{'m': {'k" + i + "': " + i + "}}\n").collect(Collectors.joining());
+        String rows = IntStream.range(0, 1100)
+                .mapToObj(i -> "{'m': {'k" + i + "': " + i + "}}\n")
+                .collect(Collectors.joining());
         assertThat(json(rows).rows()).endsWith("{\"k1099\":1099}");
         wanted.put("m", Types.MapType.ofOptional(1, 2, Types.StringType.get(), Types.LongType.get()));
         assertThat(json(rows).rows()).endsWith("{k1099=1099}");

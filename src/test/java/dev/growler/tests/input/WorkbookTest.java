@@ -27,19 +27,26 @@ class WorkbookTest extends Inputs {
     @Test
     void formatsTellDatesAndCodesFromNumbers() throws IOException {
         Reading reading = read(workbook(sheet(
-                "'Report", "", "'day|'at|'time|'zip|'span|'ok|'sum",
+                "'Report",
+                "",
+                "'day|'at|'time|'zip|'span|'ok|'sum",
                 "45322@1|45322.5@2|0.75@3|501@4|12.300000000000001@5|<c t='b'><v>1</v></c>|<c><f>1+2</f><v>3</v></c>",
-                "", "45323@1")));
-        assertThat(reading.columns()).isEqualTo("day DATE, at TIMESTAMP, time TIME, zip VARCHAR, span DOUBLE, ok BOOLEAN, sum BIGINT");
-        assertThat(reading.rows()).containsExactly(
-                "2024-01-31|2024-01-31 12:00:00|18:00:00|00501|12.3|true|3", "2024-02-01|NULL|NULL|NULL|NULL|NULL|NULL");
+                "",
+                "45323@1")));
+        assertThat(reading.columns())
+                .isEqualTo("day DATE, at TIMESTAMP, time TIME, zip VARCHAR, span DOUBLE, ok BOOLEAN, sum BIGINT");
+        assertThat(reading.rows())
+                .containsExactly(
+                        "2024-01-31|2024-01-31 12:00:00|18:00:00|00501|12.3|true|3",
+                        "2024-02-01|NULL|NULL|NULL|NULL|NULL|NULL");
     }
 
     @Test
     void errorsAndFormulasWithoutValuesAreNotEmptyCells() throws IOException {
         wanted.put("n", Types.LongType.get());
         Reading reading = read(workbook(sheet("'n", "1", "<c t='e'><v>#DIV/0!</v></c>", "<c><f>A2*2</f></c>")));
-        assertThat(reading.problems()).containsExactly("3|n|#DIV/0!|it is not a number", "4|n|=A2*2|it is not a number");
+        assertThat(reading.problems())
+                .containsExactly("3|n|#DIV/0!|it is not a number", "4|n|=A2*2|it is not a number");
     }
 
     @Test
@@ -81,12 +88,16 @@ class WorkbookTest extends Inputs {
         var relations = new StringBuilder();
         for (int i = 0; i < sheets.length; i++) {
             listed.append("<sheet name='S%1$s' sheetId='%1$s' r:id='r%1$s'/>".formatted(i));
-            relations.append("<Relationship Id='r%1$s' Type='%2$s/worksheet' Target='s%1$s.xml'/>".formatted(i, RELATION));
+            relations.append(
+                    "<Relationship Id='r%1$s' Type='%2$s/worksheet' Target='s%1$s.xml'/>".formatted(i, RELATION));
             parts.put("xl/s" + i + ".xml", "<worksheet><sheetData>" + sheets[i] + "</sheetData></worksheet>");
         }
-        parts.put("[Content_Types].xml",
-                "<Types><Override PartName='/xl/workbook.xml' ContentType='%1$ssheet.main+xml'/><Override PartName='/xl/styles.xml' ContentType='%1$sstyles+xml'/></Types>".formatted(TYPE));
-        parts.put("xl/workbook.xml", "<workbook xmlns:r='%s'><sheets>%s</sheets></workbook>".formatted(RELATION, listed));
+        parts.put(
+                "[Content_Types].xml",
+                "<Types><Override PartName='/xl/workbook.xml' ContentType='%1$ssheet.main+xml'/><Override PartName='/xl/styles.xml' ContentType='%1$sstyles+xml'/></Types>"
+                        .formatted(TYPE));
+        parts.put(
+                "xl/workbook.xml", "<workbook xmlns:r='%s'><sheets>%s</sheets></workbook>".formatted(RELATION, listed));
         parts.put("xl/_rels/workbook.xml.rels", "<Relationships>" + relations + "</Relationships>");
         parts.put("xl/styles.xml", STYLES);
         var bytes = new ByteArrayOutputStream();

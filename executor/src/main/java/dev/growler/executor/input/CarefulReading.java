@@ -33,37 +33,56 @@ final class CarefulReading {
     static Sql query(Survey survey, Shape.Struct columns, ZoneId zone, Workspace workspace) {
         Path scratch = workspace.newFolder().resolve("rows");
         List<RowFile> files = survey.files();
-        long size = files.stream().mapToLong(file -> file.file().path().toFile().length()).sum();
+        long size = files.stream()
+                .mapToLong(file -> file.file().path().toFile().length())
+                .sum();
         Compression packing = size < PACK_FROM ? Compression.NONE : Compression.ZSTD;
         RowWriter writer;
         long longest = 0;
         try (var bytes = new Counted(open(scratch, packing));
-                JsonGenerator json = new JsonFactory().setRootValueSeparator(null).createGenerator(bytes)) {
+                JsonGenerator json =
+                        new JsonFactory().setRootValueSeparator(null).createGenerator(bytes)) {
             writer = new RowWriter(json, columns, new Scalars(survey.options(), zone));
             for (int i = 0; i < files.size(); i++) {
-                longest = Math.max(longest, write(files.get(i), i + 1, writer, () -> bytes.count + json.getOutputBuffered(), workspace));
+                longest = Math.max(
+                        longest,
+                        write(files.get(i), i + 1, writer, () -> bytes.count + json.getOutputBuffered(), workspace));
             }
         } catch (IOException e) {
             throw Disk.failure("write", scratch, e);
-        
         }
         var stored = new ArrayList<Sql>();
         var selected = new ArrayList<Sql>();
         for (int i = 0; i < columns.fields().size(); i++) {
             Shape.Field column = columns.fields().get(i);
             Sql key = Sql.name(Integer.toString(i));
-            stored.add(Sql.of("?: ?", key, Sql.string(column.shape().render(leaf -> Sql.of("VARCHAR"), Sql.of("VARCHAR")).text())));
+            stored.add(Sql.of(
+                    "?: ?",
+                    key,
+                    Sql.string(column.shape()
+                            .render(leaf -> Sql.of("VARCHAR"), Sql.of("VARCHAR"))
+                            .text())));
             String ambiguity = writer.ambiguities().get(i);
-            selected.add(Sql.of("? AS ?", ambiguity == null ? typed(key, column.shape()) : refused(ambiguity, column.shape()), Sql.name(column.name())));
+            selected.add(Sql.of(
+                    "? AS ?",
+                    ambiguity == null ? typed(key, column.shape()) : refused(ambiguity, column.shape()),
+                    Sql.name(column.name())));
         }
         stored.add(Sql.of(
                 "?: 'INTEGER', ?: 'BIGINT', ?: 'STRUCT(name VARCHAR, value VARCHAR, reason VARCHAR)'",
-                Sql.name(RowWriter.FILE), Sql.name(RowWriter.LINE), Sql.name(RowWriter.PROBLEM)));
+                Sql.name(RowWriter.FILE),
+                Sql.name(RowWriter.LINE),
+                Sql.name(RowWriter.PROBLEM)));
         selected.add(Sql.of(
                 "CAST([?] AS VARCHAR[])[?] AS ?, ? AS ?, ? AS ?",
                 Sql.list(files, file -> Sql.string(file.file().path().toString())),
-                Sql.name(RowWriter.FILE), Input.FILE, Sql.name(RowWriter.LINE), Input.LINE, Sql.name(RowWriter.PROBLEM), Input.PROBLEM));
-        
+                Sql.name(RowWriter.FILE),
+                Input.FILE,
+                Sql.name(RowWriter.LINE),
+                Input.LINE,
+                Sql.name(RowWriter.PROBLEM),
+                Input.PROBLEM));
+
         return Sql.of(
                 "SELECT ? FROM read_json(?, columns = {?}, format = 'newline_delimited', records = true, compression = ?,"
                         + " maximum_object_size = ?, hive_partitioning = false)",
@@ -76,7 +95,9 @@ final class CarefulReading {
 
     private static OutputStream open(Path scratch, Compression packing) throws IOException {
         OutputStream bytes = Files.newOutputStream(scratch);
-        return packing == Compression.NONE ? bytes : new BufferedOutputStream(new ZstdOutputStreamNoFinalizer(bytes, 1), 1 << 17);
+        return packing == Compression.NONE
+                ? bytes
+                : new BufferedOutputStream(new ZstdOutputStreamNoFinalizer(bytes, 1), 1 << 17);
     }
 
     /** Returns the size of its longest row. */
@@ -102,13 +123,15 @@ final class CarefulReading {
 
     /** Text that is to be a variant has to pass through JSON, or it would become one string. */
     private static Sql typed(Sql text, Shape shape) {
-        Sql viaJson = shape.render(leaf -> leaf.type().isVariantType() ? Sql.of("JSON") : Sql.of("VARCHAR"), Sql.of("VARCHAR"));
+        Sql viaJson = shape.render(
+                leaf -> leaf.type().isVariantType() ? Sql.of("JSON") : Sql.of("VARCHAR"), Sql.of("VARCHAR"));
         return Sql.of("CAST(CAST(? AS ?) AS ?)", text, viaJson, shape.duckType());
     }
 
     /** It fails only if the column is used: the table may not want it. */
     private static Sql refused(String message, Shape shape) {
-        return Sql.of("CAST(? AS ?)", RaisedError.raise(SqlState.INVALID_DATA, 0, Sql.string(message)), shape.duckType());
+        return Sql.of(
+                "CAST(? AS ?)", RaisedError.raise(SqlState.INVALID_DATA, 0, Sql.string(message)), shape.duckType());
     }
 
     private static final class Counted extends FilterOutputStream {

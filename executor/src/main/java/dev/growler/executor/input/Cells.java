@@ -53,6 +53,9 @@ record Cells(long line, List<Value.Scalar> cells) {
     static int usualSize(List<Cells> lines) {
         var weights = new LinkedHashMap<Integer, Integer>();
         lines.forEach(line -> weights.merge(line.size(), line.size(), Integer::sum));
-        return weights.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey).orElse(0);
+        return weights.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse(0);
     }
 }

@@ -36,10 +36,15 @@ record CsvFile(CsvLines lines, Layout layout, Options options) implements RowFil
 
         /** How many lines it splits alike. Commas that only data has may be decimal ones, or lie within a text. */
         long agreement() {
-            int size = Cells.usualSize(head.stream().filter(line -> line.size() > 1).toList());
-            List<Cells> alike = head.stream().filter(line -> line.size() == size).toList();
-            boolean named = !alike.isEmpty() && (alike.get(0).equals(head.get(0)) || !alike.get(0).hasData());
-            return named && (alike.get(0).equals(head.get(0)) || 2 * alike.size() > head.size() || size > 2) ? alike.size() : 0;
+            int size = Cells.usualSize(
+                    head.stream().filter(line -> line.size() > 1).toList());
+            List<Cells> alike =
+                    head.stream().filter(line -> line.size() == size).toList();
+            boolean named = !alike.isEmpty()
+                    && (alike.get(0).equals(head.get(0)) || !alike.get(0).hasData());
+            return named && (alike.get(0).equals(head.get(0)) || 2 * alike.size() > head.size() || size > 2)
+                    ? alike.size()
+                    : 0;
         }
 
         boolean isBetterThan(Trial other) {
@@ -51,7 +56,7 @@ record CsvFile(CsvLines lines, Layout layout, Options options) implements RowFil
 
     /** Unless it is to look at the whole file, it goes by the start. */
     static CsvFile of(Text text, Options options, boolean whole, Notices notices) throws IOException {
-SourceFile file = text.file();
+        SourceFile file = text.file();
         Trial trial = split(text, options);
         CsvLines lines = trial.lines();
         String delimiter = lines.delimiter();
@@ -59,16 +64,21 @@ SourceFile file = text.file();
             throw file.refusal("it is not text in a known encoding. Give format, or an encoding such as 'utf-16le'");
         }
         if (delimiter.equals("\t") && (trial.failed() || (whole && !splits(lines)))) {
-            notices.add("quotes", "The quotes in %s do not enclose values, so they were kept as text".formatted(file.path()));
+            notices.add(
+                    "quotes",
+                    "The quotes in %s do not enclose values, so they were kept as text".formatted(file.path()));
             lines = new CsvLines(text, lines.skip(), delimiter, false, false);
             trial = Trial.of(lines);
         }
         if (trial.failed()) {
             read(lines, line -> true);
         }
-        
+
         Layout layout = Layout.of(file, trial.head(), options, notices);
-        boolean padded = trial.head().stream().filter(line -> line.line() >= layout.start()).limit(2).allMatch(CsvFile::isPadded);
+        boolean padded = trial.head().stream()
+                .filter(line -> line.line() >= layout.start())
+                .limit(2)
+                .allMatch(CsvFile::isPadded);
         return new CsvFile(new CsvLines(text, lines.skip(), delimiter, lines.quoted(), padded), layout, options);
     }
 
@@ -78,10 +88,13 @@ SourceFile file = text.file();
             declared = DECLARED_DELIMITER.matcher(requireNonNullElse(reader.readLine(), ""));
         }
         long skip = options.skip().orElse(declared.matches() ? 1L : 0L);
-        Optional<String> given = options.delimiter().or(() -> declared.matches() ? Optional.of(declared.group(1)) : Optional.empty());
+        Optional<String> given =
+                options.delimiter().or(() -> declared.matches() ? Optional.of(declared.group(1)) : Optional.empty());
         String expected = given.orElse(text.file().format() == Format.TSV ? "\t" : ",");
         Trial best = Trial.of(new CsvLines(text, skip, expected, true, false));
-        boolean settled = !best.failed() && expected.equals("\t") && best.agreement() == best.head().size();
+        boolean settled = !best.failed()
+                && expected.equals("\t")
+                && best.agreement() == best.head().size();
         for (String delimiter : given.isPresent() || settled ? List.<String>of() : List.of(",", "|", ";", "\t")) {
             if (!delimiter.equals(expected) && (best.failed() || mentions(best.head(), delimiter))) {
                 Trial trial = Trial.of(new CsvLines(text, skip, delimiter, true, false));
@@ -92,7 +105,9 @@ SourceFile file = text.file();
     }
 
     private static boolean mentions(List<Cells> lines, String delimiter) {
-        return lines.stream().flatMap(line -> line.cells().stream()).anyMatch(cell -> cell.text().contains(delimiter));
+        return lines.stream()
+                .flatMap(line -> line.cells().stream())
+                .anyMatch(cell -> cell.text().contains(delimiter));
     }
 
     private static boolean splits(CsvLines lines) throws IOException {
@@ -105,7 +120,10 @@ SourceFile file = text.file();
 
     /** A first line may be padded by accident, and quoted cells hide their padding, so most of two must be. */
     private static boolean isPadded(Cells line) {
-        long padded = line.cells().stream().skip(1).filter(cell -> cell.text().startsWith(" ")).count();
+        long padded = line.cells().stream()
+                .skip(1)
+                .filter(cell -> cell.text().startsWith(" "))
+                .count();
         return padded > 0 && 2 * padded >= line.size() - 1;
     }
 

@@ -45,10 +45,10 @@ record CsvLines(Text text, long skip, String delimiter, boolean quoted, boolean 
     }
 
     Value.Kind kind() {
-return delimiter.equals(";") ? Value.Kind.SEMICOLON_CELL : Value.Kind.CELL;
-}
+        return delimiter.equals(";") ? Value.Kind.SEMICOLON_CELL : Value.Kind.CELL;
+    }
 
-/** Returns false if the visitor did so before the end. */
+    /** Returns false if the visitor did so before the end. */
     boolean read(Predicate<Cells> visitor) throws IOException {
         var collector = new Collector();
         try (BufferedReader reader = text.openLines()) {

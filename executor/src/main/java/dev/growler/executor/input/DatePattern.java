@@ -35,7 +35,8 @@ record DatePattern(DateTimeFormatter formatter, Moment.Order order) {
             }
         }
         if (!codes.toString().matches("(?=.*[Yy])(?=.*[mbB])(?=.*d)(?!.*I(?!.*p)).*")) {
-            throw Options.invalid("date_format", pattern, "it needs a year, a month and a day, as in '%d/%m/%Y', and %p after %I");
+            throw Options.invalid(
+                    "date_format", pattern, "it needs a year, a month and a day, as in '%d/%m/%Y', and %p after %I");
         }
         return new DatePattern(
                 builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT),
@@ -62,18 +63,24 @@ record DatePattern(DateTimeFormatter formatter, Moment.Order order) {
             case "%" -> builder.appendLiteral('%');
             default ->
                 throw Options.invalid(
-                        "date_format", pattern, "%" + code + " is none of %Y %y %m %d %b %B %a %A %H %I %p %M %S %f %z");
+                        "date_format",
+                        pattern,
+                        "%" + code + " is none of %Y %y %m %d %b %B %a %A %H %I %p %M %S %f %z");
         }
     }
 
     /** What does not follow the pattern may still be in a usual spelling, with day and month in the same order. */
     static Optional<Moment> parse(String text, Optional<DatePattern> pattern) {
-        return pattern.isEmpty() ? Moment.parse(text) : pattern.get().match(text).or(() -> Moment.parse(text).flatMap(pattern.get()::inOrder));
+        return pattern.isEmpty()
+                ? Moment.parse(text)
+                : pattern.get().match(text).or(() -> Moment.parse(text).flatMap(pattern.get()::inOrder));
     }
 
     private Optional<Moment> inOrder(Moment moment) {
         LocalDate date = moment.date(order);
-        return date == null && moment.hasDate() ? Optional.empty() : Optional.of(new Moment(date, date, moment.time(), moment.offset()));
+        return date == null && moment.hasDate()
+                ? Optional.empty()
+                : Optional.of(new Moment(date, date, moment.time(), moment.offset()));
     }
 
     private Optional<Moment> match(String text) {
@@ -84,7 +91,8 @@ record DatePattern(DateTimeFormatter formatter, Moment.Order order) {
         try {
             TemporalAccessor parts = formatter.parse(text);
             LocalDate date = LocalDate.from(parts);
-            return Optional.of(new Moment(date, date, parts.query(TemporalQueries.localTime()), parts.query(TemporalQueries.offset())));
+            return Optional.of(new Moment(
+                    date, date, parts.query(TemporalQueries.localTime()), parts.query(TemporalQueries.offset())));
         } catch (DateTimeException e) {
             return Optional.empty();
         }

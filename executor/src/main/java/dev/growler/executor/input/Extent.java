@@ -1,6 +1,9 @@
 package dev.growler.executor.input;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.function.Predicate;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
@@ -18,18 +21,22 @@ final class Extent {
     private boolean beyondLong;
     private boolean beyondFloat;
     private boolean beyondDouble;
+    private int fewestDigits = Integer.MAX_VALUE;
     private int wholeDigits;
     private int scale;
 
     void add(BigDecimal number, boolean hasFraction) {
         int whole = number.signum() == 0 ? 0 : number.precision() - number.scale();
         fractional |= hasFraction;
+        fewestDigits = Math.min(fewestDigits, whole);
         wholeDigits = Math.max(wholeDigits, whole);
         if (number.scale() > scale) {
             scale = Math.max(scale, number.stripTrailingZeros().scale());
         }
         if (whole > INT_DIGITS) {
-            int bits = whole > MAX_PRECISION ? Integer.MAX_VALUE : number.toBigInteger().bitLength();
+            int bits = whole > MAX_PRECISION
+                    ? Integer.MAX_VALUE
+                    : number.toBigInteger().bitLength();
             beyondInt |= bits >= Integer.SIZE;
             beyondLong |= bits >= Long.SIZE && !hasFraction;
         }
@@ -49,8 +56,14 @@ final class Extent {
         beyondLong |= other.beyondLong;
         beyondFloat |= other.beyondFloat;
         beyondDouble |= other.beyondDouble;
+        fewestDigits = Math.min(fewestDigits, other.fewestDigits);
         wholeDigits = Math.max(wholeDigits, other.wholeDigits);
         scale = Math.max(scale, other.scale);
+    }
+
+    /** A spreadsheet counts the days from 1927 to 2173 with five digits. */
+    boolean mayBeSerialDays() {
+        return fewestDigits == 5 && wholeDigits == 5;
     }
 
     /** The first of BIGINT, DOUBLE, DECIMAL and text that loses no digit. */
@@ -60,7 +73,9 @@ final class Extent {
         } else if (!beyondLong && !beyondDouble) {
             return Types.DoubleType.get();
         }
-        return nonFinite || wholeDigits + scale > MAX_PRECISION ? Types.StringType.get() : Types.DecimalType.of(MAX_PRECISION, scale);
+        return nonFinite || wholeDigits + scale > MAX_PRECISION
+                ? Types.StringType.get()
+                : Types.DecimalType.of(MAX_PRECISION, scale);
     }
 
     /** The type, or what Iceberg can promote it to if the numbers need that. */
@@ -75,11 +90,13 @@ final class Extent {
     }
 
     static boolean fitsDouble(BigDecimal number) {
-        return (number.precision() <= DOUBLE_DIGITS && Math.abs(number.scale()) < 290) || keepsDigits(number, Double.parseDouble(number.toString()));
+        return (number.precision() <= DOUBLE_DIGITS && Math.abs(number.scale()) < 290)
+                || keepsDigits(number, Double.parseDouble(number.toString()));
     }
 
     static boolean fitsFloat(BigDecimal number) {
-        return (number.precision() <= FLOAT_DIGITS && Math.abs(number.scale()) < 30) || keepsDigits(number, Float.parseFloat(number.toString()));
+        return (number.precision() <= FLOAT_DIGITS && Math.abs(number.scale()) < 30)
+                || keepsDigits(number, Float.parseFloat(number.toString()));
     }
 
     /** Whether the binary number, printed with as many digits, is the written one again. */
@@ -87,10 +104,16 @@ final class Extent {
         if (!Double.isFinite(binary)) {
             return false;
         }
-        BigDecimal error = new BigDecimal(binary).subtract(written).abs();
-        BigDecimal unit = written.stripTrailingZeros().ulp();
-        // Next to a power of two, the shortest spelling is not always the nearest.
-        boolean powerOfTwo = written.scale() > 0 && Math.abs(binary) == Math.scalb(1.0, Math.getExponent(binary));
-        return powerOfTwo && written.precision() <= 16 ? error.compareTo(unit) < 0 : error.add(error).compareTo(unit) <= 0;
+        BigDecimal digits = written.stripTrailingZeros();
+        var exact = new BigDecimal(binary);
+        Predicate<RoundingMode> returns =
+                mode -> exact.round(new MathContext(digits.precision(), mode)).compareTo(digits) == 0;
+        // Just above a power of two, the shortest spelling is not always the nearest.
+        boolean powerOfTwo = Math.abs(binary) == Math.scalb(1.0, Math.getExponent(binary));
+        return returns.test(RoundingMode.HALF_EVEN)
+                || (powerOfTwo
+                        && digits.scale() > 0
+                        && digits.precision() == DOUBLE_DIGITS + 1
+                        && returns.test(RoundingMode.UP));
     }
 }

@@ -26,8 +26,8 @@ final class FileFinder {
     private static final Pattern BRACES = Pattern.compile("\\{([^{}]*,[^{}]*)}");
 
     /** Markers such as _SUCCESS, the working folders of Spark and Hadoop, and the lock files of Office. */
-    private static final Pattern LITTER = Pattern.compile(
-            "\\..*|~\\$.*|_[^.]*|__MACOSX|Thumbs\\.db|desktop\\.ini|.*_\\$folder\\$", Pattern.DOTALL);
+    private static final Pattern LITTER =
+            Pattern.compile("\\..*|~\\$.*|_[^.]*|__MACOSX|Thumbs\\.db|desktop\\.ini|.*_\\$folder\\$", Pattern.DOTALL);
 
     private final List<Path> bases;
     private final Runnable checkCancelled;
@@ -62,7 +62,9 @@ final class FileFinder {
         } catch (InvalidPathException | PatternSyntaxException e) {
             throw new GrowlerException(
                     SqlState.INVALID_ARGUMENT,
-                    "'%s' is no valid path or glob: %s".formatted(pattern, e.getMessage().lines().findFirst().orElse("")),
+                    "'%s' is no valid path or glob: %s"
+                            .formatted(
+                                    pattern, e.getMessage().lines().findFirst().orElse("")),
                     e);
         } catch (IOException e) {
             throw Disk.failure("list", Path.of(e instanceof FileSystemException at ? at.getFile() : "."), e);
@@ -84,7 +86,10 @@ final class FileFinder {
             }
         } else {
             int fixed = pattern.lastIndexOf('/', wildcard.start()) + 1;
-            match(base.resolve(pattern.substring(0, fixed)), List.of(pattern.substring(fixed).split("/+", 0)), found);
+            match(
+                    base.resolve(pattern.substring(0, fixed)),
+                    List.of(pattern.substring(fixed).split("/+", 0)),
+                    found);
         }
     }
 
@@ -104,7 +109,11 @@ final class FileFinder {
                 match(folder, rest, found);
             }
         } else if (step.startsWith("**")) {
-            match(path, Stream.concat(Stream.of("**", step.substring(1)), rest.stream()).toList(), found);
+            match(
+                    path,
+                    Stream.concat(Stream.of("**", step.substring(1)), rest.stream())
+                            .toList(),
+                    found);
         } else if (!WILDCARD.matcher(step).find() || new File(path.toFile(), step).exists()) {
             match(path.resolve(step), rest, found);
         } else {

@@ -45,8 +45,12 @@ public final class InputFiles implements FileReader {
 
     @Override
     public List<Path> find(List<String> patterns) {
-        Stream<Path> searched = Stream.of(setting("file_search_path").split(",", 0)).filter(folder -> !folder.isBlank()).map(Path::of);
-        List<Path> bases = Stream.concat(searched, Stream.of(Path.of(""))).map(Path::toAbsolutePath).toList();
+        Stream<Path> searched = Stream.of(setting("file_search_path").split(",", 0))
+                .filter(folder -> !folder.isBlank())
+                .map(Path::of);
+        List<Path> bases = Stream.concat(searched, Stream.of(Path.of("")))
+                .map(Path::toAbsolutePath)
+                .toList();
         return new FileFinder(bases, workspace.duck()::checkCancelled).find(patterns);
     }
 
@@ -56,10 +60,13 @@ public final class InputFiles implements FileReader {
         var selection = new Selection(request.files(), request.options());
         List<SourceFile> files = sources.computeIfAbsent(selection, key -> identify(request.files(), options));
         options.requireUseIn(files);
-        List<SourceFile> typed = files.stream().filter(file -> file.format() == Format.PARQUET).toList();
-        List<SourceFile> spelled = files.stream().filter(file -> file.format() != Format.PARQUET).toList();
+        List<SourceFile> typed =
+                files.stream().filter(file -> file.format() == Format.PARQUET).toList();
+        List<SourceFile> spelled =
+                files.stream().filter(file -> file.format() != Format.PARQUET).toList();
         if (!careful && typed.isEmpty()) {
-            Optional<Input> quick = samples.computeIfAbsent(selection, key -> sample(spelled, options)).flatMap(sample -> quickly(sample, request));
+            Optional<Input> quick = samples.computeIfAbsent(selection, key -> sample(spelled, options))
+                    .flatMap(sample -> quickly(sample, request));
             if (quick.isPresent()) {
                 return quick.get();
             }
@@ -69,7 +76,8 @@ public final class InputFiles implements FileReader {
         if (!spelled.isEmpty() || typed.isEmpty()) {
             Survey survey = surveys.computeIfAbsent(selection, key -> survey(spelled, options, true));
             Shape.Struct columns = shapes(survey, request, notices);
-            Sql query = conversions.computeIfAbsent(new Conversion(survey, columns), key -> CarefulReading.query(survey, columns, zone(), workspace));
+            Sql query = conversions.computeIfAbsent(
+                    new Conversion(survey, columns), key -> CarefulReading.query(survey, columns, zone(), workspace));
             parts.add(new Part(spelled.stream().map(SourceFile::path).toList(), query, describe(columns)));
         }
         Part whole = PartUnion.of(parts, request.files(), workspace.duck());
@@ -87,12 +95,16 @@ public final class InputFiles implements FileReader {
 
     /** Empty if the start of the files already shows that a quick reading is of no use. */
     private Optional<Survey> sample(List<SourceFile> files, Options options) {
-        long size = files.stream().mapToLong(file -> file.path().toFile().length()).sum();
-        if (size < SAMPLE || options.dateFormat().isPresent() || files.stream().anyMatch(file -> file.format() == Format.XLSX)) {
+        long size =
+                files.stream().mapToLong(file -> file.path().toFile().length()).sum();
+        if (size < SAMPLE
+                || options.dateFormat().isPresent()
+                || files.stream().anyMatch(file -> file.format() == Format.XLSX)) {
             return Optional.empty();
         }
         try {
-            return Optional.of(survey(files, options, false)).filter(sample -> sample.rows() == SAMPLE && !sample.hasMalformedRows());
+            return Optional.of(survey(files, options, false))
+                    .filter(sample -> sample.rows() == SAMPLE && !sample.hasMalformedRows());
         } catch (GrowlerException e) {
             // The whole file may show another encoding or quoting. If not, the careful reading tells the same error.
             workspace.duck().checkCancelled();
@@ -110,12 +122,15 @@ public final class InputFiles implements FileReader {
     }
 
     private static <T> Optional<List<T>> all(List<RowFile> files, Class<T> kind) {
-        return files.stream().allMatch(kind::isInstance) ? Optional.of(files.stream().map(kind::cast).toList()) : Optional.empty();
+        return files.stream().allMatch(kind::isInstance)
+                ? Optional.of(files.stream().map(kind::cast).toList())
+                : Optional.empty();
     }
 
     private Survey survey(List<SourceFile> files, Options options, boolean whole) {
         var notices = new Notices();
-        List<RowFile> opened = files.stream().map(file -> open(file, options, whole, notices)).toList();
+        List<RowFile> opened =
+                files.stream().map(file -> open(file, options, whole, notices)).toList();
         return Survey.of(opened, options, notices, whole ? Long.MAX_VALUE : SAMPLE, workspace.duck()::checkCancelled);
     }
 
@@ -126,7 +141,9 @@ public final class InputFiles implements FileReader {
             }
             Text text = Text.of(file, options.encoding(), whole, workspace.duck()::checkCancelled);
             text.noteGuess(options, notices);
-            return file.format().isJson() ? JsonFile.of(text, options, notices) : CsvFile.of(text, options, whole, notices);
+            return file.format().isJson()
+                    ? JsonFile.of(text, options, notices)
+                    : CsvFile.of(text, options, whole, notices);
         } catch (IOException e) {
             throw file.failure(e);
         }
@@ -145,9 +162,15 @@ public final class InputFiles implements FileReader {
         if (columns.fields().isEmpty()) {
             return List.of();
         }
-        Sql nulls = Sql.list(columns.fields(), column -> Sql.of(
-                "CAST(NULL AS ?) AS ?", column.shape().render(leaf -> DuckTypes.of(leaf.type()), Sql.name("NULL")), Sql.name(column.name())));
-        return workspace.duck().query(Sql.of("DESCRIBE SELECT ?", nulls), row -> new Probe.Column(row.getString(1), row.getString(2)));
+        Sql nulls = Sql.list(
+                columns.fields(),
+                column -> Sql.of(
+                        "CAST(NULL AS ?) AS ?",
+                        column.shape().render(leaf -> DuckTypes.of(leaf.type()), Sql.name("NULL")),
+                        Sql.name(column.name())));
+        return workspace
+                .duck()
+                .query(Sql.of("DESCRIBE SELECT ?", nulls), row -> new Probe.Column(row.getString(1), row.getString(2)));
     }
 
     private ZoneId zone() {

@@ -38,7 +38,11 @@ record JsonFile(Text text, Framing framing, List<String> nulls) implements RowFi
             } else if (first == JsonToken.START_ARRAY) {
                 return Framing.ARRAY;
             }
-            for (int i = 0; i < GLANCE && !parser.getParsingContext().inRoot() && parser.getParsingContext().getNestingDepth() <= Limits.DEPTH; i++) {
+            for (int i = 0;
+                    i < GLANCE
+                            && !parser.getParsingContext().inRoot()
+                            && parser.getParsingContext().getNestingDepth() <= Limits.DEPTH;
+                    i++) {
                 parser.nextToken();
             }
             return parser.currentTokenLocation().getLineNr() == line ? Framing.LINES : Framing.SEQUENCE;
@@ -94,8 +98,11 @@ record JsonFile(Text text, Framing framing, List<String> nulls) implements RowFi
             try {
                 for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                     boolean bracket = token == JsonToken.END_ARRAY
-                            || (token == JsonToken.START_ARRAY && parser.getParsingContext().getParent().inRoot());
-                    if (!bracket && !visitor.test(row(parser, parser.currentTokenLocation().getLineNr()))) {
+                            || (token == JsonToken.START_ARRAY
+                                    && parser.getParsingContext().getParent().inRoot());
+                    if (!bracket
+                            && !visitor.test(
+                                    row(parser, parser.currentTokenLocation().getLineNr()))) {
                         return;
                     }
                 }
@@ -107,7 +114,8 @@ record JsonFile(Text text, Framing framing, List<String> nulls) implements RowFi
     }
 
     private static String reason(JsonProcessingException failure) {
-        String detail = failure.getOriginalMessage().replaceFirst("(?s)( \\((for|start marker) |: enable `|, from `).*", "");
+        String detail =
+                failure.getOriginalMessage().replaceFirst("(?s)( \\((for|start marker) |: enable `|, from `).*", "");
         return "it is not valid JSON: " + detail;
     }
 

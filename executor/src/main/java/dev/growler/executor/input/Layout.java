@@ -39,7 +39,10 @@ record Layout(List<String> names, List<String> labels, int width, long start, bo
             notices.add(
                     "titles",
                     "Skipped what is above the header on line %s of %s, from \"%s\" on. Give skip if the header is elsewhere"
-                            .formatted(first.line(), file.path(), Notices.excerpt(Labels.tidy(lines.get(0).text(" ")), 40)));
+                            .formatted(
+                                    first.line(),
+                                    file.path(),
+                                    Notices.excerpt(Labels.tidy(lines.get(0).text(" ")), 40)));
         }
         if (options.header().isEmpty() && !below.isEmpty() && looksLikeData(first, below.get(0))) {
             throw file.refusal(
@@ -47,15 +50,22 @@ record Layout(List<String> names, List<String> labels, int width, long start, bo
                     "\"%s\" looks like data, not like names of columns. Give header = false, or header = true"
                             .formatted(Notices.excerpt(first.text(", "), 60)));
         }
-        List<String> labels = first.cells().stream().map(cell -> headed ? Labels.tidy(cell.text()) : "").toList();
+        List<String> labels = first.cells().stream()
+                .map(cell -> headed ? Labels.tidy(cell.text()) : "")
+                .toList();
         int width = headed ? width(first, below) : first.size();
-        long units = options.header().isEmpty() && startsWithUnits(below) ? below.get(0).line() : 0;
+        long units = options.header().isEmpty() && startsWithUnits(below)
+                ? below.get(0).line()
+                : 0;
         return new Layout(names(file, labels, width, notices), labels, width, first.line(), headed, units);
     }
 
     /** A column without a name exists only if it has a value: most come from a delimiter at the end of each line. */
     List<String> declared() {
-        return IntStream.range(0, width).filter(this::isDeclared).mapToObj(names::get).toList();
+        return IntStream.range(0, width)
+                .filter(this::isDeclared)
+                .mapToObj(names::get)
+                .toList();
     }
 
     boolean isDeclared(int index) {
@@ -73,10 +83,14 @@ record Layout(List<String> names, List<String> labels, int width, long start, bo
             if (filled > fullest && line.size() == size && Cells.usualSize(below) == size && !line.hasData()) {
                 boolean apart = line.line() > lines.get(i - 1).line() + 1;
                 boolean contrasts = below.get(0).hasData();
-                boolean underGroups = i == 1 && lines.get(0).size() == size && !lines.get(0).hasData();
+                boolean underGroups =
+                        i == 1 && lines.get(0).size() == size && !lines.get(0).hasData();
                 boolean muchFuller = filled >= 2 * fullest;
                 boolean covers = below.stream().allMatch(row -> row.filled() <= filled + 1);
-                if (covers && (apart ? contrasts || muchFuller : contrasts ? muchFuller || underGroups : fullest == 1 && filled > 2)) {
+                if (covers
+                        && (apart
+                                ? contrasts || muchFuller
+                                : contrasts ? muchFuller || underGroups : fullest == 1 && filled > 2)) {
                     return i;
                 }
             }
@@ -87,17 +101,25 @@ record Layout(List<String> names, List<String> labels, int width, long start, bo
 
     /** Years are the numbers that often do name columns. */
     private static boolean looksLikeData(Cells first, Cells second) {
-        List<String> data = IntStream.range(0, first.size()).filter(first::hasDatum).mapToObj(first::bare).toList();
+        List<String> data = IntStream.range(0, first.size())
+                .filter(first::hasDatum)
+                .mapToObj(first::bare)
+                .toList();
         return !data.isEmpty()
                 && !(data.size() > 1 && data.stream().allMatch(YEAR.asMatchPredicate()))
                 && IntStream.range(0, first.size())
-                        .allMatch(i -> first.bare(i).isEmpty() || second.bare(i).isEmpty() || first.hasDatum(i) == second.hasDatum(i));
+                        .allMatch(i -> first.bare(i).isEmpty()
+                                || second.bare(i).isEmpty()
+                                || first.hasDatum(i) == second.hasDatum(i));
     }
 
     /** Some programs end each row with a delimiter, but not the header, and some do the opposite. */
     private static int width(Cells header, List<Cells> below) {
         int size = header.size();
-        if (below.size() > 1 && below.stream().allMatch(row -> row.size() == size + 1 && row.bare(size).isEmpty())) {
+        if (below.size() > 1
+                && below.stream()
+                        .allMatch(
+                                row -> row.size() == size + 1 && row.bare(size).isEmpty())) {
             return size + 1;
         }
         int usual = Cells.usualSize(below);
@@ -122,11 +144,15 @@ record Layout(List<String> names, List<String> labels, int width, long start, bo
             String label = i < labels.size() ? labels.get(i) : "";
             String stem = label.isEmpty() ? "column" + (i + 1) : label;
             String name = stem;
-            for (int n = 2; (!name.equals(label) && written.contains(Labels.key(name))) || !taken.add(Labels.key(name)); n++) {
+            for (int n = 2;
+                    (!name.equals(label) && written.contains(Labels.key(name))) || !taken.add(Labels.key(name));
+                    n++) {
                 name = stem + "_" + n;
             }
             if (!label.isEmpty() && !name.equals(label)) {
-                notices.add("names", "%s has several columns named %s; one was read as %s".formatted(file.path(), label, name));
+                notices.add(
+                        "names",
+                        "%s has several columns named %s; one was read as %s".formatted(file.path(), label, name));
             }
             names.add(name);
         }

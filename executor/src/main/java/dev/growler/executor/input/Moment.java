@@ -31,7 +31,8 @@ record Moment(
     }
 
     private static final int LONGEST = 50;
-    private static final Pattern YEAR_FIRST = Pattern.compile("(\\d{4})(?:([-/])(\\d\\d?)\\2(\\d\\d?)|\\.(\\d\\d)\\.(\\d\\d))");
+    private static final Pattern YEAR_FIRST =
+            Pattern.compile("(\\d{4})(?:([-/])(\\d\\d?)\\2(\\d\\d?)|\\.(\\d\\d)\\.(\\d\\d))");
     private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)([-/.])(\\d\\d?)\\2(\\d{4})");
     private static final Pattern DAY_AND_NAME = Pattern.compile("(\\d\\d?)\\.?[- ]([A-Za-z]{3,9})[.,]?[- ](\\d{4})");
     private static final Pattern NAME_AND_DAY = Pattern.compile("([A-Za-z]{3,9})\\.? (\\d\\d?),? (\\d{4})");
@@ -60,7 +61,8 @@ record Moment(
             int end = text.startsWith(", ", hour - 2) ? hour - 2 : hour - 1;
             return " T".indexOf(text.charAt(hour - 1)) < 0
                     ? Optional.empty()
-                    : date(text.substring(0, end)).map(day -> new Moment(day.dayFirst, day.monthFirst, time(time), offset(time.group(6))));
+                    : date(text.substring(0, end))
+                            .map(day -> new Moment(day.dayFirst, day.monthFirst, time(time), offset(time.group(6))));
         } catch (DateTimeException e) {
             return Optional.empty();
         }
@@ -82,7 +84,9 @@ record Moment(
         } else if (parts.usePattern(YEAR_LAST).matches()) {
             LocalDate dayFirst = valid(number(parts, 4), number(parts, 3), number(parts, 1));
             LocalDate monthFirst = valid(number(parts, 4), number(parts, 1), number(parts, 3));
-            return dayFirst == null && monthFirst == null ? Optional.empty() : Optional.of(new Moment(dayFirst, monthFirst, null, null));
+            return dayFirst == null && monthFirst == null
+                    ? Optional.empty()
+                    : Optional.of(new Moment(dayFirst, monthFirst, null, null));
         } else if (parts.usePattern(DAY_AND_NAME).matches()) {
             return month(parts.group(2)).flatMap(month -> on(LocalDate.of(number(parts, 3), month, number(parts, 1))));
         } else if (parts.usePattern(NAME_AND_DAY).matches()) {
@@ -96,18 +100,23 @@ record Moment(
     }
 
     private static @Nullable LocalDate valid(int year, int month, int day) {
-        return month >= 1 && month <= 12 && YearMonth.of(year, month).isValidDay(day) ? LocalDate.of(year, month, day) : null;
+        return month >= 1 && month <= 12 && YearMonth.of(year, month).isValidDay(day)
+                ? LocalDate.of(year, month, day)
+                : null;
     }
 
     private static Optional<Month> month(String name) {
         String start = name.toUpperCase(Locale.ROOT);
-        return Arrays.stream(Month.values()).filter(month -> month.name().startsWith(start)).findFirst();
+        return Arrays.stream(Month.values())
+                .filter(month -> month.name().startsWith(start))
+                .findFirst();
     }
 
     private static LocalTime time(Matcher parts) {
         int hour = number(parts, 1);
         if (parts.group(5) != null) {
-            hour = ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12 + (parts.group(5).equalsIgnoreCase("p") ? 12 : 0);
+            hour = ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12
+                    + (parts.group(5).equalsIgnoreCase("p") ? 12 : 0);
         }
         int nanos = parts.group(4) == null ? 0 : Integer.parseInt((parts.group(4) + "00000000").substring(0, 9));
         return LocalTime.of(hour, number(parts, 2), parts.group(3) == null ? 0 : number(parts, 3), nanos);
@@ -129,7 +138,8 @@ record Moment(
         return time != null && time.getNano() % 1000 != 0;
     }
 
-    @Nullable LocalDate date(Order order) {
+    @Nullable
+    LocalDate date(Order order) {
         return order == Order.DAY_FIRST ? dayFirst : monthFirst;
     }
 

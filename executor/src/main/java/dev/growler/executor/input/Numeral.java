@@ -54,7 +54,11 @@ record Numeral(@Nullable BigDecimal withPoint, @Nullable BigDecimal withComma, b
     static Optional<Numeral> of(Value.Scalar value) {
         Optional<Numeral> numeral = parse(value.bare());
         return value.kind() == Value.Kind.LITERAL
-                ? numeral.map(read -> new Numeral(read.withPoint, read.withPoint, read.fractional || value.text().indexOf('.') >= 0, false))
+                ? numeral.map(read -> new Numeral(
+                        read.withPoint,
+                        read.withPoint,
+                        read.fractional || value.text().indexOf('.') >= 0,
+                        false))
                 : numeral;
     }
 
@@ -68,10 +72,15 @@ record Numeral(@Nullable BigDecimal withPoint, @Nullable BigDecimal withComma, b
         if (point > start && point == text.length()) {
             var whole = new BigDecimal(text);
             return Optional.of(new Numeral(whole, whole, false, padded));
-        } else if (point > start && text.charAt(point) == '.' && digitsEnd(text, point + 1) == text.length() && text.length() - point != 4) {
+        } else if (point > start
+                && text.charAt(point) == '.'
+                && digitsEnd(text, point + 1) == text.length()
+                && text.length() - point != 4) {
             return Optional.of(new Numeral(new BigDecimal(text), null, true, padded));
         }
-        return text.indexOf('-', 1) > 0 && text.indexOf('-', 1) != text.lastIndexOf('-') ? Optional.empty() : spelled(text);
+        return text.indexOf('-', 1) > 0 && text.indexOf('-', 1) != text.lastIndexOf('-')
+                ? Optional.empty()
+                : spelled(text);
     }
 
     private static int digitsEnd(String text, int from) {
@@ -128,7 +137,8 @@ record Numeral(@Nullable BigDecimal withPoint, @Nullable BigDecimal withComma, b
                 : new BigDecimal(parts.group(1) + digits + "." + decimals + requireNonNullElse(parts.group(4), ""));
     }
 
-    @Nullable BigDecimal with(Mark mark) {
+    @Nullable
+    BigDecimal with(Mark mark) {
         return mark == Mark.POINT ? withPoint : withComma;
     }
 
@@ -139,7 +149,9 @@ record Numeral(@Nullable BigDecimal withPoint, @Nullable BigDecimal withComma, b
 
     /** The mark with which alone it can be read. */
     Optional<Mark> evidence() {
-        return withComma == null ? Optional.of(Mark.POINT) : withPoint == null ? Optional.of(Mark.COMMA) : Optional.empty();
+        return withComma == null
+                ? Optional.of(Mark.POINT)
+                : withPoint == null ? Optional.of(Mark.COMMA) : Optional.empty();
     }
 
     /** Its reading, if it is not ambiguous. */

@@ -63,7 +63,9 @@ record Options(
 
     private static void requireUse(
             List<SourceFile> files, Optional<?> option, String name, Predicate<Format> uses, String formats) {
-        if (option.isPresent() && !files.isEmpty() && files.stream().map(SourceFile::format).noneMatch(uses)) {
+        if (option.isPresent()
+                && !files.isEmpty()
+                && files.stream().map(SourceFile::format).noneMatch(uses)) {
             throw new GrowlerException(
                     SqlState.INVALID_ARGUMENT,
                     "The option %s is for %s files, and %s is not one. Leave it out, or give format"

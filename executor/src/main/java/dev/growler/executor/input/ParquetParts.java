@@ -29,7 +29,11 @@ final class ParquetParts {
             if (file.compression() == Compression.NONE) {
                 plain.add(file);
             } else {
-                parts.add(part(List.of(file.path()), List.of(file.unpacked(workspace::newFolder)), Sql.string(file.path().toString()), duck));
+                parts.add(part(
+                        List.of(file.path()),
+                        List.of(file.unpacked(workspace::newFolder)),
+                        Sql.string(file.path().toString()),
+                        duck));
             }
         }
         bySchema(plain, duck).forEach(paths -> parts.add(part(paths, paths, Sql.of("filename"), duck)));
@@ -48,32 +52,48 @@ final class ParquetParts {
                             "SELECT file_name, md5(CAST([name, type, CAST(type_length AS VARCHAR), repetition_type, CAST(num_children AS VARCHAR),"
                                     + " converted_type, CAST(scale AS VARCHAR), CAST(precision AS VARCHAR), logical_type] AS VARCHAR)) FROM parquet_schema(?)",
                             SourceFile.list(paths)),
-                    row -> schemas.computeIfAbsent(row.getString(1), file -> new StringBuilder()).append(row.getString(2), 0, 16));
+                    row -> schemas.computeIfAbsent(row.getString(1), file -> new StringBuilder())
+                            .append(row.getString(2), 0, 16));
         } catch (GrowlerException e) {
             duck.checkCancelled();
-            throw duck.firstFailing(files, file -> Sql.of("FROM parquet_schema(?)", SourceFile.list(List.of(file.path()))))
+            throw duck.firstFailing(
+                            files, file -> Sql.of("FROM parquet_schema(?)", SourceFile.list(List.of(file.path()))))
                     .map(file -> file.refusal("it is not a sound Parquet file: " + e.getMessage()))
                     .orElse(e);
         }
         return paths.stream()
-                .collect(Collectors.groupingBy(path -> String.valueOf(schemas.get(path.toString())), LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        path -> String.valueOf(schemas.get(path.toString())), LinkedHashMap::new, Collectors.toList()))
                 .values();
     }
 
     /** The columns are renamed by position, or one called filename would hide DuckDB's. */
     private static Part part(List<Path> files, List<Path> readable, Sql fileName, Duck duck) {
-        Function<List<Path>, Sql> scan = paths -> Sql.of("read_parquet(?, hive_partitioning = false, can_have_nan = true)", SourceFile.list(paths));
+        Function<List<Path>, Sql> scan = paths ->
+                Sql.of("read_parquet(?, hive_partitioning = false, can_have_nan = true)", SourceFile.list(paths));
         List<Probe.Column> columns = duck.query(
                 Sql.of("DESCRIBE FROM ?", scan.apply(readable.subList(0, 1))),
                 row -> new Probe.Column(Labels.name(row.getString(1)), row.getString(2)));
         if (columns.stream().map(column -> Labels.key(column.name())).distinct().count() < columns.size()) {
-            throw new GrowlerException(SqlState.INVALID_DATA, "Cannot read %s: two of its columns have names that differ only in case or spaces".formatted(files.get(0)));
+            throw new GrowlerException(
+                    SqlState.INVALID_DATA,
+                    "Cannot read %s: two of its columns have names that differ only in case or spaces"
+                            .formatted(files.get(0)));
         }
         List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
         Sql query = Sql.of(
                 "SELECT ?, ? AS ?, file_row_number + 1 AS ?, ? AS ? FROM ? AS file(?)",
-                Sql.list(positions, i -> Sql.of("? AS ?", Sql.name("c" + i), Sql.name(columns.get(i).name()))),
-                fileName, Input.FILE, Input.LINE, Input.NO_PROBLEM, Input.PROBLEM,
+                Sql.list(
+                        positions,
+                        i -> Sql.of(
+                                "? AS ?",
+                                Sql.name("c" + i),
+                                Sql.name(columns.get(i).name()))),
+                fileName,
+                Input.FILE,
+                Input.LINE,
+                Input.NO_PROBLEM,
+                Input.PROBLEM,
                 scan.apply(readable),
                 Sql.list(positions, i -> Sql.name("c" + i)));
         return new Part(files, query, columns);

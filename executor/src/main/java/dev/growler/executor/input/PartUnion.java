@@ -26,37 +26,58 @@ final class PartUnion {
         }
         var ranks = new HashMap<Path, Integer>();
         files.forEach(file -> ranks.put(file, ranks.size()));
-        List<Part> parts = unordered.stream().sorted(Comparator.comparing(part -> ranks.getOrDefault(part.files().get(0), 0))).toList();
+        List<Part> parts = unordered.stream()
+                .sorted(Comparator.comparing(
+                        part -> ranks.getOrDefault(part.files().get(0), 0)))
+                .toList();
         List<Probe.Column> columns = parts.stream()
                 .flatMap(part -> part.columns().stream())
-                .collect(Collectors.groupingBy(column -> Labels.key(column.name()), LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        column -> Labels.key(column.name()), LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
                 .map(namesakes -> common(namesakes, duck))
                 .toList();
-        Sql union = Sql.join(" UNION ALL ", parts.stream().map(part -> converted(part, columns)).toList());
+        Sql union = Sql.join(
+                " UNION ALL ",
+                parts.stream().map(part -> converted(part, columns)).toList());
         if (parts.stream().flatMap(part -> part.files().stream()).toList().equals(files)) {
             return new Part(files, union, columns);
         }
         Sql sorted = Sql.of(
                 "SELECT source.* FROM (?) AS source JOIN (SELECT unnest(paths) AS path, generate_subscripts(paths, 1) AS rank"
                         + " FROM (SELECT [?] AS paths)) AS ranks ON source.? = ranks.path ORDER BY ranks.rank, source.?",
-                union, Sql.list(files, file -> Sql.string(file.toString())), Input.FILE, Input.LINE);
+                union,
+                Sql.list(files, file -> Sql.string(file.toString())),
+                Input.FILE,
+                Input.LINE);
         return new Part(files, sorted, columns);
     }
 
     private static Probe.Column common(List<Probe.Column> namesakes, Duck duck) {
         String name = namesakes.get(0).name();
-        List<String> types = namesakes.stream().map(Probe.Column::type).filter(type -> !type.equals(NOTHING)).distinct().toList();
+        List<String> types = namesakes.stream()
+                .map(Probe.Column::type)
+                .filter(type -> !type.equals(NOTHING))
+                .distinct()
+                .toList();
         if (types.size() <= 1) {
             return new Probe.Column(name, types.isEmpty() ? NOTHING : types.get(0));
         }
-        Sql union = Sql.join(" UNION ALL BY NAME ", types.stream().map(type -> Sql.of("SELECT CAST(NULL AS ?) AS value", Sql.printed(type))).toList());
-        return new Probe.Column(name, duck.query(Sql.of("DESCRIBE (?)", union), row -> row.getString(2)).get(0));
+        Sql union = Sql.join(
+                " UNION ALL BY NAME ",
+                types.stream()
+                        .map(type -> Sql.of("SELECT CAST(NULL AS ?) AS value", Sql.printed(type)))
+                        .toList());
+        return new Probe.Column(
+                name,
+                duck.query(Sql.of("DESCRIBE (?)", union), row -> row.getString(2))
+                        .get(0));
     }
 
     private static Sql converted(Part part, List<Probe.Column> columns) {
-        Map<String, Probe.Column> own = part.columns().stream().collect(Collectors.toMap(column -> Labels.key(column.name()), column -> column));
+        Map<String, Probe.Column> own = part.columns().stream()
+                .collect(Collectors.toMap(column -> Labels.key(column.name()), column -> column));
         var values = new ArrayList<Sql>();
         var problems = new ArrayList<>(List.of(Input.PROBLEM));
         for (Probe.Column column : columns) {
@@ -65,10 +86,13 @@ final class PartUnion {
             Sql common = Sql.of("TRY_CAST(? AS ?)", value, storable(column));
             values.add(Sql.of("? AS ?", common, Sql.name(column.name())));
             if (source != null && !source.type().equals(column.type())) {
-                Sql reason = Sql.string("it does not fit %s, which the column is in all files together".formatted(column.type()));
+                Sql reason = Sql.string(
+                        "it does not fit %s, which the column is in all files together".formatted(column.type()));
                 problems.add(Sql.of(
                         "CASE WHEN TRY_CAST(? AS ?) IS DISTINCT FROM ? THEN ? END",
-                        common, storable(source), value,
+                        common,
+                        storable(source),
+                        value,
                         Input.problem(Sql.string(column.name()), Sql.of("CAST(? AS VARCHAR)", value), reason)));
             }
         }

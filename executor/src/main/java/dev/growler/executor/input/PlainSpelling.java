@@ -10,7 +10,6 @@ import org.apache.iceberg.types.Type;
 
 /** Patterns of the spellings that DuckDB's casts and {@link Scalars} read alike, and that change no column's type. */
 final class PlainSpelling {
-    
 
     private static final String DATE = "[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}";
     private static final String TIME = "(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\\.[0-9]{1,6})?";
@@ -38,7 +37,9 @@ final class PlainSpelling {
 
     /** A number with at most so many digits in all. */
     static String digits(int count) {
-        return IntStream.rangeClosed(1, count).mapToObj(whole -> decimal(whole, count - whole)).collect(Collectors.joining("|", "(?:", ")"));
+        return IntStream.rangeClosed(1, count)
+                .mapToObj(whole -> decimal(whole, count - whole))
+                .collect(Collectors.joining("|", "(?:", ")"));
     }
 
     static Sql matches(Sql text, String pattern) {

@@ -65,7 +65,9 @@ final class Profile {
     Profile openField(String label) {
         return pooled != null
                 ? pooled
-                : fieldsByLabel.computeIfAbsent(label, key -> fields.computeIfAbsent(Labels.key(label), same -> new Profile(Labels.name(label))));
+                : fieldsByLabel.computeIfAbsent(
+                        label,
+                        key -> fields.computeIfAbsent(Labels.key(label), same -> new Profile(Labels.name(label))));
     }
 
     /** Gives up telling the fields apart, so that memory stays bounded. */
@@ -100,6 +102,8 @@ final class Profile {
     Stream<Tally> tallies() {
         return Stream.concat(
                 Stream.of(tally),
-                Stream.of(fields().stream(), items().stream(), Stream.ofNullable(pooled)).flatMap(below -> below).flatMap(Profile::tallies));
+                Stream.of(fields().stream(), items().stream(), Stream.ofNullable(pooled))
+                        .flatMap(below -> below)
+                        .flatMap(Profile::tallies));
     }
 }

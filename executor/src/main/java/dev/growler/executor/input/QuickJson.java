@@ -21,7 +21,8 @@ final class QuickJson {
 
     private static final String STRING = "\"(?:[^\"\\\\]|\\\\.)*\"";
     private static final String WHOLE = "(?:0|-?[1-9][0-9]{0,%s})";
-    private static final String FRACTION = "-?(?:0|[1-9][0-9]*)(?:\\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?|-?[1-9][eE][-+]?[0-9]{1,2}";
+    private static final String FRACTION =
+            "-?(?:0|[1-9][0-9]*)(?:\\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?|-?[1-9][eE][-+]?[0-9]{1,2}";
 
     /** Sixteen digits and a point are the least with which a double can lose one. */
     private static final String LONG_NUMBER = "[:,\\[]\\s*(-?[0-9][0-9.]{16,}(?:[eE][-+]?[0-9]+)?)";
@@ -31,22 +32,33 @@ final class QuickJson {
     /** Empty if the files or the types are not for it. */
     static Optional<Sql> query(List<JsonFile> files, Shape.Struct columns) {
         JsonFile first = files.get(0);
-        boolean alike = files.stream().allMatch(file -> file.text().charset().equals(UTF_8)
-                && file.nulls().isEmpty()
-                && file.framing() == first.framing()
-                && file.file().compression() == first.file().compression());
+        boolean alike = files.stream()
+                .allMatch(file -> file.text().charset().equals(UTF_8)
+                        && file.nulls().isEmpty()
+                        && file.framing() == first.framing()
+                        && file.file().compression() == first.file().compression());
         return pattern(columns)
                 .filter(pattern -> alike && pattern.length() <= LONGEST_PATTERN)
                 .map(pattern -> Sql.of(
                         "SELECT ?, filename AS ?, CAST(NULL AS BIGINT) AS ?, ? AS ? FROM (SELECT filename,"
                                 + " json_transform(CASE WHEN ? THEN json ELSE ? END, ?) AS fields FROM ?) AS parsed",
                         Sql.list(columns.fields(), QuickJson::column),
-                        Input.FILE, Input.LINE, Input.NO_PROBLEM, Input.PROBLEM,
-                        isPlain(pattern, object(columns, false).orElseThrow()), PlainSpelling.doubt(), Sql.string(structure(columns).json()), objects(files)));
+                        Input.FILE,
+                        Input.LINE,
+                        Input.NO_PROBLEM,
+                        Input.PROBLEM,
+                        isPlain(pattern, object(columns, false).orElseThrow()),
+                        PlainSpelling.doubt(),
+                        Sql.string(structure(columns).json()),
+                        objects(files)));
     }
 
     private static Sql column(Shape.Field column) {
-        return Sql.of("CAST(parsed.fields.? AS ?) AS ?", Sql.name(column.name()), column.shape().duckType(), Sql.name(column.name()));
+        return Sql.of(
+                "CAST(parsed.fields.? AS ?) AS ?",
+                Sql.name(column.name()),
+                column.shape().duckType(),
+                Sql.name(column.name()));
     }
 
     private static Sql objects(List<JsonFile> files) {
@@ -62,16 +74,16 @@ final class QuickJson {
     }
 
     /**
- * Keys that come in their usual order cannot repeat. No pattern can tell whether a double keeps a long number, so those are printed again.
- */
+     * Keys that come in their usual order cannot repeat. No pattern can tell whether a double keeps a long number, so those are printed again.
+     */
     private static Sql isPlain(String ordered, String unordered) {
         return Sql.of(
                 "CASE WHEN CASE WHEN ? THEN false WHEN ? THEN list_unique(json_keys(json)) < len(json_keys(json)) ELSE true END"
-+ " THEN false WHEN NOT regexp_matches(json, ?) THEN true"
+                        + " THEN false WHEN NOT regexp_matches(json, ?) THEN true"
                         + " ELSE list_bool_and([NOT contains(n, '.') OR coalesce(CAST(TRY_CAST(n AS DOUBLE) AS VARCHAR) = n, false)"
                         + " FOR n IN regexp_extract_all(json, ?, 1)]) END",
                 PlainSpelling.matches(Sql.of("json"), "\\s*" + ordered + "\\s*"),
-PlainSpelling.matches(Sql.of("json"), "\\s*" + unordered + "\\s*"),
+                PlainSpelling.matches(Sql.of("json"), "\\s*" + unordered + "\\s*"),
                 Sql.string(LONG_NUMBER),
                 Sql.string(LONG_NUMBER));
     }
@@ -81,9 +93,12 @@ PlainSpelling.matches(Sql.of("json"), "\\s*" + unordered + "\\s*"),
         if (shape instanceof Shape.Leaf leaf) {
             return leaf(leaf.type(), leaf.rounds());
         } else if (shape instanceof Shape.Items items) {
-            return pattern(items.element()).filter(element -> element.length() <= LONGEST_PATTERN).map(element -> "\\[\\s*(?:(?:" + element + "|null)\\s*(?:,\\s*(?:" + element + "|null)\\s*)*)?\\]");
+            return pattern(items.element())
+                    .filter(element -> element.length() <= LONGEST_PATTERN)
+                    .map(element ->
+                            "\\[\\s*(?:(?:" + element + "|null)\\s*(?:,\\s*(?:" + element + "|null)\\s*)*)?\\]");
         } else if (shape instanceof Shape.Struct struct && !struct.fields().isEmpty()) {
-return object(struct, true);
+            return object(struct, true);
         }
         return shape instanceof Shape.Nothing ? Optional.of("null") : Optional.empty();
     }
@@ -107,10 +122,12 @@ return object(struct, true);
             case BOOLEAN -> Optional.of("true|false");
             case INTEGER, LONG -> Optional.of(WHOLE.formatted(18));
             case DOUBLE -> Optional.of(WHOLE.formatted(Extent.DOUBLE_DIGITS - 1) + "|" + FRACTION);
-            case FLOAT -> Optional.of(PlainSpelling.decimal(Extent.FLOAT_DIGITS, 20)).filter(pattern -> rounds);
+            case FLOAT ->
+                Optional.of(PlainSpelling.decimal(Extent.FLOAT_DIGITS, 20)).filter(pattern -> rounds);
             case DECIMAL -> {
                 var decimal = (Types.DecimalType) type;
-                yield Optional.of(PlainSpelling.decimal(Math.min(Extent.DOUBLE_DIGITS, decimal.precision() - decimal.scale()), decimal.scale()));
+                yield Optional.of(PlainSpelling.decimal(
+                        Math.min(Extent.DOUBLE_DIGITS, decimal.precision() - decimal.scale()), decimal.scale()));
             }
             default -> PlainSpelling.ofQuoted(type).map(pattern -> '"' + pattern + '"');
         };
@@ -121,15 +138,19 @@ return object(struct, true);
         if (shape instanceof Shape.Struct struct) {
             return new Value.Fields(
                     struct.fields().stream().map(Shape.Field::name).toList(),
-                    struct.fields().stream().map(field -> structure(field.shape())).toList());
+                    struct.fields().stream()
+                            .map(field -> structure(field.shape()))
+                            .toList());
         } else if (shape instanceof Shape.Items items) {
             return new Value.Items(List.of(structure(items.element())));
         }
         Type.TypeID type = shape instanceof Shape.Leaf leaf ? leaf.type().typeId() : Type.TypeID.STRING;
-        return new Value.Scalar(Value.Kind.STRING, switch (type) {
-            case BOOLEAN -> "BOOLEAN";
-            case DOUBLE -> "DOUBLE";
-            default -> "VARCHAR";
-        });
+        return new Value.Scalar(
+                Value.Kind.STRING,
+                switch (type) {
+                    case BOOLEAN -> "BOOLEAN";
+                    case DOUBLE -> "DOUBLE";
+                    default -> "VARCHAR";
+                });
     }
 }

@@ -37,7 +37,9 @@ final class RowWriter {
         this.out = out;
         this.columns = columns;
         this.scalars = scalars;
-        this.keys = IntStream.range(0, columns.fields().size()).mapToObj(Integer::toString).toList();
+        this.keys = IntStream.range(0, columns.fields().size())
+                .mapToObj(Integer::toString)
+                .toList();
     }
 
     /** For the position of each column that has an ambiguous value, a message about the first. */
@@ -55,8 +57,13 @@ final class RowWriter {
             for (int i = 0; i < values.length; i++) {
                 writeField(keys.get(i), values[i], columns.fields().get(i));
                 if (ambiguity != null && !ambiguities.containsKey(i)) {
-                    ambiguities.put(i, file.refusal(row.line(), "the value '%s' of column %s is ambiguous: %s"
-                            .formatted(ambiguity.value(), ambiguity.name(), ambiguity.reason())).getMessage());
+                    ambiguities.put(
+                            i,
+                            file.refusal(
+                                            row.line(),
+                                            "the value '%s' of column %s is ambiguous: %s"
+                                                    .formatted(ambiguity.value(), ambiguity.name(), ambiguity.reason()))
+                                    .getMessage());
                 }
                 ambiguity = null;
             }
@@ -111,7 +118,10 @@ final class RowWriter {
             Value[] values = arrange(fields, struct);
             out.writeStartObject();
             for (int i = 0; i < values.length; i++) {
-                writeField(struct.fields().get(i).name(), values[i], struct.fields().get(i));
+                writeField(
+                        struct.fields().get(i).name(),
+                        values[i],
+                        struct.fields().get(i));
             }
             out.writeEndObject();
         } else if (shape instanceof Shape.Entries map && value instanceof Value.Fields fields) {
@@ -124,7 +134,8 @@ final class RowWriter {
     private void writeEntries(Value.Fields fields, Shape.Entries map) throws IOException, Misfit {
         var entries = new LinkedHashMap<String, Value>();
         for (int i = 0; i < fields.names().size(); i++) {
-            String key = scalars.spell(new Value.Scalar(Value.Kind.STRING, fields.names().get(i)), map.key());
+            String key = scalars.spell(
+                    new Value.Scalar(Value.Kind.STRING, fields.names().get(i)), map.key());
             if (key == null || entries.put(key, fields.values().get(i)) != null) {
                 throw new Misfit("it has an empty or a repeated key");
             }

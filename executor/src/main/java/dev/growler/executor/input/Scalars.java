@@ -41,7 +41,8 @@ final class Scalars {
     }
 
     /** Null if it is blank, and no text is wanted. */
-    @Nullable String spell(Value value, Shape.Leaf leaf) throws Misfit {
+    @Nullable
+    String spell(Value value, Shape.Leaf leaf) throws Misfit {
         Type type = leaf.type();
         if (type.typeId() == Type.TypeID.STRING) {
             return unicode(value.written());
@@ -49,7 +50,8 @@ final class Scalars {
             return unicode(value.json());
         }
         if (!(value instanceof Value.Scalar scalar)) {
-            throw new Misfit("it is %s, not a single value".formatted(value instanceof Value.Items ? "a list" : "an object"));
+            throw new Misfit(
+                    "it is %s, not a single value".formatted(value instanceof Value.Items ? "a list" : "an object"));
         }
         String text = scalar.bare();
         if (text.isEmpty() && type.typeId() != Type.TypeID.BINARY) {
@@ -66,7 +68,10 @@ final class Scalars {
             case TIMESTAMP, TIMESTAMP_NANO -> timestamp(moment(text, "a timestamp"), leaf);
             case UUID -> require(UUID.matcher(text).matches(), text, "it is not a UUID");
             case BINARY, FIXED ->
-                require(BYTES.matcher(scalar.text()).matches(), scalar.text(), "it is not binary data, which is written as in \\x00\\xFF");
+                require(
+                        BYTES.matcher(scalar.text()).matches(),
+                        scalar.text(),
+                        "it is not binary data, which is written as in \\x00\\xFF");
             default -> throw new Misfit("a file cannot give a value of the type " + type);
         };
     }
@@ -82,7 +87,10 @@ final class Scalars {
     }
 
     private static String truth(String word) throws Misfit {
-        return require(TRUE.contains(word) || FALSE.contains(word), String.valueOf(TRUE.contains(word)), "it is neither true nor false");
+        return require(
+                TRUE.contains(word) || FALSE.contains(word),
+                String.valueOf(TRUE.contains(word)),
+                "it is neither true nor false");
     }
 
     private BigDecimal number(Value.Scalar value, Shape.Leaf leaf) throws Misfit {
@@ -94,9 +102,10 @@ final class Scalars {
         if (mark.isEmpty() && !numeral.isAmbiguous()) {
             return numeral.value();
         }
-        BigDecimal number = numeral.with(mark.or(() -> leaf.marking(value.kind()).markOf(value.text()))
-                .orElseThrow(() -> Misfit.ambiguous(
-                        "its separator may mark decimals or thousands. Give decimal_separator = '.' or ','")));
+        BigDecimal number =
+                numeral.with(mark.or(() -> leaf.marking(value.kind()).markOf(value.text()))
+                        .orElseThrow(() -> Misfit.ambiguous(
+                                "its separator may mark decimals or thousands. Give decimal_separator = '.' or ','")));
         if (number == null) {
             throw new Misfit("it is not a number with the given decimal_separator");
         }
@@ -117,7 +126,9 @@ final class Scalars {
     private String floating(Value.Scalar value, Shape.Leaf leaf) throws Misfit {
         Numeral numeral = Numeral.of(value).orElse(null);
         if (numeral == null) {
-            return Numeral.nonFinite(value.bare()).orElseThrow(() -> new Misfit("it is not a number")).toString();
+            return Numeral.nonFinite(value.bare())
+                    .orElseThrow(() -> new Misfit("it is not a number"))
+                    .toString();
         }
         BigDecimal number = number(numeral, value, leaf);
         if (number.signum() == 0) {
@@ -127,10 +138,15 @@ final class Scalars {
         String digits = number.toString();
         if (Math.abs(number.precision() - number.scale()) > 30) {
             double nearest = single ? Float.parseFloat(digits) : Double.parseDouble(digits);
-            require(Double.isFinite(nearest) && nearest != 0, digits, "it is out of range for " + (single ? "FLOAT" : "DOUBLE"));
+            require(
+                    Double.isFinite(nearest) && nearest != 0,
+                    digits,
+                    "it is out of range for " + (single ? "FLOAT" : "DOUBLE"));
         }
         // A fraction is expected to be rounded here, but a whole number may be an identifier.
-        if (!numeral.fractional() && number.scale() == 0 && !(single ? Extent.fitsFloat(number) : Extent.fitsDouble(number))) {
+        if (!numeral.fractional()
+                && number.scale() == 0
+                && !(single ? Extent.fitsFloat(number) : Extent.fitsDouble(number))) {
             throw new Misfit("it has more digits than a %s holds".formatted(single ? "FLOAT" : "DOUBLE"));
         }
         return digits;
@@ -147,9 +163,10 @@ final class Scalars {
 
     private Moment moment(String text, String what) throws Misfit {
         return DatePattern.parse(text, options.dateFormat())
-                .orElseThrow(() -> new Misfit("it is not " + what + (options.dateFormat().isPresent()
-                        ? " of the given date_format"
-                        : "; if it is spelled unusually, give date_format")));
+                .orElseThrow(() -> new Misfit("it is not " + what
+                        + (options.dateFormat().isPresent()
+                                ? " of the given date_format"
+                                : "; if it is spelled unusually, give date_format")));
     }
 
     private static String date(Moment moment, Shape.Leaf leaf) throws Misfit {
@@ -163,8 +180,10 @@ final class Scalars {
             throw new Misfit("it has no date");
         }
         Moment.Order order = moment.isAmbiguous()
-                ? leaf.order().orElseThrow(() -> Misfit.ambiguous(
-                        "the day may come first, or the month. Give date_format, such as '%d/%m/%Y' or '%m/%d/%Y'"))
+                ? leaf.order()
+                        .orElseThrow(
+                                () -> Misfit.ambiguous(
+                                        "the day may come first, or the month. Give date_format, such as '%d/%m/%Y' or '%m/%d/%Y'"))
                 : moment.evidence().orElse(Moment.Order.DAY_FIRST);
         return requireNonNull(moment.date(order));
     }
@@ -184,10 +203,12 @@ final class Scalars {
         } else if (nanos && (local.getYear() < FIRST_NANO_YEAR || local.getYear() > LAST_NANO_YEAR)) {
             throw new Misfit("it is out of range for a timestamp in nanoseconds");
         } else if (!DuckTypes.isZoned(leaf.type())) {
-            return require(isUtcOrLocal(moment), stamp(local), "it has an offset from UTC, and the column has no time zone");
+            return require(
+                    isUtcOrLocal(moment), stamp(local), "it has an offset from UTC, and the column has no time zone");
         }
         // Of an hour that the clocks repeat, DuckDB takes the later too.
-        ZonedDateTime zoned = local.atZone(requireNonNullElse(moment.offset(), zone)).withLaterOffsetAtOverlap();
+        ZonedDateTime zoned =
+                local.atZone(requireNonNullElse(moment.offset(), zone)).withLaterOffsetAtOverlap();
         return stamp(zoned.withZoneSameInstant(ZoneOffset.UTC).toLocalDateTime()) + "+00";
     }
 

@@ -21,11 +21,12 @@ sealed interface Shape {
      * @param order likewise for dates
      * @param rounds whether a fraction may become the nearest floating-point number, without changing the type
      */
-    record Leaf(Type type, Map<Value.Kind, Marking> marks, Optional<Moment.Order> order, boolean rounds) implements Shape {
-Marking marking(Value.Kind kind) {
-return marks.getOrDefault(kind, Marking.USUAL);
-}
-}
+    record Leaf(Type type, Map<Value.Kind, Marking> marks, Optional<Moment.Order> order, boolean rounds)
+            implements Shape {
+        Marking marking(Value.Kind kind) {
+            return marks.getOrDefault(kind, Marking.USUAL);
+        }
+    }
 
     record Field(String name, Shape shape) {}
 
@@ -47,11 +48,15 @@ return marks.getOrDefault(kind, Marking.USUAL);
         } else if (this instanceof Struct struct) {
             return Sql.of(
                     "STRUCT(?)",
-                    Sql.list(struct.fields(), field -> Sql.of("? ?", Sql.name(field.name()), field.shape().render(leaves, nothing))));
+                    Sql.list(
+                            struct.fields(),
+                            field -> Sql.of(
+                                    "? ?", Sql.name(field.name()), field.shape().render(leaves, nothing))));
         } else if (this instanceof Items items) {
             return Sql.of("?[]", items.element().render(leaves, nothing));
         } else if (this instanceof Entries entries) {
-            return Sql.of("MAP(?, ?)", leaves.apply(entries.key()), entries.value().render(leaves, nothing));
+            return Sql.of(
+                    "MAP(?, ?)", leaves.apply(entries.key()), entries.value().render(leaves, nothing));
         }
         return this instanceof Json ? Sql.of("VARCHAR") : nothing;
     }

@@ -13,12 +13,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /** Settles the types of the columns, from what the files hold and what the table wants. */
 final class Shapes {
+    private static final Pattern DATE_NAME =
+            Pattern.compile("(?<![a-z])(date|day|datum)(?![a-z])", Pattern.CASE_INSENSITIVE);
+
     private final Survey survey;
     private final FileReader.Wanted wanted;
     private final boolean widen;
@@ -33,7 +37,9 @@ final class Shapes {
         this.notices = notices;
         survey.root().tallies().forEach(tally -> {
             for (Value.Kind kind : Value.Kind.values()) {
-                marksElsewhere.computeIfAbsent(kind, key -> EnumSet.noneOf(Numeral.Mark.class)).addAll(tally.isNumeric() ? tally.marks(kind) : Set.of());
+                marksElsewhere
+                        .computeIfAbsent(kind, key -> EnumSet.noneOf(Numeral.Mark.class))
+                        .addAll(tally.isNumeric() ? tally.marks(kind) : Set.of());
             }
             ordersElsewhere.addAll(tally.isDated() ? tally.orders() : Set.of());
         });
@@ -44,7 +50,8 @@ final class Shapes {
     }
 
     private Shape shape(Profile profile, List<String> path, Optional<Type> inherited) {
-        Optional<Type> given = inherited.or(() -> wanted.typeOf(path)).filter(type -> type.typeId() != Type.TypeID.UNKNOWN);
+        Optional<Type> given =
+                inherited.or(() -> wanted.typeOf(path)).filter(type -> type.typeId() != Type.TypeID.UNKNOWN);
         if (given.isEmpty()) {
             return found(profile, path);
         }
@@ -53,16 +60,21 @@ final class Shapes {
             if (profile.isPooled()) {
                 throw new GrowlerException(
                         SqlState.INVALID_DATA,
-                        "Cannot read %s as a struct: it has more than the limit of %s different keys. Make it a map".formatted(String.join(".", path), Limits.STRUCT_FIELDS));
+                        "Cannot read %s as a struct: it has more than the limit of %s different keys. Make it a map"
+                                .formatted(String.join(".", path), Limits.STRUCT_FIELDS));
             }
             return struct(profile, path, type.asStructType().fields());
         } else if (type.isListType()) {
             Profile items = profile.items().orElse(new Profile("element"));
-            return new Shape.Items(shape(items, below(path, "element"), Optional.of(type.asListType().elementType())));
+            return new Shape.Items(shape(
+                    items, below(path, "element"), Optional.of(type.asListType().elementType())));
         } else if (type.isMapType()) {
             return new Shape.Entries(
                     new Shape.Leaf(type.asMapType().keyType(), Map.of(), Optional.empty(), true),
-                    shape(profile.values(), below(path, "value"), Optional.of(type.asMapType().valueType())));
+                    shape(
+                            profile.values(),
+                            below(path, "value"),
+                            Optional.of(type.asMapType().valueType())));
         }
         Map<Value.Kind, Marking> marks = marks(profile.tally());
         Type widened = widen ? profile.tally().extent(marks).widen(type) : type;
@@ -71,10 +83,19 @@ final class Shapes {
 
     private Shape found(Profile profile, List<String> path) {
         Tally tally = profile.tally();
-        long shapes = Stream.of(!tally.isEmpty(), profile.hasObjects(), profile.items().isPresent()).filter(seen -> seen).count();
+        long shapes = Stream.of(
+                        !tally.isEmpty(), profile.hasObjects(), profile.items().isPresent())
+                .filter(seen -> seen)
+                .count();
         if (shapes > 1 || profile.isPooled()) {
-            notices.add("json", "Column %s was read as JSON text, because its values %s"
-                    .formatted(String.join(".", path), shapes > 1 ? "differ in shape" : "have over " + Limits.STRUCT_FIELDS + " different keys"));
+            notices.add(
+                    "json",
+                    "Column %s was read as JSON text, because its values %s"
+                            .formatted(
+                                    String.join(".", path),
+                                    shapes > 1
+                                            ? "differ in shape"
+                                            : "have over " + Limits.STRUCT_FIELDS + " different keys"));
             return new Shape.Json();
         } else if (profile.items().isPresent()) {
             return new Shape.Items(shape(profile.items().get(), below(path, "element"), Optional.empty()));
@@ -84,10 +105,26 @@ final class Shapes {
         Map<Value.Kind, Marking> marks = marks(tally);
         Type type = tally.type(marks);
         if (type.typeId() == Type.TypeID.STRING) {
-            tally.spoiler().ifPresent(word -> notices.add(
-                    "text",
-                    "Column %s was read as text, because line %s of %s has '%s'. If that stands for no value, give it as null"
-                            .formatted(String.join(".", path), word.line(), word.file(), word.text())));
+            tally.spoiler()
+                    .ifPresent(word -> notices.add(
+                            "text",
+                            "Column %s was read as text, because line %s of %s has '%s'. %s"
+                                    .formatted(
+                                            String.join(".", path),
+                                            word.line(),
+                                            word.file(),
+                                            word.text(),
+                                            tally.hasUnits()
+                                                    ? "A number with a unit is not converted"
+                                                    : "If that stands for no value, give it as null")));
+        }
+        if (type.typeId() == Type.TypeID.LONG
+                && DATE_NAME.matcher(profile.name()).find()
+                && tally.extent(marks).mayBeSerialDays()) {
+            notices.add(
+                    "serial",
+                    "Column %s was read as numbers. If they are a spreadsheet's dates, format them as dates and save again"
+                            .formatted(String.join(".", path)));
         }
         return new Shape.Leaf(type, marks, order(tally), false);
     }
@@ -110,13 +147,18 @@ final class Shapes {
     /** The option decides, or else the column's other values, or else the other columns. */
     private Map<Value.Kind, Marking> marks(Tally tally) {
         var marks = new EnumMap<Value.Kind, Marking>(Value.Kind.class);
-        marksElsewhere.forEach((kind, elsewhere) -> marks.put(kind, survey.options().decimalMark().map(Marking::of).orElse(Marking.of(kind, tally.marks(kind), elsewhere))));
+        marksElsewhere.forEach((kind, elsewhere) -> marks.put(
+                kind,
+                survey.options()
+                        .decimalMark()
+                        .map(Marking::of)
+                        .orElse(Marking.of(kind, tally.marks(kind), elsewhere))));
         return marks;
     }
 
     private Optional<Moment.Order> order(Tally tally) {
         Set<Moment.Order> orders = tally.orders().isEmpty() ? ordersElsewhere : tally.orders();
-return orders.size() == 1 ? orders.stream().findFirst() : Optional.empty();
+        return orders.size() == 1 ? orders.stream().findFirst() : Optional.empty();
     }
 
     private static List<String> below(List<String> path, String name) {

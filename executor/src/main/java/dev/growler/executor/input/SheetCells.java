@@ -46,7 +46,10 @@ final class SheetCells {
         if (cell == null) {
             return EMPTY;
         } else if (cell.getValue() instanceof BigDecimal number) {
-            return number(number, requireNonNullElse(cell.getDataFormatId(), 0), requireNonNullElse(cell.getDataFormatString(), ""));
+            return number(
+                    number,
+                    requireNonNullElse(cell.getDataFormatId(), 0),
+                    requireNonNullElse(cell.getDataFormatString(), ""));
         } else if (cell.getValue() instanceof Boolean truth) {
             return new Value.Scalar(Value.Kind.LITERAL, truth.toString());
         }
@@ -55,12 +58,14 @@ final class SheetCells {
             // A formula that was never computed must not pass for an empty cell.
             return text("=" + cell.getFormula());
         }
-        return text(ESCAPE.matcher(text).replaceAll(code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16)))));
+        return text(ESCAPE.matcher(text)
+                .replaceAll(code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16)))));
     }
 
     private Value.Scalar number(BigDecimal stored, int formatId, String format) {
         // Excel writes 17 digits of a double, such as 12.300000000000001.
-        BigDecimal number = (stored.scale() > 0 ? BigDecimal.valueOf(stored.doubleValue()) : stored).stripTrailingZeros();
+        BigDecimal number =
+                (stored.scale() > 0 ? BigDecimal.valueOf(stored.doubleValue()) : stored).stripTrailingZeros();
         String digits = Math.abs(number.scale()) > 30 ? number.toString() : number.toPlainString();
         Style style = styles.computeIfAbsent(formatId + format, key -> style(formatId, format));
         double days = number.doubleValue();
@@ -76,9 +81,10 @@ final class SheetCells {
             String time = DateTimeFormatter.ISO_LOCAL_TIME.format(moment);
             return text(millis < MILLIS_A_DAY ? time : Duration.ofMillis(millis).toHours() + time.substring(2));
         }
-        return text(style == Style.DATE && millis % MILLIS_A_DAY == 0
-                ? moment.toLocalDate().toString()
-                : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment).replace('T', ' '));
+        return text(
+                style == Style.DATE && millis % MILLIS_A_DAY == 0
+                        ? moment.toLocalDate().toString()
+                        : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment).replace('T', ' '));
     }
 
     private static Style style(int id, String format) {

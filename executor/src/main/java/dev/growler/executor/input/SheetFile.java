@@ -27,7 +27,8 @@ record SheetFile(SourceFile file, Path workbook, String sheet, Layout layout, Op
             Sheet sheet = choose(file, book, options);
             List<Cells> head = head(book, sheet, options.skip().orElse(0L), Layout.LINES);
             int width = head.stream().mapToInt(Cells::size).max().orElse(0);
-            Layout layout = Layout.of(file, head.stream().map(line -> pad(line, width)).toList(), options, notices);
+            Layout layout =
+                    Layout.of(file, head.stream().map(line -> pad(line, width)).toList(), options, notices);
             return new SheetFile(file, workbook, sheet.getName(), layout, options);
         });
     }
@@ -41,7 +42,8 @@ record SheetFile(SourceFile file, Path workbook, String sheet, Layout layout, Op
     public void read(Predicate<Row> visitor) {
         var rows = new TableRows(layout, options, ",", visitor);
         boolean ended = open(file, workbook, book -> {
-            try (Stream<Cells> lines = lines(book, book.findSheet(sheet).orElseThrow(), options.skip().orElse(0L))) {
+            try (Stream<Cells> lines = lines(
+                    book, book.findSheet(sheet).orElseThrow(), options.skip().orElse(0L))) {
                 return lines.allMatch(line -> rows.add(pad(line, layout.width())));
             }
         });
@@ -54,7 +56,8 @@ record SheetFile(SourceFile file, Path workbook, String sheet, Layout layout, Op
         try (var book = new ReadableWorkbook(workbook.toFile(), new ReadingOptions(true, true))) {
             return use.of(book);
         } catch (IOException | ExcelReaderException | NoSuchElementException e) {
-            throw file.refusal("it is not a sound xlsx workbook (%s). If it is a zip archive, unpack it".formatted(e.getMessage()));
+            throw file.refusal("it is not a sound xlsx workbook (%s). If it is a zip archive, unpack it"
+                    .formatted(e.getMessage()));
         }
     }
 

@@ -20,7 +20,8 @@ import java.util.regex.Pattern;
 /** A file of a load, with what its name and first bytes say of it. */
 record SourceFile(Path path, Format format, Compression compression) {
     private static final Pattern EXTENSION = Pattern.compile("(?i)\\.(\\w+?)(?:\\.(?:gz|gzip|zst|zstd))?$");
-    private static final Pattern JSON_START = Pattern.compile("[^\\p{Graph}]*(\\{\\s*[\"}]|\\[\\s*[{\\]]).*", Pattern.DOTALL);
+    private static final Pattern JSON_START =
+            Pattern.compile("[^\\p{Graph}]*(\\{\\s*[\"}]|\\[\\s*[{\\]]).*", Pattern.DOTALL);
     private static final int HEAD = 512;
 
     static SourceFile of(Path path, Optional<Format> given) {
@@ -89,7 +90,8 @@ record SourceFile(Path path, Format format, Compression compression) {
                             .formatted(path),
                     cause);
         }
-        return Disk.failure("read", path, cause instanceof EOFException ? new IOException("it is cut short", cause) : cause);
+        return Disk.failure(
+                "read", path, cause instanceof EOFException ? new IOException("it is cut short", cause) : cause);
     }
 
     /** The files as DuckDB's readers take them. A bare name would be read as a glob. */

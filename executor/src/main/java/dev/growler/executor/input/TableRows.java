@@ -58,7 +58,8 @@ final class TableRows {
         if (line.size() != layout.width()) {
             return malformed(
                     line,
-                    "it has %s field%s instead of %s".formatted(line.size(), line.size() == 1 ? "" : "s", layout.width()));
+                    "it has %s field%s instead of %s"
+                            .formatted(line.size(), line.size() == 1 ? "" : "s", layout.width()));
         } else if (line.line() == layout.unitsLine()) {
             return malformed(line, "it looks like a row of units; if it is data, give header = true");
         } else if (repeatsHeader(line)) {

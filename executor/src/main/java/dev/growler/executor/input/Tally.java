@@ -9,6 +9,7 @@ import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +26,17 @@ final class Tally {
         }
     }
 
+    private static final Pattern QUANTITY =
+            Pattern.compile("-?\\p{Sc}\\h?-?\\d[\\d.,]*|-?\\d[\\d.,]*(\\h?[\\p{Sc}%]|\\h[\\p{L}°]{1,3})");
+    private static final int RARE = 100;
+
     private final Map<Value.Kind, Habit> habits = new EnumMap<>(Value.Kind.class);
     private final Set<Moment.Order> orders = EnumSet.noneOf(Moment.Order.class);
     private final Extent certain = new Extent();
     private long values;
     private long truths;
     private long numbers;
+    private long quantities;
     private long times;
     private long locals;
     private long instants;
@@ -50,21 +56,31 @@ final class Tally {
         }
         boolean number = addNumber(value, options);
         boolean moment = (!number || options.dateFormat().isPresent()) && addMoment(text, options);
+        if (!number && !moment && isQuantity(text)) {
+            quantities++;
+        }
         if (!number && !moment && firstWord == null) {
             firstWord = new Witness(file, line, Notices.excerpt(text, 40));
         }
     }
 
+    /** The search stops once they are rare, so that ordinary text does not pay for it. */
+    private boolean isQuantity(String text) {
+        return values - numbers - quantities < RARE && QUANTITY.matcher(text).matches();
+    }
+
     private boolean addNumber(Value.Scalar value, Options options) {
         Numeral numeral = Numeral.of(value).orElse(null);
         if (numeral == null) {
-            if (value.kind() == Value.Kind.STRING || Numeral.nonFinite(value.bare()).isEmpty()) {
+            if (value.kind() == Value.Kind.STRING
+                    || Numeral.nonFinite(value.bare()).isEmpty()) {
                 return false;
             }
             certain.addNonFinite();
             numbers++;
             return true;
-        } else if (options.decimalMark().isPresent() && numeral.with(options.decimalMark().get()) == null) {
+        } else if (options.decimalMark().isPresent()
+                && numeral.with(options.decimalMark().get()) == null) {
             return false;
         }
         Habit habit = habit(value.kind());
@@ -116,6 +132,7 @@ final class Tally {
         values += other.values;
         truths += other.truths;
         numbers += other.numbers;
+        quantities += other.quantities;
         times += other.times;
         locals += other.locals;
         instants += other.instants;
@@ -145,7 +162,8 @@ final class Tally {
     Extent extent(Map<Value.Kind, Marking> marks) {
         var extent = new Extent();
         extent.add(certain);
-        habits.forEach((kind, habit) -> extent.add(marks.get(kind) == Marking.COMMA ? habit.withComma() : habit.withPoint()));
+        habits.forEach(
+                (kind, habit) -> extent.add(marks.get(kind) == Marking.COMMA ? habit.withComma() : habit.withPoint()));
         return extent;
     }
 
@@ -162,8 +180,14 @@ final class Tally {
         return isNumeric() ? extent(marks).type() : Types.StringType.get();
     }
 
+    boolean hasUnits() {
+        return quantities > 0;
+    }
+
     /** The first value that keeps a column of mostly numbers or dates from being one. */
     Optional<Witness> spoiler() {
-        return 2 * Math.max(numbers, locals + instants) >= values ? Optional.ofNullable(firstWord) : Optional.empty();
+        return 2 * Math.max(numbers + quantities, locals + instants) >= values
+                ? Optional.ofNullable(firstWord)
+                : Optional.empty();
     }
 }

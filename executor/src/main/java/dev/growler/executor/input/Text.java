@@ -21,7 +21,8 @@ record Text(SourceFile file, Charset charset) {
     private static final char MARK = '\ufeff';
 
     /** A byte-order mark decides, or else whether the bytes are UTF-8: all of them, or those at the start. */
-    static Text of(SourceFile file, Optional<Charset> given, boolean whole, Runnable checkCancelled) throws IOException {
+    static Text of(SourceFile file, Optional<Charset> given, boolean whole, Runnable checkCancelled)
+            throws IOException {
         if (given.isPresent()) {
             return new Text(file, given.get());
         }
@@ -37,8 +38,8 @@ record Text(SourceFile file, Charset charset) {
         var text = new Text(file, UTF_8);
         try (Reader reader = text.open()) {
             while (reader.skip(GLANCE) > 0 && whole) {
-checkCancelled.run();
-}
+                checkCancelled.run();
+            }
             return text;
         } catch (CharacterCodingException e) {
             return mark.startsWith("efbbbf") ? text : new Text(file, WINDOWS);
@@ -69,7 +70,9 @@ checkCancelled.run();
             public int read(char[] chars, int offset, int wanted) throws IOException {
                 int count = in.read(chars, offset, wanted);
                 int tail = 0;
-                while (tail < count && chars[offset + count - tail - 1] != '\n' && chars[offset + count - tail - 1] != '\r') {
+                while (tail < count
+                        && chars[offset + count - tail - 1] != '\n'
+                        && chars[offset + count - tail - 1] != '\r') {
                     tail++;
                 }
                 length = tail < count ? tail : length + tail;
@@ -83,7 +86,10 @@ checkCancelled.run();
 
     void noteGuess(Options options, Notices notices) {
         if (charset.equals(WINDOWS) && options.encoding().isEmpty()) {
-            notices.add("encoding", "%s is not UTF-8, and was read as Windows-1252. Give encoding if it is another".formatted(file.path()));
+            notices.add(
+                    "encoding",
+                    "%s is not UTF-8, and was read as Windows-1252. Give encoding if it is another"
+                            .formatted(file.path()));
         }
     }
 }

@@ -46,7 +46,8 @@ sealed interface Value {
             return list.items().stream().map(Value::json).collect(Collectors.joining(",", "[", "]"));
         } else if (this instanceof Fields object) {
             return IntStream.range(0, object.names().size())
-                    .mapToObj(i -> quote(object.names().get(i)) + ":" + object.values().get(i).json())
+                    .mapToObj(i -> quote(object.names().get(i)) + ":"
+                            + object.values().get(i).json())
                     .collect(Collectors.joining(",", "{", "}"));
         }
         return "null";
