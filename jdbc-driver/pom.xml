@@ -75,6 +75,13 @@
                     <exclude>**/module-info.class</exclude>
                   </excludes>
                 </filter>
+                <!-- The xlsx reader names its XML parser itself. It must not replace the application's. -->
+                <filter>
+                  <artifact>com.fasterxml:aalto-xml</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/**</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

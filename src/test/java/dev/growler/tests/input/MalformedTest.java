@@ -40,7 +40,9 @@ class MalformedTest extends Inputs {
                 .satisfiesExactly(
                         units -> assertThat(units).startsWith("2|").contains("units"),
                         totals -> assertThat(totals).startsWith("6|Total,7|").contains("totals"));
-        assertThat(csv("sex,n\nmale,1\nTotal,1\nmale,2\nTotal,2\n").problems()).isEmpty();
+        assertThat(csv("firm,sales\nShell,3\nBP,4\nTotal,7\n").problems()).hasSize(1);
+assertThat(csv("firm,sales\nShell,3\nBP,4\nTotal,5\n").problems()).isEmpty();
+assertThat(csv("sex,n\nmale,1\nTotal,1\nmale,2\nTotal,2\n").problems()).isEmpty();
     }
 
     @Test

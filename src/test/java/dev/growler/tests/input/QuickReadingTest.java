@@ -122,7 +122,7 @@ class QuickReadingTest extends Inputs {
         String last = row.formatted(odd, pick(random, "1~1~", "~"));
         return write(
                 "a.csv",
-                row.formatted("v", "k") + row.formatted(kind.plain(), "1").repeat(PLAIN_ROWS) + last);
+                row.formatted("v", "k") + row.formatted(kind.plain(), "1").repeat(PLAIN_ROWS) + (random.nextBoolean() ? last : last.stripTrailing()));
     }
 
     private Path jsonLines(SplittableRandom random, Kind kind, String odd) throws IOException {

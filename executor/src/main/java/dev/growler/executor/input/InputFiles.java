@@ -25,7 +25,10 @@ public final class InputFiles implements FileReader {
     /** The rows from which a quick reading takes its types. A load with fewer is read carefully at once. */
     private static final int SAMPLE = 4_000;
 
-    private record Selection(List<Path> files, FileOptions options) {}
+    /** DuckDB takes longer to open a smaller file than Java does to read it. */
+private static final long LEAST_BYTES = 8_000;
+
+private record Selection(List<Path> files, FileOptions options) {}
 
     private record Conversion(Survey survey, Shape.Struct columns) {}
 
@@ -97,7 +100,7 @@ public final class InputFiles implements FileReader {
     private Optional<Survey> sample(List<SourceFile> files, Options options) {
         long size =
                 files.stream().mapToLong(file -> file.path().toFile().length()).sum();
-        if (size < SAMPLE
+        if (size < LEAST_BYTES * files.size()
                 || options.dateFormat().isPresent()
                 || files.stream().anyMatch(file -> file.format() == Format.XLSX)) {
             return Optional.empty();

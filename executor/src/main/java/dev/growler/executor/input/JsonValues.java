@@ -35,7 +35,7 @@ final class JsonValues {
     /** What a text holds as JSON, which is how a cell has a list or a struct. If it is not JSON, the text itself. */
     static Value embedded(Value.Scalar text) {
         try (JsonParser parser = FACTORY.createParser(text.bare())) {
-            Value value = parser.nextToken() == null ? Value.NULL : new JsonValues(parser, List.of()).next();
+            Value value = parser.nextToken() == null ? Value.Absent.NULL : new JsonValues(parser, List.of()).next();
             return parser.nextToken() == null ? value : text;
         } catch (IOException e) {
             return text;
@@ -58,10 +58,10 @@ final class JsonValues {
         return switch (token) {
             case START_OBJECT -> fields(depth);
             case START_ARRAY -> items(depth);
-            case VALUE_NULL -> Value.NULL;
+            case VALUE_NULL -> Value.Absent.NULL;
             case VALUE_STRING -> {
                 String string = parser.getText();
-                yield nulls.contains(string) ? Value.NULL : new Value.Scalar(Value.Kind.STRING, string);
+                yield nulls.contains(string) ? Value.Absent.NULL : new Value.Scalar(Value.Kind.STRING, string);
             }
             default -> new Value.Scalar(Value.Kind.LITERAL, parser.getText());
         };

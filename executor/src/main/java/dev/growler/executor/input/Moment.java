@@ -135,7 +135,7 @@ record Moment(
     }
 
     boolean hasNanos() {
-        return time != null && time.getNano() % 1000 != 0;
+        return time != null && time.toNanoOfDay() % 1000 != 0;
     }
 
     @Nullable

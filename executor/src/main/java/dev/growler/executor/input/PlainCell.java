@@ -2,105 +2,73 @@ package dev.growler.executor.input;
 
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /**
  * Converts a cell for a quick reading, and fails unless it is spelled plainly. DuckDB's casts take much more than they
- * should, such as 1.5 for an integer. These tests run on every cell, so the cheapest that will do comes first: a
- * comparison costs a third of printing the value again, and that a half of a pattern.
+ * should, such as 1.5 for an integer. These tests run on every cell, so they are cheap ones, and written to be false
+ * for a plain cell or a NULL: then DuckDB passes the vector on without a copy.
  *
- * @param text the cell as it is written
- * @param value a column that holds its {@link #cast}
+ * @param text the cell as it is written, or NULL
+ * @param value a column that holds its cast
  */
-record PlainCell(Sql text, Sql value, Shape shape, List<String> nulls) {
-    /** A cast that fails is slow, so NULLs are kept from it. */
-    Sql cast() {
-        return Sql.of("CAST(CASE WHEN NOT ? THEN ? END AS ?)", isNull(), text, shape.duckType());
-    }
-
+record PlainCell(Sql text, Sql value) {
     /** Empty if the type is not for a quick reading. */
-    Optional<Sql> checked(Value.Kind kind) {
+    Optional<Sql> checked(Shape shape, Value.Kind kind) {
         if (!(shape instanceof Shape.Leaf leaf)) {
-            return Optional.of(unless(List.of())).filter(checked -> shape instanceof Shape.Nothing);
+            return Optional.of(failIf(Sql.of("? IS NOT NULL", text))).filter(checked -> shape instanceof Shape.Nothing);
         }
+        Type type = leaf.type();
         boolean points = leaf.marking(kind) == Marking.POINT || leaf.marking(kind) == Marking.USUAL;
-        Optional<Sql> pattern =
-                PlainSpelling.ofQuoted(leaf.type()).map(spelling -> PlainSpelling.matches(text, spelling));
-        Optional<List<Sql>> tests = switch (leaf.type().typeId()) {
+        Optional<Sql> matching = PlainSpelling.ofQuoted(type).map(this::matching);
+        return switch (type.typeId()) {
             // The two readers differ on how many spaces may stand before an opening quote.
-            case STRING ->
-                Optional.of(List.of(
-                        Sql.of("? >= '!'", text), Sql.of("? IS NOT NULL AND NOT contains(?, '\"')", value, text)));
-            case BOOLEAN -> Optional.of(List.of(Sql.of("strlen(?) > 3", text)));
-            case INTEGER, LONG -> Optional.of(List.of(printed()));
-            case DATE -> Optional.of(List.of(Sql.of("? AND ?", inEra(), printed())));
-            case TIMESTAMP ->
-                pattern.map(matches -> DuckTypes.isZoned(leaf.type())
-                        ? List.of(matches)
-                        : List.of(Sql.of("? AND ?", inEra(), printed()), matches));
-            case FLOAT, DOUBLE -> Optional.of(floating(leaf)).filter(all -> points);
-            case DECIMAL ->
-                Optional.of(decimal((Types.DecimalType) leaf.type())).filter(all -> points);
-            default -> pattern.map(List::of);
+            case STRING -> Optional.of(closer(Sql.of("? < '!'", text), failIf(Sql.of("contains(?, '\"')", text))));
+            case BOOLEAN -> Optional.of(failIf(Sql.of("strlen(?) < 4", text)));
+            case INTEGER, LONG -> Optional.of(failIf(printsOtherwise()));
+            case DATE -> Optional.of(failIf(isOddMoment()));
+            case TIMESTAMP -> DuckTypes.isZoned(type) ? matching : matching.map(check -> closer(isOddMoment(), check));
+            case FLOAT, DOUBLE -> Optional.of(floating(leaf)).filter(check -> points);
+            case DECIMAL -> Optional.of(decimal((Types.DecimalType) type)).filter(check -> points);
+            default -> matching;
         };
-        return tests.map(this::unless);
     }
 
-    /** The value if it passes one of the tests, or is NULL. */
-    private Sql unless(List<Sql> tests) {
-        Stream<Sql> arms = Stream.concat(tests.stream(), Stream.of(Sql.of("? IS NULL", value)))
-                .map(test -> Sql.of("WHEN ? THEN ?", test, value));
-        return Sql.of("CASE ? ELSE ? END", Sql.join(" ", arms.toList()), PlainSpelling.doubt());
-    }
-
-    private List<Sql> floating(Shape.Leaf leaf) {
+    private Sql floating(Shape.Leaf leaf) {
         int digits = leaf.type().typeId() == Type.TypeID.FLOAT ? Extent.FLOAT_DIGITS : Extent.DOUBLE_DIGITS;
-        // Between the minus sign and 0/ lie the negative numbers and those from 0 to 1, but not 007.
-        Sql brief = Sql.of(
-                "strlen(?) <= ? AND abs(?) < 1e30 AND (abs(?) > 1e-30 OR strlen(?) <= 4)"
-                        + " AND (? >= '1' OR ? BETWEEN '-' AND '0/') AND NOT contains(?, '_')",
-                text,
-                Sql.number(digits),
-                value,
-                value,
-                text,
-                text,
-                text,
-                text);
+        // A plus sign sorts below the minus, and 007 lies between 0/ and 1, where 0.5 does not.
+        Sql odd = Sql.of(
+                "strlen(?) > ? OR abs(?) > 1e30 OR (abs(?) < 1e-30 AND strlen(?) > 4)"
+                        + " OR ? < '-' OR (? < '1' AND ? > '0/') OR contains(?, '_')",
+                text, Sql.number(digits), value, value, text, text, text, text, text);
         String rounded = leaf.rounds() ? "|" + PlainSpelling.decimal(digits, 30) : "";
-        return List.of(
-                brief,
-                Sql.of("? AND ? <> '-nan'", printed(), text),
-                PlainSpelling.matches(text, PlainSpelling.digits(digits) + rounded));
+        return closer(odd, closer(Sql.of("? OR ? = '-nan'", printsOtherwise(), text), matching(PlainSpelling.digits(digits) + rounded)));
     }
 
-    private List<Sql> decimal(Types.DecimalType type) {
-        return List.of(
-                printed(),
-                PlainSpelling.matches(text, PlainSpelling.decimal(type.precision() - type.scale(), type.scale())));
+    private Sql decimal(Types.DecimalType type) {
+        return closer(printsOtherwise(), matching(PlainSpelling.decimal(type.precision() - type.scale(), type.scale())));
     }
 
-    private Sql printed() {
-        return Sql.of("CAST(? AS VARCHAR) = ?", value, text);
+    private Sql printsOtherwise() {
+        return Sql.of("CAST(? AS VARCHAR) <> ?", value, text);
     }
 
-    private Sql inEra() {
-        return Sql.of("? BETWEEN '1000-01-01' AND '9999-12-31'", value);
+    private Sql isOddMoment() {
+        return Sql.of("? < '1000-01-01' OR ? > '9999-12-31' OR ?", value, value, printsOtherwise());
     }
 
-    private Sql isNull() {
-        return nulls.isEmpty()
-                ? Sql.FALSE
-                : Sql.of(
-                        "(?)",
-                        Sql.join(
-                                " OR ",
-                                nulls.stream()
-                                        .map(word -> Sql.of("? = ?", text, Sql.string(word)))
-                                        .toList()));
+    private Sql matching(String pattern) {
+        return failIf(Sql.of("NOT ?", PlainSpelling.matches(text, pattern)));
+    }
+
+    private Sql failIf(Sql test) {
+        return closer(test, PlainSpelling.doubt());
+    }
+
+    /** The value, unless it is suspect and has to pass a costlier check. */
+    private Sql closer(Sql suspect, Sql check) {
+        return Sql.of("CASE WHEN ? THEN ? ELSE ? END", suspect, check, value);
     }
 }

@@ -74,10 +74,9 @@ final class QuickCsv {
             Optional<Sql> value =
                     Optional.of(Sql.of("CAST(NULL AS ?)", column.shape().duckType()));
             if (index >= 0) {
-                var cell = new PlainCell(
-                        cell(index), Sql.of("cells.?", Sql.name("v" + index)), column.shape(), options.nullCells());
-                cast.add(Sql.of("? AS ?", cell.cast(), Sql.name("v" + index)));
-                value = cell.checked(files.get(0).lines().kind());
+Sql name = Sql.name("v" + index);
+cast.add(Sql.of("CAST(? AS ?) AS ?", cell(index), column.shape().duckType(), name));
+value = new PlainCell(cell(index), Sql.of("cells.?", name)).checked(column.shape(), files.get(0).lines().kind());
             }
             if (value.isEmpty()) {
                 return value;
@@ -85,37 +84,42 @@ final class QuickCsv {
             checked.add(Sql.of("? AS ?", value.get(), Sql.name(column.name())));
         }
         return Optional.of(Sql.of(
-                "SELECT ?, cells.file AS ?, CAST(NULL AS BIGINT) AS ?, ? AS ? FROM (SELECT ?, filename AS file FROM ? AS cells WHERE ?) AS cells",
+                "SELECT ?, cells.file AS ?, CAST(NULL AS BIGINT) AS ?, ? AS ? FROM (SELECT ? FROM (?) AS cells WHERE ?) AS cells",
                 Sql.list(checked),
                 Input.FILE,
                 Input.LINE,
                 Input.NO_PROBLEM,
                 Input.PROBLEM,
                 Sql.list(cast),
-                cells(files, dialect),
+                cells(files, dialect, options.nullCells()),
                 isData(files)));
     }
 
     /** DuckDB forgives one field too many if that is NULL, so it gets a NULL text that no bare cell can have. */
-    private static Sql cells(List<CsvFile> files, Dialect dialect) {
-        return Sql.of(
-                "read_csv(?, columns = {?}, auto_detect = false, header = ?, delim = ?, quote = '\"', escape = '\"',"
-                        + " nullstr = chr(10), allow_quoted_nulls = false, compression = ?, hive_partitioning = false)",
-                SourceFile.list(files.stream().map(file -> file.file().path()).toList()),
-                Sql.list(IntStream.range(0, dialect.keys().size())
-                        .mapToObj(i -> Sql.of("?: 'VARCHAR'", Sql.name("c" + i)))
-                        .toList()),
-                Sql.bool(dialect.headed()),
-                Sql.string(dialect.delimiter()),
-                dialect.compression().option());
-    }
+private static Sql cells(List<CsvFile> files, Dialect dialect, List<String> nulls) {
+List<Integer> positions = IntStream.range(0, dialect.keys().size()).boxed().toList();
+return Sql.of(
+"SELECT ?, filename AS file FROM read_csv(?, columns = {?}, auto_detect = false, header = ?, delim = ?,"
++ " quote = '\"', escape = '\"', nullstr = chr(10), allow_quoted_nulls = false,"
++ " compression = ?, hive_partitioning = false) AS cells",
+Sql.list(positions, i -> Sql.of("? AS ?", withoutNulls(cell(i), nulls), Sql.name("c" + i))),
+SourceFile.list(files.stream().map(file -> file.file().path()).toList()),
+Sql.list(positions, i -> Sql.of("?: 'VARCHAR'", Sql.name("c" + i))),
+Sql.bool(dialect.headed()),
+Sql.string(dialect.delimiter()),
+dialect.compression().option());
+}
+
+private static Sql withoutNulls(Sql cell, List<String> nulls) {
+return nulls.isEmpty() ? cell : Sql.of("CASE WHEN ? IN (?) THEN NULL ELSE ? END", cell, Sql.list(nulls, Sql::string), cell);
+}
 
     /** Fails on a row whose first value is blank, or may be the start of totals or of another header. */
     private static Sql isData(List<CsvFile> files) {
         Sql first = Sql.of(
                 "coalesce(?)",
                 Sql.list(IntStream.range(0, files.get(0).layout().width())
-                        .mapToObj(i -> Sql.of("nullif(?, '')", cell(i)))
+                        .mapToObj(QuickCsv::cell)
                         .toList()));
         List<String> labels = files.stream()
                 .map(file -> file.layout().labels().get(0))
@@ -124,7 +128,7 @@ final class QuickCsv {
         String space = "[\\x00-\\x20\\pZ\\x{feff}]*";
         String suspect = labels.stream()
                 .map(Pattern::quote)
-                .collect(Collectors.joining("|", "(?:(?i:" + TableRows.TOTAL + ")|", ")?"));
+                .collect(Collectors.joining("|", "(?:(?i:" + Totals.LABEL + ")|", ")?"));
         boolean numbersAreData = labels.stream().allMatch(label -> label.isEmpty() || label.charAt(0) > '9');
         return Sql.of(
                 "CASE WHEN ? AND ? BETWEEN '-' AND ':' THEN true WHEN NOT ? THEN true ELSE ? END",

@@ -17,6 +17,8 @@ sealed interface Shape {
     record Json() implements Shape {}
 
     /**
+     * A single value.
+     *
      * @param marks how to read ambiguous numbers, for each kind of value
      * @param order likewise for dates
      * @param rounds whether a fraction may become the nearest floating-point number, without changing the type

@@ -3,26 +3,17 @@ package dev.growler.executor.input;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the lines of a table into rows. It stays one line behind, since only the last can be a row of totals. */
 final class TableRows {
-    /** In a syntax that Java and DuckDB share. */
-    static final String TOTAL = "(?:(?:grand |sub)?totals?|sum|summe|gesamt|totale|totaal):?";
-
-    private static final Pattern TOTAL_LABEL = Pattern.compile(TOTAL, Pattern.CASE_INSENSITIVE);
-    private static final int LONGEST_LABEL = 13;
-
     private final Layout layout;
     private final List<String> nulls;
     private final String delimiter;
     private final Predicate<Row> visitor;
     private final boolean allDeclared;
-    private @Nullable Cells held;
-    private int rows;
-    private boolean totalsAreData;
+    private final Totals totals = new Totals();
+private @Nullable Cells held;
 
     TableRows(Layout layout, Options options, String delimiter, Predicate<Row> visitor) {
         this.layout = layout;
@@ -42,15 +33,13 @@ final class TableRows {
         if (previous == null) {
             return true;
         }
-        rows = Math.min(rows + 1, 2);
-        totalsAreData = totalsAreData || isTotals(previous);
+        totals.add(previous);
         return visitor.test(row(previous));
     }
 
     void finish() {
         if (held != null) {
-            boolean totals = rows > 1 && !totalsAreData && isTotals(held);
-            visitor.test(totals ? malformed(held, "it is a row of totals") : row(held));
+            boolean unused = visitor.test(totals.areIn(held) ? malformed(held, "it is a row of totals") : row(held));
         }
     }
 
@@ -70,7 +59,7 @@ final class TableRows {
         for (int i = 0; i < line.size(); i++) {
             if (allDeclared || layout.isDeclared(i) || !line.bare(i).isEmpty()) {
                 Value.Scalar cell = line.cells().get(i);
-                values.add(nulls.contains(cell.text()) ? Value.NULL : cell);
+                values.add(nulls.contains(cell.text()) ? Value.Absent.NULL : cell);
                 if (!allDeclared) {
                     names.add(layout.names().get(i));
                 }
@@ -86,17 +75,6 @@ final class TableRows {
             }
         }
         return layout.headed() && line.size() > 1;
-    }
-
-    /** A word such as Total, and after it nothing but numbers. */
-    private static boolean isTotals(Cells line) {
-        int label = line.nextFilled(0);
-        return line.bare(label).length() <= LONGEST_LABEL
-                && TOTAL_LABEL.matcher(line.bare(label)).matches()
-                && line.nextFilled(label + 1) >= 0
-                && IntStream.range(label + 1, line.size())
-                        .mapToObj(line::bare)
-                        .allMatch(text -> text.isEmpty() || Numeral.parse(text).isPresent());
     }
 
     private Row malformed(Cells line, String reason) {

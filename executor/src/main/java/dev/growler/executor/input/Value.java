@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 
 /** A value as a file has it, before it has a type. */
 sealed interface Value {
-    Value NULL = new Absent();
+    
 
     /** What the format says of a piece of text. */
     enum Kind {
@@ -21,7 +21,9 @@ sealed interface Value {
         LITERAL
     }
 
-    record Absent() implements Value {}
+    enum Absent implements Value {
+NULL
+}
 
     record Scalar(Kind kind, String text) implements Value {
         /** Without the spaces around it, of whatever kind. */
