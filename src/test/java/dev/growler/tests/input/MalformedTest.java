@@ -41,8 +41,8 @@ class MalformedTest extends Inputs {
                         units -> assertThat(units).startsWith("2|").contains("units"),
                         totals -> assertThat(totals).startsWith("6|Total,7|").contains("totals"));
         assertThat(csv("firm,sales\nShell,3\nBP,4\nTotal,7\n").problems()).hasSize(1);
-assertThat(csv("firm,sales\nShell,3\nBP,4\nTotal,5\n").problems()).isEmpty();
-assertThat(csv("sex,n\nmale,1\nTotal,1\nmale,2\nTotal,2\n").problems()).isEmpty();
+        assertThat(csv("firm,sales\nShell,3\nBP,4\nTotal,5\n").problems()).isEmpty();
+        assertThat(csv("sex,n\nmale,1\nTotal,1\nmale,2\nTotal,2\n").problems()).isEmpty();
     }
 
     @Test
@@ -100,6 +100,8 @@ assertThat(csv("sex,n\nmale,1\nTotal,1\nmale,2\nTotal,2\n").problems()).isEmpty(
 
     @Test
     void limitsAreNamed() {
+        assertThatThrownBy(() -> json("{'a':[" + "1,".repeat(1_000_000) + "1]}"))
+                .hasMessageContaining("a million values");
         assertThatThrownBy(() -> csv("a\n" + "x".repeat(16_100_000))).hasMessageContaining("16 million");
         assertThatThrownBy(() -> json("{'a':" + "[".repeat(100_000))).hasMessageContainingAll("line 1", "64 levels");
         assertThatThrownBy(() -> csv("a,".repeat(10_001))).hasMessageContaining("10000 columns");

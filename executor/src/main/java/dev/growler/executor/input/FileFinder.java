@@ -64,7 +64,11 @@ final class FileFinder {
                     SqlState.INVALID_ARGUMENT,
                     "'%s' is no valid path or glob: %s"
                             .formatted(
-                                    pattern, String.valueOf(e.getMessage()).lines().findFirst().orElse("")),
+                                    pattern,
+                                    String.valueOf(e.getMessage())
+                                            .lines()
+                                            .findFirst()
+                                            .orElse("")),
                     e);
         } catch (IOException e) {
             throw Disk.failure("list", Path.of(e instanceof FileSystemException at ? at.getFile() : "."), e);

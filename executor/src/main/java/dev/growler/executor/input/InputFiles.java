@@ -26,9 +26,9 @@ public final class InputFiles implements FileReader {
     private static final int SAMPLE = 4_000;
 
     /** DuckDB takes longer to open a smaller file than Java does to read it. */
-private static final long LEAST_BYTES = 8_000;
+    private static final long LEAST_BYTES = 8_000;
 
-private record Selection(List<Path> files, FileOptions options) {}
+    private record Selection(List<Path> files, FileOptions options) {}
 
     private record Conversion(Survey survey, Shape.Struct columns) {}
 

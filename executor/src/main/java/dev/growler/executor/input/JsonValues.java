@@ -26,6 +26,7 @@ final class JsonValues {
     private final JsonParser parser;
     private final List<String> nulls;
     private long chars;
+    private int count;
 
     JsonValues(JsonParser parser, List<String> nulls) {
         this.parser = parser;
@@ -52,6 +53,8 @@ final class JsonValues {
         chars += parser.getTextLength() + 1;
         if (chars > Limits.ROW_CHARS) {
             throw new StreamConstraintsException(Limits.ROW_TOO_LONG);
+        } else if (++count > Limits.ROW_VALUES) {
+            throw new StreamConstraintsException("a row has more than the limit of a million values");
         } else if (token.isStructStart() && depth >= Limits.DEPTH) {
             throw new StreamConstraintsException("it is nested deeper than the limit of " + Limits.DEPTH + " levels");
         }

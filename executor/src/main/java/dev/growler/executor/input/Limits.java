@@ -3,6 +3,7 @@ package dev.growler.executor.input;
 /** How large one row may be. Past these, a file is far likelier to be damaged than to be meant. */
 final class Limits {
     static final int ROW_CHARS = 16_000_000;
+    static final int ROW_VALUES = 1_000_000;
     static final int DEPTH = 64;
     static final int COLUMNS = 10_000;
 

@@ -76,6 +76,11 @@ record Moment(
     private static Optional<Moment> date(String text) {
         if (text.length() < 8) {
             return Optional.empty();
+        } else if (isIso(text)) {
+            return on(LocalDate.of(
+                    Integer.parseInt(text, 0, 4, 10),
+                    Integer.parseInt(text, 5, 7, 10),
+                    Integer.parseInt(text, 8, 10, 10)));
         }
         Matcher parts = YEAR_FIRST.matcher(text);
         if (parts.matches()) {
@@ -93,6 +98,16 @@ record Moment(
             return month(parts.group(1)).flatMap(month -> on(LocalDate.of(number(parts, 3), month, number(parts, 2))));
         }
         return Optional.empty();
+    }
+
+    /** The usual spelling is told without a pattern, which is several times slower. */
+    private static boolean isIso(String text) {
+        boolean iso = text.length() == 10;
+        for (int i = 0; iso && i < 10; i++) {
+            char c = text.charAt(i);
+            iso = i == 4 || i == 7 ? c == '-' : c >= '0' && c <= '9';
+        }
+        return iso;
     }
 
     private static Optional<Moment> on(LocalDate date) {

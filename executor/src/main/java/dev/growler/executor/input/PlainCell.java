@@ -42,13 +42,26 @@ record PlainCell(Sql text, Sql value) {
         Sql odd = Sql.of(
                 "strlen(?) > ? OR abs(?) > 1e30 OR (abs(?) < 1e-30 AND strlen(?) > 4)"
                         + " OR ? < '-' OR (? < '1' AND ? > '0/') OR contains(?, '_')",
-                text, Sql.number(digits), value, value, text, text, text, text, text);
+                text,
+                Sql.number(digits),
+                value,
+                value,
+                text,
+                text,
+                text,
+                text,
+                text);
         String rounded = leaf.rounds() ? "|" + PlainSpelling.decimal(digits, 30) : "";
-        return closer(odd, closer(Sql.of("? OR ? = '-nan'", printsOtherwise(), text), matching(PlainSpelling.digits(digits) + rounded)));
+        return closer(
+                odd,
+                closer(
+                        Sql.of("? OR ? = '-nan'", printsOtherwise(), text),
+                        matching(PlainSpelling.digits(digits) + rounded)));
     }
 
     private Sql decimal(Types.DecimalType type) {
-        return closer(printsOtherwise(), matching(PlainSpelling.decimal(type.precision() - type.scale(), type.scale())));
+        return closer(
+                printsOtherwise(), matching(PlainSpelling.decimal(type.precision() - type.scale(), type.scale())));
     }
 
     private Sql printsOtherwise() {

@@ -74,9 +74,10 @@ final class QuickCsv {
             Optional<Sql> value =
                     Optional.of(Sql.of("CAST(NULL AS ?)", column.shape().duckType()));
             if (index >= 0) {
-Sql name = Sql.name("v" + index);
-cast.add(Sql.of("CAST(? AS ?) AS ?", cell(index), column.shape().duckType(), name));
-value = new PlainCell(cell(index), Sql.of("cells.?", name)).checked(column.shape(), files.get(0).lines().kind());
+                Sql name = Sql.name("v" + index);
+                cast.add(Sql.of("CAST(? AS ?) AS ?", cell(index), column.shape().duckType(), name));
+                value = new PlainCell(cell(index), Sql.of("cells.?", name))
+                        .checked(column.shape(), files.get(0).lines().kind());
             }
             if (value.isEmpty()) {
                 return value;
@@ -96,23 +97,26 @@ value = new PlainCell(cell(index), Sql.of("cells.?", name)).checked(column.shape
     }
 
     /** DuckDB forgives one field too many if that is NULL, so it gets a NULL text that no bare cell can have. */
-private static Sql cells(List<CsvFile> files, Dialect dialect, List<String> nulls) {
-List<Integer> positions = IntStream.range(0, dialect.keys().size()).boxed().toList();
-return Sql.of(
-"SELECT ?, filename AS file FROM read_csv(?, columns = {?}, auto_detect = false, header = ?, delim = ?,"
-+ " quote = '\"', escape = '\"', nullstr = chr(10), allow_quoted_nulls = false,"
-+ " compression = ?, hive_partitioning = false) AS cells",
-Sql.list(positions, i -> Sql.of("? AS ?", withoutNulls(cell(i), nulls), Sql.name("c" + i))),
-SourceFile.list(files.stream().map(file -> file.file().path()).toList()),
-Sql.list(positions, i -> Sql.of("?: 'VARCHAR'", Sql.name("c" + i))),
-Sql.bool(dialect.headed()),
-Sql.string(dialect.delimiter()),
-dialect.compression().option());
-}
+    private static Sql cells(List<CsvFile> files, Dialect dialect, List<String> nulls) {
+        List<Integer> positions =
+                IntStream.range(0, dialect.keys().size()).boxed().toList();
+        return Sql.of(
+                "SELECT ?, filename AS file FROM read_csv(?, columns = {?}, auto_detect = false, header = ?, delim = ?,"
+                        + " quote = '\"', escape = '\"', nullstr = chr(10), allow_quoted_nulls = false,"
+                        + " compression = ?, hive_partitioning = false) AS cells",
+                Sql.list(positions, i -> Sql.of("? AS ?", withoutNulls(cell(i), nulls), Sql.name("c" + i))),
+                SourceFile.list(files.stream().map(file -> file.file().path()).toList()),
+                Sql.list(positions, i -> Sql.of("?: 'VARCHAR'", Sql.name("c" + i))),
+                Sql.bool(dialect.headed()),
+                Sql.string(dialect.delimiter()),
+                dialect.compression().option());
+    }
 
-private static Sql withoutNulls(Sql cell, List<String> nulls) {
-return nulls.isEmpty() ? cell : Sql.of("CASE WHEN ? IN (?) THEN NULL ELSE ? END", cell, Sql.list(nulls, Sql::string), cell);
-}
+    private static Sql withoutNulls(Sql cell, List<String> nulls) {
+        return nulls.isEmpty()
+                ? cell
+                : Sql.of("CASE WHEN ? IN (?) THEN NULL ELSE ? END", cell, Sql.list(nulls, Sql::string), cell);
+    }
 
     /** Fails on a row whose first value is blank, or may be the start of totals or of another header. */
     private static Sql isData(List<CsvFile> files) {

@@ -13,7 +13,7 @@ final class TableRows {
     private final Predicate<Row> visitor;
     private final boolean allDeclared;
     private final Totals totals = new Totals();
-private @Nullable Cells held;
+    private @Nullable Cells held;
 
     TableRows(Layout layout, Options options, String delimiter, Predicate<Row> visitor) {
         this.layout = layout;

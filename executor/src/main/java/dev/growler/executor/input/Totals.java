@@ -27,7 +27,9 @@ final class Totals {
         labelIsData = labelIsData || isLabelled(row);
         if (chars < KEPT_CHARS) {
             kept.add(row);
-            chars += row.cells().stream().mapToInt(cell -> cell.text().length() + 1).sum();
+            chars += row.cells().stream()
+                    .mapToInt(cell -> cell.text().length() + 1)
+                    .sum();
         }
     }
 
@@ -55,12 +57,16 @@ final class Totals {
     private boolean isSum(Cells last, int column) {
         return Stream.of(Numeral.Mark.values()).anyMatch(mark -> {
             double total = number(last, column, mark);
-            double sum = kept.stream().mapToDouble(row -> number(row, column, mark)).sum();
+            double sum =
+                    kept.stream().mapToDouble(row -> number(row, column, mark)).sum();
             return total != 0 && Math.abs(sum - total) <= Math.abs(total) / 50;
         });
     }
 
     private static double number(Cells row, int column, Numeral.Mark mark) {
-        return Numeral.parse(row.bare(column)).map(numeral -> numeral.with(mark)).map(BigDecimal::doubleValue).orElse(0.0);
+        return Numeral.parse(row.bare(column))
+                .map(numeral -> numeral.with(mark))
+                .map(BigDecimal::doubleValue)
+                .orElse(0.0);
     }
 }

@@ -7,7 +7,6 @@ import java.util.stream.IntStream;
 
 /** A value as a file has it, before it has a type. */
 sealed interface Value {
-    
 
     /** What the format says of a piece of text. */
     enum Kind {
@@ -22,8 +21,8 @@ sealed interface Value {
     }
 
     enum Absent implements Value {
-NULL
-}
+        NULL
+    }
 
     record Scalar(Kind kind, String text) implements Value {
         /** Without the spaces around it, of whatever kind. */
