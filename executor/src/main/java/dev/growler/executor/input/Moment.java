@@ -105,7 +105,7 @@ record Moment(
         boolean iso = text.length() == 10;
         for (int i = 0; iso && i < 10; i++) {
             char c = text.charAt(i);
-            iso = i == 4 || i == 7 ? c == '-' : c >= '0' && c <= '9';
+            iso = (i == 4 || i == 7) ? c == '-' : (c >= '0' && c <= '9');
         }
         return iso;
     }
