@@ -9,6 +9,8 @@ WHEN MATCHED THEN UPDATE SET note = 'seen'
 WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id);
 UPDATE sales.orders SET amount = 0 WHERE id = 2;
 DELETE FROM sales.orders WHERE id = 3;
+COPY (SELECT i AS id, i / 4 AS amount, 'row' AS note FROM range(5000) r(i)) TO 'orders.csv';
+COPY INTO sales.orders FROM 'orders.csv' WITH (mode = 'upsert', primary_key = 'id');
 SELECT * FROM sales.orders WHERE placed >= '2026-02-01';
 SHOW TABLES;
 DESCRIBE sales.orders;

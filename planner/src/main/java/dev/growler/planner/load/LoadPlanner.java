@@ -69,13 +69,13 @@ public final class LoadPlanner {
                 options.rejecting().map(rejecting -> loader(rejects.keeperOf(Optional.empty()), options.forRejects()));
         FileReader.Wanted asText = path -> Optional.<Type>of(Types.StringType.get())
                 .filter(type -> Names.fold(path).equals(List.of(Names.fold(column.text()))));
-        SourceRows all = read(origin.files().keySet(), asText, false);
+        SourceRows all = read(origin.files().keySet(), Positions.NONE, asText, false);
         var routes = new Routes(column, all, name -> loader(name, options), context);
 
         Selection unseen = Selection.of(origin.files(), keeper.flatMap(TableLoader::existing), options);
         long strays = 0;
         if (!unseen.isRepeat()) {
-            SourceRows rows = unseen.skipped() == 0 ? all : read(unseen.files(), asText, false);
+            SourceRows rows = unseen.skipped() == 0 ? all : read(unseen.files(), Positions.NONE, asText, false);
             boolean rejecting = keeper.isPresent() && !rows.provisional();
             Sql query = rejecting ? routes.strays(rows) : CheckedRows.failOnProblem(routes.strays(rows), "");
             Sql staged = Sql.of("FROM ?", Sql.name(staging.stage(rows.plan(query, context))));
@@ -97,7 +97,8 @@ public final class LoadPlanner {
         Selection selection = Selection.of(origin.files(), table.existing(), options);
         add(table.plan(
                 selection,
-                (wanted, widen) -> own.apply(read(selection.files(), wanted, widen)),
+                (wanted, widen) ->
+                        own.apply(read(selection.files(), new Positions(table.columnsByPosition()), wanted, widen)),
                 copy.partitioning(),
                 rejects));
     }
@@ -112,10 +113,11 @@ public final class LoadPlanner {
         });
     }
 
-    private SourceRows read(Collection<String> files, FileReader.Wanted wanted, boolean widen) {
-        Input input = origin.read(files, path -> shaper.pathOf(path).flatMap(wanted::typeOf), widen);
+    private SourceRows read(Collection<String> files, Positions positions, FileReader.Wanted wanted, boolean widen) {
+        Input input =
+                origin.read(files, path -> shaper.pathOf(positions.rename(path)).flatMap(wanted::typeOf), widen);
         notices.addAll(input.notices());
-        return shaper.shape(SourceRows.of(input, origin.readsTables()));
+        return shaper.shape(positions.rename(SourceRows.of(input, origin.readsTables())));
     }
 
     private TableLoader loader(Name name, LoadOptions itsOptions) {

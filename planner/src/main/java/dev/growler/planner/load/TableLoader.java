@@ -62,9 +62,16 @@ final class TableLoader {
         return existing;
     }
 
+    /** The names for the columns of files that have no header. */
+    List<String> columnsByPosition() {
+        return kept().filter(table -> options.files().header().equals(Optional.of(false))).stream()
+                .flatMap(table -> table.schema().columns().stream())
+                .map(Types.NestedField::name)
+                .toList();
+    }
+
     TableLoad plan(Selection selection, Source source, List<TransformCall> partitioning, Rejects rejects) {
-        Optional<TableVersion> kept =
-                existing.filter(table -> options.schemaMode() != LoadOptions.SchemaMode.OVERWRITE);
+        Optional<TableVersion> kept = kept();
         kept.ifPresent(table -> TableFitting.checkPartitioning(table, partitioning));
         List<Identifier> keyNames = keyNames();
         if (selection.isRepeat()) {
@@ -108,6 +115,11 @@ final class TableLoader {
                 options.summary(),
                 options.mode() == LoadOptions.Mode.REPLACE && !options.allowEmpty(),
                 Optional.of(new TableLoad.Tally(selection.files().size(), selection.skipped(), rejected, discarded)));
+    }
+
+    /** The table, unless the load defines it. */
+    private Optional<TableVersion> kept() {
+        return existing.filter(table -> options.schemaMode() != LoadOptions.SchemaMode.OVERWRITE);
     }
 
     private KeyedWrite keyed(LoadWrite write, List<Types.NestedField> key, Fit fit, CheckedRows checked) {
