@@ -94,7 +94,7 @@ abstract class Inputs {
                 option("null").map(List::of),
                 option("sheet"));
         return new FileReader.Request(
-                files, given, path -> Optional.ofNullable(wanted.get(String.join(".", path))), widen);
+                files, given, path -> Optional.ofNullable(wanted.get(String.join(".", path))), widen, Optional.empty());
     }
 
     <T> T with(boolean careful, Function<FileReader, T> use) {

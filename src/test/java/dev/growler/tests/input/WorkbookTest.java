@@ -4,15 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.growler.tests.Warehouse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Workbooks, written here as the XML that they are made of. */
 class WorkbookTest extends Inputs {
@@ -58,6 +61,18 @@ class WorkbookTest extends Inputs {
         assertThat(read(two).rows()).containsExactly("2");
         options.put("sheet", "S2");
         assertThatThrownBy(() -> read(two)).hasMessageContaining("no sheet 'S2'");
+    }
+
+    @Test
+    void eachSheetIsLoadedOnce(@TempDir Path lake) throws Exception {
+        String load =
+                "COPY INTO t FROM '%s' WITH (sheet = '%%s')".formatted(workbook(sheet("'a", "1"), sheet("'a", "2")));
+        try (var warehouse = new Warehouse(lake)) {
+            for (String sheet : List.of("S0", "S1", "s1")) {
+                warehouse.run(load.formatted(sheet));
+            }
+            assertThat(warehouse.rows("FROM t")).containsExactly("1", "2");
+        }
     }
 
     @Test

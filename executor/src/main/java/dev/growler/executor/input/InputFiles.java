@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Finds and reads the files of one statement. */
@@ -28,17 +29,17 @@ public final class InputFiles implements FileReader {
     /** DuckDB takes longer to open a smaller file than Java does to read it. */
     private static final long LEAST_BYTES = 8_000;
 
-    private record Selection(List<Path> files, FileOptions options) {}
+    private record Asked(List<Path> files, FileOptions options) {}
 
-    private record Conversion(Survey survey, Shape.Struct columns) {}
+    private record Typing(Survey survey, Shape.Struct columns) {}
 
     private final Workspace workspace;
     private final boolean careful;
-    private final Map<Selection, List<SourceFile>> sources = new HashMap<>();
+    private final Map<Asked, List<SourceFile>> sources = new HashMap<>();
     private final Map<List<SourceFile>, List<Part>> parquet = new HashMap<>();
-    private final Map<Selection, Optional<Survey>> samples = new HashMap<>();
-    private final Map<Selection, Survey> surveys = new HashMap<>();
-    private final Map<Conversion, Sql> conversions = new HashMap<>();
+    private final Map<Asked, Optional<Survey>> samples = new HashMap<>();
+    private final Map<Asked, Survey> surveys = new HashMap<>();
+    private final Map<Typing, Sql> conversions = new HashMap<>();
 
     /** Unless it is to be careful, it may give an input that is {@link Input#provisional}. */
     public InputFiles(Workspace workspace, boolean careful) {
@@ -60,15 +61,18 @@ public final class InputFiles implements FileReader {
     @Override
     public Input read(Request request) {
         Options options = Options.of(request.options());
-        var selection = new Selection(request.files(), request.options());
-        List<SourceFile> files = sources.computeIfAbsent(selection, key -> identify(request.files(), options));
+        var asked = new Asked(request.files(), request.options());
+        List<SourceFile> files = sources.computeIfAbsent(asked, key -> identify(request.files(), options));
         options.requireUseIn(files);
         List<SourceFile> typed =
                 files.stream().filter(file -> file.format() == Format.PARQUET).toList();
         List<SourceFile> spelled =
                 files.stream().filter(file -> file.format() != Format.PARQUET).toList();
-        if (!careful && typed.isEmpty()) {
-            Optional<Input> quick = samples.computeIfAbsent(selection, key -> sample(spelled, options))
+        // Only in JSON does each row bring its own fields.
+        Optional<Unwanted> unwanted = request.unwanted()
+                .filter(rows -> spelled.stream().anyMatch(file -> file.format().isJson()));
+        if (!careful && typed.isEmpty() && unwanted.isEmpty()) {
+            Optional<Input> quick = samples.computeIfAbsent(asked, key -> sample(spelled, options))
                     .flatMap(sample -> quickly(sample, request));
             if (quick.isPresent()) {
                 return quick.get();
@@ -77,10 +81,12 @@ public final class InputFiles implements FileReader {
         var parts = new ArrayList<>(parquet.computeIfAbsent(typed, key -> ParquetParts.of(typed, workspace)));
         var notices = new ArrayList<String>();
         if (!spelled.isEmpty() || typed.isEmpty()) {
-            Survey survey = surveys.computeIfAbsent(selection, key -> survey(spelled, options, true));
+            Survey survey = unwanted.isPresent()
+                    ? survey(spelled, options, true, file -> new ThinnedFile(file, unwanted.get()))
+                    : surveys.computeIfAbsent(asked, key -> survey(spelled, options, true, UnaryOperator.identity()));
             Shape.Struct columns = shapes(survey, request, notices);
             Sql query = conversions.computeIfAbsent(
-                    new Conversion(survey, columns), key -> CarefulReading.query(survey, columns, zone(), workspace));
+                    new Typing(survey, columns), key -> CarefulReading.query(survey, columns, zone(), workspace));
             parts.add(new Part(spelled.stream().map(SourceFile::path).toList(), query, describe(columns)));
         }
         Part whole = PartUnion.of(parts, request.files(), workspace.duck());
@@ -106,7 +112,7 @@ public final class InputFiles implements FileReader {
             return Optional.empty();
         }
         try {
-            return Optional.of(survey(files, options, false))
+            return Optional.of(survey(files, options, false, UnaryOperator.identity()))
                     .filter(sample -> sample.rows() == SAMPLE && !sample.hasMalformedRows());
         } catch (GrowlerException e) {
             // The whole file may show another encoding or quoting. If not, the careful reading tells the same error.
@@ -130,10 +136,11 @@ public final class InputFiles implements FileReader {
                 : Optional.empty();
     }
 
-    private Survey survey(List<SourceFile> files, Options options, boolean whole) {
+    private Survey survey(List<SourceFile> files, Options options, boolean whole, UnaryOperator<RowFile> view) {
         var notices = new Notices();
-        List<RowFile> opened =
-                files.stream().map(file -> open(file, options, whole, notices)).toList();
+        List<RowFile> opened = files.stream()
+                .map(file -> view.apply(open(file, options, whole, notices)))
+                .toList();
         return Survey.of(opened, options, notices, whole ? Long.MAX_VALUE : SAMPLE, workspace.duck()::checkCancelled);
     }
 

@@ -11,6 +11,8 @@ import org.apache.iceberg.types.Type;
 
 /** The types of a source's columns, in which {@code "NULL"} stands where there is no value to tell. */
 public final class SourceTypes {
+    public static final TypeName NULL = new TypeName.Simple("NULL", List.of(), 0);
+
     private SourceTypes() {}
 
     public static boolean isNull(TypeName type) {

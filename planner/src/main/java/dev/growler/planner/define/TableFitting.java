@@ -41,6 +41,18 @@ public record TableFitting(TableIdentifier id, TableMetadata metadata, List<Cata
             List<Identifier> key,
             List<TransformCall> partitioning,
             PlanContext context) {
+        for (TransformCall field : partitioning) {
+            if (Names.find(field.column().toString(), columns.keySet(), Function.identity())
+                    .map(columns::get)
+                    .filter(SourceTypes::isNull)
+                    .isPresent()) {
+                throw new GrowlerException(
+                                SqlState.INVALID_DEFINITION,
+                                "Cannot partition by %s: the source has no value there to tell its type. Create the table first"
+                                        .formatted(field.column()))
+                        .at(field.column().offset());
+            }
+        }
         boolean canIdentify = key.stream()
                 .allMatch(column -> Names.find(column.text(), columns.keySet(), Function.identity())
                         .map(columns::get)

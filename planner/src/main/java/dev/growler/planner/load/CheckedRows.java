@@ -154,7 +154,21 @@ final class CheckedRows {
                 || source.find(flag.text())
                         .filter(column -> SourceTypes.kind(column.type()).equals("BOOLEAN"))
                         .isPresent();
-        return isBoolean ? Sql.of("CAST(? AS BOOLEAN) IS TRUE", value) : Sql.of("? IS NOT NULL", value);
+        return isBoolean
+                ? Sql.of("CAST(? AS BOOLEAN) IS TRUE", value)
+                : Sql.of(
+                        "CASE WHEN TRY_CAST(trim(CAST(? AS VARCHAR)) AS BOOLEAN) IS FALSE THEN ? ELSE ? IS NOT NULL END",
+                        value,
+                        RaisedError.raise(
+                                SqlState.TYPE_MISMATCH,
+                                flag.offset(),
+                                Sql.of(
+                                        "concat(?, ?, ?)",
+                                        Sql.string(
+                                                "The column " + flag.text() + " is not boolean, so even its value '"),
+                                        value,
+                                        Sql.string("' would delete a row. Make it boolean with add_columns"))),
+                        value);
     }
 
     /** A column that steers the merge counts in the table's type, if it is stored. */

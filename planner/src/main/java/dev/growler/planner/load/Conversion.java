@@ -25,6 +25,9 @@ import org.apache.iceberg.types.Types;
  * @param flaws the ways in which it may not fit, each with the test that finds it
  */
 record Conversion(Sql value, List<Flaw> flaws) {
+    /** One other than UTC's, after a time of day. DuckDB's cast would drop it. */
+    private static final String OFFSET = ":\\d\\d(\\.\\d*)?\\s*[-+][0:]*[1-9]";
+
     record Flaw(Sql test, String reason) {
         Flaw within(UnaryOperator<Sql> parent) {
             return new Flaw(parent.apply(test), reason);
@@ -38,7 +41,13 @@ record Conversion(Sql value, List<Flaw> flaws) {
 
     private static Conversion of(Sql value, TypeName source, Type target, String name, int depth) {
         if (SourceTypes.isNull(source)) {
-            return exact(Sql.NULL, target);
+            // A quick reading has seen only the first rows, and checks the others only if the value is used.
+            return exact(
+                    Sql.of(
+                            "CASE WHEN ? IS NOT NULL THEN error(?) END",
+                            value,
+                            Sql.string(name + " has a value after all")),
+                    target);
         } else if (target.isVariantType()) {
             return exact(value, target);
         } else if (source instanceof TypeName.Simple simple && target.isPrimitiveType()) {
@@ -89,12 +98,21 @@ record Conversion(Sql value, List<Flaw> flaws) {
                             "? OR ?",
                             differs(value, cast, Sql.of("DECIMAL(38,18)")),
                             differs(value, cast, Sql.of("DOUBLE")));
+                case FLOAT, DOUBLE ->
+                    Sql.of(
+                            "(regexp_full_match(trim(?), '[-+]{0,1}[0-9]+') AND TRY_CAST(? AS HUGEINT) IS DISTINCT FROM TRY_CAST(? AS HUGEINT))",
+                            value,
+                            value,
+                            cast);
                 case DATE -> differs(value, cast, Sql.of("TIMESTAMP"));
+                case TIMESTAMP, TIMESTAMP_NANO ->
+                    DuckTypes.isZoned(target) ? Sql.FALSE : Sql.of("regexp_matches(?, ?)", value, Sql.string(OFFSET));
                 default -> Sql.FALSE;
             };
         }
         boolean isNear = DuckTypes.isFloating(target)
-                && (DuckTypes.isFloating(source) || source.typeId() == Type.TypeID.DECIMAL);
+                && (DuckTypes.isFloating(source)
+                        || (source instanceof Types.DecimalType decimal && decimal.scale() > 0));
         return isNear ? Sql.FALSE : Sql.of("TRY_CAST(? AS ?) IS DISTINCT FROM ?", cast, DuckTypes.of(source), value);
     }
 

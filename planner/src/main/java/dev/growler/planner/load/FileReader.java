@@ -3,6 +3,7 @@ package dev.growler.planner.load;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.types.Type;
 
 /** Reads the files that users load. Whatever it makes lasts until the statement ends. */
@@ -16,12 +17,15 @@ public interface FileReader {
         Optional<Type> typeOf(List<String> path);
     }
 
+    /** The rows that have one of these texts at a path. A reader may leave them out, and their fields with them. */
+    record Unwanted(List<String> path, Set<String> values) {}
+
     /**
      * What to read, and as what.
      *
      * @param widen whether a column whose values do not fit its wanted type may have one that Iceberg can promote that to
      */
-    record Request(List<Path> files, FileOptions options, Wanted wanted, boolean widen) {}
+    record Request(List<Path> files, FileOptions options, Wanted wanted, boolean widen, Optional<Unwanted> unwanted) {}
 
     /** The files that paths, globs and folders stand for: real paths, each once, in order. Each must match one. */
     List<Path> find(List<String> patterns);

@@ -85,16 +85,23 @@ record LoadOptions(
     /** One term of {@code dedup_sort}. */
     record Rank(Identifier column, boolean descending, boolean nullsFirst) {}
 
-    /** @param constants columns that have one text in every row */
+    /** @param id the load's, for its column; it is made up if none is given */
     record Shaping(
             Optional<Identifier> unwrap,
             Optional<String> flatten,
-            Optional<Sql> added,
-            Map<String, String> constants,
+            Optional<OptionValues.SelectList> added,
+            Optional<Identifier> idColumn,
+            String id,
             Optional<Identifier> fileColumn,
             Optional<Sql> filter) {
         static final Shaping NONE = new Shaping(
-                Optional.empty(), Optional.empty(), Optional.empty(), Map.of(), Optional.empty(), Optional.empty());
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                "",
+                Optional.empty(),
+                Optional.empty());
     }
 
     record Rejecting(Optional<Name> table, long most) {}
@@ -203,11 +210,8 @@ record LoadOptions(
                 values.name("unwrap"),
                 values.text("flatten"),
                 values.selectList("add_columns"),
-                values.name("load_id_column")
-                        .map(column -> Map.of(
-                                column.text(),
-                                loadId.orElseGet(() -> UUID.randomUUID().toString())))
-                        .orElse(Map.of()),
+                values.name("load_id_column"),
+                loadId.orElseGet(() -> UUID.randomUUID().toString()),
                 values.name("file_name_column"),
                 values.condition("source_filter"));
     }

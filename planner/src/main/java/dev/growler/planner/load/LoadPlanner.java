@@ -57,7 +57,7 @@ public final class LoadPlanner {
     private void fanOut(List<Name> names) {
         for (Name name : names) {
             TableLoader table = loader(name, options);
-            load(table, UnaryOperator.identity());
+            load(table, Optional.empty(), UnaryOperator.identity());
             rejects.checkLimits();
         }
         keepRejects(Selection.untracked(), 0);
@@ -69,20 +69,21 @@ public final class LoadPlanner {
                 options.rejecting().map(rejecting -> loader(rejects.keeperOf(Optional.empty()), options.forRejects()));
         FileReader.Wanted asText = path -> Optional.<Type>of(Types.StringType.get())
                 .filter(type -> Names.fold(path).equals(List.of(Names.fold(column.text()))));
-        SourceRows all = read(origin.files().keySet(), Positions.NONE, asText, false);
+        SourceRows all = read(origin.files().keySet(), List.of(), asText, false, Optional.empty());
         var routes = new Routes(column, all, name -> loader(name, options), context);
 
         Selection unseen = Selection.of(origin.files(), keeper.flatMap(TableLoader::existing), options);
         long strays = 0;
         if (!unseen.isRepeat()) {
-            SourceRows rows = unseen.skipped() == 0 ? all : read(unseen.files(), Positions.NONE, asText, false);
+            SourceRows rows =
+                    unseen.skipped() == 0 ? all : read(unseen.files(), List.of(), asText, false, Optional.empty());
             boolean rejecting = keeper.isPresent() && !rows.provisional();
             Sql query = rejecting ? routes.strays(rows) : CheckedRows.failOnProblem(routes.strays(rows), "");
             Sql staged = Sql.of("FROM ?", Sql.name(staging.stage(rows.plan(query, context))));
             strays = rejecting ? rejects.take(Optional.empty(), staged) : 0;
         }
         for (Routes.Route route : routes.all()) {
-            load(route.table(), rows -> routes.rowsOf(route, rows, staging));
+            load(route.table(), routes.othersThan(route, all), rows -> routes.rowsOf(route, rows, staging));
         }
         rejects.checkLimits();
         if (routes.all().isEmpty() && options.mode() == LoadOptions.Mode.REPLACE && !options.allowEmpty()) {
@@ -93,12 +94,14 @@ public final class LoadPlanner {
         keepRejects(strays > 0 ? unseen : Selection.untracked(), strays);
     }
 
-    private void load(TableLoader table, UnaryOperator<SourceRows> own) {
+    private void load(TableLoader table, Optional<FileReader.Unwanted> others, UnaryOperator<SourceRows> own) {
         Selection selection = Selection.of(origin.files(), table.existing(), options);
+        if (selection.isRepeat() && options.loadId().isEmpty()) {
+            notices.add("Nothing is new to %s. To load its files again, add force = true".formatted(table.id()));
+        }
         add(table.plan(
                 selection,
-                (wanted, widen) ->
-                        own.apply(read(selection.files(), new Positions(table.columnsByPosition()), wanted, widen)),
+                (wanted, widen) -> own.apply(read(selection.files(), table.columnNames(), wanted, widen, others)),
                 copy.partitioning(),
                 rejects));
     }
@@ -113,11 +116,17 @@ public final class LoadPlanner {
         });
     }
 
-    private SourceRows read(Collection<String> files, Positions positions, FileReader.Wanted wanted, boolean widen) {
-        Input input =
-                origin.read(files, path -> shaper.pathOf(positions.rename(path)).flatMap(wanted::typeOf), widen);
+    private SourceRows read(
+            Collection<String> files,
+            List<String> stored,
+            FileReader.Wanted wanted,
+            boolean widen,
+            Optional<FileReader.Unwanted> unwanted) {
+        var positions = new Positions(options.files().header().orElse(true) ? List.of() : stored);
+        Input input = origin.read(
+                files, path -> shaper.pathOf(positions.rename(path)).flatMap(wanted::typeOf), widen, unwanted);
         notices.addAll(input.notices());
-        return shaper.shape(positions.rename(SourceRows.of(input, origin.readsTables())));
+        return shaper.shape(positions.rename(SourceRows.of(input, origin.readsTables())), stored);
     }
 
     private TableLoader loader(Name name, LoadOptions itsOptions) {

@@ -14,6 +14,7 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.statement.PlanContext;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,8 @@ import java.util.regex.Pattern;
 
 /** The WITH list of a load, read option by option. */
 final class OptionValues {
+    record SelectList(Sql sql, List<String> names) {}
+
     static final String SNAPSHOT_PREFIX = "snapshot.";
 
     private static final List<String> KNOWN = List.of("""
@@ -146,16 +149,20 @@ final class OptionValues {
     }
 
     /** {@code (expression AS name, …)}, without its brackets. */
-    Optional<Sql> selectList(String key) {
+    Optional<SelectList> selectList(String key) {
         return span(key).map(value -> {
             Span list = inside(value).orElseThrow(() -> invalid(key, "takes (expression AS name, ...)"));
             var tokens = new Tokens(list);
+            var names = new ArrayList<String>();
             for (int i = 0; i <= tokens.end(); i = tokens.endsAt(i) ? i + 1 : tokens.after(i)) {
-                if ((tokens.are(i, ",") || tokens.endsAt(i)) && (i < 3 || !tokens.are(i - 2, "AS"))) {
-                    throw invalid(key, "takes a name for each column, as in (expression AS name, ...)");
+                if (tokens.are(i, ",") || tokens.endsAt(i)) {
+                    if (i < 3 || !tokens.are(i - 2, "AS")) {
+                        throw invalid(key, "takes a name for each column, as in (expression AS name, ...)");
+                    }
+                    names.add(tokens.get(i - 1).value());
                 }
             }
-            return context.sql(list);
+            return new SelectList(context.sql(list), names);
         });
     }
 

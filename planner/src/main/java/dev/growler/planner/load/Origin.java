@@ -11,6 +11,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Where a load's rows come from. It is asked for them once for each table. */
@@ -19,7 +20,8 @@ sealed interface Origin {
     Map<String, String> files();
 
     /** The rows of some of its files. */
-    Input read(Collection<String> files, FileReader.Wanted wanted, boolean widen);
+    Input read(
+            Collection<String> files, FileReader.Wanted wanted, boolean widen, Optional<FileReader.Unwanted> unwanted);
 
     /** Whether its SQL may name tables. */
     boolean readsTables();
@@ -45,9 +47,13 @@ sealed interface Origin {
 
     record OfFiles(Map<String, String> files, FileOptions options, FileReader reader) implements Origin {
         @Override
-        public Input read(Collection<String> chosen, FileReader.Wanted wanted, boolean widen) {
+        public Input read(
+                Collection<String> chosen,
+                FileReader.Wanted wanted,
+                boolean widen,
+                Optional<FileReader.Unwanted> unwanted) {
             return reader.read(
-                    new FileReader.Request(chosen.stream().map(Path::of).toList(), options, wanted, widen));
+                    new FileReader.Request(chosen.stream().map(Path::of).toList(), options, wanted, widen, unwanted));
         }
 
         @Override
@@ -79,7 +85,11 @@ sealed interface Origin {
         }
 
         @Override
-        public Input read(Collection<String> files, FileReader.Wanted wanted, boolean widen) {
+        public Input read(
+                Collection<String> files,
+                FileReader.Wanted wanted,
+                boolean widen,
+                Optional<FileReader.Unwanted> unwanted) {
             if (input == null) {
                 Sql rows = Input.ofQuery(query, numbered);
                 rows = staged

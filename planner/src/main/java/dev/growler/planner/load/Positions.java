@@ -7,7 +7,6 @@ import java.util.stream.Stream;
 
 /** Gives a table's names to the columns of files without a header, which a reader can only number. */
 record Positions(List<String> names) {
-    static final Positions NONE = new Positions(List.of());
 
     List<String> rename(List<String> path) {
         return Stream.concat(Stream.of(nameOf(path.get(0))), path.stream().skip(1))
@@ -23,7 +22,7 @@ record Positions(List<String> names) {
         return rows.with(
                 Sql.of("SELECT ?, ? FROM (?)", renamed, Input.HIDDEN, rows.query()),
                 rows.columns().stream()
-                        .map(column -> new SourceRows.Column(nameOf(column.name()), column.type(), column.role()))
+                        .map(column -> column.named(nameOf(column.name())))
                         .toList());
     }
 

@@ -68,13 +68,27 @@ final class Rejects {
                             Input.PROBLEM,
                             CheckedRows.TEXT,
                             Sql.string(options.loadId()
-                                    .or(() -> options.shaping().constants().values().stream()
-                                            .findFirst())
+                                    .or(() -> options.shaping()
+                                            .idColumn()
+                                            .map(column -> options.shaping().id()))
                                     .orElse(null)),
                             rows,
                             Input.PROBLEM));
         }
         return found;
+    }
+
+    /** For a table that the load would otherwise empty, though other tables' rows may be good. */
+    void checkAnyGood(Sql rows) {
+        if (context.probe()
+                .evaluate(Sql.of("SELECT 1 FROM (?) WHERE ? IS NULL LIMIT 1", rows, Input.PROBLEM))
+                .isEmpty()) {
+            failOnFirst(rows, ", as every row is bad");
+        }
+    }
+
+    private void failOnFirst(Sql rows, String advice) {
+        context.probe().evaluate(Sql.of("SELECT count(*) FROM (?)", CheckedRows.failOnProblem(rows, advice)));
     }
 
     /** Fails if too many of the rows taken since the last check were bad, and shows one of them. */
@@ -84,7 +98,7 @@ final class Rejects {
             String advice = bad > most
                     ? ", as %d rows are bad and max_rejects is %d".formatted(bad, most)
                     : ", as every row is bad";
-            context.probe().evaluate(Sql.of("SELECT count(*) FROM (?)", CheckedRows.failOnProblem(sample, advice)));
+            failOnFirst(sample, advice);
         }
         bad = 0;
         all = 0;

@@ -18,8 +18,12 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that the rows of a {@code TABLES BY} name. */
@@ -60,6 +64,20 @@ final class Routes {
 
     Collection<Route> all() {
         return routes.values();
+    }
+
+    /** The other tables' rows, if the source itself says which they are. */
+    Optional<FileReader.Unwanted> othersThan(Route route, SourceRows all) {
+        List<String> path = all.column(column).origin();
+        Set<String> others = Stream.concat(
+                        routes.values().stream()
+                                .filter(other -> !other.equals(route))
+                                .flatMap(other -> other.spellings().stream()),
+                        unusable.keySet().stream())
+                .collect(Collectors.toSet());
+        return path.isEmpty() || others.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new FileReader.Unwanted(path, others));
     }
 
     /** A table's rows. The columns in which only other tables' rows have values are not its own. */

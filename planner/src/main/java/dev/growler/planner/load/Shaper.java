@@ -6,11 +6,13 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.TypeName;
+import dev.growler.planner.define.SourceTypes;
 import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,7 +30,14 @@ final class Shaper {
                     .fields().stream()
                             .map(field -> new Made(
                                     new SourceRows.Column(
-                                            naming.apply(field.name().text()), field.type(), column.role()),
+                                            naming.apply(field.name().text()),
+                                            field.type(),
+                                            column.role(),
+                                            Stream.concat(
+                                                            column.origin().stream(),
+                                                            Stream.of(
+                                                                    field.name().text()))
+                                                    .toList()),
                                     Sql.of(
                                             "struct_extract(?, ?)",
                                             value,
@@ -44,30 +53,37 @@ final class Shaper {
         this.context = context;
     }
 
-    SourceRows shape(SourceRows source) {
+    /** @param stored the names of the table's columns, if there is one */
+    SourceRows shape(SourceRows source, List<String> stored) {
         SourceRows rows = shaping.unwrap().map(field -> unwrap(source, field)).orElse(source);
         if (shaping.flatten().isPresent()) {
             rows = select(
                     rows,
                     rows.columns().stream()
                             .map(Made::kept)
-                            .flatMap(this::flattenColumn)
+                            .flatMap(made -> flattenColumn(made, stored))
                             .toList(),
                     Input.PROBLEM);
         }
         rows = extend(rows);
         // A row that could not be read may well be one that counts.
-        return shaping.filter().isEmpty()
+        return shaping.filter().isEmpty() || rows.columns().isEmpty()
                 ? rows
                 : rows.where(Sql.of(
-                                "coalesce(CAST(? AS BOOLEAN), ? IS NOT NULL)",
+                                "(CAST(? AS BOOLEAN) OR ? IS NOT NULL)",
                                 shaping.filter().get(),
                                 Input.PROBLEM))
                         .withUserSql();
     }
 
-    /** The path in the shaped row of a field of the source, if it gets there. */
+    /** The path in the shaped row of a field of the source, if it gets there as it is. */
     Optional<List<String>> pathOf(List<String> source) {
+        List<String> replaced =
+                shaping.added().map(added -> Names.fold(added.names())).orElse(List.of());
+        return shapedPath(source).filter(path -> !replaced.contains(Names.fold(path.get(0))));
+    }
+
+    private Optional<List<String>> shapedPath(List<String> source) {
         List<String> envelope = shaping.unwrap().map(Shaper::steps).orElse(List.of());
         if (source.size() <= envelope.size()
                 || !Names.fold(source.subList(0, envelope.size())).equals(Names.fold(envelope))) {
@@ -122,13 +138,41 @@ final class Shaper {
         return object.fields(UnaryOperator.identity()).toList();
     }
 
-    private Stream<Made> flattenColumn(Made made) {
+    /** A nested value counts whole: those of its columns in the table that it has no field for are given as NULL. */
+    private Stream<Made> flattenColumn(Made made, List<String> stored) {
         SourceRows.Column column = made.column();
-        return column.role() == SourceRows.Role.OUTSIDE
-                ? Stream.of(made)
-                : flatten(new Made(
-                        new SourceRows.Column(SnakeCase.of(column.name()), column.type(), column.role()),
-                        made.value()));
+        if (column.role() == SourceRows.Role.OUTSIDE) {
+            return Stream.of(made);
+        }
+        String name = SnakeCase.of(column.name());
+        String separator = shaping.flatten().orElseThrow();
+        Predicate<String> hasFields =
+                parent -> stored.stream().anyMatch(other -> Names.fold(other).startsWith(parent + separator));
+        var columns = new ArrayList<>(
+                flatten(new Made(column.named(name), made.value())).toList());
+        // With a plain underscore between them, a column user_id need not be a field of user.
+        if (separator.equals("_")
+                || !(column.type() instanceof TypeName.StructOf || SourceTypes.isNull(column.type()))) {
+            return columns.stream();
+        }
+        List<Made> nulls = columns.stream()
+                .filter(leaf -> SourceTypes.isNull(leaf.column().type())
+                        && hasFields.test(leaf.column().name())
+                        && !Names.fold(stored).contains(leaf.column().name()))
+                .toList();
+        columns.removeAll(nulls);
+        for (String other : Names.fold(stored)) {
+            if (other.startsWith(name + separator)
+                    && columns.stream().noneMatch(leaf -> leaf.column().name().equals(other))) {
+                Sql value = nulls.stream()
+                        .filter(leaf -> other.startsWith(leaf.column().name() + separator))
+                        .findFirst()
+                        .map(Made::value)
+                        .orElse(Sql.NULL);
+                columns.add(new Made(new SourceRows.Column(other, SourceTypes.NULL, column.role(), List.of()), value));
+            }
+        }
+        return columns.stream();
     }
 
     private Stream<Made> flatten(Made made) {
@@ -140,16 +184,17 @@ final class Shaper {
 
     /** A column that is added takes the place of one with its name. */
     private SourceRows extend(SourceRows rows) {
-        var list = new ArrayList<Sql>(shaping.added().stream().toList());
-        shaping.constants().forEach((name, text) -> list.add(Sql.of("? AS ?", Sql.string(text), Sql.name(name))));
-        shaping.fileColumn().ifPresent(name -> list.add(Sql.of("? AS ?", Input.FILE, Sql.name(name.text()))));
+        var list = new ArrayList<Sql>(
+                shaping.added().map(OptionValues.SelectList::sql).stream().toList());
+        shaping.idColumn().ifPresent(name -> list.add(Sql.of("? AS ?", Sql.string(shaping.id()), free(name, rows))));
+        shaping.fileColumn().ifPresent(name -> list.add(Sql.of("? AS ?", Input.FILE, free(name, rows))));
         if (list.isEmpty() || rows.columns().isEmpty()) {
             return rows;
         }
         SourceRows source = shaping.added().isPresent() ? rows.withUserSql() : rows;
         List<SourceRows.Column> added =
                 context.reads().describe(Sql.of("SELECT ? FROM (?)", Sql.list(list), rows.query())).stream()
-                        .map(SourceRows.Column::of)
+                        .map(column -> SourceRows.Column.of(column).computed())
                         .toList();
         List<SourceRows.Column> kept = rows.columns().stream()
                 .filter(column -> added.stream().noneMatch(other -> Names.match(other.name(), column.name())))
@@ -162,6 +207,18 @@ final class Shaper {
         added.stream().filter(column -> rows.find(column.name()).isEmpty()).forEach(columns::add);
         checkDistinct(added);
         return source.with(Sql.of("SELECT ?, ? FROM (?)", Sql.list(list), Input.HIDDEN, rows.query()), columns);
+    }
+
+    private static Sql free(Identifier name, SourceRows rows) {
+        if (rows.find(name.text())
+                .filter(column -> column.role() != SourceRows.Role.OUTSIDE)
+                .isPresent()) {
+            throw new GrowlerException(
+                            SqlState.ALREADY_EXISTS,
+                            "The source has a column " + name.text() + " of its own. Choose another name")
+                    .at(name.offset());
+        }
+        return Sql.name(name.text());
     }
 
     private static SourceRows select(SourceRows from, List<Made> made, Sql problem) {

@@ -33,9 +33,22 @@ record SourceRows(Sql query, List<Column> columns, boolean readsTables, boolean 
         OUTSIDE
     }
 
-    record Column(String name, TypeName type, Role role) {
+    /** @param origin its path in the source; empty if it is computed */
+    record Column(String name, TypeName type, Role role, List<String> origin) {
         static Column of(Probe.Column described) {
-            return new Column(described.name(), StatementParser.parseType(described.type()), Role.DATA);
+            return new Column(
+                    described.name(),
+                    StatementParser.parseType(described.type()),
+                    Role.DATA,
+                    List.of(described.name()));
+        }
+
+        Column named(String other) {
+            return new Column(other, type, role, origin);
+        }
+
+        Column computed() {
+            return new Column(name, type, role, List.of());
         }
 
         Sql sql() {
@@ -43,7 +56,7 @@ record SourceRows(Sql query, List<Column> columns, boolean readsTables, boolean 
         }
 
         Column as(Role other) {
-            return new Column(name, type, other);
+            return new Column(name, type, other, origin);
         }
     }
 

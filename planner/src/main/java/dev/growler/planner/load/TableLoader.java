@@ -62,9 +62,8 @@ final class TableLoader {
         return existing;
     }
 
-    /** The names for the columns of files that have no header. */
-    List<String> columnsByPosition() {
-        return kept().filter(table -> options.files().header().equals(Optional.of(false))).stream()
+    List<String> columnNames() {
+        return kept().stream()
                 .flatMap(table -> table.schema().columns().stream())
                 .map(Types.NestedField::name)
                 .toList();
@@ -91,7 +90,7 @@ final class TableLoader {
         if (options.rejecting().isPresent() || options.mode().merges()) {
             rows = Read.of(Sql.of("SELECT *, rowid AS ? FROM ?", KeyedWrite.NUMBER, Sql.name(staging.stage(rows))));
         }
-        long rejected = options.rejecting().isPresent() ? rejects.take(Optional.of(id), rows.query()) : 0;
+        long rejected = options.rejecting().isPresent() ? reject(rows.query(), selection, rejects) : 0;
         rows = rejecting ? rows.with(Sql.of("FROM (?) WHERE ? IS NULL", rows.query(), Input.PROBLEM)) : rows;
 
         var write = new LoadWrite(
@@ -115,6 +114,24 @@ final class TableLoader {
                 options.summary(),
                 options.mode() == LoadOptions.Mode.REPLACE && !options.allowEmpty(),
                 Optional.of(new TableLoad.Tally(selection.files().size(), selection.skipped(), rejected, discarded)));
+    }
+
+    /** A file that is read again has had its bad rows set aside before. */
+    private long reject(Sql rows, Selection selection, Rejects rejects) {
+        if (options.mode() == LoadOptions.Mode.REPLACE
+                || options.merging().scope().isPresent()) {
+            rejects.checkAnyGood(rows);
+        }
+        return rejects.take(
+                Optional.of(id),
+                selection.again().isEmpty()
+                        ? rows
+                        : Sql.of(
+                                "FROM (?) WHERE ? IS NULL OR ? NOT IN (?)",
+                                rows,
+                                Input.PROBLEM,
+                                Input.FILE,
+                                Sql.list(selection.again(), Sql::string)));
     }
 
     /** The table, unless the load defines it. */
