@@ -2,6 +2,7 @@ package dev.growler.executor.input;
 
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
+import dev.growler.executor.input.value.Labels;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.load.Input;
 import java.nio.file.Path;

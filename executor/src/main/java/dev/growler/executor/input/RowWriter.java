@@ -3,6 +3,15 @@ package dev.growler.executor.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.growler.executor.input.file.SourceFile;
+import dev.growler.executor.input.rows.JsonValues;
+import dev.growler.executor.input.rows.Row;
+import dev.growler.executor.input.types.Misfit;
+import dev.growler.executor.input.types.Scalars;
+import dev.growler.executor.input.types.Shape;
+import dev.growler.executor.input.value.Labels;
+import dev.growler.executor.input.value.Notices;
+import dev.growler.executor.input.value.Value;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

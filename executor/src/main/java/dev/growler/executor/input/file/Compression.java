@@ -1,0 +1,47 @@
+package dev.growler.executor.input.file;
+
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.zip.GZIPInputStream;
+
+/** How a whole file is packed. Its first bytes tell, whatever its name says. */
+public enum Compression {
+    NONE,
+    GZIP,
+    ZSTD;
+
+    private static final int BUFFER = 1 << 16;
+
+    static Compression of(Path file) throws IOException {
+        try (InputStream bytes = Files.newInputStream(file)) {
+            String magic = HexFormat.of().formatHex(bytes.readNBytes(4));
+            // The parallel zstd tool starts with a frame that is to be skipped.
+            return magic.startsWith("1f8b") ? GZIP : magic.equals("28b52ffd") || magic.equals("502a4d18") ? ZSTD : NONE;
+        }
+    }
+
+    InputStream open(Path file) throws IOException {
+        InputStream bytes = Files.newInputStream(file);
+        try {
+            return switch (this) {
+                case NONE -> bytes;
+                case GZIP -> new GZIPInputStream(bytes, BUFFER);
+                case ZSTD -> new ZstdInputStreamNoFinalizer(bytes);
+            };
+        } catch (IOException e) {
+            bytes.close();
+            throw e;
+        }
+    }
+
+    /** As DuckDB's readers name it. */
+    public Sql option() {
+        return Sql.string(Names.fold(name()));
+    }
+}

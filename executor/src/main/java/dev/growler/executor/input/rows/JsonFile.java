@@ -1,0 +1,140 @@
+package dev.growler.executor.input.rows;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.growler.executor.input.file.Format;
+import dev.growler.executor.input.file.Options;
+import dev.growler.executor.input.file.SourceFile;
+import dev.growler.executor.input.file.Text;
+import dev.growler.executor.input.value.Labels;
+import dev.growler.executor.input.value.Limits;
+import dev.growler.executor.input.value.Notices;
+import dev.growler.executor.input.value.Value;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** A file of JSON objects. */
+public record JsonFile(Text text, Framing framing, List<String> nulls) implements RowFile {
+    /** Only between lines can reading go on after broken JSON. */
+    public enum Framing {
+        LINES,
+        ARRAY,
+        SEQUENCE
+    }
+
+    private static final int GLANCE = 1 << 12;
+
+    public static JsonFile of(Text text, Options options, Notices notices) throws IOException {
+        return new JsonFile(text, framing(text, notices), options.nulls().orElse(List.of()));
+    }
+
+    /** The first value tells, as the extension often does not. */
+    private static Framing framing(Text text, Notices notices) throws IOException {
+        try (JsonParser parser = JsonValues.FACTORY.createParser(text.open())) {
+            JsonToken first = parser.nextToken();
+            int line = parser.currentTokenLocation().getLineNr();
+            if (first == null) {
+                notices.add("empty", text.file().path() + " is empty");
+            } else if (first == JsonToken.START_ARRAY) {
+                return Framing.ARRAY;
+            }
+            for (int i = 0;
+                    i < GLANCE
+                            && !parser.getParsingContext().inRoot()
+                            && parser.getParsingContext().getNestingDepth() <= Limits.DEPTH;
+                    i++) {
+                parser.nextToken();
+            }
+            return parser.currentTokenLocation().getLineNr() == line ? Framing.LINES : Framing.SEQUENCE;
+        } catch (JsonProcessingException e) {
+            return text.file().format() == Format.JSON_LINES ? Framing.LINES : Framing.SEQUENCE;
+        }
+    }
+
+    @Override
+    public SourceFile file() {
+        return text.file();
+    }
+
+    @Override
+    public List<String> declared() {
+        return List.of();
+    }
+
+    @Override
+    public void read(Predicate<Row> visitor) throws IOException {
+        if (framing == Framing.LINES) {
+            readLines(visitor);
+        } else {
+            readWhole(visitor);
+        }
+    }
+
+    private void readLines(Predicate<Row> visitor) throws IOException {
+        try (BufferedReader reader = text.openLines()) {
+            long number = 1;
+            for (String line = reader.readLine(); line != null; line = reader.readLine()) {
+                if (!rowsOf(line, number++).stream().allMatch(visitor)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    private List<Row> rowsOf(String line, long number) throws IOException {
+        try (JsonParser parser = JsonValues.FACTORY.createParser(Labels.strip(line))) {
+            var rows = new ArrayList<Row>(1);
+            while (parser.nextToken() != null) {
+                rows.add(row(parser, number));
+            }
+            return rows;
+        } catch (JsonProcessingException e) {
+            return List.of(new Row.Malformed(number, line, reason(e)));
+        }
+    }
+
+    private void readWhole(Predicate<Row> visitor) throws IOException {
+        try (JsonParser parser = JsonValues.FACTORY.createParser(text.open())) {
+            try {
+                for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                    boolean bracket = token == JsonToken.END_ARRAY
+                            || (token == JsonToken.START_ARRAY
+                                    && parser.getParsingContext().getParent().inRoot());
+                    if (!bracket
+                            && !visitor.test(
+                                    row(parser, parser.currentTokenLocation().getLineNr()))) {
+                        return;
+                    }
+                }
+            } catch (JsonProcessingException e) {
+                JsonLocation place = requireNonNullElse(e.getLocation(), parser.currentLocation());
+                throw file().refusal(place.getLineNr(), reason(e) + ", at character " + place.getColumnNr());
+            }
+        }
+    }
+
+    private static String reason(JsonProcessingException failure) {
+        String detail =
+                failure.getOriginalMessage().replaceFirst("(?s)( \\((for|start marker) |: enable `|, from `).*", "");
+        return "it is not valid JSON: " + detail;
+    }
+
+    private Row row(JsonParser parser, long line) throws IOException {
+        try {
+            Value value = new JsonValues(parser, nulls).next();
+            return value instanceof Value.Fields fields
+                    ? new Row.Good(line, fields)
+                    : new Row.Malformed(line, value.json(), "it is not a JSON object");
+        } catch (StreamConstraintsException e) {
+            throw file().refusal(line, e.getOriginalMessage().replaceFirst(", from `.*", ")"));
+        }
+    }
+}

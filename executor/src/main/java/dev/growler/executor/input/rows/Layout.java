@@ -1,0 +1,167 @@
+package dev.growler.executor.input.rows;
+
+import dev.growler.executor.input.file.Options;
+import dev.growler.executor.input.file.SourceFile;
+import dev.growler.executor.input.value.Cells;
+import dev.growler.executor.input.value.Labels;
+import dev.growler.executor.input.value.Limits;
+import dev.growler.executor.input.value.Notices;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Where a table starts in a file, and what its columns are called.
+ *
+ * @param labels as the header has them; empty where it has none
+ * @param width how many cells a row has
+ * @param start the line of the header or, if there is none, of the first row
+ * @param unitsLine the line of a row of units below the header, or else 0
+ */
+public record Layout(List<String> names, List<String> labels, int width, long start, boolean headed, long unitsLine) {
+    /** How many lines are enough to find it. */
+    static final int LINES = 60;
+
+    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
+
+    /** The lines are the first ones that are not blank, after those that the user has said to skip. */
+    static Layout of(SourceFile file, List<Cells> lines, Options options, Notices notices) {
+        boolean headed = options.header().orElse(true);
+        if (lines.isEmpty()) {
+            notices.add("empty", file.path() + " is empty");
+            return new Layout(List.of(), List.of(), 0, 1, headed, 0);
+        }
+        int titles = headed && options.skip().isEmpty() ? titles(lines) : 0;
+        Cells first = lines.get(titles);
+        List<Cells> below = lines.subList(titles + 1, lines.size());
+        if (first.size() > Limits.COLUMNS) {
+            throw file.refusal(first.line(), "it has more than the limit of " + Limits.COLUMNS + " columns");
+        }
+        if (titles > 0) {
+            notices.add(
+                    "titles",
+                    "Skipped what is above the header on line %s of %s, from \"%s\" on. Give skip if the header is elsewhere"
+                            .formatted(
+                                    first.line(),
+                                    file.path(),
+                                    Notices.excerpt(Labels.tidy(lines.get(0).text(" ")), 40)));
+        }
+        if (options.header().isEmpty() && !below.isEmpty() && looksLikeData(first, below.get(0))) {
+            throw file.refusal(
+                    first.line(),
+                    "\"%s\" looks like data, not like names of columns. Give header = false, or header = true"
+                            .formatted(Notices.excerpt(first.text(", "), 60)));
+        }
+        List<String> labels = first.cells().stream()
+                .map(cell -> headed ? Labels.tidy(cell.text()) : "")
+                .toList();
+        int width = headed ? width(first, below) : first.size();
+        long units = options.header().isEmpty() && startsWithUnits(below)
+                ? below.get(0).line()
+                : 0;
+        return new Layout(names(file, labels, width, notices), labels, width, first.line(), headed, units);
+    }
+
+    /** A column without a name exists only if it has a value: most come from a delimiter at the end of each line. */
+    public List<String> declared() {
+        return IntStream.range(0, width)
+                .filter(this::isDeclared)
+                .mapToObj(names::get)
+                .toList();
+    }
+
+    boolean isDeclared(int index) {
+        return !headed || (index < labels.size() && !labels.get(index).isEmpty());
+    }
+
+    /** How many lines stand above the header. The first is the header unless a later one clearly is. */
+    private static int titles(List<Cells> lines) {
+        int size = Cells.usualSize(lines);
+        int fullest = lines.get(0).filled();
+        for (int i = 1; i < lines.size() - 1 && fullest < size; i++) {
+            Cells line = lines.get(i);
+            List<Cells> below = lines.subList(i + 1, lines.size());
+            int filled = line.filled();
+            if (filled > fullest && line.size() == size && Cells.usualSize(below) == size && !line.hasData()) {
+                boolean apart = line.line() > lines.get(i - 1).line() + 1;
+                boolean contrasts = below.get(0).hasData();
+                boolean underGroups =
+                        i == 1 && lines.get(0).size() == size && !lines.get(0).hasData();
+                boolean muchFuller = filled >= 2 * fullest;
+                boolean covers = below.stream().allMatch(row -> row.filled() <= filled + 1);
+                if (covers
+                        && (apart
+                                ? contrasts || muchFuller
+                                : contrasts ? muchFuller || underGroups : fullest == 1 && filled > 2)) {
+                    return i;
+                }
+            }
+            fullest = Math.max(fullest, filled);
+        }
+        return 0;
+    }
+
+    /** Years are the numbers that often do name columns. */
+    private static boolean looksLikeData(Cells first, Cells second) {
+        List<String> data = IntStream.range(0, first.size())
+                .filter(first::hasDatum)
+                .mapToObj(first::bare)
+                .toList();
+        return !data.isEmpty()
+                && !(data.size() > 1 && data.stream().allMatch(YEAR.asMatchPredicate()))
+                && IntStream.range(0, first.size())
+                        .allMatch(i -> first.bare(i).isEmpty()
+                                || second.bare(i).isEmpty()
+                                || first.hasDatum(i) == second.hasDatum(i));
+    }
+
+    /** Some programs end each row with a delimiter, but not the header, and some do the opposite. */
+    private static int width(Cells header, List<Cells> below) {
+        int size = header.size();
+        if (below.size() > 1
+                && below.stream()
+                        .allMatch(
+                                row -> row.size() == size + 1 && row.bare(size).isEmpty())) {
+            return size + 1;
+        }
+        int usual = Cells.usualSize(below);
+        return usual > 0 && usual < size && header.nextFilled(usual) < 0 ? usual : size;
+    }
+
+    /** Whether the first row has only words, and these only in columns that otherwise have none. */
+    private static boolean startsWithUnits(List<Cells> rows) {
+        if (rows.size() < 3 || rows.get(0).size() < 2 || rows.get(0).hasData()) {
+            return false;
+        }
+        List<Cells> rest = rows.subList(1, rows.size());
+        return IntStream.range(0, rows.get(0).size())
+                .allMatch(i -> rows.get(0).bare(i).isEmpty() || rest.stream().allMatch(row -> row.hasDatum(i)));
+    }
+
+    private static List<String> names(SourceFile file, List<String> labels, int width, Notices notices) {
+        Set<String> written = labels.stream().map(Labels::key).collect(Collectors.toSet());
+        var taken = new HashSet<String>();
+        var names = new ArrayList<String>();
+        for (int i = 0; i < width; i++) {
+            String label = i < labels.size() ? labels.get(i) : "";
+            String stem = label.isEmpty() ? "column" + (i + 1) : label;
+            String name = stem;
+            for (int n = 2;
+                    (!name.equals(label) && written.contains(Labels.key(name))) || !taken.add(Labels.key(name));
+                    n++) {
+                name = stem + "_" + n;
+            }
+            if (!label.isEmpty() && !name.equals(label)) {
+                notices.add(
+                        "names",
+                        "%s has several columns named %s; one was read as %s".formatted(file.path(), label, name));
+            }
+            names.add(name);
+        }
+        return names;
+    }
+}

@@ -1,0 +1,17 @@
+package dev.growler.executor.input.rows;
+
+import dev.growler.executor.input.file.SourceFile;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** A file whose values are spelled out, so that their types have to be found. It can be read many times. */
+public interface RowFile {
+    SourceFile file();
+
+    /** The columns that it has even without rows. */
+    List<String> declared();
+
+    /** Gives the rows to the visitor, for as long as that returns true. */
+    void read(Predicate<Row> visitor) throws IOException;
+}

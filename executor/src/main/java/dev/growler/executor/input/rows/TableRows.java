@@ -1,0 +1,86 @@
+package dev.growler.executor.input.rows;
+
+import dev.growler.executor.input.file.Options;
+import dev.growler.executor.input.value.Cells;
+import dev.growler.executor.input.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the lines of a table into rows. It stays one line behind, since only the last can be a row of totals. */
+final class TableRows {
+    private final Layout layout;
+    private final List<String> nulls;
+    private final String delimiter;
+    private final Predicate<Row> visitor;
+    private final boolean allDeclared;
+    private final Totals totals = new Totals();
+    private @Nullable Cells held;
+
+    TableRows(Layout layout, Options options, String delimiter, Predicate<Row> visitor) {
+        this.layout = layout;
+        this.nulls = options.nullCells();
+        this.delimiter = delimiter;
+        this.visitor = visitor;
+        this.allDeclared = layout.declared().size() == layout.width();
+    }
+
+    /** Returns whether more lines are wanted. */
+    boolean add(Cells line) {
+        if (line.line() < layout.start() || (layout.headed() && line.line() == layout.start()) || line.isBlank()) {
+            return true;
+        }
+        Cells previous = held;
+        held = line;
+        if (previous == null) {
+            return true;
+        }
+        totals.add(previous);
+        return visitor.test(row(previous));
+    }
+
+    void finish() {
+        if (held != null) {
+            boolean unused = visitor.test(totals.areIn(held) ? malformed(held, "it is a row of totals") : row(held));
+        }
+    }
+
+    private Row row(Cells line) {
+        if (line.size() != layout.width()) {
+            return malformed(
+                    line,
+                    "it has %s field%s instead of %s"
+                            .formatted(line.size(), line.size() == 1 ? "" : "s", layout.width()));
+        } else if (line.line() == layout.unitsLine()) {
+            return malformed(line, "it looks like a row of units; if it is data, give header = true");
+        } else if (repeatsHeader(line)) {
+            return malformed(line, "it repeats the header");
+        }
+        List<String> names = allDeclared ? layout.names() : new ArrayList<>();
+        var values = new ArrayList<Value>(line.size());
+        for (int i = 0; i < line.size(); i++) {
+            if (allDeclared || layout.isDeclared(i) || !line.bare(i).isEmpty()) {
+                Value.Scalar cell = line.cells().get(i);
+                values.add(nulls.contains(cell.text()) ? Value.Absent.NULL : cell);
+                if (!allDeclared) {
+                    names.add(layout.names().get(i));
+                }
+            }
+        }
+        return new Row.Good(line.line(), new Value.Fields(names, values));
+    }
+
+    private boolean repeatsHeader(Cells line) {
+        for (int i = 0; i < Math.min(line.size(), layout.labels().size()); i++) {
+            if (!line.bare(i).equals(layout.labels().get(i))) {
+                return false;
+            }
+        }
+        return layout.headed() && line.size() > 1;
+    }
+
+    private Row malformed(Cells line, String reason) {
+        return new Row.Malformed(line.line(), line.text(delimiter), reason);
+    }
+}

@@ -1,0 +1,173 @@
+package dev.growler.executor.input.types;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.executor.input.value.Labels;
+import dev.growler.executor.input.value.Limits;
+import dev.growler.executor.input.value.Moment;
+import dev.growler.executor.input.value.Notices;
+import dev.growler.executor.input.value.Numeral;
+import dev.growler.executor.input.value.Value;
+import dev.growler.planner.load.FileReader;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+
+/** Settles the types of the columns, from what the files hold and what the table wants. */
+public final class Shapes {
+    private static final Pattern DATE_NAME =
+            Pattern.compile("(?<![a-z])(date|day|datum)(?![a-z])", Pattern.CASE_INSENSITIVE);
+
+    private final Survey survey;
+    private final FileReader.Wanted wanted;
+    private final boolean widen;
+    private final Notices notices;
+    private final Map<Value.Kind, Set<Numeral.Mark>> marksElsewhere = new EnumMap<>(Value.Kind.class);
+    private final Set<Moment.Order> ordersElsewhere = EnumSet.noneOf(Moment.Order.class);
+
+    private Shapes(Survey survey, FileReader.Request request, Notices notices) {
+        this.survey = survey;
+        this.wanted = request.wanted();
+        this.widen = request.widen();
+        this.notices = notices;
+        survey.root().tallies().forEach(tally -> {
+            for (Value.Kind kind : Value.Kind.values()) {
+                marksElsewhere
+                        .computeIfAbsent(kind, key -> EnumSet.noneOf(Numeral.Mark.class))
+                        .addAll(tally.isNumeric() ? tally.marks(kind) : Set.of());
+            }
+            ordersElsewhere.addAll(tally.isDated() ? tally.orders() : Set.of());
+        });
+    }
+
+    public static Shape.Struct of(Survey survey, FileReader.Request request, Notices notices) {
+        return new Shapes(survey, request, notices).struct(survey.root(), List.of(), List.of());
+    }
+
+    private Shape shape(Profile profile, List<String> path, Optional<Type> inherited) {
+        Optional<Type> given =
+                inherited.or(() -> wanted.typeOf(path)).filter(type -> type.typeId() != Type.TypeID.UNKNOWN);
+        if (given.isEmpty()) {
+            return found(profile, path);
+        }
+        Type type = given.get();
+        if (type.isStructType()) {
+            if (profile.isPooled()) {
+                throw new GrowlerException(
+                        SqlState.INVALID_DATA,
+                        "Cannot read %s as a struct: it has more than the limit of %s different keys. Make it a map"
+                                .formatted(String.join(".", path), Limits.STRUCT_FIELDS));
+            }
+            return struct(profile, path, type.asStructType().fields());
+        } else if (type.isListType()) {
+            Profile items = profile.items().orElse(new Profile("element"));
+            return new Shape.Items(shape(
+                    items, below(path, "element"), Optional.of(type.asListType().elementType())));
+        } else if (type.isMapType()) {
+            return new Shape.Entries(
+                    new Shape.Leaf(type.asMapType().keyType(), Map.of(), Optional.empty(), true),
+                    shape(
+                            profile.values(),
+                            below(path, "value"),
+                            Optional.of(type.asMapType().valueType())));
+        }
+        Map<Value.Kind, Marking> marks = marks(profile.tally());
+        Type widened = widen ? profile.tally().extent(marks).widen(type) : type;
+        return new Shape.Leaf(widened, marks, order(profile.tally()), !widen || widened.typeId() == Type.TypeID.DOUBLE);
+    }
+
+    private Shape found(Profile profile, List<String> path) {
+        Tally tally = profile.tally();
+        long shapes = Stream.of(
+                        !tally.isEmpty(), profile.hasObjects(), profile.items().isPresent())
+                .filter(seen -> seen)
+                .count();
+        if (shapes > 1 || profile.isPooled()) {
+            notices.add(
+                    "json",
+                    "Column %s was read as JSON text, because its values %s"
+                            .formatted(
+                                    String.join(".", path),
+                                    shapes > 1
+                                            ? "differ in shape"
+                                            : "have over " + Limits.STRUCT_FIELDS + " different keys"));
+            return new Shape.Json();
+        } else if (profile.items().isPresent()) {
+            return new Shape.Items(shape(profile.items().get(), below(path, "element"), Optional.empty()));
+        } else if (tally.isEmpty()) {
+            return profile.fields().isEmpty() ? new Shape.Nothing() : struct(profile, path, List.of());
+        }
+        Map<Value.Kind, Marking> marks = marks(tally);
+        Type type = tally.type(marks);
+        if (type.typeId() == Type.TypeID.STRING) {
+            tally.spoiler()
+                    .ifPresent(word -> notices.add(
+                            "text",
+                            "Column %s was read as text, because line %s of %s has '%s'. %s"
+                                    .formatted(
+                                            String.join(".", path),
+                                            word.line(),
+                                            word.file(),
+                                            word.text(),
+                                            tally.hasUnits()
+                                                    ? "A number with a unit is not converted"
+                                                    : "If that stands for no value, give it as null")));
+        }
+        if (type.typeId() == Type.TypeID.LONG
+                && DATE_NAME.matcher(profile.name()).find()
+                && tally.extent(marks).mayBeSerialDays()) {
+            notices.add(
+                    "serial",
+                    "Column %s was read as numbers. If they are a spreadsheet's dates, format them as dates and save again"
+                            .formatted(String.join(".", path)));
+        }
+        return new Shape.Leaf(type, marks, order(tally), false);
+    }
+
+    /** The wanted fields come first, and then those that only the files have. */
+    private Shape.Struct struct(Profile profile, List<String> path, List<Types.NestedField> known) {
+        var unmatched = new LinkedHashMap<String, Profile>();
+        profile.fields().forEach(field -> unmatched.put(Labels.key(field.name()), field));
+        var fields = new ArrayList<Shape.Field>();
+        for (Types.NestedField field : known) {
+            Profile seen = requireNonNullElse(unmatched.remove(Labels.key(field.name())), new Profile(field.name()));
+            fields.add(new Shape.Field(field.name(), shape(seen, below(path, seen.name()), Optional.of(field.type()))));
+        }
+        for (Profile field : unmatched.values()) {
+            fields.add(new Shape.Field(field.name(), shape(field, below(path, field.name()), Optional.empty())));
+        }
+        return new Shape.Struct(fields);
+    }
+
+    /** The option decides, or else the column's other values, or else the other columns. */
+    private Map<Value.Kind, Marking> marks(Tally tally) {
+        var marks = new EnumMap<Value.Kind, Marking>(Value.Kind.class);
+        marksElsewhere.forEach((kind, elsewhere) -> marks.put(
+                kind,
+                survey.options()
+                        .decimalMark()
+                        .map(Marking::of)
+                        .orElse(Marking.of(kind, tally.marks(kind), elsewhere))));
+        return marks;
+    }
+
+    private Optional<Moment.Order> order(Tally tally) {
+        Set<Moment.Order> orders = tally.orders().isEmpty() ? ordersElsewhere : tally.orders();
+        return orders.size() == 1 ? orders.stream().findFirst() : Optional.empty();
+    }
+
+    private static List<String> below(List<String> path, String name) {
+        return Stream.concat(path.stream(), Stream.of(name)).toList();
+    }
+}

@@ -1,0 +1,199 @@
+package dev.growler.executor.input.types;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.executor.input.file.DatePattern;
+import dev.growler.executor.input.file.Options;
+import dev.growler.executor.input.value.Moment;
+import dev.growler.executor.input.value.Notices;
+import dev.growler.executor.input.value.Numeral;
+import dev.growler.executor.input.value.Value;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** What the scalars of one column or field could be. More values only ever rule types out. */
+final class Tally {
+    /** A value, and where it stands. */
+    record Witness(Path file, long line, String text) {}
+
+    /** How the numbers of one kind of file are written, and what the ambiguous ones are with each mark. */
+    private record Habit(Set<Numeral.Mark> evidence, Extent withPoint, Extent withComma) {
+        Habit() {
+            this(EnumSet.noneOf(Numeral.Mark.class), new Extent(), new Extent());
+        }
+    }
+
+    private static final Pattern QUANTITY =
+            Pattern.compile("-?\\p{Sc}\\h?-?\\d[\\d.,]*|-?\\d[\\d.,]*(\\h?[\\p{Sc}%]|\\h[\\p{L}°]{1,3})");
+    private static final int RARE = 100;
+
+    private final Map<Value.Kind, Habit> habits = new EnumMap<>(Value.Kind.class);
+    private final Set<Moment.Order> orders = EnumSet.noneOf(Moment.Order.class);
+    private final Extent certain = new Extent();
+    private long values;
+    private long truths;
+    private long numbers;
+    private long quantities;
+    private long times;
+    private long locals;
+    private long instants;
+    private boolean timeOfDay;
+    private @Nullable Witness firstWord;
+
+    void add(Value.Scalar value, Options options, Path file, long line) {
+        String text = value.bare();
+        boolean string = value.kind() == Value.Kind.STRING;
+        if (text.isEmpty() && !string) {
+            return;
+        }
+        values++;
+        if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
+            truths += string ? 0 : 1;
+            return;
+        }
+        boolean number = addNumber(value, options);
+        boolean moment = (!number || options.dateFormat().isPresent()) && addMoment(text, options);
+        if (!number && !moment && isQuantity(text)) {
+            quantities++;
+        }
+        if (!number && !moment && firstWord == null) {
+            firstWord = new Witness(file, line, Notices.excerpt(text, 40));
+        }
+    }
+
+    /** The search stops once they are rare, so that ordinary text does not pay for it. */
+    private boolean isQuantity(String text) {
+        return values - numbers - quantities < RARE && QUANTITY.matcher(text).matches();
+    }
+
+    private boolean addNumber(Value.Scalar value, Options options) {
+        Numeral numeral = Numeral.of(value).orElse(null);
+        if (numeral == null) {
+            if (value.kind() == Value.Kind.STRING
+                    || Numeral.nonFinite(value.bare()).isEmpty()) {
+                return false;
+            }
+            certain.addNonFinite();
+            numbers++;
+            return true;
+        } else if (options.decimalMark().isPresent()
+                && numeral.with(options.decimalMark().get()) == null) {
+            return false;
+        }
+        Habit habit = habit(value.kind());
+        if (numeral.isAmbiguous()) {
+            BigDecimal withPoint = requireNonNull(numeral.withPoint());
+            BigDecimal withComma = requireNonNull(numeral.withComma());
+            habit.withPoint().add(withPoint, withPoint.scale() > 0 || numeral.fractional());
+            habit.withComma().add(withComma, withComma.scale() > 0 || numeral.fractional());
+        } else {
+            numeral.evidence().ifPresent(habit.evidence()::add);
+            certain.add(numeral.value(), numeral.fractional());
+        }
+        numbers += numeral.code() || value.kind() == Value.Kind.STRING ? 0 : 1;
+        return true;
+    }
+
+    private boolean addMoment(String text, Options options) {
+        Moment moment = DatePattern.parse(text, options.dateFormat()).orElse(null);
+        if (moment == null) {
+            return false;
+        }
+        moment.evidence().ifPresent(orders::add);
+        timeOfDay |= moment.time() != null;
+        if (moment.hasNanos()) {
+            return true;
+        } else if (!moment.hasDate()) {
+            // 12:30 may as well be minutes and seconds, or a score.
+            times += text.length() > "00:00".length() || text.indexOf(':') == 2 ? 1 : 0;
+        } else if (moment.offset() == null) {
+            locals++;
+        } else {
+            instants++;
+        }
+        return true;
+    }
+
+    private Habit habit(Value.Kind kind) {
+        return habits.computeIfAbsent(kind, key -> new Habit());
+    }
+
+    void add(Tally other) {
+        other.habits.forEach((kind, habit) -> {
+            habit(kind).evidence().addAll(habit.evidence());
+            habit(kind).withPoint().add(habit.withPoint());
+            habit(kind).withComma().add(habit.withComma());
+        });
+        orders.addAll(other.orders);
+        certain.add(other.certain);
+        values += other.values;
+        truths += other.truths;
+        numbers += other.numbers;
+        quantities += other.quantities;
+        times += other.times;
+        locals += other.locals;
+        instants += other.instants;
+        timeOfDay |= other.timeOfDay;
+    }
+
+    boolean isEmpty() {
+        return values == 0;
+    }
+
+    boolean isNumeric() {
+        return numbers == values;
+    }
+
+    boolean isDated() {
+        return locals + instants == values;
+    }
+
+    Set<Numeral.Mark> marks(Value.Kind kind) {
+        return habit(kind).evidence();
+    }
+
+    Set<Moment.Order> orders() {
+        return orders;
+    }
+
+    Extent extent(Map<Value.Kind, Marking> marks) {
+        var extent = new Extent();
+        extent.add(certain);
+        habits.forEach(
+                (kind, habit) -> extent.add(marks.get(kind) == Marking.COMMA ? habit.withComma() : habit.withPoint()));
+        return extent;
+    }
+
+    Type type(Map<Value.Kind, Marking> marks) {
+        if (truths == values) {
+            return Types.BooleanType.get();
+        } else if (locals == values) {
+            return timeOfDay ? Types.TimestampType.withoutZone() : Types.DateType.get();
+        } else if (instants == values) {
+            return Types.TimestampType.withZone();
+        } else if (times == values) {
+            return Types.TimeType.get();
+        }
+        return isNumeric() ? extent(marks).type() : Types.StringType.get();
+    }
+
+    boolean hasUnits() {
+        return quantities > 0;
+    }
+
+    /** The first value that keeps a column of mostly numbers or dates from being one. */
+    Optional<Witness> spoiler() {
+        return 2 * Math.max(numbers + quantities, locals + instants) >= values
+                ? Optional.ofNullable(firstWord)
+                : Optional.empty();
+    }
+}
