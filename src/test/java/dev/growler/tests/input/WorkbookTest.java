@@ -64,6 +64,13 @@ class WorkbookTest extends Inputs {
     }
 
     @Test
+    void aSheetOfNotesIsPassedOver() throws IOException {
+        assertThat(read(workbook(sheet("'Read me", "'Exported monthly"), sheet("'a|'b", "1|2")))
+                        .rows())
+                .containsExactly("1|2");
+    }
+
+    @Test
     void eachSheetIsLoadedOnce(@TempDir Path lake) throws Exception {
         String load =
                 "COPY INTO t FROM '%s' WITH (sheet = '%%s')".formatted(workbook(sheet("'a", "1"), sheet("'a", "2")));

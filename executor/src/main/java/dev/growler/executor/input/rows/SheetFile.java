@@ -24,13 +24,16 @@ import org.dhatim.fastexcel.reader.SheetVisibility;
 /** One sheet of an xlsx workbook. */
 public record SheetFile(SourceFile file, Path workbook, String sheet, Layout layout, Options options)
         implements RowFile {
+    /** A sheet with one column of at most so many lines is taken for notes, beside one that holds a table. */
+    private static final int NOTE_LINES = 20;
+
     private interface Use<T> {
         T of(ReadableWorkbook book) throws IOException;
     }
 
     public static SheetFile of(SourceFile file, Path workbook, Options options, Notices notices) {
         return open(file, workbook, book -> {
-            Sheet sheet = choose(file, book, options);
+            Sheet sheet = choose(file, book, options, notices);
             List<Cells> head = head(book, sheet, options.skip().orElse(0L), Layout.LINES);
             int width = head.stream().mapToInt(Cells::size).max().orElse(0);
             Layout layout =
@@ -67,7 +70,8 @@ public record SheetFile(SourceFile file, Path workbook, String sheet, Layout lay
         }
     }
 
-    private static Sheet choose(SourceFile file, ReadableWorkbook book, Options options) throws IOException {
+    private static Sheet choose(SourceFile file, ReadableWorkbook book, Options options, Notices notices)
+            throws IOException {
         List<Sheet> sheets = book.getSheets().toList();
         if (options.sheet().isPresent()) {
             String name = options.sheet().get();
@@ -82,6 +86,20 @@ public record SheetFile(SourceFile file, Path workbook, String sheet, Layout lay
         }
         if (filled.stream().anyMatch(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)) {
             filled.removeIf(sheet -> sheet.getVisibility() != SheetVisibility.VISIBLE);
+        }
+        var notes = new ArrayList<Sheet>();
+        for (Sheet sheet : filled) {
+            List<Cells> head = head(book, sheet, 0, NOTE_LINES + 1);
+            if (head.size() <= NOTE_LINES && head.stream().allMatch(line -> line.size() <= 1)) {
+                notes.add(sheet);
+            }
+        }
+        if (!notes.isEmpty() && notes.size() == filled.size() - 1) {
+            filled.removeAll(notes);
+            notices.add(
+                    "sheets",
+                    "Of %s only the sheet %s was read, and not %s, with a few lines of notes"
+                            .formatted(file.path(), names(filled), names(notes)));
         }
         if (filled.size() > 1) {
             throw file.refusal("it has the sheets %s. Choose one with sheet = '…'".formatted(names(filled)));
