@@ -19,8 +19,6 @@ import org.junit.jupiter.api.Test;
 /**
  * A quick reading either fails or gives what a careful one gives. Each case is a file that is plain for longer than
  * the sample, and then has something else. {@code -Dinput.cases} and {@code -Dinput.seed} ask for more and other ones.
- *
- * <p>One difference is known, and left out: DuckDB joins two quoted parts of a cell that only spaces divide.
  */
 class QuickReadingTest extends Inputs {
     private static final int PLAIN_ROWS = 4_010;
@@ -40,7 +38,7 @@ class QuickReadingTest extends Inputs {
                     + "~2024-01-05T10:00:00Z~2024-01-05 10:00:00-03:30~1500-01-05 10:00:00+14~2024-01-05 10:00:00 CET~10:00~24:00:00~10:00:00+01~23:59:59.999999";
     private static final String WORDS =
             "~ ~\t~x~ x ~TRUE~False~t~yes~1~true ~Total~total: ~v~null~NULL~é\u00a0~\u00a0~a\0b~\"\"~\"a\"\"b\"~\"a\nb\"~\"a\r\nb\"~\"\n\""
-                    + "~ \"a\"~  \"a\"~\t\"a\"~\"a\" ~\"a\"\t~\"a\"b~a\"b~\"a~a,b~a,~a\rb~\\~\"a\\\"~#a";
+                    + "~ \"a\"~  \"a\"~\t\"a\"~\"a\" ~\"a\"\t~\"a\"b~a\"b~\"a\" \"b\"~\"a~a,b~a,~a\rb~\\~\"a\\\"~#a";
     private static final String JSON =
             "null~{}~[]~[1]~[1.5,null]~[1,]~{\"a\":1}~{\"a\":1,\"a\":2}~{\"A\":1}~{\"b\":1}~{\"a\":007}~\"\\u00e9\\n\\u0000\"~\"\\ud800\""
                     + "~\"\\q\"~1,\"v\":2~1,\"w\":2~1}{\"v\":2~1,\n\"k\":2~1,";
@@ -73,6 +71,15 @@ class QuickReadingTest extends Inputs {
             assertThat(quick.provisional()).isTrue();
             assertAlike(quick, read(true, files), files.toString());
         }
+    }
+
+    @Test
+    void lineBreaksInQuotesAreToldFromTheEndsOfRows() throws IOException {
+        String rows = "a,b\n" + "1,\"x\n2,y\n007,z\"\n".repeat(20 * PLAIN_ROWS);
+        assertThat(read(false, List.of(write("a.csv", rows))).provisional()).isTrue();
+        assertThat(read(false, List.of(write("b.csv", rows + "007,z\n" + rows.substring(4))))
+                        .columns())
+                .isEqualTo("a VARCHAR, b VARCHAR");
     }
 
     @Test

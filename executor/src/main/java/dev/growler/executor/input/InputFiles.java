@@ -141,7 +141,7 @@ public final class InputFiles implements FileReader {
         var notices = new ArrayList<String>();
         Shape.Struct columns = shapes(sample, request, notices);
         return all(sample.files(), CsvFile.class)
-                .flatMap(files -> QuickCsv.query(files, columns, sample.options()))
+                .flatMap(files -> QuickCsv.query(files, columns, sample.options(), workspace.duck()::checkCancelled))
                 .or(() -> all(sample.files(), JsonFile.class).flatMap(files -> QuickJson.query(files, columns)))
                 .map(query -> new Input(query, describe(columns), true, notices));
     }

@@ -52,7 +52,7 @@ public record SourceFile(Path path, Format format, Compression compression) {
         return head.startsWith("PK\u0003\u0004") ? Optional.of(Format.XLSX) : Optional.empty();
     }
 
-    InputStream open() throws IOException {
+    public InputStream open() throws IOException {
         return compression.open(path);
     }
 

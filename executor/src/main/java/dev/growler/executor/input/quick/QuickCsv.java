@@ -2,6 +2,7 @@ package dev.growler.executor.input.quick;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
 import dev.growler.executor.input.file.Compression;
 import dev.growler.executor.input.file.Options;
@@ -13,17 +14,25 @@ import dev.growler.executor.input.rows.Totals;
 import dev.growler.executor.input.types.Shape;
 import dev.growler.executor.input.value.Labels;
 import dev.growler.planner.load.Input;
+import dk.brics.automaton.RunAutomaton;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Has DuckDB read clean CSV files itself. Each value passes a check that it is spelled plainly, or the query fails. */
+/** Has DuckDB read clean CSV files itself. It is asked only once every cell has been seen to be spelled plainly. */
 public final class QuickCsv {
     /** Each run of files with one layout is a scan of its own. */
     private static final int MOST_RUNS = 16;
+
+    /** The table of {@link PlainLines} takes some kilobytes for each. */
+    private static final int MOST_COLUMNS = 2000;
 
     /** All that a scan has to know of a file. */
     private record Dialect(String delimiter, List<String> keys, boolean headed, Compression compression) {
@@ -34,12 +43,22 @@ public final class QuickCsv {
                     file.layout().headed(),
                     file.file().compression());
         }
+
+        /** The shape of each of its columns. */
+        List<Shape> shapesIn(Shape.Struct columns) {
+            Map<String, Shape> shapes = columns.fields().stream()
+                    .collect(Collectors.toMap(column -> Labels.key(column.name()), Shape.Field::shape));
+            return keys.stream()
+                    .map(key -> shapes.getOrDefault(key, new Shape.Nothing()))
+                    .toList();
+        }
     }
 
     private QuickCsv() {}
 
     /** Empty if the files or the types are not for it. */
-    public static Optional<Sql> query(List<CsvFile> files, Shape.Struct columns, Options options) {
+    public static Optional<Sql> query(
+            List<CsvFile> files, Shape.Struct columns, Options options, Runnable checkCancelled) {
         if (!files.stream().allMatch(QuickCsv::isClean)) {
             return Optional.empty();
         }
@@ -50,14 +69,46 @@ public final class QuickCsv {
             }
             runs.get(runs.size() - 1).add(files.get(i));
         }
-        List<Optional<Sql>> scans = runs.stream()
-                .limit(MOST_RUNS)
-                .map(run -> scan(run, columns, options))
-                .toList();
-        return runs.size() > MOST_RUNS || scans.contains(Optional.empty())
-                ? Optional.empty()
-                : Optional.of(Sql.join(
-                        " UNION ALL ", scans.stream().map(Optional::orElseThrow).toList()));
+        if (runs.size() > MOST_RUNS) {
+            return Optional.empty();
+        }
+        var scans = new ArrayList<Sql>();
+        for (List<CsvFile> run : runs) {
+            Optional<Sql> scan = Stream.of(false, true)
+                    .limit(columns.fields().stream().anyMatch(column -> isFloating(column.shape())) ? 2 : 1)
+                    .filter(longFloats -> arePlain(run, columns, options, longFloats, checkCancelled))
+                    .findFirst()
+                    .map(longFloats -> scan(run, columns, options, longFloats));
+            if (scan.isEmpty()) {
+                return scan;
+            }
+            scans.add(scan.get());
+        }
+        return Optional.of(Sql.join(" UNION ALL ", scans));
+    }
+
+    /** With long floats, their columns may hold any text, which the query checks. */
+    private static boolean arePlain(
+            List<CsvFile> files, Shape.Struct columns, Options options, boolean longFloats, Runnable checkCancelled) {
+        Dialect dialect = Dialect.of(files.get(0));
+        char delimiter = dialect.delimiter().charAt(0);
+        var plain = new PlainCells(delimiter, options.nullCells());
+        var cells = new ArrayList<RunAutomaton>();
+        for (Shape shape : dialect.shapesIn(columns)) {
+            Optional<RunAutomaton> cell = plain.of(shape, files.get(0).lines().kind());
+            if (cell.isEmpty()) {
+                return false;
+            }
+            cells.add(longFloats && isFloating(shape) ? plain.text() : cell.get());
+        }
+        var lines = new PlainLines(cells, delimiter);
+        return files.stream().map(CsvFile::file).allMatch(file -> {
+            try (InputStream bytes = file.open()) {
+                return lines.fill(bytes, dialect.headed(), checkCancelled);
+            } catch (IOException e) {
+                throw file.failure(e);
+            }
+        });
     }
 
     private static boolean isClean(CsvFile file) {
@@ -70,69 +121,57 @@ public final class QuickCsv {
                 && layout.start() == 1
                 && layout.unitsLine() == 0
                 && layout.width() > 0
+                && layout.width() <= MOST_COLUMNS
                 && layout.labels().size() == layout.width()
                 && layout.declared().size() == layout.width();
     }
 
-    private static Optional<Sql> scan(List<CsvFile> files, Shape.Struct columns, Options options) {
+    private static Sql scan(List<CsvFile> files, Shape.Struct columns, Options options, boolean longFloats) {
         Dialect dialect = Dialect.of(files.get(0));
-        var cast = new ArrayList<>(List.of(Sql.of("*")));
-        var checked = new ArrayList<Sql>();
-        for (Shape.Field column : columns.fields()) {
+        List<Sql> types = dialect.shapesIn(columns).stream()
+                .map(shape -> longFloats && isFloating(shape) ? Sql.of("VARCHAR") : shape.duckType())
+                .toList();
+        Sql values = Sql.list(columns.fields(), column -> {
             int index = dialect.keys().indexOf(Labels.key(column.name()));
-            Optional<Sql> value =
-                    Optional.of(Sql.of("CAST(NULL AS ?)", column.shape().duckType()));
-            if (index >= 0) {
-                Sql name = Sql.name("v" + index);
-                cast.add(Sql.of("CAST(? AS ?) AS ?", cell(index), column.shape().duckType(), name));
-                value = new PlainCell(cell(index), Sql.of("cells.?", name))
-                        .checked(column.shape(), files.get(0).lines().kind());
-            }
-            if (value.isEmpty()) {
-                return value;
-            }
-            checked.add(Sql.of("? AS ?", value.get(), Sql.name(column.name())));
-        }
-        return Optional.of(Sql.of(
-                "SELECT ?, cells.file AS ?, CAST(NULL AS BIGINT) AS ?, ? AS ? FROM (SELECT ? FROM (?) AS cells WHERE ?) AS cells",
-                Sql.list(checked),
+            Sql value = index < 0 ? Sql.of("CAST(NULL AS ?)", column.shape().duckType()) : cell(index);
+            boolean isText = index >= 0 && longFloats && isFloating(column.shape());
+            return Sql.of(
+                    "? AS ?",
+                    isText ? LongFloats.convert(value, (Shape.Leaf) column.shape()) : value,
+                    Sql.name(column.name()));
+        });
+        return Sql.of(
+                "SELECT ?, cells.filename AS ?, CAST(NULL AS BIGINT) AS ?, ? AS ? FROM read_csv(?, columns = {?}, auto_detect = false,"
+                        + " header = ?, delim = ?, quote = '\"', escape = '\"', nullstr = [?], compression = ?, hive_partitioning = false) AS cells WHERE ?",
+                values,
                 Input.FILE,
                 Input.LINE,
                 Input.NO_PROBLEM,
                 Input.PROBLEM,
-                Sql.list(cast),
-                cells(files, dialect, options.nullCells()),
-                isData(files)));
-    }
-
-    /** DuckDB forgives one field too many if that is NULL, so it gets a NULL text that no bare cell can have. */
-    private static Sql cells(List<CsvFile> files, Dialect dialect, List<String> nulls) {
-        List<Integer> positions =
-                IntStream.range(0, dialect.keys().size()).boxed().toList();
-        return Sql.of(
-                "SELECT ?, filename AS file FROM read_csv(?, columns = {?}, auto_detect = false, header = ?, delim = ?,"
-                        + " quote = '\"', escape = '\"', nullstr = chr(10), allow_quoted_nulls = false,"
-                        + " compression = ?, hive_partitioning = false) AS cells",
-                Sql.list(positions, i -> Sql.of("? AS ?", withoutNulls(cell(i), nulls), Sql.name("c" + i))),
                 SourceFile.list(files.stream().map(file -> file.file().path()).toList()),
-                Sql.list(positions, i -> Sql.of("?: 'VARCHAR'", Sql.name("c" + i))),
+                Sql.list(IntStream.range(0, types.size())
+                        .mapToObj(i -> Sql.of(
+                                "?: ?",
+                                Sql.name("c" + i),
+                                Sql.string(types.get(i).text())))
+                        .toList()),
                 Sql.bool(dialect.headed()),
                 Sql.string(dialect.delimiter()),
-                dialect.compression().option());
+                Sql.list(options.nullCells(), Sql::string),
+                dialect.compression().option(),
+                isData(files, !types.get(0).text().equals("VARCHAR")));
     }
 
-    private static Sql withoutNulls(Sql cell, List<String> nulls) {
-        return nulls.isEmpty()
-                ? cell
-                : Sql.of("CASE WHEN ? IN (?) THEN NULL ELSE ? END", cell, Sql.list(nulls, Sql::string), cell);
+    private static boolean isFloating(Shape shape) {
+        return shape instanceof Shape.Leaf leaf && DuckTypes.isFloating(leaf.type());
     }
 
     /** Fails on a row whose first value is blank, or may be the start of totals or of another header. */
-    private static Sql isData(List<CsvFile> files) {
+    private static Sql isData(List<CsvFile> files, boolean startsTyped) {
         Sql first = Sql.of(
                 "coalesce(?)",
                 Sql.list(IntStream.range(0, files.get(0).layout().width())
-                        .mapToObj(QuickCsv::cell)
+                        .mapToObj(i -> Sql.of("CAST(? AS VARCHAR)", cell(i)))
                         .toList()));
         List<String> labels = files.stream()
                 .map(file -> file.layout().labels().get(0))
@@ -144,9 +183,9 @@ public final class QuickCsv {
                 .collect(Collectors.joining("|", "(?:(?i:" + Totals.LABEL + ")|", ")?"));
         boolean numbersAreData = labels.stream().allMatch(label -> label.isEmpty() || label.charAt(0) > '9');
         return Sql.of(
-                "CASE WHEN ? AND ? BETWEEN '-' AND ':' THEN true WHEN NOT ? THEN true ELSE ? END",
+                "CASE WHEN ? AND ? THEN true WHEN NOT ? THEN true ELSE ? END",
                 Sql.bool(numbersAreData),
-                cell(0),
+                startsTyped ? Sql.of("? IS NOT NULL", cell(0)) : Sql.of("? BETWEEN '-' AND ':'", cell(0)),
                 PlainSpelling.matches(first, space + suspect + space),
                 PlainSpelling.doubt());
     }

@@ -1,0 +1,81 @@
+package dev.growler.executor.input.quick;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.growler.executor.input.types.Shape;
+import dev.growler.executor.input.value.Value;
+import dk.brics.automaton.Automaton;
+import dk.brics.automaton.RegExp;
+import dk.brics.automaton.RunAutomaton;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.types.Type;
+import org.jspecify.annotations.Nullable;
+
+/** The cells of a CSV file that DuckDB reads as we do, as automata over bytes. Its casts take far more, such as 1.5 for an integer. */
+final class PlainCells {
+    private static final Automaton QUOTE = Automaton.makeChar('"');
+
+    private final char delimiter;
+    private final List<String> nulls;
+    private final Map<String, RunAutomaton> made = new HashMap<>();
+    private @Nullable RunAutomaton text;
+
+    PlainCells(char delimiter, List<String> nulls) {
+        this.delimiter = delimiter;
+        this.nulls = nulls;
+    }
+
+    /** Empty if the type is not for a quick reading. */
+    Optional<RunAutomaton> of(Shape shape, Value.Kind kind) {
+        if (!(shape instanceof Shape.Leaf leaf)) {
+            return Optional.of(matching("#")).filter(cell -> shape instanceof Shape.Nothing);
+        }
+        return leaf.type().typeId() == Type.TypeID.STRING
+                ? Optional.of(text())
+                : PlainSpelling.ofCell(leaf, kind).map(this::matching);
+    }
+
+    /** The two readers differ on how many spaces may stand before an opening quote. */
+    RunAutomaton text() {
+        if (text == null) {
+            Automaton inner = anyBut(delimiter + "\r\n");
+            Automaton space = Automaton.makeCharRange('\0', ' ').intersection(inner);
+            Automaton bare = inner.minus(space).minus(QUOTE).concatenate(inner.repeat());
+            Automaton spaced = space.concatenate(inner.minus(QUOTE).repeat());
+            text = compile(
+                    quoted(anyBut("\"").union(Automaton.makeString("\"\"")).repeat())
+                            .union(bare)
+                            .union(spaced)
+                            .optional());
+        }
+        return text;
+    }
+
+    /** In this library's patterns, # matches nothing and a bare bracket is all that groups. */
+    private RunAutomaton matching(String pattern) {
+        return made.computeIfAbsent(pattern, key -> {
+            Automaton value = new RegExp(pattern.replace("(?:", "("), RegExp.EMPTY).toAutomaton();
+            for (String spelling : nulls) {
+                value = value.union(Automaton.makeString(new String(spelling.getBytes(UTF_8), ISO_8859_1))
+                        .intersection(anyBut(delimiter + "\"\r\n").repeat()));
+            }
+            return compile(value.union(quoted(value)));
+        });
+    }
+
+    private static Automaton quoted(Automaton value) {
+        return QUOTE.concatenate(value).concatenate(QUOTE);
+    }
+
+    private static Automaton anyBut(String characters) {
+        return Automaton.makeAnyChar().minus(Automaton.makeCharSet(characters));
+    }
+
+    private static RunAutomaton compile(Automaton cell) {
+        return new RunAutomaton(Automaton.minimize(cell), false);
+    }
+}
