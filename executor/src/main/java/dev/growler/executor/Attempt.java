@@ -1,5 +1,6 @@
 package dev.growler.executor;
 
+import dev.growler.catalog.change.RowCounts;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
@@ -88,16 +89,13 @@ final class Attempt {
         } else if (plan instanceof Plan.Edit edit) {
             edit.edits().forEach(edits::apply);
             return new Result.Done(edit.notices());
-        } else if (plan instanceof Plan.Append append) {
-            return new Result.Count(writes.append(append).inserted(), List.of());
-        } else if (plan instanceof Plan.Overwrite overwrite) {
-            return new Result.Count(writes.overwrite(overwrite).inserted(), List.of());
-        } else if (plan instanceof Plan.Removal removal) {
-            return new Result.Count(writes.remove(removal).total(), List.of());
+        } else if (plan instanceof Plan.Write write) {
+RowCounts rows = writes.run(write);
+return new Result.Count(write instanceof Plan.Removal ? rows.total() : rows.inserted(), List.of());
         } else if (plan instanceof Plan.Truncate truncate) {
             return new Result.Count(
                     writes.labelled(label -> label.with(LoadNote.CLEAR))
-                            .remove(truncate.rows())
+                            .run(truncate.rows())
                             .total(),
                     List.of());
         } else if (plan instanceof Plan.Load load) {

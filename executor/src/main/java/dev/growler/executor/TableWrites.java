@@ -43,20 +43,20 @@ final class TableWrites {
         return new TableWrites(edits, workspace, probe, change.apply(label));
     }
 
-    RowCounts run(Plan plan) {
+    RowCounts run(Plan.Write plan) {
         if (plan instanceof Plan.Append append) {
             return append(append);
         }
         return plan instanceof Plan.Overwrite overwrite ? overwrite(overwrite) : remove((Plan.Removal) plan);
     }
 
-    RowCounts append(Plan.Append plan) {
+    private RowCounts append(Plan.Append plan) {
         FileChanges files = write(plan);
         stageAppend(plan.table(), files.added());
         return new RowCounts(files.rows(), 0, 0);
     }
 
-    RowCounts overwrite(Plan.Overwrite plan) {
+    private RowCounts overwrite(Plan.Overwrite plan) {
         FileChanges added = write(plan.rows());
         Work removal = work(plan.removal(), added.added());
         RowCounts rows = removal.rows().plus(new RowCounts(added.rows(), 0, 0));
@@ -64,7 +64,7 @@ final class TableWrites {
         return rows;
     }
 
-    RowCounts remove(Plan.Removal plan) {
+    private RowCounts remove(Plan.Removal plan) {
         edits.prepare(plan.table());
         Work work = work(plan, List.of());
         if (work.rows().total() > 0) {

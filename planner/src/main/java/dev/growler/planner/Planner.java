@@ -54,7 +54,6 @@ import dev.growler.planner.show.ShowPlanner;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.upkeep.CompactionPlanner;
 import dev.growler.planner.upkeep.ProcedurePlanner;
-import java.util.Locale;
 
 /** Plans one statement. */
 public final class Planner {
@@ -126,7 +125,7 @@ public final class Planner {
             return new Plan.Explained(
                     explain.analyze(), plan, ScanReport.of(context.reads().planned()));
         }
-        String words = statement.getClass().getSimpleName().replaceAll("(?<=.)(?=[A-Z])", " ");
-        throw new GrowlerException(SqlState.NOT_SUPPORTED, words.toUpperCase(Locale.ROOT) + " is not supported");
+        // The session runs these itself, so only an EXPLAIN brings one here.
+        throw new GrowlerException(SqlState.NOT_SUPPORTED, "BEGIN, COMMIT and ROLLBACK have no plan to explain");
     }
 }

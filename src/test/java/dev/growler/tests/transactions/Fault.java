@@ -1,27 +1,10 @@
 package dev.growler.tests.transactions;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.Callable;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import org.apache.iceberg.io.PositionOutputStream;
 
-/** Fails the operation of one number and, if it is lasting, every one after it. A write fails as on a full disk. */
-final class Fault implements Intercepted.Interceptor {
-    private static final Set<String> FAILING = Set.of(
-            "InputFile.newStream",
-            "FileIO.deleteFile",
-            "TableOperations.refresh",
-            "TableOperations.commit",
-            "CatalogStore.now",
-            "CatalogStore.schemasIn",
-            "CatalogStore.tablesIn",
-            "CatalogStore.viewsIn",
-            "CatalogStore.operations",
-            "CatalogStore.newTableLocation");
-
+/** Fails the operation of one number and, if it is lasting, every one after it. */
+abstract class Fault implements Intercepted.Interceptor {
     private int remaining = Integer.MAX_VALUE;
     private boolean lasting;
     private String struck = "";
@@ -39,81 +22,14 @@ final class Fault implements Intercepted.Interceptor {
         return Optional.of(struck).filter(operation -> !operation.isEmpty());
     }
 
-    @Override
-    public Object call(String operation, Object[] arguments, Callable<Object> real) throws Exception {
-        if (operation.equals("CatalogStore.atomically")) {
-            return commit(arguments, real);
-        }
-        if (operation.startsWith("OutputFile.create")) {
-            check(operation);
-            var stream = (PositionOutputStream) real.call();
-            return strikes("write") ? new FullDisk(stream) : stream;
-        }
-        if (FAILING.contains(operation)) {
-            check(operation);
-        }
-        return real.call();
-    }
+    /** Some of the operations that it must strike in every statement that changes rows. */
+    abstract List<String> expected();
 
-    private Object commit(Object[] arguments, Callable<Object> real) throws Exception {
-        check("begin");
-        var changes = (Runnable) arguments[0];
-        arguments[0] = (Runnable) () -> {
-            changes.run();
-            check("commit, refused");
-            loseAnswer("commit, lost on its way");
-        };
-        Object result = real.call();
-        loseAnswer("commit, answer lost");
-        return result;
-    }
-
-    private void check(String operation) {
-        if (strikes(operation)) {
-            throw new UncheckedIOException(new IOException("Input/output error"));
-        }
-    }
-
-    private void loseAnswer(String operation) {
-        if (strikes(operation)) {
-            throw new CommitStateUnknownException(new IOException("Connection reset"));
-        }
-    }
-
-    private synchronized boolean strikes(String operation) {
+    final synchronized boolean strikes(String operation) {
         if (remaining-- == 0) {
             struck = operation;
             return true;
         }
         return lasting && !struck.isEmpty();
-    }
-
-    /** Takes a few bytes, and no more. */
-    private static final class FullDisk extends PositionOutputStream {
-        private static final int ROOM = 20;
-
-        private final PositionOutputStream file;
-
-        FullDisk(PositionOutputStream file) {
-            this.file = file;
-        }
-
-        @Override
-        public long getPos() throws IOException {
-            return file.getPos();
-        }
-
-        @Override
-        public void write(int value) throws IOException {
-            if (getPos() == ROOM) {
-                throw new IOException("No space left on device");
-            }
-            file.write(value);
-        }
-
-        @Override
-        public void close() throws IOException {
-            file.close();
-        }
     }
 }

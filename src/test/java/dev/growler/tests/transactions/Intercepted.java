@@ -26,15 +26,21 @@ final class Intercepted implements AutoCloseable {
     /** The operation is named as in {@code CatalogStore.tablesIn}. */
     interface Interceptor {
         Object call(String operation, Object[] arguments, Callable<Object> real) throws Exception;
+
+        /** Whether the calls on each file come here too. A file is then no longer known to be local. */
+        default boolean followsFiles() {
+            return true;
+        }
     }
 
-    private static final List<Class<?>> FOLLOWED = List.of(TableOperations.class, InputFile.class, OutputFile.class);
+    private final List<Class<?>> followed;
 
     private final Interceptor interceptor;
     private final Session session;
 
     Intercepted(Path folder, Interceptor interceptor) {
         this.interceptor = interceptor;
+        this.followed = interceptor.followsFiles() ? List.of(TableOperations.class, InputFile.class, OutputFile.class) : List.of(TableOperations.class);
         this.session = Session.open(
                 (properties, cancellation) -> new Lake(
                         wrap(FileIO.class, new LocalFileIO()),
@@ -69,7 +75,7 @@ final class Intercepted implements AutoCloseable {
                             kind.getSimpleName() + "." + method.getName(),
                             arguments,
                             () -> invoke(real, method, arguments));
-                    return FOLLOWED.contains(method.getReturnType()) ? wrap(method.getReturnType(), result) : result;
+                    return followed.contains(method.getReturnType()) ? wrap(method.getReturnType(), result) : result;
                 }));
     }
 

@@ -52,7 +52,7 @@ final class KeyedWrite {
         this.context = context;
     }
 
-    Plan upsert(Sql rows) {
+    Plan.Write upsert(Sql rows) {
         if (merging.order().isEmpty()) {
             checkUnique(rows);
         }
@@ -94,7 +94,7 @@ final class KeyedWrite {
                 "Cannot change a row twice");
     }
 
-    Plan deleteInsert(Sql rows) {
+    Plan.Write deleteInsert(Sql rows) {
         Sql unique = key.isEmpty() ? rows : firstOfEachKey(rows);
         Optional<ChangeTarget> stored = write.target();
         if (stored.isEmpty()) {

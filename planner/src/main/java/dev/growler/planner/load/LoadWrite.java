@@ -26,8 +26,8 @@ record LoadWrite(TableIdentifier table, Layout layout, Optional<TableVersion> st
                 rows.with(Sql.of("SELECT ? FROM (?)", Sql.list(Layout.slots(layout.schema())), rows.query())));
     }
 
-    Plan replace(Read rows) {
-        return target().<Plan>map(target -> new Plan.Overwrite(append(rows), target.clear()))
+    Plan.Write replace(Read rows) {
+        return target().<Plan.Write>map(target -> new Plan.Overwrite(append(rows), target.clear()))
                 .orElseGet(() -> append(rows));
     }
 

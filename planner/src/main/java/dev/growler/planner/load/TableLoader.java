@@ -99,7 +99,7 @@ final class TableLoader {
                 kept.map(table -> table.under(metadata)),
                 name.offset(),
                 context);
-        Plan plan = switch (options.mode()) {
+        Plan.Write plan = switch (options.mode()) {
             case APPEND -> write.append(rows);
             case REPLACE -> write.replace(rows);
             case UPSERT -> keyed(write, key, fit, checked).upsert(rows.query());

@@ -35,18 +35,21 @@ public sealed interface Plan {
         }
     }
 
+    /** A plan that changes one table's rows. */
+    sealed interface Write extends Plan {}
+
     /**
      * New rows, with the layout's columns in order.
      *
      * @param first the edits that create or replace the table, if the statement does
      */
-    record Append(List<CatalogEdit> first, TableIdentifier table, Layout layout, Read rows) implements Plan {}
+    record Append(List<CatalogEdit> first, TableIdentifier table, Layout layout, Read rows) implements Write {}
 
     /** New rows in the place of old ones, in one snapshot. */
-    record Overwrite(Append rows, Removal removal) implements Plan {}
+    record Overwrite(Append rows, Removal removal) implements Write {}
 
     /** A plan that takes stored rows out, and so depends on what it has read. */
-    sealed interface Removal extends Plan {
+    sealed interface Removal extends Write {
         TableIdentifier table();
 
         RowChange.Basis basis();

@@ -19,7 +19,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 public record TableLoad(
         TableIdentifier table,
         List<CatalogEdit> first,
-        Optional<Plan> write,
+        Optional<Plan.Write> write,
         LoadNote note,
         Map<String, String> summary,
         boolean needsRows,

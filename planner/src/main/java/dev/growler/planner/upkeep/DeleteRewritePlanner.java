@@ -20,7 +20,7 @@ final class DeleteRewritePlanner {
     private DeleteRewritePlanner() {}
 
     static Plan plan(Call call, PlanContext context) {
-        Arguments arguments = ProcedurePlanner.arguments(call, context, "table", "options", "where");
+        Arguments arguments = Arguments.of(call, context, "table", "options", "where");
         FileChoice files = FileChoice.of(arguments, context);
         var options = new RewriteOptions(arguments);
         boolean all = options.flag("rewrite-all", false);

@@ -23,7 +23,7 @@ final class ManifestRewritePlanner {
     private ManifestRewritePlanner() {}
 
     static Plan plan(Call call, PlanContext context) {
-        Arguments arguments = ProcedurePlanner.arguments(call, context, "table", "use_caching", "spec_id", "sort_by");
+        Arguments arguments = Arguments.of(call, context, "table", "use_caching", "spec_id", "sort_by");
         if (arguments.expression("sort_by").isPresent()) {
             throw arguments.invalid("sort_by", "it is not supported. Manifests are sorted by all partition fields");
         }

@@ -45,12 +45,10 @@ public final class ProcedurePlanner {
         };
     }
 
-    static Arguments arguments(Call call, PlanContext context, String... parameters) {
-        return Arguments.of(call, context, parameters);
-    }
+    
 
     private static Plan pendingChanges(Call call, PlanContext context) {
-        arguments(call, context);
+        Arguments.of(call, context);
         var report = new Report(
                 Report.text("name"),
                 Report.text("action"),
