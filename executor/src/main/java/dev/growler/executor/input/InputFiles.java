@@ -25,6 +25,7 @@ import dev.growler.executor.input.value.Notices;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.load.FileOptions;
 import dev.growler.planner.load.FileReader;
+import dev.growler.planner.load.Gaps;
 import dev.growler.planner.load.Input;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -103,10 +104,10 @@ public final class InputFiles implements FileReader {
             Shape.Struct columns = shapes(survey, request, notices);
             Sql query = conversions.computeIfAbsent(
                     new Typing(survey, columns), key -> CarefulReading.query(survey, columns, zone(), workspace));
-            parts.add(new Part(spelled.stream().map(SourceFile::path).toList(), query, describe(columns)));
+            parts.add(new Part(spelled.stream().map(SourceFile::path).toList(), query, describe(columns), gaps(survey, true)));
         }
         Part whole = PartUnion.of(parts, request.files(), workspace.duck());
-        return new Input(whole.query(), whole.columns(), false, notices);
+        return new Input(whole.query(), whole.columns(), whole.gaps(), false, notices);
     }
 
     private List<SourceFile> identify(List<Path> paths, Options options) {
@@ -143,7 +144,19 @@ public final class InputFiles implements FileReader {
         return all(sample.files(), CsvFile.class)
                 .flatMap(files -> QuickCsv.query(files, columns, sample.options(), workspace.duck()::checkCancelled))
                 .or(() -> all(sample.files(), JsonFile.class).flatMap(files -> QuickJson.query(files, columns)))
-                .map(query -> new Input(query, describe(columns), true, notices));
+                .map(query -> new Input(query, describe(columns), gaps(sample, false), true, notices));
+    }
+
+    private static Gaps gaps(Survey survey, boolean whole) {
+        return path -> {
+            List<SourceFile> files = survey.filesWithout(path).stream().map(RowFile::file).toList();
+            for (SourceFile file : files) {
+                if (!whole && file.format().isJson()) {
+                    throw file.refusal("its first rows do not tell whether it has " + String.join(".", path));
+                }
+            }
+            return files.stream().map(file -> file.path().toString()).toList();
+        };
     }
 
     private static <T> Optional<List<T>> all(List<RowFile> files, Class<T> kind) {

@@ -1,6 +1,7 @@
 package dev.growler.executor.input;
 
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Duck;
@@ -8,6 +9,8 @@ import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.input.file.Compression;
 import dev.growler.executor.input.file.SourceFile;
 import dev.growler.executor.input.value.Labels;
+import dev.growler.parser.StatementParser;
+import dev.growler.parser.ast.TypeName;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.load.Input;
 import java.nio.file.Path;
@@ -16,6 +19,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -99,6 +103,23 @@ final class ParquetParts {
                 Input.PROBLEM,
                 scan.apply(readable),
                 Sql.list(positions, i -> Sql.name("c" + i)));
-        return new Part(files, query, columns);
+        return new Part(
+                files,
+                query,
+                columns,
+                path -> has(columns, path) ? List.of() : files.stream().map(Path::toString).toList());
+    }
+
+    private static boolean has(List<Probe.Column> columns, List<String> path) {
+        Optional<TypeName> type = columns.stream()
+                .filter(column -> Labels.key(column.name()).equals(Labels.key(path.get(0))))
+                .findFirst()
+                .map(column -> StatementParser.parseType(column.type()));
+        for (String step : path.subList(1, path.size())) {
+            type = type.flatMap(parent -> parent instanceof TypeName.StructOf struct
+                    ? Names.find(step, struct.fields(), field -> field.name().text()).map(field -> field.type())
+                    : Optional.empty());
+        }
+        return type.isPresent();
     }
 }

@@ -2,6 +2,7 @@ package dev.growler.executor.input;
 
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Probe;
+import dev.growler.planner.load.Gaps;
 import dev.growler.planner.load.Input;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,4 +12,4 @@ import java.util.List;
  *
  * @param query as {@link Input#query}
  */
-record Part(List<Path> files, Sql query, List<Probe.Column> columns) {}
+record Part(List<Path> files, Sql query, List<Probe.Column> columns, Gaps gaps) {}

@@ -4,6 +4,7 @@ import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.input.value.Labels;
 import dev.growler.planner.context.Probe;
+import dev.growler.planner.load.Gaps;
 import dev.growler.planner.load.Input;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,11 +40,12 @@ final class PartUnion {
                 .stream()
                 .map(namesakes -> common(namesakes, duck))
                 .toList();
+        Gaps gaps = path -> parts.stream().flatMap(part -> part.gaps().filesWithout(path).stream()).toList();
         Sql union = Sql.join(
                 " UNION ALL ",
                 parts.stream().map(part -> converted(part, columns)).toList());
         if (parts.stream().flatMap(part -> part.files().stream()).toList().equals(files)) {
-            return new Part(files, union, columns);
+            return new Part(files, union, columns, gaps);
         }
         Sql sorted = Sql.of(
                 "SELECT source.* FROM (?) AS source JOIN (SELECT unnest(paths) AS path, generate_subscripts(paths, 1) AS rank"
@@ -52,7 +54,7 @@ final class PartUnion {
                 Sql.list(files, file -> Sql.string(file.toString())),
                 Input.FILE,
                 Input.LINE);
-        return new Part(files, sorted, columns);
+        return new Part(files, sorted, columns, gaps);
     }
 
     private static Probe.Column common(List<Probe.Column> namesakes, Duck duck) {

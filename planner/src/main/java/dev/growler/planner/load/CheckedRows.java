@@ -28,6 +28,9 @@ final class CheckedRows {
     /** A bad row as JSON. */
     static final Sql TEXT = Sql.name(RowAddress.HIDDEN + "_text");
 
+    /** The problem that a row has if its key is not stored. The column is there if {@link #dependsOnStored}. */
+    static final Sql IF_NEW = Sql.name(RowAddress.HIDDEN + "_if_new");
+
     private static final int SHOWN_CHARS = 200;
 
     private final SourceRows source;
@@ -76,6 +79,23 @@ final class CheckedRows {
         return source.find(column.name()).filter(given -> given.role() != SourceRows.Role.OUTSIDE);
     }
 
+    /** True in the rows of the files that lack a column. Empty if none does. */
+    Optional<Sql> lacks(Types.NestedField column) {
+        Optional<SourceRows.Column> given = sourceOf(column);
+        if (given.isEmpty()) {
+            return Optional.of(Sql.TRUE);
+        }
+        // The fields of a flattened value come and go with it.
+        List<String> path = given.get().origin().stream().limit(options.shaping().envelope().size() + 1L).toList();
+        List<String> files = path.isEmpty() ? List.of() : source.gaps().filesWithout(path);
+        return files.isEmpty() ? Optional.empty() : Optional.of(Sql.of("(? IN (?))", Input.FILE, Sql.list(files, Sql::string)));
+    }
+
+    /** Whether some rows are good only as updates. */
+    boolean dependsOnStored() {
+        return !ifNew().isEmpty();
+    }
+
     Sql query() {
         List<Sql> slots = Layout.slots(schema);
         var list = new ArrayList<Sql>();
@@ -87,12 +107,13 @@ final class CheckedRows {
             Conversion conversion = given.map(
                             from -> Conversion.of(from.sql(), from.type(), column.type(), column.name()))
                     .orElseGet(() -> Conversion.absent(column));
-            list.add(Sql.of("? AS ?", conversion.value(), slots.get(i)));
+            Optional<Sql> defaulted = given.isPresent() && column.writeDefault() != null ? lacks(column) : Optional.empty();
+            list.add(Sql.of("? AS ?", defaulted.map(test -> Sql.of("CASE WHEN ? THEN ? ELSE ? END", test, Conversion.absent(column).value(), conversion.value())).orElse(conversion.value()), slots.get(i)));
             conversion
                     .flaws()
                     .forEach(flaw -> misfits.add(
                             arm(flaw.test(), column, given.orElseThrow().sql(), flaw.reason())));
-            violations.addAll(violations(column, slots.get(i), given.isPresent()));
+            violations.addAll(violations(column, slots.get(i)));
         }
         list.addAll(List.of(Input.FILE, Input.LINE, Sql.of("? AS ?", firstProblem(misfits), Input.PROBLEM)));
         var unstored = new ArrayList<Sql>();
@@ -120,26 +141,48 @@ final class CheckedRows {
                 Sql.list(list),
                 source.query());
         Sql judged = Sql.of("SELECT * REPLACE (? AS ?) FROM (?)", firstProblem(violations), Input.PROBLEM, converted);
+        Sql suspect = Input.PROBLEM;
+        if (dependsOnStored()) {
+            judged = Sql.of("SELECT *, CASE ? END AS ? FROM (?)", Sql.join(" ", ifNew()), IF_NEW, judged);
+            suspect = Sql.of("coalesce(?, ?)", Input.PROBLEM, IF_NEW);
+        }
         return Sql.of(
                 "SELECT * REPLACE (CASE WHEN ? IS NOT NULL THEN CAST(to_json(?) AS VARCHAR) END AS ?) FROM (?)",
-                Input.PROBLEM,
+                suspect,
                 TEXT,
                 TEXT,
                 judged);
     }
 
     /** A row that deletes needs only its key, and one that is upserted may find the rest stored. */
-    private List<Sql> violations(Types.NestedField column, Sql slot, boolean isGiven) {
+    private List<Sql> violations(Types.NestedField column, Sql slot) {
         var arms = new ArrayList<Sql>();
         if (key.contains(column)) {
             arms.add(arm(Sql.of("? IS NULL", slot), column, slot, "it is NULL, and part of the key"));
         }
-        if (isGiven || options.mode() != LoadOptions.Mode.UPSERT) {
-            RowChecks.violations(column, slot)
-                    .forEach(violation -> arms.add(
-                            arm(Sql.of("NOT ? AND ?", DELETES, violation.test()), column, slot, violation.reason())));
-        }
+        RowChecks.violations(column, slot).forEach(violation -> arms.add(arm(
+                Sql.of("NOT ? AND NOT ? AND ?", DELETES, kept(column).orElse(Sql.FALSE), violation.test()),
+                column,
+                slot,
+                violation.reason())));
         return arms;
+    }
+
+    private List<Sql> ifNew() {
+        return schema.columns().stream()
+                .filter(column -> column.isRequired() && column.writeDefault() == null && !key.contains(column))
+                .flatMap(column -> kept(column)
+                        .map(test -> arm(
+                                Sql.of("NOT ? AND ?", DELETES, test),
+                                column,
+                                Sql.NULL,
+                                "its key is new, and the source lacks this NOT NULL column"))
+                        .stream())
+                .toList();
+    }
+
+    private Optional<Sql> kept(Types.NestedField column) {
+        return options.mode() == LoadOptions.Mode.UPSERT ? lacks(column) : Optional.empty();
     }
 
     /** A batch without deletions may not have the flag at all. */

@@ -15,6 +15,19 @@ public interface FileReader {
          * for a list's items. The type may be nested too.
          */
         Optional<Type> typeOf(List<String> path);
+
+        default Use useOf(List<String> path) {
+            return Use.DATA;
+        }
+    }
+
+    /** What a load does with a field. Where the table wants no type, a few stray values must not undo that. */
+    enum Use {
+        DATA,
+        /** Its fields are the row. */
+        ENVELOPE,
+        /** Rows are ranked by it. */
+        ORDER
     }
 
     /** The rows that have one of these texts at a path. A reader may leave them out, and their fields with them. */

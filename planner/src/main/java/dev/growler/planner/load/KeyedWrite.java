@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
@@ -30,26 +31,47 @@ final class KeyedWrite {
     private final LoadOptions.Merging merging;
     private final List<Types.NestedField> key;
     private final List<Types.NestedField> mergeKey;
-    private final List<Types.NestedField> given;
+    private final CheckedRows checked;
     private final Staging staging;
     private final PlanContext context;
 
-    /** @param given the columns that the source has */
+    
     KeyedWrite(
             LoadWrite write,
             LoadOptions.Merging merging,
             List<Types.NestedField> key,
             List<Types.NestedField> mergeKey,
-            List<Types.NestedField> given,
+            CheckedRows checked,
             Staging staging,
             PlanContext context) {
         this.write = write;
         this.merging = merging;
         this.key = key;
         this.mergeKey = mergeKey;
-        this.given = given;
+        this.checked = checked;
         this.staging = staging;
         this.context = context;
+    }
+
+    /** Gives each row whose key is not stored its {@link CheckedRows#IF_NEW}. The guard may then fail on it. */
+    Sql judgeNewKeys(Sql rows, UnaryOperator<Sql> guarded) {
+        Sql suspects = Sql.of("FROM (?) WHERE ? IS NULL AND ? IS NOT NULL", rows, Input.PROBLEM, CheckedRows.IF_NEW);
+        Sql numbers = Sql.of("SELECT ?.? FROM (?) AS ?", NEW, NUMBER, suspects, NEW);
+        Read fresh = write.target()
+                .map(target -> context.reads().plan(
+                        Sql.of("? ANTI JOIN ? ON ?", numbers, target.source(), equal(key, target)),
+                        demand(target, among(key, suspects, target))))
+                .orElse(Read.of(numbers));
+        Sql judged = Sql.of(
+                "SELECT * REPLACE (CASE WHEN ? IN (FROM ?) THEN ? ELSE ? END AS ?) FROM (?) ORDER BY ?",
+                NUMBER,
+                Sql.name(staging.stage(fresh)),
+                CheckedRows.IF_NEW,
+                Input.PROBLEM,
+                Input.PROBLEM,
+                rows,
+                NUMBER);
+        return Sql.of("FROM ?", Sql.name(staging.stage(Read.of(guarded.apply(judged)))));
     }
 
     Plan.Write upsert(Sql rows) {
@@ -65,9 +87,14 @@ final class KeyedWrite {
         Sql winners = withoutLate(unique, target);
         NewRow updated = target.unchanged();
         NewRow inserted = NewRow.inserted(target.schema());
-        for (Types.NestedField column : given) {
-            updated.set(List.of(column), loaded(column), write.offset());
-            inserted.set(List.of(column), loaded(column), write.offset());
+        for (Types.NestedField column : target.schema().columns()) {
+            if (checked.sourceOf(column).isPresent()) {
+                Sql value = checked.lacks(column)
+                        .map(test -> Sql.of("CASE WHEN ? THEN ? ELSE ? END", test, target.column(column), loaded(column)))
+                        .orElse(loaded(column));
+                updated.set(List.of(column), value, write.offset());
+                inserted.set(List.of(column), loaded(column), write.offset());
+            }
         }
         Sql on = equal(key, target);
         Sql changes = Sql.of(

@@ -102,6 +102,11 @@ record LoadOptions(
                 "",
                 Optional.empty(),
                 Optional.empty());
+
+        /** The path of the field that is unwrapped, if any is. */
+        List<String> envelope() {
+            return unwrap.map(field -> List.of(field.text().split("\\.", -1))).orElse(List.of());
+        }
     }
 
     record Rejecting(Optional<Name> table, long most) {}

@@ -123,10 +123,31 @@ public final class LoadPlanner {
             boolean widen,
             Optional<FileReader.Unwanted> unwanted) {
         var positions = new Positions(options.files().header().orElse(true) ? List.of() : stored);
-        Input input = origin.read(
-                files, path -> shaper.pathOf(positions.rename(path)).flatMap(wanted::typeOf), widen, unwanted);
+        var ofSource = new FileReader.Wanted() {
+            @Override
+            public Optional<Type> typeOf(List<String> path) {
+                return shaper.pathOf(positions.rename(path)).flatMap(wanted::typeOf);
+            }
+
+            @Override
+            public FileReader.Use useOf(List<String> path) {
+                return use(positions.rename(path));
+            }
+        };
+        Input input = origin.read(files, ofSource, widen, unwanted);
         notices.addAll(input.notices());
         return shaper.shape(positions.rename(SourceRows.of(input, origin.readsTables())), stored);
+    }
+
+    private FileReader.Use use(List<String> path) {
+        if (shaper.isEnvelope(path)) {
+            return FileReader.Use.ENVELOPE;
+        }
+        // A field of the envelope may rank its row too.
+        List<String> column = Names.fold(shaper.pathOf(path).orElse(path));
+        boolean ranks = options.merging().order().stream()
+                .anyMatch(rank -> column.equals(List.of(Names.fold(rank.column().text()))));
+        return ranks ? FileReader.Use.ORDER : FileReader.Use.DATA;
     }
 
     private TableLoader loader(Name name, LoadOptions itsOptions) {

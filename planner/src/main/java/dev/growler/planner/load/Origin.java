@@ -98,8 +98,7 @@ sealed interface Origin {
                         : rows;
                 input = new Input(
                         rows,
-                        context.reads().describe(Sql.of("SELECT * EXCLUDE (?) FROM (?)", Input.HIDDEN, rows)),
-                        false,
+                        context.reads().describe(Sql.of("SELECT * EXCLUDE (?) FROM (?)", Input.HIDDEN, rows)), Gaps.NONE, false,
                         List.of());
             }
             return input;

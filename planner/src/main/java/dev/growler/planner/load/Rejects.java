@@ -114,8 +114,7 @@ final class Rejects {
                     SourceRows.of(
                             new Input(
                                     Input.ofQuery(union, false),
-                                    context.probe().describe(Read.of(union)),
-                                    false,
+                                    context.probe().describe(Read.of(union)), Gaps.NONE, false,
                                     List.of()),
                             false));
         });

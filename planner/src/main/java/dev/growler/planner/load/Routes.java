@@ -95,9 +95,9 @@ final class Routes {
                 .get(0);
         if ("0".equals(counts.get(all.columns().size()))) {
             // Its rows were all in files that it has had.
-            return new SourceRows(staged, List.of(), false, all.provisional());
+            return new SourceRows(staged, List.of(), Gaps.NONE, false, all.provisional());
         }
-        return new SourceRows(staged, all.columns(), false, all.provisional())
+        return new SourceRows(staged, all.columns(), all.gaps(), false, all.provisional())
                 .withRole(
                         SourceRows.Role.PASSING,
                         each -> Names.match(each.name(), column.text())

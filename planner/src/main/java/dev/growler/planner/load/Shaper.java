@@ -76,6 +76,12 @@ final class Shaper {
                         .withUserSql();
     }
 
+    /** Whether a field of the source is the one that is unwrapped, or holds it. */
+    boolean isEnvelope(List<String> source) {
+        List<String> envelope = Names.fold(shaping.envelope());
+        return source.size() <= envelope.size() && Names.fold(source).equals(envelope.subList(0, source.size()));
+    }
+
     /** The path in the shaped row of a field of the source, if it gets there as it is. */
     Optional<List<String>> pathOf(List<String> source) {
         List<String> replaced =
@@ -84,7 +90,7 @@ final class Shaper {
     }
 
     private Optional<List<String>> shapedPath(List<String> source) {
-        List<String> envelope = shaping.unwrap().map(Shaper::steps).orElse(List.of());
+        List<String> envelope = shaping.envelope();
         if (source.size() <= envelope.size()
                 || !Names.fold(source.subList(0, envelope.size())).equals(Names.fold(envelope))) {
             return Optional.empty();
@@ -101,11 +107,11 @@ final class Shaper {
                 Stream.concat(Stream.of(column), path.stream().skip(flat)).toList());
     }
 
-    private static SourceRows unwrap(SourceRows envelopes, Identifier field) {
+    private SourceRows unwrap(SourceRows envelopes, Identifier field) {
         if (envelopes.columns().isEmpty()) {
             return envelopes;
         }
-        List<String> steps = steps(field);
+        List<String> steps = shaping.envelope();
         Made row = Made.kept(envelopes.column(new Identifier(steps.get(0), field.offset())));
         for (String step : steps.subList(1, steps.size())) {
             row = Names.find(step, fieldsOf(row, field), made -> made.column().name())
@@ -169,7 +175,8 @@ final class Shaper {
                         .findFirst()
                         .map(Made::value)
                         .orElse(Sql.NULL);
-                columns.add(new Made(new SourceRows.Column(other, SourceTypes.NULL, column.role(), List.of()), value));
+                List<String> origin = Stream.concat(column.origin().stream(), Stream.of(other)).toList();
+                columns.add(new Made(new SourceRows.Column(other, SourceTypes.NULL, column.role(), origin), value));
             }
         }
         return columns.stream();
@@ -242,7 +249,5 @@ final class Shaper {
                 });
     }
 
-    private static List<String> steps(Identifier field) {
-        return List.of(field.text().split("\\.", -1));
-    }
+    
 }

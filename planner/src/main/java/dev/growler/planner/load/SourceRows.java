@@ -21,7 +21,7 @@ import java.util.function.Predicate;
  * @param readsTables whether the query has SQL of the user's in it
  * @param provisional as for an {@link Input}
  */
-record SourceRows(Sql query, List<Column> columns, boolean readsTables, boolean provisional) {
+record SourceRows(Sql query, List<Column> columns, Gaps gaps, boolean readsTables, boolean provisional) {
     /** How a column stands to a table that lacks it. */
     enum Role {
         DATA,
@@ -62,7 +62,7 @@ record SourceRows(Sql query, List<Column> columns, boolean readsTables, boolean 
 
     static SourceRows of(Input input, boolean readsTables) {
         return new SourceRows(
-                input.query(), input.columns().stream().map(Column::of).toList(), readsTables, input.provisional());
+                input.query(), input.columns().stream().map(Column::of).toList(), input.gaps(), readsTables, input.provisional());
     }
 
     Optional<Column> find(String name) {
@@ -93,7 +93,7 @@ record SourceRows(Sql query, List<Column> columns, boolean readsTables, boolean 
     }
 
     SourceRows with(Sql otherQuery, List<Column> otherColumns) {
-        return new SourceRows(otherQuery, otherColumns, readsTables, provisional);
+        return new SourceRows(otherQuery, otherColumns, gaps, readsTables, provisional);
     }
 
     SourceRows where(Sql condition) {
@@ -101,7 +101,7 @@ record SourceRows(Sql query, List<Column> columns, boolean readsTables, boolean 
     }
 
     SourceRows withUserSql() {
-        return new SourceRows(query, columns, true, provisional);
+        return new SourceRows(query, columns, gaps, true, provisional);
     }
 
     /** Only a column of data takes another role. */

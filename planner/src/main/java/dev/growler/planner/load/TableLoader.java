@@ -22,6 +22,7 @@ import dev.growler.planner.statement.PlanContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -85,25 +86,36 @@ final class TableLoader {
 
         // A quick reading cannot tell where a bad row is, so it fails, and a careful one follows.
         boolean rejecting = options.rejecting().isPresent() && !fit.rows().provisional();
-        Sql query = rejecting ? checked.query() : CheckedRows.failOnProblem(checked.query(), ADVICE);
-        Read rows = fit.rows().plan(query, context);
-        if (options.rejecting().isPresent() || options.mode().merges()) {
-            rows = Read.of(Sql.of("SELECT *, rowid AS ? FROM ?", KeyedWrite.NUMBER, Sql.name(staging.stage(rows))));
-        }
-        long rejected = options.rejecting().isPresent() ? reject(rows.query(), selection, rejects) : 0;
-        rows = rejecting ? rows.with(Sql.of("FROM (?) WHERE ? IS NULL", rows.query(), Input.PROBLEM)) : rows;
-
+        UnaryOperator<Sql> guarded = query -> rejecting ? query : CheckedRows.failOnProblem(query, ADVICE);
         var write = new LoadWrite(
                 id,
                 Layout.of(metadata).with(options.properties()),
                 kept.map(table -> table.under(metadata)),
                 name.offset(),
                 context);
+        var keyed = new KeyedWrite(
+                write,
+                options.merging(),
+                key,
+                columns(options.merging().mergeKey(), fit.rows(), metadata.schema()),
+                checked,
+                staging,
+                context);
+        Read rows = fit.rows().plan(guarded.apply(checked.query()), context);
+        if (options.rejecting().isPresent() || options.mode().merges()) {
+            rows = Read.of(Sql.of("SELECT *, rowid AS ? FROM ?", KeyedWrite.NUMBER, Sql.name(staging.stage(rows))));
+        }
+        if (checked.dependsOnStored()) {
+            rows = Read.of(keyed.judgeNewKeys(rows.query(), guarded));
+        }
+        long rejected = options.rejecting().isPresent() ? reject(rows.query(), selection, rejects) : 0;
+        rows = rejecting ? rows.with(Sql.of("FROM (?) WHERE ? IS NULL", rows.query(), Input.PROBLEM)) : rows;
+
         Plan.Write plan = switch (options.mode()) {
             case APPEND -> write.append(rows);
             case REPLACE -> write.replace(rows);
-            case UPSERT -> keyed(write, key, fit, checked).upsert(rows.query());
-            case DELETE_INSERT -> keyed(write, key, fit, checked).deleteInsert(rows.query());
+            case UPSERT -> keyed.upsert(rows.query());
+            case DELETE_INSERT -> keyed.deleteInsert(rows.query());
         };
         long discarded = kept.isPresent() ? 0 : existing.map(this::count).orElse(0L);
         return new TableLoad(
@@ -137,21 +149,6 @@ final class TableLoader {
     /** The table, unless the load defines it. */
     private Optional<TableVersion> kept() {
         return existing.filter(table -> options.schemaMode() != LoadOptions.SchemaMode.OVERWRITE);
-    }
-
-    private KeyedWrite keyed(LoadWrite write, List<Types.NestedField> key, Fit fit, CheckedRows checked) {
-        Schema schema = fit.fitting().metadata().schema();
-        List<Types.NestedField> given = schema.columns().stream()
-                .filter(column -> checked.sourceOf(column).isPresent())
-                .toList();
-        return new KeyedWrite(
-                write,
-                options.merging(),
-                key,
-                columns(options.merging().mergeKey(), fit.rows(), schema),
-                given,
-                staging,
-                context);
     }
 
     private List<Identifier> keyNames() {

@@ -1,6 +1,7 @@
 package dev.growler.executor.input.types;
 
 import dev.growler.executor.input.value.Labels;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,6 +16,7 @@ final class Profile {
     private final Tally tally = new Tally();
     private final Map<String, Profile> fields = new LinkedHashMap<>();
     private final Map<String, Profile> fieldsByLabel = new HashMap<>();
+    private final BitSet files = new BitSet();
     private @Nullable Profile items;
     private @Nullable Profile pooled;
     private boolean objects;
@@ -37,6 +39,15 @@ final class Profile {
 
     Optional<Profile> items() {
         return Optional.ofNullable(items);
+    }
+
+    /** The numbers of the files that have it, if only as NULL. */
+    BitSet files() {
+        return files;
+    }
+
+    Optional<Profile> field(String label) {
+        return Optional.ofNullable(fields.get(Labels.key(label)));
     }
 
     boolean hasObjects() {

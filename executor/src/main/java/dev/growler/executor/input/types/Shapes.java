@@ -88,6 +88,10 @@ public final class Shapes {
     }
 
     private Shape found(Profile profile, List<String> path) {
+        FileReader.Use use = wanted.useOf(path);
+        if (use == FileReader.Use.ENVELOPE && !profile.fields().isEmpty()) {
+            return struct(profile, path, List.of());
+        }
         Tally tally = profile.tally();
         long shapes = Stream.of(
                         !tally.isEmpty(), profile.hasObjects(), profile.items().isPresent())
@@ -109,7 +113,7 @@ public final class Shapes {
             return profile.fields().isEmpty() ? new Shape.Nothing() : struct(profile, path, List.of());
         }
         Map<Value.Kind, Marking> marks = marks(tally);
-        Type type = tally.type(marks);
+        Type type = use == FileReader.Use.ORDER ? tally.typeOfMost(marks) : tally.type(marks);
         if (type.typeId() == Type.TypeID.STRING) {
             tally.spoiler()
                     .ifPresent(word -> notices.add(

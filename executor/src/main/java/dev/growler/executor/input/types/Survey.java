@@ -8,7 +8,10 @@ import dev.growler.executor.input.value.Limits;
 import dev.growler.executor.input.value.Notices;
 import dev.growler.executor.input.value.Value;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A pass over text files that notes what their values could be. It does not depend on what a table wants. */
 public final class Survey {
@@ -17,6 +20,7 @@ public final class Survey {
     private final Notices notices;
     private final Profile root = new Profile("");
     private long rows;
+    private int current = -1;
     private int paths;
     private boolean malformed;
 
@@ -31,7 +35,8 @@ public final class Survey {
             List<RowFile> files, Options options, Notices notices, long limit, Runnable checkCancelled) {
         var survey = new Survey(files, options, notices);
         for (RowFile file : files) {
-            file.declared().forEach(survey.root::openField);
+            survey.current++;
+            file.declared().forEach(label -> survey.root.openField(label).files().set(survey.current));
             try {
                 if (survey.rows < limit) {
                     file.read(row -> {
@@ -63,6 +68,16 @@ public final class Survey {
         return root;
     }
 
+    /** The files in which it has not seen a field. */
+    public List<RowFile> filesWithout(List<String> path) {
+        Optional<Profile> field = Optional.of(root);
+        for (String label : path) {
+            field = field.flatMap(parent -> parent.field(label));
+        }
+        BitSet seen = field.map(Profile::files).orElseGet(BitSet::new);
+        return IntStream.range(0, files.size()).filter(i -> !seen.get(i)).mapToObj(files::get).toList();
+    }
+
     public long rows() {
         return rows;
     }
@@ -80,6 +95,7 @@ public final class Survey {
     }
 
     private void add(Profile profile, Value value, SourceFile file, long line) {
+        profile.files().set(current);
         if (value instanceof Value.Scalar scalar) {
             profile.tally().add(scalar, options, file.path(), line);
         } else if (value instanceof Value.Items list) {

@@ -177,13 +177,28 @@ final class Tally {
         if (truths == values) {
             return Types.BooleanType.get();
         } else if (locals == values) {
-            return timeOfDay ? Types.TimestampType.withoutZone() : Types.DateType.get();
+            return localType();
         } else if (instants == values) {
             return Types.TimestampType.withZone();
         } else if (times == values) {
             return Types.TimeType.get();
         }
         return isNumeric() ? extent(marks).type() : Types.StringType.get();
+    }
+
+    /** As {@link #type}, but a few other values do not turn numbers or dates into text. */
+    Type typeOfMost(Map<Value.Kind, Marking> marks) {
+        Type type = type(marks);
+        if (type.typeId() != Type.TypeID.STRING) {
+            return type;
+        } else if (2 * (locals + instants) >= values) {
+            return instants > 0 ? Types.TimestampType.withZone() : localType();
+        }
+        return 2 * numbers >= values && firstWord != null ? extent(marks).type() : type;
+    }
+
+    private Type localType() {
+        return timeOfDay ? Types.TimestampType.withoutZone() : Types.DateType.get();
     }
 
     boolean hasUnits() {

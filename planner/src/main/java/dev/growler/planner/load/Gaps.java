@@ -1,0 +1,11 @@
+package dev.growler.planner.load;
+
+import java.util.List;
+
+/** Tells which files of an {@link Input} lack a field, so that loading them together is like loading each alone. */
+public interface Gaps {
+    Gaps NONE = path -> List.of();
+
+    /** The files are named as in {@link Input#FILE}. A quick reading fails if it cannot tell. */
+    List<String> filesWithout(List<String> path);
+}
