@@ -1,5 +1,6 @@
 package dev.growler.executor;
 
+import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.Lake;
 import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
@@ -22,9 +23,11 @@ import dev.growler.planner.context.Scope;
 import dev.growler.planner.statement.Placeholders;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +94,17 @@ public final class Session implements AutoCloseable {
         });
     }
 
+    /** Asks about the catalog as the next statement would see it. An open result stays as it is. */
+    public synchronized <T> T inspect(Function<CatalogView, T> question) {
+        checkOpen();
+        state.duck().resume();
+        try {
+            return transactions.inspect(question);
+        } catch (RuntimeException e) {
+            throw Failures.explain(e);
+        }
+    }
+
     public synchronized boolean ask(Predicate<Transactions> question) {
         return question.test(transactions);
     }
@@ -120,6 +134,11 @@ public final class Session implements AutoCloseable {
         return state.settings().schema().toString();
     }
 
+    /** The branch of SET branch. */
+    public synchronized Optional<String> branch() {
+        return state.settings().branch();
+    }
+
     @Override
     public void close() {
         cancel();
@@ -139,10 +158,14 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private synchronized <T> T inTurn(Supplier<T> work) {
+    private void checkOpen() {
         if (closed) {
             throw new GrowlerException(SqlState.CONNECTION_CLOSED, "The connection is closed");
         }
+    }
+
+    private synchronized <T> T inTurn(Supplier<T> work) {
+        checkOpen();
         state.duck().resume();
         try {
             releaseDuck();

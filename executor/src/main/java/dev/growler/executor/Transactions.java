@@ -3,6 +3,7 @@ package dev.growler.executor;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.Lake;
 import dev.growler.catalog.Transaction;
 import dev.growler.common.GrowlerException;
@@ -72,6 +73,10 @@ public final class Transactions {
             }
         }
         return result;
+    }
+
+    <T> T inspect(Function<CatalogView, T> question) {
+        return question.apply(new Edits(mark().transaction(), session, whyReadOnly()));
     }
 
     /** Whether a statement that fails leaves no transaction behind, so that it can start over on newer tables. */

@@ -16,6 +16,7 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.Set;
@@ -55,7 +56,7 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
 
     @Override
     public PreparedStatement prepareStatement(String sql) throws SQLException {
-        return remember(new GrowlerPreparedStatement(this, prepare(sql)));
+        return remember(new GrowlerPreparedStatement(this, prepare(sql, true)));
     }
 
     @Override
@@ -83,7 +84,7 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
         setHoldability(holdability);
     }
 
-    List<Prepared> prepare(@Nullable String sql) throws SQLException {
+    List<Prepared> prepare(@Nullable String sql, boolean escapes) throws SQLException {
         checkOpen();
         if (sql == null) {
             throw Errors.of(SqlState.INVALID_ARGUMENT, "The SQL text is null");
@@ -153,6 +154,12 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     public Supplier<OptionalDouble> trackProgress() throws SQLException {
         checkOpen();
         return Errors.translating(session::trackProgress);
+    }
+
+    /** The branch that reads and writes use, unless that is main. */
+    public Optional<String> branch() throws SQLException {
+        checkOpen();
+        return session.branch();
     }
 
     /** Whether a BEGIN still waits for its COMMIT or ROLLBACK. */

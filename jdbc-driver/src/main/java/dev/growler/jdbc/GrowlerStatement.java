@@ -39,7 +39,7 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
     /** The statements of a text that was passed to one of the execute methods. */
     List<Call> calls(String sql) throws SQLException {
         checkOpen();
-        return connection.prepare(sql).stream()
+        return connection.prepare(sql, processesEscapes()).stream()
                 .map(statement -> new Call(statement, List.of()))
                 .toList();
     }

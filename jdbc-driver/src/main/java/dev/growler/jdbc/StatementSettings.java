@@ -11,6 +11,7 @@ abstract class StatementSettings implements Statement {
     private long maxRows;
     private int timeoutSeconds;
     private int fetchSize;
+    private boolean escapes = true;
     private boolean poolable;
     private boolean closeOnCompletion;
 
@@ -102,6 +103,11 @@ abstract class StatementSettings implements Statement {
     @Override
     public void setEscapeProcessing(boolean enable) throws SQLException {
         checkOpen();
+        escapes = enable;
+    }
+
+    final boolean processesEscapes() {
+        return escapes;
     }
 
     @Override
