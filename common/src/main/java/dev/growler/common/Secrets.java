@@ -1,0 +1,51 @@
+package dev.growler.common;
+
+import java.util.regex.Pattern;
+
+/** Keeps credentials out of what is shown or saved. */
+public final class Secrets {
+    private static final String WORDS =
+            "password|passwd|secret|credential|(?:account|access|api|private|shared|sse)[-_.]?key|connection-string|authorization|token(?![-_.]?(?:refresh|exchange|expires))";
+    private static final Pattern KEY = Pattern.compile(WORDS, Pattern.CASE_INSENSITIVE);
+
+    /** The user of a URL is followed by a password up to the last {@code @}, which may hold others. */
+    private static final Pattern URL_PASSWORD = Pattern.compile("://[^\\s:/@']*+:([^\\s']*)@");
+
+    private static final Pattern URL_PARAMETER =
+            Pattern.compile("[?&][\\w.-]{0,80}(?:" + WORDS + "|sig)[\\w.-]{0,80}=([^&\\s']+)", Pattern.CASE_INSENSITIVE);
+    private static final Pattern SQL_OPTION = Pattern.compile(
+            "(?:" + WORDS + ")[\\w.-]{0,80}(?:['\"]?\\s*(?:=>|:=|=|:|\\bTO\\b)\\s*|\\s+)E?'((?:[^']++|'')*+)",
+            Pattern.CASE_INSENSITIVE);
+
+    private Secrets() {}
+
+    /** Whether a property of this name holds a credential. */
+    public static boolean isSecret(String key) {
+        return KEY.matcher(key).find();
+    }
+
+    /** Stars out what looks like a credential in SQL. Every character keeps its place. */
+    public static String mask(String sql) {
+        return mask(maskUrls(sql), SQL_OPTION);
+    }
+
+    /** Likewise, but only inside URLs. */
+    public static String maskUrls(String text) {
+        return mask(mask(text, URL_PASSWORD), URL_PARAMETER);
+    }
+
+    /** A property's value as it may be shown. */
+    public static String shown(String key, String value) {
+        return isSecret(key) ? "********" : maskUrls(value);
+    }
+
+    private static String mask(String text, Pattern secret) {
+        var masked = new StringBuilder(text);
+        secret.matcher(text).results().forEach(match -> {
+            for (int i = match.start(1); i < match.end(1); i++) {
+                masked.setCharAt(i, text.charAt(i) == '\n' ? '\n' : '*');
+            }
+        });
+        return masked.toString();
+    }
+}
