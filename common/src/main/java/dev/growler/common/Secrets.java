@@ -11,8 +11,8 @@ public final class Secrets {
     /** The user of a URL is followed by a password up to the last {@code @}, which may hold others. */
     private static final Pattern URL_PASSWORD = Pattern.compile("://[^\\s:/@']*+:([^\\s']*)@");
 
-    private static final Pattern URL_PARAMETER =
-            Pattern.compile("[?&][\\w.-]{0,80}(?:" + WORDS + "|sig)[\\w.-]{0,80}=([^&\\s']+)", Pattern.CASE_INSENSITIVE);
+    private static final Pattern URL_PARAMETER = Pattern.compile(
+            "[?&][\\w.-]{0,80}(?:" + WORDS + "|sig)[\\w.-]{0,80}=([^&\\s']+)", Pattern.CASE_INSENSITIVE);
     private static final Pattern SQL_OPTION = Pattern.compile(
             "(?:" + WORDS + ")[\\w.-]{0,80}(?:['\"]?\\s*(?:=>|:=|=|:|\\bTO\\b)\\s*|\\s+)E?'((?:[^']++|'')*+)",
             Pattern.CASE_INSENSITIVE);

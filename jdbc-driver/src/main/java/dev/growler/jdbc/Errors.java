@@ -1,6 +1,7 @@
 package dev.growler.jdbc;
 
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Secrets;
 import dev.growler.common.SqlState;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
@@ -33,7 +34,7 @@ final class Errors {
         GrowlerException cause = failure instanceof GrowlerException known
                 ? known
                 : new GrowlerException(SqlState.INTERNAL_ERROR, "Internal error: " + failure, failure);
-        String message = cause.getMessage();
+        String message = Secrets.maskUrls(cause.getMessage());
         String code = cause.state().code();
         if (cause.state() == SqlState.COMMIT_UNKNOWN) {
             // Frameworks retry the rollback exception of its class, which could apply the change twice.

@@ -3,6 +3,7 @@ package dev.growler.planner.show;
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.storage.Locations;
+import dev.growler.common.Secrets;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.ShowCreate;
 import dev.growler.parser.ast.ShowProperties;
@@ -51,7 +52,7 @@ public final class DefinitionPlanner {
         var listing = new Listing("key", "value");
         new TreeMap<>(properties).forEach((key, value) -> {
             if (show.key().map(wanted -> wanted.text().equals(key)).orElse(true)) {
-                listing.add(key, value);
+                listing.add(key, Secrets.shown(key, value));
             }
         });
         return listing.plan();
@@ -125,7 +126,8 @@ public final class DefinitionPlanner {
     private static String propertyClause(Map<String, String> properties) {
         return "TBLPROPERTIES"
                 + block(properties.entrySet().stream()
-                        .map(entry -> Sql.string(entry.getKey()) + " = " + Sql.string(entry.getValue())));
+                        .map(entry -> Sql.string(entry.getKey()) + " = "
+                                + Sql.string(Secrets.shown(entry.getKey(), entry.getValue()))));
     }
 
     private static String name(TableIdentifier id) {
