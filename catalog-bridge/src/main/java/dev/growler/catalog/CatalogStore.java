@@ -30,6 +30,9 @@ public interface CatalogStore extends AutoCloseable {
     /** The files and folders that hold the catalog and its tables. */
     List<String> storedLocations();
 
+    /** The location below which new tables go, if the catalog does not choose each one's itself. */
+    Optional<String> warehouse();
+
     List<Namespace> schemasIn(Namespace parent);
 
     List<TableIdentifier> tablesIn(Namespace schema);

@@ -8,10 +8,14 @@ import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.iceberg.io.FileIO;
 
 /** One connection's hold on a catalog. It has one transaction at a time. */
@@ -45,6 +49,17 @@ public final class Lake implements AutoCloseable {
     /** Whether a connection property is the catalog's business. */
     public static boolean knows(String property) {
         return EmbeddedCatalog.PROPERTIES.contains(property);
+    }
+
+    /** The folders of this machine in which its tables lie now, and in which new ones will. */
+    public List<Path> localFolders() {
+        var folders = new ArrayList<Path>();
+        Stream.concat(store.warehouse().stream(), store.storedLocations().stream())
+                .filter(LocalPaths::isLocal)
+                .map(location -> LocalPaths.path(location).toAbsolutePath().normalize())
+                .filter(path -> folders.stream().noneMatch(path::startsWith) && !Files.isRegularFile(path))
+                .forEachOrdered(folders::add);
+        return folders;
     }
 
     public Transaction begin() {

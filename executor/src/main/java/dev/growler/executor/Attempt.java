@@ -5,13 +5,20 @@ import dev.growler.catalog.loads.LoadNote;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckErrors;
+import dev.growler.executor.duck.Limits;
+import dev.growler.executor.duck.StagedParameters;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.result.Rows;
+import dev.growler.parser.ast.Insert;
+import dev.growler.parser.ast.Native;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.Planner;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.statement.Binding;
 import dev.growler.planner.statement.PlanContext;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,6 +32,10 @@ final class Attempt {
     /** The try has failed in a shortcut. Without shortcuts, another will succeed or tell the real error. */
     static final class ShortcutFailed extends RuntimeException {
         private static final long serialVersionUID = 1L;
+    }
+
+    interface Question<T> {
+        T ask(Plan plan, DuckProbe probe, Duck duck);
     }
 
     /** The failures that say nothing of how a file was read. */
@@ -46,19 +57,59 @@ final class Attempt {
         this.edits = edits;
         this.workspace = workspace;
         this.files = new SourceFiles(workspace, !shortcuts);
-        this.probe = new DuckProbe(workspace, session.duckState(), files);
+        this.probe = new DuckProbe(workspace, session.duckState(), files, session.confinement());
         this.writes = new TableWrites(edits, workspace, probe);
         this.shortcuts = shortcuts;
     }
 
     /** Leaves the workspace open only for rows that are still to be read. */
-    Result run(Statement statement, Span text, List<Sql> parameters) {
+    Result run(Statement statement, Span text, List<Binding> parameters) {
         Result result;
         try {
-            result = run(Planner.plan(statement, PlanContext.of(edits, session.settings(), probe, text, parameters)));
+            result = run(plan(statement, text, parameters));
         } catch (GrowlerException e) {
             throw shortcuts && files.wereReadProvisionally() && !FINAL.contains(e.state()) ? new ShortcutFailed() : e;
         }
+        return finish(result);
+    }
+
+    /** Runs an INSERT for many entries of a batch at once, if they do not depend on one another. */
+    Result runAll(Insert insert, Span text, List<List<@Nullable Object>> entries) {
+        List<Binding> bindings = StagedParameters.of(entries, workspace);
+        Plan.Append plan;
+        try {
+            plan = (Plan.Append) plan(insert, text, bindings);
+            probe.check(probe.open(plan.rows()));
+        } catch (GrowlerException e) {
+            // A constant can stand where a column cannot.
+            throw FINAL.contains(e.state()) ? e : new ShortcutFailed();
+        }
+        return finish(run(plan));
+    }
+
+    /** Plans a statement for a question about it, and leaves nothing behind. */
+    <T> T examine(Statement statement, Span text, Binding parameters, Question<T> question) {
+        T answer = question.ask(plan(statement, text, List.of(parameters)), probe, workspace.duck());
+        workspace.commit();
+        return answer;
+    }
+
+    private Plan plan(Statement statement, Span text, List<Binding> parameters) {
+        session.confinement().check(statement, text);
+        if (statement instanceof Native && setsLimit(new Tokens(text))) {
+            session.leaveBudget();
+        }
+        return Planner.plan(statement, PlanContext.of(edits, session.settings(), probe, text, parameters));
+    }
+
+    private static boolean setsLimit(Tokens command) {
+        return Set.of("SET", "RESET", "PRAGMA").contains(command.keyword(0))
+                && !command.are(1, "VARIABLE")
+                && (Limits.isOne(command.get(1).value())
+                        || Limits.isOne(command.get(2).value()));
+    }
+
+    private Result finish(Result result) {
         files.checkUnchanged();
         if (!(result instanceof Result.Table)) {
             workspace.duck().checkCancelled();
@@ -90,8 +141,8 @@ final class Attempt {
             edit.edits().forEach(edits::apply);
             return new Result.Done(edit.notices());
         } else if (plan instanceof Plan.Write write) {
-RowCounts rows = writes.run(write);
-return new Result.Count(write instanceof Plan.Removal ? rows.total() : rows.inserted(), List.of());
+            RowCounts rows = writes.run(write);
+            return new Result.Count(write instanceof Plan.Removal ? rows.total() : rows.inserted(), List.of());
         } else if (plan instanceof Plan.Truncate truncate) {
             return new Result.Count(
                     writes.labelled(label -> label.with(LoadNote.CLEAR))

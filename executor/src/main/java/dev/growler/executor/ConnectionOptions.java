@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.iceberg.CatalogProperties;
@@ -22,16 +21,10 @@ import org.apache.iceberg.util.PropertyUtil;
  * of DuckDB's, so that a misspelt one is an error.
  */
 record ConnectionOptions(Map<String, String> own, Map<String, String> catalog, Map<String, String> engine) {
-    private static final String SCRIPT = "script";
-    private static final String RUN_ID = "run_id";
-    private static final String PRUNING = "pruning";
-    private static final String READ_ONLY = "read_only";
-    /** Tools send a user and a password whether or not the catalog has any. */
-    private static final Set<String> OWN = Set.of(SCRIPT, RUN_ID, PRUNING, READ_ONLY, "user", "password");
-
     static ConnectionOptions of(Map<String, String> properties) {
         var options = new ConnectionOptions(new HashMap<>(), new HashMap<>(), new TreeMap<>());
-        properties.forEach((key, value) -> (OWN.contains(key) || key.startsWith(CatalogProperties.TABLE_DEFAULT_PREFIX)
+        properties.forEach((key, value) -> (ConnectionProperty.isSessions(key)
+                                || key.startsWith(CatalogProperties.TABLE_DEFAULT_PREFIX)
                         ? options.own()
                         : Lake.knows(key) ? options.catalog() : options.engine())
                 .put(key, value));
@@ -43,16 +36,21 @@ record ConnectionOptions(Map<String, String> own, Map<String, String> catalog, M
     }
 
     boolean pruning() {
-        return flag(PRUNING, true);
+        return flag(ConnectionProperty.PRUNING);
     }
 
     boolean readOnly() {
-        return flag(READ_ONLY, false);
+        return flag(ConnectionProperty.READ_ONLY);
     }
 
-    private boolean flag(String key, boolean otherwise) {
-        String value = own.getOrDefault(key, String.valueOf(otherwise));
-        if (!value.equals("true") && !value.equals("false")) {
+    boolean externalAccess() {
+        return flag(ConnectionProperty.EXTERNAL_ACCESS);
+    }
+
+    private boolean flag(ConnectionProperty property) {
+        String key = property.key();
+        String value = own.getOrDefault(key, property.initial().orElseThrow());
+        if (!property.choices().contains(value)) {
             throw new GrowlerException(
                     SqlState.INVALID_ARGUMENT, "The property %s takes true or false, not %s".formatted(key, value));
         }
@@ -63,8 +61,12 @@ record ConnectionOptions(Map<String, String> own, Map<String, String> catalog, M
     Map<String, String> snapshotSummary() {
         var summary = new HashMap<String, String>();
         summary.put("engine-name", "growler");
-        summary.put(LoadRecords.RUN, own.getOrDefault(RUN_ID, UUID.randomUUID().toString()));
-        Optional.ofNullable(own.get(SCRIPT)).ifPresent(script -> summary.put("growler.script", script));
+        summary.put(
+                LoadRecords.RUN,
+                own.getOrDefault(
+                        ConnectionProperty.RUN_ID.key(), UUID.randomUUID().toString()));
+        Optional.ofNullable(own.get(ConnectionProperty.SCRIPT.key()))
+                .ifPresent(script -> summary.put("growler.script", script));
         return summary;
     }
 

@@ -1,6 +1,7 @@
 package dev.growler.executor;
 
 import dev.growler.common.Sql;
+import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.worker.read.SourceQuery;
@@ -19,9 +20,11 @@ final class DuckProbe implements Probe {
     private final Workspace workspace;
     private final DuckState state;
     private final SourceFiles files;
+    private final Confinement confinement;
     private final IdentityHashMap<Source, Sql> queries = new IdentityHashMap<>();
 
-    DuckProbe(Workspace workspace, DuckState state, SourceFiles files) {
+    DuckProbe(Workspace workspace, DuckState state, SourceFiles files, Confinement confinement) {
+        this.confinement = confinement;
         this.files = files;
         this.workspace = workspace;
         this.state = state;
@@ -29,6 +32,7 @@ final class DuckProbe implements Probe {
 
     /** Makes the views of a read stand for their scans, and gives its query. */
     Sql open(Read read) {
+        confinement.check(read.query());
         read.views()
                 .forEach(view -> workspace.defineView(
                         view.name(),
@@ -38,6 +42,7 @@ final class DuckProbe implements Probe {
 
     @Override
     public void defineView(List<String> name, Sql query) {
+        confinement.check(query);
         workspace.defineView(name, query);
     }
 
@@ -63,6 +68,7 @@ final class DuckProbe implements Probe {
 
     @Override
     public String logicalPlan(Sql statement) {
+        confinement.check(statement);
         return state.probing(Sql.of(
                 "SELECT json_serialize_plan(?, optimize := true, skip_null := true, skip_empty := true)",
                 Sql.string(statement.text())));
@@ -70,7 +76,8 @@ final class DuckProbe implements Probe {
 
     @Override
     public void check(Sql statement) {
-        workspace.duck().prepare(statement);
+        confinement.check(statement);
+        workspace.duck().prepare(statement, bound -> statement);
     }
 
     @Override

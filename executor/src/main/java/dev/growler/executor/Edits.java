@@ -7,16 +7,19 @@ import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.Transaction;
 import dev.growler.catalog.change.Adoption;
 import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.Definition;
 import dev.growler.catalog.change.MetadataChange;
 import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.executor.confine.Confinement;
 import dev.growler.parser.ast.SetBranch;
 import dev.growler.planner.context.Branches;
 import dev.growler.planner.context.Settings;
 import dev.growler.planner.plan.Plan;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
@@ -70,6 +73,7 @@ final class Edits implements CatalogView {
 
     private void stage(CatalogEdit edit) {
         checkWritable();
+        checkConfined(edit);
         Optional<BranchRules> rules = session.settings().branch().map(BranchRules::new);
         rules.ifPresent(present -> present.check(edit));
         if (rules.isPresent() && edit instanceof CatalogEdit.ChangeTable change) {
@@ -134,6 +138,22 @@ final class Edits implements CatalogView {
                         SqlState.NOT_READY,
                         "Table %s already has a branch %s, which an earlier run left. End SET branch with RESUME to go on with it, or with FRESH to start again from main"
                                 .formatted(table.id(), branch));
+        }
+    }
+
+    private void checkConfined(CatalogEdit edit) {
+        Confinement confinement = session.confinement();
+        if (edit instanceof CatalogEdit.CreateTable create) {
+            confinement.check(
+                    session.settings().tableDefaults(), create.metadata().properties());
+        } else if (edit instanceof CatalogEdit.PutView put) {
+            confinement.check(Map.of(), put.metadata().properties());
+        } else if (edit instanceof CatalogEdit.CreateSchema create) {
+            confinement.check(Map.of(), create.properties());
+        } else if (edit instanceof CatalogEdit.ChangeTable change && change.change() instanceof Definition defined) {
+            confinement.check(
+                    transaction.load(change.table()).metadata().properties(),
+                    defined.metadata().properties());
         }
     }
 

@@ -8,11 +8,13 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.ParameterValues;
-import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.result.Column;
+import dev.growler.executor.result.DataType;
 import dev.growler.executor.result.Rows;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.Begin;
 import dev.growler.parser.ast.Commit;
+import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Native;
 import dev.growler.parser.ast.Rollback;
 import dev.growler.parser.ast.Statement;
@@ -20,7 +22,9 @@ import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.statement.Binding;
 import dev.growler.planner.statement.Placeholders;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +34,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection. It runs one statement at a time, and every failure is a {@link GrowlerException}. */
@@ -37,14 +42,16 @@ public final class Session implements AutoCloseable {
     private final Lake lake;
     private final SessionState state;
     private final Transactions transactions;
+    private final Runner runner;
     private volatile @Nullable Rows open;
     private boolean closed;
 
     private Session(Lake lake, ConnectionOptions options, Cancellation cancellation) {
         boolean readOnly = options.readOnly();
         this.lake = lake;
-        this.state = new SessionState(options, cancellation);
+        this.state = new SessionState(options, lake, cancellation);
         this.transactions = new Transactions(lake, state, readOnly);
+        this.runner = new Runner(state, transactions);
     }
 
     /** Opens a TARGET with catalog and engine properties. */
@@ -58,7 +65,13 @@ public final class Session implements AutoCloseable {
         try {
             var options = ConnectionOptions.of(properties);
             var cancellation = new Cancellation();
-            return new Session(lake.apply(options.catalog(), cancellation), options, cancellation);
+            Lake opened = lake.apply(options.catalog(), cancellation);
+            try {
+                return new Session(opened, options, cancellation);
+            } catch (RuntimeException e) {
+                opened.close();
+                throw e;
+            }
         } catch (RuntimeException e) {
             throw Failures.explain(e);
         }
@@ -77,13 +90,41 @@ public final class Session implements AutoCloseable {
      */
     public Result execute(Prepared prepared, List<@Nullable Object> parameters) {
         return inTurn(() -> {
-            Result result = execute(
-                    parse(prepared.text()),
-                    prepared.text(),
-                    parameters.stream().map(ParameterValues::of).toList());
+            Result result = execute(parse(prepared.text()), prepared.text(), ParameterValues.bind(parameters));
             open = result instanceof Result.Table table ? table.rows() : null;
             return result;
         });
+    }
+
+    /** If the statement is an INSERT into a table of the catalog, runs it for all entries or none, and gives their counts. */
+    public Optional<long[]> insertAll(Prepared prepared, List<List<@Nullable Object>> entries) {
+        return inTurn(() -> parse(prepared.text()) instanceof Insert insert
+                ? Optional.of(runner.insertAll(insert, prepared.text(), entries))
+                : Optional.empty());
+    }
+
+    /** The columns that the statement would give with these parameters, if that can be told without running it. */
+    public Optional<List<Column>> columns(Prepared prepared, List<@Nullable Object> parameters) {
+        return inTurn(() -> Optional.of(parse(prepared.text()))
+                .filter(Signatures::hasColumns)
+                .flatMap(statement -> runner.examine(
+                        statement, prepared.text(), ParameterValues.bind(parameters), Signatures::columns)));
+    }
+
+    /** The type of each parameter, where the statement decides it. */
+    public List<Optional<DataType>> parameterTypes(Prepared prepared) {
+        int count = prepared.parameterCount();
+        var unbound = Binding.of(IntStream.rangeClosed(1, count)
+                .mapToObj(i -> Sql.of("$?", Sql.number(i)))
+                .toList());
+        return inTurn(() -> Optional.of(parse(prepared.text()))
+                .filter(statement -> count > 0 && Signatures.hasParameters(statement))
+                .flatMap(statement -> runner.examine(
+                        statement,
+                        prepared.text(),
+                        unbound,
+                        (plan, probe, duck) -> Signatures.parameters(plan, count, probe, duck)))
+                .orElse(Collections.nCopies(count, Optional.empty())));
     }
 
     /** Starts or ends transactions. An open result is put aside first, as it may be reading files that then go. */
@@ -180,7 +221,7 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private Result execute(Statement statement, Span text, List<Sql> parameters) {
+    private Result execute(Statement statement, Span text, Binding parameters) {
         if (statement instanceof Begin begin) {
             transactions.begin(begin.readOnly());
         } else if (statement instanceof Commit) {
@@ -188,47 +229,9 @@ public final class Session implements AutoCloseable {
         } else if (statement instanceof Rollback) {
             transactions.rollbackBlock();
         } else {
-            return retry(statement, text, parameters);
+            return runner.run(statement, text, parameters);
         }
         return new Result.Done(List.of());
-    }
-
-    private Result retry(Statement statement, Span text, List<Sql> parameters) {
-        var backoff = new Backoff(state.duck()::checkCancelled);
-        boolean shortcuts = true;
-        while (true) {
-            try {
-                return attempt(statement, text, parameters, shortcuts);
-            } catch (Attempt.ShortcutFailed e) {
-                shortcuts = false;
-            } catch (GrowlerException e) {
-                // Nothing was committed, so the statement can be planned again on what the other writer left.
-                if (e.state() != SqlState.CONFLICT || !transactions.canRetry() || !backoff.pause()) {
-                    throw e;
-                }
-            }
-        }
-    }
-
-    private Result attempt(Statement statement, Span text, List<Sql> parameters, boolean shortcuts) {
-        record Tried(Attempt attempt, Result result) {}
-        Tried tried = transactions.run(
-                edits -> {
-                    Workspace workspace = state.newWorkspace();
-                    try {
-                        var attempt = new Attempt(state, edits, workspace, shortcuts);
-                        return new Tried(attempt, attempt.run(statement, text, parameters));
-                    } catch (RuntimeException | Error e) {
-                        workspace.rollback(e);
-                        throw e;
-                    }
-                },
-                uncommitted -> {
-                    if (uncommitted.result() instanceof Result.Table table) {
-                        table.rows().close();
-                    }
-                });
-        return tried.attempt().conclude(tried.result());
     }
 
     /** An open result blocks DuckDB's connection. */

@@ -1,13 +1,17 @@
 package dev.growler.executor;
 
 import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.Lake;
 import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.HashFunctions;
+import dev.growler.executor.duck.Limits;
+import dev.growler.executor.duck.Share;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.parser.ast.Name;
 import dev.growler.planner.context.Scope;
@@ -16,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.catalog.Namespace;
 
@@ -25,10 +30,14 @@ final class SessionState implements AutoCloseable {
     private final DuckState duckState;
     private final HashFunctions hashes = new HashFunctions();
     private final Map<String, String> snapshotSummary;
+    private final Confinement confinement;
+    private final Share share;
+    private boolean working;
+    private boolean hasWorkspace;
     private Settings settings;
     private Namespace searched = CatalogView.MAIN;
 
-    SessionState(ConnectionOptions options, Cancellation cancellation) {
+    SessionState(ConnectionOptions options, Lake lake, Cancellation cancellation) {
         this.settings = Settings.initial(options.tableDefaults(), options.pruning());
         this.snapshotSummary = options.snapshotSummary();
         this.duck = new Duck(cancellation);
@@ -38,6 +47,8 @@ final class SessionState implements AutoCloseable {
             if (!options.engine().isEmpty()) {
                 duckState.invalidate();
             }
+            this.confinement = options.externalAccess() ? Confinement.NONE : Confinement.to(lake.localFolders(), duck);
+            this.share = new Share(Limits.of(options.engine()), duck);
         } catch (RuntimeException e) {
             duck.close();
             throw e;
@@ -50,6 +61,26 @@ final class SessionState implements AutoCloseable {
 
     DuckState duckState() {
         return duckState;
+    }
+
+    Confinement confinement() {
+        return confinement;
+    }
+
+    /** It first finds out about temporary tables, so that a connection without any does not count as holding some. */
+    <T> T withinBudget(Supplier<T> statement) {
+        duckState.temporaryTables();
+        working = true;
+        try {
+            return share.use(statement, () -> hasWorkspace || duckState.mayHoldRows());
+        } finally {
+            working = false;
+        }
+    }
+
+    /** Comes before a statement with which the user sets limits of their own. */
+    void leaveBudget() {
+        share.leave();
     }
 
     Settings settings() {
@@ -73,7 +104,16 @@ final class SessionState implements AutoCloseable {
             duck.finish(Sql.of("CREATE SCHEMA IF NOT EXISTS ?; USE ?", schema, schema));
             searched = settings.schema();
         }
-        return new Workspace(duck, hashes, Scope.searched(searched));
+        var workspace = new Workspace(duck, hashes, Scope.searched(searched), this::endWorkspace);
+        hasWorkspace = true;
+        return workspace;
+    }
+
+    private void endWorkspace() {
+        hasWorkspace = false;
+        if (!working && !duckState.mayHoldRows()) {
+            share.release();
+        }
     }
 
     /** Whether a name is that of a temporary table or view, which hides a table of the catalog as it does in DuckDB. */
@@ -86,6 +126,7 @@ final class SessionState implements AutoCloseable {
 
     @Override
     public void close() {
+        share.close();
         duck.close();
     }
 }

@@ -3,7 +3,6 @@ package dev.growler.executor;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.Lake;
 import dev.growler.catalog.Transaction;
 import dev.growler.common.GrowlerException;
@@ -75,7 +74,7 @@ public final class Transactions {
         return result;
     }
 
-    <T> T inspect(Function<CatalogView, T> question) {
+    <T> T inspect(Function<? super Edits, T> question) {
         return question.apply(new Edits(mark().transaction(), session, whyReadOnly()));
     }
 

@@ -3,10 +3,13 @@ package dev.growler.jdbc;
 import dev.growler.executor.Prepared;
 import dev.growler.executor.Result;
 import dev.growler.executor.Session;
+import dev.growler.executor.result.Column;
+import dev.growler.executor.result.DataType;
 import dev.growler.executor.result.Rows;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
@@ -64,6 +67,25 @@ final class Execution {
             }
         }
         return count;
+    }
+
+    /** Runs the entries of a batch as one, if the statement that they share is an INSERT. */
+    Optional<long[]> insertAll(List<List<Call>> batch) throws SQLException {
+        if (batch.isEmpty() || batch.get(0).size() != 1) {
+            return Optional.empty();
+        }
+        Prepared statement = batch.get(0).get(0).statement();
+        return inEngine(() -> session.insertAll(
+                statement,
+                batch.stream().map(calls -> calls.get(0).parameters()).toList()));
+    }
+
+    Optional<List<Column>> columns(Call call) throws SQLException {
+        return inEngine(() -> session.columns(call.statement(), call.parameters()));
+    }
+
+    List<Optional<DataType>> parameterTypes(Prepared statement) throws SQLException {
+        return inEngine(() -> session.parameterTypes(statement));
     }
 
     private Result start(Call call) throws SQLException {

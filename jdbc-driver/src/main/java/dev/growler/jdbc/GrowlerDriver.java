@@ -1,6 +1,7 @@
 package dev.growler.jdbc;
 
 import dev.growler.common.SqlState;
+import dev.growler.executor.ConnectionProperty;
 import dev.growler.executor.Session;
 import dev.growler.jdbc.unsupported.Unsupported;
 import java.sql.Connection;
@@ -9,6 +10,7 @@ import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.Arrays;
 import java.util.Properties;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +44,20 @@ public final class GrowlerDriver implements Driver {
     }
 
     @Override
-    public DriverPropertyInfo[] getPropertyInfo(String url, Properties properties) {
-        return new DriverPropertyInfo[0];
+    public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
+        Properties given = properties == null ? new Properties() : properties;
+        return Arrays.stream(ConnectionProperty.values())
+                .map(property -> {
+                    var info = new DriverPropertyInfo(
+                            property.key(),
+                            given.getProperty(property.key(), property.initial().orElse(null)));
+                    info.description = property.description();
+                    info.choices = property.choices().isEmpty()
+                            ? null
+                            : property.choices().toArray(String[]::new);
+                    return info;
+                })
+                .toArray(DriverPropertyInfo[]::new);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.growler.jdbc;
 
 import dev.growler.common.SqlState;
 import dev.growler.executor.Prepared;
+import dev.growler.executor.result.DataType;
 import dev.growler.jdbc.Execution.Call;
 import dev.growler.jdbc.unsupported.UnsupportedPreparedStatement;
 import dev.growler.jdbc.value.Parameters;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ public final class GrowlerPreparedStatement extends GrowlerStatement
     private final List<Prepared> statements;
     private final @Nullable Object[] values;
     private final BitSet bound = new BitSet();
+    private @Nullable GrowlerParameterMetaData parameterMetaData;
 
     GrowlerPreparedStatement(GrowlerConnection connection, List<Prepared> statements) {
         super(connection);
@@ -80,11 +83,37 @@ public final class GrowlerPreparedStatement extends GrowlerStatement
         enqueue(boundCalls());
     }
 
-    /** Null until the statement has run, as JDBC allows. */
+    @Override
+    Optional<long[]> runTogether(Execution running, List<List<Call>> entries) throws SQLException {
+        return running.insertAll(entries);
+    }
+
+    /** Before it has run, these are the columns of its last statement, with NULL for each parameter that has no value. */
     @Override
     public @Nullable ResultSetMetaData getMetaData() throws SQLException {
         ResultSet current = getResultSet();
-        return current == null || current.isClosed() ? null : current.getMetaData();
+        if (current != null && !current.isClosed()) {
+            return current.getMetaData();
+        }
+        return statements.isEmpty()
+                ? null
+                : aside().columns(calls().get(statements.size() - 1))
+                        .map(GrowlerResultSetMetaData::new)
+                        .orElse(null);
+    }
+
+    /** Frameworks ask at every NULL that they bind, so the answer is kept. */
+    @Override
+    public java.sql.ParameterMetaData getParameterMetaData() throws SQLException {
+        checkOpen();
+        if (parameterMetaData == null) {
+            var types = new ArrayList<Optional<DataType>>();
+            for (Prepared statement : statements) {
+                types.addAll(aside().parameterTypes(statement));
+            }
+            parameterMetaData = new GrowlerParameterMetaData(types);
+        }
+        return parameterMetaData;
     }
 
     private List<Call> boundCalls() throws SQLException {
@@ -93,6 +122,10 @@ public final class GrowlerPreparedStatement extends GrowlerStatement
         if (unbound < values.length) {
             throw Errors.of(SqlState.WRONG_PARAMETERS, "Parameter %d has no value".formatted(unbound + 1));
         }
+        return calls();
+    }
+
+    private List<Call> calls() {
         var calls = new ArrayList<Call>(statements.size());
         int first = 0;
         for (Prepared statement : statements) {

@@ -14,6 +14,7 @@ import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -144,6 +145,10 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
         var counts = new long[batch.size()];
         int done = 0;
         try {
+            Optional<long[]> together = runTogether(execution, batch);
+            if (together.isPresent()) {
+                return together.get();
+            }
             for (List<Call> calls : batch) {
                 refuseQueries(calls);
                 counts[done] = execution.count(calls);
@@ -158,6 +163,16 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
         } finally {
             batch.clear();
         }
+    }
+
+    /** Gives the counts if it has run the whole batch as one change. */
+    Optional<long[]> runTogether(Execution running, List<List<Call>> entries) throws SQLException {
+        return Optional.empty();
+    }
+
+    /** For a question to the engine that leaves the statement's results as they are. */
+    final Execution aside() throws SQLException {
+        return connection.newExecution(getQueryTimeout());
     }
 
     @Override

@@ -98,7 +98,7 @@ abstract class Inputs {
     }
 
     <T> T with(boolean careful, Function<FileReader, T> use) {
-        var workspace = new Workspace(duck, new HashFunctions(), List.of("temp", "main"));
+        var workspace = new Workspace(duck, new HashFunctions(), List.of("temp", "main"), () -> {});
         try {
             return use.apply(new InputFiles(workspace, careful));
         } finally {

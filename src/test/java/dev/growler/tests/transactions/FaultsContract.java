@@ -72,8 +72,12 @@ abstract class FaultsContract {
                     List<Path> files = judge.contents();
                     fault.arm(struck.size(), lasting);
                     Optional<GrowlerException> failure;
-Optional<String> operation;
-try { failure = attempt(faulty, script); } finally { operation = fault.disarm(); }
+                    Optional<String> operation;
+                    try {
+                        failure = attempt(faulty, script);
+                    } finally {
+                        operation = fault.disarm();
+                    }
                     reached = operation.isPresent();
                     operation.ifPresent(struck::add);
                     String when = "after a fault in %s, number %d: %s".formatted(operation, struck.size(), failure);

@@ -59,9 +59,13 @@ class FullDiskTest extends FaultsContract {
             }
             limited = wanted;
             var command = new ProcessBuilder(
-                    "prlimit", "--pid=" + ProcessHandle.current().pid(), "--fsize=" + (wanted ? ROOM : "unlimited") + ":");
+                    "prlimit",
+                    "--pid=" + ProcessHandle.current().pid(),
+                    "--fsize=" + (wanted ? ROOM : "unlimited") + ":");
             try {
-                assertThat(command.start().onExit().join().exitValue()).as("prlimit").isZero();
+                assertThat(command.start().onExit().join().exitValue())
+                        .as("prlimit")
+                        .isZero();
             } catch (IOException e) {
                 throw new AssertionError("Cannot run prlimit", e);
             }

@@ -40,7 +40,9 @@ final class Intercepted implements AutoCloseable {
 
     Intercepted(Path folder, Interceptor interceptor) {
         this.interceptor = interceptor;
-        this.followed = interceptor.followsFiles() ? List.of(TableOperations.class, InputFile.class, OutputFile.class) : List.of(TableOperations.class);
+        this.followed = interceptor.followsFiles()
+                ? List.of(TableOperations.class, InputFile.class, OutputFile.class)
+                : List.of(TableOperations.class);
         this.session = Session.open(
                 (properties, cancellation) -> new Lake(
                         wrap(FileIO.class, new LocalFileIO()),

@@ -54,7 +54,7 @@ class PublicTablesCheckTest {
 
     private static String status(String metadata) {
         try (var duck = new Duck(new Cancellation())) {
-            var workspace = new Workspace(duck, new HashFunctions(), List.of("lake", "main"));
+            var workspace = new Workspace(duck, new HashFunctions(), List.of("lake", "main"), () -> {});
             Report report =
                     new TableCheck(LooseTables.open(TABLES.resolve(metadata).toString()), workspace).run();
             return duck.value(Sql.of("SELECT status FROM (?)", report.query()));

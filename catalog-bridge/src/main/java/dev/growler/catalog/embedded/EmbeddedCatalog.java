@@ -77,6 +77,11 @@ public final class EmbeddedCatalog implements CatalogStore {
     }
 
     @Override
+    public Optional<String> warehouse() {
+        return Optional.of(warehouse);
+    }
+
+    @Override
     public List<Namespace> schemasIn(Namespace parent) {
         return list(catalog -> catalog.listNamespaces(parent));
     }

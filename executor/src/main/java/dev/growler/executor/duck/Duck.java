@@ -11,10 +11,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -22,6 +24,7 @@ import java.util.Properties;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
@@ -36,16 +39,24 @@ public final class Duck implements AutoCloseable {
         T read(ResultSet row) throws SQLException;
     }
 
+    public interface StatementReader<T> {
+        T read(PreparedStatement bound) throws SQLException;
+    }
+
     public interface RowVisitor {
         void visit(ResultSet row) throws SQLException;
     }
 
     private final Path scratch = Path.of(System.getProperty("java.io.tmpdir"), "growler-" + UUID.randomUUID());
     private final DuckDBConnection connection;
+    /** For other threads, as a running statement blocks the connection. */
+    private final Connection control;
+
     private final DuckErrors errors = new DuckErrors(this);
     private final Cancellation cancellation;
     private volatile @Nullable Statement running;
 
+    private Optional<List<Path>> allowed = Optional.empty();
     private boolean streaming;
     private boolean shielded;
 
@@ -62,6 +73,7 @@ public final class Duck implements AutoCloseable {
         try {
             createPrivateFolder(scratch);
             connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+            control = connection.duplicate();
         } catch (IOException | SQLException e) {
             Disk.discard(scratch);
             throw new GrowlerException(SqlState.CANNOT_CONNECT, "Cannot start DuckDB: " + e.getMessage(), e);
@@ -127,9 +139,9 @@ public final class Duck implements AutoCloseable {
     }
 
     /** Binds a statement without running it. */
-    public void prepare(Sql sql) {
-        try {
-            connection.prepareStatement(sql.text()).close();
+    public <T> T prepare(Sql sql, StatementReader<T> reader) {
+        try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
+            return reader.read(statement);
         } catch (SQLException e) {
             throw errors.explain(e, sql);
         }
@@ -164,6 +176,32 @@ public final class Duck implements AutoCloseable {
         } catch (SQLException e) {
             throw errors.explain(e, sql);
         }
+    }
+
+    /** Sets or resets a setting of the whole instance, and tells whether DuckDB took that. Any thread may call it. */
+    boolean configure(String setting, Optional<String> value) {
+        Sql change = value.map(text -> Sql.of("SET GLOBAL ? = ?", Sql.name(setting), Sql.string(text)))
+                .orElse(Sql.of("RESET GLOBAL ?", Sql.name(setting)));
+        try (Statement statement = control.createStatement()) {
+            statement.execute(change.text());
+            return true;
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
+    /** From now on DuckDB opens no file outside these folders and {@link #scratch}. */
+    public void confine(Collection<Path> folders) {
+        List<Path> all = Stream.concat(folders.stream(), Stream.of(scratch)).toList();
+        run(Sql.of(
+                "SET allowed_directories = [?]; SET enable_external_access = false",
+                Sql.list(all, folder -> Sql.string(folder.toString()))));
+        allowed = Optional.of(all);
+    }
+
+    boolean mayOpen(Path file) {
+        return allowed.map(folders -> folders.stream().anyMatch(file.normalize()::startsWith))
+                .orElse(true);
     }
 
     public void trackProgress() {
@@ -220,8 +258,8 @@ public final class Duck implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            connection.close();
+        try (connection) {
+            control.close();
         } catch (SQLException e) {
             throw errors.explain(e, Sql.EMPTY);
         } finally {

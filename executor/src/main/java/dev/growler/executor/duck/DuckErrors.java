@@ -164,7 +164,8 @@ public final class DuckErrors {
             case "invalid input", "divide by zero" -> SqlState.INVALID_DATA;
             case "constraint" -> SqlState.CONSTRAINT_VIOLATION;
             case "not implemented", "missing extension", "extension autoloading" -> SqlState.NOT_SUPPORTED;
-            case "io", "permission", "http" -> SqlState.IO_ERROR;
+            case "io", "http" -> SqlState.IO_ERROR;
+            case "permission" -> SqlState.NOT_PERMITTED;
             case "out of memory" -> SqlState.OUT_OF_MEMORY;
             case "interrupt" -> SqlState.CANCELLED;
             case "internal", "fatal" -> SqlState.INTERNAL_ERROR;

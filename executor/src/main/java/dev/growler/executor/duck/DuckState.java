@@ -44,6 +44,11 @@ public final class DuckState {
         return touched;
     }
 
+    /** Whether there may be temporary tables. It asks nothing of DuckDB. */
+    public boolean mayHoldRows() {
+        return temporaryTables == null || !temporaryTables.isEmpty();
+    }
+
     public List<String> temporaryTables() {
         if (temporaryTables == null) {
             temporaryTables = duck.query(Sql.of("""

@@ -4,6 +4,7 @@ import dev.growler.catalog.types.DuckValues;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.planner.statement.Binding;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** A parameter's Java value as a constant of DuckDB's. */
 public final class ParameterValues {
     private static final Map<Class<?>, Sql> TYPES = Map.ofEntries(
+            Map.entry(String.class, Sql.of("VARCHAR")),
+            Map.entry(byte[].class, Sql.of("BLOB")),
             Map.entry(Boolean.class, Sql.of("BOOLEAN")),
             Map.entry(Byte.class, Sql.of("TINYINT")),
             Map.entry(Short.class, Sql.of("SMALLINT")),
@@ -35,10 +38,16 @@ public final class ParameterValues {
             Map.entry(LocalDate.class, Sql.of("DATE")),
             Map.entry(LocalTime.class, Sql.of("TIME")));
 
+    static final int MOST_DIGITS = 38;
+
     private ParameterValues() {}
 
+    public static Binding bind(List<@Nullable Object> values) {
+        return Binding.of(values.stream().map(ParameterValues::of).toList());
+    }
+
     /** Text stays a bare literal, which DuckDB casts to whatever it is compared with. */
-    public static Sql of(@Nullable Object value) {
+    private static Sql of(@Nullable Object value) {
         if (value == null) {
             return Sql.NULL;
         } else if (value instanceof String text) {
@@ -59,16 +68,18 @@ public final class ParameterValues {
         return cast(text(value), type(value));
     }
 
+    /** A longer one is left as text, for the column that it meets to round or to refuse. */
     private static Sql decimal(BigDecimal value) {
-        BigDecimal plain = value.scale() < 0 ? value.setScale(0) : value;
-        int precision = Math.max(plain.precision(), plain.scale());
-        // A longer one is left as text, for the column that it meets to round or to refuse.
-        return precision > 38
-                ? Sql.string(plain.toPlainString())
-                : cast(plain.toPlainString(), Sql.of("DECIMAL(?,?)", Sql.number(precision), Sql.number(plain.scale())));
+        return digits(value) > MOST_DIGITS
+                ? Sql.string(value.toPlainString())
+                : cast(value.toPlainString(), type(value));
     }
 
-    private static String text(Object value) {
+    static int digits(BigDecimal value) {
+        return value.scale() < 0 ? value.precision() - value.scale() : Math.max(value.precision(), value.scale());
+    }
+
+    static String text(Object value) {
         if (value instanceof LocalDate date) {
             return date(date);
         } else if (value instanceof LocalTime time) {
@@ -91,11 +102,13 @@ public final class ParameterValues {
                 date.getYear() < 1 ? " (BC)" : "");
     }
 
-    private static Sql type(Object value) {
-        if (value instanceof LocalDateTime timestamp) {
-            return hasNanos(timestamp) ? Sql.of("TIMESTAMP_NS") : Sql.of("TIMESTAMP");
-        } else if (value instanceof OffsetDateTime instant) {
-            return hasNanos(instant.toLocalDateTime()) ? Sql.of("TIMESTAMPTZ_NS") : Sql.of("TIMESTAMPTZ");
+    static Sql type(Object value) {
+        if (value instanceof LocalDateTime) {
+            return isInNanos(value) ? Sql.of("TIMESTAMP_NS") : Sql.of("TIMESTAMP");
+        } else if (value instanceof OffsetDateTime) {
+            return isInNanos(value) ? Sql.of("TIMESTAMPTZ_NS") : Sql.of("TIMESTAMPTZ");
+        } else if (value instanceof BigDecimal decimal) {
+            return Sql.of("DECIMAL(?,?)", Sql.number(digits(decimal)), Sql.number(Math.max(0, decimal.scale())));
         }
         Sql type = TYPES.get(value.getClass());
         if (type == null) {
@@ -107,8 +120,10 @@ public final class ParameterValues {
     }
 
     /** Nanosecond timestamps span only some centuries. */
-    private static boolean hasNanos(LocalDateTime timestamp) {
-        return timestamp.get(ChronoField.NANO_OF_SECOND) % 1000 != 0
+    static boolean isInNanos(Object value) {
+        Object local = value instanceof OffsetDateTime instant ? instant.toLocalDateTime() : value;
+        return local instanceof LocalDateTime timestamp
+                && timestamp.get(ChronoField.NANO_OF_SECOND) % 1000 != 0
                 && timestamp.getYear() > 1677
                 && timestamp.getYear() < 2262;
     }

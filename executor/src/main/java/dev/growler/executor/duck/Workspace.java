@@ -1,6 +1,7 @@
 package dev.growler.executor.duck;
 
 import dev.growler.catalog.storage.Disk;
+import dev.growler.catalog.storage.LocalCopies;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.io.FileIO;
 
 /**
  * One statement's DuckDB transaction, and the views, tables and files that are made for it. They all go when it ends,
@@ -31,11 +33,14 @@ public final class Workspace {
     private final Set<List<String>> schemas = new HashSet<>();
     private final Map<List<String>, String> viewTexts = new HashMap<>();
     private final List<Path> folders = new ArrayList<>();
+    private final Map<Path, Path> copies = new HashMap<>();
+    private final Runnable ended;
     private boolean open = true;
     private boolean sortsWhole;
 
     /** The searched schema outlives the statement. */
-    public Workspace(Duck duck, HashFunctions hashes, List<String> searchedSchema) {
+    public Workspace(Duck duck, HashFunctions hashes, List<String> searchedSchema, Runnable ended) {
+        this.ended = ended;
         this.duck = duck;
         this.hashes = hashes;
         schemas.add(Names.fold(searchedSchema));
@@ -91,6 +96,21 @@ public final class Workspace {
         }
     }
 
+    /** The file in which DuckDB can read one of a table's. */
+    public Path readable(FileIO io, String location) {
+        Path file = LocalCopies.of(io, location);
+        if (duck.mayOpen(file)) {
+            return file;
+        }
+        return copies.computeIfAbsent(file, original -> {
+            try {
+                return Files.copy(original, newFolder().resolve(original.getFileName()));
+            } catch (IOException e) {
+                throw Disk.failure("read", original, e);
+            }
+        });
+    }
+
     /** Otherwise a sorted COPY sorts half a million rows at a time, and starts new files for each such run. */
     public void sortWritesWhole() {
         duck.run(Sql.of("SET partitioned_write_flush_threshold = ?", Sql.number(Long.MAX_VALUE)));
@@ -144,6 +164,7 @@ public final class Workspace {
     private void end() {
         open = false;
         folders.forEach(Disk::discard);
+        ended.run();
         if (sortsWhole) {
             duck.finish(Sql.of("RESET partitioned_write_flush_threshold"));
         }

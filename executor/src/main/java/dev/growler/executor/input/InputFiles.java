@@ -104,7 +104,8 @@ public final class InputFiles implements FileReader {
             Shape.Struct columns = shapes(survey, request, notices);
             Sql query = conversions.computeIfAbsent(
                     new Typing(survey, columns), key -> CarefulReading.query(survey, columns, zone(), workspace));
-            parts.add(new Part(spelled.stream().map(SourceFile::path).toList(), query, describe(columns), gaps(survey, true)));
+            parts.add(new Part(
+                    spelled.stream().map(SourceFile::path).toList(), query, describe(columns), gaps(survey, true)));
         }
         Part whole = PartUnion.of(parts, request.files(), workspace.duck());
         return new Input(whole.query(), whole.columns(), whole.gaps(), false, notices);
@@ -149,7 +150,8 @@ public final class InputFiles implements FileReader {
 
     private static Gaps gaps(Survey survey, boolean whole) {
         return path -> {
-            List<SourceFile> files = survey.filesWithout(path).stream().map(RowFile::file).toList();
+            List<SourceFile> files =
+                    survey.filesWithout(path).stream().map(RowFile::file).toList();
             for (SourceFile file : files) {
                 if (!whole && file.format().isJson()) {
                     throw file.refusal("its first rows do not tell whether it has " + String.join(".", path));

@@ -107,7 +107,9 @@ final class ParquetParts {
                 files,
                 query,
                 columns,
-                path -> has(columns, path) ? List.of() : files.stream().map(Path::toString).toList());
+                path -> has(columns, path)
+                        ? List.of()
+                        : files.stream().map(Path::toString).toList());
     }
 
     private static boolean has(List<Probe.Column> columns, List<String> path) {
@@ -117,7 +119,8 @@ final class ParquetParts {
                 .map(column -> StatementParser.parseType(column.type()));
         for (String step : path.subList(1, path.size())) {
             type = type.flatMap(parent -> parent instanceof TypeName.StructOf struct
-                    ? Names.find(step, struct.fields(), field -> field.name().text()).map(field -> field.type())
+                    ? Names.find(step, struct.fields(), field -> field.name().text())
+                            .map(field -> field.type())
                     : Optional.empty());
         }
         return type.isPresent();

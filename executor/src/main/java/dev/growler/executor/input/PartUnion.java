@@ -40,7 +40,9 @@ final class PartUnion {
                 .stream()
                 .map(namesakes -> common(namesakes, duck))
                 .toList();
-        Gaps gaps = path -> parts.stream().flatMap(part -> part.gaps().filesWithout(path).stream()).toList();
+        Gaps gaps = path -> parts.stream()
+                .flatMap(part -> part.gaps().filesWithout(path).stream())
+                .toList();
         Sql union = Sql.join(
                 " UNION ALL ",
                 parts.stream().map(part -> converted(part, columns)).toList());

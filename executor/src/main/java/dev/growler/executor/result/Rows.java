@@ -41,7 +41,7 @@ public final class Rows implements AutoCloseable {
         }
     }
 
-    private static List<Column> describe(ResultSetMetaData metadata) throws SQLException {
+    public static List<Column> describe(ResultSetMetaData metadata) throws SQLException {
         var columns = new ArrayList<Column>();
         for (int i = 1; i <= metadata.getColumnCount(); i++) {
             columns.add(new Column(metadata.getColumnLabel(i), DataType.named(metadata.getColumnTypeName(i))));

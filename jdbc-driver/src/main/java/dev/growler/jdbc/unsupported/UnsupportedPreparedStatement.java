@@ -6,7 +6,6 @@ import java.net.URL;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.NClob;
-import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.Ref;
 import java.sql.RowId;
@@ -54,11 +53,6 @@ public interface UnsupportedPreparedStatement extends PreparedStatement {
     @Override
     default void setURL(int position, URL value) throws SQLException {
         throw Unsupported.feature("PreparedStatement.setURL");
-    }
-
-    @Override
-    default ParameterMetaData getParameterMetaData() throws SQLException {
-        throw Unsupported.feature("PreparedStatement.getParameterMetaData");
     }
 
     @Override

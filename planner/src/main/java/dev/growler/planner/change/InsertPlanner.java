@@ -4,15 +4,18 @@ import dev.growler.catalog.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.parser.TableReferences;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Query;
+import dev.growler.parser.lexer.Span;
 import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.read.ScanPlanner;
 import dev.growler.planner.statement.PlanContext;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -47,8 +50,21 @@ public final class InsertPlanner {
         Read rows = insert.source() instanceof Query query
                 ? planner.fromQuery(query)
                 : planner.fromValues((Insert.Values) insert.source());
+        if (context.isBatch()
+                && context.reads().planned().stream()
+                        .anyMatch(scan -> scan.table().id().equals(table.id()))) {
+            throw new GrowlerException(SqlState.NOT_SUPPORTED, "Each entry of the batch has to see those before it");
+        }
         var append = new Plan.Append(List.of(), table.id(), Layout.of(table.metadata()), rows);
         return removal.<Plan>map(old -> new Plan.Overwrite(append, old)).orElse(append);
+    }
+
+    /** Whether all its parameters lie in a list of rows to append, so that a batch can be planned as one. */
+    public static boolean takesManyBindings(Insert insert, Span text) {
+        return insert.mode() instanceof Insert.Append
+                && insert.source() instanceof Insert.Values
+                && insert.with().isEmpty()
+                && TableReferences.find(text).isEmpty();
     }
 
     /** The rows of a query as the rows of a new table, column by column. */
@@ -82,14 +98,29 @@ public final class InsertPlanner {
     }
 
     private Read fromValues(Insert.Values values) {
-        List<NewRow> rows = values.rows().stream()
-                .map(row -> fill(newRow(), insert.columns(), row, context))
-                .toList();
-        Sql list = Sql.of("VALUES ?", Sql.list(rows, row -> Sql.of("(?)", Sql.list(row.values()))));
-        Read read = context.reads().plan(context.with(insert.with(), list));
-        List<NewRow.Given> given =
-                rows.stream().flatMap(row -> row.given().stream()).toList();
-        StructFields.check(given, select -> context.with(insert.with(), Sql.of("SELECT ?", select)), context);
+        var constants = new ArrayList<NewRow>();
+        var queries = new ArrayList<Sql>();
+        var given = new ArrayList<NewRow.Given>();
+        context.forEachBinding(binding -> values.rows().forEach(written -> {
+            NewRow row = fill(newRow(), insert.columns(), written, context);
+            given.addAll(row.given());
+            binding.table()
+                    .ifPresentOrElse(
+                            table -> {
+                                UnaryOperator<Sql> select = list -> Sql.of("SELECT ? FROM ?", list, Sql.name(table));
+                                StructFields.check(row.given(), select, context);
+                                queries.add(select.apply(Sql.list(row.values())));
+                            },
+                            () -> constants.add(row));
+        }));
+        if (!constants.isEmpty()) {
+            queries.add(Sql.of("VALUES ?", Sql.list(constants, row -> Sql.of("(?)", Sql.list(row.values())))));
+        }
+        Read read = context.reads().plan(context.with(insert.with(), Sql.join(" UNION ALL ", queries)));
+        StructFields.check(
+                constants.stream().flatMap(row -> row.given().stream()).toList(),
+                select -> context.with(insert.with(), Sql.of("SELECT ?", select)),
+                context);
         return read.with(
                 checked(read.query(), schema, given, values.rows().get(0).offset()));
     }

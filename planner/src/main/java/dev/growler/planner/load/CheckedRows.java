@@ -86,9 +86,13 @@ final class CheckedRows {
             return Optional.of(Sql.TRUE);
         }
         // The fields of a flattened value come and go with it.
-        List<String> path = given.get().origin().stream().limit(options.shaping().envelope().size() + 1L).toList();
+        List<String> path = given.get().origin().stream()
+                .limit(options.shaping().envelope().size() + 1L)
+                .toList();
         List<String> files = path.isEmpty() ? List.of() : source.gaps().filesWithout(path);
-        return files.isEmpty() ? Optional.empty() : Optional.of(Sql.of("(? IN (?))", Input.FILE, Sql.list(files, Sql::string)));
+        return files.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Sql.of("(? IN (?))", Input.FILE, Sql.list(files, Sql::string)));
     }
 
     /** Whether some rows are good only as updates. */
@@ -107,8 +111,18 @@ final class CheckedRows {
             Conversion conversion = given.map(
                             from -> Conversion.of(from.sql(), from.type(), column.type(), column.name()))
                     .orElseGet(() -> Conversion.absent(column));
-            Optional<Sql> defaulted = given.isPresent() && column.writeDefault() != null ? lacks(column) : Optional.empty();
-            list.add(Sql.of("? AS ?", defaulted.map(test -> Sql.of("CASE WHEN ? THEN ? ELSE ? END", test, Conversion.absent(column).value(), conversion.value())).orElse(conversion.value()), slots.get(i)));
+            Optional<Sql> defaulted =
+                    given.isPresent() && column.writeDefault() != null ? lacks(column) : Optional.empty();
+            list.add(Sql.of(
+                    "? AS ?",
+                    defaulted
+                            .map(test -> Sql.of(
+                                    "CASE WHEN ? THEN ? ELSE ? END",
+                                    test,
+                                    Conversion.absent(column).value(),
+                                    conversion.value()))
+                            .orElse(conversion.value()),
+                    slots.get(i)));
             conversion
                     .flaws()
                     .forEach(flaw -> misfits.add(
@@ -160,11 +174,12 @@ final class CheckedRows {
         if (key.contains(column)) {
             arms.add(arm(Sql.of("? IS NULL", slot), column, slot, "it is NULL, and part of the key"));
         }
-        RowChecks.violations(column, slot).forEach(violation -> arms.add(arm(
-                Sql.of("NOT ? AND NOT ? AND ?", DELETES, kept(column).orElse(Sql.FALSE), violation.test()),
-                column,
-                slot,
-                violation.reason())));
+        RowChecks.violations(column, slot)
+                .forEach(violation -> arms.add(arm(
+                        Sql.of("NOT ? AND NOT ? AND ?", DELETES, kept(column).orElse(Sql.FALSE), violation.test()),
+                        column,
+                        slot,
+                        violation.reason())));
         return arms;
     }
 

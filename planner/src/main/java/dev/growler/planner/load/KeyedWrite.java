@@ -35,7 +35,6 @@ final class KeyedWrite {
     private final Staging staging;
     private final PlanContext context;
 
-    
     KeyedWrite(
             LoadWrite write,
             LoadOptions.Merging merging,
@@ -58,9 +57,10 @@ final class KeyedWrite {
         Sql suspects = Sql.of("FROM (?) WHERE ? IS NULL AND ? IS NOT NULL", rows, Input.PROBLEM, CheckedRows.IF_NEW);
         Sql numbers = Sql.of("SELECT ?.? FROM (?) AS ?", NEW, NUMBER, suspects, NEW);
         Read fresh = write.target()
-                .map(target -> context.reads().plan(
-                        Sql.of("? ANTI JOIN ? ON ?", numbers, target.source(), equal(key, target)),
-                        demand(target, among(key, suspects, target))))
+                .map(target -> context.reads()
+                        .plan(
+                                Sql.of("? ANTI JOIN ? ON ?", numbers, target.source(), equal(key, target)),
+                                demand(target, among(key, suspects, target))))
                 .orElse(Read.of(numbers));
         Sql judged = Sql.of(
                 "SELECT * REPLACE (CASE WHEN ? IN (FROM ?) THEN ? ELSE ? END AS ?) FROM (?) ORDER BY ?",
@@ -90,7 +90,8 @@ final class KeyedWrite {
         for (Types.NestedField column : target.schema().columns()) {
             if (checked.sourceOf(column).isPresent()) {
                 Sql value = checked.lacks(column)
-                        .map(test -> Sql.of("CASE WHEN ? THEN ? ELSE ? END", test, target.column(column), loaded(column)))
+                        .map(test ->
+                                Sql.of("CASE WHEN ? THEN ? ELSE ? END", test, target.column(column), loaded(column)))
                         .orElse(loaded(column));
                 updated.set(List.of(column), value, write.offset());
                 inserted.set(List.of(column), loaded(column), write.offset());

@@ -98,7 +98,9 @@ sealed interface Origin {
                         : rows;
                 input = new Input(
                         rows,
-                        context.reads().describe(Sql.of("SELECT * EXCLUDE (?) FROM (?)", Input.HIDDEN, rows)), Gaps.NONE, false,
+                        context.reads().describe(Sql.of("SELECT * EXCLUDE (?) FROM (?)", Input.HIDDEN, rows)),
+                        Gaps.NONE,
+                        false,
                         List.of());
             }
             return input;

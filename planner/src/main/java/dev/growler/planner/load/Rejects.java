@@ -114,7 +114,9 @@ final class Rejects {
                     SourceRows.of(
                             new Input(
                                     Input.ofQuery(union, false),
-                                    context.probe().describe(Read.of(union)), Gaps.NONE, false,
+                                    context.probe().describe(Read.of(union)),
+                                    Gaps.NONE,
+                                    false,
                                     List.of()),
                             false));
         });

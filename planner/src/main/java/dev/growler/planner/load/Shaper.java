@@ -175,7 +175,8 @@ final class Shaper {
                         .findFirst()
                         .map(Made::value)
                         .orElse(Sql.NULL);
-                List<String> origin = Stream.concat(column.origin().stream(), Stream.of(other)).toList();
+                List<String> origin = Stream.concat(column.origin().stream(), Stream.of(other))
+                        .toList();
                 columns.add(new Made(new SourceRows.Column(other, SourceTypes.NULL, column.role(), origin), value));
             }
         }
@@ -248,6 +249,4 @@ final class Shaper {
                             SqlState.INVALID_NAME, "Two columns of the source would both be called " + column.name());
                 });
     }
-
-    
 }

@@ -62,7 +62,11 @@ record SourceRows(Sql query, List<Column> columns, Gaps gaps, boolean readsTable
 
     static SourceRows of(Input input, boolean readsTables) {
         return new SourceRows(
-                input.query(), input.columns().stream().map(Column::of).toList(), input.gaps(), readsTables, input.provisional());
+                input.query(),
+                input.columns().stream().map(Column::of).toList(),
+                input.gaps(),
+                readsTables,
+                input.provisional());
     }
 
     Optional<Column> find(String name) {

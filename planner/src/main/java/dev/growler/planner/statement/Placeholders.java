@@ -34,7 +34,7 @@ public final class Placeholders {
         return count;
     }
 
-    void bind(List<Sql> values, Probe probe, UserText text) {
+    void bindParameters(List<Sql> values, UserText text) {
         parameters.forEach((token, number) -> {
             if (number > values.size()) {
                 throw new GrowlerException(SqlState.WRONG_PARAMETERS, "Parameter " + number + " has no value")
@@ -42,6 +42,9 @@ public final class Placeholders {
             }
             text.replace(token.offset(), token.end(), Sql.of(" ? ", values.get(number - 1)));
         });
+    }
+
+    void bindVariables(Probe probe, UserText text) {
         for (Token token : variables) {
             Sql name = Sql.string(token.value());
             if (probe.evaluate(Sql.of("SELECT 1 FROM duckdb_variables() WHERE lower(name) = lower(?)", name))

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.iceberg.catalog.Namespace;
@@ -32,8 +33,13 @@ public final class PlanContext {
     private final UserText text = new UserText();
     private final ViewQueries views;
     private final Reads reads;
+    private final Placeholders placeholders;
+    private final List<Binding> bindings;
 
-    private PlanContext(CatalogView catalog, Settings settings, Probe probe) {
+    private PlanContext(
+            CatalogView catalog, Settings settings, Probe probe, Placeholders placeholders, List<Binding> bindings) {
+        this.placeholders = placeholders;
+        this.bindings = bindings;
         this.scope = new Scope(catalog, settings.schema());
         this.settings = settings;
         this.probe = probe;
@@ -43,6 +49,8 @@ public final class PlanContext {
 
     private PlanContext(PlanContext outer, Namespace schema) {
         this.scope = new Scope(outer.catalog(), schema);
+        this.placeholders = outer.placeholders;
+        this.bindings = List.of();
         this.settings = outer.settings;
         this.probe = outer.probe;
         this.views = outer.views;
@@ -50,9 +58,10 @@ public final class PlanContext {
     }
 
     public static PlanContext of(
-            CatalogView catalog, Settings settings, Probe probe, Span statement, List<Sql> parameters) {
-        var context = new PlanContext(catalog, settings, probe);
-        new Placeholders(statement).bind(parameters, probe, context.text);
+            CatalogView catalog, Settings settings, Probe probe, Span statement, List<Binding> bindings) {
+        var context = new PlanContext(catalog, settings, probe, new Placeholders(statement), bindings);
+        context.placeholders.bindParameters(bindings.get(0).values(), context.text);
+        context.placeholders.bindVariables(probe, context.text);
         new SpecialTables(context).replaceIn(statement);
         return context;
     }
@@ -89,6 +98,19 @@ public final class PlanContext {
 
     public ViewQueries views() {
         return views;
+    }
+
+    /** Plans a part of the statement once for each of its bindings. The rest of it has the first. */
+    public void forEachBinding(Consumer<Binding> part) {
+        for (Binding binding : bindings) {
+            placeholders.bindParameters(binding.values(), text);
+            part.accept(binding);
+        }
+    }
+
+    /** Whether it stands for several entries of a batch. */
+    public boolean isBatch() {
+        return bindings.size() > 1 || bindings.get(0).table().isPresent();
     }
 
     public Sql sql(Span span) {

@@ -47,8 +47,8 @@ public final class CompactionPlanner {
     }
 
     static Plan rewriteDataFiles(Call call, PlanContext context) {
-        Arguments arguments = Arguments.of(
-                call, context, "table", "strategy", "sort_order", "options", "where", "branch");
+        Arguments arguments =
+                Arguments.of(call, context, "table", "strategy", "sort_order", "options", "where", "branch");
         if (arguments.text("branch").isPresent()) {
             throw arguments.invalid("branch", "the argument is not supported. Use SET branch before the call");
         }

@@ -45,8 +45,6 @@ public final class ProcedurePlanner {
         };
     }
 
-    
-
     private static Plan pendingChanges(Call call, PlanContext context) {
         Arguments.of(call, context);
         var report = new Report(

@@ -36,7 +36,8 @@ public final class Survey {
         var survey = new Survey(files, options, notices);
         for (RowFile file : files) {
             survey.current++;
-            file.declared().forEach(label -> survey.root.openField(label).files().set(survey.current));
+            file.declared()
+                    .forEach(label -> survey.root.openField(label).files().set(survey.current));
             try {
                 if (survey.rows < limit) {
                     file.read(row -> {
@@ -75,7 +76,10 @@ public final class Survey {
             field = field.flatMap(parent -> parent.field(label));
         }
         BitSet seen = field.map(Profile::files).orElseGet(BitSet::new);
-        return IntStream.range(0, files.size()).filter(i -> !seen.get(i)).mapToObj(files::get).toList();
+        return IntStream.range(0, files.size())
+                .filter(i -> !seen.get(i))
+                .mapToObj(files::get)
+                .toList();
     }
 
     public long rows() {

@@ -2,7 +2,6 @@ package dev.growler.executor.worker.read;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.storage.LocalCopies;
 import dev.growler.catalog.types.FileField;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
@@ -58,7 +57,7 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
     }
 
     static Path local(ContentFile<?> file, Scan scan, Workspace workspace) {
-        Path path = LocalCopies.of(scan.io(), file.location());
+        Path path = workspace.readable(scan.io(), file.location());
         workspace.duck().errors().attribute(path, scan.table());
         StoredFiles.checkParquet(file, path, scan, workspace.duck());
         return path;

@@ -1,0 +1,63 @@
+package dev.growler.executor;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The properties that users are told of. Any other setting of DuckDB's, and {@code table-default.KEY}, is taken too. */
+public enum ConnectionProperty {
+    READ_ONLY("read_only", Owner.SESSION, "false", "Refuses every change"),
+    EXTERNAL_ACCESS("external_access", Owner.SESSION, "true", "With false, SQL reaches no file but through the tables"),
+    MEMORY_LIMIT(
+            "memory_limit", Owner.ENGINE, null, "The memory that connections with this same limit share, as in 4GB"),
+    THREADS("threads", Owner.ENGINE, null, "The threads that those connections share"),
+    TIME_ZONE("TimeZone", Owner.ENGINE, "UTC", "The zone in which timestamps with a zone are read and shown"),
+    WAREHOUSE("warehouse", Owner.CATALOG, null, "Where new tables are stored"),
+    CATALOG_NAME("catalog-name", Owner.CATALOG, "default", "The catalog's name inside its database"),
+    USER("user", Owner.SESSION, null, "Not used by a folder"),
+    PASSWORD("password", Owner.SESSION, null, "Not used by a folder"),
+    SCRIPT("script", Owner.SESSION, null, "The growler.script of each new snapshot's summary"),
+    RUN_ID("run_id", Owner.SESSION, null, "The growler.run-id of each new snapshot's summary"),
+    PRUNING("pruning", Owner.SESSION, "true", "With false, every file of a table is read");
+
+    enum Owner {
+        SESSION,
+        CATALOG,
+        ENGINE
+    }
+
+    private final String key;
+    private final Owner owner;
+    private final @Nullable String initial;
+    private final String description;
+
+    ConnectionProperty(String key, Owner owner, @Nullable String initial, String description) {
+        this.key = key;
+        this.owner = owner;
+        this.initial = initial;
+        this.description = description;
+    }
+
+    static boolean isSessions(String key) {
+        return Arrays.stream(values())
+                .anyMatch(property -> property.owner == Owner.SESSION && property.key.equals(key));
+    }
+
+    public String key() {
+        return key;
+    }
+
+    public Optional<String> initial() {
+        return Optional.ofNullable(initial);
+    }
+
+    public String description() {
+        return description;
+    }
+
+    /** Empty if it takes any text. */
+    public List<String> choices() {
+        return "true".equals(initial) || "false".equals(initial) ? List.of("true", "false") : List.of();
+    }
+}

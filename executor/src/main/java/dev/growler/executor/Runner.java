@@ -1,0 +1,114 @@
+package dev.growler.executor;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.executor.duck.ParameterValues;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.parser.ast.Insert;
+import dev.growler.parser.ast.Statement;
+import dev.growler.parser.lexer.Span;
+import dev.growler.planner.change.InsertPlanner;
+import dev.growler.planner.statement.Binding;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a connection's statements through their tries, each in a transaction and in its turn at the budget. */
+final class Runner {
+    private final SessionState state;
+    private final Transactions transactions;
+
+    Runner(SessionState state, Transactions transactions) {
+        this.state = state;
+        this.transactions = transactions;
+    }
+
+    Result run(Statement statement, Span text, Binding parameters) {
+        record Tried(Attempt attempt, Result result) {}
+        return retry(shortcuts -> {
+            Tried tried = transactions.run(
+                    edits -> attempt(
+                            edits,
+                            shortcuts,
+                            attempt -> new Tried(attempt, attempt.run(statement, text, List.of(parameters)))),
+                    uncommitted -> {
+                        if (uncommitted.result() instanceof Result.Table table) {
+                            table.rows().close();
+                        }
+                    });
+            return tried.attempt().conclude(tried.result());
+        });
+    }
+
+    /** Runs an INSERT for each entry, all or none, and gives their counts. If it can, it does so as one write. */
+    long[] insertAll(Insert insert, Span text, List<List<@Nullable Object>> entries) {
+        return retry(shortcuts -> transactions.run(
+                edits -> {
+                    var counts = new long[entries.size()];
+                    if (shortcuts && InsertPlanner.takesManyBindings(insert, text)) {
+                        Arrays.fill(
+                                counts,
+                                rows(attempt(edits, true, attempt -> attempt.runAll(insert, text, entries)))
+                                        / counts.length);
+                    } else {
+                        Arrays.setAll(
+                                counts,
+                                i -> rows(attempt(
+                                        edits,
+                                        false,
+                                        attempt -> attempt.run(
+                                                insert, text, List.of(ParameterValues.bind(entries.get(i)))))));
+                    }
+                    return counts;
+                },
+                uncommitted -> {}));
+    }
+
+    /** Empty if the statement cannot be planned with these values, though it might be with others. */
+    <T> Optional<T> examine(Statement statement, Span text, Binding parameters, Attempt.Question<T> question) {
+        try {
+            return Optional.of(transactions.inspect(
+                    edits -> attempt(edits, false, attempt -> attempt.examine(statement, text, parameters, question))));
+        } catch (GrowlerException e) {
+            if (parameters.values().isEmpty() || Signatures.isCertain(e)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private static long rows(Result result) {
+        return ((Result.Count) result).rows();
+    }
+
+    /** The function is told whether it may take shortcuts. */
+    private <T> T retry(Function<Boolean, T> work) {
+        var backoff = new Backoff(state.duck()::checkCancelled);
+        boolean shortcuts = true;
+        while (true) {
+            try {
+                boolean allowed = shortcuts;
+                return state.withinBudget(() -> work.apply(allowed));
+            } catch (Attempt.ShortcutFailed e) {
+                shortcuts = false;
+            } catch (GrowlerException e) {
+                // Nothing was committed, so the statement can be planned again on what the other writer left.
+                if (e.state() != SqlState.CONFLICT || !transactions.canRetry() || !backoff.pause()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private <T> T attempt(Edits edits, boolean shortcuts, Function<Attempt, T> work) {
+        Workspace workspace = state.newWorkspace();
+        try {
+            return work.apply(new Attempt(state, edits, workspace, shortcuts));
+        } catch (RuntimeException | Error e) {
+            workspace.rollback(e);
+            throw e;
+        }
+    }
+}

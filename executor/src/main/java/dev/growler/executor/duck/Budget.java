@@ -1,0 +1,117 @@
+package dev.growler.executor.duck;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory and threads that the instances with the same limits share. Memory is divided among those that hold any,
+ * and statements queue once a share would be too small to be of use.
+ */
+final class Budget {
+    private static final long LEAST_SHARE = 256L << 20;
+    private static final long PATIENCE_MILLIS = 50;
+    private static final Map<Limits, Budget> ALL = new HashMap<>();
+
+    private final Limits limits;
+    private final Set<Share> members = new HashSet<>();
+    private final Set<Share> holding = new HashSet<>();
+    private final Map<Share, Integer> working = new HashMap<>();
+    private final Queue<Share> waiting = new ArrayDeque<>();
+    private int slots = 1;
+
+    /** In bytes and threads. A lone member needs neither, and is spared asking. */
+    private Limits.@Nullable Amounts amounts;
+
+    private Budget(Limits limits) {
+        this.limits = limits;
+    }
+
+    /** The instance must have the limits, and not be in use yet. */
+    static Budget join(Limits limits, Share member, Duck duck) {
+        synchronized (ALL) {
+            Budget budget = ALL.computeIfAbsent(limits, Budget::new);
+            budget.add(member, duck);
+            return budget;
+        }
+    }
+
+    void leave(Share member) {
+        synchronized (ALL) {
+            if (remove(member)) {
+                ALL.remove(limits, this);
+            }
+        }
+    }
+
+    /** Waits for a turn, which with {@code alone} is everyone's. */
+    synchronized void enter(Share member, boolean alone, Runnable checkCancelled) {
+        waiting.add(member);
+        try {
+            while (!member.equals(waiting.peek()) || busySlots() + (alone ? slots : 1) > slots) {
+                checkCancelled.run();
+                wait(PATIENCE_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new GrowlerException(SqlState.CANCELLED, "The statement was cancelled", e);
+        } finally {
+            waiting.remove(member);
+            notifyAll();
+        }
+        working.put(member, alone ? slots : 1);
+        holding.add(member);
+        divide();
+        if (amounts != null) {
+            member.limitThreads(Math.max(1, amounts.threads() / working.size()));
+        }
+    }
+
+    /** @param holds whether it keeps rows in memory, for an open result or a temporary table */
+    synchronized void exit(Share member, boolean holds) {
+        working.remove(member);
+        if (!holds) {
+            holding.remove(member);
+            divide();
+        }
+        notifyAll();
+    }
+
+    private synchronized void add(Share member, Duck duck) {
+        if (amounts == null && !members.isEmpty()) {
+            amounts = Limits.amountsIn(duck);
+            slots = (int) Math.max(1, amounts.bytes() / LEAST_SHARE);
+        }
+        members.add(member);
+    }
+
+    /** Tells whether it was the last. */
+    private synchronized boolean remove(Share member) {
+        members.remove(member);
+        exit(member, false);
+        return members.isEmpty();
+    }
+
+    private int busySlots() {
+        return working.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    /** A statement that runs alone gets all, beside whatever the idle hold. Halving makes changes rare. */
+    private void divide() {
+        if (amounts == null || holding.isEmpty()) {
+            return;
+        }
+        int parts = Integer.highestOneBit(2 * holding.size() - 1);
+        for (Share member : holding) {
+            boolean whole = parts == 1 || working.getOrDefault(member, 0) == slots;
+            member.limitMemory(whole ? limits.memory() : Optional.of(amounts.bytes() / parts + "B"), whole);
+        }
+    }
+}
