@@ -2,6 +2,7 @@ package dev.growler.catalog;
 
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.common.Names;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -37,7 +38,13 @@ public interface CatalogView {
     /** How the warehouse has been moved or copied, if it has and still points at its old place. */
     Optional<Relocation> move();
 
+    /** A level may hold several, with dots between them, as JDBC names a nested schema. */
     default Optional<Namespace> findSchema(List<String> levels) {
+        List<String> split = levels.stream().flatMap(level -> Arrays.stream(level.split("\\.", -1))).toList();
+        return findLevels(levels).or(() -> split.equals(levels) ? Optional.empty() : findLevels(split));
+    }
+
+    private Optional<Namespace> findLevels(List<String> levels) {
         Optional<Namespace> found = Optional.of(Namespace.empty());
         for (String level : levels) {
             found = found.flatMap(

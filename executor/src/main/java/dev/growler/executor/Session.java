@@ -1,8 +1,8 @@
 package dev.growler.executor;
 
-import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.Lake;
 import dev.growler.common.Cancellation;
+import dev.growler.common.Directory;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -22,6 +22,7 @@ import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.show.CatalogDirectory;
 import dev.growler.planner.statement.Binding;
 import dev.growler.planner.statement.Placeholders;
 import java.util.Collections;
@@ -136,14 +137,20 @@ public final class Session implements AutoCloseable {
     }
 
     /** Asks about the catalog as the next statement would see it. An open result stays as it is. */
-    public synchronized <T> T inspect(Function<CatalogView, T> question) {
+    public synchronized <T> T inspect(Function<Directory, T> question) {
         checkOpen();
         state.duck().resume();
         try {
-            return transactions.inspect(question);
+            return transactions.inspect(catalog -> question.apply(new CatalogDirectory(catalog)));
         } catch (RuntimeException e) {
             throw Failures.explain(e);
         }
+    }
+
+    /** Likewise about the functions, but for temporary macros. */
+    public synchronized List<Routine> routines() {
+        checkOpen();
+        return Routine.all(state.duck());
     }
 
     public synchronized boolean ask(Predicate<Transactions> question) {

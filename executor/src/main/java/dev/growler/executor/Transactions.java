@@ -74,7 +74,7 @@ public final class Transactions {
         return result;
     }
 
-    <T> T inspect(Function<? super Edits, T> question) {
+    <T> T inspect(Function<Edits, T> question) {
         return question.apply(new Edits(mark().transaction(), session, whyReadOnly()));
     }
 

@@ -1,5 +1,6 @@
 package dev.growler.jdbc;
 
+import dev.growler.jdbc.escape.EscapeFunctions;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -7,7 +8,7 @@ import java.sql.RowIdLifetime;
 
 /**
  * What the engine and the driver can do, the same for every connection. A maximum of 0 means no limit. The lists of
- * functions are those of JDBC's escape syntax, which is not translated.
+ * functions are those of JDBC's escape syntax.
  */
 public interface Capabilities extends DatabaseMetaData {
     @Override
@@ -102,22 +103,22 @@ public interface Capabilities extends DatabaseMetaData {
 
     @Override
     default String getNumericFunctions() {
-        return "";
+        return EscapeFunctions.NUMERIC;
     }
 
     @Override
     default String getStringFunctions() {
-        return "";
+        return EscapeFunctions.STRING;
     }
 
     @Override
     default String getSystemFunctions() {
-        return "";
+        return EscapeFunctions.SYSTEM;
     }
 
     @Override
     default String getTimeDateFunctions() {
-        return "";
+        return EscapeFunctions.TIME;
     }
 
     @Override
@@ -132,12 +133,12 @@ public interface Capabilities extends DatabaseMetaData {
 
     @Override
     default boolean supportsAlterTableWithAddColumn() {
-        return false;
+        return true;
     }
 
     @Override
     default boolean supportsAlterTableWithDropColumn() {
-        return false;
+        return true;
     }
 
     @Override
@@ -152,12 +153,12 @@ public interface Capabilities extends DatabaseMetaData {
 
     @Override
     default boolean supportsConvert() {
-        return false;
+        return true;
     }
 
     @Override
     default boolean supportsConvert(int fromType, int toType) {
-        return false;
+        return fromType == toType || fromType == java.sql.Types.VARCHAR || toType == java.sql.Types.VARCHAR;
     }
 
     @Override

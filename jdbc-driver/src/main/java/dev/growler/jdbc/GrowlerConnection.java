@@ -1,9 +1,12 @@
 package dev.growler.jdbc;
 
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.Prepared;
 import dev.growler.executor.Session;
 import dev.growler.executor.Transactions;
+import dev.growler.jdbc.escape.Escapes;
 import dev.growler.jdbc.unsupported.Unsupported;
 import dev.growler.jdbc.unsupported.UnsupportedConnection;
 import dev.growler.jdbc.value.GrowlerArray;
@@ -14,14 +17,17 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +38,8 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     private final Address address;
     private final Set<GrowlerStatement> statements = new HashSet<>();
     private volatile boolean closed;
+    private volatile @Nullable SQLWarning warnings;
+    private volatile int networkTimeout;
 
     GrowlerConnection(Session session, Address address) {
         this.session = session;
@@ -61,8 +69,17 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
 
     @Override
     public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
-        GrowlerStatement.refuseGeneratedKeys(generatedKeys);
         return prepareStatement(sql);
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
+        throw Unsupported.feature("Connection.prepareStatement with key columns");
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
+        throw Unsupported.feature("Connection.prepareStatement with key columns");
     }
 
     @Override
@@ -79,7 +96,7 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
 
     private void checkCursor(int type, int concurrency, int holdability) throws SQLException {
         if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
-            throw Unsupported.feature("A result set other than TYPE_FORWARD_ONLY and CONCUR_READ_ONLY");
+            warnings = new SQLWarning("Result sets are forward-only and read-only, whatever is asked for", "01S02");
         }
         setHoldability(holdability);
     }
@@ -89,7 +106,12 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
         if (sql == null) {
             throw Errors.of(SqlState.INVALID_ARGUMENT, "The SQL text is null");
         }
-        return Errors.translating(() -> session.prepare(sql));
+        return Errors.translating(() -> session.prepare(escapes ? Escapes.translate(sql) : sql));
+    }
+
+    <T> T withSession(Function<Session, T> question) throws SQLException {
+        checkOpen();
+        return Errors.translating(() -> question.apply(session));
     }
 
     Execution newExecution(int timeoutSeconds) {
@@ -109,7 +131,7 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     @Override
     public String nativeSQL(String sql) throws SQLException {
         checkOpen();
-        return sql;
+        return Errors.translating(() -> Escapes.translate(sql));
     }
 
     @Override
@@ -225,7 +247,10 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
 
     @Override
     public void setHoldability(int holdability) throws SQLException {
-        refuseChange("setHoldability", getHoldability(), holdability);
+        checkOpen();
+        if (holdability != getHoldability()) {
+            warnings = new SQLWarning("Result sets stay open over a commit, whatever is asked for", "01S02");
+        }
     }
 
     @Override
@@ -235,8 +260,10 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     }
 
     @Override
-    public void setCatalog(String catalog) throws SQLException {
-        refuseChange("setCatalog", getCatalog(), catalog);
+    public void setCatalog(@Nullable String catalog) throws SQLException {
+        if (catalog != null && !catalog.isEmpty() && !Names.match(catalog, getCatalog())) {
+            use(List.of(catalog));
+        }
     }
 
     @Override
@@ -246,15 +273,36 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     }
 
     @Override
-    public void setSchema(String schema) throws SQLException {
-        refuseChange("setSchema", getSchema(), schema);
+    public void setSchema(@Nullable String schema) throws SQLException {
+        if (schema != null && !schema.isEmpty() && !schema.equals(getSchema())) {
+            use(List.of(getCatalog(), schema));
+        }
     }
 
-    /** Pools and tools set what is set already, which needs no support. */
-    private static void refuseChange(String method, Object current, Object wanted) throws SQLException {
-        if (!current.equals(wanted)) {
-            throw Unsupported.feature("Connection.%s(%s)".formatted(method, wanted));
+    private void use(List<String> name) throws SQLException {
+        try (Statement statement = createStatement()) {
+            statement.execute(Errors.translating(() -> Sql.of("USE ?", Sql.name(name)).text()));
         }
+    }
+
+    @Override
+    public Map<String, Class<?>> getTypeMap() throws SQLException {
+        checkOpen();
+        return new HashMap<>();
+    }
+
+    /** Pools set it as a matter of course. Only a statement's own time-out stops it. */
+    @Override
+    public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
+        checkOpen();
+        Errors.checkNotNegative("time-out", milliseconds);
+        networkTimeout = milliseconds;
+    }
+
+    @Override
+    public int getNetworkTimeout() throws SQLException {
+        checkOpen();
+        return networkTimeout;
     }
 
     @Override
@@ -266,12 +314,13 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     @Override
     public @Nullable SQLWarning getWarnings() throws SQLException {
         checkOpen();
-        return null;
+        return warnings;
     }
 
     @Override
     public void clearWarnings() throws SQLException {
         checkOpen();
+        warnings = null;
     }
 
     @Override

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A text that is split once and run with different values. Parameters are numbered on through its statements. */
 public final class GrowlerPreparedStatement extends GrowlerStatement
-        implements TypedSetters, UnsupportedPreparedStatement {
+        implements TypedSetters, StreamSetters, UnsupportedPreparedStatement {
     private final List<Prepared> statements;
     private final @Nullable Object[] values;
     private final BitSet bound = new BitSet();

@@ -3,7 +3,6 @@ package dev.growler.jdbc;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.executor.result.Column;
-import dev.growler.executor.result.Rows;
 import dev.growler.jdbc.unsupported.UnsupportedResultSet;
 import dev.growler.jdbc.value.Conversions;
 import dev.growler.jdbc.value.NestedValues;
@@ -22,9 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A forward-only, read-only view of rows as they stream from the engine. */
 public final class GrowlerResultSet implements TypedGetters, LabelGetters, UnsupportedResultSet, SelfWrapper {
-    private final GrowlerStatement statement;
-    private final Execution execution;
-    private final Rows rows;
+    private final @Nullable GrowlerStatement statement;
+    private final Cursor rows;
     private final List<Column> columns;
     private final long maxRows;
     private final Map<String, Integer> positions = new HashMap<>();
@@ -35,12 +33,16 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
     private boolean wasNull;
     private volatile boolean closed;
 
-    GrowlerResultSet(GrowlerStatement statement, Execution execution, Rows rows) throws SQLException {
+    GrowlerResultSet(@Nullable GrowlerStatement statement, Cursor rows, long maxRows) {
         this.statement = statement;
-        this.execution = execution;
         this.rows = rows;
         this.columns = rows.columns();
-        this.maxRows = statement.getLargeMaxRows() == 0 ? Long.MAX_VALUE : statement.getLargeMaxRows();
+        this.maxRows = maxRows;
+    }
+
+    /** One of metadata, which belongs to no statement. */
+    GrowlerResultSet(Cursor rows) {
+        this(null, rows, Long.MAX_VALUE);
     }
 
     @Override
@@ -51,10 +53,10 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
             return false;
         }
         try {
-            onRow = rowsRead < maxRows && execution.nextRow(rows);
+            onRow = rowsRead < maxRows && rows.next();
         } finally {
             if (!onRow) {
-                execution.release(rows);
+                rows.release();
             }
         }
         if (onRow) {
@@ -182,44 +184,53 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
     }
 
     @Override
-    public Statement getStatement() throws SQLException {
+    public @Nullable Statement getStatement() throws SQLException {
         checkOpen();
         return statement;
     }
 
     @Override
     public int getType() throws SQLException {
-        return getStatement().getResultSetType();
+        checkOpen();
+return TYPE_FORWARD_ONLY;
     }
 
     @Override
     public int getConcurrency() throws SQLException {
-        return getStatement().getResultSetConcurrency();
+        checkOpen();
+return CONCUR_READ_ONLY;
     }
 
     @Override
     public int getHoldability() throws SQLException {
-        return getStatement().getResultSetHoldability();
+        checkOpen();
+return HOLD_CURSORS_OVER_COMMIT;
     }
 
     @Override
     public int getFetchDirection() throws SQLException {
-        return getStatement().getFetchDirection();
+        checkOpen();
+return FETCH_FORWARD;
     }
 
     @Override
     public void setFetchDirection(int direction) throws SQLException {
-        getStatement().setFetchDirection(direction);
+        checkOpen();
+StatementSettings.checkDirection(direction);
     }
 
     @Override
     public int getFetchSize() throws SQLException {
-        return getStatement().getFetchSize();
+        checkOpen();
+return statement == null ? 0 : statement.getFetchSize();
     }
 
     @Override
     public void setFetchSize(int rows) throws SQLException {
-        getStatement().setFetchSize(rows);
+        checkOpen();
+if (statement != null) {
+statement.setFetchSize(rows);
+}
     }
 
     @Override
@@ -240,14 +251,16 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
 
     @Override
     public void close() throws SQLException {
-        if (!closed) {
+        if (statement == null) {
+            release();
+        } else if (!closed) {
             statement.closeResultSet(this);
         }
     }
 
     void release() throws SQLException {
         closed = true;
-        execution.release(rows);
+        rows.release();
     }
 
     private void checkOpen() throws SQLException {

@@ -4,7 +4,8 @@ import dev.growler.common.SqlState;
 import dev.growler.executor.Prepared.Yields;
 import dev.growler.executor.Result;
 import dev.growler.jdbc.Execution.Call;
-import dev.growler.jdbc.unsupported.Unsupported;
+import dev.growler.jdbc.metadata.Layout;
+import dev.growler.jdbc.metadata.Listing;
 import dev.growler.jdbc.unsupported.UnsupportedStatement;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -67,7 +68,6 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
 
     @Override
     public boolean execute(String sql, int generatedKeys) throws SQLException {
-        refuseGeneratedKeys(generatedKeys);
         return execute(sql);
     }
 
@@ -78,7 +78,6 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
 
     @Override
     public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
-        refuseGeneratedKeys(generatedKeys);
         return executeLargeUpdate(sql);
     }
 
@@ -218,7 +217,9 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
         resultSet = null;
         updateCount = NO_COUNT;
         if (result instanceof Result.Table table) {
-            resultSet = new GrowlerResultSet(this, execution, table.rows());
+            long most = getLargeMaxRows() == 0 ? Long.MAX_VALUE : getLargeMaxRows();
+            table.rows().needAtMost(most);
+            resultSet = new GrowlerResultSet(this, new StreamedRows(table.rows(), execution), most);
             openResultSets.add(resultSet);
         } else if (result != null) {
             updateCount = result instanceof Result.Count count ? count.rows() : 0;
@@ -307,10 +308,11 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
         }
     }
 
-    static void refuseGeneratedKeys(int generatedKeys) throws SQLException {
-        if (generatedKeys != NO_GENERATED_KEYS) {
-            throw Unsupported.feature("Statement.RETURN_GENERATED_KEYS");
-        }
+    /** No column generates its values, though frameworks ask after every INSERT. */
+    @Override
+    public ResultSet getGeneratedKeys() throws SQLException {
+        checkOpen();
+        return new GrowlerResultSet(new Listing(Layout.GENERATED_KEYS));
     }
 
     /** The change is committed by now, so a count that does not fit must not look like a failure. */

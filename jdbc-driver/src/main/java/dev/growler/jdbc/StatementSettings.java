@@ -80,8 +80,12 @@ abstract class StatementSettings implements Statement {
     @Override
     public void setFetchDirection(int direction) throws SQLException {
         checkOpen();
-        if (direction != ResultSet.FETCH_FORWARD) {
-            throw Unsupported.feature("setFetchDirection other than FETCH_FORWARD");
+        checkDirection(direction);
+    }
+
+    static void checkDirection(int direction) throws SQLException {
+        if (direction == ResultSet.FETCH_REVERSE) {
+            throw Unsupported.feature("setFetchDirection(FETCH_REVERSE)");
         }
     }
 
@@ -99,7 +103,7 @@ abstract class StatementSettings implements Statement {
         }
     }
 
-    /** Accepts both, since tools set it as a matter of course, but JDBC's escapes are never translated. */
+    
     @Override
     public void setEscapeProcessing(boolean enable) throws SQLException {
         checkOpen();

@@ -1,16 +1,23 @@
 package dev.growler.jdbc;
 
+import dev.growler.jdbc.unsupported.Unsupported;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Clob;
 import java.sql.Date;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.util.Map;
+import javax.sql.rowset.serial.SerialBlob;
+import javax.sql.rowset.serial.SerialClob;
 import org.jspecify.annotations.Nullable;
 
 /** The typed getters of a result set, each as a case of a more general one. */
@@ -107,5 +114,32 @@ public interface TypedGetters extends ResultSet {
     default @Nullable InputStream getBinaryStream(int position) throws SQLException {
         byte[] bytes = getBytes(position);
         return bytes == null ? null : new ByteArrayInputStream(bytes);
+    }
+
+
+    @Override
+    default @Nullable InputStream getAsciiStream(int position) throws SQLException {
+        String text = getString(position);
+        return text == null ? null : new ByteArrayInputStream(text.getBytes(StandardCharsets.US_ASCII));
+    }
+
+    @Override
+    default @Nullable Blob getBlob(int position) throws SQLException {
+        byte[] bytes = getBytes(position);
+        return bytes == null ? null : new SerialBlob(bytes);
+    }
+
+    @Override
+    default @Nullable Clob getClob(int position) throws SQLException {
+        String text = getString(position);
+        return text == null ? null : new SerialClob(text.toCharArray());
+    }
+
+    @Override
+    default @Nullable Object getObject(int position, @Nullable Map<String, Class<?>> typeMap) throws SQLException {
+        if (typeMap != null && !typeMap.isEmpty()) {
+            throw Unsupported.feature("ResultSet.getObject with a type map");
+        }
+        return getObject(position);
     }
 }

@@ -46,10 +46,6 @@ class ConnectionTest extends Connected {
                 SqlState.NOT_SUPPORTED,
                 "ResultSet.previous",
                 () -> row("SELECT 1").previous());
-        assertFails(
-                SqlState.NOT_SUPPORTED,
-                "TYPE_FORWARD_ONLY",
-                () -> connection.createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY));
     }
 
     @Test

@@ -17,7 +17,7 @@ import dev.growler.planner.statement.PlanContext;
 import java.util.Set;
 
 /** DuckDB's own statements. They run as they are, unless they would leave something behind that misleads us. */
-final class CommandPlanner {
+public final class CommandPlanner {
     private static final Set<String> MODIFIERS = Set.of("OR", "REPLACE", "TEMP", "TEMPORARY");
 
     private CommandPlanner() {}
@@ -30,11 +30,8 @@ final class CommandPlanner {
                     tokens.get(1).offset());
         }
         if (tokens.are(0, "CREATE")) {
-            int kind = 1;
-            while (MODIFIERS.contains(tokens.keyword(kind))) {
-                kind++;
-            }
-            if (!tokens.are(kind, "TABLE")) {
+            int kind = kindAt(tokens);
+            if (outlivesStatement(tokens)) {
                 checkNoSpecialTable(command.text());
             }
             if (tokens.are(kind, "MACRO") || tokens.are(kind, "FUNCTION")) {
@@ -51,6 +48,19 @@ final class CommandPlanner {
             return Plan.Edit.skipped("Dry run: COPY wrote no file");
         }
         return new Plan.Command(read);
+    }
+
+    /** Whether it stores SQL, as a view or a macro does. */
+    public static boolean outlivesStatement(Tokens command) {
+        return command.are(0, "CREATE") && !command.are(kindAt(command), "TABLE");
+    }
+
+    private static int kindAt(Tokens create) {
+        int kind = 1;
+        while (MODIFIERS.contains(create.keyword(kind))) {
+            kind++;
+        }
+        return kind;
     }
 
     /** A temporary view or a macro would outlive the hidden views that stand for these. */

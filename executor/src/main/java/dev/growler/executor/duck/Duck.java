@@ -120,6 +120,21 @@ public final class Duck implements AutoCloseable {
         }
     }
 
+    /** As {@link #query}, but beside whatever the connection is doing. */
+    public <T> List<T> queryApart(Sql sql, RowReader<T> reader) {
+        try (Connection apart = connection.duplicate();
+                Statement statement = apart.createStatement();
+                ResultSet results = statement.executeQuery(sql.text())) {
+            var rows = new ArrayList<T>();
+            while (results.next()) {
+                rows.add(reader.read(results));
+            }
+            return rows;
+        } catch (SQLException e) {
+            throw errors.explain(e, sql);
+        }
+    }
+
     /** The first item whose query fails. It is run apart from the transaction, which an error may have spoilt. */
     public <T> Optional<T> firstFailing(List<T> items, Function<T, Sql> query) {
         for (T item : items) {

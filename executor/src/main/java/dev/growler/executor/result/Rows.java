@@ -26,6 +26,7 @@ public final class Rows implements AutoCloseable {
 
     private Chunk chunk = Chunk.EMPTY;
     private int row = -1;
+    private long wanted = Long.MAX_VALUE;
     private boolean streaming = true;
     private volatile boolean cancelled;
     private @Nullable GrowlerException failure;
@@ -51,6 +52,11 @@ public final class Rows implements AutoCloseable {
 
     public List<Column> columns() {
         return columns;
+    }
+
+    /** Lets it stop once it has fetched so many rows, so that no more are put aside for a reader that wants none. */
+    public synchronized void needAtMost(long rows) {
+        wanted = rows;
     }
 
     /** Whether {@link #next} has its row at hand, and so will neither wait nor fail. */
@@ -154,9 +160,11 @@ public final class Rows implements AutoCloseable {
             if (cancelled) {
                 throw cancellation();
             }
-            Chunk fetched = stream.fetch();
+            Chunk fetched = wanted > 0 ? stream.fetch() : null;
             if (fetched == null) {
                 finish();
+            } else {
+                wanted -= fetched.size();
             }
             return fetched;
         } catch (SQLException e) {

@@ -5,13 +5,11 @@ import java.sql.CallableStatement;
 import java.sql.Clob;
 import java.sql.Connection;
 import java.sql.NClob;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLXML;
 import java.sql.Savepoint;
 import java.sql.Struct;
 import java.util.Map;
-import java.util.concurrent.Executor;
 
 /** Stored procedures, savepoints, large objects, type maps and generated keys. */
 public interface UnsupportedConnection extends Connection {
@@ -23,11 +21,6 @@ public interface UnsupportedConnection extends Connection {
     @Override
     default CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
         throw Unsupported.feature("Connection.prepareCall");
-    }
-
-    @Override
-    default Map<String, Class<?>> getTypeMap() throws SQLException {
-        throw Unsupported.feature("Connection.getTypeMap");
     }
 
     @Override
@@ -61,16 +54,6 @@ public interface UnsupportedConnection extends Connection {
     }
 
     @Override
-    default PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
-        throw Unsupported.feature("Connection.prepareStatement(String, int[])");
-    }
-
-    @Override
-    default PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
-        throw Unsupported.feature("Connection.prepareStatement(String, String[])");
-    }
-
-    @Override
     default Clob createClob() throws SQLException {
         throw Unsupported.feature("Connection.createClob");
     }
@@ -95,13 +78,4 @@ public interface UnsupportedConnection extends Connection {
         throw Unsupported.feature("Connection.createStruct");
     }
 
-    @Override
-    default void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
-        throw Unsupported.feature("Connection.setNetworkTimeout");
-    }
-
-    @Override
-    default int getNetworkTimeout() throws SQLException {
-        throw Unsupported.feature("Connection.getNetworkTimeout");
-    }
 }

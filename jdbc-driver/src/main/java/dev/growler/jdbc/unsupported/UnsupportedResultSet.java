@@ -16,7 +16,6 @@ import java.sql.SQLException;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.util.Map;
 
 /** Scrolling, updating and large objects. */
 public interface UnsupportedResultSet extends ResultSet {
@@ -24,11 +23,6 @@ public interface UnsupportedResultSet extends ResultSet {
     @Override
     default BigDecimal getBigDecimal(int position, int scale) throws SQLException {
         throw Unsupported.feature("ResultSet.getBigDecimal(int, int)");
-    }
-
-    @Override
-    default InputStream getAsciiStream(int position) throws SQLException {
-        throw Unsupported.feature("ResultSet.getAsciiStream");
     }
 
     @Deprecated
@@ -41,11 +35,6 @@ public interface UnsupportedResultSet extends ResultSet {
     @Override
     default BigDecimal getBigDecimal(String label, int scale) throws SQLException {
         throw Unsupported.feature("ResultSet.getBigDecimal(String, int)");
-    }
-
-    @Override
-    default InputStream getAsciiStream(String label) throws SQLException {
-        throw Unsupported.feature("ResultSet.getAsciiStream");
     }
 
     @Deprecated
@@ -345,43 +334,13 @@ public interface UnsupportedResultSet extends ResultSet {
     }
 
     @Override
-    default Object getObject(int position, Map<String, Class<?>> typeMap) throws SQLException {
-        throw Unsupported.feature("ResultSet.getObject(int, Map)");
-    }
-
-    @Override
     default Ref getRef(int position) throws SQLException {
         throw Unsupported.feature("ResultSet.getRef");
     }
 
     @Override
-    default Blob getBlob(int position) throws SQLException {
-        throw Unsupported.feature("ResultSet.getBlob");
-    }
-
-    @Override
-    default Clob getClob(int position) throws SQLException {
-        throw Unsupported.feature("ResultSet.getClob");
-    }
-
-    @Override
-    default Object getObject(String label, Map<String, Class<?>> typeMap) throws SQLException {
-        throw Unsupported.feature("ResultSet.getObject(String, Map)");
-    }
-
-    @Override
     default Ref getRef(String label) throws SQLException {
         throw Unsupported.feature("ResultSet.getRef");
-    }
-
-    @Override
-    default Blob getBlob(String label) throws SQLException {
-        throw Unsupported.feature("ResultSet.getBlob");
-    }
-
-    @Override
-    default Clob getClob(String label) throws SQLException {
-        throw Unsupported.feature("ResultSet.getClob");
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.growler.jdbc.unsupported;
 
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
@@ -9,11 +8,6 @@ public interface UnsupportedStatement extends Statement {
     @Override
     default void setCursorName(String name) throws SQLException {
         throw Unsupported.feature("Statement.setCursorName");
-    }
-
-    @Override
-    default ResultSet getGeneratedKeys() throws SQLException {
-        throw Unsupported.feature("Statement.getGeneratedKeys");
     }
 
     @Override

@@ -39,7 +39,7 @@ public record Mentions(List<Name> tables, List<Span> files, boolean mayRead, boo
     private static final Pattern FILE_READER =
             Pattern.compile("read_(csv|json|ndjson|parquet|text|blob)\\w*|parquet_scan|glob");
     private static final Pattern CATALOG_VIEW = Pattern.compile(
-            "information_schema|pg_(catalog|class|attribute|namespace|tables)|duckdb_(tables|columns|schemas|constraints)|sqlite_master|show_tables\\w*");
+            "information_schema|pg_(catalog|class|attribute|namespace|tables)|duckdb_(tables|columns|schemas|constraints)|sqlite_master|(pragma_)?table_info|show_tables\\w*");
 
     public static Mentions of(Sql statement) {
         var tokens = new Tokens(new Span(statement.text(), 0));

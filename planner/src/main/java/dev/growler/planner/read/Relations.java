@@ -11,12 +11,10 @@ import dev.growler.planner.plan.RowAddress;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** The tables and views that one statement has been found to name. Each table is declared to DuckDB as a stand-in. */
@@ -86,13 +84,11 @@ final class Relations {
 
     private List<List<String>> namesOf(List<String> path) {
         List<String> schema = path.subList(0, path.size() - 1);
-        var names = new LinkedHashSet<>(List.of(path));
-        if (Names.fold(schema).equals(Names.fold(Scope.path(scope.current())))
-                && scope.current().length() > 1) {
-            names.add(Stream.concat(Scope.searched(scope.current()).stream(), Stream.of(path.get(path.size() - 1)))
-                    .toList());
+        if (schema.size() <= 2) {
+            return List.of(path);
         }
-        return List.copyOf(names);
+        // DuckDB cannot search a nested schema, and JDBC tools quote its whole name as one.
+        return List.of(path, List.of(Scope.CATALOG, String.join(".", schema.subList(1, schema.size())), path.get(path.size() - 1)));
     }
 
     private Relation add(List<List<String>> names, Contents contents) {

@@ -109,12 +109,12 @@ public final class DefinitionPlanner {
         if (!properties.isEmpty()) {
             clauses.add(propertyClause(properties));
         }
-        clauses.add("AS "
-                + ViewQueries.ownText(view)
-                        .or(() -> ViewQueries.texts(view).findFirst())
-                        .map(SQLViewRepresentation::sql)
-                        .orElse(""));
+        clauses.add("AS " + queryOf(view));
         return String.join("\n", clauses);
+    }
+
+    static String queryOf(ViewMetadata view) {
+        return ViewQueries.ownText(view).or(() -> ViewQueries.texts(view).findFirst()).map(SQLViewRepresentation::sql).orElse("");
     }
 
     private static Map<String, String> properties(TableMetadata table) {

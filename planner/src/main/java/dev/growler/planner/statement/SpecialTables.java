@@ -6,6 +6,7 @@ import dev.growler.catalog.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.parser.StatementParser;
 import dev.growler.parser.TableReferences;
 import dev.growler.parser.ast.Argument;
 import dev.growler.parser.ast.Name;
@@ -13,6 +14,7 @@ import dev.growler.parser.ast.TableReference;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
+import dev.growler.planner.CommandPlanner;
 import dev.growler.planner.context.Named;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.SupportedTables;
@@ -20,6 +22,7 @@ import dev.growler.planner.read.ChangeLogPlanner;
 import dev.growler.planner.read.Contents;
 import dev.growler.planner.read.Mentions;
 import dev.growler.planner.read.Relation;
+import dev.growler.planner.show.InformationSchema;
 import java.util.List;
 import org.apache.iceberg.Snapshot;
 
@@ -37,6 +40,7 @@ final class SpecialTables {
 
     void replaceIn(Span text) {
         qualifyBelowMain(text);
+        replaceInformationSchema(text);
         for (TableReference reference : TableReferences.find(text)) {
             Relation relation;
             try {
@@ -53,6 +57,23 @@ final class SpecialTables {
                             reference.text().offset(),
                             reference.text().end(),
                             Sql.of(" ? AS ? ", relation.name(), alias));
+        }
+    }
+
+    /** A temporary view or a macro would outlive our views, and so keeps DuckDB's own. */
+    private void replaceInformationSchema(Span text) {
+        String folded = Names.fold(text.text());
+        var tokens = new Tokens(text);
+        if (!folded.contains("information_schema") || (StatementParser.isNative(text) && CommandPlanner.outlivesStatement(tokens))) {
+            return;
+        }
+        for (int i = 0; !tokens.endsAt(i); i++) {
+            Token view = tokens.get(i + 2);
+            if (tokens.get(i).isName() && Names.match(tokens.get(i).value(), "information_schema") && tokens.are(i + 1, ".") && view.isName() && InformationSchema.has(view.value())) {
+                InformationSchema.define(view.value(), folded.contains("table_comment"), context.catalog(), context.probe());
+                int first = i >= 2 && tokens.are(i - 1, ".") ? i - 2 : i;
+                context.text().replace(tokens.get(first).offset(), tokens.get(i).end(), Sql.of(" ?", Sql.name(InformationSchema.SCHEMA)));
+            }
         }
     }
 

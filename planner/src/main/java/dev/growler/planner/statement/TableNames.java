@@ -113,7 +113,7 @@ final class TableNames {
     }
 
     private static boolean isDuckDbs(List<String> name) {
-        return name.get(name.size() - 1).startsWith(RowAddress.HIDDEN)
+        return name.stream().anyMatch(part -> part.startsWith(RowAddress.HIDDEN))
                 || (name.size() > 1
                         && Set.of("information_schema", "pg_catalog").contains(Names.fold(name.get(name.size() - 2))));
     }

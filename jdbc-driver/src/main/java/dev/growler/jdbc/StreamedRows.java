@@ -1,0 +1,35 @@
+package dev.growler.jdbc;
+
+import dev.growler.executor.result.Column;
+import dev.growler.executor.result.Rows;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement's rows, fetched under its time-out. */
+record StreamedRows(Rows rows, Execution execution) implements Cursor {
+    @Override
+    public List<Column> columns() {
+        return rows.columns();
+    }
+
+    @Override
+    public boolean next() throws SQLException {
+        return execution.nextRow(rows);
+    }
+
+    @Override
+    public @Nullable Object value(int column) {
+        return rows.value(column);
+    }
+
+    @Override
+    public @Nullable String text(int column) {
+        return rows.text(column);
+    }
+
+    @Override
+    public void release() throws SQLException {
+        execution.release(rows);
+    }
+}
