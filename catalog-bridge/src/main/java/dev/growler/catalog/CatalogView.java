@@ -40,7 +40,9 @@ public interface CatalogView {
 
     /** A level may hold several, with dots between them, as JDBC names a nested schema. */
     default Optional<Namespace> findSchema(List<String> levels) {
-        List<String> split = levels.stream().flatMap(level -> Arrays.stream(level.split("\\.", -1))).toList();
+        List<String> split = levels.stream()
+                .flatMap(level -> Arrays.stream(level.split("\\.", -1)))
+                .toList();
         return findLevels(levels).or(() -> split.equals(levels) ? Optional.empty() : findLevels(split));
     }
 

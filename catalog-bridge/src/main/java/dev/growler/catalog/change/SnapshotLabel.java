@@ -9,6 +9,7 @@ import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 
 /** Where a change's snapshot goes, what its summary says beyond Iceberg's own counts, and what it has loaded. */
 public record SnapshotLabel(String branch, Map<String, String> summary, LoadNote load) {
@@ -27,6 +28,16 @@ public record SnapshotLabel(String branch, Map<String, String> summary, LoadNote
     }
 
     void commit(SnapshotUpdate<?> update, Table table) {
+        // Iceberg would make the branch itself, but start the summary's totals from nothing.
+        if (table.snapshot(branch) == null && table.currentSnapshot() != null) {
+            TableOperations operations = ((HasTableOperations) table).operations();
+            TableMetadata base = operations.current();
+            operations.commit(
+                    base,
+                    TableMetadata.buildFrom(base)
+                            .setBranchSnapshot(base.currentSnapshot().snapshotId(), branch)
+                            .build());
+        }
         update.scanManifestsWith(ManifestWorkers.of(table.snapshot(branch), table.io()));
         update.writeManifestsWith(ManifestWorkers.forWriting(), 1);
         describe(update, table);
