@@ -154,7 +154,7 @@ class CommandLineTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --frmat=csv   | Unknown option
-            --format=xml  | table, csv, tsv, json, jsonl, markdown
+            --format=xml  | table, vertical, csv, tsv, json, jsonl, markdown
             --var=nothing | NAME=VALUE
             --set==1      | NAME=VALUE
             -c            | Missing required parameter

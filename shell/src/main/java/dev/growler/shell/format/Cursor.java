@@ -1,6 +1,7 @@
 package dev.growler.shell.format;
 
 import dev.growler.common.SqlState;
+import dev.growler.common.Words;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -13,9 +14,14 @@ import org.jspecify.annotations.Nullable;
 public final class Cursor {
     private final ResultSet results;
     private final BooleanSupplier cancelled;
+    private final long most;
     private final List<Column> columns = new ArrayList<>();
+    private long count;
+    private boolean cut;
 
-    public Cursor(ResultSet results, BooleanSupplier cancelled) throws SQLException {
+    /** It ends after the given number of rows. */
+    public Cursor(ResultSet results, long most, BooleanSupplier cancelled) throws SQLException {
+        this.most = most;
         this.results = results;
         this.cancelled = cancelled;
         ResultSetMetaData metadata = results.getMetaData();
@@ -33,7 +39,17 @@ public final class Cursor {
         if (cancelled.getAsBoolean()) {
             throw new SQLException("The statement was cancelled", SqlState.CANCELLED.code());
         }
-        return results.next();
+        boolean more = results.next();
+        cut = more && count == most;
+        count += more && !cut ? 1 : 0;
+        return more && !cut;
+    }
+
+    /** What to say below the rows. */
+    String tally() {
+        return cut
+                ? "The first %s; there are more (.maxrows 0 shows all)".formatted(Words.count(count, "row"))
+                : Words.count(count, "row");
     }
 
     /** The current row's value in a column, counted from 0. */

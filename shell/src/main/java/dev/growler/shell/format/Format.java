@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 /** The values of {@code --format}. */
 public enum Format {
     TABLE,
+    VERTICAL,
     CSV,
     TSV,
     JSON,
@@ -31,6 +32,7 @@ public enum Format {
     public ResultWriter writer(Output out, boolean header, Supplier<OptionalInt> terminalWidth) {
         return switch (this) {
             case TABLE -> new TableWriter(out, header, terminalWidth);
+            case VERTICAL -> new VerticalWriter(out, header);
             case CSV -> DelimitedWriter.csv(out, header);
             case TSV -> DelimitedWriter.tsv(out, header);
             case JSON -> JsonWriter.array(out);
@@ -41,7 +43,7 @@ public enum Format {
 
     /** Whether programs read the output, so that it must hold nothing but results. */
     public boolean isData() {
-        return this != TABLE;
+        return this != TABLE && this != VERTICAL;
     }
 
     @Override

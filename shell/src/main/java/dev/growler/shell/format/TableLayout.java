@@ -4,11 +4,12 @@ import dev.growler.shell.io.DisplayText;
 import dev.growler.shell.io.Output;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
-/** The widths of a table's columns. Only a terminal that is too narrow for the table makes it cut values. */
+/** The widths of a table's columns. Only a terminal that is too narrow for the table makes it cut values, or leave out the last columns. */
 final class TableLayout {
     /** A wider value sticks out, so that it does not pad every other row to its own length. */
     private static final int WIDEST = 200;
@@ -19,6 +20,7 @@ final class TableLayout {
     private final OptionalInt terminalWidth;
     private final int[] needed;
     private final int[] widths;
+    private int shown;
 
     TableLayout(List<Column> columns, OptionalInt terminalWidth) {
         this.columns = columns;
@@ -36,6 +38,10 @@ final class TableLayout {
                 }
             }
         }
+        shown = needed.length;
+        while (shown > 1 && totalWidth(NARROWEST_CUT) > terminalWidth.orElse(Integer.MAX_VALUE)) {
+            shown--;
+        }
         int limit = WIDEST;
         while (limit > NARROWEST_CUT && totalWidth(limit) > terminalWidth.orElse(Integer.MAX_VALUE)) {
             limit--;
@@ -44,20 +50,28 @@ final class TableLayout {
         Arrays.setAll(widths, column -> width(column, chosen));
     }
 
+    /** Tells of the columns for which the terminal has no room at all. */
+    Optional<String> hiddenNote() {
+        return shown == needed.length
+                ? Optional.empty()
+                : Optional.of(
+                        "Only %d of %d columns fit; the format vertical shows all".formatted(shown, needed.length));
+    }
+
     /** A horizontal line, with the given left, inner and right joints. */
     String rule(String joints) {
         StringJoiner rule = new StringJoiner(joints.substring(1, 2), joints.substring(0, 1), joints.substring(2));
-        for (int width : widths) {
-            rule.add("─".repeat(width + 2));
+        for (int i = 0; i < shown; i++) {
+            rule.add("─".repeat(widths[i] + 2));
         }
         return rule.toString();
     }
 
     void draw(TableRow row, Output out) {
-        int height = row.height();
+        int height = new TableRow(row.cells().subList(0, shown)).height();
         for (int level = 0; level < height; level++) {
             StringBuilder line = new StringBuilder("│");
-            for (int i = 0; i < widths.length; i++) {
+            for (int i = 0; i < shown; i++) {
                 List<String> cell = row.cells().get(i);
                 line.append(' ')
                         .append(aligned(i, level < cell.size() ? cell.get(level) : ""))
@@ -70,14 +84,14 @@ final class TableLayout {
     private String aligned(int column, String text) {
         // A lone column is a plan, a definition or a value that was asked for to be read whole.
         boolean mayCut = terminalWidth.isPresent() && columns.size() > 1;
-        String shown = mayCut ? DisplayText.cut(text, widths[column]) : text;
-        String padding = " ".repeat(Math.max(0, widths[column] - DisplayText.width(shown)));
-        return columns.get(column).isNumeric() ? padding + shown : shown + padding;
+        String cell = mayCut ? DisplayText.cut(text, widths[column]) : text;
+        String padding = " ".repeat(Math.max(0, widths[column] - DisplayText.width(cell)));
+        return columns.get(column).isNumeric() ? padding + cell : cell + padding;
     }
 
     private int totalWidth(int limit) {
         return 1
-                + IntStream.range(0, needed.length)
+                + IntStream.range(0, shown)
                         .map(column -> width(column, limit) + 3)
                         .sum();
     }

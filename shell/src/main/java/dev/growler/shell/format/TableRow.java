@@ -1,6 +1,10 @@
 package dev.growler.shell.format;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.growler.shell.io.DisplayText;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -8,6 +12,22 @@ import java.util.List;
 record TableRow(List<List<String>> cells) {
     static TableRow of(List<String> values) {
         return new TableRow(values.stream().map(TableRow::lines).toList());
+    }
+
+    /** The cursor's current row. */
+    static TableRow of(Cursor rows) throws SQLException {
+        var values = new ArrayList<String>();
+        for (int i = 0; i < rows.columns().size(); i++) {
+            values.add(requireNonNullElse(rows.value(i), "NULL"));
+        }
+        return of(values);
+    }
+
+    long length() {
+        return cells.stream()
+                .flatMap(List::stream)
+                .mapToLong(line -> line.length() + 1)
+                .sum();
     }
 
     int height() {

@@ -25,22 +25,22 @@ record TableWriter(Output out, boolean header, Supplier<OptionalInt> terminalWid
             layout.draw(names, out);
             out.line(layout.rule("├┼┤"));
         }
-        long count = draw(block, layout);
+        draw(block, layout);
         while (more) {
             more = fill(block, rows);
             layout.fit(block);
-            count += draw(block, layout);
+            draw(block, layout);
         }
         out.line(layout.rule("└┴┘"));
         if (header) {
-            out.line(count == 1 ? "1 row" : count + " rows");
+            out.line(rows.tally());
+            layout.hiddenNote().ifPresent(out::line);
         }
     }
 
-    private int draw(List<TableRow> block, TableLayout layout) {
+    private void draw(List<TableRow> block, TableLayout layout) {
         block.forEach(row -> layout.draw(row, out));
         out.flush();
-        return block.size();
     }
 
     /** Replaces the block's rows, and tells whether there may be more. */
@@ -51,13 +51,9 @@ record TableWriter(Output out, boolean header, Supplier<OptionalInt> terminalWid
             if (!rows.next()) {
                 return false;
             }
-            List<String> row = new ArrayList<>();
-            for (int i = 0; i < rows.columns().size(); i++) {
-                String value = rows.value(i);
-                row.add(value == null ? "NULL" : value);
-                chars += value == null ? 1 : value.length() + 1;
-            }
-            block.add(TableRow.of(row));
+            TableRow row = TableRow.of(rows);
+            chars += row.length();
+            block.add(row);
         }
         return true;
     }

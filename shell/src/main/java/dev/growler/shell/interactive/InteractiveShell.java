@@ -4,31 +4,40 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.growler.shell.format.Format;
 import dev.growler.shell.io.DisplayText;
+import dev.growler.shell.io.Output;
 import dev.growler.shell.run.Client;
 import dev.growler.shell.run.ErrorPrinter;
 import dev.growler.shell.run.Reporter;
 import dev.growler.shell.script.ScriptSource;
 import dev.growler.shell.script.UnreadableScript;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Locale;
+import java.util.Optional;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** Reads statements and dot commands from the terminal until the user leaves. */
 public final class InteractiveShell {
     private static final int HISTORY_ENTRIES = 10_000;
 
+    private static final int MAX_ROWS = 100;
+
     private final Client client;
     private final Reporter reporter;
     private final Terminal terminal;
     private final LineReader reader;
+    private final TableReports reports;
+    private @Nullable OutputStream file;
     private boolean timed;
     private boolean leaving;
 
@@ -36,11 +45,19 @@ public final class InteractiveShell {
         this.client = client;
         this.reporter = reporter;
         this.terminal = terminal;
+        var lookup = new Lookup(client.connection());
+        this.reports = new TableReports(this, lookup);
         this.reader = LineReaderBuilder.builder()
                 .appName("growler")
                 .terminal(terminal)
                 .parser(new EntryParser())
                 .highlighter(new SqlHighlighter())
+                .completer(new EntryCompleter(new SqlCompleter(lookup)))
+                .completionMatcher(new PrefixMatcher())
+                .history(new MaskedHistory())
+                .option(LineReader.Option.CASE_INSENSITIVE, true)
+                .option(LineReader.Option.AUTO_GROUP, false)
+                .option(LineReader.Option.GROUP, false)
                 // Else JLine would expand "!" and drop backslashes, and so change the statement.
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .option(LineReader.Option.HISTORY_REDUCE_BLANKS, false)
@@ -59,11 +76,42 @@ public final class InteractiveShell {
                 // Probing for it would swallow what is typed ahead.
                 .graphemeCluster(false)
                 .build()) {
-            InteractiveShell shell = new InteractiveShell(client, reporter, terminal);
-            shell.say(version + ". End a statement with a semicolon; .help lists the commands.");
-            shell.keepHistory();
-            shell.loop();
+            run(client, reporter, version, terminal, HistoryFile.location());
         }
+    }
+
+    static void run(Client client, Reporter reporter, String version, Terminal terminal, Path history)
+            throws IOException, SQLException {
+        InteractiveShell shell = new InteractiveShell(client, reporter, terminal);
+        shell.say(version + "\nEnd a statement with a semicolon. Tab completes, and .help lists the commands.");
+        shell.keepHistory(history);
+        shell.setMaxRows(MAX_ROWS);
+        try {
+            shell.loop();
+        } finally {
+            shell.redirect(Optional.empty());
+        }
+    }
+
+    TableReports reports() {
+        return reports;
+    }
+
+    void show(String result) {
+        reporter.text(result);
+    }
+
+    void redirect(Optional<Path> path) throws IOException {
+        OutputStream earlier = file;
+        file = path.isPresent() ? new FileOutputStream(path.get().toFile()) : null;
+        reporter.redirect(Optional.ofNullable(file).map(stream -> new Output(stream, false)));
+        if (earlier != null) {
+            earlier.close();
+        }
+    }
+
+    void setMaxRows(long rows) {
+        reporter.setMaxRows(rows == 0 ? Long.MAX_VALUE : rows);
     }
 
     void say(String text) {
@@ -75,8 +123,8 @@ public final class InteractiveShell {
         run(new ScriptSource.Text("<input>", sql));
     }
 
-    void read(String file) {
-        run(new ScriptSource.File(Path.of(file)));
+    void read(Path script) {
+        run(new ScriptSource.File(script));
     }
 
     private void run(ScriptSource script) {
@@ -105,9 +153,9 @@ public final class InteractiveShell {
         leaving = true;
     }
 
-    private void keepHistory() {
+    private void keepHistory(Path history) {
         try {
-            reader.setVariable(LineReader.HISTORY_FILE, HistoryFile.prepare(HistoryFile.location()));
+            reader.setVariable(LineReader.HISTORY_FILE, HistoryFile.prepare(history));
         } catch (IOException e) {
             say("History will not be kept: cannot write " + e.getMessage());
         }
@@ -128,13 +176,24 @@ public final class InteractiveShell {
                 leave();
             } catch (UnreadableScript | InvalidPathException e) {
                 say(String.valueOf(e.getMessage()));
+            } catch (Output.WriteFailure e) {
+                if (file == null) {
+                    throw e;
+                }
+                say("Cannot write the file of .output: " + e.getMessage());
             }
         }
     }
 
     private void enter(String entry) {
         if (DotCommand.isCommand(entry)) {
-            DotCommand.run(entry, this);
+            try {
+                DotCommand.run(entry, this);
+            } catch (SQLException e) {
+                say(ErrorPrinter.messageOf(e));
+            } catch (IOException e) {
+                say("Cannot write " + e.getMessage());
+            }
         } else if (!entry.isBlank()) {
             run(entry);
         }
@@ -142,7 +201,9 @@ public final class InteractiveShell {
 
     private String prompt() throws SQLException {
         // JLine reads a percent sign as the start of a placeholder.
-        return DisplayText.harmless(client.connection().getSchema()).replace("%", "%%")
+        String place = client.connection().getSchema()
+                + client.connection().branch().map(branch -> "@" + branch).orElse("");
+        return DisplayText.harmless(place).replace("%", "%%")
                 + (client.connection().isAfterBegin() ? "*> " : "> ");
     }
 }

@@ -3,7 +3,6 @@ package dev.growler.shell.run;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.growler.jdbc.GrowlerConnection;
-import dev.growler.shell.format.Cursor;
 import dev.growler.shell.script.ScriptReader;
 import dev.growler.shell.script.ScriptSource;
 import dev.growler.shell.script.ScriptStatement;
@@ -92,7 +91,7 @@ public final class Client implements AutoCloseable {
             running = statement;
             statement.setEscapeProcessing(false);
             if (execute(statement, source.sql())) {
-                reporter.result(new Cursor(statement.getResultSet(), () -> cancelled));
+                reporter.result(statement.getResultSet(), () -> cancelled);
             } else {
                 ChangeSummary.of(source.span(), statement.getLargeUpdateCount()).ifPresent(reporter::remark);
             }

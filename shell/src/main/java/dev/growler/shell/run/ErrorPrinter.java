@@ -1,6 +1,7 @@
 package dev.growler.shell.run;
 
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Secrets;
 import dev.growler.shell.io.DisplayText;
 import dev.growler.shell.script.Passage;
 import dev.growler.shell.script.ScriptStatement;
@@ -34,14 +35,14 @@ public record ErrorPrinter(PrintStream err, boolean debug) {
     /** The message without the position that the driver adds for its other clients. */
     public static String messageOf(SQLException failure) {
         Throwable bare = failure.getCause() instanceof GrowlerException cause ? cause : failure;
-        return String.valueOf(bare.getMessage()).stripTrailing();
+        return Secrets.maskUrls(String.valueOf(bare.getMessage())).stripTrailing();
     }
 
     private void trace(Throwable failure) {
         if (debug) {
             StringWriter trace = new StringWriter();
             failure.printStackTrace(new PrintWriter(trace));
-            err.println(DisplayText.harmlessLayout(trace.toString().stripTrailing()));
+            err.println(DisplayText.harmlessLayout(Secrets.mask(trace.toString().stripTrailing())));
         }
     }
 }

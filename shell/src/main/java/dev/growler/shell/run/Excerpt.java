@@ -2,6 +2,7 @@ package dev.growler.shell.run;
 
 import static dev.growler.shell.io.DisplayText.ELLIPSIS;
 
+import dev.growler.common.Secrets;
 import dev.growler.shell.io.DisplayText;
 
 /** The source line around an error, and a caret under the culprit. */
@@ -12,7 +13,8 @@ final class Excerpt {
 
     private Excerpt() {}
 
-    static String of(String text, int offset) {
+    static String of(String source, int offset) {
+        String text = Secrets.mask(source);
         int start = offset;
         for (int i = 0; i < CHARS_BEFORE && inLine(text, start - 1); i++) {
             start = text.offsetByCodePoints(start, -1);

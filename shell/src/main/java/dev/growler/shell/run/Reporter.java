@@ -4,12 +4,15 @@ import dev.growler.shell.format.Cursor;
 import dev.growler.shell.format.Format;
 import dev.growler.shell.format.ResultWriter;
 import dev.growler.shell.io.DisplayText;
+import dev.growler.shell.io.Output;
 import dev.growler.shell.io.Streams;
 import dev.growler.shell.script.ScriptStatement;
 import java.io.PrintStream;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BooleanSupplier;
 
 /** Sends results, remarks and errors each to its stream, in the order in which they happen. */
 public final class Reporter {
@@ -17,6 +20,8 @@ public final class Reporter {
     private final boolean header;
     private final ErrorPrinter errors;
     private OptionalInt terminalWidth;
+    private Optional<Output> file = Optional.empty();
+    private long maxRows = Long.MAX_VALUE;
     private Format format;
     private ResultWriter results;
 
@@ -26,12 +31,23 @@ public final class Reporter {
         this.header = header;
         this.errors = errors;
         this.terminalWidth = streams.terminalWidth();
-        this.results = format.writer(streams.out(), header, () -> terminalWidth);
+        this.results = newWriter();
     }
 
     public void setFormat(Format format) {
         this.format = format;
-        this.results = format.writer(streams.out(), header, () -> terminalWidth);
+        this.results = newWriter();
+    }
+
+    /** Sends results to a file, or back to standard output. Remarks stay where they are. */
+    public void redirect(Optional<Output> other) {
+        this.file = other;
+        this.results = newWriter();
+    }
+
+    /** It holds for the formats that people read, and not for a file. */
+    public void setMaxRows(long rows) {
+        maxRows = rows;
     }
 
     /** Follows a terminal whose window has changed. Output that goes elsewhere has no width. */
@@ -46,12 +62,27 @@ public final class Reporter {
         return Optional.of(streams.err()).filter(err -> streams.terminalErrors());
     }
 
-    void result(Cursor rows) throws SQLException {
+    void result(ResultSet rows, BooleanSupplier cancelled) throws SQLException {
+        boolean isRead = !format.isData() && file.isEmpty();
         try {
-            results.write(rows);
+            results.write(new Cursor(rows, isRead ? maxRows : Long.MAX_VALUE, cancelled));
         } finally {
-            streams.out().flush();
+            destination().flush();
         }
+    }
+
+    /** Text that is a result. */
+    public void text(String text) {
+        destination().line(text);
+        destination().flush();
+    }
+
+    private Output destination() {
+        return file.orElse(streams.out());
+    }
+
+    private ResultWriter newWriter() {
+        return format.writer(destination(), header, () -> file.isEmpty() ? terminalWidth : OptionalInt.empty());
     }
 
     /** A row count or a notice. */

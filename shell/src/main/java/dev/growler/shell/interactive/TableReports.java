@@ -1,0 +1,124 @@
+package dev.growler.shell.interactive;
+
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Tokens;
+import dev.growler.shell.run.ErrorPrinter;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** What {@code .schema}, {@code .snapshots} and {@code .partitions} show. The charts are queries of the metadata tables. */
+record TableReports(InteractiveShell shell, Lookup lookup) {
+    private static final int BAR = 20;
+    private static final int SHORT_BAR = 8;
+    private static final Pattern TIME_FIELD = Pattern.compile("partitioned by (year|month|hour)\\((.+?)\\)");
+
+    void definitions(String name) throws SQLException {
+        List<Lookup.Table> tables = name.isEmpty() ? lookup.tables(List.of()) : List.of(find(name));
+        for (Lookup.Table table : tables) {
+            try {
+                lookup.rows(Sql.of("SHOW CREATE TABLE ?", table.sql("")), "create_statement")
+                        .forEach(text -> shell.show(text + ";"));
+            } catch (SQLException e) {
+                shell.say(ErrorPrinter.messageOf(e));
+            }
+        }
+    }
+
+    /** The latest comes first, so that a limit on rows leaves out the oldest. */
+    void snapshots(String name) throws SQLException {
+        Lookup.Table table = find(name);
+        shell.run(Sql.of(
+                        """
+                SELECT rtrim(format('{}  {:>19}  {:<9} {:>10} {} {}', strftime(committed_at, '%Y-%m-%d %H:%M'), snapshot_id, operation, ?, ?,
+                    (SELECT coalesce(string_agg(name, ', ' ORDER BY name), '') FROM ? r WHERE r.snapshot_id = s.snapshot_id))) AS "snapshots, with the table's size"
+                FROM (SELECT *, coalesce(TRY_CAST(summary['total-files-size'] AS BIGINT), 0) AS bytes FROM ?) s ORDER BY committed_at DESC
+                """,
+                        size(),
+                        Sql.of("rpad(?, ?, ' ')", bar(SHORT_BAR), Sql.number(SHORT_BAR)),
+                        table.sql("$refs"),
+                        table.sql("$snapshots"))
+                .text());
+    }
+
+    void partitions(String name) throws SQLException {
+        Lookup.Table table = find(name);
+        Sql files = table.sql("$data_files");
+        List<String> fields =
+                lookup.rows(Sql.of("DESCRIBE ?", files), "column_name").contains("partition")
+                        ? lookup.rows(Sql.of("DESCRIBE SELECT partition.* FROM ?", files), "column_name")
+                        : List.of();
+        if (fields.isEmpty()) {
+            shell.say("Table " + name + " is not partitioned.");
+            return;
+        }
+        Set<String> timed = timeFields(table);
+        shell.run(Sql.of(
+                        """
+                SELECT ?, rows, files, ? AS size, ? AS " "
+                FROM (SELECT partition AS p, sum(record_count) AS rows, count(*) AS files, sum(file_size_in_bytes) AS bytes FROM ? GROUP BY ALL)
+                ORDER BY p
+                """,
+                        Sql.list(
+                                fields,
+                                field -> Sql.of("? AS ?", value(field, timed.contains(field)), Sql.name(field))),
+                        size(),
+                        bar(BAR),
+                        files)
+                .text());
+    }
+
+    /** The partition fields that are years, months or hours, if they have their usual names. */
+    private Set<String> timeFields(Lookup.Table table) throws SQLException {
+        var fields = new HashSet<String>();
+        lookup.rows(Sql.of("DESCRIBE ?", table.sql("")), "extra")
+                .forEach(notes -> TIME_FIELD
+                        .matcher(notes)
+                        .results()
+                        .forEach(field -> fields.add(field.group(2).replace("\"", "") + "_" + field.group(1))));
+        return fields;
+    }
+
+    /** Iceberg counts years, months and hours from 1970, which nobody can read. */
+    private static Sql value(String field, boolean timed) {
+        Sql stored = Sql.of("p.?", Sql.name(field));
+        if (!timed) {
+            return stored;
+        }
+        String unit = field.substring(field.lastIndexOf('_') + 1);
+        return Sql.of(
+                "strftime(TIMESTAMP '1970-01-01' + ? * CAST(? AS INTERVAL), ?)",
+                stored,
+                Sql.string("1 " + unit),
+                Sql.string(Map.of("year", "%Y", "month", "%Y-%m", "hour", "%Y-%m-%d %H:00")
+                        .get(unit)));
+    }
+
+    private static Sql size() {
+        return Sql.of("format_bytes(CAST(bytes AS BIGINT))");
+    }
+
+    private static Sql bar(int cells) {
+        return Sql.of("rtrim(bar(bytes, 0, greatest(max(bytes) OVER (), 1), ?))", Sql.number(cells));
+    }
+
+    private Lookup.Table find(String written) throws SQLException {
+        List<String> name = Lookup.nameAt(new Tokens(new Span(written, 0)), 0);
+        Optional<Lookup.Table> table = name.isEmpty() ? Optional.empty() : lookup.table(name);
+        if (table.isEmpty()) {
+            List<String> known =
+                    lookup.tables(List.of()).stream().map(Lookup.Table::name).toList();
+            throw new SQLException(
+                    "Table " + written + " does not exist" + Names.suggestion(written, known),
+                    SqlState.UNKNOWN_TABLE.code());
+        }
+        return table.get();
+    }
+}
