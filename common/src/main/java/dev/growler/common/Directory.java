@@ -11,12 +11,14 @@ public interface Directory {
     record Table(Schema schema, String name, boolean isView) {}
 
     /**
+     * A column of a table or a view.
+     *
      * @param type as DuckDB spells it
      * @param initial its default, as SQL
      */
     record Column(String name, String type, boolean nullable, Optional<String> initial, Optional<String> comment) {}
 
-    /** @param query a view's SQL */
+    /** What only loading it tells. The query is a view's SQL. */
     record Details(List<Column> columns, List<String> primaryKey, Optional<String> comment, Optional<String> query) {
         public static final Details NONE = new Details(List.of(), List.of(), Optional.empty(), Optional.empty());
     }

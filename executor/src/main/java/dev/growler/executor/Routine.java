@@ -29,7 +29,8 @@ public record Routine(String name, List<Column> parameters, Optional<DataType> r
             return new Routine(
                     row.getString(1),
                     IntStream.range(0, names.length)
-                            .mapToObj(i -> new Column(String.valueOf(names[i]), type(i < types.length ? types[i] : null)))
+                            .mapToObj(
+                                    i -> new Column(String.valueOf(names[i]), type(i < types.length ? types[i] : null)))
                             .toList(),
                     Optional.ofNullable(row.getString(5)).map(Routine::type),
                     Optional.ofNullable(row.getString(4)));

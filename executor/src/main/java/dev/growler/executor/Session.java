@@ -63,6 +63,11 @@ public final class Session implements AutoCloseable {
     /** Opens whatever catalog the function makes of the properties that are a catalog's. */
     public static Session open(
             BiFunction<Map<String, String>, Cancellation, Lake> lake, Map<String, String> properties) {
+        return withOwnLoader(() -> connect(lake, properties));
+    }
+
+    private static Session connect(
+            BiFunction<Map<String, String>, Cancellation, Lake> lake, Map<String, String> properties) {
         try {
             var options = ConnectionOptions.of(properties);
             var cancellation = new Cancellation();
@@ -141,7 +146,7 @@ public final class Session implements AutoCloseable {
         checkOpen();
         state.duck().resume();
         try {
-            return transactions.inspect(catalog -> question.apply(new CatalogDirectory(catalog)));
+            return withOwnLoader(() -> transactions.inspect(catalog -> question.apply(new CatalogDirectory(catalog))));
         } catch (RuntimeException e) {
             throw Failures.explain(e);
         }
@@ -206,6 +211,18 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /** Iceberg and Hadoop look for classes through the thread, whose loader is the application's. */
+    private static <T> T withOwnLoader(Supplier<T> work) {
+        Thread thread = Thread.currentThread();
+        ClassLoader callers = thread.getContextClassLoader();
+        thread.setContextClassLoader(Session.class.getClassLoader());
+        try {
+            return work.get();
+        } finally {
+            thread.setContextClassLoader(callers);
+        }
+    }
+
     private void checkOpen() {
         if (closed) {
             throw new GrowlerException(SqlState.CONNECTION_CLOSED, "The connection is closed");
@@ -217,7 +234,7 @@ public final class Session implements AutoCloseable {
         state.duck().resume();
         try {
             releaseDuck();
-            return work.get();
+            return withOwnLoader(work);
         } catch (RuntimeException e) {
             GrowlerException failure = Failures.explain(e);
             // A cancel comes up through libraries as their own kinds of failure.

@@ -11,7 +11,7 @@ import java.util.Properties;
 
 /** What a URL and its properties ask to open. Values may be secrets, so no message repeats them. */
 record Address(String target, Map<String, String> properties) {
-    static final String PREFIX = "jdbc:growler:";
+    static final String PREFIX = GrowlerDriver.PREFIX;
 
     /** Names a target that a URL cannot spell, such as a folder with a question mark. */
     private static final String TARGET_PROPERTY = "target";

@@ -281,7 +281,8 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
 
     private void use(List<String> name) throws SQLException {
         try (Statement statement = createStatement()) {
-            statement.execute(Errors.translating(() -> Sql.of("USE ?", Sql.name(name)).text()));
+            statement.execute(
+                    Errors.translating(() -> Sql.of("USE ?", Sql.name(name)).text()));
         }
     }
 

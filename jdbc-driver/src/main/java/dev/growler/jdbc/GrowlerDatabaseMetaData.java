@@ -95,7 +95,6 @@ public final class GrowlerDatabaseMetaData implements Capabilities, EmptyListing
         return 3;
     }
 
-
     @Override
     public ResultSet getCatalogs() throws SQLException {
         return list(TableListings::catalogs);
@@ -117,18 +116,22 @@ public final class GrowlerDatabaseMetaData implements Capabilities, EmptyListing
     }
 
     @Override
-    public ResultSet getTables(String catalog, String schemaPattern, String tablePattern, String[] types) throws SQLException {
+    public ResultSet getTables(String catalog, String schemaPattern, String tablePattern, String[] types)
+            throws SQLException {
         return list(directory -> matching(catalog, schemaPattern, tablePattern).tables(directory, types));
     }
 
     @Override
-    public ResultSet getColumns(String catalog, String schemaPattern, String tablePattern, String columnPattern) throws SQLException {
-        return list(directory -> matching(catalog, schemaPattern, tablePattern).columns(directory, NameFilter.like(columnPattern)));
+    public ResultSet getColumns(String catalog, String schemaPattern, String tablePattern, String columnPattern)
+            throws SQLException {
+        return list(directory ->
+                matching(catalog, schemaPattern, tablePattern).columns(directory, NameFilter.like(columnPattern)));
     }
 
     @Override
     public ResultSet getPrimaryKeys(String catalog, String schema, String table) throws SQLException {
-        return list(new TableListings(NameFilter.exactly(catalog), NameFilter.exactly(schema), NameFilter.exactly(table))::primaryKeys);
+        return list(new TableListings(
+                NameFilter.exactly(catalog), NameFilter.exactly(schema), NameFilter.exactly(table))::primaryKeys);
     }
 
     @Override
@@ -142,14 +145,18 @@ public final class GrowlerDatabaseMetaData implements Capabilities, EmptyListing
     }
 
     @Override
-    public ResultSet getFunctionColumns(String catalog, String schemaPattern, String namePattern, String columnPattern) throws SQLException {
-        return new GrowlerResultSet(EngineListings.functionColumns(routines(schemaPattern, namePattern), NameFilter.like(columnPattern)));
+    public ResultSet getFunctionColumns(String catalog, String schemaPattern, String namePattern, String columnPattern)
+            throws SQLException {
+        return new GrowlerResultSet(
+                EngineListings.functionColumns(routines(schemaPattern, namePattern), NameFilter.like(columnPattern)));
     }
 
     private List<Routine> routines(String schemaPattern, String namePattern) throws SQLException {
         Predicate<String> wanted = NameFilter.like(namePattern);
         return NameFilter.like(schemaPattern).test("")
-                ? connection.withSession(Session::routines).stream().filter(routine -> wanted.test(routine.name())).toList()
+                ? connection.withSession(Session::routines).stream()
+                        .filter(routine -> wanted.test(routine.name()))
+                        .toList()
                 : List.of();
     }
 
@@ -157,7 +164,9 @@ public final class GrowlerDatabaseMetaData implements Capabilities, EmptyListing
         return new GrowlerResultSet(connection.withSession(session -> session.inspect(listing)));
     }
 
-    private static TableListings matching(@Nullable String catalog, @Nullable String schemaPattern, @Nullable String tablePattern) {
-        return new TableListings(NameFilter.exactly(catalog), NameFilter.like(schemaPattern), NameFilter.like(tablePattern));
+    private static TableListings matching(
+            @Nullable String catalog, @Nullable String schemaPattern, @Nullable String tablePattern) {
+        return new TableListings(
+                NameFilter.exactly(catalog), NameFilter.like(schemaPattern), NameFilter.like(tablePattern));
     }
 }

@@ -1,22 +1,22 @@
 package dev.growler.jdbc;
 
-import dev.growler.common.SqlState;
-import dev.growler.executor.ConnectionProperty;
-import dev.growler.executor.Session;
-import dev.growler.jdbc.unsupported.Unsupported;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.util.Arrays;
 import java.util.Properties;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Opens URLs of the form {@code jdbc:growler:TARGET[?key=value&…]}. */
+/**
+ * Opens URLs of the form {@code jdbc:growler:TARGET[?key=value&…]}. It names no class of the engine, which is loaded
+ * only when it is needed, and from growler-jdbc.jar apart from the application.
+ */
 public final class GrowlerDriver implements Driver {
+    static final String PREFIX = "jdbc:growler:";
+
     static {
         try {
             DriverManager.registerDriver(new GrowlerDriver());
@@ -27,47 +27,30 @@ public final class GrowlerDriver implements Driver {
 
     @Override
     public @Nullable Connection connect(String url, @Nullable Properties properties) throws SQLException {
-        if (!acceptsURL(url)) {
-            return null;
-        }
-        Address address = Address.parse(url, properties == null ? new Properties() : properties);
-        Session session = Errors.translating(() -> Session.open(address.target(), address.properties()));
-        return new GrowlerConnection(session, address);
+        return acceptsURL(url) ? EngineLoader.driver().connect(url, properties) : null;
     }
 
     @Override
     public boolean acceptsURL(@Nullable String url) throws SQLException {
         if (url == null) {
-            throw Errors.of(SqlState.CANNOT_CONNECT, "The URL is null");
+            throw new SQLException("The URL is null", "08001");
         }
-        return url.startsWith(Address.PREFIX);
+        return url.startsWith(PREFIX);
     }
 
     @Override
-    public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
-        Properties given = properties == null ? new Properties() : properties;
-        return Arrays.stream(ConnectionProperty.values())
-                .map(property -> {
-                    var info = new DriverPropertyInfo(
-                            property.key(),
-                            given.getProperty(property.key(), property.initial().orElse(null)));
-                    info.description = property.description();
-                    info.choices = property.choices().isEmpty()
-                            ? null
-                            : property.choices().toArray(String[]::new);
-                    return info;
-                })
-                .toArray(DriverPropertyInfo[]::new);
+    public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) throws SQLException {
+        return EngineLoader.driver().getPropertyInfo(url, properties);
     }
 
     @Override
     public int getMajorVersion() {
-        return Version.CURRENT.major();
+        return EngineLoader.driver().getMajorVersion();
     }
 
     @Override
     public int getMinorVersion() {
-        return Version.CURRENT.minor();
+        return EngineLoader.driver().getMinorVersion();
     }
 
     @Override
@@ -77,6 +60,6 @@ public final class GrowlerDriver implements Driver {
 
     @Override
     public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-        throw Unsupported.feature("Driver.getParentLogger");
+        return EngineLoader.driver().getParentLogger();
     }
 }

@@ -192,45 +192,45 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
     @Override
     public int getType() throws SQLException {
         checkOpen();
-return TYPE_FORWARD_ONLY;
+        return TYPE_FORWARD_ONLY;
     }
 
     @Override
     public int getConcurrency() throws SQLException {
         checkOpen();
-return CONCUR_READ_ONLY;
+        return CONCUR_READ_ONLY;
     }
 
     @Override
     public int getHoldability() throws SQLException {
         checkOpen();
-return HOLD_CURSORS_OVER_COMMIT;
+        return HOLD_CURSORS_OVER_COMMIT;
     }
 
     @Override
     public int getFetchDirection() throws SQLException {
         checkOpen();
-return FETCH_FORWARD;
+        return FETCH_FORWARD;
     }
 
     @Override
     public void setFetchDirection(int direction) throws SQLException {
         checkOpen();
-StatementSettings.checkDirection(direction);
+        StatementSettings.checkDirection(direction);
     }
 
     @Override
     public int getFetchSize() throws SQLException {
         checkOpen();
-return statement == null ? 0 : statement.getFetchSize();
+        return statement == null ? 0 : statement.getFetchSize();
     }
 
     @Override
     public void setFetchSize(int rows) throws SQLException {
         checkOpen();
-if (statement != null) {
-statement.setFetchSize(rows);
-}
+        if (statement != null) {
+            statement.setFetchSize(rows);
+        }
     }
 
     @Override

@@ -132,7 +132,6 @@ public interface LabelGetters extends ResultSet {
         return getObject(findColumn(label), type);
     }
 
-
     @Override
     default InputStream getAsciiStream(String label) throws SQLException {
         return getAsciiStream(findColumn(label));
@@ -152,5 +151,4 @@ public interface LabelGetters extends ResultSet {
     default Object getObject(String label, Map<String, Class<?>> typeMap) throws SQLException {
         return getObject(findColumn(label), typeMap);
     }
-
 }

@@ -103,7 +103,6 @@ abstract class StatementSettings implements Statement {
         }
     }
 
-    
     @Override
     public void setEscapeProcessing(boolean enable) throws SQLException {
         checkOpen();

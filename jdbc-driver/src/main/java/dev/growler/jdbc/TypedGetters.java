@@ -116,7 +116,6 @@ public interface TypedGetters extends ResultSet {
         return bytes == null ? null : new ByteArrayInputStream(bytes);
     }
 
-
     @Override
     default @Nullable InputStream getAsciiStream(int position) throws SQLException {
         String text = getString(position);

@@ -35,11 +35,20 @@ class EscapesTest extends Connected {
         var tried = new HashSet<String>();
         for (String check : CALLS.split("; |\n", -1)) {
             String escaped = check.replaceFirst("^(.*?)( [=<>] | IS )", "{fn $1}$2");
-            assertThat(column("SELECT %s FROM (SELECT {ts '2026-02-01 10:20:30'} AS ts)".formatted(escaped))).as(escaped).containsExactly("true");
+            assertThat(column("SELECT %s FROM (SELECT {ts '2026-02-01 10:20:30'} AS ts)".formatted(escaped)))
+                    .as(escaped)
+                    .containsExactly("true");
             tried.add(check.replaceFirst("\\W.*", ""));
         }
         DatabaseMetaData metadata = connection.getMetaData();
-        assertThat(tried).contains(String.join(",", metadata.getNumericFunctions(), metadata.getStringFunctions(), metadata.getTimeDateFunctions(), metadata.getSystemFunctions()).split(",", -1));
+        assertThat(tried)
+                .contains(String.join(
+                                ",",
+                                metadata.getNumericFunctions(),
+                                metadata.getStringFunctions(),
+                                metadata.getTimeDateFunctions(),
+                                metadata.getSystemFunctions())
+                        .split(",", -1));
     }
 
     @ParameterizedTest

@@ -35,7 +35,8 @@ class ToolHabitsTest extends Connected {
     @Test
     void streamsAndLargeObjectsGoBothWays() throws SQLException, IOException {
         statement.execute("CREATE TABLE t (a BLOB, b BLOB, c VARCHAR)");
-        PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?, ?, ?)", Statement.RETURN_GENERATED_KEYS);
+        PreparedStatement insert =
+                connection.prepareStatement("INSERT INTO t VALUES (?, ?, ?)", Statement.RETURN_GENERATED_KEYS);
         insert.setBinaryStream(1, new ByteArrayInputStream(new byte[] {1, 2, 3}), 2);
         insert.setBlob(2, new SerialBlob(new byte[] {4}));
         insert.setCharacterStream(3, new StringReader("é".repeat(10_000)));
@@ -79,19 +80,26 @@ class ToolHabitsTest extends Connected {
     }
 
     @ParameterizedTest
-    @CsvSource({"America/New_York, 2026-03-08T02:30, 2026-11-01T05:30Z", "Australia/Lord_Howe, 2026-10-04T02:15, 2026-04-04T14:45Z"})
-    void timesSurviveTheClockChangesOfTheJvmsZone(String zone, LocalDateTime skipped, OffsetDateTime repeated) throws SQLException {
+    @CsvSource({
+        "America/New_York, 2026-03-08T02:30, 2026-11-01T05:30Z",
+        "Australia/Lord_Howe, 2026-10-04T02:15, 2026-04-04T14:45Z"
+    })
+    void timesSurviveTheClockChangesOfTheJvmsZone(String zone, LocalDateTime skipped, OffsetDateTime repeated)
+            throws SQLException {
         TimeZone before = TimeZone.getDefault();
         TimeZone.setDefault(TimeZone.getTimeZone(zone));
         try {
-            statement.execute("CREATE TABLE t (clock TIMESTAMP, moment TIMESTAMPTZ); SET TimeZone = '%s'".formatted(zone));
+            statement.execute(
+                    "CREATE TABLE t (clock TIMESTAMP, moment TIMESTAMPTZ); SET TimeZone = '%s'".formatted(zone));
             PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?, ?)");
             insert.setObject(1, skipped);
             insert.setObject(2, java.sql.Timestamp.from(repeated.toInstant()), java.sql.Types.TIMESTAMP_WITH_TIMEZONE);
             insert.execute();
             ResultSet row = row("FROM t");
             assertThat(row.getObject(1)).isEqualTo(skipped);
-            assertThat(row.getTimestamp(1, Calendar.getInstance(TimeZone.getTimeZone("UTC"))).toInstant()).isEqualTo(skipped.toInstant(ZoneOffset.UTC));
+            assertThat(row.getTimestamp(1, Calendar.getInstance(TimeZone.getTimeZone("UTC")))
+                            .toInstant())
+                    .isEqualTo(skipped.toInstant(ZoneOffset.UTC));
             assertThat(row.getTimestamp(2).toInstant()).isEqualTo(repeated.toInstant());
         } finally {
             TimeZone.setDefault(before);

@@ -35,6 +35,9 @@ class LauncherTest {
         source = Files.createFile(
                 Files.createDirectories(checkout.resolve("shell/src/main")).resolve("Main.java"));
         Files.copy(Path.of("../growler"), checkout.resolve("growler"), COPY_ATTRIBUTES);
+        Files.copy(
+                Path.of("src/main/sh/launch.sh"),
+                Files.createDirectory(checkout.resolve("shell/src/main/sh")).resolve("launch.sh"));
         Files.createSymbolicLink(folder.resolve("link"), Path.of("my checkout/growler"));
         install("mvn", "echo chatter; echo build >>builds; mkdir -p shell/target; : >shell/target/growler.jar");
         installJava("17.0.1");

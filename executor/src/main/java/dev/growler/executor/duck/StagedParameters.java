@@ -39,7 +39,9 @@ public final class StagedParameters {
                             ? date.atStartOfDay()
                             : value instanceof LocalDateTime local ? local : null;
             boolean unusual = time != null
-                    && (time.getYear() < 1 || time.getYear() > LAST_PLAIN_YEAR || time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0);
+                    && (time.getYear() < 1
+                            || time.getYear() > LAST_PLAIN_YEAR
+                            || time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0);
             return new Carrier(
                     value.getClass(),
                     value instanceof BigDecimal decimal ? Math.max(0, decimal.scale()) : 0,

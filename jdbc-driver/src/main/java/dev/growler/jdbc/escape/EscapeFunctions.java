@@ -27,7 +27,9 @@ public final class EscapeFunctions {
             Map.entry("insert/4", "(left(%1$s, (%2$s) - 1) || (%4$s) || substring(%1$s, (%2$s) + (%3$s)))"),
             Map.entry("length/1", "length(rtrim(%s, ' '))"),
             Map.entry("locate/2", "strpos(%2$s, %1$s)"),
-            Map.entry("locate/3", "(strpos(substring(%2$s, %3$s), %1$s) + sign(strpos(substring(%2$s, %3$s), %1$s)) * ((%3$s) - 1))"),
+            Map.entry(
+                    "locate/3",
+                    "(strpos(substring(%2$s, %3$s), %1$s) + sign(strpos(substring(%2$s, %3$s), %1$s)) * ((%3$s) - 1))"),
             Map.entry("octet_length/1", "strlen(%s)"),
             Map.entry("space/1", "repeat(' ', %s)"),
             Map.entry("curdate/0", "current_date"),
@@ -39,32 +41,50 @@ public final class EscapeFunctions {
             Map.entry("database/0", "current_database()"),
             Map.entry("user/0", "current_user"));
 
-    private static final Set<String> UNITS = Set.of("second", "minute", "hour", "day", "week", "month", "quarter", "year");
+    private static final Set<String> UNITS =
+            Set.of("second", "minute", "hour", "day", "week", "month", "quarter", "year");
     private static final Map<String, String> TYPES = Map.of(
-            "float", "DOUBLE", "bit", "BOOLEAN", "longvarchar", "VARCHAR", "wvarchar", "VARCHAR", "longvarbinary", "BLOB",
-            "numeric", "DECIMAL(38,10)", "decimal", "DECIMAL(38,10)");
+            "float",
+            "DOUBLE",
+            "bit",
+            "BOOLEAN",
+            "longvarchar",
+            "VARCHAR",
+            "wvarchar",
+            "VARCHAR",
+            "longvarbinary",
+            "BLOB",
+            "numeric",
+            "DECIMAL(38,10)",
+            "decimal",
+            "DECIMAL(38,10)");
 
     private EscapeFunctions() {}
 
     static String call(String name, List<String> arguments) {
         String key = Names.fold(name) + "/" + arguments.size();
         return switch (key) {
-            case "timestampadd/3" -> "((%s) + (%s) * INTERVAL 1 %s)".formatted(arguments.get(2), arguments.get(1), unit(arguments.get(0)));
-            case "timestampdiff/3" -> "date_sub('%s', %s, %s)".formatted(unit(arguments.get(0)), arguments.get(1), arguments.get(2));
+            case "timestampadd/3" ->
+                "((%s) + (%s) * INTERVAL 1 %s)".formatted(arguments.get(2), arguments.get(1), unit(arguments.get(0)));
+            case "timestampdiff/3" ->
+                "date_sub('%s', %s, %s)".formatted(unit(arguments.get(0)), arguments.get(1), arguments.get(2));
             case "convert/2" -> {
                 String type = Names.fold(arguments.get(1)).replaceFirst("^sql_", "");
                 yield "CAST(%s AS %s)".formatted(arguments.get(0), TYPES.getOrDefault(type, type));
             }
-            default -> TEMPLATES.containsKey(key)
-                    ? TEMPLATES.get(key).formatted(arguments.toArray())
-                    : name + "(" + String.join(", ", arguments) + ")";
+            default ->
+                TEMPLATES.containsKey(key)
+                        ? TEMPLATES.get(key).formatted(arguments.toArray())
+                        : name + "(" + String.join(", ", arguments) + ")";
         };
     }
 
     private static String unit(String written) {
         String unit = Names.fold(written).replaceFirst("^sql_tsi_", "");
         if (!UNITS.contains(unit)) {
-            throw new GrowlerException(SqlState.NOT_SUPPORTED, "The interval " + written + " is not supported: use SQL_TSI_SECOND or a longer one");
+            throw new GrowlerException(
+                    SqlState.NOT_SUPPORTED,
+                    "The interval " + written + " is not supported: use SQL_TSI_SECOND or a longer one");
         }
         return unit;
     }

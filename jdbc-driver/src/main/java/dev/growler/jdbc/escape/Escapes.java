@@ -12,8 +12,23 @@ import java.util.Map;
 
 /** Translates the escapes of a text. Everything else stays as it is, struct literals such as <code>{d: 1}</code> too. */
 public final class Escapes {
-    private static final Map<String, String> KEYWORDS =
-            Map.of("d", "DATE", "t", "TIME", "ts", "TIMESTAMP", "escape", "ESCAPE", "limit", "LIMIT", "call", "CALL", "oj", "", "fn", "");
+    private static final Map<String, String> KEYWORDS = Map.of(
+            "d",
+            "DATE",
+            "t",
+            "TIME",
+            "ts",
+            "TIMESTAMP",
+            "escape",
+            "ESCAPE",
+            "limit",
+            "LIMIT",
+            "call",
+            "CALL",
+            "oj",
+            "",
+            "fn",
+            "");
 
     private final String text;
     private final Tokens tokens;
@@ -32,7 +47,9 @@ public final class Escapes {
         int end = Lexer.tokens(new Span(sql, 0)).size();
         return end == 0
                 ? sql
-                : sql.substring(0, escapes.tokens.get(0).offset()) + escapes.range(0, end, false) + sql.substring(escapes.tokens.get(end - 1).end());
+                : sql.substring(0, escapes.tokens.get(0).offset())
+                        + escapes.range(0, end, false)
+                        + sql.substring(escapes.tokens.get(end - 1).end());
     }
 
     /** A function may move or repeat its arguments, so the parameters in them get numbers. */
@@ -71,7 +88,10 @@ public final class Escapes {
         }
         // What follows is a key of a struct or, after MAP, an expression before a colon.
         int end = tokens.after(index) - 1;
-        return end > index + 2 && tokens.are(end, "}") && !tokens.get(index + 2).text().startsWith(":") && (index == 0 || !tokens.are(index - 1, "MAP"));
+        return end > index + 2
+                && tokens.are(end, "}")
+                && !tokens.get(index + 2).text().startsWith(":")
+                && (index == 0 || !tokens.are(index - 1, "MAP"));
     }
 
     private String escape(int open, int close, boolean numbered) {

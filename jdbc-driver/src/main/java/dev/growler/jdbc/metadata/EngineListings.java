@@ -15,8 +15,24 @@ import java.util.stream.Collectors;
 public final class EngineListings {
     /** Those that a table's column can have. Of two with one JDBC type, the better match is first. */
     private static final List<String> TYPES = List.of(
-            "BOOLEAN", "INTEGER", "BIGINT", "FLOAT", "DOUBLE", "DECIMAL(38,38)", "VARCHAR", "BLOB", "DATE", "TIME", "TIMESTAMP",
-            "TIMESTAMP_NS", "TIMESTAMP WITH TIME ZONE", "UUID", "MAP", "VARIANT", "ARRAY", "STRUCT");
+            "BOOLEAN",
+            "INTEGER",
+            "BIGINT",
+            "FLOAT",
+            "DOUBLE",
+            "DECIMAL(38,38)",
+            "VARCHAR",
+            "BLOB",
+            "DATE",
+            "TIME",
+            "TIMESTAMP",
+            "TIMESTAMP_NS",
+            "TIMESTAMP WITH TIME ZONE",
+            "UUID",
+            "MAP",
+            "VARIANT",
+            "ARRAY",
+            "STRUCT");
 
     private EngineListings() {}
 
@@ -56,7 +72,11 @@ public final class EngineListings {
         for (Routine routine : routines) {
             row(listing, routine)
                     .set("REMARKS", routine.description().orElse(null))
-                    .set("FUNCTION_TYPE", routine.result().isPresent() ? DatabaseMetaData.functionNoTable : DatabaseMetaData.functionReturnsTable);
+                    .set(
+                            "FUNCTION_TYPE",
+                            routine.result().isPresent()
+                                    ? DatabaseMetaData.functionNoTable
+                                    : DatabaseMetaData.functionReturnsTable);
         }
         return listing;
     }

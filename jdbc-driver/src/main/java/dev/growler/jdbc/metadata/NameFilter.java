@@ -19,7 +19,8 @@ public final class NameFilter {
             return name -> true;
         }
         var regex = new StringBuilder();
-        int[] characters = Names.fold(pattern).replaceAll("(?<!\\\\)%+", "%").codePoints().toArray();
+        int[] characters =
+                Names.fold(pattern).replaceAll("(?<!\\\\)%+", "%").codePoints().toArray();
         for (int i = 0; i < characters.length; i++) {
             boolean escaped = characters[i] == '\\' && i + 1 < characters.length;
             int character = escaped ? characters[++i] : characters[i];

@@ -20,7 +20,10 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
 
     public static Listing catalogs(Directory directory) {
         var listing = new Listing(Layout.CATALOGS);
-        directory.schemas().stream().map(Directory.Schema::catalog).distinct().forEach(name -> listing.add().set("TABLE_CAT", name));
+        directory.schemas().stream()
+                .map(Directory.Schema::catalog)
+                .distinct()
+                .forEach(name -> listing.add().set("TABLE_CAT", name));
         return listing;
     }
 
@@ -32,18 +35,25 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
 
     public Listing schemas(Directory directory) {
         var listing = new Listing(Layout.SCHEMAS);
-        schemasOf(directory).forEach(found -> listing.add().set("TABLE_SCHEM", found.name()).set("TABLE_CATALOG", found.catalog()));
+        schemasOf(directory)
+                .forEach(found -> listing.add().set("TABLE_SCHEM", found.name()).set("TABLE_CATALOG", found.catalog()));
         return listing;
     }
 
     /** A comment costs a load, so only a table that is listed alone has its own. */
     public Listing tables(Directory directory, String @Nullable [] types) {
-        List<Directory.Table> tables = tablesOf(directory).filter(found -> types == null || isOneOf(found, types)).toList();
+        List<Directory.Table> tables = tablesOf(directory)
+                .filter(found -> types == null || isOneOf(found, types))
+                .toList();
         var listing = new Listing(Layout.TABLES);
         for (Directory.Table found : tables) {
             row(listing, found)
                     .set("TABLE_TYPE", found.isView() ? VIEW : TABLE)
-                    .set("REMARKS", tables.size() == 1 ? directory.details(found).comment().orElse(null) : null);
+                    .set(
+                            "REMARKS",
+                            tables.size() == 1
+                                    ? directory.details(found).comment().orElse(null)
+                                    : null);
         }
         return listing.sortedBy("TABLE_TYPE");
     }
@@ -66,7 +76,10 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
         tablesOf(directory).forEach(found -> {
             List<String> key = directory.details(found).primaryKey();
             for (int i = 0; i < key.size(); i++) {
-                row(listing, found).set("COLUMN_NAME", key.get(i)).set("KEY_SEQ", i + 1).set("PK_NAME", Directory.keyName(found));
+                row(listing, found)
+                        .set("COLUMN_NAME", key.get(i))
+                        .set("KEY_SEQ", i + 1)
+                        .set("PK_NAME", Directory.keyName(found));
             }
         });
         return listing.sortedBy("COLUMN_NAME");
@@ -107,6 +120,8 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
     }
 
     private Stream<Directory.Table> tablesOf(Directory directory) {
-        return schemasOf(directory).flatMap(found -> directory.tablesIn(found).stream()).filter(found -> table.test(found.name()));
+        return schemasOf(directory)
+                .flatMap(found -> directory.tablesIn(found).stream())
+                .filter(found -> table.test(found.name()));
     }
 }

@@ -77,5 +77,4 @@ public interface UnsupportedConnection extends Connection {
     default Struct createStruct(String typeName, Object[] attributes) throws SQLException {
         throw Unsupported.feature("Connection.createStruct");
     }
-
 }

@@ -35,5 +35,4 @@ public interface UnsupportedPreparedStatement extends PreparedStatement {
     default void setSQLXML(int position, SQLXML value) throws SQLException {
         throw Unsupported.feature("PreparedStatement.setSQLXML");
     }
-
 }

@@ -88,7 +88,9 @@ final class Relations {
             return List.of(path);
         }
         // DuckDB cannot search a nested schema, and JDBC tools quote its whole name as one.
-        return List.of(path, List.of(Scope.CATALOG, String.join(".", schema.subList(1, schema.size())), path.get(path.size() - 1)));
+        return List.of(
+                path,
+                List.of(Scope.CATALOG, String.join(".", schema.subList(1, schema.size())), path.get(path.size() - 1)));
     }
 
     private Relation add(List<List<String>> names, Contents contents) {

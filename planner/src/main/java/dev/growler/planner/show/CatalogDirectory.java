@@ -30,7 +30,8 @@ public final class CatalogDirectory implements Directory {
 
     public CatalogDirectory(CatalogView catalog) {
         this.catalog = catalog;
-        catalog.schemasBelow(Namespace.empty()).forEach(schema -> namespaces.put(new Schema(Scope.CATALOG, schema.toString()), schema));
+        catalog.schemasBelow(Namespace.empty())
+                .forEach(schema -> namespaces.put(new Schema(Scope.CATALOG, schema.toString()), schema));
     }
 
     @Override
@@ -66,10 +67,14 @@ public final class CatalogDirectory implements Directory {
         }
     }
 
-    private static Details details(org.apache.iceberg.Schema schema, Map<String, String> properties, Optional<String> query) {
+    private static Details details(
+            org.apache.iceberg.Schema schema, Map<String, String> properties, Optional<String> query) {
         return new Details(
                 schema.columns().stream().map(CatalogDirectory::column).toList(),
-                schema.identifierFieldIds().stream().sorted().map(schema::findColumnName).toList(),
+                schema.identifierFieldIds().stream()
+                        .sorted()
+                        .map(schema::findColumnName)
+                        .toList(),
                 Optional.ofNullable(properties.get(TableSettings.COMMENT)),
                 query);
     }
@@ -87,10 +92,15 @@ public final class CatalogDirectory implements Directory {
     private static String typeName(Type type) {
         return switch (type.typeId()) {
             case LIST -> typeName(type.asListType().elementType()) + "[]";
-            case MAP -> "MAP(%s, %s)".formatted(typeName(type.asMapType().keyType()), typeName(type.asMapType().valueType()));
-            case STRUCT -> type.asStructType().fields().stream()
-                    .map(field -> NameText.of(field.name()) + " " + typeName(field.type()))
-                    .collect(Collectors.joining(", ", "STRUCT(", ")"));
+            case MAP ->
+                "MAP(%s, %s)"
+                        .formatted(
+                                typeName(type.asMapType().keyType()),
+                                typeName(type.asMapType().valueType()));
+            case STRUCT ->
+                type.asStructType().fields().stream()
+                        .map(field -> NameText.of(field.name()) + " " + typeName(field.type()))
+                        .collect(Collectors.joining(", ", "STRUCT(", ")"));
             case GEOMETRY, GEOGRAPHY -> type.typeId().name();
             default -> DuckTypes.of(type).text();
         };

@@ -114,7 +114,10 @@ public final class DefinitionPlanner {
     }
 
     static String queryOf(ViewMetadata view) {
-        return ViewQueries.ownText(view).or(() -> ViewQueries.texts(view).findFirst()).map(SQLViewRepresentation::sql).orElse("");
+        return ViewQueries.ownText(view)
+                .or(() -> ViewQueries.texts(view).findFirst())
+                .map(SQLViewRepresentation::sql)
+                .orElse("");
     }
 
     private static Map<String, String> properties(TableMetadata table) {

@@ -26,7 +26,8 @@ public final class InformationSchema {
     /** Where the views are defined, as DuckDB's schema cannot be changed. */
     public static final List<String> SCHEMA = List.of(Scope.CATALOG, RowAddress.HIDDEN + "_information");
 
-    private static final Set<String> VIEWS = Set.of("schemata", "tables", "views", "columns", "table_constraints", "key_column_usage");
+    private static final Set<String> VIEWS =
+            Set.of("schemata", "tables", "views", "columns", "table_constraints", "key_column_usage");
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
     private static final Map<String, Integer> BITS = Map.of("INTEGER", 32, "BIGINT", 64, "FLOAT", 24, "DOUBLE", 53);
 
@@ -41,7 +42,7 @@ public final class InformationSchema {
         return VIEWS.contains(Names.fold(view));
     }
 
-    /** @param comments whether to load each table for its comment */
+    /** Defines a view in {@link #SCHEMA}. Comments cost a load of each table. */
     public static void define(String view, boolean comments, CatalogView catalog, Probe probe) {
         var schema = new InformationSchema(new CatalogDirectory(catalog));
         String name = Names.fold(view);
@@ -49,7 +50,9 @@ public final class InformationSchema {
         Sql own = Sql.name(List.of("system", "information_schema", name));
         Sql temporary = name.equals("schemata")
                 ? Sql.FALSE
-                : Sql.of("table_catalog = 'temp' AND table_name IN (SELECT unnest(CAST([?] AS VARCHAR[])))", Sql.list(probe.temporaryTables(), Sql::string));
+                : Sql.of(
+                        "table_catalog = 'temp' AND table_name IN (SELECT unnest(CAST([?] AS VARCHAR[])))",
+                        Sql.list(probe.temporaryTables(), Sql::string));
         List<String> path = Stream.concat(SCHEMA.stream(), Stream.of(name)).toList();
         // In a table of its own, the rows do not stand in the way of a plan that can be serialised.
         String table = RowAddress.HIDDEN + "_information_" + name;
@@ -62,7 +65,8 @@ public final class InformationSchema {
             return Sql.EMPTY;
         }
         ObjectNode types = JsonUtil.mapper().createObjectNode();
-        rows.forEach(row -> row.properties().forEach(field -> types.put(field.getKey(), field.getValue().isNumber() ? "INTEGER" : "VARCHAR")));
+        rows.forEach(row -> row.properties()
+                .forEach(field -> types.put(field.getKey(), field.getValue().isNumber() ? "INTEGER" : "VARCHAR")));
         return Sql.of(
                 " UNION ALL BY NAME SELECT unnest(from_json(?, ?), recursive := true)",
                 Sql.string(rows.toString()),
@@ -91,7 +95,9 @@ public final class InformationSchema {
                 .put("table_type", table.isView() ? "VIEW" : "BASE TABLE")
                 .put("is_insertable_into", table.isView() ? "NO" : "YES")
                 .put("is_typed", "NO")
-                .put("table_comment", comments ? directory.details(table).comment().orElse(null) : null);
+                .put(
+                        "table_comment",
+                        comments ? directory.details(table).comment().orElse(null) : null);
     }
 
     private void view(Directory.Table table) {
@@ -124,7 +130,9 @@ public final class InformationSchema {
     }
 
     private static void digits(ObjectNode row, int precision, int radix, int scale) {
-        row.put("numeric_precision", precision).put("numeric_precision_radix", radix).put("numeric_scale", scale);
+        row.put("numeric_precision", precision)
+                .put("numeric_precision_radix", radix)
+                .put("numeric_scale", scale);
     }
 
     private void key(Directory.Table table, boolean byColumn) {
@@ -137,7 +145,10 @@ public final class InformationSchema {
             if (byColumn) {
                 row.put("column_name", key.get(i)).put("ordinal_position", i + 1);
             } else {
-                row.put("constraint_type", "PRIMARY KEY").put("is_deferrable", "NO").put("initially_deferred", "NO").put("enforced", "NO");
+                row.put("constraint_type", "PRIMARY KEY")
+                        .put("is_deferrable", "NO")
+                        .put("initially_deferred", "NO")
+                        .put("enforced", "NO");
             }
         }
     }

@@ -64,15 +64,25 @@ final class SpecialTables {
     private void replaceInformationSchema(Span text) {
         String folded = Names.fold(text.text());
         var tokens = new Tokens(text);
-        if (!folded.contains("information_schema") || (StatementParser.isNative(text) && CommandPlanner.outlivesStatement(tokens))) {
+        if (!folded.contains("information_schema")
+                || (StatementParser.isNative(text) && CommandPlanner.outlivesStatement(tokens))) {
             return;
         }
         for (int i = 0; !tokens.endsAt(i); i++) {
             Token view = tokens.get(i + 2);
-            if (tokens.get(i).isName() && Names.match(tokens.get(i).value(), "information_schema") && tokens.are(i + 1, ".") && view.isName() && InformationSchema.has(view.value())) {
-                InformationSchema.define(view.value(), folded.contains("table_comment"), context.catalog(), context.probe());
+            if (tokens.get(i).isName()
+                    && Names.match(tokens.get(i).value(), "information_schema")
+                    && tokens.are(i + 1, ".")
+                    && view.isName()
+                    && InformationSchema.has(view.value())) {
+                InformationSchema.define(
+                        view.value(), folded.contains("table_comment"), context.catalog(), context.probe());
                 int first = i >= 2 && tokens.are(i - 1, ".") ? i - 2 : i;
-                context.text().replace(tokens.get(first).offset(), tokens.get(i).end(), Sql.of(" ?", Sql.name(InformationSchema.SCHEMA)));
+                context.text()
+                        .replace(
+                                tokens.get(first).offset(),
+                                tokens.get(i).end(),
+                                Sql.of(" ?", Sql.name(InformationSchema.SCHEMA)));
             }
         }
     }
