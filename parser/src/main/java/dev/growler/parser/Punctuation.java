@@ -21,6 +21,10 @@ final class Punctuation {
             if (token.kind() == Token.Kind.SYMBOL) {
                 track(token, open);
             }
+            if (!open.isEmpty() && isCopy(tokens, index)) {
+                // Only a statement of its own is kept from the warehouse's files, and passed over in a dry run.
+                throw Errors.notSupported("COPY inside a query", "make it a statement of its own", token.offset());
+            }
         }
         if (!open.isEmpty()) {
             throw Errors.syntax(open.element(), "this bracket is never closed");
@@ -31,6 +35,18 @@ final class Punctuation {
         if (!tokens.endsAt(index)) {
             throw Errors.syntax(tokens.get(index), "expected only one statement");
         }
+    }
+
+    /** DuckDB takes {@code COPY source TO} as the body of a WITH. A column may be called copy, too. */
+    private static boolean isCopy(Tokens tokens, int index) {
+        if (!tokens.are(index, "COPY") || tokens.are(index + 1, "SIMILAR") || tokens.are(index + 1, "NOT")) {
+            return false;
+        }
+        int next = tokens.after(index + 1);
+        while (tokens.are(next, ".")) {
+            next += 2;
+        }
+        return tokens.are(tokens.are(next, "(") ? tokens.after(next) : next, "TO");
     }
 
     private static void track(Token symbol, Deque<Token> open) {
