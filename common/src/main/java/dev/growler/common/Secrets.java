@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
 public final class Secrets {
     private static final String WORDS =
             "password|passwd|secret|credential|(?:account|access|api|private|shared|sse)[-_.]?key|connection-string|authorization|token(?![-_.]?(?:refresh|exchange|expires))";
-    private static final Pattern KEY = Pattern.compile(WORDS, Pattern.CASE_INSENSITIVE);
+    private static final String WORD = "(?<![a-z])(?:" + WORDS + ")s?(?![a-z])";
+    private static final Pattern KEY = Pattern.compile(WORD, Pattern.CASE_INSENSITIVE);
 
     /** The user of a URL is followed by a password up to the last {@code @}, which may hold others. */
     private static final Pattern URL_PASSWORD = Pattern.compile("://[^\\s:/@']*+:([^\\s']*)@");
@@ -14,7 +15,7 @@ public final class Secrets {
     private static final Pattern URL_PARAMETER = Pattern.compile(
             "[?&][\\w.-]{0,80}(?:" + WORDS + "|sig)[\\w.-]{0,80}=([^&\\s']+)", Pattern.CASE_INSENSITIVE);
     private static final Pattern SQL_OPTION = Pattern.compile(
-            "(?:" + WORDS + ")[\\w.-]{0,80}(?:['\"]?\\s*(?:=>|:=|=|:|\\bTO\\b)\\s*|\\s+)E?'((?:[^']++|'')*+)",
+            WORD + "[\\w.-]{0,80}(?:['\"]?\\s*(?:=>|:=|=|:|\\bTO\\b)\\s*|\\s+)E?'((?:[^']++|'')*+)",
             Pattern.CASE_INSENSITIVE);
 
     private Secrets() {}

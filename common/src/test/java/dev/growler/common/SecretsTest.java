@@ -15,6 +15,7 @@ class SecretsTest {
             CREATE SECRET (KEY_ID 'a', SECRET 'abc')                  | CREATE SECRET (KEY_ID 'a', SECRET '***')
             SET http_proxy_password TO 'unfinished                    | SET http_proxy_password TO '**********
             SELECT 'a token', 'http://host:80/a' WHERE key = 'b'      | SELECT 'a token', 'http://host:80/a' WHERE key = 'b'
+            UPDATE t SET secretary = 'Ann'                            | UPDATE t SET secretary = 'Ann'
             """)
     void masksCredentialsAndNothingElse(String sql, String masked) {
         assertThat(Secrets.mask(sql)).isEqualTo(masked);

@@ -23,8 +23,8 @@ record DotCommand(List<String> names, String parameter, String description, Acti
     }
 
     /** What people type first, without a dot or a semicolon. */
-    private static final Map<String, String> BARE =
-            Map.of("help", ".help", "exit", ".exit", "quit", ".quit", "\\q", ".quit", "\\?", ".help");
+    private static final Map<String, String> BARE = Map.of(
+            "help", ".help", "exit", ".exit", "quit", ".quit", "\\q", ".quit", "\\?", ".help", "\\dt", ".tables");
 
     private static final List<DotCommand> ALL = List.of(
             new DotCommand(List.of(".help"), "", "Show this list", (shell, none) -> shell.say(help())),

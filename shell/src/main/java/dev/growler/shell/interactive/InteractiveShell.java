@@ -54,7 +54,7 @@ public final class InteractiveShell {
                 .highlighter(new SqlHighlighter())
                 .completer(new EntryCompleter(new SqlCompleter(lookup)))
                 .completionMatcher(new PrefixMatcher())
-                .history(new MaskedHistory())
+                .history(new PrivateHistory())
                 .option(LineReader.Option.CASE_INSENSITIVE, true)
                 .option(LineReader.Option.AUTO_GROUP, false)
                 .option(LineReader.Option.GROUP, false)

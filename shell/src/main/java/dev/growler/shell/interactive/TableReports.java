@@ -110,8 +110,10 @@ record TableReports(InteractiveShell shell, Lookup lookup) {
     }
 
     private Lookup.Table find(String written) throws SQLException {
-        List<String> name = Lookup.nameAt(new Tokens(new Span(written, 0)), 0);
-        Optional<Lookup.Table> table = name.isEmpty() ? Optional.empty() : lookup.table(name);
+        var tokens = new Tokens(new Span(written, 0));
+        List<String> dotted = Lookup.nameAt(tokens, 0);
+        List<String> name = tokens.end() == 2 * dotted.size() - 1 ? dotted : List.of(written);
+        Optional<Lookup.Table> table = lookup.table(name);
         if (table.isEmpty()) {
             List<String> known =
                     lookup.tables(List.of()).stream().map(Lookup.Table::name).toList();

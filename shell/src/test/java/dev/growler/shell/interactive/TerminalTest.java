@@ -126,7 +126,9 @@ class TerminalTest {
     @Test
     void keepsNoPasswordInItsHistory() throws Exception {
         enter("SELECT length('mysql://ann:hunter2@db/x');");
-        assertThat(folder.resolve("history")).content().contains("ann:*******@db");
+        assertThat(enter(UP)).contains("hunter2");
+        enter("SELECT 1;");
+        assertThat(folder.resolve("history")).content().contains("SELECT 1").doesNotContain("mysql");
     }
 
     /** Gives what appeared, without the terminal's control sequences. */
