@@ -8,15 +8,16 @@ import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckErrors;
 import dev.growler.executor.duck.Limits;
+import dev.growler.executor.duck.ParameterValues;
 import dev.growler.executor.duck.StagedParameters;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.result.Rows;
 import dev.growler.parser.ast.Insert;
-import dev.growler.parser.ast.Native;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.Planner;
+import dev.growler.planner.change.Batches;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.Binding;
 import dev.growler.planner.statement.PlanContext;
@@ -75,13 +76,14 @@ final class Attempt {
 
     /** Runs an INSERT for many entries of a batch at once, if they do not depend on one another. */
     Result runAll(Insert insert, Span text, List<List<@Nullable Object>> entries) {
-        List<Binding> bindings = StagedParameters.of(entries, workspace);
+        List<Binding> bindings = Batches.takesColumns(insert)
+                ? StagedParameters.of(entries, workspace)
+                : entries.stream().map(ParameterValues::bind).toList();
         Plan.Append plan;
         try {
             plan = (Plan.Append) plan(insert, text, bindings);
-            probe.check(probe.open(plan.rows()));
         } catch (GrowlerException e) {
-            // A constant can stand where a column cannot.
+            // It reads its own table, or else the first entry alone will tell what is wrong.
             throw FINAL.contains(e.state()) ? e : new ShortcutFailed();
         }
         return finish(run(plan));
@@ -96,9 +98,6 @@ final class Attempt {
 
     private Plan plan(Statement statement, Span text, List<Binding> parameters) {
         session.confinement().check(statement, text);
-        if (statement instanceof Native && setsLimit(new Tokens(text))) {
-            session.leaveBudget();
-        }
         return Planner.plan(statement, PlanContext.of(edits, session.settings(), probe, text, parameters));
     }
 
@@ -178,7 +177,14 @@ final class Attempt {
 
     private Result command(Plan.Command command) {
         try {
-            return start(probe.open(command.read()), false);
+            Sql sql = probe.open(command.read());
+            Result result = start(sql, false);
+            if (setsLimit(new Tokens(new Span(sql.text(), 0)))) {
+                // Leaving undoes every limit, so this one is set again now that it is known to be good.
+                session.leaveBudget();
+                workspace.duck().run(sql);
+            }
+            return result;
         } finally {
             session.duckState().invalidate();
         }

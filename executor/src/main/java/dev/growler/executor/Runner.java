@@ -7,7 +7,7 @@ import dev.growler.executor.duck.Workspace;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
-import dev.growler.planner.change.InsertPlanner;
+import dev.growler.planner.change.Batches;
 import dev.growler.planner.statement.Binding;
 import java.util.Arrays;
 import java.util.List;
@@ -47,7 +47,7 @@ final class Runner {
         return retry(shortcuts -> transactions.run(
                 edits -> {
                     var counts = new long[entries.size()];
-                    if (shortcuts && InsertPlanner.takesManyBindings(insert, text)) {
+                    if (shortcuts && Batches.canRepeatRows(insert, text)) {
                         Arrays.fill(
                                 counts,
                                 rows(attempt(edits, true, attempt -> attempt.runAll(insert, text, entries)))

@@ -67,18 +67,16 @@ final class SessionState implements AutoCloseable {
         return confinement;
     }
 
-    /** It first finds out about temporary tables, so that a connection without any does not count as holding some. */
     <T> T withinBudget(Supplier<T> statement) {
-        duckState.temporaryTables();
         working = true;
         try {
-            return share.use(statement, () -> hasWorkspace || duckState.mayHoldRows());
+            return share.use(statement, () -> hasWorkspace || duckState.holdsRows());
         } finally {
             working = false;
         }
     }
 
-    /** Comes before a statement with which the user sets limits of their own. */
+    /** For a user who sets limits of their own. */
     void leaveBudget() {
         share.leave();
     }
@@ -111,7 +109,7 @@ final class SessionState implements AutoCloseable {
 
     private void endWorkspace() {
         hasWorkspace = false;
-        if (!working && !duckState.mayHoldRows()) {
+        if (!working && !duckState.holdsRows()) {
             share.release();
         }
     }

@@ -74,12 +74,12 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
 
     @Override
     public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
-        throw Unsupported.feature("Connection.prepareStatement with key columns");
+        return prepareStatement(sql);
     }
 
     @Override
     public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
-        throw Unsupported.feature("Connection.prepareStatement with key columns");
+        return prepareStatement(sql);
     }
 
     @Override

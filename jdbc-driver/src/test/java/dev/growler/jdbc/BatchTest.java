@@ -127,10 +127,13 @@ class BatchTest extends Connected {
     }
 
     @Test
-    void textCanStandWhereOnlyAConstantDoes() throws SQLException {
-        statement.execute("CREATE TABLE t (id INT)");
-        assertThat(run("INSERT INTO t VALUES (greatest(?, 2))", "1", "3")).containsExactly(1, 1);
-        assertThat(column("FROM t ORDER BY id")).containsExactly("2", "3");
+    void anExpressionIsWorkedOutForEachEntry() throws SQLException {
+        statement.execute("CREATE TABLE t (a VARCHAR, b BIGINT, c UUID)");
+        assertThat(run("INSERT INTO t VALUES (coalesce($1, '007'), (SELECT count($1)), (SELECT uuid()))", 5, null))
+                .containsExactly(1, 1);
+        assertThat(column("SELECT concat_ws(' ', list(a ORDER BY a), list(b ORDER BY a), count(DISTINCT c)) FROM t"))
+                .containsExactly("007 5 0 1 2");
+        assertThat(column("SELECT count(*) FROM \"t$snapshots\"")).containsExactly("1");
     }
 
     @ParameterizedTest

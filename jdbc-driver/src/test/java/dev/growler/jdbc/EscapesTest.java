@@ -27,7 +27,7 @@ class EscapesTest extends Connected {
             CURTIME() = now()::TIMESTAMP::TIME; DAYNAME(ts) = 'Sunday'; DAYOFMONTH(ts) = 1; DAYOFWEEK(ts) = 1; DAYOFYEAR(ts) = 32
             EXTRACT(YEAR FROM ts) = 2026; HOUR(ts) = 10; MINUTE(ts) = 20; MONTH(ts) = 2; MONTHNAME(ts) = 'February'; NOW() = now()
             QUARTER(ts) = 1; SECOND(ts) = 30; TIMESTAMPADD(SQL_TSI_QUARTER, 1 + 1, ts) = '2026-08-01 10:20:30'
-            TIMESTAMPDIFF(SQL_TSI_DAY, ts, {ts '2026-02-03 00:00:00'}) = 1; WEEK(ts) = 5; YEAR(ts) = 2026
+            TIMESTAMPDIFF(SQL_TSI_DAY, ts, {ts '2026-02-03 00:00:00'}) = 1; WEEK(ts) = 6; YEAR(ts) = 2026
             DATABASE() = 'lake'; IFNULL(NULL, 1) = 1; USER() IS NOT NULL; CONVERT('0.1', SQL_FLOAT) = 0.1::DOUBLE""";
 
     @Test

@@ -1,6 +1,7 @@
 package dev.growler.tests.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.tests.Warehouse;
 import java.nio.file.Path;
@@ -31,7 +32,10 @@ class BudgetTest {
                 assertThat(stranger.value(LIMIT)).isEqualTo("2.0 GiB");
             }
             assertThat(one.value(LIMIT)).isEqualTo("1.0 GiB");
+            other.run("SET TimeZone = 'UTC'");
+            assertThat(one.value(LIMIT)).isEqualTo("1.0 GiB");
             other.run("CREATE TEMP TABLE kept AS SELECT 1");
+            assertThatThrownBy(() -> other.run("SET memory_limit = 'nonsense'")).isInstanceOf(SQLException.class);
             assertThat(one.value(LIMIT)).isEqualTo("512.0 MiB");
             other.run("SET memory_limit = '3GiB'");
             assertThat(List.of(one.value(LIMIT), other.value(LIMIT))).containsExactly("1.0 GiB", "3.0 GiB");

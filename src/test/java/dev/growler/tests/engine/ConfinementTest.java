@@ -39,6 +39,7 @@ class ConfinementTest {
                     """.replace("ROOT", root.toString()));
         }
         confined = new Warehouse(folder, Map.of("external_access", "false"));
+        confined.run("CREATE TEMP TABLE scratch (id VARCHAR)");
     }
 
     @AfterAll
@@ -88,6 +89,11 @@ class ConfinementTest {
                 "SET external_access = true",
                 "RESET allowed_directories",
                 "SET memory_limit = '1TB'",
+                "SELECT x.* FROM VALUES (1) v, 'FILE' x",
+                "SELECT x.* FROM (SELECT 1) set, histogram('FILE', id) x",
+                "FROM (DESC 'FILE')",
+                "CREATE TEMP TABLE c AS SELECT x.* FROM (SELECT 1) set, 'FILE' x",
+                "MERGE INTO scratch USING 'FILE' s ON false WHEN NOT MATCHED THEN INSERT VALUES (s.id)",
                 "FROM peek"
             })
     void refuses(String statement) throws IOException {
@@ -116,6 +122,8 @@ class ConfinementTest {
         confined.run("""
                 SET TimeZone = 'Asia/Tokyo'; SET VARIABLE n = 5;
                 CREATE SCHEMA s;
+                CREATE TABLE s.json AS SELECT 'a.csv' IS DISTINCT FROM 'b.csv' AND 'x' GLOB ('x*') AS works;
+                ASSERT (FROM s.json);
                 CREATE TABLE s.fresh PARTITIONED BY (bucket(2, id)) AS SELECT range AS id, 'a.csv' AS name FROM range($n);
                 CREATE TEMP TABLE source AS SELECT 1 AS id, 'b' AS name;
                 MERGE INTO s.fresh f USING source ON f.id = source.id WHEN MATCHED THEN UPDATE SET *;

@@ -61,7 +61,7 @@ public final class Confinement {
     /** Shuts DuckDB into these folders and its own scratch folder. Nothing undoes that. */
     public static Confinement to(Collection<Path> folders, Duck duck) {
         duck.confine(folders);
-        return new Confinement(Optional.of(FileMentions.of(duck)));
+        return new Confinement(Optional.of(new FileMentions(duck)));
     }
 
     public void check(Statement statement, Span text) {
@@ -89,11 +89,8 @@ public final class Confinement {
 
     /** For SQL that holds text of the user's, from wherever that came. */
     public void check(Sql query) {
-        mentions.flatMap(known -> known.firstIn(query)).ifPresent(mention -> {
-            GrowlerException refusal = refusal(mention.what());
-            throw query.culprit(mention.offset())
-                    .map(place -> refusal.at(place.offset()))
-                    .orElse(refusal);
+        mentions.flatMap(known -> known.firstIn(query)).ifPresent(what -> {
+            throw refusal(what);
         });
     }
 
@@ -113,7 +110,7 @@ public final class Confinement {
         String subject = tokens.get(name).value();
         String word = subject.toUpperCase(Locale.ROOT);
         switch (tokens.keyword(0)) {
-            case "COPY" -> throw refusal("COPY TO").at(tokens.get(0).offset());
+            case "COPY" -> throw refusal("COPY of a file").at(tokens.get(0).offset());
             case "SET", "RESET", "PRAGMA" -> {
                 if (!SETTINGS.contains(word) && !(tokens.are(0, "PRAGMA") && PRAGMAS.contains(word))) {
                     throw refusal(tokens.keyword(0) + " " + subject)

@@ -17,6 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Budget {
     private static final long LEAST_SHARE = 256L << 20;
+
+    /** So that one long statement does not hold up every other. */
+    private static final int LEAST_SLOTS = 2;
+
     private static final long PATIENCE_MILLIS = 50;
     private static final Map<Limits, Budget> ALL = new HashMap<>();
 
@@ -87,7 +91,7 @@ final class Budget {
     private synchronized void add(Share member, Duck duck) {
         if (amounts == null && !members.isEmpty()) {
             amounts = Limits.amountsIn(duck);
-            slots = (int) Math.max(1, amounts.bytes() / LEAST_SHARE);
+            slots = (int) Math.max(LEAST_SLOTS, amounts.bytes() / LEAST_SHARE);
         }
         members.add(member);
     }

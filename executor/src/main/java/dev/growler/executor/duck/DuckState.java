@@ -1,5 +1,6 @@
 package dev.growler.executor.duck;
 
+import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.planner.plan.RowAddress;
 import java.time.ZoneId;
@@ -44,9 +45,13 @@ public final class DuckState {
         return touched;
     }
 
-    /** Whether there may be temporary tables. It asks nothing of DuckDB. */
-    public boolean mayHoldRows() {
-        return temporaryTables == null || !temporaryTables.isEmpty();
+    /** Whether there are temporary tables. It is asked between statements, and never fails. */
+    public boolean holdsRows() {
+        try {
+            return !duck.uncancellable(this::temporaryTables).isEmpty();
+        } catch (GrowlerException e) {
+            return true;
+        }
     }
 
     public List<String> temporaryTables() {

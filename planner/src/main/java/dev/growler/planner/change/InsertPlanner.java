@@ -4,11 +4,9 @@ import dev.growler.catalog.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import dev.growler.parser.TableReferences;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Query;
-import dev.growler.parser.lexer.Span;
 import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
@@ -57,14 +55,6 @@ public final class InsertPlanner {
         }
         var append = new Plan.Append(List.of(), table.id(), Layout.of(table.metadata()), rows);
         return removal.<Plan>map(old -> new Plan.Overwrite(append, old)).orElse(append);
-    }
-
-    /** Whether all its parameters lie in a list of rows to append, so that a batch can be planned as one. */
-    public static boolean takesManyBindings(Insert insert, Span text) {
-        return insert.mode() instanceof Insert.Append
-                && insert.source() instanceof Insert.Values
-                && insert.with().isEmpty()
-                && TableReferences.find(text).isEmpty();
     }
 
     /** The rows of a query as the rows of a new table, column by column. */

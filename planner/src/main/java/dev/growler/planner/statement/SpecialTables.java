@@ -6,6 +6,7 @@ import dev.growler.catalog.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.TableReferences;
 import dev.growler.parser.ast.Argument;
@@ -24,6 +25,7 @@ import dev.growler.planner.read.Mentions;
 import dev.growler.planner.read.Relation;
 import dev.growler.planner.show.InformationSchema;
 import java.util.List;
+import java.util.Set;
 import org.apache.iceberg.Snapshot;
 
 /** Replaces time travel, {@code table_changes} and {@code iceberg_scan}, which DuckDB cannot bind, by hidden views. */
@@ -60,12 +62,10 @@ final class SpecialTables {
         }
     }
 
-    /** A temporary view or a macro would outlive our views, and so keeps DuckDB's own. */
     private void replaceInformationSchema(Span text) {
         String folded = Names.fold(text.text());
         var tokens = new Tokens(text);
-        if (!folded.contains("information_schema")
-                || (StatementParser.isNative(text) && CommandPlanner.outlivesStatement(tokens))) {
+        if (!folded.contains("information_schema")) {
             return;
         }
         for (int i = 0; !tokens.endsAt(i); i++) {
@@ -75,15 +75,29 @@ final class SpecialTables {
                     && tokens.are(i + 1, ".")
                     && view.isName()
                     && InformationSchema.has(view.value())) {
+                int first = i >= 2 && tokens.are(i - 1, ".") ? i - 2 : i;
+                checkInformation(tokens, first, i, text);
                 InformationSchema.define(
                         view.value(), folded.contains("table_comment"), context.catalog(), context.probe());
-                int first = i >= 2 && tokens.are(i - 1, ".") ? i - 2 : i;
                 context.text()
                         .replace(
                                 tokens.get(first).offset(),
                                 tokens.get(i).end(),
                                 Sql.of(" ?", Sql.name(InformationSchema.SCHEMA)));
             }
+        }
+    }
+
+    private static void checkInformation(Tokens tokens, int first, int schema, Span text) {
+        Token catalog = tokens.get(first);
+        if (first < schema && !Set.of(Scope.CATALOG, "system", "temp").contains(Names.fold(catalog.value()))) {
+            throw new GrowlerException(SqlState.UNKNOWN_OBJECT, "There is no catalog " + catalog.value())
+                    .at(catalog.offset());
+        } else if (StatementParser.isNative(text) && CommandPlanner.outlivesStatement(tokens)) {
+            throw new GrowlerException(
+                            SqlState.NOT_SUPPORTED,
+                            "A temporary view or a macro cannot read information_schema. Use CREATE VIEW")
+                    .at(catalog.offset());
         }
     }
 
