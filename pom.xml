@@ -24,6 +24,7 @@
     <module>planner</module>
     <module>executor</module>
     <module>jdbc-driver</module>
+    <module>addons</module>
     <module>shell</module>
     <module>src/test</module>
   </modules>
@@ -34,6 +35,7 @@
     <!-- -Dassembly.skipAssembly leaves out growler-jdbc.jar, the archive, and their tests. -->
     <assembly.skipAssembly>false</assembly.skipAssembly>
 
+    <aws.version>2.59.7</aws.version>
     <calcite.version>1.42.0</calcite.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <hadoop.version>3.4.3</hadoop.version>
@@ -226,6 +228,7 @@
             <skipITs>${assembly.skipAssembly}</skipITs>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <NO_GCE_CHECK>true</NO_GCE_CHECK>
             </environmentVariables>
           </configuration>
           <executions>
@@ -244,6 +247,7 @@
           <configuration>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <NO_GCE_CHECK>true</NO_GCE_CHECK>
             </environmentVariables>
           </configuration>
         </plugin>
@@ -332,10 +336,11 @@
         </plugins>
       </build>
     </profile>
-    <!-- Tests against PyIceberg and Spark. See docs/interoperability.md. -->
+    <!-- Tests against PyIceberg, Spark and real servers. See docs/interoperability.md and docs/catalogs.md. -->
     <profile>
       <id>peers</id>
       <modules>
+        <module>src/test/hive</module>
         <module>src/test/spark</module>
       </modules>
     </profile>

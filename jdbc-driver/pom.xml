@@ -41,12 +41,6 @@
       <version>17.6.3</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-      <version>7.1.0</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

@@ -37,6 +37,28 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Only so that they are built first: the archive holds their folders. -->
+    <dependency>
+      <groupId>dev.growler</groupId>
+      <artifactId>growler-azure</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.growler</groupId>
+      <artifactId>growler-gcs</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.growler</groupId>
+      <artifactId>growler-hive</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <!-- Leaves what ./growler runs: target/growler.jar, and its libraries in target/lib. -->

@@ -24,6 +24,13 @@
       </includes>
       <fileMode>0755</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>../addons/target</directory>
+      <outputDirectory>addons</outputDirectory>
+      <includes>
+        <include>*/*.jar</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <files>
     <file>

@@ -10,5 +10,5 @@ if defined JAVA_HOME set "JAVA=%JAVA_HOME%\bin\java"
 rem Results are written in UTF-8.
 chcp 65001 >nul
 rem The property does what --sun-misc-unsafe-memory-access does, and older Java ignores it.
-"%JAVA%" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-UsePerfData -Dsun.misc.unsafe.memory.access=allow %GROWLER_JAVA_OPTS% -jar "%~dp0..\libexec\growler.jar" %*
+"%JAVA%" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-UsePerfData -Dsun.misc.unsafe.memory.access=allow "-Dgrowler.addons=%~dp0..\addons" %GROWLER_JAVA_OPTS% -jar "%~dp0..\libexec\growler.jar" %*
 exit /b %ERRORLEVEL%

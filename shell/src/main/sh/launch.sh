@@ -1,4 +1,4 @@
-# What the launchers of a checkout and of the archive share. They set $jar, and call choose_archive.
+# What the launchers of a checkout and of the archive share. They set $jar and $addons, and call choose_archive.
 
 fail() {
     printf 'growler: %s\n' "$1" >&2
@@ -56,7 +56,7 @@ launch() {
 
     # The user's options come last, so that they win. They are split at spaces, and are not patterns.
     set -f
-    set -- ${GROWLER_JAVA_OPTS:-} -jar "$jar" "$@"
+    set -- -Dgrowler.addons="$addons" ${GROWLER_JAVA_OPTS:-} -jar "$jar" "$@"
     [ ! -s "$archive" ] || set -- -XX:SharedArchiveFile="$archive" "$@"
     exec "$java" $java_options $terminal "$@"
 }

@@ -46,6 +46,10 @@ public final class Warehouse implements AutoCloseable {
 
     /** Each row's values, with a space between them. */
     public List<String> rows(String query) throws SQLException {
+        return rows(connection, query);
+    }
+
+    public static List<String> rows(Connection connection, String query) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet results = statement.executeQuery(query)) {
             var rows = new ArrayList<String>();

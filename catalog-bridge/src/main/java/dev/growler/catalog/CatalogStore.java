@@ -1,19 +1,27 @@
 package dev.growler.catalog;
 
+import dev.growler.catalog.storage.Placement;
 import dev.growler.catalog.storage.Relocation;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.view.ViewOperations;
 
 /** A kind of catalog, reduced to what transactions need of it. Names are exact. One connection uses one instance. */
 public interface CatalogStore extends AutoCloseable {
+    /** The location of a table or a view until the catalog has chosen one. */
+    String UNPLACED = "unplaced:/table";
+
     /** Where each table's metadata was at one moment, as far as the catalog can tell that. */
     record Moment(Map<TableIdentifier, String> tables) {
         Optional<String> metadataLocation(TableIdentifier table) {
@@ -30,34 +38,83 @@ public interface CatalogStore extends AutoCloseable {
     /** The files and folders that hold the catalog and its tables. */
     List<String> storedLocations();
 
-    /** The location below which new tables go, if the catalog does not choose each one's itself. */
-    Optional<String> warehouse();
+    Placement placement();
+
+    /** The schema that is made by its first table. */
+    default Namespace main() {
+        return CatalogView.MAIN;
+    }
 
     List<Namespace> schemasIn(Namespace parent);
 
     List<TableIdentifier> tablesIn(Namespace schema);
 
-    /** Iceberg's handle on the table, whose metadata is null if there is none. */
+    /** Iceberg's handle on the table. If there is none, its metadata is null, or this fails. */
     TableOperations operations(TableIdentifier table);
+
+    default boolean hasViews() {
+        return true;
+    }
 
     List<TableIdentifier> viewsIn(Namespace schema);
 
     /** Likewise for a view. Asking for one to write may have to prepare the catalog for views. */
     ViewOperations viewOperations(TableIdentifier view);
 
-    String newTableLocation(TableIdentifier table);
+    /** Empty if it is for the catalog to choose, or if nothing says. */
+    Optional<String> newTableLocation(TableIdentifier table);
+
+    /** A new table's metadata as the catalog will have it. Nothing is created yet. */
+    default TableMetadata stage(TableIdentifier table, TableMetadata wanted) {
+        if (wanted.location().equals(UNPLACED)) {
+            throw new GrowlerException(
+                    SqlState.INVALID_ARGUMENT,
+                    "The catalog has no place for table " + table + ". Set the property warehouse, or give a LOCATION");
+        }
+        return wanted;
+    }
+
+    /** Gives the storage of a table that is to be created: one that was staged, or else is to be registered. */
+    default FileIO admit(TableIdentifier table, TableMetadata metadata) {
+        return io();
+    }
+
+    default void create(TableIdentifier table, TableMetadata metadata) {
+        TableOperations operations = operations(table);
+        List<TableMetadata.MetadataLogEntry> earlier = metadata.previousFiles();
+        if (metadata.metadataFileLocation() == null && !earlier.isEmpty()) {
+            // It was adopted and changed. Its files must count on, as readers without a catalog take the highest.
+            operations.commit(
+                    null, LooseTables.read(io(), earlier.get(earlier.size() - 1).file()));
+            operations.commit(operations.current(), metadata);
+        } else {
+            operations.commit(null, metadata);
+        }
+    }
+
+    /** Takes several only if it commits {@link Atomicity#TABLE_CHANGES}. A {@link CommitFailedException} means that none was made. */
+    default void swap(List<Swap> swaps) {
+        swaps.forEach(Swap::commit);
+    }
 
     /** The storage of tables that do not exist yet. */
     FileIO io();
 
-    /** Whether {@link #atomically} can take changes to more than one table. */
-    boolean commitsTablesTogether();
+    Atomicity atomicity();
 
     /**
-     * Runs changes so that all of them take effect or none. Only a {@link CommitStateUnknownException} leaves doubt,
-     * and even then the outcome must be settled by the time that it is thrown.
+     * Runs changes that are within its {@link #atomicity}, so that all of them take effect or none. Only a
+     * {@link CommitStateUnknownException} leaves doubt.
      */
     void atomically(Runnable changes);
+
+    /** Waits until no commit of this connection can still arrive. False if there is no telling. */
+    boolean awaitCommits();
+
+    /** Whether it deletes a purged table's files, which are then not ours to touch. */
+    default boolean purgesItself() {
+        return false;
+    }
 
     /** Only a catalog that lies in a folder can be moved. */
     default Optional<Relocation> move() {
@@ -75,7 +132,7 @@ public interface CatalogStore extends AutoCloseable {
 
     void renameTable(TableIdentifier from, TableIdentifier to);
 
-    void dropTable(TableIdentifier table);
+    void dropTable(TableIdentifier table, boolean purge);
 
     void dropView(TableIdentifier view);
 

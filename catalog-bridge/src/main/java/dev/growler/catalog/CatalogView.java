@@ -6,8 +6,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.view.ViewMetadata;
 
 /** What a statement may know of the catalog. Lookups match names in any case, and return them as they are stored. */
@@ -26,8 +28,32 @@ public interface CatalogView {
 
     ViewMetadata loadView(TableIdentifier view);
 
-    /** Where a new table of this name would lie. */
+    /** Where a new table of this name would lie, or {@link CatalogStore#UNPLACED}. */
     String newTableLocation(TableIdentifier table);
+
+    /** A new table's metadata as the catalog will have it. Nothing is created yet. */
+    TableMetadata stage(TableIdentifier table, TableMetadata wanted);
+
+    /** Whether the catalog deletes the files of this table when it is purged. */
+    boolean purgesItself(TableIdentifier table);
+
+    /** The names of the attached catalogs. Each is listed as a schema, with its own schemas in it. */
+    List<String> attached();
+
+    /** Registers a table that lies in storage under this name, if the connection is set to do so. */
+    default boolean adopt(TableIdentifier table) {
+        return false;
+    }
+
+    /** The schema that stands for the catalog in which this one lies. For the first catalog it is empty. */
+    default Namespace rootOf(Namespace schema) {
+        return !schema.isEmpty() && attached().contains(schema.level(0))
+                ? Namespace.of(schema.level(0))
+                : Namespace.empty();
+    }
+
+    /** The storage for files that belong to no table. */
+    FileIO io();
 
     /** The files and folders that hold the catalog and its tables. */
     List<String> storedLocations();

@@ -20,6 +20,9 @@ enum CommitOutcome {
     /** A metadata file is this commit's if the journal saw it written. */
     static CommitOutcome lookUp(Draft draft, CatalogStore store, FileJournal journal) {
         try {
+            if (!store.awaitCommits()) {
+                return UNKNOWN;
+            }
             return Stream.concat(
                             draft.tables().entrySet().stream()
                                     .filter(table -> table.getValue().isChanged())

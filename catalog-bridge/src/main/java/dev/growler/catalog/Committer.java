@@ -1,14 +1,19 @@
 package dev.growler.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.TableChange;
 import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.common.Backoff;
+import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,6 +24,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -33,22 +39,30 @@ import org.jspecify.annotations.Nullable;
  */
 final class Committer {
     private final CatalogStore store;
+    private final Cancellation cancellation;
     private final Map<TableIdentifier, TableMetadata> written = new HashMap<>();
 
-    Committer(CatalogStore store) {
+    Committer(CatalogStore store, Cancellation cancellation) {
         this.store = store;
+        this.cancellation = cancellation;
     }
 
     Map<TableIdentifier, Receipt> commit(Draft draft) {
         draft.unmoved().forEach(this::checkUnchanged);
+        var changed = new LinkedHashMap<TableIdentifier, StagedTable>();
         draft.tables().forEach((id, table) -> {
             if (table.stored() != null && !table.changes().isEmpty()) {
-                written.put(id, update(table.stored(), table));
+                changed.put(id, table);
             } else if (table.stored() != null) {
                 // It is only renamed, and must still be the same table.
                 latest(table.stored());
             }
         });
+        if (store.atomicity() == Atomicity.TABLE_CHANGES && !changed.isEmpty()) {
+            update(changed);
+        } else {
+            changed.forEach((id, table) -> update(Map.of(id, table)));
+        }
         var ownViews = new HashSet<TableIdentifier>();
         for (CatalogEdit edit : draft.edits()) {
             if (edit instanceof CatalogEdit.CreateSchema create) {
@@ -56,7 +70,7 @@ final class Committer {
             } else if (edit instanceof CatalogEdit.DropSchema drop) {
                 dropSchema(drop.schema());
             } else if (edit instanceof CatalogEdit.DropTable drop) {
-                store.dropTable(drop.table());
+                store.dropTable(drop.table(), drop.purge());
             } else if (edit instanceof CatalogEdit.RenameTable rename) {
                 rename(rename.from(), rename.to());
             } else if (edit instanceof CatalogEdit.PutView put) {
@@ -77,20 +91,46 @@ final class Committer {
         });
         CatalogStore.Moment now = store.now();
         var receipts = new HashMap<TableIdentifier, Receipt>();
-        written.forEach((id, metadata) ->
-                now.metadataLocation(id).ifPresent(location -> receipts.put(id, new Receipt(metadata, location))));
+        written.forEach((id, metadata) -> receipts.put(id, new Receipt(metadata, now.metadataLocation(id))));
         return receipts;
     }
 
-    private TableMetadata update(StagedTable.Stored stored, StagedTable table) {
-        TableMetadata latest = latest(stored);
-        try {
-            TableMetadata next = hasMoved(stored, latest) ? replay(stored, table, latest) : table.metadata();
-            stored.operations().commit(latest, next);
-            return next;
-        } catch (ValidationException | CommitFailedException e) {
-            throw conflict("Table " + stored.id() + " was changed", e);
+    /** A rival that takes no lock may come between a look at a table and its swap. Then it looks again. */
+    private void update(Map<TableIdentifier, StagedTable> tables) {
+        var backoff = new Backoff(cancellation::check);
+        while (true) {
+            var swaps = new LinkedHashMap<TableIdentifier, Swap>();
+            String subject =
+                    "Table " + tables.keySet().stream().map(Object::toString).collect(Collectors.joining(" or "));
+            try {
+                tables.forEach((id, table) -> swaps.put(id, swapOf(requireNonNull(table.stored()), table)));
+                store.swap(List.copyOf(swaps.values()));
+                swaps.forEach((id, swap) -> written.put(id, swap.next()));
+                return;
+            } catch (ValidationException | NoSuchTableException e) {
+                throw conflict(subject + " was changed", e);
+            } catch (CommitFailedException e) {
+                if (swaps.size() < tables.size() || !backoff.pause()) {
+                    throw conflict(subject + " was changed", e);
+                }
+                tables.forEach((id, table) -> {
+                    Swap swap = requireNonNull(swaps.get(id));
+                    if (!swap.next().equals(table.metadata())) {
+                        discardSnapshots(
+                                swap.latest(), new StagedTable(table.stored(), swap.next(), table.io(), List.of()));
+                    }
+                });
+            }
         }
+    }
+
+    private static Swap swapOf(StagedTable.Stored stored, StagedTable table) {
+        TableMetadata latest = latest(stored);
+        return new Swap(
+                stored.id(),
+                stored.operations(),
+                latest,
+                hasMoved(stored, latest) ? replay(stored, table, latest) : table.metadata());
     }
 
     private void checkUnchanged(StagedTable.Stored table) {
@@ -150,7 +190,11 @@ final class Committer {
 
     private void create(TableIdentifier id, TableMetadata metadata) {
         claim(id, id);
-        store.operations(id).commit(null, metadata);
+        try {
+            store.create(id, metadata);
+        } catch (CommitFailedException e) {
+            throw conflict("The name " + id + " was taken", e);
+        }
     }
 
     private void rename(TableIdentifier from, TableIdentifier to) {
@@ -174,14 +218,18 @@ final class Committer {
                                 latest.metadataFileLocation(), put.base().get().metadataFileLocation()))) {
             throw conflict("View " + put.view() + " was changed", null);
         }
-        operations.commit(latest, put.metadata());
+        try {
+            operations.commit(latest, put.metadata());
+        } catch (CommitFailedException | AlreadyExistsException e) {
+            throw conflict("View " + put.view() + " was changed", e);
+        }
     }
 
     /** Makes sure that a name has its schema, and is free in any case, but for the table that is giving it up. */
     private void claim(TableIdentifier id, TableIdentifier leaving) {
         Namespace schema = id.namespace();
         if (!store.schemasIn(parentOf(schema)).contains(schema)) {
-            if (!schema.equals(CatalogView.MAIN)) {
+            if (!schema.equals(store.main())) {
                 throw conflict("Schema " + schema + " was dropped", null);
             }
             store.createSchema(schema, Map.of());
@@ -199,7 +247,11 @@ final class Committer {
                 .anyMatch(other -> Names.match(other.toString(), schema.toString()))) {
             throw conflict("Schema " + schema + " was created", null);
         }
-        store.createSchema(schema, create.properties());
+        try {
+            store.createSchema(schema, create.properties());
+        } catch (AlreadyExistsException e) {
+            throw conflict("Schema " + schema + " was created", e);
+        }
     }
 
     private void dropSchema(Namespace schema) {

@@ -3,7 +3,6 @@ package dev.growler.catalog;
 import dev.growler.catalog.change.CatalogEdit;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,15 +53,11 @@ record Draft(List<CatalogEdit> edits, Map<TableIdentifier, StagedTable> tables, 
                 edits, tables, Stream.concat(unmoved.stream(), Stream.of(table)).toList());
     }
 
-    /** The tables that it creates, changes, renames or drops. */
-    Set<TableIdentifier> touched() {
-        var all = new LinkedHashSet<>(tables.keySet());
-        edits.forEach(edit -> {
-            if (edit instanceof CatalogEdit.DropTable drop) {
-                all.add(drop.table());
-            }
-        });
-        return all;
+    /** The schemas that it changes, or changes something in. */
+    Stream<Namespace> schemas() {
+        return Stream.concat(
+                tables.keySet().stream().map(TableIdentifier::namespace),
+                edits.stream().flatMap(CatalogEdit::schemas));
     }
 
     /** The view as the last edit to it left it, if there was one. */

@@ -1,60 +1,41 @@
 package dev.growler.catalog;
 
-import dev.growler.catalog.embedded.EmbeddedCatalog;
+import dev.growler.catalog.open.CatalogTarget;
 import dev.growler.catalog.storage.CancellableFileIO;
 import dev.growler.catalog.storage.FileJournal;
-import dev.growler.catalog.storage.LocalFileIO;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.Cancellation;
-import dev.growler.common.GrowlerException;
-import dev.growler.common.SqlState;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.iceberg.io.FileIO;
 
-/** One connection's hold on a catalog. It has one transaction at a time. */
+/** One connection's hold on its catalogs. It has one transaction at a time. */
 public final class Lake implements AutoCloseable {
-    private static final Pattern OTHER_KIND =
-            Pattern.compile("(@|(glue|glue-rest|s3tables-rest):|[a-z][a-z0-9+]+://).*");
+    private final FileJournal journal = new FileJournal();
+    private final Cancellation cancellation;
+    private final Catalogs catalogs;
 
-    private final FileJournal journal;
-    private final CatalogStore store;
-
-    /** The function gives the catalog, which must reach its files through the storage that it is handed. */
-    public Lake(FileIO storage, Function<FileIO, CatalogStore> store, Cancellation cancellation) {
-        this.journal = new FileJournal();
-        this.store = store.apply(new CancellableFileIO(journal.watch(storage), cancellation));
+    /** The function gives the catalog, which must reach its files only through storage on which it has put the hold. */
+    public Lake(Function<UnaryOperator<FileIO>, CatalogStore> store, Cancellation cancellation) {
+        this.cancellation = cancellation;
+        this.catalogs = new Catalogs(store.apply(this::hold));
     }
 
-    /** Opens a TARGET. Nothing is created until the first commit. */
-    public static Lake open(String target, Map<String, String> properties, Cancellation cancellation) {
-        if (!target.startsWith("file:") && OTHER_KIND.matcher(target).matches()) {
-            // The rest of the text may hold a password.
-            throw new GrowlerException(
-                    SqlState.NOT_SUPPORTED,
-                    "Cannot open a catalog of the kind %s: the target must be a folder"
-                            .formatted(target.replaceFirst(":.*", ":")));
-        }
-        Path folder = LocalPaths.path(target.isEmpty() ? "warehouse" : target);
-        return new Lake(
-                new LocalFileIO(), io -> new EmbeddedCatalog(folder, properties, io, cancellation), cancellation);
-    }
-
-    /** Whether a connection property is the catalog's business. */
-    public static boolean knows(String property) {
-        return EmbeddedCatalog.PROPERTIES.contains(property);
+    /** Nothing is created until the first commit. */
+    public static Lake open(CatalogTarget target, Cancellation cancellation) {
+        return new Lake(hold -> target.open(hold, cancellation), cancellation);
     }
 
     /** The folders of this machine in which its tables lie now, and in which new ones will. */
     public List<Path> localFolders() {
         var folders = new ArrayList<Path>();
-        Stream.concat(store.warehouse().stream(), store.storedLocations().stream())
+        Stream.concat(catalogs.first().placement().warehouse().stream(), catalogs.first().storedLocations().stream())
                 .filter(LocalPaths::isLocal)
                 .map(location -> LocalPaths.path(location).toAbsolutePath().normalize())
                 .filter(path -> folders.stream().noneMatch(path::startsWith) && !Files.isRegularFile(path))
@@ -62,12 +43,34 @@ public final class Lake implements AutoCloseable {
         return folders;
     }
 
+    public void attach(String name, CatalogTarget target, boolean readOnly) {
+        catalogs.attach(name, target.open(this::hold, cancellation), readOnly);
+    }
+
+    public void detach(String name) {
+        catalogs.detach(name);
+    }
+
+    /** Tries the first catalog and its storage, and reports line by line. */
+    public void check(boolean mayWrite, Consumer<String> report) {
+        FileJournal.Mark before = journal.mark();
+        try {
+            new CatalogCheck(catalogs.first(), report).run(mayWrite);
+        } finally {
+            journal.rollbackTo(before);
+        }
+    }
+
     public Transaction begin() {
-        return new Transaction(store, journal);
+        return new Transaction(catalogs, journal, cancellation);
     }
 
     @Override
     public void close() {
-        store.close();
+        catalogs.all().forEach(CatalogStore::close);
+    }
+
+    private FileIO hold(FileIO storage) {
+        return new CancellableFileIO(journal.watch(storage), cancellation);
     }
 }

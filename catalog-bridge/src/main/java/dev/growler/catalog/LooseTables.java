@@ -1,26 +1,30 @@
 package dev.growler.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.storage.Disk;
-import dev.growler.catalog.storage.LocalFileIO;
+import dev.growler.catalog.remote.RemoteFailures;
+import dev.growler.catalog.storage.FolderEntry;
+import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.storage.RelocatedFileIO;
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
@@ -36,18 +40,34 @@ public final class LooseTables {
 
     private LooseTables() {}
 
-    public static TableVersion open(String location) {
-        Path path = LocalPaths.path(location).toAbsolutePath().normalize();
-        Path file = Files.isDirectory(path) ? latest(path) : path;
-        FileIO io = new LocalFileIO();
-        TableMetadata metadata = read(io, LocalPaths.location(file));
-        Path folder = requireNonNull(file.getParent());
+    public static TableVersion open(FileIO io, String location) {
+        String given = Locations.absolute(location);
+        boolean isFolder = LocalPaths.isLocal(given)
+                ? Files.isDirectory(LocalPaths.path(given))
+                : !given.matches(".*\\.json(\\.gz)?");
+        String file = isFolder
+                ? latest(io, given)
+                        .orElseThrow(() -> new GrowlerException(
+                                SqlState.UNKNOWN_TABLE,
+                                "There is no Iceberg table in " + Locations.canonical(given)
+                                        + ": it has no metadata file"))
+                : given;
+        TableMetadata metadata = read(io, file);
+
         // With a metadata path of its own, the file tells nothing of where the table lies.
-        boolean isInTable = folder.endsWith("metadata")
+        String folder = file.substring(0, file.lastIndexOf('/'));
+        boolean isInTable = folder.endsWith("/metadata")
                 && !metadata.properties().containsKey(TableProperties.WRITE_METADATA_LOCATION);
-        String root = isInTable ? LocalPaths.location(requireNonNull(folder.getParent())) : metadata.location();
+        String root = isInTable ? folder.substring(0, folder.lastIndexOf('/')) : metadata.location();
         return new TableVersion(
                 TableIdentifier.of(location), metadata, new RelocatedFileIO(io, relocation(metadata.location(), root)));
+    }
+
+    /** The table in a folder, unless it is a copy of one that lies elsewhere. */
+    static Optional<TableMetadata> find(FileIO io, String folder) {
+        return latest(io, folder)
+                .map(file -> read(io, file))
+                .filter(table -> Locations.canonical(table.location()).equals(Locations.canonical(folder)));
     }
 
     /** Reads a metadata file, and names it if it cannot. */
@@ -56,7 +76,12 @@ public final class LooseTables {
             return TableMetadataParser.read(io, location);
         } catch (NotFoundException e) {
             throw new GrowlerException(SqlState.IO_ERROR, String.valueOf(e.getMessage()), e);
+        } catch (GrowlerException e) {
+            throw e;
         } catch (RuntimeException e) {
+            if (RemoteFailures.about(e).isPresent()) {
+                throw new GrowlerException(SqlState.IO_ERROR, "Cannot read " + location + ": " + e.getMessage(), e);
+            }
             String reason = e instanceof UncheckedIOException ? "it is damaged" : e.getMessage();
             throw new GrowlerException(
                     SqlState.IO_ERROR,
@@ -76,36 +101,41 @@ public final class LooseTables {
     }
 
     /** The file that the version hint names or, without one, the highest version, as long as that is beyond doubt. */
-    private static Path latest(Path table) {
-        Path folder = table.resolve("metadata");
-        var versions = new TreeMap<BigInteger, List<Path>>();
-        try (Stream<Path> files = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
-            files.sorted().forEach(file -> {
-                Matcher name = METADATA_FILE.matcher(String.valueOf(file.getFileName()));
-                if (name.matches()) {
-                    versions.computeIfAbsent(new BigInteger(name.group(1)), version -> new ArrayList<>())
-                            .add(file);
-                }
-            });
-            Path hint = folder.resolve("version-hint.text");
-            String hinted = Files.exists(hint) ? Files.readString(hint).strip() : "";
-            return choose(table, versions, hinted.matches("\\d+") ? new BigInteger(hinted) : null);
+    private static Optional<String> latest(FileIO io, String table) {
+        String folder = table + "/metadata";
+        var versions = new TreeMap<BigInteger, List<String>>();
+        String hinted = "";
+        for (FolderEntry file : Folders.of(io).list(folder).stream()
+                .sorted(Comparator.comparing(FolderEntry::location))
+                .toList()) {
+            Matcher name = METADATA_FILE.matcher(file.name());
+            if (name.matches()) {
+                versions.computeIfAbsent(new BigInteger(name.group(1)), version -> new ArrayList<>())
+                        .add(file.location());
+            } else if (file.name().equals("version-hint.text")) {
+                hinted = text(io, file.location()).strip();
+            }
+        }
+        return versions.isEmpty()
+                ? Optional.empty()
+                : Optional.of(choose(table, versions, hinted.matches("\\d+") ? new BigInteger(hinted) : null));
+    }
+
+    private static String text(FileIO io, String location) {
+        try (InputStream stored = io.newInputFile(location).newStream()) {
+            return new String(stored.readAllBytes(), UTF_8);
         } catch (IOException e) {
-            throw Disk.failure("read", folder, e);
+            throw new UncheckedIOException("Cannot read " + location, e);
         }
     }
 
-    private static Path choose(Path table, NavigableMap<BigInteger, List<Path>> versions, @Nullable BigInteger hinted) {
-        if (versions.isEmpty()) {
-            throw new GrowlerException(
-                    SqlState.UNKNOWN_TABLE, "There is no Iceberg table in " + table + ": it has no metadata file");
-        }
+    private static String choose(
+            String table, NavigableMap<BigInteger, List<String>> versions, @Nullable BigInteger hinted) {
         // A hint may lag behind, as it is written after the commit; a later vN file is a commit too.
         boolean hintHolds = hinted != null
                 && versions.containsKey(hinted)
-                && !String.valueOf(versions.lastEntry().getValue().get(0).getFileName())
-                        .startsWith("v");
-        List<Path> candidates =
+                && !versions.lastEntry().getValue().get(0).matches(".*/v[^/]*");
+        List<String> candidates =
                 hintHolds ? versions.get(hinted) : versions.lastEntry().getValue();
         // A table that was dropped and made again has left two files of its first version.
         boolean isShared = hinted == null && versions.firstEntry().getValue().size() > 1;
@@ -113,7 +143,7 @@ public final class LooseTables {
             throw new GrowlerException(
                     SqlState.INVALID_ARGUMENT,
                     "Cannot tell which metadata file in %s is the current one: name the file, as in %s"
-                            .formatted(table, candidates.get(0)));
+                            .formatted(Locations.canonical(table), Locations.canonical(candidates.get(0))));
         }
         return candidates.get(0);
     }

@@ -9,26 +9,26 @@ import java.util.Map;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The tables as a transaction first found them. Those that one statement is the first to use come from one moment of
  * the catalog, so that it sees all of another's commit or none.
  */
 final class Pins {
-    private final CatalogStore store;
+    private final Catalogs catalogs;
     private final Map<TableIdentifier, StagedTable> pinned = new HashMap<>();
-    private CatalogStore.@Nullable Moment moment;
+    private final Map<Namespace, CatalogStore.Moment> moments = new HashMap<>();
 
-    Pins(CatalogStore store) {
-        this.store = store;
+    Pins(Catalogs catalogs) {
+        this.catalogs = catalogs;
     }
 
     void startStatement() {
-        moment = null;
+        moments.clear();
     }
 
     StagedTable get(TableIdentifier id) {
@@ -38,7 +38,10 @@ final class Pins {
     /** Whether another writer has since dropped one of them, expired its snapshots or replaced its record of adopted files, and so may have deleted files. */
     boolean anyExpired() {
         return pinned.entrySet().stream().anyMatch(table -> {
-            TableMetadata latest = store.operations(table.getKey()).current();
+            CatalogStore store = catalogs.of(table.getKey());
+            TableMetadata latest = store.tablesIn(table.getKey().namespace()).contains(table.getKey())
+                    ? store.operations(table.getKey()).current()
+                    : null;
             return latest == null
                     || !AdoptedFiles.listOf(latest)
                             .equals(AdoptedFiles.listOf(table.getValue().metadata()))
@@ -48,9 +51,8 @@ final class Pins {
     }
 
     private StagedTable pin(TableIdentifier id) {
-        if (moment == null) {
-            moment = store.now();
-        }
+        CatalogStore store = catalogs.of(id);
+        CatalogStore.Moment moment = moments.computeIfAbsent(catalogs.rootOf(id.namespace()), root -> store.now());
         TableOperations operations;
         try {
             operations = store.operations(id);

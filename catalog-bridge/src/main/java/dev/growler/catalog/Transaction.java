@@ -3,8 +3,11 @@ package dev.growler.catalog;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.MetadataChange;
+import dev.growler.catalog.remote.RemoteFailures;
 import dev.growler.catalog.storage.FileJournal;
 import dev.growler.catalog.storage.Relocation;
+import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
@@ -13,7 +16,9 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
@@ -38,8 +43,9 @@ public final class Transaction implements CatalogView {
         }
     }
 
-    private final CatalogStore store;
+    private final Catalogs catalogs;
     private final FileJournal journal;
+    private final Cancellation cancellation;
     private final Savepoint start;
     private final Pins pins;
     private final Map<Namespace, List<Namespace>> storedSchemas = new HashMap<>();
@@ -48,20 +54,27 @@ public final class Transaction implements CatalogView {
     private final Map<TableIdentifier, ViewMetadata> pinnedViews = new HashMap<>();
     private final Map<TableIdentifier, Receipt> receipts = new HashMap<>();
     private Draft draft = Draft.EMPTY;
+    private boolean rehearsed;
 
-    Transaction(CatalogStore store, FileJournal journal) {
-        this.store = store;
+    Transaction(Catalogs catalogs, FileJournal journal, Cancellation cancellation) {
+        this.cancellation = cancellation;
+        this.catalogs = catalogs;
         this.journal = journal;
         this.start = new Savepoint(Draft.EMPTY, journal.mark());
-        this.pins = new Pins(store);
+        this.pins = new Pins(catalogs);
     }
 
     @Override
     public List<Namespace> schemasIn(Namespace parent) {
-        var schemas = new LinkedHashSet<>(storedSchemas.computeIfAbsent(parent, store::schemasIn));
+        var schemas = new LinkedHashSet<>(storedSchemas.computeIfAbsent(parent, catalogs.of(parent)::schemasIn));
         draft.overlaySchemas(parent, schemas);
-        if (parent.isEmpty() && schemas.stream().noneMatch(schema -> Names.match(schema.level(0), MAIN.level(0)))) {
-            schemas.add(MAIN);
+        Namespace main = catalogs.of(parent).main();
+        if (parent.equals(Committer.parentOf(main))
+                && schemas.stream().noneMatch(schema -> Names.match(schema.toString(), main.toString()))) {
+            schemas.add(main);
+        }
+        if (parent.isEmpty()) {
+            attached().forEach(name -> schemas.add(Namespace.of(name)));
         }
         return schemas.stream()
                 .sorted(Comparator.comparing(schema -> Names.fold(schema.toString())))
@@ -70,7 +83,7 @@ public final class Transaction implements CatalogView {
 
     @Override
     public List<TableIdentifier> tablesIn(Namespace schema) {
-        var tables = new LinkedHashSet<>(storedTables.computeIfAbsent(schema, store::tablesIn));
+        var tables = new LinkedHashSet<>(storedTables.computeIfAbsent(schema, catalogs.of(schema)::tablesIn));
         draft.overlayTables(schema, tables);
         return List.copyOf(tables);
     }
@@ -83,7 +96,7 @@ public final class Transaction implements CatalogView {
 
     @Override
     public List<TableIdentifier> viewsIn(Namespace schema) {
-        var views = new LinkedHashSet<>(storedViews.computeIfAbsent(schema, store::viewsIn));
+        var views = new LinkedHashSet<>(storedViews.computeIfAbsent(schema, catalogs.of(schema)::viewsIn));
         draft.overlayViews(schema, views);
         return List.copyOf(views);
     }
@@ -92,7 +105,7 @@ public final class Transaction implements CatalogView {
     public ViewMetadata loadView(TableIdentifier view) {
         return draft.view(view)
                 .orElseGet(() -> pinnedViews.computeIfAbsent(view, id -> {
-                    ViewMetadata metadata = store.viewOperations(id).current();
+                    ViewMetadata metadata = catalogs.of(id).viewOperations(id).current();
                     if (metadata == null) {
                         throw new GrowlerException(SqlState.UNKNOWN_TABLE, "View " + id + " does not exist");
                     }
@@ -102,17 +115,56 @@ public final class Transaction implements CatalogView {
 
     @Override
     public String newTableLocation(TableIdentifier table) {
-        return store.newTableLocation(table);
+        return catalogs.of(table).newTableLocation(table).orElse(CatalogStore.UNPLACED);
+    }
+
+    @Override
+    public TableMetadata stage(TableIdentifier table, TableMetadata wanted) {
+        // A catalog that is asked for a place would not know the schema, or would still have the old table.
+        checkTakes(draft.with(table, new StagedTable(null, wanted, io(), List.of())), table);
+        return catalogs.of(table).stage(table, wanted);
+    }
+
+    @Override
+    public boolean purgesItself(TableIdentifier table) {
+        return catalogs.of(table).purgesItself();
+    }
+
+    @Override
+    public FileIO io() {
+        return catalogs.first().io();
+    }
+
+    @Override
+    public List<String> attached() {
+        return catalogs.attached();
+    }
+
+    /** A table that lies where one of this name would, if its catalog is to register such, and does not have it by another name. */
+    public Optional<TableMetadata> discover(TableIdentifier table) {
+        CatalogStore store = catalogs.of(table);
+        if (!store.placement().registersTables()
+                || draft.edits().stream()
+                        .anyMatch(edit -> edit instanceof CatalogEdit.DropTable drop
+                                && drop.table().equals(table))) {
+            return Optional.empty();
+        }
+        return store.newTableLocation(table)
+                .flatMap(location -> LooseTables.find(store.io(), location))
+                .filter(found -> schemasBelow(Namespace.empty()).stream()
+                        .flatMap(schema -> tablesIn(schema).stream())
+                        .noneMatch(
+                                other -> Objects.equals(load(other).metadata().uuid(), found.uuid())));
     }
 
     @Override
     public Optional<Relocation> move() {
-        return store.move();
+        return catalogs.first().move();
     }
 
     @Override
     public List<String> storedLocations() {
-        return store.storedLocations();
+        return catalogs.all().flatMap(store -> store.storedLocations().stream()).toList();
     }
 
     @Override
@@ -124,35 +176,60 @@ public final class Transaction implements CatalogView {
         return !draft.isEmpty() || !draft.unmoved().isEmpty();
     }
 
-    /** Refuses a second table at once on a catalog that would refuse it at the commit. */
-    public void checkCanChange(TableIdentifier table) {
-        if (store.commitsTablesTogether()) {
-            return;
+    /** It is a dry run, and stands for as many commits as the real one would make. */
+    public void rehearse() {
+        rehearsed = true;
+    }
+
+    /** Refuses a change of rows at once on a catalog that would refuse it at the commit. */
+    public void checkCanChange(TableIdentifier id) {
+        StagedTable table = staged(id);
+        checkTakes(
+                draft.with(
+                        id,
+                        new StagedTable(
+                                table.stored(),
+                                table.metadata(),
+                                table.io(),
+                                List.of(new MetadataChange(table.metadata())))),
+                id);
+    }
+
+    private void checkTakes(Draft next, Object subject) {
+        catalogs.checkWritable(next);
+        Atomicity atomicity =
+                rehearsed ? Atomicity.EVERYTHING : catalogs.changedBy(next).atomicity();
+        if (!atomicity.takes(next)) {
+            throw new GrowlerException(
+                    SqlState.NOT_SUPPORTED,
+                    "Cannot change %s together with what the transaction has changed: this catalog commits %s. COMMIT first"
+                            .formatted(subject, atomicity.words()));
         }
-        draft.touched().stream()
-                .filter(other -> !other.equals(table))
-                .findFirst()
-                .ifPresent(other -> {
-                    throw new GrowlerException(
-                            SqlState.NOT_SUPPORTED,
-                            "Cannot change %s in a transaction that has changed %s: this catalog commits one table at a time. COMMIT first"
-                                    .formatted(table, other));
-                });
     }
 
     public void apply(CatalogEdit edit) {
+        if (edit instanceof CatalogEdit.PutView put && !catalogs.of(put.view()).hasViews()) {
+            throw new GrowlerException(
+                    SqlState.NOT_SUPPORTED, "This catalog has no views. CREATE TEMP VIEW makes one for the connection");
+        }
         DoomedFiles.checkUnused(draft, edit);
         if (edit instanceof CatalogEdit.ChangeTable change) {
-            checkCanChange(change.table());
+
             draft = draft.with(change.table(), staged(change.table()).with(change.table(), change.change()));
         } else if (edit instanceof CatalogEdit.CreateTable create) {
-            checkCanChange(create.table());
-            draft = draft.with(create.table(), new StagedTable(null, create.metadata(), store.io(), List.of()));
+
+            draft = draft.with(
+                    create.table(),
+                    new StagedTable(
+                            null,
+                            create.metadata(),
+                            catalogs.of(create.table()).admit(create.table(), create.metadata()),
+                            List.of()));
         } else if (edit instanceof CatalogEdit.DropTable drop) {
-            checkCanChange(drop.table());
+
             drop(drop);
         } else if (edit instanceof CatalogEdit.RenameTable rename) {
-            checkCanChange(rename.from());
+
             StagedTable table = staged(rename.from());
             draft = draft.withoutTable(rename.from(), rename).with(rename.to(), table);
         } else if (edit instanceof CatalogEdit.DeleteFiles delete) {
@@ -164,6 +241,11 @@ public final class Transaction implements CatalogView {
         } else {
             draft = draft.with(edit);
         }
+    }
+
+    /** Ends a statement's edits. They are judged together: dropping a schema with its tables is more than two drops. */
+    public void checkCommittable() {
+        checkTakes(draft, "this");
     }
 
     /** Has the commit, if there is anything to commit, fail if another writer has changed the table. */
@@ -184,30 +266,44 @@ public final class Transaction implements CatalogView {
         journal.rollbackTo(savepoint.files);
     }
 
-    /** Makes every edit take effect, or none. Either way the transaction is over. */
-    public void commit() {
+    /** Makes every edit take effect, or none. Either way the transaction is over. Gives its notices. */
+    public List<String> commit() {
+        CatalogStore store = catalogs.changedBy(draft);
         try {
             if (draft.onlyRelocates()) {
                 store.relocate();
             } else if (!draft.isEmpty()) {
-                store.atomically(() -> receipts.putAll(new Committer(store).commit(draft)));
+                store.atomically(() -> receipts.putAll(new Committer(store, cancellation).commit(draft)));
             }
         } catch (CommitStateUnknownException e) {
             settle(requireNonNullElse(e.getCause(), e).getMessage(), e);
         } catch (RuntimeException e) {
             rollbackTo(start);
+            if (RemoteFailures.about(e).isPresent() && !(e instanceof GrowlerException)) {
+                throw new GrowlerException(SqlState.IO_ERROR, "Nothing was committed: " + e.getMessage(), e);
+            }
             throw e instanceof NotFoundException && hasLostFiles() ? Committer.conflict("A table was vacuumed", e) : e;
         } catch (Error e) {
             // The catalog may have taken the commit first, so its files must stay.
             journal.abandon();
             throw e;
         }
-        journal.commit();
+        return journal.commit().stream().toList();
     }
 
     /** Empty until the transaction has committed a change to the table. */
     public Optional<Receipt> receipt(TableIdentifier table) {
         return Optional.ofNullable(receipts.get(table));
+    }
+
+    /** For a catalog that did not tell it with the commit. Empty if it does not answer now. */
+    public Optional<String> latestLocation(TableIdentifier table) {
+        try {
+            return Optional.ofNullable(catalogs.of(table).operations(table).current())
+                    .map(TableMetadata::metadataFileLocation);
+        } catch (RuntimeException e) {
+            return Optional.empty();
+        }
     }
 
     /** A file that is missing because another writer has expired its snapshot meanwhile is a conflict, not damage. */
@@ -228,7 +324,7 @@ public final class Transaction implements CatalogView {
 
     /** Returns only if the commit did take effect. */
     private void settle(@Nullable String reason, CommitStateUnknownException doubt) {
-        switch (CommitOutcome.lookUp(draft, store, journal)) {
+        switch (CommitOutcome.lookUp(draft, catalogs.changedBy(draft), journal)) {
             case LANDED -> {}
             case LOST -> {
                 rollbackTo(start);

@@ -52,13 +52,13 @@ final class Attempt {
     private final boolean shortcuts;
     private @Nullable Loads loads;
 
-    /** The shortcuts are to stream a query's rows, and to read files without knowing all of them first. */
+    /** The shortcuts are to stream a query's rows, to fetch only some columns, and to read files without knowing all of them first. */
     Attempt(SessionState session, Edits edits, Workspace workspace, boolean shortcuts) {
         this.session = session;
         this.edits = edits;
         this.workspace = workspace;
-        this.files = new SourceFiles(workspace, !shortcuts);
-        this.probe = new DuckProbe(workspace, session.duckState(), files, session.confinement());
+        this.files = new SourceFiles(workspace, edits.io(), !shortcuts);
+        this.probe = new DuckProbe(workspace, session.duckState(), files, session.confinement(), shortcuts);
         this.writes = new TableWrites(edits, workspace, probe);
         this.shortcuts = shortcuts;
     }
@@ -69,7 +69,11 @@ final class Attempt {
         try {
             result = run(plan(statement, text, parameters));
         } catch (GrowlerException e) {
-            throw shortcuts && files.wereReadProvisionally() && !FINAL.contains(e.state()) ? new ShortcutFailed() : e;
+            boolean mayMend = (files.wereReadProvisionally() && !FINAL.contains(e.state()))
+                    || (workspace.downloads().isPartial()
+                            && e.getCause() instanceof SQLException
+                            && e.state() == SqlState.IO_ERROR);
+            throw shortcuts && mayMend ? new ShortcutFailed() : files.renamed(e);
         }
         return finish(result);
     }
@@ -135,6 +139,12 @@ final class Attempt {
             return command(command);
         } else if (plan instanceof Plan.Configure configure) {
             session.configure(configure.settings());
+            return new Result.Done(List.of());
+        } else if (plan instanceof Plan.Attach attach) {
+            session.attach(attach);
+            return new Result.Done(List.of());
+        } else if (plan instanceof Plan.Detach detach) {
+            session.lake().detach(detach.name());
             return new Result.Done(List.of());
         } else if (plan instanceof Plan.Edit edit) {
             edit.edits().forEach(edits::apply);

@@ -1,18 +1,22 @@
 package dev.growler.executor;
 
-import dev.growler.catalog.Lake;
 import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.catalog.open.PropertyNames;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.executor.cache.FileCache;
 import dev.growler.executor.duck.Duck;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.util.PropertyUtil;
 
@@ -26,13 +30,30 @@ record ConnectionOptions(Map<String, String> own, Map<String, String> catalog, M
         properties.forEach((key, value) -> (ConnectionProperty.isSessions(key)
                                 || key.startsWith(CatalogProperties.TABLE_DEFAULT_PREFIX)
                         ? options.own()
-                        : Lake.knows(key) ? options.catalog() : options.engine())
+                        : PropertyNames.isCatalogs(key) ? options.catalog() : options.engine())
                 .put(key, value));
         return options;
     }
 
     Map<String, String> tableDefaults() {
         return PropertyUtil.propertiesWithPrefix(own, CatalogProperties.TABLE_DEFAULT_PREFIX);
+    }
+
+    FileCache cache() {
+        String size = own.getOrDefault(
+                ConnectionProperty.CACHE_SIZE.key(),
+                ConnectionProperty.CACHE_SIZE.initial().orElseThrow());
+        Matcher amount = Pattern.compile("(\\d{1,6}) ?([kmgt]?)i?b?").matcher(Names.fold(size));
+        if (!amount.matches()) {
+            throw new GrowlerException(
+                    SqlState.INVALID_ARGUMENT, "The property cache.size takes a size such as 500MB, not " + size);
+        }
+        return new FileCache(
+                Optional.ofNullable(own.get(ConnectionProperty.CACHE_PATH.key()))
+                        .map(Path::of)
+                        .orElseGet(FileCache::usualFolder),
+                Long.parseLong(amount.group(1))
+                        << (amount.group(2).isEmpty() ? 0 : 10 * ("kmgt".indexOf(amount.group(2)) + 1)));
     }
 
     boolean pruning() {

@@ -8,11 +8,14 @@ import dev.growler.executor.worker.read.SourceQuery;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.load.FileReader;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.Scan;
 import dev.growler.planner.plan.Source;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the planner from the statement's own DuckDB transaction, so that {@code now()} agrees with the run. */
@@ -21,9 +24,12 @@ final class DuckProbe implements Probe {
     private final DuckState state;
     private final SourceFiles files;
     private final Confinement confinement;
+    private final boolean sparing;
     private final IdentityHashMap<Source, Sql> queries = new IdentityHashMap<>();
 
-    DuckProbe(Workspace workspace, DuckState state, SourceFiles files, Confinement confinement) {
+    /** If it is sparing, it fetches of remote files only the columns that a query uses. */
+    DuckProbe(Workspace workspace, DuckState state, SourceFiles files, Confinement confinement, boolean sparing) {
+        this.sparing = sparing;
         this.confinement = confinement;
         this.files = files;
         this.workspace = workspace;
@@ -33,10 +39,15 @@ final class DuckProbe implements Probe {
     /** Makes the views of a read stand for their scans, and gives its query. */
     Sql open(Read read) {
         confinement.check(read.query());
-        read.views()
-                .forEach(view -> workspace.defineView(
-                        view.name(),
-                        queries.computeIfAbsent(view.source(), source -> SourceQuery.of(source, workspace))));
+        Optional<List<Set<Integer>>> used = sparing ? UsedColumns.of(read, workspace, state) : Optional.empty();
+        for (int i = 0; i < read.views().size(); i++) {
+            Read.View view = read.views().get(i);
+            Sql query = used.isPresent() && view.source() instanceof Scan
+                    ? SourceQuery.of(view.source(), Optional.of(used.get().get(i)), workspace)
+                    : queries.computeIfAbsent(
+                            view.source(), source -> SourceQuery.of(source, Optional.empty(), workspace));
+            workspace.defineView(view.name(), query);
+        }
         return read.query();
     }
 
@@ -69,9 +80,13 @@ final class DuckProbe implements Probe {
     @Override
     public String logicalPlan(Sql statement) {
         confinement.check(statement);
-        return state.probing(Sql.of(
+        return state.probing(planOf(statement), DuckState.FILTER_OPTIMIZERS);
+    }
+
+    static Sql planOf(Sql statement) {
+        return Sql.of(
                 "SELECT json_serialize_plan(?, optimize := true, skip_null := true, skip_empty := true)",
-                Sql.string(statement.text())));
+                Sql.string(statement.text()));
     }
 
     @Override

@@ -25,6 +25,7 @@ import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.view.ViewMetadata;
 
 /**
@@ -65,13 +66,13 @@ final class Edits implements CatalogView {
         if (edit instanceof CatalogEdit.ChangeTable change && change.change() instanceof Adoption adoption) {
             // These are new rows like any others, for the connection's branch.
             prepare(change.table());
-            stage(new CatalogEdit.ChangeTable(change.table(), adoption.labelled(label())));
+            take(new CatalogEdit.ChangeTable(change.table(), adoption.labelled(label())));
         } else {
-            stage(edit);
+            take(edit);
         }
     }
 
-    private void stage(CatalogEdit edit) {
+    private void take(CatalogEdit edit) {
         checkWritable();
         checkConfined(edit);
         Optional<BranchRules> rules = session.settings().branch().map(BranchRules::new);
@@ -104,6 +105,10 @@ final class Edits implements CatalogView {
 
     Optional<Receipt> receipt(TableIdentifier table) {
         return transaction.receipt(table);
+    }
+
+    Optional<String> latestLocation(TableIdentifier table) {
+        return transaction.latestLocation(table);
     }
 
     SnapshotLabel label() {
@@ -206,5 +211,33 @@ final class Edits implements CatalogView {
     @Override
     public List<PendingChange> pendingChanges() {
         return transaction.pendingChanges();
+    }
+
+    @Override
+    public TableMetadata stage(TableIdentifier table, TableMetadata wanted) {
+        checkWritable();
+        return transaction.stage(table, wanted);
+    }
+
+    @Override
+    public boolean purgesItself(TableIdentifier table) {
+        return transaction.purgesItself(table);
+    }
+
+    @Override
+    public FileIO io() {
+        return transaction.io();
+    }
+
+    @Override
+    public List<String> attached() {
+        return transaction.attached();
+    }
+
+    @Override
+    public boolean adopt(TableIdentifier table) {
+        Optional<TableMetadata> found = readOnly.isPresent() ? Optional.empty() : transaction.discover(table);
+        found.ifPresent(metadata -> transaction.apply(new CatalogEdit.CreateTable(table, metadata)));
+        return found.isPresent();
     }
 }

@@ -1,15 +1,72 @@
 package dev.growler.executor;
 
+import dev.growler.catalog.remote.RemoteFailures;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.common.ThreadLoader;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.exceptions.ValidationException;
 
 /** Gives the exceptions of Iceberg's library, and our own faults, a SQLSTATE. */
 final class Failures {
-    private Failures() {}
+    private static final int SHORTEST_SECRET = 4;
+
+    private final Set<String> secrets = new HashSet<>();
+
+    /** A server may repeat in its answer what it was sent. */
+    void hide(Set<String> values) {
+        values.stream().filter(value -> value.length() >= SHORTEST_SECRET).forEach(secrets::add);
+    }
+
+    /** Iceberg and Hadoop look for classes through the thread, whose loader is the application's, so it gets ours. */
+    <T> T explaining(Supplier<T> work) {
+        try {
+            return ThreadLoader.with(Failures.class.getClassLoader(), work);
+        } catch (RuntimeException e) {
+            throw withoutSecrets(advised(explain(e)));
+        }
+    }
+
+    private static GrowlerException advised(GrowlerException failure) {
+        return RemoteFailures.about(failure)
+                .filter(advice -> !Set.of(SqlState.COMMIT_UNKNOWN, SqlState.CANCELLED, SqlState.CONFLICT)
+                        .contains(failure.state()))
+                .map(advice -> {
+                    String doing = failure.state() == SqlState.INTERNAL_ERROR
+                            ? ""
+                            : failure.getMessage().replaceFirst("(?s): .*", "") + ": ";
+                    return new GrowlerException(
+                            advice.state(),
+                            doing + advice.reason().replaceFirst("\\.?$", ". ") + advice.remedy(),
+                            failure);
+                })
+                .orElse(failure);
+    }
+
+    /** The causes would still have them, so they go too. */
+    private GrowlerException withoutSecrets(GrowlerException failure) {
+        if (secrets.isEmpty()) {
+            return failure;
+        }
+        var trace = new StringWriter();
+        failure.printStackTrace(new PrintWriter(trace));
+        if (secrets.stream().noneMatch(trace.toString()::contains)) {
+            return failure;
+        }
+        String message =
+                secrets.stream().reduce(failure.getMessage(), (text, secret) -> text.replace(secret, "********"));
+        var bare = new GrowlerException(failure.state(), message);
+        return failure.offset().isPresent() ? bare.at(failure.offset().getAsInt()) : bare;
+    }
 
     static GrowlerException explain(RuntimeException failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
@@ -28,6 +85,12 @@ final class Failures {
         }
         if (failure instanceof AlreadyExistsException) {
             return new GrowlerException(SqlState.ALREADY_EXISTS, String.valueOf(failure.getMessage()), failure);
+        }
+        if (failure instanceof ValidationException
+                || failure instanceof UnsupportedOperationException
+                || failure instanceof NoSuchNamespaceException) {
+            return new GrowlerException(
+                    SqlState.INVALID_STATEMENT, "The catalog refuses that: " + failure.getMessage(), failure);
         }
         return new GrowlerException(SqlState.INTERNAL_ERROR, "Unexpected failure: " + failure, failure);
     }

@@ -72,8 +72,12 @@ final class Loads {
                     table.rows().deleted() + table.tally().discarded(),
                     table.tally().rejected(),
                     snapshot == null ? null : snapshot.snapshotId(),
-                    receipt.map(Receipt::location)
-                            .orElse(table.staged().metadata().metadataFileLocation()));
+                    receipt.isPresent()
+                            ? receipt.get()
+                                    .location()
+                                    .orElseGet(() ->
+                                            edits.latestLocation(table.table()).orElse(null))
+                            : table.staged().metadata().metadataFileLocation());
         }
         return report.query();
     }

@@ -1,5 +1,6 @@
 package dev.growler.executor;
 
+import dev.growler.common.Backoff;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.ParameterValues;

@@ -1,6 +1,7 @@
 package dev.growler.executor;
 
 import dev.growler.catalog.Lake;
+import dev.growler.catalog.open.CatalogTarget;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Directory;
 import dev.growler.common.GrowlerException;
@@ -14,6 +15,7 @@ import dev.growler.executor.result.Rows;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.Begin;
 import dev.growler.parser.ast.Commit;
+import dev.growler.parser.ast.Detach;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Native;
 import dev.growler.parser.ast.Rollback;
@@ -44,43 +46,53 @@ public final class Session implements AutoCloseable {
     private final SessionState state;
     private final Transactions transactions;
     private final Runner runner;
+    private final Failures failures;
     private volatile @Nullable Rows open;
     private boolean closed;
 
-    private Session(Lake lake, ConnectionOptions options, Cancellation cancellation) {
+    private Session(Lake lake, ConnectionOptions options, Failures failures, Cancellation cancellation) {
         boolean readOnly = options.readOnly();
         this.lake = lake;
-        this.state = new SessionState(options, lake, cancellation);
+        this.failures = failures;
+        this.state = new SessionState(options, lake, failures, cancellation);
         this.transactions = new Transactions(lake, state, readOnly);
         this.runner = new Runner(state, transactions);
     }
 
     /** Opens a TARGET with catalog and engine properties. */
     public static Session open(String target, Map<String, String> properties) {
-        return open((catalog, cancellation) -> Lake.open(target, catalog, cancellation), properties);
+        var failures = new Failures();
+        return connect(
+                (catalog, cancellation) -> {
+                    CatalogTarget parsed = CatalogTarget.of(target, catalog);
+                    failures.hide(parsed.secrets());
+                    return Lake.open(parsed, cancellation);
+                },
+                properties,
+                failures);
     }
 
     /** Opens whatever catalog the function makes of the properties that are a catalog's. */
     public static Session open(
             BiFunction<Map<String, String>, Cancellation, Lake> lake, Map<String, String> properties) {
-        return withOwnLoader(() -> connect(lake, properties));
+        return connect(lake, properties, new Failures());
     }
 
     private static Session connect(
-            BiFunction<Map<String, String>, Cancellation, Lake> lake, Map<String, String> properties) {
-        try {
+            BiFunction<Map<String, String>, Cancellation, Lake> lake,
+            Map<String, String> properties,
+            Failures failures) {
+        return failures.explaining(() -> {
             var options = ConnectionOptions.of(properties);
             var cancellation = new Cancellation();
             Lake opened = lake.apply(options.catalog(), cancellation);
             try {
-                return new Session(opened, options, cancellation);
+                return new Session(opened, options, failures, cancellation);
             } catch (RuntimeException e) {
                 opened.close();
                 throw e;
             }
-        } catch (RuntimeException e) {
-            throw Failures.explain(e);
-        }
+        });
     }
 
     /** Splits a text into its statements. Errors' offsets count from the start of this text. */
@@ -96,7 +108,8 @@ public final class Session implements AutoCloseable {
      */
     public Result execute(Prepared prepared, List<@Nullable Object> parameters) {
         return inTurn(() -> {
-            Result result = execute(parse(prepared.text()), prepared.text(), ParameterValues.bind(parameters));
+            Result result = execute(parse(prepared.text()), prepared.text(), ParameterValues.bind(parameters))
+                    .with(transactions.takeNotices());
             open = result instanceof Result.Table table ? table.rows() : null;
             return result;
         });
@@ -133,6 +146,14 @@ public final class Session implements AutoCloseable {
                 .orElse(Collections.nCopies(count, Optional.empty())));
     }
 
+    /** Tries the catalog and its storage, and reports line by line until something fails. */
+    public void check(Consumer<String> report) {
+        inTurn(() -> {
+            lake.check(!transactions.isReadOnly(), report);
+            return lake;
+        });
+    }
+
     /** Starts or ends transactions. An open result is put aside first, as it may be reading files that then go. */
     public void control(Consumer<Transactions> action) {
         inTurn(() -> {
@@ -145,11 +166,8 @@ public final class Session implements AutoCloseable {
     public synchronized <T> T inspect(Function<Directory, T> question) {
         checkOpen();
         state.duck().resume();
-        try {
-            return withOwnLoader(() -> transactions.inspect(catalog -> question.apply(new CatalogDirectory(catalog))));
-        } catch (RuntimeException e) {
-            throw Failures.explain(e);
-        }
+        return failures.explaining(
+                () -> transactions.inspect(catalog -> question.apply(new CatalogDirectory(catalog))));
     }
 
     /** Likewise about the functions, but for temporary macros. */
@@ -211,18 +229,6 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** Iceberg and Hadoop look for classes through the thread, whose loader is the application's. */
-    private static <T> T withOwnLoader(Supplier<T> work) {
-        Thread thread = Thread.currentThread();
-        ClassLoader callers = thread.getContextClassLoader();
-        thread.setContextClassLoader(Session.class.getClassLoader());
-        try {
-            return work.get();
-        } finally {
-            thread.setContextClassLoader(callers);
-        }
-    }
-
     private void checkOpen() {
         if (closed) {
             throw new GrowlerException(SqlState.CONNECTION_CLOSED, "The connection is closed");
@@ -233,10 +239,11 @@ public final class Session implements AutoCloseable {
         checkOpen();
         state.duck().resume();
         try {
-            releaseDuck();
-            return withOwnLoader(work);
-        } catch (RuntimeException e) {
-            GrowlerException failure = Failures.explain(e);
+            return failures.explaining(() -> {
+                releaseDuck();
+                return work.get();
+            });
+        } catch (GrowlerException failure) {
             // A cancel comes up through libraries as their own kinds of failure.
             if (failure.state() == SqlState.IO_ERROR) {
                 state.duck().checkCancelled();
@@ -252,6 +259,8 @@ public final class Session implements AutoCloseable {
             return new Result.Done(transactions.commitBlock());
         } else if (statement instanceof Rollback) {
             transactions.rollbackBlock();
+        } else if (statement instanceof Detach && !transactions.canRetry()) {
+            throw new GrowlerException(SqlState.ACTIVE_TRANSACTION, "Cannot DETACH inside a transaction");
         } else {
             return runner.run(statement, text, parameters);
         }

@@ -6,6 +6,7 @@ import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.executor.cache.FileCache;
 import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckState;
@@ -16,30 +17,38 @@ import dev.growler.executor.duck.Workspace;
 import dev.growler.parser.ast.Name;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.Settings;
+import dev.growler.planner.plan.Plan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.catalog.Namespace;
 
 /** What a connection remembers between statements, on our side and on DuckDB's. */
 final class SessionState implements AutoCloseable {
+    private final Lake lake;
+    private final Failures failures;
     private final Duck duck;
     private final DuckState duckState;
     private final HashFunctions hashes = new HashFunctions();
     private final Map<String, String> snapshotSummary;
     private final Confinement confinement;
     private final Share share;
+    private final FileCache cache;
     private boolean working;
     private boolean hasWorkspace;
     private Settings settings;
     private Namespace searched = CatalogView.MAIN;
 
-    SessionState(ConnectionOptions options, Lake lake, Cancellation cancellation) {
+    SessionState(ConnectionOptions options, Lake lake, Failures failures, Cancellation cancellation) {
+        this.lake = lake;
+        this.failures = failures;
         this.settings = Settings.initial(options.tableDefaults(), options.pruning());
         this.snapshotSummary = options.snapshotSummary();
+        this.cache = options.cache();
         this.duck = new Duck(cancellation);
         this.duckState = new DuckState(duck);
         try {
@@ -47,12 +56,26 @@ final class SessionState implements AutoCloseable {
             if (!options.engine().isEmpty()) {
                 duckState.invalidate();
             }
-            this.confinement = options.externalAccess() ? Confinement.NONE : Confinement.to(lake.localFolders(), duck);
+            this.confinement = options.externalAccess()
+                    ? Confinement.NONE
+                    : Confinement.to(
+                            Stream.concat(lake.localFolders().stream(), Stream.of(cache.links()))
+                                    .toList(),
+                            duck);
             this.share = new Share(Limits.of(options.engine()), duck);
         } catch (RuntimeException e) {
             duck.close();
             throw e;
         }
+    }
+
+    Lake lake() {
+        return lake;
+    }
+
+    void attach(Plan.Attach plan) {
+        failures.hide(plan.target().secrets());
+        lake.attach(plan.name(), plan.target(), plan.readOnly());
     }
 
     Duck duck() {
@@ -102,7 +125,7 @@ final class SessionState implements AutoCloseable {
             duck.finish(Sql.of("CREATE SCHEMA IF NOT EXISTS ?; USE ?", schema, schema));
             searched = settings.schema();
         }
-        var workspace = new Workspace(duck, hashes, Scope.searched(searched), this::endWorkspace);
+        var workspace = new Workspace(duck, hashes, cache, Scope.searched(searched), this::endWorkspace);
         hasWorkspace = true;
         return workspace;
     }
@@ -125,6 +148,7 @@ final class SessionState implements AutoCloseable {
     @Override
     public void close() {
         share.close();
+        cache.close();
         duck.close();
     }
 }

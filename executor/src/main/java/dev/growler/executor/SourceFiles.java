@@ -1,6 +1,7 @@
 package dev.growler.executor;
 
 import dev.growler.catalog.storage.Disk;
+import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Workspace;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
+import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** The files that one try at a load reads, and what it has taken them for. */
@@ -30,26 +32,42 @@ final class SourceFiles implements FileReader {
     private record Stamp(long size, FileTime modified) {}
 
     private final Workspace workspace;
+    private final RemoteSources remote;
     private final Supplier<FileReader> opener;
     private final Map<Path, Stamp> stamps = new LinkedHashMap<>();
     private @Nullable FileReader reader;
     private boolean provisional;
 
-    SourceFiles(Workspace workspace, boolean careful) {
+    SourceFiles(Workspace workspace, FileIO io, boolean careful) {
+        this.remote = new RemoteSources(workspace, io);
         this.workspace = workspace;
         this.opener = () -> new InputFiles(workspace, careful);
     }
 
     @Override
     public List<Path> find(List<String> patterns) {
-        return reader().find(patterns);
+        return patterns.stream()
+                .flatMap(pattern ->
+                        (LocalPaths.isLocal(pattern) ? reader().find(List.of(pattern)) : remote.find(pattern)).stream())
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public String nameOf(Path file) {
+        return remote.nameOf(file);
+    }
+
+    GrowlerException renamed(GrowlerException failure) {
+        return remote.renamed(failure);
     }
 
     @Override
     public Input read(Request request) {
+        remote.fetch(request.files());
         Input input = reader().read(request);
         provisional |= input.provisional();
-        return input;
+        return remote.renamed(input);
     }
 
     /** Whether a failure may be only that of a quick reading. */
@@ -57,22 +75,31 @@ final class SourceFiles implements FileReader {
         return provisional;
     }
 
-    /** The size and two checksums. They tell an edit as surely as a hash of 64 bits, at a tenth of the cost. */
+    /** A store's ETag, or else the size and two checksums. They tell an edit as surely as a hash of 64 bits, at a tenth of the cost. */
     List<String> fingerprints(List<Path> files) {
         ByteBuffer buffer = ByteBuffer.allocateDirect(BUFFER_BYTES);
-        return files.stream().map(file -> fingerprint(file, buffer)).toList();
+        remote.fetch(files.stream()
+                .filter(file -> remote.fingerprint(file).isEmpty())
+                .toList());
+        return files.stream()
+                .map(file -> remote.fingerprint(file).orElseGet(() -> fingerprint(file, buffer)))
+                .toList();
     }
 
     /** Otherwise the record would name other content than was loaded. */
     void checkUnchanged() {
         stamps.forEach((file, stamp) -> {
             if (!stamp(file).equals(stamp)) {
-                throw new GrowlerException(
-                        SqlState.IO_ERROR,
-                        "The file %s changed while it was being loaded, so nothing was loaded. Wait until it is complete"
-                                .formatted(file));
+                throw changed(file.toString());
             }
         });
+    }
+
+    static GrowlerException changed(String file) {
+        return new GrowlerException(
+                SqlState.IO_ERROR,
+                "The file %s changed while it was being loaded, so nothing was loaded. Wait until it is complete"
+                        .formatted(file));
     }
 
     private String fingerprint(Path file, ByteBuffer buffer) {

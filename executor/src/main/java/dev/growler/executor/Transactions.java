@@ -9,6 +9,7 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.planner.context.Branches;
 import dev.growler.planner.context.Settings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -29,6 +30,7 @@ public final class Transactions {
     private final Lake lake;
     private final SessionState session;
     private final boolean lockedReadOnly;
+    private final List<String> notices = new ArrayList<>();
     private boolean manual;
     private boolean repeatable;
     private boolean readOnly;
@@ -53,6 +55,7 @@ public final class Transactions {
         T result;
         try {
             result = statement.apply(new Edits(start.transaction(), session, whyReadOnly()));
+            checkCommittable(start, result, discard);
         } catch (RuntimeException e) {
             returnTo(start);
             throw e instanceof Attempt.ShortcutFailed ? e : start.transaction().blameRivals(Failures.explain(e));
@@ -72,6 +75,22 @@ public final class Transactions {
             }
         }
         return result;
+    }
+
+    private static <T> void checkCommittable(Point start, T result, Consumer<T> discard) {
+        try {
+            start.transaction().checkCommittable();
+        } catch (GrowlerException e) {
+            discard.accept(result);
+            throw e;
+        }
+    }
+
+    /** What the commits since the last call had to say. */
+    List<String> takeNotices() {
+        List<String> taken = List.copyOf(notices);
+        notices.clear();
+        return taken;
     }
 
     <T> T inspect(Function<Edits, T> question) {
@@ -203,13 +222,16 @@ public final class Transactions {
 
     private Point mark() {
         Transaction transaction = open == null ? lake.begin() : open.transaction();
+        if (session.settings().dryRun()) {
+            transaction.rehearse();
+        }
         return new Point(
                 transaction, transaction.savepoint(), session.settings().branches());
     }
 
     private void commit(Point start) {
         try {
-            start.transaction().commit();
+            notices.addAll(start.transaction().commit());
         } catch (RuntimeException e) {
             restoreClaims(start);
             throw e;

@@ -184,6 +184,14 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
         return session.branch();
     }
 
+    /** Tries the catalog and its storage, and reports line by line until something fails. */
+    public void check(Consumer<String> report) throws SQLException {
+        withSession(open -> {
+            open.check(report);
+            return open;
+        });
+    }
+
     /** Whether a BEGIN still waits for its COMMIT or ROLLBACK. */
     public boolean isAfterBegin() throws SQLException {
         return ask(Transactions::isInBlock);

@@ -10,6 +10,8 @@ sealed interface Route {
     /** DuckDB, for its effect on the connection or on a file. */
     record ToNative() implements Route {}
 
+    record ToAttachments() implements Route {}
+
     record ToGrammar(boolean returnsRows) implements Route {}
 
     /** An EXPLAIN of the statement that starts at the given token and takes the given route. */

@@ -9,6 +9,7 @@ import dev.growler.parser.ast.TypeName;
 import dev.growler.parser.grammar.Grammar;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
+import dev.growler.parser.syntax.Attachments;
 import dev.growler.parser.syntax.Cursor;
 import dev.growler.parser.syntax.Fragments;
 import dev.growler.parser.syntax.TypeParser;
@@ -77,6 +78,9 @@ public final class StatementParser {
         }
         if (route instanceof Route.ToGrammar) {
             return Grammar.statement(tokens, start);
+        }
+        if (route instanceof Route.ToAttachments) {
+            return Attachments.read(new Cursor(tokens, start));
         }
         Span text = tokens.span(start, tokens.end());
         return route instanceof Route.ToQuery ? new Query(text) : new Native(text);

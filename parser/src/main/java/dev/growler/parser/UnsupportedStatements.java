@@ -32,7 +32,7 @@ final class UnsupportedStatements {
             Refusal.of("INSERT OR", "REPLACE|IGNORE").advising("use MERGE"),
             Refusal.of(
                     "COPY FROM DATABASE|EXPORT DATABASE|IMPORT DATABASE|PRAGMA IMPORT_DATABASE|PRAGMA COPY_DATABASE"),
-            Refusal.of("ATTACH|DETACH|CONNECT|DISCONNECT"),
+            Refusal.of("CONNECT|DISCONNECT"),
             Refusal.of("[FORCE]", "INSTALL|LOAD").advising(NO_EXTENSIONS),
             Refusal.of("PREPARE|EXECUTE|DEALLOCATE").advising("use variables, or JDBC's prepared statements"),
             Refusal.of("[FORCE]", "CHECKPOINT").advising("every commit is already durable"),

@@ -4,6 +4,7 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.AlterTable;
 import dev.growler.parser.ast.Assert;
+import dev.growler.parser.ast.Attach;
 import dev.growler.parser.ast.Call;
 import dev.growler.parser.ast.CheckTable;
 import dev.growler.parser.ast.CommentOn;
@@ -13,6 +14,7 @@ import dev.growler.parser.ast.CreateTable;
 import dev.growler.parser.ast.CreateView;
 import dev.growler.parser.ast.Delete;
 import dev.growler.parser.ast.Describe;
+import dev.growler.parser.ast.Detach;
 import dev.growler.parser.ast.DropSchema;
 import dev.growler.parser.ast.DropTable;
 import dev.growler.parser.ast.DropView;
@@ -86,6 +88,10 @@ public final class Planner {
             return SchemaPlanner.plan(create, context);
         } else if (statement instanceof DropSchema drop) {
             return SchemaPlanner.plan(drop, context);
+        } else if (statement instanceof Attach attach) {
+            return AttachPlanner.plan(attach, context);
+        } else if (statement instanceof Detach detach) {
+            return AttachPlanner.plan(detach, context);
         } else if (statement instanceof Use use) {
             return SchemaPlanner.plan(use, context);
         } else if (statement instanceof Show show) {

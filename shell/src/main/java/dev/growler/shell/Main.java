@@ -127,6 +127,10 @@ public final class Main {
                 requireNonNull(new GrowlerDriver().connect("jdbc:growler:", options.connectionProperties()));
         try (Client client = new Client(connection, reporter)) {
 
+            if (options.check) {
+                client.connection().check(reporter::text);
+                return ExitStatus.DONE;
+            }
             for (Setting variable : options.variables) {
                 client.setVariable(variable.name(), variable.value());
             }

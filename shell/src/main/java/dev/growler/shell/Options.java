@@ -34,7 +34,10 @@ final class Options {
     private static final String STANDARD_INPUT = "-";
     private static final int REPLACEMENT_CHARACTER = 0xFFFD;
 
-    @Parameters(arity = "0..1", paramLabel = "TARGET", description = "The warehouse's folder (default: ./warehouse).")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "TARGET",
+            description = "A folder (default: ./warehouse), a catalog's address, or @name of PyIceberg's.")
     String target = "warehouse";
 
     @Option(
@@ -84,6 +87,9 @@ final class Options {
 
     @Option(names = "--continue-on-error", description = "Go on after a failed statement, and exit with 1 at the end.")
     private boolean continueOnError;
+
+    @Option(names = "--check", description = "Try the catalog and its storage, say what it can do, and run nothing.")
+    boolean check;
 
     @Option(names = "--debug", description = "Print the stack traces of errors.")
     boolean debug;

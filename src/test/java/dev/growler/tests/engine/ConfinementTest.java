@@ -94,6 +94,7 @@ class ConfinementTest {
                 "FROM (DESC 'FILE')",
                 "CREATE TEMP TABLE c AS SELECT x.* FROM (SELECT 1) set, 'FILE' x",
                 "MERGE INTO scratch USING 'FILE' s ON false WHEN NOT MATCHED THEN INSERT VALUES (s.id)",
+                "ATTACH 'FILE.d' AS other",
                 "FROM peek"
             })
     void refuses(String statement) throws IOException {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.common.Cancellation;
 import dev.growler.common.Sql;
+import dev.growler.executor.cache.FileCache;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.HashFunctions;
 import dev.growler.executor.duck.Workspace;
@@ -98,7 +99,8 @@ abstract class Inputs {
     }
 
     <T> T with(boolean careful, Function<FileReader, T> use) {
-        var workspace = new Workspace(duck, new HashFunctions(), List.of("temp", "main"), () -> {});
+        var workspace = new Workspace(
+                duck, new HashFunctions(), new FileCache(duck.scratch(), 0), List.of("temp", "main"), () -> {});
         try {
             return use.apply(new InputFiles(workspace, careful));
         } finally {

@@ -3,6 +3,7 @@ package dev.growler.tests.transactions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.growler.catalog.Atomicity;
 import dev.growler.tests.Warehouse;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -50,7 +51,7 @@ class CatalogsTest {
         try (var session = new Intercepted(
                 folder,
                 (operation, arguments, real) ->
-                        operation.equals("CatalogStore.commitsTablesTogether") ? false : real.call())) {
+                        operation.equals("CatalogStore.atomicity") ? Atomicity.ONE_TABLE : real.call())) {
             session.run("BEGIN; UPDATE a SET n = 1");
             assertThatThrownBy(() -> session.run(second)).hasMessageContaining("commits one table at a time");
             session.run("INSERT INTO a SELECT n FROM b; COMMIT");

@@ -45,8 +45,13 @@ final class Intercepted implements AutoCloseable {
                 : List.of(TableOperations.class);
         this.session = Session.open(
                 (properties, cancellation) -> new Lake(
-                        wrap(FileIO.class, new LocalFileIO()),
-                        io -> wrap(CatalogStore.class, new EmbeddedCatalog(folder, properties, io, cancellation)),
+                        hold -> wrap(
+                                CatalogStore.class,
+                                new EmbeddedCatalog(
+                                        folder,
+                                        properties,
+                                        hold.apply(wrap(FileIO.class, new LocalFileIO())),
+                                        cancellation)),
                         cancellation),
                 Map.of("threads", "1"));
     }

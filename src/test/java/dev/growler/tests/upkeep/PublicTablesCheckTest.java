@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.catalog.LooseTables;
+import dev.growler.catalog.storage.LocalFileIO;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Sql;
+import dev.growler.executor.cache.FileCache;
 import dev.growler.executor.check.TableCheck;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.HashFunctions;
@@ -54,9 +56,13 @@ class PublicTablesCheckTest {
 
     private static String status(String metadata) {
         try (var duck = new Duck(new Cancellation())) {
-            var workspace = new Workspace(duck, new HashFunctions(), List.of("lake", "main"), () -> {});
-            Report report =
-                    new TableCheck(LooseTables.open(TABLES.resolve(metadata).toString()), workspace).run();
+            var workspace = new Workspace(
+                    duck, new HashFunctions(), new FileCache(duck.scratch(), 0), List.of("lake", "main"), () -> {});
+            Report report = new TableCheck(
+                            LooseTables.open(
+                                    new LocalFileIO(), TABLES.resolve(metadata).toString()),
+                            workspace)
+                    .run();
             return duck.value(Sql.of("SELECT status FROM (?)", report.query()));
         }
     }

@@ -3,6 +3,7 @@ package dev.growler.catalog.change;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -10,6 +11,31 @@ import org.apache.iceberg.view.ViewMetadata;
 
 /** One step of a transaction. */
 public sealed interface CatalogEdit {
+    /** The schemas that it changes, or changes something in. */
+    default Stream<Namespace> schemas() {
+        if (this instanceof CreateSchema create) {
+            return Stream.of(create.schema());
+        } else if (this instanceof SetSchemaProperty set) {
+            return Stream.of(set.schema());
+        } else if (this instanceof DropSchema drop) {
+            return Stream.of(drop.schema());
+        } else if (this instanceof RenameTable rename) {
+            return Stream.of(rename.from().namespace(), rename.to().namespace());
+        }
+        return Stream.of(
+                this instanceof OfTable edit
+                        ? edit.table().namespace()
+                        : this instanceof OfView edit ? edit.view().namespace() : Namespace.empty());
+    }
+
+    sealed interface OfTable extends CatalogEdit {
+        TableIdentifier table();
+    }
+
+    sealed interface OfView extends CatalogEdit {
+        TableIdentifier view();
+    }
+
     record CreateSchema(Namespace schema, Map<String, String> properties) implements CatalogEdit {}
 
     /** Without a value, it removes the property. */
@@ -17,22 +43,23 @@ public sealed interface CatalogEdit {
 
     record DropSchema(Namespace schema) implements CatalogEdit {}
 
-    record CreateTable(TableIdentifier table, TableMetadata metadata) implements CatalogEdit {}
+    record CreateTable(TableIdentifier table, TableMetadata metadata) implements OfTable {}
 
     record RenameTable(TableIdentifier from, TableIdentifier to) implements CatalogEdit {}
 
-    record DropTable(TableIdentifier table) implements CatalogEdit {}
+    /** The files of a table that is purged go by {@link DeleteFiles}, unless the catalog deletes them itself. */
+    record DropTable(TableIdentifier table, boolean purge) implements OfTable {}
 
-    record ChangeTable(TableIdentifier table, TableChange change) implements CatalogEdit {}
+    record ChangeTable(TableIdentifier table, TableChange change) implements OfTable {}
 
     /** Creates a view, or replaces the one that the base describes. */
-    record PutView(TableIdentifier view, Optional<ViewMetadata> base, ViewMetadata metadata) implements CatalogEdit {}
+    record PutView(TableIdentifier view, Optional<ViewMetadata> base, ViewMetadata metadata) implements OfView {}
 
-    record DropView(TableIdentifier view) implements CatalogEdit {}
+    record DropView(TableIdentifier view) implements OfView {}
 
     /** Points a moved or copied warehouse at its own files. Until that is committed, it refuses every other edit. */
     record Relocate() implements CatalogEdit {}
 
     /** Deletes files that the table no longer needs, once the transaction has committed, and those of the folders that this empties. */
-    record DeleteFiles(TableIdentifier table, List<String> locations, List<String> folders) implements CatalogEdit {}
+    record DeleteFiles(TableIdentifier table, List<String> locations, List<String> folders) implements OfTable {}
 }

@@ -1,5 +1,6 @@
 package dev.growler.catalog.change;
 
+import dev.growler.catalog.Ancestry;
 import java.util.List;
 import java.util.OptionalLong;
 import org.apache.iceberg.DataFile;
@@ -47,7 +48,8 @@ public record RowChange(
     public boolean canReplay(TableMetadata base, TableMetadata latest, boolean alone) {
         SnapshotRef head = latest.ref(label.branch());
         boolean descends = basis.snapshot().isEmpty()
-                || (head != null
+                ? head == null || !Ancestry.isHidden(SnapshotUtil.oldestAncestorOf(head.snapshotId(), latest::snapshot))
+                : (head != null
                         && SnapshotUtil.isAncestorOf(
                                 head.snapshotId(), basis.snapshot().getAsLong(), latest::snapshot));
         return alone

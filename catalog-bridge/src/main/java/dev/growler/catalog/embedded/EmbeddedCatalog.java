@@ -1,6 +1,11 @@
 package dev.growler.catalog.embedded;
 
-import dev.growler.catalog.CatalogStore;
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.catalog.sql.ImpatientFileIO;
+import dev.growler.catalog.sql.SqlCatalog;
+import dev.growler.catalog.sql.SqlDatabase;
+import dev.growler.catalog.sql.SqlStore;
 import dev.growler.catalog.storage.Disk;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.storage.RelocatedFileIO;
@@ -14,29 +19,19 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.util.LocationUtil;
-import org.apache.iceberg.view.ViewOperations;
 import org.jspecify.annotations.Nullable;
 
 /** A warehouse folder. Until its first commit it need not exist, and reads as empty. */
-public final class EmbeddedCatalog implements CatalogStore {
+public final class EmbeddedCatalog extends SqlStore {
     public static final String DATABASE = "catalog.db";
 
-    private static final String CATALOG_NAME = "catalog-name";
-    public static final Set<String> PROPERTIES = Set.of(CATALOG_NAME, CatalogProperties.WAREHOUSE_LOCATION);
-
     private final Path folder;
-    private final String name;
-    private final String warehouse;
+    private final Path file;
     private final FileIO storage;
     private final SqliteDatabase database;
     private final Relocator relocator;
@@ -46,105 +41,75 @@ public final class EmbeddedCatalog implements CatalogStore {
     private @Nullable SqlCatalog opened;
 
     public EmbeddedCatalog(Path folder, Map<String, String> properties, FileIO io, Cancellation cancellation) {
-        this.folder = folder.toAbsolutePath().normalize();
-        if (Files.exists(this.folder) && !Files.isDirectory(this.folder)) {
+        this(folder.toAbsolutePath().normalize(), DATABASE, properties, io, cancellation);
+    }
+
+    private EmbeddedCatalog(
+            Path folder, String name, Map<String, String> properties, FileIO io, Cancellation cancellation) {
+        super(
+                Optional.of(properties.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, LocalPaths.location(folder))),
+                properties);
+        if (Files.exists(folder) && !Files.isDirectory(folder)) {
             throw new GrowlerException(
                     SqlState.CANNOT_CONNECT, "Cannot open the warehouse " + folder + ": it is a file, not a folder");
         }
-        this.name = properties.getOrDefault(CATALOG_NAME, "default");
-        String tables = properties.get(CatalogProperties.WAREHOUSE_LOCATION);
-        this.warehouse = LocalPaths.location(tables == null ? this.folder : LocalPaths.path(tables));
+        this.folder = folder;
+        this.file = folder.resolve(name);
         this.storage = io;
         this.io = new ImpatientFileIO(io);
-        this.database = new SqliteDatabase(this.folder.resolve(DATABASE), cancellation);
+        this.database = new SqliteDatabase(file, cancellation);
         this.relocator = new Relocator(database);
     }
 
-    @Override
-    public Moment now() {
-        return new Moment(existing().isPresent() ? database.metadataLocations(name) : Map.of());
+    /** The same, with a database of another name. */
+    public static EmbeddedCatalog inFile(
+            Path database, Map<String, String> properties, FileIO io, Cancellation cancellation) {
+        Path file = database.toAbsolutePath().normalize();
+        return new EmbeddedCatalog(
+                requireNonNull(file.getParent()), file.getFileName().toString(), properties, io, cancellation);
     }
 
-    /** A table's folder is told by its metadata file, so that no table has to be loaded. */
     @Override
     public List<String> storedLocations() {
-        Stream<String> tables = now().tables().values().stream()
-                .map(file -> file.replaceFirst("(/metadata)?/[^/]*$", ""))
+        Stream<String> tables = super.storedLocations().stream()
                 .flatMap(table ->
                         Stream.concat(Stream.of(table), move().map(relocation -> relocation.apply(table)).stream()));
-        return Stream.concat(Stream.of(LocalPaths.location(folder.resolve(DATABASE))), tables)
-                .toList();
-    }
-
-    @Override
-    public Optional<String> warehouse() {
-        return Optional.of(warehouse);
-    }
-
-    @Override
-    public List<Namespace> schemasIn(Namespace parent) {
-        return list(catalog -> catalog.listNamespaces(parent));
-    }
-
-    @Override
-    public List<TableIdentifier> tablesIn(Namespace schema) {
-        return list(catalog -> catalog.listTables(schema));
+        return Stream.concat(Stream.of(LocalPaths.location(file)), tables).toList();
     }
 
     @Override
     public TableOperations operations(TableIdentifier table) {
-        SqlCatalog catalog = catalog();
-        Optional<ImpatientFileIO> borrowed = borrowedStorage(table);
-        TableOperations operations = borrowed.map(files -> new SqlCatalog(name, warehouse, files, database, false))
-                .orElse(catalog)
-                .operations(table);
-        borrowed.orElse(io).load(operations::current);
-        return operations;
+        requireNonNull(catalog());
+        return borrowedStorage(table)
+                .map(files -> {
+                    TableOperations operations = newCatalog(files, false).operations(table);
+                    files.load(operations::current);
+                    return operations;
+                })
+                .orElseGet(() -> super.operations(table));
+    }
+
+    @Override
+    protected SqlCatalog withViews() {
+        opened = newCatalog(io, true);
+        return opened;
+    }
+
+    @Override
+    protected SqlDatabase database() {
+        return database;
     }
 
     private Optional<ImpatientFileIO> borrowedStorage(TableIdentifier table) {
         return (borrows ? Optional.ofNullable(database.metadataLocations(name).get(table)) : Optional.<String>empty())
-                .map(file -> relocator.borrowed().get(file))
+                .map(metadata -> relocator.borrowed().get(metadata))
                 .map(origin -> new ImpatientFileIO(
                         new BorrowedFileIO(storage, new Relocation(origin, LocalPaths.location(folder)))));
     }
 
     @Override
-    public List<TableIdentifier> viewsIn(Namespace schema) {
-        return list(catalog -> catalog.hasViews() ? catalog.listViews(schema) : List.of());
-    }
-
-    @Override
-    public ViewOperations viewOperations(TableIdentifier view) {
-        if (!catalog().hasViews()) {
-            opened = new SqlCatalog(name, warehouse, io, database, true);
-        }
-        ViewOperations operations = catalog().viewOperations(view);
-        io.load(operations::current);
-        return operations;
-    }
-
-    @Override
-    public String newTableLocation(TableIdentifier table) {
-        Namespace schema = table.namespace();
-        // Iceberg reports a location for every schema; only one that differs from its default was chosen by a user.
-        String parent = existing()
-                .filter(catalog -> catalog.namespaceExists(schema))
-                .map(catalog -> catalog.loadNamespaceMetadata(schema).get("location"))
-                .filter(location -> !location.equals(warehouse + "/" + String.join("/", schema.levels())))
-                .map(LocationUtil::stripTrailingSlash)
-                .orElseGet(() -> warehouse + "/" + FolderNames.of(schema.toString()));
-        return parent + "/" + FolderNames.of(table.name());
-    }
-
-    @Override
-    public FileIO io() {
+    public ImpatientFileIO io() {
         return io;
-    }
-
-    @Override
-    public boolean commitsTablesTogether() {
-        return true;
     }
 
     @Override
@@ -160,6 +125,11 @@ public final class EmbeddedCatalog implements CatalogStore {
             opened = null;
             throw e;
         }
+    }
+
+    @Override
+    public boolean awaitCommits() {
+        return true;
     }
 
     @Override
@@ -188,80 +158,33 @@ public final class EmbeddedCatalog implements CatalogStore {
             } catch (IOException e) {
                 throw Disk.failure("create the warehouse", folder, e);
             }
-            database.inTransaction(
-                    () -> opened = new SqlCatalog(name, warehouse, io, database, !database.holdsCatalog()));
+            database.inTransaction(() -> opened = newCatalog(io, !database.holdsCatalog()));
         }
     }
 
     @Override
-    public void createSchema(Namespace schema, Map<String, String> properties) {
-        catalog().createNamespace(schema, properties);
-    }
-
-    @Override
-    public void dropSchema(Namespace schema) {
-        catalog().dropNamespace(schema);
-    }
-
-    @Override
-    public void dropTable(TableIdentifier table) {
-        catalog().dropTable(table, false);
+    public void dropTable(TableIdentifier table, boolean purge) {
+        super.dropTable(table, purge);
         if (borrows) {
             relocator.forgetDropped();
         }
     }
 
     @Override
-    public void setSchemaProperty(Namespace schema, String key, Optional<String> value) {
-        if (!catalog().namespaceExists(schema)) {
-            createSchema(schema, Map.of());
-        }
-        value.ifPresentOrElse(
-                text -> catalog().setProperties(schema, Map.of(key, text)),
-                () -> catalog().removeProperties(schema, Set.of(key)));
-    }
-
-    @Override
-    public void renameTable(TableIdentifier from, TableIdentifier to) {
-        catalog().renameTable(from, to);
-    }
-
-    @Override
-    public void dropView(TableIdentifier view) {
-        catalog().dropView(view);
-    }
-
-    @Override
-    public void close() {
-        database.close();
-    }
-
-    private <T> List<T> list(Function<SqlCatalog, List<T>> listing) {
-        try {
-            return existing().map(listing).orElse(List.of());
-        } catch (NoSuchNamespaceException e) {
-            return List.of();
-        }
-    }
-
-    private Optional<SqlCatalog> existing() {
+    protected Optional<SqlCatalog> existing() {
         // Another process may have added the column that views need, or relocated the warehouse.
         if (opened != null
                 && ((!opened.hasViews() && database.holdsViews())
                         || (move.isPresent() && detectMove().isEmpty()))) {
             opened = null;
         }
-        if (opened == null && Files.exists(folder.resolve(DATABASE)) && database.holdsCatalog()) {
+        if (opened == null && Files.exists(file) && database.holdsCatalog()) {
             move = detectMove();
             borrows = !relocator.borrowed().isEmpty();
             io = new ImpatientFileIO(move.<FileIO>map(relocation -> new RelocatedFileIO(storage, relocation))
                     .orElse(storage));
-            opened = new SqlCatalog(name, warehouse, io, database, false);
+            opened = newCatalog(io, false);
         }
         return Optional.ofNullable(opened);
-    }
-
-    private SqlCatalog catalog() {
-        return existing().orElseThrow(() -> new IllegalStateException("The catalog has not been created"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.growler.catalog.embedded;
 
 import dev.growler.catalog.relocate.MetadataRewriter;
+import dev.growler.catalog.storage.FolderNames;
 import dev.growler.catalog.storage.Relocation;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -3,6 +3,7 @@ package dev.growler.catalog.loads;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.growler.catalog.Ancestry;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -97,9 +98,9 @@ public final class LoadRecords {
             long millis = at.timestampMillis();
             if (summary(at).containsKey(RUN)) {
                 return Optional.ofNullable(summary(at).get(KEY)).map(name -> new Anchor(millis, name));
-            } else if (at.parentId() == null) {
+            } else if (at.parentId() == null && !Ancestry.isHidden(at)) {
                 break;
-            } else if (table.snapshot(at.parentId()) == null) {
+            } else if (at.parentId() == null || table.snapshot(at.parentId()) == null) {
                 return anchorOf(table, requireNonNull(head)).filter(anchor -> anchor.millis() <= millis);
             }
         }

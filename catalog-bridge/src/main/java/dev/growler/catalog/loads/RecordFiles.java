@@ -20,6 +20,7 @@ import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.JsonUtil;
 import org.apache.iceberg.util.LocationUtil;
+import org.apache.iceberg.util.PropertyUtil;
 
 /** Stores records, each whole and once, in a hidden folder that other engines' orphan removal leaves alone. */
 public final class RecordFiles {
@@ -80,7 +81,7 @@ public final class RecordFiles {
         }
         Path before = LocalPaths.path(from).toAbsolutePath();
         Path after = LocalPaths.path(to).toAbsolutePath();
-        Map.copyOf(files)
+        PropertyUtil.filterProperties(files, LocalPaths::isLocal)
                 .forEach((file, fingerprint) -> files.putIfAbsent(
                         after.resolve(before.relativize(Path.of(file)))
                                 .normalize()

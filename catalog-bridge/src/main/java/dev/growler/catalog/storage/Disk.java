@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 
 /** Steps on the local disk that must survive a power cut, or a rival that tidies the same folders. */
 public final class Disk {
@@ -99,5 +100,15 @@ public final class Disk {
 
     private static Path folderOf(Path path) {
         return requireNonNull(path.toAbsolutePath().getParent());
+    }
+
+    /** Those that it makes only this user can enter. */
+    public static void createPrivateFolders(Path folder) throws IOException {
+        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } else {
+            Files.createDirectories(folder);
+        }
     }
 }

@@ -1,8 +1,11 @@
 package dev.growler.catalog.storage;
 
+import dev.growler.common.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +49,7 @@ public final class FileJournal {
     public synchronized void rollbackTo(Mark mark) {
         doomed.subList(mark.doomed(), doomed.size()).clear();
         List<Entry> undone = created.subList(mark.created(), created.size());
-        undone.forEach(FileJournal::delete);
+        deleteAll(undone);
         for (int i = undone.size() - 1; i >= 0; i--) {
             Entry entry = undone.get(i);
             if (entry.keptFolder() != null) {
@@ -60,9 +63,14 @@ public final class FileJournal {
         return created.stream().anyMatch(entry -> entry.location().equals(location));
     }
 
-    public synchronized void commit() {
-        doomed.forEach(FileJournal::delete);
+    /** Tells of the files that could not be deleted, if any. */
+    public synchronized Optional<String> commit() {
+        List<RuntimeException> failures = deleteAll(doomed);
         abandon();
+        return failures.stream()
+                .findFirst()
+                .map(first -> "%s could not be deleted, though no table uses them: %s"
+                        .formatted(Words.count(failures.size(), "file"), first.getMessage()));
     }
 
     /** Deletes nothing, for when it is not known which files the tables now use. */
@@ -75,12 +83,25 @@ public final class FileJournal {
         entries.add(entry);
     }
 
-    private static void delete(Entry entry) {
-        try {
-            entry.io().deleteFile(entry.location());
-        } catch (RuntimeException e) {
-            // No table uses the file, so it is only an orphan, and must not hide how the transaction ended.
-            System.getLogger(FileJournal.class.getName()).log(System.Logger.Level.DEBUG, "Left an orphan file", e);
+    /** No table uses these files, so a failure leaves only an orphan, and must not hide how the transaction ended. */
+    private static List<RuntimeException> deleteAll(List<Entry> entries) {
+        List<RuntimeException> failures = Collections.synchronizedList(new ArrayList<>());
+        try (var transfers = new Transfers()) {
+            for (Entry entry : entries) {
+                Runnable delete = () -> {
+                    try {
+                        entry.io().deleteFile(entry.location());
+                    } catch (RuntimeException e) {
+                        failures.add(e);
+                    }
+                };
+                if (LocalPaths.isLocal(entry.location())) {
+                    delete.run();
+                } else {
+                    transfers.start(delete);
+                }
+            }
         }
+        return failures;
     }
 }

@@ -11,7 +11,7 @@ public interface Folders {
     /** What lies directly in a folder, without links; nothing if there is no such folder. */
     List<FolderEntry> list(String folder);
 
-    /** Everything in a folder at any depth, each folder before its contents. */
+    /** Everything in a folder at any depth, each folder before its contents. An object store gives only the files. */
     default List<FolderEntry> listAll(String folder) {
         var all = new ArrayList<FolderEntry>();
         for (FolderEntry entry : list(folder)) {
@@ -21,6 +21,11 @@ public interface Folders {
             }
         }
         return all;
+    }
+
+    /** The objects of a store whose names start so. */
+    default List<FolderEntry> startingWith(String prefix) {
+        throw new GrowlerException(SqlState.NOT_SUPPORTED, "This storage has no objects");
     }
 
     static Folders of(FileIO io) {

@@ -42,6 +42,18 @@ public abstract class ForwardingFileIO implements FileIO, Folders {
     }
 
     @Override
+    public List<FolderEntry> listAll(String folder) {
+        return LocalPaths.isLocal(folder)
+                ? Folders.super.listAll(folder)
+                : Folders.of(delegate).listAll(folder);
+    }
+
+    @Override
+    public List<FolderEntry> startingWith(String prefix) {
+        return Folders.of(delegate).startingWith(prefix);
+    }
+
+    @Override
     public Map<String, String> properties() {
         return delegate.properties();
     }

@@ -67,7 +67,8 @@ public final class LocalFileIO implements FileIO, Folders {
                     ? Optional.of(new FolderEntry(
                             LocalPaths.location(path),
                             file.isDirectory(),
-                            file.lastModifiedTime().toMillis()))
+                            file.lastModifiedTime().toMillis(),
+                            file.size()))
                     : Optional.empty();
         } catch (NoSuchFileException e) {
             // Another writer has just removed it.

@@ -26,7 +26,7 @@ public final class LocalPaths {
     public static Path path(String location) {
         if (!isLocal(location)) {
             throw new GrowlerException(
-                    SqlState.NOT_SUPPORTED, "Cannot open " + location + ": only local files are supported");
+                    SqlState.NOT_SUPPORTED, "Cannot open " + location + ": this takes only local files");
         }
         String text = FILE_PREFIX.matcher(location).replaceFirst("");
         return Path.of(File.separatorChar == '\\' ? DRIVE.matcher(text).replaceFirst("") : text);

@@ -19,6 +19,13 @@ public final class Locations {
                 : LocationUtil.stripTrailingSlash(location.replaceFirst("^s3[an]:", "s3:"));
     }
 
+    /** A path becomes a location that means the same in every working folder. */
+    public static String absolute(String given) {
+        return LocalPaths.isLocal(given)
+                ? LocalPaths.location(LocalPaths.path(given))
+                : LocationUtil.stripTrailingSlash(given);
+    }
+
     /** A canonical location as we write it into tables. */
     public static String spelt(String canonical) {
         return LocalPaths.isLocal(canonical) ? LocalPaths.location(Path.of(canonical)) : canonical;

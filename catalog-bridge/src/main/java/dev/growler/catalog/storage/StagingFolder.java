@@ -12,13 +12,14 @@ import org.apache.iceberg.io.OutputFile;
 
 /**
  * A local folder in which DuckDB writes files under names of its own, until each is published at its place in the
- * table. For a local table it lies in the table's folder, so that publishing is a rename.
+ * table. For a local table it lies in the table's folder, so that publishing is a rename. Uploads are done only once it is closed.
  */
 public final class StagingFolder implements AutoCloseable {
     private static final String PREFIX = "_staging-";
 
     private final FileIO io;
     private final Path path;
+    private final Transfers uploads = new Transfers();
 
     private StagingFolder(FileIO io, Path path) {
         this.io = io;
@@ -27,7 +28,8 @@ public final class StagingFolder implements AutoCloseable {
 
     public static StagingFolder create(FileIO io, String tableLocation, Path scratch) {
         String name = PREFIX + UUID.randomUUID();
-        Path path = io.newOutputFile(tableLocation + "/" + name) instanceof LocalOutputFile local
+        Path path = LocalPaths.isLocal(tableLocation)
+                        && io.newOutputFile(tableLocation + "/" + name) instanceof LocalOutputFile local
                 ? LocalPaths.path(local.location())
                 : scratch.resolve(name);
         try {
@@ -52,15 +54,29 @@ public final class StagingFolder implements AutoCloseable {
             local.moveFrom(file);
             return;
         }
-        try (OutputStream out = target.create()) {
+        if (LocalPaths.isLocal(location)) {
+            copy(file, target);
+        } else {
+            uploads.start(() -> copy(file, target));
+        }
+    }
+
+    /** The name is new, so asking whether it is taken would only cost a request. */
+    private static void copy(Path file, OutputFile target) {
+        try (OutputStream out = target.createOrOverwrite()) {
             Files.copy(file, out);
         } catch (IOException e) {
-            throw new GrowlerException(SqlState.IO_ERROR, "Cannot write " + location + ": " + e.getMessage(), e);
+            throw new GrowlerException(
+                    SqlState.IO_ERROR, "Cannot write " + target.location() + ": " + e.getMessage(), e);
         }
     }
 
     @Override
     public void close() {
-        Disk.discard(path);
+        try {
+            uploads.close();
+        } finally {
+            Disk.discard(path);
+        }
     }
 }

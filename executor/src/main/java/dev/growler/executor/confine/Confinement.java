@@ -6,6 +6,7 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Duck;
 import dev.growler.parser.TableReferences;
+import dev.growler.parser.ast.Attach;
 import dev.growler.parser.ast.Call;
 import dev.growler.parser.ast.CopyInto;
 import dev.growler.parser.ast.CreateTable;
@@ -76,6 +77,8 @@ public final class Confinement {
                 });
         if (statement instanceof Explain explain) {
             check(explain.statement(), text);
+        } else if (statement instanceof Attach attach) {
+            throw refusal("ATTACH").at(attach.target().offset());
         } else if (statement instanceof Native command) {
             checkCommand(new Tokens(command.text()));
         } else if (statement instanceof CopyInto copy && copy.source() instanceof CopyInto.Files files) {

@@ -7,9 +7,7 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.planner.context.Scope;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -71,7 +69,7 @@ public final class Duck implements AutoCloseable {
         settings.put("errors_as_json", "true");
         settings.put("temp_directory", scratch.resolve("spill").toString());
         try {
-            createPrivateFolder(scratch);
+            Disk.createPrivateFolders(scratch);
             connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
             control = connection.duplicate();
         } catch (IOException | SQLException e) {
@@ -279,15 +277,6 @@ public final class Duck implements AutoCloseable {
             throw errors.explain(e, Sql.EMPTY);
         } finally {
             Disk.discard(scratch);
-        }
-    }
-
-    private static void createPrivateFolder(Path folder) throws IOException {
-        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.createDirectory(
-                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        } else {
-            Files.createDirectory(folder);
         }
     }
 }

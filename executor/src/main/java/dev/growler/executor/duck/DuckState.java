@@ -5,14 +5,16 @@ import dev.growler.common.Sql;
 import dev.growler.planner.plan.RowAddress;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /** What the user's own statements may have changed in DuckDB. Each fact is looked up when needed, and kept until then. */
 public final class DuckState {
     /** With the others on, some plans cannot be serialised, or would draw conclusions from the empty stand-ins. */
-    private static final Sql PROBE_OPTIMIZERS =
+    public static final Sql FILTER_OPTIMIZERS =
             Sql.of("'expression_rewriter', 'filter_pullup', 'filter_pushdown', 'cte_filter_pusher', 'cte_inlining'");
 
     /**
@@ -27,7 +29,7 @@ public final class DuckState {
     private @Nullable List<String> temporaryTables = List.of();
     private @Nullable ZoneId zone = ZoneOffset.UTC;
     private @Nullable String disabledOptimizers = FAULTY_OPTIMIZERS;
-    private @Nullable String unprobedOptimizers;
+    private final Map<String, String> otherOptimizers = new HashMap<>();
 
     public DuckState(Duck duck) {
         this.duck = duck;
@@ -74,12 +76,12 @@ public final class DuckState {
         return zone;
     }
 
-    /** Runs a query with only the optimisers that move filters. */
-    public String probing(Sql query) {
-        if (unprobedOptimizers == null) {
-            unprobedOptimizers = duck.value(Sql.of(
-                    "SELECT string_agg(name, ',') FROM duckdb_optimizers() WHERE name NOT IN (?)", PROBE_OPTIMIZERS));
-        }
+    /** Runs a query with only the optimisers of this list. */
+    public String probing(Sql query, Sql optimizers) {
+        String unprobedOptimizers = otherOptimizers.computeIfAbsent(
+                optimizers.text(),
+                list -> duck.value(Sql.of(
+                        "SELECT string_agg(name, ',') FROM duckdb_optimizers() WHERE name NOT IN (?)", optimizers)));
         if (disabledOptimizers == null) {
             disabledOptimizers = duck.value(Sql.of("SELECT current_setting('disabled_optimizers')"));
         }

@@ -2,9 +2,12 @@ package dev.growler.executor.duck;
 
 import dev.growler.catalog.storage.Disk;
 import dev.growler.catalog.storage.LocalCopies;
+import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.executor.cache.Downloads;
+import dev.growler.executor.cache.FileCache;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.RowAddress;
 import java.io.IOException;
@@ -34,12 +37,14 @@ public final class Workspace {
     private final Map<List<String>, String> viewTexts = new HashMap<>();
     private final List<Path> folders = new ArrayList<>();
     private final Map<Path, Path> copies = new HashMap<>();
+    private final Downloads downloads;
     private final Runnable ended;
     private boolean open = true;
     private boolean sortsWhole;
 
     /** The searched schema outlives the statement. */
-    public Workspace(Duck duck, HashFunctions hashes, List<String> searchedSchema, Runnable ended) {
+    public Workspace(Duck duck, HashFunctions hashes, FileCache cache, List<String> searchedSchema, Runnable ended) {
+        this.downloads = new Downloads(cache, duck::checkCancelled);
         this.ended = ended;
         this.duck = duck;
         this.hashes = hashes;
@@ -96,8 +101,15 @@ public final class Workspace {
         }
     }
 
-    /** The file in which DuckDB can read one of a table's. */
+    public Downloads downloads() {
+        return downloads;
+    }
+
+    /** The file in which DuckDB can read one of a table's. A remote one must have been fetched. */
     public Path readable(FileIO io, String location) {
+        if (!LocalPaths.isLocal(location)) {
+            return downloads.pathOf(location);
+        }
         Path file = LocalCopies.of(io, location);
         if (duck.mayOpen(file)) {
             return file;
@@ -164,6 +176,7 @@ public final class Workspace {
     private void end() {
         open = false;
         folders.forEach(Disk::discard);
+        downloads.close();
         ended.run();
         if (sortsWhole) {
             duck.finish(Sql.of("RESET partitioned_write_flush_threshold"));

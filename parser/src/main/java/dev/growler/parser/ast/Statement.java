@@ -13,6 +13,8 @@ public sealed interface Statement
                 DropView,
                 CommentOn,
                 Use,
+                Attach,
+                Detach,
                 Show,
                 ShowCreate,
                 ShowProperties,

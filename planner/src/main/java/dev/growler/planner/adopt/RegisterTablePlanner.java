@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.growler.catalog.LooseTables;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
-import dev.growler.catalog.storage.LocalFileIO;
 import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.storage.RealPaths;
 import dev.growler.parser.ast.Call;
 import dev.growler.planner.context.SupportedTables;
@@ -16,12 +16,12 @@ import dev.growler.planner.show.Report;
 import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -34,19 +34,18 @@ public final class RegisterTablePlanner {
     public static Plan plan(Call call, PlanContext context) {
         var arguments = Arguments.of(call, context, "table", FILE);
         TableIdentifier id = context.scope().newName(arguments.table("table"));
-        Path path = LocalPaths.path(arguments.required(FILE, arguments::text));
-        if (Files.isDirectory(path)) {
+        String file = Locations.absolute(arguments.required(FILE, arguments::text));
+        if (LocalPaths.isLocal(file) && Files.isDirectory(LocalPaths.path(file))) {
             throw arguments.invalid(FILE, "it is a folder. Name the table's latest metadata.json file");
         }
-        var io = new LocalFileIO();
-        String file = LocalPaths.location(path);
+        FileIO io = context.catalog().io();
         TableMetadata metadata = LooseTables.read(io, file);
         SupportedTables.check(new TableVersion(id, metadata, io));
         if (!liesAtHome(file, metadata)) {
             throw arguments.invalid(
                     FILE,
                     "the table was moved or copied from %s, and still points there. Copy its rows with CREATE TABLE ... AS FROM iceberg_scan('%s')"
-                            .formatted(metadata.location(), path));
+                            .formatted(metadata.location(), Locations.canonical(file)));
         }
         for (TableVersion other : new Neighbours(id, context.catalog()).tables()) {
             if (metadata.uuid() != null
@@ -75,8 +74,7 @@ public final class RegisterTablePlanner {
     private static boolean liesAtHome(String file, TableMetadata metadata) {
         String home = metadata.property(TableProperties.WRITE_METADATA_LOCATION, metadata.location() + "/metadata");
         var paths = new RealPaths();
-        return LocalPaths.isLocal(home)
-                && LocalPaths.path(home).isAbsolute()
+        return (!LocalPaths.isLocal(home) || LocalPaths.path(home).isAbsolute())
                 && RealPaths.isInside(paths.of(file), paths.of(home));
     }
 

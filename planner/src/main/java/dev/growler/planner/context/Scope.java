@@ -38,7 +38,11 @@ public record Scope(CatalogView catalog, Namespace current) {
 
     public Optional<TableIdentifier> findTable(List<String> parts) {
         return findSchemaOf(parts)
-                .flatMap(schema -> Names.find(last(parts), catalog.tablesIn(schema), TableIdentifier::name));
+                .flatMap(schema -> Names.find(last(parts), catalog.tablesIn(schema), TableIdentifier::name)
+                        .or(() -> Optional.of(last(parts))
+                                .filter(name -> !name.isEmpty())
+                                .map(name -> TableIdentifier.of(schema, name))
+                                .filter(catalog::adopt)));
     }
 
     public Optional<TableIdentifier> findView(List<String> parts) {
@@ -161,7 +165,15 @@ public record Scope(CatalogView catalog, Namespace current) {
 
     private Optional<Namespace> findSchemaOf(List<String> table) {
         List<String> levels = withoutCatalog(qualifier(table), 0);
-        return catalog.findSchema(levels.isEmpty() ? List.of(current.levels()) : levels);
+        // The current schema is in an attached catalog only for a view of that, whose names mean its own.
+        List<String> path = levels.isEmpty()
+                ? List.of(current.levels())
+                : Stream.concat(Arrays.stream(catalog.rootOf(current).levels()), levels.stream())
+                        .toList();
+        return catalog.findSchema(path)
+                .flatMap(schema -> schema.equals(catalog.rootOf(schema))
+                        ? catalog.findSchema(with(path, CatalogView.MAIN.level(0)))
+                        : Optional.of(schema));
     }
 
     private static String kind(Named named) {

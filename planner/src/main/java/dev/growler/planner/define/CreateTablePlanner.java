@@ -123,7 +123,8 @@ public final class CreateTablePlanner {
                 .orElseGet(() -> context.catalog().newTableLocation(id));
         try {
             return replaced.map(old -> old.buildReplacement(schema, spec, order, location, properties))
-                    .orElseGet(() -> TableMetadata.newTableMetadata(schema, spec, order, location, properties));
+                    .orElseGet(() -> context.catalog()
+                            .stage(id, TableMetadata.newTableMetadata(schema, spec, order, location, properties)));
         } catch (IllegalArgumentException | IllegalStateException | ValidationException e) {
             throw new GrowlerException(
                     SqlState.INVALID_DEFINITION, "Cannot create table %s: %s".formatted(id, e.getMessage()), e);

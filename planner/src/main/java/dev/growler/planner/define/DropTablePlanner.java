@@ -19,10 +19,10 @@ public final class DropTablePlanner {
         }
         TableIdentifier table = context.scope().tableName(drop.name());
         var edits = new ArrayList<CatalogEdit>();
-        if (drop.purge()) {
+        if (drop.purge() && !context.catalog().purgesItself(table)) {
             edits.addAll(Purge.edits(context.catalog().load(table), context.catalog()));
         }
-        edits.add(new CatalogEdit.DropTable(table));
+        edits.add(new CatalogEdit.DropTable(table, drop.purge()));
         return new Plan.Edit(edits, List.of());
     }
 }

@@ -36,7 +36,11 @@ public final class SchemaPlanner {
             throw new GrowlerException(SqlState.ALREADY_EXISTS, "Schema " + name + " already exists").at(name.offset());
         }
         List<String> levels = Scope.withoutCatalog(name.parts(), 1);
-        checkName(levels, name);
+        try {
+            checkName(levels);
+        } catch (GrowlerException e) {
+            throw e.at(name.offset());
+        }
         var edits = new ArrayList<CatalogEdit>();
         var stored = new ArrayList<String>();
         for (String level : levels) {
@@ -58,7 +62,13 @@ public final class SchemaPlanner {
             return Plan.Edit.skipped("Schema " + drop.name() + " does not exist");
         }
         Namespace schema = context.scope().schema(drop.name());
-        if (Names.match(schema.toString(), CatalogView.MAIN.toString())) {
+        Namespace root = context.catalog().rootOf(schema);
+        if (schema.equals(root)) {
+            throw new GrowlerException(
+                            SqlState.INVALID_STATEMENT, schema + " is a catalog, not a schema. DETACH lets go of it")
+                    .at(drop.name().offset());
+        } else if (schema.length() == root.length() + 1
+                && Names.match(schema.level(root.length()), CatalogView.MAIN.toString())) {
             throw new GrowlerException(SqlState.INVALID_STATEMENT, "Cannot drop schema main: it is the default")
                     .at(drop.name().offset());
         }
@@ -76,29 +86,33 @@ public final class SchemaPlanner {
     public static Plan plan(Use use, PlanContext context) {
         List<String> parts = use.name().parts();
         boolean isCatalog = parts.size() == 1 && Names.match(parts.get(0), Scope.CATALOG);
-        return new Plan.Configure(context.settings()
-                .withSchema(isCatalog ? CatalogView.MAIN : context.scope().schema(use.name())));
+        Namespace schema = isCatalog ? CatalogView.MAIN : context.scope().schema(use.name());
+        if (!context.catalog().rootOf(schema).isEmpty()) {
+            throw new GrowlerException(
+                            SqlState.NOT_SUPPORTED,
+                            "Cannot USE an attached catalog. Name it before its tables, or connect to it")
+                    .at(use.name().offset());
+        }
+        return new Plan.Configure(context.settings().withSchema(schema));
     }
 
     private static List<CatalogEdit> removal(Namespace schema, CatalogView catalog) {
         var edits = new ArrayList<CatalogEdit>();
         catalog.schemasIn(schema).forEach(child -> edits.addAll(removal(child, catalog)));
-        catalog.tablesIn(schema).forEach(table -> edits.add(new CatalogEdit.DropTable(table)));
+        catalog.tablesIn(schema).forEach(table -> edits.add(new CatalogEdit.DropTable(table, false)));
         catalog.viewsIn(schema).forEach(view -> edits.add(new CatalogEdit.DropView(view)));
         edits.add(new CatalogEdit.DropSchema(schema));
         return edits;
     }
 
-    private static void checkName(List<String> levels, Name name) {
+    public static void checkName(List<String> levels) {
         if (RESERVED.contains(Names.fold(levels.get(0)))) {
-            throw new GrowlerException(SqlState.INVALID_NAME, "The schema name " + levels.get(0) + " is reserved")
-                    .at(name.offset());
+            throw new GrowlerException(SqlState.INVALID_NAME, "The schema name " + levels.get(0) + " is reserved");
         }
         if (levels.stream().anyMatch(level -> level.isEmpty() || level.contains(".") || level.contains("\0"))) {
             throw new GrowlerException(
-                            SqlState.INVALID_NAME,
-                            "A schema's name cannot be empty, or hold a dot or a NUL: the catalog keeps dots between nested schemas")
-                    .at(name.offset());
+                    SqlState.INVALID_NAME,
+                    "A schema's name cannot be empty, or hold a dot or a NUL: the catalog keeps dots between nested schemas");
         }
     }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.storage.AdoptedFiles;
-import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.catalog.storage.Locations;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
@@ -58,12 +58,11 @@ public final class TableSettings {
         return PropertyUtil.propertyAsInt(given, TableProperties.FORMAT_VERSION, present.orElse(DEFAULT_VERSION));
     }
 
-    /** A path becomes an absolute location, which means the same in every working folder. */
     static String location(String given) {
         if (given.isBlank()) {
             throw new GrowlerException(SqlState.INVALID_ARGUMENT, "A location cannot be empty");
         }
-        return LocalPaths.location(LocalPaths.path(given));
+        return Locations.absolute(given);
     }
 
     static Map<String, String> checked(List<Property> properties, PlanContext context) {

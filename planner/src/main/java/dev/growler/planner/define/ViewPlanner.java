@@ -54,6 +54,12 @@ public final class ViewPlanner {
         }
         checkSelfContained(create.query(), context.probe());
         TableIdentifier id = existing.orElseGet(() -> context.scope().newName(name));
+        if (!context.catalog().rootOf(id.namespace()).isEmpty()) {
+            throw new GrowlerException(
+                            SqlState.NOT_SUPPORTED,
+                            "Cannot define a view in an attached catalog, whose name others do not know. Connect to it instead")
+                    .at(name.offset());
+        }
         List<Probe.Column> produced = context.views().describe(id, create.query());
         Optional<ViewMetadata> base = existing.map(context.catalog()::loadView);
         try {

@@ -43,5 +43,10 @@ public interface FileReader {
     /** The files that paths, globs and folders stand for: real paths, each once, in order. Each must match one. */
     List<Path> find(List<String> patterns);
 
+    /** What users and the record of loads call a file: for the copy of a remote one, that one's address. */
+    default String nameOf(Path file) {
+        return file.toString();
+    }
+
     Input read(Request request);
 }

@@ -1,5 +1,7 @@
 package dev.growler.planner.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.CopyInto;
@@ -7,6 +9,7 @@ import dev.growler.parser.ast.Query;
 import dev.growler.planner.statement.PlanContext;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,8 +38,14 @@ sealed interface Origin {
                 Iterator<String> fingerprints =
                         context.probe().fingerprints(paths).iterator();
                 var found = new LinkedHashMap<String, String>();
-                paths.forEach(path -> found.put(path.toString(), fingerprints.next()));
-                return new OfFiles(found, options.files(), context.probe().files());
+                var named = new HashMap<String, Path>();
+                for (Path path : paths) {
+                    String name = context.probe().files().nameOf(path);
+                    found.put(name, fingerprints.next());
+                    named.put(name, path);
+                }
+                return new OfFiles(
+                        found, named, options.files(), context.probe().files());
             } catch (GrowlerException e) {
                 throw e.at(files.paths().offset());
             }
@@ -45,15 +54,20 @@ sealed interface Origin {
                 context.sql(((Query) source).text()), options.rejecting().isPresent(), isShared, staging, context);
     }
 
-    record OfFiles(Map<String, String> files, FileOptions options, FileReader reader) implements Origin {
+    record OfFiles(Map<String, String> files, Map<String, Path> paths, FileOptions options, FileReader reader)
+            implements Origin {
         @Override
         public Input read(
                 Collection<String> chosen,
                 FileReader.Wanted wanted,
                 boolean widen,
                 Optional<FileReader.Unwanted> unwanted) {
-            return reader.read(
-                    new FileReader.Request(chosen.stream().map(Path::of).toList(), options, wanted, widen, unwanted));
+            return reader.read(new FileReader.Request(
+                    chosen.stream().map(name -> requireNonNull(paths.get(name))).toList(),
+                    options,
+                    wanted,
+                    widen,
+                    unwanted));
         }
 
         @Override

@@ -5,6 +5,7 @@ import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.FileRewrite;
 import dev.growler.catalog.change.ManifestRewrite;
 import dev.growler.catalog.change.RowChange;
+import dev.growler.catalog.open.CatalogTarget;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Settings;
 import java.util.List;
@@ -23,6 +24,10 @@ public sealed interface Plan {
     record Command(Read read) implements Plan {}
 
     record Configure(Settings settings) implements Plan {}
+
+    record Attach(String name, CatalogTarget target, boolean readOnly) implements Plan {}
+
+    record Detach(String name) implements Plan {}
 
     /** Edits that need no data work. */
     record Edit(List<CatalogEdit> edits, List<String> notices) implements Plan {

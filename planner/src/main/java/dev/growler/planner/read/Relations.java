@@ -1,5 +1,6 @@
 package dev.growler.planner.read;
 
+import dev.growler.catalog.CatalogView;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -11,6 +12,7 @@ import dev.growler.planner.plan.RowAddress;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -87,10 +89,18 @@ final class Relations {
         if (schema.size() <= 2) {
             return List.of(path);
         }
+        String table = path.get(path.size() - 1);
         // DuckDB cannot search a nested schema, and JDBC tools quote its whole name as one.
-        return List.of(
-                path,
-                List.of(Scope.CATALOG, String.join(".", schema.subList(1, schema.size())), path.get(path.size() - 1)));
+        var names = new LinkedHashSet<>(List.of(
+                path, List.of(Scope.CATALOG, String.join(".", schema.subList(1, schema.size())), table)));
+        if (scope.catalog().attached().contains(schema.get(1))) {
+            String inner = String.join(".", schema.subList(2, schema.size()));
+            names.add(List.of(Scope.CATALOG, schema.get(1), inner, table));
+            if (Names.match(inner, CatalogView.MAIN.toString())) {
+                names.add(List.of(Scope.CATALOG, schema.get(1), table));
+            }
+        }
+        return List.copyOf(names);
     }
 
     private Relation add(List<List<String>> names, Contents contents) {

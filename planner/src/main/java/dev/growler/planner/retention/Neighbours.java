@@ -10,6 +10,7 @@ import dev.growler.common.SqlState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -45,8 +46,8 @@ public final class Neighbours {
     }
 
     /** Only its manifests tell for certain which files a table uses, wherever its own folder lies. */
-    void visitFiles(Consumer<String> visitor) {
-        for (TableVersion table : tables) {
+    void visitFiles(Predicate<TableVersion> suspects, Consumer<String> visitor) {
+        for (TableVersion table : tables.stream().filter(suspects).toList()) {
             read(table.id(), () -> {
                 new TableFiles(table.metadata(), table.io()).visitAll((file, kind) -> visitor.accept(file));
                 AdoptedFiles.read(table.metadata(), table.io()).forEach(visitor);

@@ -8,7 +8,6 @@ import dev.growler.catalog.storage.FolderEntry;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.RealPaths;
 import dev.growler.catalog.storage.StagingFolder;
-import dev.growler.catalog.storage.TableFiles;
 import dev.growler.catalog.storage.TableFolders;
 import java.io.UncheckedIOException;
 import java.net.URLEncoder;
@@ -99,7 +98,7 @@ final class OldFiles {
         for (String file : found) {
             String path = sweep.realPath(file);
             if (foreign.stream().noneMatch(folder -> RealPaths.isInside(path, folder))) {
-                sweep.propose(file, TableFiles.Kind.DATA);
+                sweep.proposeOrphan(file);
             }
         }
         adoptionRecords.forEach(this::spareAdopted);

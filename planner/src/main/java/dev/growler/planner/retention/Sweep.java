@@ -4,6 +4,7 @@ import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.storage.AdoptedFiles;
+import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.storage.RealPaths;
 import dev.growler.catalog.storage.TableFiles;
@@ -11,6 +12,7 @@ import dev.growler.catalog.storage.TableFolders;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,6 +33,7 @@ final class Sweep {
     private final List<String> ownFolders;
     private final Map<String, TableFiles.Kind> proposed = new TreeMap<>();
     private final Set<String> emptied = new TreeSet<>(Comparator.reverseOrder());
+    private final Set<String> orphans = new HashSet<>();
     private @Nullable Neighbours neighbours;
 
     Sweep(TableVersion table, CatalogView catalog) {
@@ -72,6 +75,12 @@ final class Sweep {
         }
     }
 
+    /** A file that was found in a folder, and that any table may have written there. */
+    void proposeOrphan(String location) {
+        propose(location, TableFiles.Kind.DATA);
+        orphans.add(paths.of(location));
+    }
+
     /** A folder goes only if it is left empty. */
     void proposeFolder(String location) {
         emptied.add(Locations.canonical(location));
@@ -91,10 +100,22 @@ final class Sweep {
     Verdict decide() {
         if (!proposed.isEmpty()) {
             AdoptedFiles.read(table.metadata(), table.io()).forEach(this::spare);
-            neighbours().visitFiles(this::spare);
+            boolean asksAll = LocalPaths.isLocal(table.metadata().location())
+                    || proposed.keySet().stream().anyMatch(orphans::contains);
+            neighbours().visitFiles(other -> asksAll || mayShareFiles(other), this::spare);
         }
         proposed.keySet().forEach(this::proposeFoldersAround);
         return new Verdict(table.id(), proposed, List.copyOf(emptied));
+    }
+
+    /** In an object store, reading every table's manifests is slow, so for the table's own files only these are asked. */
+    private boolean mayShareFiles(TableVersion other) {
+        return AdoptedFiles.listOf(other.metadata()).isPresent()
+                || TableFolders.of(other.metadata()).stream()
+                        .map(paths::of)
+                        .anyMatch(folder -> ownFolders.stream()
+                                .anyMatch(
+                                        own -> RealPaths.isAtOrInside(folder, own) || RealPaths.isInside(own, folder)));
     }
 
     private void proposeFoldersAround(String path) {

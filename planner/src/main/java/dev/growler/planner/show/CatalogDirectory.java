@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -30,8 +32,18 @@ public final class CatalogDirectory implements Directory {
 
     public CatalogDirectory(CatalogView catalog) {
         this.catalog = catalog;
-        catalog.schemasBelow(Namespace.empty())
-                .forEach(schema -> namespaces.put(new Schema(Scope.CATALOG, schema.toString()), schema));
+        catalog.schemasBelow(Namespace.empty()).stream()
+                .filter(schema -> !schema.equals(catalog.rootOf(schema)))
+                .sorted(Comparator.comparing(schema -> nameOf(schema).catalog()))
+                .forEach(schema -> namespaces.put(nameOf(schema), schema));
+    }
+
+    private Schema nameOf(Namespace schema) {
+        return catalog.rootOf(schema).isEmpty()
+                ? new Schema(Scope.CATALOG, schema.toString())
+                : new Schema(
+                        schema.level(0),
+                        schema.toString().substring(schema.level(0).length() + 1));
     }
 
     @Override

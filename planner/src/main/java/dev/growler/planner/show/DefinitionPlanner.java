@@ -1,5 +1,6 @@
 package dev.growler.planner.show;
 
+import dev.growler.catalog.CatalogStore;
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.storage.Locations;
@@ -82,8 +83,9 @@ public final class DefinitionPlanner {
         var properties = new TreeMap<>(properties(table));
         Optional.ofNullable(properties.remove(TableSettings.COMMENT))
                 .ifPresent(comment -> clauses.add("COMMENT " + Sql.string(comment)));
-        if (!Locations.canonical(table.location())
-                .equals(Locations.canonical(catalog.newTableLocation(version.id())))) {
+        String usual = catalog.newTableLocation(version.id());
+        if (!usual.equals(CatalogStore.UNPLACED)
+                && !Locations.canonical(table.location()).equals(Locations.canonical(usual))) {
             clauses.add("LOCATION " + Sql.string(table.location()));
         }
         // The mapping holds field ids, which a new table assigns afresh. Our default modes are not Iceberg's.

@@ -20,9 +20,12 @@ public final class ShowPlanner {
 
     public static Plan plan(Show show, PlanContext context) {
         Listing listing = switch (show.subject()) {
-            case CATALOGS -> names(Stream.of(Scope.CATALOG));
+            case CATALOGS -> names(Stream.concat(Stream.of(Scope.CATALOG), context.catalog().attached().stream()));
             case SCHEMAS ->
                 names(context.catalog().schemasBelow(parent(show, context)).stream()
+                        .filter(schema -> context.catalog()
+                                .rootOf(schema)
+                                .equals(context.catalog().rootOf(parent(show, context))))
                         .map(Namespace::toString));
             case TABLES -> tables(show, context);
             case VIEWS ->
@@ -51,10 +54,13 @@ public final class ShowPlanner {
 
     private static Listing allTables(PlanContext context) {
         var listing = new Listing("database", "schema", "name");
-        context.catalog().schemasBelow(Namespace.empty()).stream()
-                .flatMap(schema -> contents(schema, context.catalog()))
-                .sorted(Comparator.comparing(table -> Names.fold(table.toString())))
-                .forEach(table -> listing.add(Scope.CATALOG, table.namespace().toString(), table.name()));
+        var directory = new CatalogDirectory(context.catalog());
+        directory.schemas().stream()
+                .flatMap(schema -> directory.tablesIn(schema).stream())
+                .sorted(Comparator.comparing(table -> Names.fold(String.join(
+                        ".", table.schema().catalog(), table.schema().name(), table.name()))))
+                .forEach(table ->
+                        listing.add(table.schema().catalog(), table.schema().name(), table.name()));
         context.probe().temporaryTables().forEach(name -> listing.add("temp", "main", name));
         return listing;
     }
@@ -63,6 +69,9 @@ public final class ShowPlanner {
         return show.in()
                 .filter(name -> !isCatalog(name))
                 .map(context.scope()::schema)
+                .map(schema -> schema.equals(context.catalog().rootOf(schema))
+                        ? Namespace.of(schema.level(0), CatalogView.MAIN.level(0))
+                        : schema)
                 .orElse(context.scope().current());
     }
 

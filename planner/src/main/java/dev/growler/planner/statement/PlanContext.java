@@ -67,7 +67,7 @@ public final class PlanContext {
     }
 
     PlanContext forView(Namespace schema, Span query) {
-        var context = new PlanContext(this, schema.isEmpty() ? CatalogView.MAIN : schema);
+        var context = new PlanContext(this, schema);
         new SpecialTables(context).replaceIn(query);
         return context;
     }

@@ -160,8 +160,8 @@ final class SpecialTables {
         return new Contents.Computed(ChangeLogPlanner.plan(SupportedTables.check(to), from));
     }
 
-    private static Contents loose(Arguments arguments) {
-        TableVersion table = LooseTables.open(arguments.required("path", arguments::text));
+    private Contents loose(Arguments arguments) {
+        TableVersion table = LooseTables.open(context.catalog().io(), arguments.required("path", arguments::text));
         TableVersion version = arguments
                 .number("snapshot_from_id")
                 .map(id -> table.at(Snapshots.byId(table, id)))

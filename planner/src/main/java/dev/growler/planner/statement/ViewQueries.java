@@ -1,5 +1,6 @@
 package dev.growler.planner.statement;
 
+import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
@@ -12,6 +13,7 @@ import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.Probe;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +22,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -48,7 +51,7 @@ public final class ViewQueries {
     Sql of(TableIdentifier id) {
         return within(id, () -> {
             try {
-                return query(context.catalog().loadView(id));
+                return query(context.catalog().loadView(id), context.catalog().rootOf(id.namespace()));
             } catch (GrowlerException e) {
                 // Its offset would be one in the view's text.
                 throw new GrowlerException(e.state(), "Cannot read view " + id + ": " + e.getMessage(), e);
@@ -82,12 +85,19 @@ public final class ViewQueries {
         }
     }
 
-    private Sql query(ViewMetadata view) {
+    private Sql query(ViewMetadata view, Namespace root) {
         Optional<SQLViewRepresentation> own = ownText(view);
         ForeignSql.Translation translation = own.map(text -> new ForeignSql.Translation(text.sql(), Set.of()))
                 .orElseGet(() -> translate(view));
         Span text = single(translation.sql());
-        PlanContext inner = context.forView(view.currentVersion().defaultNamespace(), text);
+        Namespace schema = view.currentVersion().defaultNamespace().isEmpty()
+                ? CatalogView.MAIN
+                : view.currentVersion().defaultNamespace();
+        PlanContext inner = context.forView(
+                Namespace.of(Stream.of(root, schema)
+                        .flatMap(part -> Arrays.stream(part.levels()))
+                        .toArray(String[]::new)),
+                text);
         Sql body = qualified(inner, text, view.currentVersion().defaultCatalog());
         List<String> produced = context.reads().describe(Sql.of("FROM (?)", body)).stream()
                 .map(Probe.Column::name)

@@ -21,8 +21,7 @@ import java.util.stream.Stream;
 
 /** Turns paths, globs and folders into files. */
 public final class FileFinder {
-    private static final Pattern URL = Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]+)://.*", Pattern.DOTALL);
-    private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+    static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
     private static final Pattern BRACES = Pattern.compile("\\{([^{}]*,[^{}]*)}");
 
     /** Markers such as _SUCCESS, the working folders of Spark and Hadoop, and the lock files of Office. */
@@ -45,12 +44,6 @@ public final class FileFinder {
     }
 
     private Set<Path> find(String pattern) {
-        Matcher url = URL.matcher(pattern);
-        if (url.matches() && !url.group(1).equals("file")) {
-            throw new GrowlerException(
-                    SqlState.NOT_SUPPORTED,
-                    "Cannot load from %s:// addresses yet: copy the files to a local folder".formatted(url.group(1)));
-        }
         String local = pattern.replaceFirst("^file://", "")
                 .replaceFirst("^~(?=/)", Matcher.quoteReplacement(System.getProperty("user.home")))
                 .replace(File.separatorChar, '/');
@@ -171,7 +164,10 @@ public final class FileFinder {
     }
 
     private static boolean isLitter(Path path) {
-        String name = path.getFileName().toString();
+        return isLitter(path.getFileName().toString());
+    }
+
+    static boolean isLitter(String name) {
         // A partition's folder may be named for a column such as _day.
         return LITTER.matcher(name).matches() && !(name.startsWith("_") && name.contains("="));
     }

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -106,7 +107,7 @@ final class EqualityDeletes {
         }
         var queries = new ArrayList<Sql>();
         for (FileGroup<DeleteFile> group :
-                FileGroup.of(files, file -> file, new Schema(columns.fields()), scan, workspace)) {
+                FileGroup.of(files, file -> file, new Schema(columns.fields()), Optional.empty(), scan, workspace)) {
             Projection projection = group.projection(scan, field -> {
                 throw FileGroup.unreadable(
                         scan, group.members().get(0).location(), "it lacks its key " + field.name(), null);

@@ -2,6 +2,7 @@ package dev.growler.executor.worker.read;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.types.FileField;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
@@ -17,9 +18,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.mapping.NameMapping;
@@ -32,10 +36,19 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
      * Groups data or equality delete files. Those in Avro or ORC are first rewritten as Parquet, or left out
      * if they have no rows.
      *
-     * @param columns what is going to be read of them
+     * @param columns what the query over them names
+     * @param used the ids of the columns that DuckDB is going to read, if that is known
      */
     static <T> List<FileGroup<T>> of(
-            List<T> members, Function<T, ContentFile<?>> fileOf, Schema columns, Scan scan, Workspace workspace) {
+            List<T> members,
+            Function<T, ContentFile<?>> fileOf,
+            Schema columns,
+            Optional<Set<Integer>> used,
+            Scan scan,
+            Workspace workspace) {
+        Optional<IntPredicate> fetched = used.map(ids ->
+                id -> ids.contains(id) || MetadataColumns.metadataFieldIds().contains(id));
+        fetch(members.stream().<ContentFile<?>>map(fileOf).toList(), fetched, scan, workspace);
         var readable = new ArrayList<T>();
         var paths = new ArrayList<Path>();
         for (T member : members) {
@@ -54,6 +67,20 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
             group.paths().add(paths.get(i));
         }
         return List.copyOf(groups.values());
+    }
+
+    /** Comes before {@link #local}. */
+    static void fetch(
+            List<? extends ContentFile<?>> files, Optional<IntPredicate> columns, Scan scan, Workspace workspace) {
+        workspace
+                .downloads()
+                .fetch(
+                        scan.io(),
+                        files.stream()
+                                .filter(file ->
+                                        file.format() == FileFormat.PARQUET && !LocalPaths.isLocal(file.location()))
+                                .toList(),
+                        columns);
     }
 
     static Path local(ContentFile<?> file, Scan scan, Workspace workspace) {

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
@@ -50,6 +51,11 @@ public final class PositionDeletes {
                 }
             }
         }
+        FileGroup.fetch(
+                Stream.concat(own.stream(), shared.stream()).map(Use::deletes).toList(),
+                Optional.empty(),
+                scan,
+                workspace);
         var reader = new PositionDeletes(scan, workspace);
         var queries = new ArrayList<Sql>();
         if (!own.isEmpty()) {

@@ -10,10 +10,13 @@ import dev.growler.planner.plan.Scan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
@@ -23,9 +26,16 @@ import org.apache.iceberg.types.Types;
 /** The query that gives a scan's live rows. */
 public final class ScanQuery {
     private final Scan scan;
+    private final Optional<Set<Integer>> used;
     private final Workspace workspace;
 
     public ScanQuery(Scan scan, Workspace workspace) {
+        this(scan, Optional.empty(), workspace);
+    }
+
+    /** Given the ids of some columns, the query may fail if any other is used. */
+    ScanQuery(Scan scan, Optional<Set<Integer>> used, Workspace workspace) {
+        this.used = used;
         this.scan = scan;
         this.workspace = workspace;
     }
@@ -52,7 +62,14 @@ public final class ScanQuery {
         var equality = new EqualityDeletes(scan, files, workspace);
         Schema needed = equality.withKeys(
                 tracksLineage() ? MetadataColumns.schemaWithRowLineage(scan.schema()) : scan.schema());
-        List<Sql> stored = FileGroup.of(files, file -> task(file).file(), needed, scan, workspace).stream()
+        List<Sql> stored = FileGroup.of(
+                        files,
+                        file -> task(file).file(),
+                        needed,
+                        used.map(ids -> withKeys(ids, files)),
+                        scan,
+                        workspace)
+                .stream()
                 .map(group -> stored(group, equality))
                 .toList();
         if (stored.isEmpty()) {
@@ -66,6 +83,19 @@ public final class ScanQuery {
                 Sql.list(names()),
                 Sql.join(" UNION ALL ", stored),
                 Sql.join(" ", joins));
+    }
+
+    /** An equality delete may name any field, also one that has been dropped, so with one every column is fetched. */
+    private Set<Integer> withKeys(Set<Integer> ids, List<Integer> files) {
+        boolean compares = files.stream()
+                .flatMap(file -> task(file).deletes().stream())
+                .anyMatch(deletes -> deletes.content() == FileContent.EQUALITY_DELETES);
+        return compares
+                ? scan.metadata().schemas().stream()
+                        .flatMap(schema -> schema.columns().stream())
+                        .map(Types.NestedField::fieldId)
+                        .collect(Collectors.toSet())
+                : ids;
     }
 
     private Sql stored(FileGroup<Integer> group, EqualityDeletes equality) {

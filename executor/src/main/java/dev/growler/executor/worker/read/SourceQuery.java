@@ -5,14 +5,17 @@ import dev.growler.common.Sql;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.plan.Source;
+import java.util.Optional;
+import java.util.Set;
 
 /** The query that gives a source's rows. */
 public final class SourceQuery {
     private SourceQuery() {}
 
-    public static Sql of(Source source, Workspace workspace) {
+    /** Given the ids of some columns, the query may fail if any other is used. */
+    public static Sql of(Source source, Optional<Set<Integer>> used, Workspace workspace) {
         if (source instanceof Scan scan) {
-            return new ScanQuery(scan, workspace).all();
+            return new ScanQuery(scan, used, workspace).all();
         } else if (source instanceof Source.MetadataRows metadata) {
             return MetadataQuery.of(metadata, workspace);
         } else if (source instanceof Source.ChangeLog log) {

@@ -1,4 +1,4 @@
-package dev.growler.executor;
+package dev.growler.common;
 
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
@@ -8,7 +8,7 @@ import java.util.concurrent.locks.LockSupport;
  * The pauses between the tries of a statement that keeps meeting other writers. They are measured in the length of a
  * try, as that is about how long a rival needs to get through.
  */
-final class Backoff {
+public final class Backoff {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final int LEAST_TRIES = 5;
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(3);
@@ -20,12 +20,12 @@ final class Backoff {
     private long tryStart = start;
     private int tries;
 
-    Backoff(Runnable checkCancelled) {
+    public Backoff(Runnable checkCancelled) {
         this.checkCancelled = checkCancelled;
     }
 
     /** Waits a random while, so that rivals fall out of step. False once it is time to give up. */
-    boolean pause() {
+    public boolean pause() {
         long now = System.nanoTime();
         if (++tries >= LEAST_TRIES && now - start > PATIENCE.toNanos()) {
             return false;

@@ -1,4 +1,4 @@
-package dev.growler.catalog.embedded;
+package dev.growler.catalog.sql;
 
 import java.util.Map;
 import org.apache.iceberg.CatalogProperties;
@@ -9,17 +9,20 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.view.ViewOperations;
 
 /** Iceberg's JDBC catalog, with the table operations that transactions commit through. */
-final class SqlCatalog extends JdbcCatalog {
+public final class SqlCatalog extends JdbcCatalog {
+    /** Iceberg insists on a warehouse, though a catalog can be read without one. */
+    static final String NOWHERE = "unset:/warehouse";
+
     private final boolean hasViews;
 
     /** Creating adds what is missing, the column that views need included. Otherwise the database stays as it is. */
-    SqlCatalog(String name, String warehouse, FileIO io, SqliteDatabase database, boolean create) {
+    SqlCatalog(String name, String warehouse, FileIO io, SqlDatabase database, boolean create) {
         super(properties -> io, properties -> database, create);
         initialize(
                 name,
                 Map.of(
                         CatalogProperties.URI,
-                        "jdbc:sqlite:",
+                        "jdbc:unused:",
                         CatalogProperties.WAREHOUSE_LOCATION,
                         warehouse,
                         "jdbc.schema-version",
@@ -27,11 +30,11 @@ final class SqlCatalog extends JdbcCatalog {
         this.hasViews = database.holdsViews();
     }
 
-    TableOperations operations(TableIdentifier table) {
+    public TableOperations operations(TableIdentifier table) {
         return newTableOps(table);
     }
 
-    boolean hasViews() {
+    public boolean hasViews() {
         return hasViews;
     }
 

@@ -1,4 +1,4 @@
-package dev.growler.catalog.embedded;
+package dev.growler.catalog.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,14 +7,14 @@ import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 
 /** Turns the name of a schema or table into one folder's name, which cannot lead anywhere else. */
-final class FolderNames {
+public final class FolderNames {
     private static final int MAX_BYTES = 255;
     /** Separators, what Windows forbids, and what other engines take for part of a URI or a glob. */
     private static final String UNSAFE = "/\\%:*?\"<>|#[]{}";
 
     private FolderNames() {}
 
-    static String of(String name) {
+    public static String of(String name) {
         var folder = new StringBuilder();
         for (int i = 0; i < name.length(); i++) {
             char c = name.charAt(i);
@@ -22,7 +22,7 @@ final class FolderNames {
             boolean unsafe = c < ' '
                     || UNSAFE.indexOf(c) >= 0
                     || (atEdge && (c == '.' || c == ' '))
-                    || (c == '.' && Names.fold(name).startsWith(EmbeddedCatalog.DATABASE));
+                    || (c == '.' && Names.fold(name).startsWith("catalog.db"));
             folder.append(unsafe ? "%%%02X".formatted((int) c) : String.valueOf(c));
         }
         if (folder.toString().getBytes(UTF_8).length > MAX_BYTES) {

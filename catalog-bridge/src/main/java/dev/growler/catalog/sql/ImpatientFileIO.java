@@ -1,4 +1,4 @@
-package dev.growler.catalog.embedded;
+package dev.growler.catalog.sql;
 
 import dev.growler.catalog.LooseTables;
 import dev.growler.catalog.storage.ForwardingFileIO;
@@ -10,22 +10,22 @@ import org.apache.iceberg.io.InputFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Storage for Iceberg's catalog, which would try a damaged metadata file again and again for over a minute. A local
- * file does not get better, so the second try of a load fails in the one way that Iceberg does not retry.
+ * Storage for Iceberg's catalog, which would try a damaged metadata file again and again for over a minute. A file
+ * does not get better, and a store's client has tried often enough, so the second try of a load fails in the one way that Iceberg does not retry.
  */
-final class ImpatientFileIO extends ForwardingFileIO {
+public final class ImpatientFileIO extends ForwardingFileIO {
     private static final long serialVersionUID = 1L;
 
     private final FileIO plain;
     private @Nullable HashSet<String> tried;
 
-    ImpatientFileIO(FileIO io) {
+    public ImpatientFileIO(FileIO io) {
         super(io);
         this.plain = io;
     }
 
     /** Runs one load of metadata. */
-    <T> T load(Supplier<T> loading) {
+    public <T> T load(Supplier<T> loading) {
         var files = new HashSet<String>();
         tried = files;
         try {

@@ -1,0 +1,103 @@
+package dev.growler.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
+import dev.growler.common.SqlState;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/**
+ * A connection's catalogs as one. Each that is attached appears as a schema of the first, under its name, because a
+ * transaction of DuckDB's can define views in only one database.
+ */
+final class Catalogs {
+    /** A catalog, and the schema at which it appears: none for the first. */
+    record Mount(Namespace root, CatalogStore store, boolean readOnly) {
+        Namespace inner(Namespace schema) {
+            return Namespace.of(Arrays.copyOfRange(schema.levels(), root.length(), schema.length()));
+        }
+
+        TableIdentifier inner(TableIdentifier table) {
+            return TableIdentifier.of(inner(table.namespace()), table.name());
+        }
+
+        Namespace outer(Namespace schema) {
+            return Namespace.of(Stream.concat(Arrays.stream(root.levels()), Arrays.stream(schema.levels()))
+                    .toArray(String[]::new));
+        }
+
+        TableIdentifier outer(TableIdentifier table) {
+            return TableIdentifier.of(outer(table.namespace()), table.name());
+        }
+    }
+
+    private final Mount first;
+    private final Map<String, Mount> attached = new LinkedHashMap<>();
+
+    Catalogs(CatalogStore first) {
+        this.first = new Mount(Namespace.empty(), first, false);
+    }
+
+    void attach(String name, CatalogStore store, boolean readOnly) {
+        attached.put(name, new Mount(Namespace.of(name), store, readOnly));
+    }
+
+    void detach(String name) {
+        Names.find(name, attached.keySet(), key -> key)
+                .ifPresent(key -> requireNonNull(attached.remove(key)).store().close());
+    }
+
+    List<String> attached() {
+        return List.copyOf(attached.keySet());
+    }
+
+    CatalogStore first() {
+        return first.store();
+    }
+
+    Stream<CatalogStore> all() {
+        return Stream.concat(Stream.of(first), attached.values().stream()).map(Mount::store);
+    }
+
+    /** The catalog that holds a schema, under the names that the connection knows. */
+    CatalogStore of(Namespace schema) {
+        Mount mount = mountOf(schema);
+        return mount.equals(first) ? first.store() : new MountedStore(mount);
+    }
+
+    CatalogStore of(TableIdentifier table) {
+        return of(table.namespace());
+    }
+
+    Namespace rootOf(Namespace schema) {
+        return mountOf(schema).root();
+    }
+
+    /** The one catalog that a draft changes. */
+    CatalogStore changedBy(Draft draft) {
+        List<Mount> mounts = draft.schemas().map(this::mountOf).distinct().toList();
+        if (mounts.size() > 1) {
+            throw new GrowlerException(
+                    SqlState.NOT_SUPPORTED, "A transaction can change only one catalog. COMMIT first");
+        }
+        return mounts.isEmpty() ? first() : of(mounts.get(0).root());
+    }
+
+    void checkWritable(Draft draft) {
+        draft.schemas().map(this::mountOf).filter(Mount::readOnly).findFirst().ifPresent(mount -> {
+            throw new GrowlerException(
+                    SqlState.READ_ONLY, "Cannot change anything in " + mount.root() + ": it is attached read-only");
+        });
+    }
+
+    private Mount mountOf(Namespace schema) {
+        return schema.isEmpty() ? first : attached.getOrDefault(schema.level(0), first);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.growler.catalog.open;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Tells a catalog's properties from the engine's, and puts PyIceberg's names into those of Iceberg's Java library. */
+public final class PropertyNames {
+    private static final Pattern KNOWN = Pattern.compile(
+            "(s3|glue|client|http-client|rest|header|auth|adls|gcs|gcp|hive|hadoop|jdbc|lock|signer|table-override|view-default|view-override)\\..+"
+                    + "|(rest|token|oauth2|lock)-.+|uri|warehouse|prefix|catalog-name|credential|token|scope|audience|resource|user|password"
+                    + "|io-impl|py-io-impl|namespace-separator|view-endpoints-supported|table_location_layout|register_new_tables");
+
+    private static final Map<String, List<String>> ALIASES = Map.ofEntries(
+            Map.entry("client.access-key-id", List.of("s3.access-key-id", "glue.access-key-id", "rest.access-key-id")),
+            Map.entry(
+                    "client.secret-access-key",
+                    List.of("s3.secret-access-key", "glue.secret-access-key", "rest.secret-access-key")),
+            Map.entry("client.session-token", List.of("s3.session-token", "glue.session-token", "rest.session-token")),
+            Map.entry("client.role-arn", List.of("client.assume-role.arn")),
+            Map.entry("s3.role-arn", List.of("client.assume-role.arn")),
+            Map.entry("s3.role-session-name", List.of("client.assume-role.session-name")),
+            Map.entry("s3.proxy-uri", List.of("http-client.proxy-endpoint")),
+            Map.entry("adls.account-name", List.of("adls.auth.shared-key.account.name")),
+            Map.entry("adls.account-key", List.of("adls.auth.shared-key.account.key")),
+            Map.entry("auth.oauth2.token_url", List.of("oauth2-server-uri")),
+            Map.entry("auth.oauth2.scope", List.of("scope")),
+            Map.entry("auth.basic.username", List.of("rest.auth.basic.username")),
+            Map.entry("auth.basic.password", List.of("rest.auth.basic.password")));
+
+    private PropertyNames() {}
+
+    public static boolean isCatalogs(String key) {
+        return KNOWN.matcher(key).matches();
+    }
+
+    /** Where both names are given, Iceberg's wins. */
+    static Map<String, String> forIceberg(Map<String, String> given) {
+        var all = new HashMap<>(given);
+        given.forEach(
+                (key, value) -> ALIASES.getOrDefault(key, List.of()).forEach(name -> all.putIfAbsent(name, value)));
+        if (Boolean.parseBoolean(all.remove("rest.sigv4-enabled"))) {
+            all.putIfAbsent("rest.auth.type", "sigv4");
+        }
+        if ("basic".equals(all.get("auth.type"))) {
+            all.putIfAbsent("rest.auth.type", "basic");
+        }
+        if (all.containsKey("auth.oauth2.client_secret")) {
+            all.putIfAbsent(
+                    "credential",
+                    all.getOrDefault("auth.oauth2.client_id", "") + ":" + all.get("auth.oauth2.client_secret"));
+        }
+        if (all.containsKey("adls.sas-token") && all.containsKey("adls.account-name")) {
+            all.putIfAbsent(
+                    "adls.sas-token." + all.get("adls.account-name") + ".dfs.core.windows.net",
+                    all.get("adls.sas-token"));
+        }
+        if (!all.containsKey("adls.auth.shared-key.account.key")) {
+            all.remove("adls.auth.shared-key.account.name");
+        }
+        if (all.containsKey("client.assume-role.arn")) {
+            all.putIfAbsent("client.factory", "org.apache.iceberg.aws.AssumeRoleAwsClientFactory");
+            Stream.of("s3.region", "client.region")
+                    .filter(all::containsKey)
+                    .forEach(key -> all.putIfAbsent("client.assume-role.region", all.get(key)));
+        }
+        return all;
+    }
+}

@@ -1,0 +1,2 @@
+/** The catalogs that are services: REST, Glue and Hive. They take no lock, and an answer of theirs can be lost. */
+package dev.growler.catalog.remote;

@@ -1,0 +1,63 @@
+package dev.growler.catalog.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.net.URLDecoder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.util.PropertyUtil;
+
+/** A database's address, from SQLAlchemy's spelling: {@code postgresql+driver://user:password@host:port/name?key=value}. */
+record ServerAddress(boolean mysql, String url, Map<String, String> settings) {
+    private static final Pattern PARTS =
+            Pattern.compile("[^:]+://(?:([^:/@]*)(?::(.*))?@)?([^/?@]*)/([^/?@]+)(?:\\?(.*))?");
+
+    static ServerAddress of(boolean mysql, Map<String, String> properties) {
+        Matcher parts = PARTS.matcher(properties.getOrDefault(CatalogProperties.URI, ""));
+        String scheme = mysql ? "mysql" : "postgresql";
+        if (!parts.matches()) {
+            throw new GrowlerException(
+                    SqlState.CANNOT_CONNECT,
+                    "Write the catalog's address as " + scheme + "://user:password@host:port/database");
+        }
+        var settings = new HashMap<>(
+                mysql
+                        ? Map.of(
+                                "connectTimeout", "10000", "socketTimeout", "120000", "allowPublicKeyRetrieval", "true")
+                        : Map.of("connectTimeout", "10", "socketTimeout", "120", "ApplicationName", "growler"));
+        settings.putAll(PropertyUtil.filterProperties(properties, Set.of("user", "password")::contains));
+        settings.putAll(PropertyUtil.propertiesWithPrefix(properties, "jdbc."));
+        Optional.ofNullable(parts.group(1)).ifPresent(user -> settings.put("user", decode(user)));
+        Optional.ofNullable(parts.group(2)).ifPresent(password -> settings.put("password", decode(password)));
+        for (String pair : requireNonNullElse(parts.group(5), "").split("&", -1)) {
+            if (pair.contains("=")) {
+                settings.put(
+                        decode(pair.substring(0, pair.indexOf('='))), decode(pair.substring(pair.indexOf('=') + 1)));
+            }
+        }
+        String host = parts.group(3).isEmpty() ? "localhost" : parts.group(3);
+        return new ServerAddress(
+                mysql,
+                "jdbc:%s://%s/%s".formatted(mysql ? "mariadb" : scheme, host, parts.group(4)),
+                Map.copyOf(settings));
+    }
+
+    /** A percent sign that starts no escape stands for itself. */
+    private static String decode(String text) {
+        return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+    }
+
+    /** Without its settings, which hold the password. */
+    @Override
+    public String toString() {
+        return url.substring("jdbc:".length()).replaceFirst("^mariadb", "mysql");
+    }
+}

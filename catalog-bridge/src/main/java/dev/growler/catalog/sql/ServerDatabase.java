@@ -1,0 +1,131 @@
+package dev.growler.catalog.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import javax.sql.DataSource;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.jspecify.annotations.Nullable;
+
+/** Borrows a connection from the pool for each call, and keeps one for the length of a transaction. */
+final class ServerDatabase extends SqlDatabase {
+    /** Any number will do, as long as all of Growler's writers have the same. */
+    private static final String POSTGRESQL_LOCK = "SELECT pg_advisory_xact_lock(7318604925)";
+
+    private static final String MYSQL_LOCK_NAME = "left(concat('growler.', database()), 64)";
+
+    private final ServerAddress address;
+    private final DataSource pool;
+    private @Nullable Connection pinned;
+    private boolean closed;
+
+    ServerDatabase(ServerAddress address) {
+        this.address = address;
+        this.pool = ServerPools.acquire(address);
+    }
+
+    boolean holdsCatalog() {
+        return hasColumn("table_name");
+    }
+
+    @Override
+    public boolean holdsViews() {
+        return hasColumn("iceberg_type");
+    }
+
+    private boolean hasColumn(String column) {
+        String query = address.mysql()
+                ? "SELECT 1 FROM information_schema.columns WHERE table_schema = database() AND table_name = 'iceberg_tables' AND column_name = ?"
+                : "SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass('iceberg_tables') AND attname = ?";
+        return !rows(query, column).isEmpty();
+    }
+
+    @Override
+    protected <R> R call(Action<R, Connection, SQLException> action) {
+        try {
+            if (pinned != null) {
+                return action.run(pinned);
+            }
+            try (Connection borrowed = pool.getConnection()) {
+                return action.run(borrowed);
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public void inTransaction(Runnable work) {
+        Connection connection;
+        try {
+            connection = pool.getConnection();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+        pinned = connection;
+        try {
+            lock();
+            work.run();
+            commit(connection);
+        } finally {
+            pinned = null;
+            giveBack(connection);
+        }
+    }
+
+    private void lock() {
+        call(connection -> {
+            connection.setAutoCommit(false);
+            return connection;
+        });
+        if (!address.mysql()) {
+            rows(POSTGRESQL_LOCK);
+        } else if (!"1"
+                .equals(rows("SELECT get_lock(" + MYSQL_LOCK_NAME + ", 60)")
+                        .get(0)
+                        .get(0))) {
+            throw failure(new SQLException("another writer has kept it locked for a minute"));
+        }
+    }
+
+    private void commit(Connection connection) {
+        try {
+            connection.commit();
+        } catch (SQLException e) {
+            throw new CommitStateUnknownException(failure(e));
+        }
+    }
+
+    private void giveBack(Connection connection) {
+        try (connection;
+                java.sql.Statement statement = connection.createStatement()) {
+            connection.rollback();
+            if (address.mysql()) {
+                statement.execute("DO release_lock(" + MYSQL_LOCK_NAME + ")");
+            }
+        } catch (SQLException e) {
+            // The connection is broken, and its locks end with it. How the transaction ended has been told.
+            System.getLogger(ServerDatabase.class.getName()).log(System.Logger.Level.DEBUG, "Lost a connection", e);
+        }
+    }
+
+    private GrowlerException failure(SQLException cause) {
+        // The pool's own message tells only that it has no connection.
+        Throwable reason =
+                cause instanceof SQLTransientConnectionException ? requireNonNullElse(cause.getCause(), cause) : cause;
+        return new GrowlerException(
+                SqlState.IO_ERROR, "Cannot use the catalog " + address + ": " + reason.getMessage(), cause);
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            ServerPools.release(address);
+        }
+    }
+}

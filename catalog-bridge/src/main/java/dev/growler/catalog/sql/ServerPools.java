@@ -1,0 +1,62 @@
+package dev.growler.catalog.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** One pool for each address that is in use, which all of the process's connections to it share. */
+final class ServerPools {
+    private static final int CONNECTIONS = 10;
+
+    private record Use(HikariDataSource pool, int users) {}
+
+    private static final Map<ServerAddress, Use> POOLS = new ConcurrentHashMap<>();
+
+    private ServerPools() {}
+
+    static HikariDataSource acquire(ServerAddress address) {
+        return POOLS.compute(
+                        address,
+                        (same, use) -> use == null ? new Use(open(address), 1) : new Use(use.pool(), use.users() + 1))
+                .pool();
+    }
+
+    static void release(ServerAddress address) {
+        POOLS.computeIfPresent(address, (same, use) -> {
+            if (use.users() > 1) {
+                return new Use(use.pool(), use.users() - 1);
+            }
+            use.pool().close();
+            return null;
+        });
+    }
+
+    private static HikariDataSource open(ServerAddress address) {
+        var config = new HikariConfig();
+        config.setPoolName("growler-catalog");
+        config.setDriverClassName(address.mysql() ? "org.mariadb.jdbc.Driver" : "org.postgresql.Driver");
+        config.setJdbcUrl(address.url());
+        address.settings().forEach(config::addDataSourceProperty);
+        config.setMaximumPoolSize(CONNECTIONS);
+        config.setMinimumIdle(0);
+        // A commit must see what was committed while it waited for the lock.
+        config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        try {
+            return new HikariDataSource(config);
+        } catch (RuntimeException e) {
+            Throwable cause = requireNonNullElse(e.getCause(), e);
+            boolean refused = cause instanceof SQLException failure
+                    && String.valueOf(failure.getSQLState()).startsWith("28");
+            throw new GrowlerException(
+                    refused ? SqlState.NOT_AUTHENTICATED : SqlState.CANNOT_CONNECT,
+                    "Cannot connect to the catalog %s: %s".formatted(address, cause.getMessage()),
+                    e);
+        }
+    }
+}

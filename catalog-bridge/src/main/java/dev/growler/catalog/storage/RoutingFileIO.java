@@ -1,0 +1,143 @@
+package dev.growler.catalog.storage;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.FileInfo;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.StorageCredential;
+import org.apache.iceberg.io.SupportsPrefixOperations;
+import org.apache.iceberg.io.SupportsStorageCredentials;
+import org.apache.iceberg.util.LocationUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Sends each location to the storage of its scheme. Nothing of a cloud's library is loaded until one is used. */
+public class RoutingFileIO implements FileIO, Folders, SupportsStorageCredentials {
+    private static final long serialVersionUID = 1L;
+    private static final LocalFileIO LOCAL = new LocalFileIO();
+
+    private Map<String, String> properties;
+    private List<StorageCredential> credentials = List.of();
+    private transient @Nullable Map<String, FileIO> stores;
+
+    public RoutingFileIO(Map<String, String> properties) {
+        this.properties = Map.copyOf(properties);
+    }
+
+    @Override
+    public void initialize(Map<String, String> given) {
+        properties = Map.copyOf(given);
+    }
+
+    @Override
+    public InputFile newInputFile(String location) {
+        return storeOf(location).newInputFile(location);
+    }
+
+    @Override
+    public InputFile newInputFile(String location, long length) {
+        return storeOf(location).newInputFile(location, length);
+    }
+
+    @Override
+    public OutputFile newOutputFile(String location) {
+        return storeOf(location).newOutputFile(location);
+    }
+
+    /** An object store has no folders to delete. */
+    @Override
+    public void deleteFile(String location) {
+        if (LocalPaths.isLocal(location) || !location.endsWith("/")) {
+            storeOf(location).deleteFile(location);
+        }
+    }
+
+    @Override
+    public List<FolderEntry> list(String folder) {
+        if (LocalPaths.isLocal(folder)) {
+            return LOCAL.list(folder);
+        }
+        String prefix = LocationUtil.stripTrailingSlash(folder) + "/";
+        var children = new TreeMap<String, FolderEntry>();
+        for (FolderEntry file : listAll(folder)) {
+            int slash = file.location().indexOf('/', prefix.length());
+            FolderEntry child = slash < 0
+                    ? file
+                    : new FolderEntry(file.location().substring(0, slash), true, file.modifiedMillis(), 0);
+            children.merge(
+                    child.location() + child.isFolder(),
+                    child,
+                    (one, other) -> one.modifiedMillis() > other.modifiedMillis() ? one : other);
+        }
+        return List.copyOf(children.values());
+    }
+
+    @Override
+    public List<FolderEntry> listAll(String folder) {
+        return LocalPaths.isLocal(folder)
+                ? LOCAL.listAll(folder)
+                : startingWith(LocationUtil.stripTrailingSlash(folder) + "/");
+    }
+
+    @Override
+    public List<FolderEntry> startingWith(String prefix) {
+        // Some tools leave an empty object for each folder.
+        return objects(prefix).stream()
+                .filter(file -> !file.location().endsWith("/"))
+                .toList();
+    }
+
+    private List<FolderEntry> objects(String prefix) {
+        if (!(storeOf(prefix) instanceof SupportsPrefixOperations store)) {
+            throw new GrowlerException(SqlState.NOT_SUPPORTED, "The files of this storage cannot be listed");
+        }
+        String bucket = bucketOf(prefix);
+        if (bucket.matches("(?i)s3[an]?://.*")) {
+            return S3Listing.of(store, bucket, prefix);
+        }
+        var files = new ArrayList<FolderEntry>();
+        for (FileInfo file : store.listPrefix(prefix)) {
+            // Azure answers with paths.
+            String location = LocalPaths.isLocal(file.location()) ? bucket + "/" + file.location() : file.location();
+            files.add(new FolderEntry(location, false, file.createdAtMillis(), file.size()));
+        }
+        return files;
+    }
+
+    @Override
+    public Map<String, String> properties() {
+        return properties;
+    }
+
+    @Override
+    public void setCredentials(List<StorageCredential> vended) {
+        credentials = List.copyOf(vended);
+    }
+
+    @Override
+    public List<StorageCredential> credentials() {
+        return credentials;
+    }
+
+    private FileIO storeOf(String location) {
+        return LocalPaths.isLocal(location) ? LOCAL : objectStoreOf(location);
+    }
+
+    private synchronized FileIO objectStoreOf(String location) {
+        if (stores == null) {
+            stores = new HashMap<>();
+        }
+        return stores.computeIfAbsent(bucketOf(location), bucket -> ObjectStores.of(location, properties, credentials));
+    }
+
+    private static String bucketOf(String location) {
+        int end = location.indexOf('/', location.indexOf(':') + "://".length());
+        return end < 0 ? location : location.substring(0, end);
+    }
+}

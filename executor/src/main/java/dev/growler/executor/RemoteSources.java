@@ -1,0 +1,127 @@
+package dev.growler.executor;
+
+import dev.growler.catalog.storage.FolderEntry;
+import dev.growler.catalog.storage.Folders;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.input.file.ObjectFinder;
+import dev.growler.planner.load.Input;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.iceberg.io.FileIO;
+
+/** Gives a load local copies of the files that it names in object stores, and takes their paths back out of what it says. */
+final class RemoteSources {
+    private static final int LONGEST_NAME = 100;
+
+    private final Workspace workspace;
+    private final FileIO io;
+    private final Map<Path, FolderEntry> objects = new LinkedHashMap<>();
+    private final Set<String> patterns = new LinkedHashSet<>();
+    private final Map<Path, String> locations = new LinkedHashMap<>();
+
+    RemoteSources(Workspace workspace, FileIO io) {
+        this.workspace = workspace;
+        this.io = io;
+    }
+
+    /** The paths that the copies will have, once they are fetched. Each keeps its file's name, which tells the format. */
+    List<Path> find(String pattern) {
+        patterns.add(pattern);
+        Set<String> known = objects.values().stream().map(FolderEntry::location).collect(Collectors.toSet());
+        Path folder = workspace.newFolder();
+        var copies = new ArrayList<Path>();
+        for (FolderEntry file : list(pattern)) {
+            if (!known.contains(file.location())) {
+                String name = file.name().replaceAll("[^\\w.-]", "_");
+                Path copy =
+                        folder.resolve(copies.size() + "-" + name.substring(Math.max(0, name.length() - LONGEST_NAME)));
+                objects.put(copy, file);
+                copies.add(copy);
+            }
+        }
+        return copies;
+    }
+
+    /** With one, an object that has been loaded before need not be fetched. */
+    Optional<String> fingerprint(Path copy) {
+        return Optional.ofNullable(objects.get(copy)).flatMap(file -> file.tag().map(tag -> file.size() + "-" + tag));
+    }
+
+    /** Passes over local files, and those that it has. */
+    void fetch(List<Path> files) {
+        var wanted = new LinkedHashMap<Path, FolderEntry>(objects);
+        wanted.keySet().retainAll(Set.copyOf(files));
+        wanted.keySet().removeAll(locations.keySet());
+        if (wanted.isEmpty()) {
+            return;
+        }
+        workspace.downloads().fetchAll(io, wanted);
+        Set<FolderEntry> now =
+                patterns.stream().flatMap(pattern -> list(pattern).stream()).collect(Collectors.toSet());
+        wanted.forEach((copy, file) -> {
+            if (!now.contains(file)) {
+                throw SourceFiles.changed(file.location());
+            }
+            locations.put(copy, file.location());
+        });
+    }
+
+    private List<FolderEntry> list(String pattern) {
+        try {
+            return ObjectFinder.find(pattern, Folders.of(io));
+        } catch (GrowlerException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new GrowlerException(SqlState.IO_ERROR, "Cannot list " + pattern + ": " + e.getMessage(), e);
+        }
+    }
+
+    String nameOf(Path file) {
+        return Optional.ofNullable(objects.get(file)).map(FolderEntry::location).orElse(file.toString());
+    }
+
+    Input renamed(Input input) {
+        if (locations.isEmpty()) {
+            return input;
+        }
+        Sql query = Sql.of(
+                "SELECT * REPLACE (coalesce([?][list_position([?], ?)], ?) AS ?) FROM (?)",
+                Sql.list(locations.values(), Sql::string),
+                Sql.list(locations.keySet(), copy -> Sql.string(copy.toString())),
+                Input.FILE,
+                Input.FILE,
+                Input.FILE,
+                input.query());
+        return new Input(
+                query,
+                input.columns(),
+                path -> input.gaps().filesWithout(path).stream()
+                        .map(file -> nameOf(Path.of(file)))
+                        .toList(),
+                input.provisional(),
+                input.notices().stream().map(this::renamed).toList());
+    }
+
+    GrowlerException renamed(GrowlerException failure) {
+        String message = renamed(failure.getMessage());
+        return message.equals(failure.getMessage()) ? failure : new GrowlerException(failure.state(), message, failure);
+    }
+
+    private String renamed(String text) {
+        String result = text;
+        for (Map.Entry<Path, String> file : locations.entrySet()) {
+            result = result.replace(file.getKey().toString(), file.getValue());
+        }
+        return result;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.growler.executor;
+
+import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.catalog.types.DuckTypes;
+import dev.growler.common.Sql;
+import dev.growler.executor.duck.DuckState;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.plan.Scan;
+import dev.growler.planner.plan.Source;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Asks DuckDB which columns of its scans a query uses, so that no other is fetched. Each column of a stand-in holds a
+ * mark, and the marks that are left once DuckDB has pruned the plan are the answer.
+ */
+final class UsedColumns {
+    private static final String MARK = RowAddress.HIDDEN + "_use_";
+    private static final Pattern MARKS = Pattern.compile(MARK + "(\\d+)_(\\d+)_");
+
+    private UsedColumns() {}
+
+    /** The ids for each view of the read, by its position. Empty if no file is remote, or DuckDB cannot tell. */
+    static Optional<List<Set<Integer>>> of(Read read, Workspace workspace, DuckState state) {
+        List<Read.View> views = read.views();
+        if (views.stream()
+                .noneMatch(view -> view.source() instanceof Scan scan
+                        && scan.files().stream()
+                                .anyMatch(
+                                        task -> !LocalPaths.isLocal(task.file().location())))) {
+            return Optional.empty();
+        }
+        var used = new ArrayList<Set<Integer>>();
+        for (Read.View view : views) {
+            workspace.defineView(view.name(), standIn(view.source(), used.size()));
+            used.add(new HashSet<>());
+        }
+        String plan = state.probing(DuckProbe.planOf(read.query()), Sql.of("'unused_columns'"));
+        if (!plan.startsWith("{\"error\":false")) {
+            return Optional.empty();
+        }
+        MARKS.matcher(plan)
+                .results()
+                .filter(mark -> mark.group(1).length() < 9
+                        && mark.group(2).length() < 10
+                        && Integer.parseInt(mark.group(1)) < used.size())
+                .forEach(mark -> used.get(Integer.parseInt(mark.group(1))).add(Integer.valueOf(mark.group(2))));
+        for (int i = 0; i < views.size(); i++) {
+            // Of a union from which no column is needed, DuckDB reads the first.
+            if (used.get(i).isEmpty() && plan.contains(MARK + i + "_table")) {
+                used.get(i).add(views.get(i).source().schema().columns().get(0).fieldId());
+            }
+        }
+        return Optional.of(used);
+    }
+
+    private static Sql standIn(Source source, int number) {
+        var columns = new ArrayList<Sql>();
+        source.schema()
+                .columns()
+                .forEach(column -> columns.add(Sql.of(
+                        "CASE WHEN mark = ? THEN ? END AS ?",
+                        Sql.string(MARK + number + "_" + column.fieldId() + "_"),
+                        DuckTypes.cast(Sql.NULL, column.type()),
+                        Sql.name(column.name()))));
+        if (source instanceof Scan scan && scan.addressed()) {
+            RowAddress.columns().forEach(name -> columns.add(Sql.of("CAST(length(mark) AS BIGINT) AS ?", name)));
+        }
+        return Sql.of(
+                "SELECT ? FROM repeat_row(?, num_rows = 1000) AS stand_in(mark)",
+                Sql.list(columns),
+                Sql.string(MARK + number + "_table"));
+    }
+}

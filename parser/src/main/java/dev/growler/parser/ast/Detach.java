@@ -1,0 +1,4 @@
+package dev.growler.parser.ast;
+
+/** {@code DETACH name}. */
+public record Detach(Identifier name) implements Statement {}
