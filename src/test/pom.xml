@@ -35,10 +35,18 @@
       <version>1.2</version>
       <scope>test</scope>
     </dependency>
+    <!-- A REST catalog. -->
     <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-      <version>7.1.0</version>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>${iceberg.version}</version>
+      <classifier>tests</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-servlet</artifactId>
+      <version>12.1.15</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -52,6 +60,11 @@
           <!-- Most statements here are too small for a second thread, so two processes share the classes. -->
           <forkCount>2</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <systemPropertyVariables>
+            <growler.addons>${project.basedir}/../../addons/target</growler.addons>
+            <!-- Only for the classes that ask. The longest would otherwise leave a core idle at the end. -->
+            <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>
@@ -65,7 +78,14 @@
         <excludedGroups/>
       </properties>
       <dependencies>
-        <!-- Only so that it is built first: it runs in a process of its own. -->
+        <!-- Only so that they are built first: each runs in a process of its own. -->
+        <dependency>
+          <groupId>dev.growler</groupId>
+          <artifactId>growler-hive-peer</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+        </dependency>
         <dependency>
           <groupId>dev.growler</groupId>
           <artifactId>growler-spark-peer</artifactId>

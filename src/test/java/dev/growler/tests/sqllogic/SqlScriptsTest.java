@@ -14,8 +14,11 @@ import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Runs every script, or with {@code -Dscript=text} those whose path holds the text, each on a new warehouse. */
+@Execution(ExecutionMode.CONCURRENT)
 class SqlScriptsTest {
     private static final Path SCRIPTS = Path.of("sql").toAbsolutePath();
     private static final List<Profile> PROFILES = List.of(

@@ -1,0 +1,175 @@
+package dev.growler.tests.catalogs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.base.Throwables;
+import dev.growler.catalog.Atomicity;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class RestCatalogTest extends CatalogContract {
+    private RestServer server;
+
+    RestCatalogTest() {
+        super(Atomicity.TABLE_CHANGES, true);
+    }
+
+    @Override
+    Map<String, String> start(Path folder) throws Exception {
+        server = own(new RestServer(folder, Map.of("warehouse", "file://" + folder)));
+        return Map.of("target", server.uri(), "user", "client", "password", "client-secret", "rest-page-size", "1");
+    }
+
+    static Stream<Arguments> survivable() {
+        Map<String, RestServer.Fault> faults = Map.of(
+                "409", (apply, request, response) -> RestServer.answer(response, 409, "CommitFailedException"),
+                "503 once applied",
+                        (apply, request, response) -> {
+                            apply.run();
+                            RestServer.answer(response, 503, "ServiceUnavailableException");
+                        },
+                "503 once applied, and the client's repeat gets 409",
+                        (apply, request, response) -> {
+                            apply.run();
+                            response.setHeader("Retry-After", "0");
+                            RestServer.answer(response, 503, "ServiceUnavailableException");
+                        },
+                "dropped once applied",
+                        (apply, request, response) -> {
+                            apply.run();
+                            RestServer.hangUp(request);
+                        });
+        return new TreeMap<>(faults).entrySet().stream().map(fault -> Arguments.of(fault.getKey(), fault.getValue()));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("survivable")
+    void aFaultAtTheCommitStoresRowsOnce(String name, RestServer.Fault fault) throws SQLException {
+        client.run("CREATE TABLE b AS SELECT 0 AS n");
+        for (String change : List.of(
+                "CREATE TABLE a AS SELECT 1 AS n",
+                "INSERT INTO a VALUES (2)",
+                "BEGIN; INSERT INTO a VALUES (3); UPDATE b SET n = n + 1; COMMIT")) {
+            server.faults.add(fault);
+            client.run(change);
+            assertThat(server.faults).isEmpty();
+        }
+        assertThat(client.value("SELECT list(n ORDER BY n), (FROM b) FROM a")).isEqualTo("[1, 2, 3] 1");
+        client.run("CHECK TABLE a; CHECK TABLE b");
+    }
+
+    @Test
+    void aCommitThatMayStillArriveKeepsItsFilesAndIsNotRepeated(@TempDir Path folder) throws SQLException {
+        client.run("CREATE TABLE t (n INT) LOCATION '" + folder + "'");
+        server.faults.add((apply, request, response) -> RestServer.hangUp(request));
+        assertThatThrownBy(() -> client.run("INSERT INTO t VALUES (1)"))
+                .isInstanceOfSatisfying(
+                        SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("40003"));
+        assertThat(client.rows("FROM t")).isEmpty();
+        assertThat(folder.resolve("data")).isNotEmptyDirectory();
+        client.run("DROP TABLE t");
+    }
+
+    @Test
+    void aRefusedCommitLeavesNoFile(@TempDir Path folder) throws SQLException {
+        client.run("CREATE TABLE t (n INT) LOCATION '" + folder + "'");
+        server.faults.add((apply, request, response) -> RestServer.answer(response, 403, "ForbiddenException"));
+        assertThatThrownBy(() -> client.run("INSERT INTO t VALUES (1)")).hasMessageContaining("does not allow");
+        assertThat(folder.resolve("data")).doesNotExist();
+        client.run("DROP TABLE t");
+    }
+
+    @Test
+    void aRefusedPurgeDeletesNothing() throws SQLException {
+        client.run("CREATE TABLE t AS SELECT 1 AS n");
+        server.faults.add((apply, request, response) -> RestServer.answer(response, 403, "ForbiddenException"));
+        assertThatThrownBy(() -> client.run("DROP TABLE t PURGE")).hasMessageContaining("does not allow");
+        client.run("CHECK TABLE t");
+        assertThat(client.value("FROM t")).isEqualTo("1");
+    }
+
+    @Test
+    void workGoesOnWhenATokenExpires() throws Exception {
+        server.tokenSeconds = 2;
+        try (Client brief = Client.of(Servers.with(properties, "scope", "brief"))) {
+            brief.run("CREATE TABLE main.lasting (n INT); BEGIN; INSERT INTO main.lasting VALUES (1)");
+            int issued = server.tokensIssued.get();
+            Thread.sleep(3000);
+            brief.run("INSERT INTO main.lasting VALUES (2); COMMIT");
+            assertThat(server.tokensIssued).hasValueGreaterThan(issued);
+            assertThat(brief.rows("FROM main.lasting")).hasSize(2);
+        } finally {
+            server.tokenSeconds = 3600;
+        }
+    }
+
+    @Test
+    void nestsSchemas() throws SQLException {
+        client.run("CREATE SCHEMA outer1.inner1.deepest; CREATE TABLE outer1.inner1.deepest.t AS SELECT 1 AS n");
+        assertThat(client.value("FROM Outer1.inner1.deepest.T")).isEqualTo("1");
+    }
+
+    @Test
+    void withoutStagingItCreatesOnlyEmptyTables() throws SQLException {
+        try (Client plain = Client.of(Servers.with(properties, "rest.stage-create-enabled", "false"))) {
+            assertThatThrownBy(() -> plain.run("CREATE TABLE main.unstaged AS SELECT 1 AS n"))
+                    .hasMessageContaining("Run CREATE TABLE by itself");
+            plain.run("CREATE TABLE main.unstaged (n INT); INSERT INTO main.unstaged VALUES (1)");
+            assertThat(plain.value("FROM main.unstaged")).isEqualTo("1");
+        }
+    }
+
+    @Test
+    void saysWhatIsWrongWithItsSettings() {
+        assertThatThrownBy(() -> Client.of(Servers.with(properties, "password", "hunter2")))
+                .hasMessageContaining("credential")
+                .hasMessageNotContaining("hunter2")
+                .satisfies(e -> assertThat(e.getCause()).hasNoCause());
+        assertThatThrownBy(() -> Client.of(Map.of("target", server.uri(), "token", "stale")))
+                .hasMessageContaining("Check the catalog's credential");
+        assertThatThrownBy(() -> Client.of(Map.of("target", "http://127.0.0.1:" + Program.freePort())))
+                .hasMessageContaining("Cannot reach the catalog");
+    }
+
+    @Test
+    void hiddenHistoryDoublesNoRow() throws SQLException {
+        server.hidesHistory = true;
+        try (Client other = connect()) {
+            String load = "COPY INTO main.loaded FROM (SELECT 1 AS n) WITH (load_id = 'once')";
+            client.run(load);
+            server.catalog
+                    .loadTable(TableIdentifier.of("main", "loaded"))
+                    .newAppend()
+                    .commit();
+            client.run(load);
+            assertThat(client.rows("FROM main.loaded")).hasSize(1);
+
+            String merge = "MERGE INTO t USING (SELECT 9 AS n) s ON t.n = s.n WHEN NOT MATCHED THEN INSERT *";
+            client.run("CREATE TABLE t (n INT); BEGIN; " + merge);
+            other.run(merge + "; INSERT INTO t VALUES (7)");
+            assertThatThrownBy(() -> client.run("COMMIT")).hasMessageContaining("another writer");
+        } finally {
+            server.hidesHistory = false;
+        }
+    }
+
+    @Test
+    void noCauseRepeatsASecret() throws SQLException {
+        client.run("CREATE TABLE t (n INT)");
+        server.faults.add((apply, request, response) -> RestServer.answer(response, 403, "Refused\\nclient-secret"));
+        assertThatThrownBy(() -> client.run("INSERT INTO t VALUES (1)"))
+                .hasMessageContaining("Nothing was committed")
+                .satisfies(e -> assertThat(Throwables.getStackTraceAsString(e)).doesNotContain("client-secret"));
+    }
+}

@@ -1,0 +1,193 @@
+package dev.growler.tests.catalogs;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.growler.catalog.remote.CatalogFileIO;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpServletResponseWrapper;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.rest.HTTPRequest;
+import org.apache.iceberg.rest.RESTCatalogAdapter;
+import org.apache.iceberg.rest.RESTCatalogServlet;
+import org.apache.iceberg.rest.RESTResponse;
+import org.apache.iceberg.rest.responses.ErrorResponse;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
+import org.apache.iceberg.util.JsonUtil;
+import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.eclipse.jetty.ee10.servlet.ServletHolder;
+import org.eclipse.jetty.server.Server;
+
+/** Iceberg's reference REST catalog, which here also checks OAuth2 tokens, vends credentials, and fails commits on request. */
+final class RestServer implements AutoCloseable {
+    static final String CREDENTIAL = "client:client-secret";
+
+    /** What to do with the next commit or drop. */
+    interface Fault {
+        void strike(Runnable apply, HttpServletRequest request, HttpServletResponse response) throws IOException;
+    }
+
+    final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
+    final AtomicInteger tokensIssued = new AtomicInteger();
+    volatile int tokenSeconds = 3600;
+    /** As Nessie does. */
+    volatile boolean hidesHistory;
+
+    volatile Supplier<Map<String, String>> vended = Map::of;
+
+    private final Map<String, Instant> tokens = new ConcurrentHashMap<>();
+    final JdbcCatalog catalog = new JdbcCatalog();
+    private final Server jetty = new Server(new InetSocketAddress(Program.LOOPBACK, 0));
+
+    RestServer(Path folder, Map<String, String> storage) throws Exception {
+        catalog.initialize(
+                "rest",
+                Servers.with(
+                        storage,
+                        "uri",
+                        "jdbc:sqlite:" + folder.resolve("rest.db"),
+                        "jdbc.schema-version",
+                        "V1",
+                        "clients",
+                        "1",
+                        "io-impl",
+                        CatalogFileIO.class.getName()));
+        var context = new ServletContextHandler();
+        context.addServlet(new ServletHolder(new Guarded(new Vending())), "/*");
+        jetty.setHandler(context);
+        jetty.start();
+    }
+
+    String uri() {
+        return "http://" + Program.HOST + ":" + jetty.getURI().getPort();
+    }
+
+    static void answer(HttpServletResponse response, int status, String type) throws IOException {
+        response.setStatus(status);
+        response.getWriter()
+                .print("{\"error\": {\"message\": \"%s\", \"type\": \"%s\", \"code\": %d}}"
+                        .formatted(type, type, status));
+    }
+
+    static void hangUp(HttpServletRequest request) {
+        ServletContextRequest.getServletContextRequest(request)
+                .getConnectionMetaData()
+                .getConnection()
+                .getEndPoint()
+                .close();
+    }
+
+    @Override
+    public void close() {
+        try (catalog) {
+            jetty.stop();
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static TableMetadata latestAlone(TableMetadata table) {
+        if (table.currentSnapshot() == null) {
+            return table;
+        }
+        ObjectNode json = JsonUtil.parse(TableMetadataParser.toJson(table), ObjectNode.class::cast);
+        ObjectNode latest = JsonUtil.parse(SnapshotParser.toJson(table.currentSnapshot()), ObjectNode.class::cast);
+        json.remove("snapshot-log");
+        json.putArray("snapshots").add(latest.<ObjectNode>without("parent-snapshot-id"));
+        return TableMetadataParser.fromJson(table.metadataFileLocation(), json);
+    }
+
+    private final class Vending extends RESTCatalogAdapter {
+        Vending() {
+            super(catalog);
+        }
+
+        @Override
+        protected <T extends RESTResponse> T execute(
+                HTTPRequest request,
+                Class<T> type,
+                Consumer<ErrorResponse> errors,
+                Consumer<Map<String, String>> headers) {
+            T response = super.execute(request, type, errors, headers);
+            return response instanceof LoadTableResponse table
+                            && request.headers().contains("X-Iceberg-Access-Delegation")
+                    ? type.cast(LoadTableResponse.builder()
+                            .withTableMetadata(
+                                    hidesHistory ? latestAlone(table.tableMetadata()) : table.tableMetadata())
+                            .addAllConfig(vended.get())
+                            .build())
+                    : response;
+        }
+    }
+
+    @SuppressWarnings("serial")
+    private final class Guarded extends RESTCatalogServlet {
+        Guarded(RESTCatalogAdapter adapter) {
+            super(adapter);
+        }
+
+        /** It applies a transaction's tables one by one, so requests take turns. */
+        @Override
+        protected synchronized void service(HttpServletRequest request, HttpServletResponse response)
+                throws IOException, ServletException {
+            String path = request.getRequestURI();
+            Instant expiry = tokens.getOrDefault(String.valueOf(request.getHeader("Authorization")), Instant.MIN);
+            if (path.endsWith("/oauth/tokens")) {
+                issue(request, response);
+            } else if (expiry.isBefore(Instant.now())) {
+                answer(response, 401, "NotAuthorizedException");
+            } else if (request.getMethod().matches("POST|DELETE")
+                    && path.matches(".*/(tables/[^/]+|transactions/commit)")
+                    && !faults.isEmpty()) {
+                faults.remove().strike(() -> applyUnheard(request, response), request, response);
+            } else {
+                super.service(request, response);
+            }
+        }
+
+        private void issue(HttpServletRequest request, HttpServletResponse response) throws IOException {
+            if (!CREDENTIAL.equals(request.getParameter("client_id") + ":" + request.getParameter("client_secret"))) {
+                response.setStatus(401);
+                response.getWriter()
+                        .print("{\"error\": \"invalid_client\", \"error_description\": \"No client has the secret %s\"}"
+                                .formatted(request.getParameter("client_secret")));
+                return;
+            }
+            String token = "token-" + tokensIssued.incrementAndGet();
+            tokens.put("Bearer " + token, Instant.now().plusSeconds(tokenSeconds));
+            response.getWriter()
+                    .print("{\"access_token\": \"%s\", \"token_type\": \"bearer\", \"expires_in\": %d}"
+                            .formatted(token, tokenSeconds));
+        }
+
+        private void applyUnheard(HttpServletRequest request, HttpServletResponse response) {
+            try {
+                super.service(request, new HttpServletResponseWrapper(response) {
+                    @Override
+                    public PrintWriter getWriter() {
+                        return new PrintWriter(Writer.nullWriter());
+                    }
+                });
+            } catch (IOException | ServletException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+}
