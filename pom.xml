@@ -26,6 +26,7 @@
     <module>jdbc-driver</module>
     <module>addons</module>
     <module>shell</module>
+    <module>benchmark</module>
     <module>src/test</module>
   </modules>
 
@@ -342,6 +343,13 @@
       <modules>
         <module>src/test/hive</module>
         <module>src/test/spark</module>
+      </modules>
+    </profile>
+    <!-- Trino, for the benchmark. TRINO_JAVA_HOME must name a JDK 25. -->
+    <profile>
+      <id>trino</id>
+      <modules>
+        <module>benchmark/trino</module>
       </modules>
     </profile>
   </profiles>

@@ -30,9 +30,9 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>io.trino.tpch</groupId>
-      <artifactId>tpch</artifactId>
-      <version>1.2</version>
+      <groupId>dev.growler</groupId>
+      <artifactId>growler-benchmark</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <!-- A REST catalog. -->

@@ -28,7 +28,8 @@ class ArchitectureTest {
     private static final String SHELL = "dev.growler.shell..";
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
-            .withImportOption(location -> !location.contains("/test-classes/"))
+            .withImportOption(
+                    location -> !location.contains("/test-classes/") && !location.contains("/dev/growler/benchmark/"))
             .importPackages("dev.growler");
 
     @Test

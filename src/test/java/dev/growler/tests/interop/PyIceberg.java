@@ -1,5 +1,6 @@
 package dev.growler.tests.interop;
 
+import dev.growler.benchmark.engine.PeerProcess;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

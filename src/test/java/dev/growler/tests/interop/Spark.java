@@ -2,14 +2,12 @@ package dev.growler.tests.interop;
 
 import static java.util.stream.Collectors.joining;
 
-import java.io.File;
+import dev.growler.benchmark.engine.Kind;
+import dev.growler.benchmark.engine.PeerProcess;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -21,20 +19,16 @@ final class Spark implements Reader, AutoCloseable {
     private final PeerProcess process;
 
     Spark() throws IOException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        var command = new ArrayList<>(List.of(java, "-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-        Stream.of(
-                        "java.lang",
-                        "java.lang.invoke",
-                        "java.net",
-                        "java.nio",
-                        "java.util",
-                        "sun.nio.ch",
-                        "sun.util.calendar")
-                .forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
-        String classPath =
-                BUILT.resolve("classes") + File.pathSeparator + Files.readString(BUILT.resolve("classpath.txt"));
-        command.addAll(List.of("-cp", classPath, "dev.growler.tests.spark.SparkPeer"));
+        // The tables are tiny, so planning and compiling would take most of the time.
+        List<String> command = Kind.spark(
+                BUILT,
+                List.of(
+                        "-Xmx1g",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-Dspark.sql.shuffle.partitions=1",
+                        "-Dspark.sql.adaptive.enabled=false",
+                        "-Dspark.sql.codegen.wholeStage=false"));
         process = new PeerProcess("spark", command, Map.of("SPARK_LOCAL_IP", "127.0.0.1"));
     }
 

@@ -2,6 +2,8 @@ package dev.growler.tests.tpch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.growler.benchmark.tpch.Queries;
+import dev.growler.benchmark.tpch.TextFile;
 import dev.growler.tests.PlainDuck;
 import dev.growler.tests.Warehouse;
 import io.trino.tpch.TpchTable;
@@ -61,13 +63,13 @@ class TpchTest {
     }
 
     static IntStream queries() {
-        return IntStream.rangeClosed(1, Workload.QUERIES);
+        return IntStream.rangeClosed(1, Queries.COUNT);
     }
 
     @ParameterizedTest(name = "query {0}")
     @MethodSource("queries")
-    void queryGivesTheRowsOfPlainDuckDb(int number) throws IOException, SQLException {
-        assertSameRows(Workload.query(number));
+    void queryGivesTheRowsOfPlainDuckDb(int number) throws SQLException {
+        assertSameRows(Queries.text(number));
     }
 
     @Test
@@ -77,19 +79,16 @@ class TpchTest {
         }
     }
 
-    private static void assertSameRows(String script) throws SQLException {
-        assertThat(sortedRows(warehouse.connection(), script)).as(script).isEqualTo(sortedRows(duck, script));
+    private static void assertSameRows(String query) throws SQLException {
+        assertThat(sortedRows(warehouse.connection(), query)).as(query).isEqualTo(sortedRows(duck, query));
     }
 
-    /** Of the script's last statement. They are sorted, because some queries leave ties in any order. */
-    private static List<String> sortedRows(Connection connection, String script) throws SQLException {
-        String[] statements = script.strip().split(";", 0);
-        for (int i = 0; i < statements.length - 1; i++) {
-            update(connection, statements[i]);
-        }
+    /** They are sorted, because some queries leave ties in any order. */
+    private static List<String> sortedRows(Connection connection, String query) throws SQLException {
+
         var rows = new ArrayList<String>();
         try (Statement statement = connection.createStatement();
-                ResultSet results = statement.executeQuery(statements[statements.length - 1])) {
+                ResultSet results = statement.executeQuery(query)) {
             while (results.next()) {
                 var row = new ArrayList<Object>();
                 for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {

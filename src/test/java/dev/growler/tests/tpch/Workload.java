@@ -1,26 +1,10 @@
 package dev.growler.tests.tpch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import io.trino.tpch.TpchTable;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 
-/** The statements that both engines run. */
+/** The changes that both engines make. */
 final class Workload {
-    static final int QUERIES = 22;
-
     private Workload() {}
-
-    static String query(int number) throws IOException {
-        try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
-            return new String(requireNonNull(text).readAllBytes(), UTF_8)
-                    .replaceFirst("--.*", "")
-                    .replace("REPLACE VIEW", "REPLACE TEMP VIEW");
-        }
-    }
 
     /** Every hundredth line of each month, starting with its first, so that every partition changes. */
     static String exportChanges(Path file) {

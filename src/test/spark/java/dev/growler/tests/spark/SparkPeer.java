@@ -50,7 +50,7 @@ public final class SparkPeer {
 
     private static SparkSession start() {
         return SparkSession.builder()
-                .master("local[2]")
+                .master("local[*]")
                 .config("spark.ui.enabled", false)
                 .config("spark.driver.host", "127.0.0.1")
                 .config("spark.driver.bindAddress", "127.0.0.1")
@@ -59,10 +59,6 @@ public final class SparkPeer {
                 .config("spark.sql.extensions", "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
                 .config("spark.sql.session.timeZone", "UTC")
                 .config("spark.sql.datetime.java8API.enabled", true)
-                // The tables are tiny, so planning and compiling would take most of the time.
-                .config("spark.sql.shuffle.partitions", 1)
-                .config("spark.sql.adaptive.enabled", false)
-                .config("spark.sql.codegen.wholeStage", false)
                 .getOrCreate();
     }
 

@@ -1,4 +1,4 @@
-package dev.growler.tests.tpch;
+package dev.growler.benchmark.tpch;
 
 import static java.util.stream.Collectors.joining;
 
@@ -11,8 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** One table's rows, as the benchmark's generator prints them. */
-record TextFile(TpchTable<?> table, Path path) {
-    static TextFile generate(TpchTable<?> table, double scale, Path folder) throws IOException {
+public record TextFile(TpchTable<?> table, Path path) {
+    public static TextFile generate(TpchTable<?> table, double scale, Path folder) throws IOException {
         Path path = folder.resolve(table.getTableName() + ".tbl");
         try (Writer writer = Files.newBufferedWriter(path)) {
             for (TpchEntity row : table.createGenerator(scale, 1, 1)) {
@@ -22,12 +22,12 @@ record TextFile(TpchTable<?> table, Path path) {
         return new TextFile(table, path);
     }
 
-    String name() {
+    public String name() {
         return table.getTableName();
     }
 
     /** Each line ends with a delimiter, which makes one more column. */
-    String query() {
+    public String query() {
         String columns = table.getColumns().stream()
                 .map(column -> "%s: '%s'".formatted(column.getColumnName(), type(column)))
                 .collect(joining(", "));

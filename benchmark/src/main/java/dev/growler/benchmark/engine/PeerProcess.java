@@ -1,6 +1,7 @@
-package dev.growler.tests.interop;
+package dev.growler.benchmark.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.BufferedReader;
@@ -14,9 +15,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Another engine in a process of its own, which answers each line of JSON with one, until its input ends. */
-final class PeerProcess implements AutoCloseable {
+public final class PeerProcess implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final int PATIENCE_MINUTES = 3;
+    private static final int PATIENCE_MINUTES = 10;
 
     private final String name;
     private final Path log;
@@ -24,10 +25,11 @@ final class PeerProcess implements AutoCloseable {
     private final Writer requests;
     private final BufferedReader answers;
 
-    PeerProcess(String name, List<String> command, Map<String, String> environment) throws IOException {
+    public PeerProcess(String name, List<String> command, Map<String, String> environment) throws IOException {
         this.name = name;
         this.log = Path.of("target", name + "-" + ProcessHandle.current().pid() + ".log")
                 .toAbsolutePath();
+        Files.createDirectories(Path.of("target"));
         var builder = new ProcessBuilder(command).redirectError(log.toFile());
         builder.environment().putAll(environment);
         this.process = builder.start();
@@ -35,7 +37,7 @@ final class PeerProcess implements AutoCloseable {
         this.answers = process.inputReader(UTF_8);
     }
 
-    List<?> ask(Map<String, ?> request) throws IOException {
+    public List<?> ask(Map<String, ?> request) throws IOException {
         var watchdog = new CompletableFuture<Void>();
         var unused = watchdog.orTimeout(PATIENCE_MINUTES, TimeUnit.MINUTES).exceptionally(late -> {
             process.destroyForcibly();
@@ -58,7 +60,14 @@ final class PeerProcess implements AutoCloseable {
         if (answer.containsKey("error")) {
             throw new AssertionError("%s failed on %s:%n%s".formatted(name, request, answer.get("error")));
         }
-        return (List<?>) answer.get("rows");
+        return (List<?>) requireNonNull(answer.get("rows"));
+    }
+
+    /** The most memory that it has held, as Linux tells. */
+    public long peakBytes() throws IOException {
+        return Long.parseLong(Files.readString(Path.of("/proc/" + process.pid() + "/status"))
+                        .replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1"))
+                << 10;
     }
 
     @Override

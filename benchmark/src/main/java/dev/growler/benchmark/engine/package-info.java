@@ -1,0 +1,2 @@
+/** The engines that are compared, each in a process of its own. */
+package dev.growler.benchmark.engine;

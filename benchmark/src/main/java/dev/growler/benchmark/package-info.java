@@ -1,0 +1,2 @@
+/** The contests of docs/performance.md, and the command that runs them. */
+package dev.growler.benchmark;

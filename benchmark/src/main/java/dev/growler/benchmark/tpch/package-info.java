@@ -1,0 +1,2 @@
+/** TPC-H's rows and queries. */
+package dev.growler.benchmark.tpch;
