@@ -52,6 +52,9 @@ public interface CatalogStore extends AutoCloseable {
     /** Iceberg's handle on the table. If there is none, its metadata is null, or this fails. */
     TableOperations operations(TableIdentifier table);
 
+    /** Has tables read from storage again, though they are unchanged. */
+    default void forget() {}
+
     default boolean hasViews() {
         return true;
     }

@@ -61,6 +61,11 @@ public final class Lake implements AutoCloseable {
         }
     }
 
+    /** Has tables read from storage again, though they are unchanged. */
+    public void forget() {
+        catalogs.all().forEach(CatalogStore::forget);
+    }
+
     public Transaction begin() {
         return new Transaction(catalogs, journal, cancellation);
     }

@@ -163,4 +163,9 @@ final class MountedStore implements CatalogStore {
     public void close() {
         store.close();
     }
+
+    @Override
+    public void forget() {
+        store.forget();
+    }
 }

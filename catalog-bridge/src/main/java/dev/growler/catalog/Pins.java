@@ -23,12 +23,16 @@ final class Pins {
     private final Map<TableIdentifier, StagedTable> pinned = new HashMap<>();
     private final Map<Namespace, CatalogStore.Moment> moments = new HashMap<>();
 
+    /** A statement may ask again, and a dead store takes a minute to fail. */
+    private final Map<TableIdentifier, GrowlerException> unreadable = new HashMap<>();
+
     Pins(Catalogs catalogs) {
         this.catalogs = catalogs;
     }
 
     void startStatement() {
         moments.clear();
+        unreadable.clear();
     }
 
     StagedTable get(TableIdentifier id) {
@@ -53,11 +57,17 @@ final class Pins {
     private StagedTable pin(TableIdentifier id) {
         CatalogStore store = catalogs.of(id);
         CatalogStore.Moment moment = moments.computeIfAbsent(catalogs.rootOf(id.namespace()), root -> store.now());
+        GrowlerException known = unreadable.get(id);
+        if (known != null) {
+            throw known;
+        }
         TableOperations operations;
         try {
             operations = store.operations(id);
         } catch (GrowlerException e) {
-            throw new GrowlerException(e.state(), "Cannot read table " + id + ": " + e.getMessage(), e);
+            var failure = new GrowlerException(e.state(), "Cannot read table " + id + ": " + e.getMessage(), e);
+            unreadable.put(id, failure);
+            throw failure;
         }
         TableMetadata latest = operations.current();
         if (latest == null) {

@@ -14,6 +14,7 @@ import dev.growler.executor.result.DataType;
 import dev.growler.executor.result.Rows;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.Begin;
+import dev.growler.parser.ast.CheckTable;
 import dev.growler.parser.ast.Commit;
 import dev.growler.parser.ast.Detach;
 import dev.growler.parser.ast.Insert;
@@ -244,8 +245,10 @@ public final class Session implements AutoCloseable {
                 return work.get();
             });
         } catch (GrowlerException failure) {
-            // A cancel comes up through libraries as their own kinds of failure.
             if (failure.state() == SqlState.IO_ERROR) {
+                // What was read may have been damaged, and may be repaired.
+                lake.forget();
+                // A cancel comes up through libraries as their own kinds of failure.
                 state.duck().checkCancelled();
             }
             throw failure;
@@ -262,6 +265,9 @@ public final class Session implements AutoCloseable {
         } else if (statement instanceof Detach && !transactions.canRetry()) {
             throw new GrowlerException(SqlState.ACTIVE_TRANSACTION, "Cannot DETACH inside a transaction");
         } else {
+            if (statement instanceof CheckTable) {
+                lake.forget();
+            }
             return runner.run(statement, text, parameters);
         }
         return new Result.Done(List.of());

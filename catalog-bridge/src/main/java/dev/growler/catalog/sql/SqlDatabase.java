@@ -51,8 +51,9 @@ public abstract class SqlDatabase extends JdbcClientPool {
         });
     }
 
-    public void update(String sql, String... parameters) {
-        call(database -> {
+    /** Gives the number of rows that it changed. */
+    public int update(String sql, String... parameters) {
+        return call(database -> {
             try (PreparedStatement statement = prepare(database, sql, parameters)) {
                 return statement.executeUpdate();
             }

@@ -21,6 +21,7 @@ import org.apache.iceberg.view.ViewOperations;
 public abstract class SqlStore implements CatalogStore {
     protected final String name;
     protected final Placement placement;
+    private final MetadataCache metadata = new MetadataCache();
 
     protected SqlStore(Optional<String> warehouse, Map<String, String> properties) {
         this.name = properties.getOrDefault("catalog-name", "default");
@@ -76,9 +77,14 @@ public abstract class SqlStore implements CatalogStore {
 
     @Override
     public TableOperations operations(TableIdentifier table) {
-        TableOperations operations = catalog().operations(table);
-        io().load(operations::current);
+        var operations = new SqlTableOperations(table, catalog(), database(), io(), metadata);
+        operations.refresh();
         return operations;
+    }
+
+    @Override
+    public void forget() {
+        metadata.clear();
     }
 
     @Override
