@@ -1,5 +1,6 @@
 package dev.growler.catalog;
 
+import dev.growler.catalog.storage.LocalPaths;
 import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.ExecutorService;
@@ -23,8 +24,12 @@ public final class ManifestWorkers {
 
     /** For work on the manifests of a snapshot, if there is one. */
     public static ExecutorService of(@Nullable Snapshot snapshot, FileIO io) {
-        List<ManifestFile> manifests = snapshot == null ? List.of() : snapshot.allManifests(io);
-        boolean few = manifests.size() <= FEW_MANIFESTS
+        return of(snapshot == null ? List.of() : snapshot.allManifests(io));
+    }
+
+    public static ExecutorService of(List<ManifestFile> manifests) {
+        boolean few = (manifests.size() <= FEW_MANIFESTS
+                        || LocalPaths.isLocal(manifests.get(0).path()))
                 && manifests.stream().mapToLong(ManifestFile::length).sum() <= FEW_BYTES;
         return few ? SAME_THREAD : ThreadPools.getWorkerPool();
     }

@@ -13,7 +13,7 @@ import org.apache.iceberg.types.CheckCompatibility;
 public record AppendFilesChange(List<DataFile> files, SnapshotLabel label) implements TableChange {
     @Override
     public void applyTo(Table table, TableOperations operations) {
-        AppendFiles append = table.newAppend();
+        AppendFiles append = SmallManifests.start(operations, label.branch(), table::newAppend);
         files.forEach(append::appendFile);
         label.commit(append, table);
     }

@@ -40,7 +40,10 @@ public record RowChange(
 
     @Override
     public void applyTo(Table table, TableOperations operations) {
-        label.commit(addedDeletes.isEmpty() ? overwrite(table) : delta(table), table);
+        label.commit(
+                SmallManifests.start(
+                        operations, label.branch(), () -> addedDeletes.isEmpty() ? overwrite(table) : delta(table)),
+                table);
     }
 
     /** A later statement may have read this one's rows, and Iceberg's validations cannot see that. */

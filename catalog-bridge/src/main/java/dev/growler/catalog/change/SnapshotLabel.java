@@ -5,6 +5,7 @@ import dev.growler.catalog.loads.LoadNote;
 import dev.growler.catalog.loads.LoadRecords;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
@@ -38,7 +39,10 @@ public record SnapshotLabel(String branch, Map<String, String> summary, LoadNote
                             .setBranchSnapshot(base.currentSnapshot().snapshotId(), branch)
                             .build());
         }
-        update.scanManifestsWith(ManifestWorkers.of(table.snapshot(branch), table.io()));
+        update.scanManifestsWith(
+                update instanceof AppendFiles
+                        ? ManifestWorkers.forWriting()
+                        : ManifestWorkers.of(table.snapshot(branch), table.io()));
         update.writeManifestsWith(ManifestWorkers.forWriting(), 1);
         describe(update, table);
         update.toBranch(branch);

@@ -12,7 +12,7 @@ import org.apache.iceberg.io.OutputFile;
 
 /**
  * A local folder in which DuckDB writes files under names of its own, until each is published at its place in the
- * table. For a local table it lies in the table's folder, so that publishing is a rename. Uploads are done only once it is closed.
+ * table. For a local table it lies in the table's folder, so that publishing is a rename. Syncs and uploads run side by side, and are done only once it is closed.
  */
 public final class StagingFolder implements AutoCloseable {
     private static final String PREFIX = "_staging-";
@@ -51,10 +51,8 @@ public final class StagingFolder implements AutoCloseable {
     public void publish(Path file, String location) {
         OutputFile target = io.newOutputFile(location);
         if (target instanceof LocalOutputFile local) {
-            local.moveFrom(file);
-            return;
-        }
-        if (LocalPaths.isLocal(location)) {
+            uploads.start(() -> local.moveFrom(file));
+        } else if (LocalPaths.isLocal(location)) {
             copy(file, target);
         } else {
             uploads.start(() -> copy(file, target));

@@ -1,0 +1,37 @@
+package dev.growler.tests.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.growler.tests.Warehouse;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A connection keeps the metadata that it writes, and merges manifests by rules that the table does not show. */
+class ManyCommitsTest {
+    @Test
+    void theWriterSeesWhatANewConnectionReads(@TempDir Path folder) throws Exception {
+        try (var writer = new Warehouse(folder)) {
+            writer.run("CREATE TABLE t (n INT)");
+            for (int n = 0; n < 40; n++) {
+                writer.run("INSERT INTO t VALUES (%d)".formatted(n));
+            }
+            writer.run(
+                    "BEGIN; DELETE FROM t WHERE n = 0; ALTER TABLE t ADD COLUMN m INT; INSERT INTO t VALUES (0, 0); COMMIT");
+            try (var reader = new Warehouse(folder)) {
+                for (String query : List.of(
+                        "FROM main.t.metadata_log_entries", "FROM main.t.history", "SHOW CREATE TABLE t", "FROM t")) {
+                    assertThat(writer.rows(query)).as(query).isEqualTo(reader.rows(query));
+                }
+                assertThat(reader.value(
+                                "SELECT count(DISTINCT n), (SELECT count(*) < 32 FROM main.t.manifests) FROM t"))
+                        .isEqualTo("40 true");
+                assertThat(reader.rows("SHOW TBLPROPERTIES t"))
+                        .noneMatch(property -> property.contains("commit.manifest"));
+                reader.run("INSERT INTO t VALUES (40, 0)");
+            }
+            assertThat(writer.value("SELECT max(n) FROM t")).isEqualTo("40");
+        }
+    }
+}
