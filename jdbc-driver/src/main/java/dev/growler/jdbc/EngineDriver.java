@@ -2,6 +2,7 @@ package dev.growler.jdbc;
 
 import dev.growler.common.SqlState;
 import dev.growler.executor.ConnectionProperty;
+import dev.growler.executor.Preload;
 import dev.growler.executor.Session;
 import dev.growler.jdbc.unsupported.Unsupported;
 import java.sql.Connection;
@@ -16,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The driver behind {@link GrowlerDriver}, which may have loaded it apart from the application. */
 public final class EngineDriver implements Driver {
+    /** For a program that is about to connect, and has other work to do first. */
+    public static void preload() {
+        Preload.start();
+    }
+
     @Override
     public @Nullable Connection connect(String url, @Nullable Properties properties) throws SQLException {
         if (!acceptsURL(url)) {

@@ -3,6 +3,7 @@ package dev.growler.shell;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.growler.jdbc.EngineDriver;
 import dev.growler.jdbc.GrowlerDriver;
 import dev.growler.shell.interactive.InteractiveShell;
 import dev.growler.shell.io.DisplayText;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import picocli.CommandLine.ParameterException;
 
@@ -37,6 +39,9 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+        if (Collections.disjoint(List.of(arguments), List.of("--help", "--version"))) {
+            EngineDriver.preload();
+        }
         // picocli would load the classes of options that we do not have, which delays every start.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         System.setProperty("picocli.disable.closures", "true");

@@ -16,6 +16,7 @@ import dev.growler.common.SqlState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,7 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
 
 /** A warehouse folder. Until its first commit it need not exist, and reads as empty. */
 public final class EmbeddedCatalog extends SqlStore {
@@ -59,6 +61,11 @@ public final class EmbeddedCatalog extends SqlStore {
         this.io = new ImpatientFileIO(io);
         this.database = new SqliteDatabase(file, cancellation);
         this.relocator = new Relocator(database);
+    }
+
+    /** Unpacks SQLite's native library ahead of its first use. */
+    public static void loadDriver() throws SQLException {
+        new SQLiteConfig().createConnection("jdbc:sqlite::memory:").close();
     }
 
     /** The same, with a database of another name. */
