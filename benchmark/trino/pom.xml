@@ -39,6 +39,13 @@
       <groupId>io.trino</groupId>
       <artifactId>trino-iceberg</artifactId>
       <version>483</version>
+      <exclusions>
+        <!-- It would start with every other JDBC driver. -->
+        <exclusion>
+          <groupId>net.snowflake</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

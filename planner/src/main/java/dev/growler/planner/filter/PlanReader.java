@@ -55,9 +55,13 @@ public final class PlanReader {
         return new FilterTranslator(input.outputs(), zone);
     }
 
+    static String markerOf(JsonNode scan) {
+        JsonNode parameters = scan.path("parameters");
+        return parameters.path(parameters.size() - 1).path("value").asText();
+    }
+
     private Optional<Pipeline> scan(JsonNode node) {
-        JsonNode parameters = node.path("parameters");
-        String marker = parameters.path(parameters.size() - 1).path("value").asText();
+        String marker = markerOf(node);
         return schemas.apply(marker).map(schema -> {
             var outputs = new ArrayList<Optional<Operand>>();
             for (JsonNode column : node.path("column_indexes")) {

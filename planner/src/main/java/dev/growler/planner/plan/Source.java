@@ -1,11 +1,13 @@
 package dev.growler.planner.plan;
 
 import java.util.List;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 
 /** Where the rows of a view come from. */
-public sealed interface Source permits Scan, Source.MetadataRows, Source.ChangeLog, Source.Nothing {
+public sealed interface Source permits Scan, Source.MetadataRows, Source.ChangeLog, Source.Counted, Source.Nothing {
     Schema schema();
 
     /** One of Iceberg's metadata tables, whose rows its library computes. */
@@ -25,6 +27,23 @@ public sealed interface Source permits Scan, Source.MetadataRows, Source.ChangeL
      * @param shared how many files, with other deletes, start both scans
      */
     record Step(long snapshot, Scan before, Scan after, int shared) {}
+
+    /** As many rows as a scan has, of which no column is used. */
+    record Counted(Scan scan) implements Source {
+        @Override
+        public Schema schema() {
+            return scan.schema();
+        }
+
+        /** Only a file's values tell which of its rows an equality delete removes. */
+        public static boolean mustOpen(FileScanTask task) {
+            return task.deletes().stream().anyMatch(deletes -> deletes.content() == FileContent.EQUALITY_DELETES);
+        }
+
+        public Scan opened() {
+            return scan.with(scan.files().stream().filter(Counted::mustOpen).toList());
+        }
+    }
 
     record Nothing(Schema schema) implements Source {}
 }

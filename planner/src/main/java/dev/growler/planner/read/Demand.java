@@ -2,12 +2,21 @@ package dev.growler.planner.read;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 
-/** The rows that a query may need of each relation, by the relation's marker. One that is not here gives none. */
-public record Demand(Map<String, Expression> filters) {
+/**
+ * The rows that a query may need of each relation, by the relation's marker. One that is not here gives none.
+ *
+ * @param counted those of which it needs only the number of rows
+ */
+public record Demand(Map<String, Expression> filters, Set<String> counted) {
     public static final Demand NONE = new Demand(Map.of());
+
+    public Demand(Map<String, Expression> filters) {
+        this(filters, Set.of());
+    }
 
     public Expression of(Relation relation) {
         return filters.getOrDefault(relation.marker(), Expressions.alwaysFalse());

@@ -17,6 +17,7 @@ import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.InputFile;
@@ -32,8 +33,8 @@ final class Manifests {
      * A manifest that is cut off between two blocks just seems to list fewer files. Its length alone proves nothing,
      * as tools that rewrite paths leave the old one on record.
      */
-    static void checkWhole(TableVersion table) throws IOException {
-        for (ManifestFile manifest : list(table)) {
+    static void checkWhole(TableVersion table, List<ManifestFile> opened) throws IOException {
+        for (ManifestFile manifest : opened) {
             if (table.io().newInputFile(manifest.path()).getLength() < manifest.length()) {
                 read(table, manifest);
             }
@@ -61,17 +62,25 @@ final class Manifests {
      * A manifest list that is cut off just seems shorter too. The snapshot's totals raise the suspicion, but some
      * writers miscount them, so the end of the file decides.
      */
-    private static List<ManifestFile> list(TableVersion table) throws IOException {
+    static List<ManifestFile> list(TableVersion table) throws IOException {
         Snapshot snapshot = requireNonNull(table.snapshot());
         List<ManifestFile> manifests = snapshot.allManifests(table.io());
         long found = manifests.stream().mapToLong(Manifests::liveFiles).sum();
         long expected = total(snapshot, SnapshotSummary.TOTAL_DATA_FILES_PROP)
                 + total(snapshot, SnapshotSummary.TOTAL_DELETE_FILES_PROP);
         String location = snapshot.manifestListLocation();
-        if (found < expected && location != null && !endsWithBlock(table.io().newInputFile(location))) {
+        if (found < expected
+                && location != null
+                && (!endsWithBlock(table.io().newInputFile(location))
+                        || readAgain(snapshot, table).size() != manifests.size())) {
             throw new EOFException("it leads to %d of the snapshot's %d files".formatted(found, expected));
         }
         return manifests;
+    }
+
+    /** A snapshot keeps the list that it first read, and the file may have been repaired since. */
+    private static List<ManifestFile> readAgain(Snapshot snapshot, TableVersion table) {
+        return SnapshotParser.fromJson(SnapshotParser.toJson(snapshot)).allManifests(table.io());
     }
 
     /** Each of an Avro file's blocks ends with the marker that also ends its header. */

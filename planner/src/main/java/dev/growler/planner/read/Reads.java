@@ -5,6 +5,7 @@ import dev.growler.catalog.TableVersion;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.filter.CountedScans;
 import dev.growler.planner.filter.JoinKeys;
 import dev.growler.planner.filter.PlanReader;
 import dev.growler.planner.filter.ZoneOffsets;
@@ -65,7 +66,7 @@ public final class Reads {
             Outlines.define(scope, probe, relations::isDeclared);
         }
         if (plan.isPresent() && pruning) {
-            return new Demand(planReader().filters(plan.get()));
+            return new Demand(planReader().filters(plan.get()), CountedScans.in(plan.get()));
         }
         return new Demand(relations.all().stream()
                 .filter(relation -> !(relation.contents() instanceof Contents.Stored stored && stored.addressed())
@@ -92,11 +93,19 @@ public final class Reads {
     public Read plan(Sql query, Demand demand) {
         var views = new ArrayList<Read.View>();
         for (Relation relation : relations.all()) {
-            Source source = relation.contents().plan(demand.of(relation));
+            Source rows = relation.contents().plan(demand.of(relation));
+            Source source = rows instanceof Scan scan
+                            && !scan.addressed()
+                            && demand.counted().contains(relation.marker())
+                    ? new Source.Counted(scan)
+                    : rows;
             relation.names().forEach(name -> views.add(new Read.View(name, source)));
             if (demand.filters().containsKey(relation.marker())
                     && relation.contents() instanceof Contents.Stored stored) {
-                planned.add(new Planned(stored.table(), demand.of(relation), (Scan) source));
+                planned.add(new Planned(
+                        stored.table(),
+                        demand.of(relation),
+                        source instanceof Source.Counted counted ? counted.opened() : (Scan) source));
             }
         }
         return new Read(query, views);

@@ -16,6 +16,8 @@ public final class SourceQuery {
     public static Sql of(Source source, Optional<Set<Integer>> used, Workspace workspace) {
         if (source instanceof Scan scan) {
             return new ScanQuery(scan, used, workspace).all();
+        } else if (source instanceof Source.Counted counted) {
+            return CountQuery.of(counted, workspace);
         } else if (source instanceof Source.MetadataRows metadata) {
             return MetadataQuery.of(metadata, workspace);
         } else if (source instanceof Source.ChangeLog log) {
