@@ -1,52 +1,54 @@
 package dev.growler.planner.filter;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Collections;
 import java.util.HashSet;
-import java.util.Optional;
+import java.util.IdentityHashMap;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Finds in DuckDB's logical plan the stand-ins of which nothing is asked but {@code count(*)}. */
+/** Finds in DuckDB's logical plan the stand-ins of which nothing is asked but how many rows they have. */
 public final class CountedScans {
-    private final Set<String> counted = new HashSet<>();
-    private final Set<String> read = new HashSet<>();
+    private static final Set<String> WITHOUT_COLUMNS = Set.of("BOUND_AGGREGATE", "BOUND_CONSTANT");
 
     private CountedScans() {}
 
-    /** Their markers. */
+    /** Their markers. A scan in any place that is not known to be harmless rules its table out. */
     public static Set<String> in(JsonNode plan) {
-        var scans = new CountedScans();
-        scans.visit(plan);
-        scans.counted.removeAll(scans.read);
-        return scans.counted;
+        Set<JsonNode> harmless = Collections.newSetFromMap(new IdentityHashMap<>());
+        all(plan, "LOGICAL_AGGREGATE_AND_GROUP_BY")
+                .filter(CountedScans::usesNoColumn)
+                .flatMap(aggregate -> passedOn(aggregate.path("children").path(0)))
+                .forEach(harmless::add);
+        Set<String> counted =
+                harmless.stream().map(PlanReader::markerOf).collect(Collectors.toCollection(HashSet::new));
+        all(plan, "LOGICAL_GET")
+                .filter(scan -> !harmless.contains(scan))
+                .map(PlanReader::markerOf)
+                .forEach(counted::remove);
+        return counted;
     }
 
-    private void visit(JsonNode node) {
-        boolean onlyCounts = is(node, "LOGICAL_AGGREGATE_AND_GROUP_BY")
-                && node.path("groups").isEmpty()
-                && node.path("expressions").valueStream().allMatch(CountedScans::isBareCount);
-        Optional<String> below = onlyCounts ? bareScan(node.path("children").path(0)) : Optional.empty();
-        if (below.isPresent()) {
-            counted.add(below.get());
-        } else {
-            if (is(node, "LOGICAL_GET")) {
-                read.add(PlanReader.markerOf(node));
-            }
-            node.forEach(this::visit);
-        }
+    /** As {@code count(*)} and {@code count(1)} do. */
+    private static boolean usesNoColumn(JsonNode aggregate) {
+        return aggregate.path("groups").isEmpty()
+                && WITHOUT_COLUMNS.containsAll(aggregate.path("expressions").findValuesAsText("expression_class"));
     }
 
-    /** A FILTER or an ORDER BY would be an expression within it. */
-    private static boolean isBareCount(JsonNode aggregate) {
-        return aggregate.at("/qname/path/2").asText().equals("count_star")
-                && aggregate.valueStream().allMatch(part -> part.findValue("expression_class") == null);
+    /** The scans whose rows this node gives, whatever they hold. */
+    private static Stream<JsonNode> passedOn(JsonNode node) {
+        boolean passes = (is(node, "LOGICAL_UNION") && node.path("setop_all").asBoolean())
+                || (is(node, "LOGICAL_PROJECTION")
+                        && node.path("expressions").valueStream().allMatch(column -> is(column, "BOUND_REF")));
+        return passes
+                ? node.path("children").valueStream().flatMap(CountedScans::passedOn)
+                : Stream.of(node).filter(scan -> is(scan, "LOGICAL_GET"));
     }
 
-    private static Optional<String> bareScan(JsonNode node) {
-        if (is(node, "LOGICAL_PROJECTION")
-                && node.path("expressions").valueStream().allMatch(column -> is(column, "BOUND_REF"))) {
-            return bareScan(node.path("children").path(0));
-        }
-        return is(node, "LOGICAL_GET") ? Optional.of(PlanReader.markerOf(node)) : Optional.empty();
+    private static Stream<JsonNode> all(JsonNode node, String type) {
+        return Stream.concat(
+                Stream.of(node).filter(own -> is(own, type)), node.valueStream().flatMap(child -> all(child, type)));
     }
 
     private static boolean is(JsonNode node, String type) {
