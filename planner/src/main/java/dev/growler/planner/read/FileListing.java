@@ -9,15 +9,18 @@ import dev.growler.common.Recent;
 import dev.growler.planner.filter.UuidPredicates;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.expressions.Evaluator;
 import org.apache.iceberg.expressions.Expression;
@@ -25,22 +28,17 @@ import org.apache.iceberg.expressions.InclusiveMetricsEvaluator;
 import org.apache.iceberg.expressions.ManifestEvaluator;
 import org.apache.iceberg.expressions.Projections;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.types.Types;
-import org.jspecify.annotations.Nullable;
 
-/** A snapshot's files, in the order in which they were written. It never changes, so the process keeps a small one's. */
+/** A snapshot's files, in the order in which they were written. A small listing is kept. */
 final class FileListing {
-    private static final int SMALL_MANIFESTS = 16;
-    private static final long SMALL_BYTES = 512 << 10;
-    private static final Recent<Key, List<FileScanTask>> KEPT = new Recent<>(64);
+    private static final int FEW_MANIFESTS = 40;
 
-    /** Partition values and bounds are read by the table's latest types. */
-    private record Key(
-            @Nullable String table,
-            long snapshot,
-            @Nullable String manifestList,
-            Types.StructType columns,
-            List<PartitionSpec> specs) {}
+    /** Files times columns. Each takes about 300 bytes. */
+    private static final long SMALL = 20_000;
+
+    /** A listing lasts only as long as its connection keeps that very metadata, by whose types it was read. */
+    private static final Map<TableMetadata, Recent<Long, List<FileScanTask>>> KEPT =
+            Collections.synchronizedMap(new WeakHashMap<>());
 
     private FileListing() {}
 
@@ -48,8 +46,7 @@ final class FileListing {
     static List<FileScanTask> matching(TableVersion table, Expression filter) throws IOException {
         List<ManifestFile> manifests = Manifests.list(table);
         Expression bounded = UuidPredicates.without(filter);
-        if (manifests.size() > SMALL_MANIFESTS
-                || manifests.stream().mapToLong(ManifestFile::length).sum() > SMALL_BYTES) {
+        if (!isSmall(table, manifests)) {
             return read(table, table.table().newScan().filter(bounded), mayMatch(manifests, table, bounded)).stream()
                     .filter(byPartition(filter))
                     .toList();
@@ -62,20 +59,23 @@ final class FileListing {
     }
 
     private static List<FileScanTask> all(TableVersion table, List<ManifestFile> manifests) throws IOException {
-        Snapshot snapshot = requireNonNull(table.snapshot());
-        var key = new Key(
-                table.metadata().uuid(),
-                snapshot.snapshotId(),
-                snapshot.manifestListLocation(),
-                table.metadata().schema().asStruct(),
-                table.metadata().specs());
-        Optional<List<FileScanTask>> kept = KEPT.get(key);
-        if (kept.isPresent()) {
-            return kept.get();
+        long snapshot = requireNonNull(table.snapshot()).snapshotId();
+        Recent<Long, List<FileScanTask>> kept = KEPT.computeIfAbsent(table.metadata(), metadata -> new Recent<>(1));
+        Optional<List<FileScanTask>> known = kept.get(snapshot);
+        if (known.isPresent()) {
+            return known.get();
         }
         List<FileScanTask> files = read(table, table.table().newScan().includeColumnStats(), manifests);
-        KEPT.put(key, files);
+        kept.put(snapshot, files);
         return files;
+    }
+
+    private static boolean isSmall(TableVersion table, List<ManifestFile> manifests) {
+        long files = manifests.stream()
+                .flatMap(manifest -> Stream.of(manifest.addedFilesCount(), manifest.existingFilesCount()))
+                .mapToLong(count -> requireNonNullElse(count, Integer.MAX_VALUE))
+                .sum();
+        return manifests.size() <= FEW_MANIFESTS && files * table.metadata().lastColumnId() <= SMALL;
     }
 
     /** The manifests are those that the scan will open. */
