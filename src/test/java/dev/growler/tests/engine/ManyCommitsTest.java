@@ -1,10 +1,12 @@
 package dev.growler.tests.engine;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.growler.tests.Warehouse;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,6 +34,19 @@ class ManyCommitsTest {
                 reader.run("INSERT INTO t VALUES (40, 0)");
             }
             assertThat(writer.value("SELECT max(n) FROM t")).isEqualTo("40");
+        }
+    }
+
+    @Test
+    void rewritingManifestsKeepsThemSmall(@TempDir Path folder) throws Exception {
+        try (var warehouse = new Warehouse(folder)) {
+            warehouse.run("CREATE TABLE t PARTITIONED BY (n) AS SELECT range AS n, %s FROM range(300)"
+                    .formatted(IntStream.range(0, 60)
+                            .mapToObj("md5(range || '-%1$d') AS c%1$d"::formatted)
+                            .collect(joining(", "))));
+            warehouse.run("CALL rewrite_manifests('t')");
+            assertThat(warehouse.value("SELECT count(*) > 1, max(length) < 256 << 10 FROM main.t.manifests"))
+                    .isEqualTo("true true");
         }
     }
 }

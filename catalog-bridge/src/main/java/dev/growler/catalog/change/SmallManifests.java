@@ -10,33 +10,37 @@ import org.apache.iceberg.util.SnapshotUtil;
 
 /**
  * A manifest is read and rewritten whole. At Iceberg's default size, one holds 100,000 files, and a point query costs
- * as much as listing them. So they are kept small, unless the table has properties of its own for them.
+ * as much as listing them. So they are kept small, as far as the table has no properties of its own for them.
  */
-final class SmallManifests {
+public final class SmallManifests {
     private static final int BYTES = 128 << 10;
     /** Iceberg would otherwise rewrite a nearly full manifest at every commit. */
     private static final int MERGED_AT = 32;
 
     private SmallManifests() {}
 
+    public static long targetBytes(TableMetadata table) {
+        return table.propertyAsLong(TableProperties.MANIFEST_TARGET_SIZE_BYTES, BYTES);
+    }
+
     /** An update reads these properties as it starts, which is the only moment at which the table shows them. */
     static <T> T start(TableOperations staged, String branch, Supplier<T> update) {
         TableMetadata table = staged.current();
-        if (table.properties().keySet().stream().anyMatch(key -> key.startsWith("commit.manifest"))) {
-            return update.get();
-        }
+        long target = targetBytes(table);
         Snapshot head = SnapshotUtil.latestSnapshot(table, branch);
         long halfEmpty = head == null
                 ? 0
                 : head.allManifests(staged.io()).stream()
-                        .filter(manifest -> manifest.length() < BYTES / 2)
+                        .filter(manifest -> manifest.length() < target / 2)
                         .count();
+        boolean merges = table.propertyAsBoolean(TableProperties.MANIFEST_MERGE_ENABLED, true)
+                && halfEmpty >= table.propertyAsInt(TableProperties.MANIFEST_MIN_MERGE_COUNT, MERGED_AT);
         TableMetadata shown = TableMetadata.buildFrom(table)
                 .setProperties(Map.of(
                         TableProperties.MANIFEST_TARGET_SIZE_BYTES,
-                        String.valueOf(BYTES),
+                        String.valueOf(target),
                         TableProperties.MANIFEST_MERGE_ENABLED,
-                        String.valueOf(halfEmpty >= MERGED_AT),
+                        String.valueOf(merges),
                         TableProperties.MANIFEST_MIN_MERGE_COUNT,
                         "2"))
                 .build();

@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Requests to an object store that run side by side, as each mostly waits. Closing waits for all of them. */
+/** Requests to an object store, or syncs of a disk, that run side by side, as each mostly waits. Closing waits for all of them. */
 public final class Transfers implements AutoCloseable {
     private static final int THREADS = 16;
 

@@ -1,6 +1,7 @@
 package dev.growler.planner.upkeep;
 
 import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.change.SmallManifests;
 import dev.growler.parser.ast.Call;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.read.ScanPlanner;
@@ -13,7 +14,6 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StructLike;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.util.StructLikeMap;
@@ -50,9 +50,7 @@ final class ManifestRewritePlanner {
                 : snapshot.dataManifests(table.io()).stream()
                         .filter(manifest -> manifest.partitionSpecId() == spec.specId())
                         .toList();
-        long target = table.metadata()
-                .propertyAsLong(
-                        TableProperties.MANIFEST_TARGET_SIZE_BYTES, TableProperties.MANIFEST_TARGET_SIZE_BYTES_DEFAULT);
+        long target = SmallManifests.targetBytes(table.metadata());
         long wanted = 1 + manifests.stream().mapToLong(ManifestFile::length).sum() / Math.max(1, target);
         if (manifests.isEmpty() || (manifests.size() == 1 && wanted == 1)) {
             return Optional.empty();
