@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Holds each answer to a question against the first. */
 final class Answers {
@@ -22,7 +23,7 @@ final class Answers {
         }
     }
 
-    /** Rows that tie may come in any order. */
+    /** In any order, as rows that tie have none. */
     static boolean agree(List<?> expected, List<?> rows) {
         var left = new ArrayDeque<Object>(expected);
         for (Object row : rows) {
@@ -39,7 +40,7 @@ final class Answers {
     private static boolean same(Object one, Object other) {
         if (one instanceof List<?> these && other instanceof List<?> those) {
             return these.size() == those.size()
-                    && java.util.stream.IntStream.range(0, these.size())
+                    && IntStream.range(0, these.size())
                             .allMatch(i -> same(String.valueOf(these.get(i)), String.valueOf(those.get(i))));
         }
         if (one.equals(other)) {
@@ -54,7 +55,7 @@ final class Answers {
 
     /** To the last digit that both give. */
     private static boolean sameNumber(BigDecimal one, BigDecimal other) {
-        BigDecimal halfUnit = one.ulp().max(other.ulp()).divide(BigDecimal.valueOf(2));
+        BigDecimal halfUnit = one.ulp().max(other.ulp()).min(BigDecimal.ONE).divide(BigDecimal.valueOf(2));
         BigDecimal tolerance = one.scale() == other.scale() && one.scale() <= 6
                 ? BigDecimal.ZERO
                 : halfUnit.max(one.abs().movePointLeft(DOUBLE_DIGITS));

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.BaseTable;
@@ -86,6 +87,7 @@ record Growth(Arena arena, Stopwatch watch) {
                                 "MERGE INTO days%d t USING (SELECT -range * 20 AS id FROM range(10000)) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = n + 1"
                                         .formatted(count)))
                 .values());
+        days.forEach(count -> expect(growler.value("SELECT count(*) FILTER (n > 0) FROM days" + count), "10000"));
         Report.growth("MERGE of 10,000 recent keys: 3 and 30 million rows", medians.get(0), medians.get(1), 1.5);
     }
 
@@ -96,15 +98,20 @@ record Growth(Arena arena, Stopwatch watch) {
                     .formatted(load * FILES_A_LOAD, (load + 1) * FILES_A_LOAD));
         }
         String metadata = growler.value("SELECT file FROM main.t.metadata_log_entries ORDER BY timestamp DESC LIMIT 1");
-        var parts = new Random(1);
-        List<Runnable> rivals = List.of(() -> listFiles(metadata), () -> {
-            String part = String.valueOf(parts.nextInt(LOADS * FILES_A_LOAD));
-            expect(growler.value("SELECT id FROM t WHERE part = " + part), part);
-        });
+        var keys = new Random(1);
+        Function<String, Runnable> lookUp = column -> () -> {
+            String key = String.valueOf(keys.nextInt(LOADS * FILES_A_LOAD));
+            expect(growler.value("SELECT id FROM t WHERE %s = %s".formatted(column, key)), key);
+        };
+        List<Runnable> rivals = List.of(() -> listFiles(metadata), lookUp.apply("part"), lookUp.apply("id"));
         List<Double> medians = List.copyOf(
                 watch.times(3).medians(rivals, rival -> {}, Runnable::run).values());
         Report.growth(
-                "100,000 files: Iceberg listing them, and a whole point query", medians.get(0), medians.get(1), 0.1);
+                "100,000 files: Iceberg listing them, and a point query by partition",
+                medians.get(0),
+                medians.get(1),
+                0.1);
+        Report.growth("The same, and a point query by another column", medians.get(0), medians.get(2), 0.1);
     }
 
     private static void listFiles(String metadata) {

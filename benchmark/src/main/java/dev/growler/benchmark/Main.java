@@ -63,6 +63,7 @@ public final class Main implements Callable<Integer> {
     }
 
     private void contests(Arena arena, Stopwatch watch) {
+        rivals.forEach(Kind::checkInstalled);
         Dataset data = arena.data(scale);
         List<Kind> kinds = Arrays.stream(Kind.values())
                 .filter(kind -> kind == Kind.GROWLER || (kind != Kind.PYICEBERG && rivals.contains(kind)))
@@ -86,7 +87,7 @@ public final class Main implements Callable<Integer> {
             Report.contest(Work.COLD, small.cold(kinds));
         }
         if (rivals.contains(Kind.PYICEBERG) && (work.contains(Work.PLAIN_LOAD) || work.contains(Work.UPSERT))) {
-            new PythonContest(arena, data, watch).run();
+            new PythonContest(arena, data, watch).run(work);
         }
     }
 }

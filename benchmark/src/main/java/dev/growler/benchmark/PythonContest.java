@@ -6,16 +6,21 @@ import dev.growler.benchmark.tpch.Dataset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** The two things that people do with PyIceberg. Growler reads what each engine wrote. */
 record PythonContest(Arena arena, Dataset data, Stopwatch watch) {
-    void run() {
+    void run(Set<Work> wanted) {
         try (Engine growler = Engine.start(Kind.GROWLER, arena.emptyWarehouse("ours"));
                 Engine python = Engine.start(Kind.PYICEBERG, arena.emptyWarehouse("python"))) {
             List<Engine> rivals = List.of(growler, python);
-            race(Work.PLAIN_LOAD, rivals, "lineitem", engine -> {}, engine -> load(engine, "lineitem"));
-            race(Work.UPSERT, rivals, "orders", engine -> load(engine, "orders"), this::upsert);
+            if (wanted.contains(Work.PLAIN_LOAD)) {
+                race(Work.PLAIN_LOAD, rivals, "lineitem", engine -> {}, engine -> load(engine, "lineitem"));
+            }
+            if (wanted.contains(Work.UPSERT)) {
+                race(Work.UPSERT, rivals, "orders", engine -> load(engine, "orders"), this::upsert);
+            }
         }
     }
 

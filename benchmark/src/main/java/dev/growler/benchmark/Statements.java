@@ -58,12 +58,14 @@ record Statements(Engine engine, Dataset data) {
         return isPlain() ? TOTALS + "lineitem WHERE NOT " + DELETED : totals();
     }
 
-    String totalsAfterMerges() {
+    /** After so many of the changes. */
+    String afterMerges(String query, int merges) {
         return isPlain()
-                ? TOTALS
-                        + "(SELECT * REPLACE (l_quantity + (l_partkey %% 100 < %d)::INT AS l_quantity) FROM lineitem)"
-                                .formatted(Dataset.CHANGES.size())
-                : totals();
+                ? query.replaceFirst(
+                        "\\blineitem\\b",
+                        "(SELECT * REPLACE (l_quantity + (l_partkey %% 100 < %d)::INT AS l_quantity) FROM lineitem)"
+                                .formatted(merges))
+                : query;
     }
 
     boolean isPlain() {

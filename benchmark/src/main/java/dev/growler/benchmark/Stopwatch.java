@@ -1,6 +1,9 @@
 package dev.growler.benchmark;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +37,15 @@ record Stopwatch(int warmUps, int rounds) {
 
     <T> Map<T, Double> medians(List<T> rivals, ToDoubleFunction<T> round) {
         var times = new LinkedHashMap<T, List<Double>>();
+        rivals.forEach(rival -> times.put(rival, new ArrayList<>()));
+        var order = new ArrayList<>(rivals);
         for (int i = -warmUps; i < rounds; i++) {
-            for (T rival : rivals) {
+            // Each leaves some work behind, such as compiling, so none always follows the same one.
+            Collections.reverse(order);
+            for (T rival : order) {
                 double seconds = round.applyAsDouble(rival);
                 if (i >= 0) {
-                    times.computeIfAbsent(rival, absent -> new ArrayList<>()).add(seconds);
+                    requireNonNull(times.get(rival)).add(seconds);
                 }
             }
         }

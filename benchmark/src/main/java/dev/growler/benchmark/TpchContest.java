@@ -48,6 +48,7 @@ final class TpchContest {
         }
         if (wanted.contains(Work.MERGE)) {
             change(Work.MERGE, rival -> rival.merge(Dataset.CHANGES.get(0)));
+            check("the MERGE", rival -> rival.afterMerges(rival.totals(), 1));
         }
         if (wanted.contains(Work.SCAN)) {
             scans();
@@ -85,13 +86,17 @@ final class TpchContest {
             undo(rival);
             Dataset.CHANGES.forEach(changes -> rival.engine().run(rival.merge(changes)));
         }
-        check("the merges", Statements::totalsAfterMerges);
+        for (String query : List.of(Queries.text(1), rivals.get(0).totals())) {
+            check(query + " after the merges", rival -> rival.afterMerges(query, Dataset.CHANGES.size()));
+        }
         report(
                 Work.SCAN,
-                watch.medians(rivals, rival -> {}, rival -> rival.engine().run(Queries.text(1))));
+                watch.times(2)
+                        .medians(rivals, rival -> {}, rival -> rival.engine().run(Queries.text(1))));
         report(
                 Work.TOTALS,
-                watch.medians(rivals, rival -> {}, rival -> rival.engine().run(rival.totals())));
+                watch.times(2)
+                        .medians(rivals, rival -> {}, rival -> rival.engine().run(rival.totals())));
     }
 
     private static void load(Statements rival, String table) {

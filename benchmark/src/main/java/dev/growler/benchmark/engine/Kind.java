@@ -2,6 +2,8 @@ package dev.growler.benchmark.engine;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,6 +31,14 @@ public enum Kind {
 
     public String title() {
         return title;
+    }
+
+    public void checkInstalled() {
+        try {
+            command(Path.of(""), "");
+        } catch (IOException e) {
+            throw new UncheckedIOException(title + " has not been built", e);
+        }
     }
 
     /** The options follow Growler's URL. */
@@ -85,7 +95,7 @@ public enum Kind {
     }
 
     private static String jarOf(Class<?> type) {
-        return Path.of(java.net.URI.create(
+        return Path.of(URI.create(
                         type.getProtectionDomain().getCodeSource().getLocation().toString()))
                 .toString();
     }
