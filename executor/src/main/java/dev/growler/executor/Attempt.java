@@ -188,6 +188,7 @@ final class Attempt {
     private Result command(Plan.Command command) {
         try {
             Sql sql = probe.open(command.read());
+            session.duckState().note(sql);
             Result result = start(sql, false);
             if (setsLimit(new Tokens(new Span(sql.text(), 0)))) {
                 // Leaving undoes every limit, so this one is set again now that it is known to be good.

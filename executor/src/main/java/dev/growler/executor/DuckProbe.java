@@ -39,6 +39,7 @@ final class DuckProbe implements Probe {
     /** Makes the views of a read stand for their scans, and gives its query. */
     Sql open(Read read) {
         confinement.check(read.query());
+        workspace.expect(read.query(), state);
         Optional<List<Set<Integer>>> used = sparing ? UsedColumns.of(read, workspace, state) : Optional.empty();
         for (int i = 0; i < read.views().size(); i++) {
             Read.View view = read.views().get(i);
@@ -54,6 +55,7 @@ final class DuckProbe implements Probe {
     @Override
     public void defineView(List<String> name, Sql query) {
         confinement.check(query);
+        workspace.expect(query, state);
         workspace.defineView(name, query);
     }
 

@@ -1,12 +1,14 @@
 package dev.growler.tests.sqllogic;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -26,7 +28,7 @@ class SqlScriptsTest {
             new Profile("version 2, copy-on-write", tables(2, "copy-on-write")),
             new Profile("version 3, merge-on-read", tables(3, "merge-on-read")),
             new Profile("version 3, copy-on-write", tables(3, "copy-on-write")),
-            new Profile("pruning off", Map.of("pruning", "false")));
+            new Profile("pruning off, one thread", Map.of("pruning", "false", "threads", "1")));
 
     @TempDir
     Path folder;
@@ -50,7 +52,7 @@ class SqlScriptsTest {
     private DynamicTest test(Path script, Profile profile) {
         return dynamicTest(name(script), script.toUri(), () -> {
             Path warehouse = Files.createTempDirectory(folder, "run").resolve("warehouse");
-            new ScriptRunner(script, warehouse, profile).run();
+            assertTimeoutPreemptively(Duration.ofMinutes(3), () -> new ScriptRunner(script, warehouse, profile).run());
         });
     }
 

@@ -63,8 +63,7 @@ public final class Duck implements AutoCloseable {
         var settings = new Properties();
         settings.put("autoinstall_known_extensions", "false");
         settings.put("autoload_known_extensions", "false");
-        // With its I/O threads, a COPY that fails or is cancelled midway can deadlock while it aborts its writes.
-        settings.put("async_threads", "0");
+        settings.put(IoThreads.SETTING, "0");
         settings.put("disabled_optimizers", DuckState.FAULTY_OPTIMIZERS);
         settings.put("errors_as_json", "true");
         settings.put("temp_directory", scratch.resolve("spill").toString());

@@ -2,12 +2,15 @@ package dev.growler.executor.duck;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.plan.RowAddress;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,7 @@ public final class DuckState {
 
     private final Duck duck;
     private boolean touched;
+    private boolean recursive;
     private boolean probing;
     private @Nullable List<String> temporaryTables = List.of();
     private @Nullable ZoneId zone = ZoneOffset.UTC;
@@ -41,6 +45,17 @@ public final class DuckState {
         temporaryTables = null;
         zone = null;
         disabledOptimizers = null;
+    }
+
+    /** Called before such a statement. */
+    public void note(Sql command) {
+        recursive |= Set.of("CREATE", "PREPARE").contains(new Tokens(new Span(command.text(), 0)).keyword(0))
+                && IoThreads.areNeededBy(command);
+    }
+
+    /** Whether a macro, a temporary view or a prepared statement may hold a recursive query. */
+    boolean mayHideRecursion() {
+        return recursive;
     }
 
     public boolean isTouched() {

@@ -41,6 +41,7 @@ public final class Workspace {
     private final Runnable ended;
     private boolean open = true;
     private boolean sortsWhole;
+    private boolean hasIoThread;
 
     /** The searched schema outlives the statement. */
     public Workspace(Duck duck, HashFunctions hashes, FileCache cache, List<String> searchedSchema, Runnable ended) {
@@ -129,6 +130,13 @@ public final class Workspace {
         sortsWhole = true;
     }
 
+    /** Comes before the user's SQL runs, or is defined as a view. */
+    public void expect(Sql sql, DuckState state) {
+        if (!hasIoThread && (state.mayHideRecursion() || IoThreads.areNeededBy(sql))) {
+            hasIoThread = IoThreads.startOne(duck);
+        }
+    }
+
     public void requireHashFunctions() {
         hashes.register(duck);
     }
@@ -178,6 +186,9 @@ public final class Workspace {
         folders.forEach(Disk::discard);
         downloads.close();
         ended.run();
+        if (hasIoThread) {
+            IoThreads.stop(duck);
+        }
         if (sortsWhole) {
             duck.finish(Sql.of("RESET partitioned_write_flush_threshold"));
         }
