@@ -19,6 +19,7 @@ public final class Queries {
             return new String(requireNonNull(text).readAllBytes(), UTF_8)
                     .replaceFirst("--.*", "")
                     .replaceFirst("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)")
+                    .replaceAll("(?i)decimal '([\\d.]+)'", "$1")
                     .replace(";", "");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
