@@ -1,9 +1,12 @@
 package dev.growler.planner.filter;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,9 +49,16 @@ public final class CountedScans {
                 : Stream.of(node).filter(scan -> is(scan, "LOGICAL_GET"));
     }
 
-    private static Stream<JsonNode> all(JsonNode node, String type) {
-        return Stream.concat(
-                Stream.of(node).filter(own -> is(own, type)), node.valueStream().flatMap(child -> all(child, type)));
+    private static Stream<JsonNode> all(JsonNode plan, String type) {
+        var found = new ArrayList<JsonNode>();
+        for (var left = new ArrayDeque<>(List.of(plan)); !left.isEmpty(); ) {
+            JsonNode node = left.pop();
+            if (is(node, type)) {
+                found.add(node);
+            }
+            node.forEach(left::push);
+        }
+        return found.stream();
     }
 
     private static boolean is(JsonNode node, String type) {

@@ -1,22 +1,36 @@
 package dev.growler.executor.worker.read;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.growler.common.Sql;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Scans of Parquet files that take nothing from a file's name, and trust no bound to rule out NaN. */
 public final class ParquetFiles {
+    private static final Sql OPTIONS = Sql.of("hive_partitioning = false, can_have_nan = true");
+
     private ParquetFiles() {}
 
     public static Sql scan(List<Path> files) {
-        return Sql.of("read_parquet(?, hive_partitioning = false, can_have_nan = true)", list(files));
+        return Sql.of("read_parquet(?, ?)", list(files), OPTIONS);
+    }
+
+    /** DuckDB would guess the number of rows from the first file, and might then join in a very bad order. */
+    static Sql scan(List<Path> files, long rows) {
+        return Sql.of("read_parquet(?, ?, explicit_cardinality = ?)", list(files), OPTIONS, Sql.number(rows));
     }
 
     /** A plain string would be a glob, and {@code a[1].parquet} would read {@code a1.parquet}. */
     static Sql list(List<Path> files) {
-        return Sql.of("[?]", Sql.list(files, file -> Sql.of("{filename: ?}", Sql.string(file.toString()))));
+        // DuckDB parses and binds one constant much faster than a struct for each file.
+        ArrayNode list = JsonNodeFactory.instance.arrayNode();
+        files.forEach(file -> list.addObject().put("filename", file.toString()));
+        return Sql.of("from_json(?, ?)", Sql.string(list.toString()), Sql.string("[{\"filename\": \"VARCHAR\"}]"));
     }
 
     /** An expression for whichever of the values belongs to the row's file. */
@@ -26,12 +40,19 @@ public final class ParquetFiles {
     }
 
     static <T> Sql numberPerFile(List<T> files, Function<T, @Nullable Number> numberOf) {
-        List<Sql> numbers = files.stream()
-                .map(file -> {
-                    Number number = numberOf.apply(file);
-                    return number == null ? Sql.NULL : Sql.number(number.longValue());
-                })
+        List<Optional<Long>> numbers = files.stream()
+                .map(file -> Optional.ofNullable(numberOf.apply(file)).map(Number::longValue))
                 .toList();
-        return Sql.of("CAST(? AS BIGINT)", perFile(numbers));
+        // A look-up in a list for every row slows a scan down by a tenth.
+        if (numbers.size() > 1
+                && IntStream.range(0, numbers.size())
+                        .allMatch(i -> numbers.get(i).equals(Optional.of((long) i)))) {
+            return Sql.of("CAST(file_index AS BIGINT)");
+        }
+        return Sql.of(
+                "CAST(? AS BIGINT)",
+                perFile(numbers.stream()
+                        .map(number -> number.map(Sql::number).orElse(Sql.NULL))
+                        .toList()));
     }
 }

@@ -52,10 +52,16 @@ public final class ScanQuery {
         var branches = new ArrayList<Sql>();
         for (List<Integer> part : byCleanness.values()) {
             if (!part.isEmpty()) {
-                branches.add(live(part));
+                branches.add(scan.addressed() ? live(part) : renumbered(part));
             }
         }
         return branches.isEmpty() ? none() : Sql.join(" UNION ALL ", branches);
+    }
+
+    /** Where no one sees the files' numbers, they can be DuckDB's own. */
+    private Sql renumbered(List<Integer> files) {
+        return new ScanQuery(scan.with(files.stream().map(this::task).toList()), used, workspace)
+                .live(IntStream.range(0, files.size()).boxed().toList());
     }
 
     private Sql live(List<Integer> files) {
@@ -70,10 +76,13 @@ public final class ScanQuery {
                         scan,
                         workspace)
                 .stream()
-                .map(group -> stored(group, equality))
+                .map(group -> stored(group, equality, scan.addressed() || hasDeletes(files)))
                 .toList();
         if (stored.isEmpty()) {
             return none();
+        }
+        if (!scan.addressed() && !hasDeletes(files)) {
+            return Sql.join(" UNION ALL ", stored);
         }
         var joins = new ArrayList<>(equality.joins(Sql.of("stored")));
         PositionDeletes.of(scan, files, workspace)
@@ -98,7 +107,7 @@ public final class ScanQuery {
                 : ids;
     }
 
-    private Sql stored(FileGroup<Integer> group, EqualityDeletes equality) {
+    private Sql stored(FileGroup<Integer> group, EqualityDeletes equality, boolean numbered) {
         List<DataFile> files =
                 group.members().stream().map(file -> task(file).file()).toList();
         Projection projection = group.projection(
@@ -114,8 +123,10 @@ public final class ScanQuery {
         } catch (GrowlerException e) {
             throw FileGroup.unreadable(scan, files.get(0).location(), e.getMessage(), e);
         }
-        columns.add(Sql.of("? AS ?", ParquetFiles.numberPerFile(group.members(), file -> file), RowAddress.FILE));
-        columns.add(Sql.of("file_row_number AS ?", RowAddress.POSITION));
+        if (numbered) {
+            columns.add(Sql.of("? AS ?", ParquetFiles.numberPerFile(group.members(), file -> file), RowAddress.FILE));
+            columns.add(Sql.of("file_row_number AS ?", RowAddress.POSITION));
+        }
         if (scan.addressed()) {
             columns.add(lineage(
                     projection,
@@ -129,7 +140,12 @@ public final class ScanQuery {
                     ParquetFiles.numberPerFile(
                             files, file -> file.firstRowId() == null ? null : file.dataSequenceNumber())));
         }
-        return Sql.of("SELECT ? FROM ?", Sql.list(columns), projection.source(group.paths()));
+        return Sql.of(
+                "SELECT ? FROM ?",
+                Sql.list(columns),
+                projection.source(ParquetFiles.scan(
+                        group.paths(),
+                        files.stream().mapToLong(DataFile::recordCount).sum())));
     }
 
     /** A row has its lineage in its file, or else inherits it from the file's entry in the manifest. */
@@ -166,6 +182,10 @@ public final class ScanQuery {
         Stream<Sql> columns = scan.schema().columns().stream().map(column -> Sql.name(column.name()));
         return Stream.concat(columns, scan.addressed() ? RowAddress.columns().stream() : Stream.empty())
                 .toList();
+    }
+
+    private boolean hasDeletes(List<Integer> files) {
+        return files.stream().anyMatch(file -> !task(file).deletes().isEmpty());
     }
 
     private boolean tracksLineage() {

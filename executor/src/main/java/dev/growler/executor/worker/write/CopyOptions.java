@@ -56,6 +56,11 @@ final class CopyOptions {
         return options;
     }
 
+    /** Into one folder: making and removing one for each partition costs as much as writing a small file. */
+    static Sql partitionedBy(List<Sql> keys) {
+        return Sql.of("PARTITION_BY (?), HIVE_FILE_PATTERN false, FILENAME_PATTERN '{uuid}'", Sql.list(keys));
+    }
+
     static long fileBytes(Layout layout) {
         return PropertyUtil.propertyAsLong(
                 layout.properties(),

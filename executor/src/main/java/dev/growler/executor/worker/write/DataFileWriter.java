@@ -76,7 +76,7 @@ public final class DataFileWriter {
     private List<Sql> options() {
         var options = new ArrayList<>(CopyOptions.forData(layout));
         if (!keys.names().isEmpty()) {
-            options.add(Sql.of("PARTITION_BY (?)", Sql.list(keys.names())));
+            options.add(CopyOptions.partitionedBy(keys.names()));
         }
         if (layout.order().isSorted()) {
             options.add(Sql.of("ORDER_BY (?)", Sql.list(layout.order().fields(), this::sortKey)));

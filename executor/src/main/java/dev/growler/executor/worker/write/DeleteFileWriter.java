@@ -67,7 +67,8 @@ final class DeleteFileWriter {
 
     private List<DeleteFile> files(Sql rows) {
         var options = new ArrayList<>(CopyOptions.forDeletes(SCHEMA, layout.properties()));
-        options.add(Sql.of("PARTITION_BY (file), ORDER_BY (pos ASC)"));
+        options.add(CopyOptions.partitionedBy(List.of(Sql.name("file"))));
+        options.add(Sql.of("ORDER_BY (pos ASC)"));
         try (var staging = StagingFolder.create(
                 scan.io(), layout.location(), workspace.duck().scratch())) {
             return CopiedFile.copy(

@@ -42,7 +42,7 @@ final class OrderedCopy {
             return write(query);
         }
         var options = new ArrayList<>(CopyOptions.forScratch(layout));
-        options.add(Sql.of("PARTITION_BY (?)", Sql.list(keys)));
+        options.add(CopyOptions.partitionedBy(keys));
         Map<Map<?, ?>, List<Path>> partitions = new LinkedHashMap<>();
         CopiedFile.copy(
                         Sql.of("SELECT *, row_number() OVER () AS ? FROM (?)", NUMBER, query),

@@ -19,7 +19,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /**
- * The hidden columns by which COPY splits rows into partitions. DuckDB makes folder names of them, so they are short
+ * The hidden columns by which COPY splits rows into partitions. DuckDB reports them as text, so they are short
  * ASCII; a long value goes by its hash, and is read back from the file.
  */
 final class PartitionKeys {
