@@ -10,7 +10,7 @@ public final class Preload {
     private Preload() {}
 
     public static void start() {
-        start(() -> List.of(Class.forName("org.duckdb.DuckDBDriver"), Class.forName("org.duckdb.DuckDBNative")));
+        start(() -> Class.forName("org.duckdb.DuckDBNative"));
         start(() -> {
             EmbeddedCatalog.loadDriver();
             return List.of(

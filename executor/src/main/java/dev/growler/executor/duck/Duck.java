@@ -24,7 +24,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +68,8 @@ public final class Duck implements AutoCloseable {
         settings.put("temp_directory", scratch.resolve("spill").toString());
         try {
             Disk.createPrivateFolders(scratch);
-            connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+            // DuckDBDriver would first start Java's flight recorder, which takes a third of a second.
+            connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, null, settings);
             control = connection.duplicate();
         } catch (IOException | SQLException e) {
             Disk.discard(scratch);
