@@ -115,7 +115,7 @@ final class EqualityDeletes {
             queries.add(Sql.of(
                     "SELECT ? FROM ?",
                     Sql.list(columns(kind.keys(), projection, group.members())),
-                    projection.source(ParquetFiles.scan(group.paths()))));
+                    projection.source(group.paths())));
         }
         return queries;
     }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetadataColumns;
@@ -32,6 +35,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Files of a table that have one schema, so that DuckDB can read them in one scan. */
 record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
+    private static final int LIKE_SIZES = 4;
+    private static final int MOST_RUNS = 4;
+    private static final int FEW_ROWS = 50_000;
+
     /**
      * Groups data or equality delete files. Those in Avro or ORC are first rewritten as Parquet, or left out
      * if they have no rows.
@@ -88,6 +95,32 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
         workspace.duck().errors().attribute(path, scan.table());
         StoredFiles.checkParquet(file, path, scan, workspace.duck());
         return path;
+    }
+
+    /**
+     * DuckDB takes every file of a scan for as large as the first, ignores {@code explicit_cardinality}, and orders joins
+     * by that guess. So where it would be far off, the files are cut into runs of like sizes.
+     */
+    List<FileGroup<T>> inRuns(ToLongFunction<T> rowsOf) {
+        long[] rows = members.stream().mapToLong(rowsOf).toArray();
+        var runs = new ArrayList<FileGroup<T>>();
+        for (int from = 0, to; from < rows.length; from = to) {
+            long rest = Arrays.stream(rows, from, rows.length).sum();
+            long first = rows[from];
+            long guess = first * (rows.length - from);
+            to = runs.size() + 1 == MOST_RUNS || Math.max(rest, guess) < FEW_ROWS || areAlike(guess, rest)
+                    ? rows.length
+                    : IntStream.range(from + 1, rows.length)
+                            .filter(i -> !areAlike(first, rows[i]))
+                            .findFirst()
+                            .orElse(rows.length);
+            runs.add(new FileGroup<>(members.subList(from, to), paths.subList(from, to), schema));
+        }
+        return runs;
+    }
+
+    private static boolean areAlike(long one, long other) {
+        return Math.max(one, other) <= LIKE_SIZES * Math.min(one, other);
     }
 
     Projection projection(Scan scan, Function<Types.NestedField, Sql> constants) {

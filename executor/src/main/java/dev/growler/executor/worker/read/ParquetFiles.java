@@ -12,17 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Scans of Parquet files that take nothing from a file's name, and trust no bound to rule out NaN. */
 public final class ParquetFiles {
-    private static final Sql OPTIONS = Sql.of("hive_partitioning = false, can_have_nan = true");
-
     private ParquetFiles() {}
 
     public static Sql scan(List<Path> files) {
-        return Sql.of("read_parquet(?, ?)", list(files), OPTIONS);
-    }
-
-    /** DuckDB would guess the number of rows from the first file, and might then join in a very bad order. */
-    static Sql scan(List<Path> files, long rows) {
-        return Sql.of("read_parquet(?, ?, explicit_cardinality = ?)", list(files), OPTIONS, Sql.number(rows));
+        return Sql.of("read_parquet(?, hive_partitioning = false, can_have_nan = true)", list(files));
     }
 
     /** A plain string would be a glob, and {@code a[1].parquet} would read {@code a1.parquet}. */

@@ -8,6 +8,7 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.planner.plan.RowAddress;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -41,8 +42,8 @@ final class Projection {
     }
 
     /** What follows FROM. */
-    Sql source(Sql scan) {
-        return Sql.of("? AS stored(?)", scan, Sql.list(aliases));
+    Sql source(List<Path> files) {
+        return Sql.of("? AS stored(?)", ParquetFiles.scan(files), Sql.list(aliases));
     }
 
     boolean has(Types.NestedField column) {

@@ -76,6 +76,7 @@ public final class ScanQuery {
                         scan,
                         workspace)
                 .stream()
+                .flatMap(group -> group.inRuns(file -> task(file).file().recordCount()).stream())
                 .map(group -> stored(group, equality, scan.addressed() || hasDeletes(files)))
                 .toList();
         if (stored.isEmpty()) {
@@ -140,12 +141,7 @@ public final class ScanQuery {
                     ParquetFiles.numberPerFile(
                             files, file -> file.firstRowId() == null ? null : file.dataSequenceNumber())));
         }
-        return Sql.of(
-                "SELECT ? FROM ?",
-                Sql.list(columns),
-                projection.source(ParquetFiles.scan(
-                        group.paths(),
-                        files.stream().mapToLong(DataFile::recordCount).sum())));
+        return Sql.of("SELECT ? FROM ?", Sql.list(columns), projection.source(group.paths()));
     }
 
     /** A row has its lineage in its file, or else inherits it from the file's entry in the manifest. */
