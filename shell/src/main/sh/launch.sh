@@ -22,6 +22,9 @@ find_java() {
         fail "Java $java_version is too old. Install Java 17 or newer, and put it on PATH or in JAVA_HOME."
     # The virtual machine would write its own warnings among the results.
     java_options='-Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-UsePerfData'
+    # The optimising compiler would take a core from a short script. Bulk work still reaches it at once.
+    java_options="$java_options -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000"
+    java_options="$java_options -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000"
     [ "$java_major" -lt 23 ] || java_options="$java_options --sun-misc-unsafe-memory-access=allow"
 }
 
