@@ -105,13 +105,13 @@ record Growth(Arena arena, Stopwatch watch) {
         };
         List<Runnable> rivals = List.of(() -> listFiles(metadata), lookUp.apply("part"), lookUp.apply("id"));
         List<Double> medians = List.copyOf(
-                watch.times(3).medians(rivals, rival -> {}, Runnable::run).values());
+                watch.times(15).medians(rivals, rival -> {}, Runnable::run).values());
         Report.growth(
-                "100,000 files: Iceberg listing them, and a point query by partition",
+                "100,000 files: Iceberg listing them, and a whole point query by partition",
                 medians.get(0),
                 medians.get(1),
                 0.1);
-        Report.growth("The same, and a point query by another column", medians.get(0), medians.get(2), 0.1);
+        Report.growth("The same, and one by another column", medians.get(0), medians.get(2), 0.1);
     }
 
     private static void listFiles(String metadata) {

@@ -13,14 +13,20 @@ import org.apache.iceberg.util.SnapshotUtil;
  * as much as listing them. So they are kept small, as far as the table has no properties of its own for them.
  */
 public final class SmallManifests {
-    private static final int BYTES = 128 << 10;
+    private static final long BYTES = 32 << 10;
+
+    /** Each column adds to the header and to every entry. */
+    private static final long BYTES_A_COLUMN = 2 << 10;
+
     /** Iceberg would otherwise rewrite a nearly full manifest at every commit. */
     private static final int MERGED_AT = 32;
 
     private SmallManifests() {}
 
     public static long targetBytes(TableMetadata table) {
-        return table.propertyAsLong(TableProperties.MANIFEST_TARGET_SIZE_BYTES, BYTES);
+        return table.propertyAsLong(
+                TableProperties.MANIFEST_TARGET_SIZE_BYTES,
+                BYTES + BYTES_A_COLUMN * table.schema().idToName().size());
     }
 
     /** An update reads these properties as it starts, which is the only moment at which the table shows them. */
