@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.duckdb.DuckDBDriver;
 
 /** How each engine starts, from the root of a checkout, with its default settings. */
 public enum Kind {
@@ -82,7 +81,7 @@ public enum Kind {
 
     /** With nothing on the class path but DuckDB's jar and the caller. */
     public static List<String> coldDuck(Path database, List<String> statements) {
-        String classPath = jarOf(ColdDuck.class) + File.pathSeparator + jarOf(DuckDBDriver.class);
+        String classPath = jarOf(ColdDuck.class) + File.pathSeparator + duckJar();
         return Stream.concat(
                         Stream.of(
                                 java(),
@@ -92,6 +91,14 @@ public enum Kind {
                                 "jdbc:duckdb:" + database + NO_DOWNLOADS),
                         statements.stream())
                 .toList();
+    }
+
+    /** As published. Java itself would first find the command line's copy, whose library is already unpacked. */
+    private static String duckJar() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(entry -> new File(entry).getName().startsWith("duckdb_jdbc-"))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static String jarOf(Class<?> type) {
