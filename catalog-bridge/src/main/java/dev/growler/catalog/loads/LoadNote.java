@@ -1,6 +1,8 @@
 package dev.growler.catalog.loads;
 
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.apache.iceberg.exceptions.ValidationException;
 
 /**
@@ -22,11 +24,16 @@ public record LoadNote(LoadRecord seen, LoadRecord added, boolean afresh) {
         if (afresh) {
             return added;
         }
-        boolean overlaps = added.files().keySet().stream()
-                        .anyMatch(file -> !Objects.equals(
-                                current.files().get(file), seen.files().get(file)))
+        boolean overlaps = hasMoved(current, LoadRecord::files)
+                || hasMoved(current, LoadRecord::positions)
                 || added.loadIds().stream().anyMatch(current.loadIds()::contains);
         ValidationException.check(!overlaps, "Another writer has loaded the same");
         return current.plus(added);
+    }
+
+    private boolean hasMoved(LoadRecord current, Function<LoadRecord, Map<String, String>> part) {
+        return part.apply(added).keySet().stream()
+                .anyMatch(key -> !Objects.equals(
+                        part.apply(current).get(key), part.apply(seen).get(key)));
     }
 }

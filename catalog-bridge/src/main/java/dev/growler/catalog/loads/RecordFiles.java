@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -28,6 +29,9 @@ public final class RecordFiles {
 
     private static final int VERSION = 1;
 
+    /** A release that knows no positions must refuse such a record, or it would write the next without them. */
+    private static final int WITH_POSITIONS = 2;
+
     private RecordFiles() {}
 
     public static String location(TableMetadata table, String name) {
@@ -37,10 +41,13 @@ public final class RecordFiles {
     /** Gives the new file's name. */
     static String write(LoadRecord record, TableMetadata table, FileIO io) {
         String name = UUID.randomUUID() + ".json.gz";
-        ObjectNode json =
-                JsonUtil.mapper().createObjectNode().put("version", VERSION).put("table-location", table.location());
+        ObjectNode json = JsonUtil.mapper()
+                .createObjectNode()
+                .put("version", record.positions().isEmpty() ? VERSION : WITH_POSITIONS)
+                .put("table-location", table.location());
         record.files().forEach(json.putObject("files")::put);
         record.loadIds().forEach(json.putArray("load-ids")::add);
+        record.positions().forEach(json.putObject("positions")::put);
         try (OutputStream stored = io.newOutputFile(location(table, name)).create();
                 OutputStream out = new GZIPOutputStream(stored)) {
             JsonUtil.mapper().writeValue(out, json);
@@ -62,7 +69,7 @@ public final class RecordFiles {
                             .formatted(location(table, name)),
                     e);
         }
-        if (json.path("version").asInt() != VERSION) {
+        if (!Set.of(VERSION, WITH_POSITIONS).contains(json.path("version").asInt())) {
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED, "The load record " + location(table, name) + " is a later release's");
         }
@@ -71,7 +78,10 @@ public final class RecordFiles {
                 .properties()
                 .forEach(file -> files.put(file.getKey(), file.getValue().asText()));
         addMoved(files, json.path("table-location").asText(), table.location());
-        return new LoadRecord(files, JsonUtil.getStringSet("load-ids", json));
+        return new LoadRecord(
+                files,
+                JsonUtil.getStringSet("load-ids", json),
+                json.has("positions") ? JsonUtil.getStringMap("positions", json) : Map.of());
     }
 
     /** A table that has been relocated may have moved in one folder with its input, which is then still the same. */

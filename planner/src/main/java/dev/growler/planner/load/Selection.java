@@ -27,8 +27,7 @@ import java.util.stream.Collectors;
 record Selection(List<String> files, List<String> again, int skipped, LoadNote note, boolean isRepeat) {
 
     static Selection of(Map<String, String> source, Optional<TableVersion> table, LoadOptions options) {
-        LoadRecord seen = table.map(stored -> LoadRecords.read(stored.metadata(), stored.snapshot(), stored.io()))
-                .orElse(LoadRecord.EMPTY);
+        LoadRecord seen = recordOf(table);
         // Each sheet of a workbook is loaded by itself.
         UnaryOperator<String> key = file -> file
                 + options.files().sheet().map(sheet -> "#" + Names.fold(sheet)).orElse("");
@@ -56,7 +55,7 @@ record Selection(List<String> files, List<String> again, int skipped, LoadNote n
         List<String> files = options.merging().isByKeyAlone() ? fresh : List.copyOf(source.keySet());
         var ids = new HashSet<>(replaces ? seen.loadIds() : Set.<String>of());
         options.loadId().ifPresent(ids::add);
-        var added = new LoadRecord(files.stream().collect(Collectors.toMap(key, source::get)), ids);
+        var added = new LoadRecord(files.stream().collect(Collectors.toMap(key, source::get)), ids, Map.of());
         var again = new LinkedHashSet<>(files);
         fresh.forEach(again::remove);
         return new Selection(
@@ -65,6 +64,11 @@ record Selection(List<String> files, List<String> again, int skipped, LoadNote n
                 source.size() - files.size(),
                 new LoadNote(seen, added, replaces && !seen.isEmpty()),
                 false);
+    }
+
+    static LoadRecord recordOf(Optional<TableVersion> table) {
+        return table.map(stored -> LoadRecords.read(stored.metadata(), stored.snapshot(), stored.io()))
+                .orElse(LoadRecord.EMPTY);
     }
 
     static Selection untracked() {
