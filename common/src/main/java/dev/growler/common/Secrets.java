@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 /** Keeps credentials out of what is shown or saved. */
 public final class Secrets {
     private static final String WORDS =
-            "password|passwd|secret|credential|(?:account|access|api|private|shared|sse)[-_.]?key|connection-string|authorization|token(?![-_.]?(?:refresh|exchange|expires))";
+            "password|passwd|jaas|secret|credential|(?:account|access|api|private|shared|sse)[-_.]?key|connection-string|authorization|token(?![-_.]?(?:refresh|exchange|expires))";
     private static final String WORD = "(?<![a-z])(?:" + WORDS + ")s?(?![a-z])";
     private static final Pattern KEY = Pattern.compile(WORD, Pattern.CASE_INSENSITIVE);
 

@@ -1,5 +1,7 @@
 package dev.growler.executor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.common.GrowlerException;
@@ -18,6 +20,7 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.Planner;
 import dev.growler.planner.change.Batches;
+import dev.growler.planner.load.TopicReader;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.Binding;
 import dev.growler.planner.statement.PlanContext;
@@ -53,12 +56,12 @@ final class Attempt {
     private @Nullable Loads loads;
 
     /** The shortcuts are to stream a query's rows, to fetch only some columns, and to read files without knowing all of them first. */
-    Attempt(SessionState session, Edits edits, Workspace workspace, boolean shortcuts) {
+    Attempt(SessionState session, Edits edits, Workspace workspace, TopicReader topics, boolean shortcuts) {
         this.session = session;
         this.edits = edits;
         this.workspace = workspace;
         this.files = new SourceFiles(workspace, edits.io(), !shortcuts);
-        this.probe = new DuckProbe(workspace, session.duckState(), files, session.confinement(), shortcuts);
+        this.probe = new DuckProbe(workspace, session.duckState(), files, topics, session.confinement(), shortcuts);
         this.writes = new TableWrites(edits, workspace, probe);
         this.shortcuts = shortcuts;
     }
@@ -121,15 +124,17 @@ final class Attempt {
         return result;
     }
 
-    /** The result once the statement has committed, if it does so by itself. A cancel must not make that look failed. */
-    Result conclude(Result result) {
-        if (loads == null || result instanceof Result.Table) {
-            return result;
-        }
-        Sql report = loads.report();
+    /** What a COPY INTO has done. */
+    Loads loads() {
+        return requireNonNull(loads);
+    }
+
+    /** Gives a query of our own as the result of a statement that has committed. A cancel must not make that look failed. */
+    Result conclude(List<String> notices, Sql report) {
         return session.duck()
-                .uncancellable(() ->
-                        new Attempt(session, edits, session.newWorkspace(), false).report(result.notices(), report));
+                .uncancellable(() -> session.withinBudget(
+                        () -> new Attempt(session, edits, session.newWorkspace(), Topics.NONE, false)
+                                .report(notices, report)));
     }
 
     private Result run(Plan plan) {

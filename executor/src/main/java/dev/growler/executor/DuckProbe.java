@@ -7,6 +7,7 @@ import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.worker.read.SourceQuery;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.load.FileReader;
+import dev.growler.planner.load.TopicReader;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.plan.Source;
@@ -23,15 +24,23 @@ final class DuckProbe implements Probe {
     private final Workspace workspace;
     private final DuckState state;
     private final SourceFiles files;
+    private final TopicReader topics;
     private final Confinement confinement;
     private final boolean sparing;
     private final IdentityHashMap<Source, Sql> queries = new IdentityHashMap<>();
 
     /** If it is sparing, it fetches of remote files only the columns that a query uses. */
-    DuckProbe(Workspace workspace, DuckState state, SourceFiles files, Confinement confinement, boolean sparing) {
+    DuckProbe(
+            Workspace workspace,
+            DuckState state,
+            SourceFiles files,
+            TopicReader topics,
+            Confinement confinement,
+            boolean sparing) {
         this.sparing = sparing;
         this.confinement = confinement;
         this.files = files;
+        this.topics = topics;
         this.workspace = workspace;
         this.state = state;
     }
@@ -118,6 +127,11 @@ final class DuckProbe implements Probe {
     @Override
     public FileReader files() {
         return files;
+    }
+
+    @Override
+    public TopicReader topics() {
+        return topics;
     }
 
     @Override

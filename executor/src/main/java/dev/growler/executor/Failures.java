@@ -52,6 +52,10 @@ final class Failures {
                 .orElse(failure);
     }
 
+    String masked(String message) {
+        return secrets.stream().reduce(message, (text, secret) -> text.replace(secret, "********"));
+    }
+
     /** The causes would still have them, so they go too. */
     private GrowlerException withoutSecrets(GrowlerException failure) {
         if (secrets.isEmpty()) {
@@ -62,9 +66,7 @@ final class Failures {
         if (secrets.stream().noneMatch(trace.toString()::contains)) {
             return failure;
         }
-        String message =
-                secrets.stream().reduce(failure.getMessage(), (text, secret) -> text.replace(secret, "********"));
-        var bare = new GrowlerException(failure.state(), message);
+        var bare = new GrowlerException(failure.state(), masked(failure.getMessage()));
         return failure.offset().isPresent() ? bare.at(failure.offset().getAsInt()) : bare;
     }
 

@@ -4,10 +4,8 @@ import dev.growler.catalog.Receipt;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.common.GrowlerException;
-import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.planner.plan.TableLoad;
-import dev.growler.planner.show.Report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +21,7 @@ final class Loads {
     private final TableWrites writes;
     private final String branch;
     private final List<Done> done = new ArrayList<>();
+    private final List<TableIdentifier> written = new ArrayList<>();
 
     Loads(Edits edits, TableWrites writes) {
         this.edits = edits;
@@ -44,41 +43,35 @@ final class Loads {
                     "The source has no rows, so replacing %s would empty it. If that is meant, add allow_empty = true"
                             .formatted(load.table()));
         }
+        if (rows.total() > 0) {
+            written.add(load.table());
+        }
         load.tally().ifPresent(tally -> done.add(new Done(load.table(), tally, rows, edits.load(load.table()))));
     }
 
-    Sql report() {
-        var report = new Report(
-                Report.text("table_name"),
-                Report.number("files_loaded"),
-                Report.number("files_skipped"),
-                Report.number("rows_inserted"),
-                Report.number("rows_updated"),
-                Report.number("rows_deleted"),
-                Report.number("rows_rejected"),
-                Report.number("snapshot_id"),
-                Report.text("metadata_location"));
+    /** The tables that it has written to. */
+    List<TableIdentifier> written() {
+        return List.copyOf(written);
+    }
+
+    void addTo(LoadReport report) {
         for (Done table : done) {
             Optional<Receipt> receipt = edits.receipt(table.table());
             Snapshot snapshot = receipt.isPresent()
                     ? SnapshotUtil.latestSnapshot(receipt.get().metadata(), branch)
                     : table.staged().snapshot();
             report.add(
-                    table.table().toString(),
-                    table.tally().filesLoaded(),
-                    table.tally().filesSkipped(),
-                    table.rows().inserted(),
-                    table.rows().updated(),
-                    table.rows().deleted() + table.tally().discarded(),
-                    table.tally().rejected(),
-                    snapshot == null ? null : snapshot.snapshotId(),
-                    receipt.isPresent()
-                            ? receipt.get()
-                                    .location()
-                                    .orElseGet(() ->
-                                            edits.latestLocation(table.table()).orElse(null))
-                            : table.staged().metadata().metadataFileLocation());
+                    table.table(),
+                    new LoadReport.Line(
+                            table.tally(),
+                            table.rows(),
+                            snapshot == null ? null : snapshot.snapshotId(),
+                            receipt.isPresent()
+                                    ? receipt.get()
+                                            .location()
+                                            .orElseGet(() -> edits.latestLocation(table.table())
+                                                    .orElse(null))
+                                    : table.staged().metadata().metadataFileLocation()));
         }
-        return report.query();
     }
 }

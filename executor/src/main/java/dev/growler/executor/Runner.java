@@ -5,10 +5,12 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.ParameterValues;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.parser.ast.CopyInto;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.change.Batches;
+import dev.growler.planner.load.TopicReader;
 import dev.growler.planner.statement.Binding;
 import java.util.Arrays;
 import java.util.List;
@@ -27,20 +29,22 @@ final class Runner {
     }
 
     Result run(Statement statement, Span text, Binding parameters) {
-        record Tried(Attempt attempt, Result result) {}
-        return retry(shortcuts -> {
-            Tried tried = transactions.run(
-                    edits -> attempt(
-                            edits,
-                            shortcuts,
-                            attempt -> new Tried(attempt, attempt.run(statement, text, List.of(parameters)))),
-                    uncommitted -> {
-                        if (uncommitted.result() instanceof Result.Table table) {
-                            table.rows().close();
-                        }
-                    });
-            return tried.attempt().conclude(tried.result());
-        });
+        if (statement instanceof CopyInto copy) {
+            return new LoadRun(this, state, transactions.commitsEachStatement(), copy, text, parameters).run();
+        }
+        return retry(shortcuts -> transactions.run(
+                edits -> attempt(edits, shortcuts, attempt -> attempt.run(statement, text, List.of(parameters))),
+                uncommitted -> {
+                    if (uncommitted instanceof Result.Table table) {
+                        table.rows().close();
+                    }
+                }));
+    }
+
+    /** Does work of several attempts, all or none. */
+    <T> T transact(Function<Tries, T> work) {
+        return retry(
+                shortcuts -> transactions.run(edits -> work.apply(new Tries(edits, shortcuts)), uncommitted -> {}));
     }
 
     /** Runs an INSERT for each entry, all or none, and gives their counts. If it can, it does so as one write. */
@@ -104,12 +108,27 @@ final class Runner {
     }
 
     private <T> T attempt(Edits edits, boolean shortcuts, Function<Attempt, T> work) {
-        Workspace workspace = state.newWorkspace();
-        try {
-            return work.apply(new Attempt(state, edits, workspace, shortcuts));
-        } catch (RuntimeException | Error e) {
-            workspace.rollback(e);
-            throw e;
+        return new Tries(edits, shortcuts).attempt(Topics.NONE, work);
+    }
+
+    /** Makes attempts within one transaction. */
+    final class Tries {
+        private final Edits edits;
+        private final boolean shortcuts;
+
+        private Tries(Edits edits, boolean shortcuts) {
+            this.edits = edits;
+            this.shortcuts = shortcuts;
+        }
+
+        <T> T attempt(TopicReader topics, Function<Attempt, T> work) {
+            Workspace workspace = state.newWorkspace();
+            try {
+                return work.apply(new Attempt(state, edits, workspace, topics, shortcuts));
+            } catch (RuntimeException | Error e) {
+                workspace.rollback(e);
+                throw e;
+            }
         }
     }
 }

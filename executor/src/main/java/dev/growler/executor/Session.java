@@ -198,6 +198,11 @@ public final class Session implements AutoCloseable {
         });
     }
 
+    /** The listener hears, on its thread, what a statement that runs until it is stopped has to say meanwhile. */
+    public synchronized void listen(Consumer<String> listener) {
+        state.listen(listener);
+    }
+
     public String catalog() {
         return Scope.CATALOG;
     }

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.SnapshotRef;
@@ -38,6 +39,7 @@ final class SessionState implements AutoCloseable {
     private final Confinement confinement;
     private final Share share;
     private final FileCache cache;
+    private Consumer<String> listener = notice -> {};
     private boolean working;
     private boolean hasWorkspace;
     private Settings settings;
@@ -76,6 +78,19 @@ final class SessionState implements AutoCloseable {
     void attach(Plan.Attach plan) {
         failures.hide(plan.target().secrets());
         lake.attach(plan.name(), plan.target(), plan.readOnly());
+    }
+
+    void hide(Set<String> secrets) {
+        failures.hide(secrets);
+    }
+
+    void listen(Consumer<String> other) {
+        listener = other;
+    }
+
+    /** For what cannot wait until the statement ends. */
+    void tell(String notice) {
+        listener.accept(failures.masked(notice));
     }
 
     Duck duck() {

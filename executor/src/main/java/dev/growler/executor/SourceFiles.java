@@ -8,6 +8,7 @@ import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.input.InputFiles;
 import dev.growler.planner.load.FileReader;
 import dev.growler.planner.load.Input;
+import dev.growler.planner.load.TopicReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -68,6 +69,11 @@ final class SourceFiles implements FileReader {
         Input input = reader().read(request);
         provisional |= input.provisional();
         return remote.renamed(input);
+    }
+
+    @Override
+    public Input read(List<TopicReader.Slice> messages, Request request) {
+        return reader().read(messages, request);
     }
 
     /** Whether a failure may be only that of a quick reading. */

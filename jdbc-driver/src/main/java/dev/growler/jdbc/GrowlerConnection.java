@@ -178,6 +178,12 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
         return Errors.translating(session::trackProgress);
     }
 
+    /** The listener hears, on its thread, what a statement that runs until it is stopped has to say meanwhile. */
+    public void listen(Consumer<String> listener) throws SQLException {
+        checkOpen();
+        session.listen(listener);
+    }
+
     /** The branch that reads and writes use, unless that is main. */
     public Optional<String> branch() throws SQLException {
         checkOpen();

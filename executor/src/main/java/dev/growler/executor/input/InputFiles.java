@@ -15,6 +15,7 @@ import dev.growler.executor.input.quick.QuickCsv;
 import dev.growler.executor.input.quick.QuickJson;
 import dev.growler.executor.input.rows.CsvFile;
 import dev.growler.executor.input.rows.JsonFile;
+import dev.growler.executor.input.rows.MessageRows;
 import dev.growler.executor.input.rows.RowFile;
 import dev.growler.executor.input.rows.SheetFile;
 import dev.growler.executor.input.rows.ThinnedFile;
@@ -27,6 +28,7 @@ import dev.growler.planner.load.FileOptions;
 import dev.growler.planner.load.FileReader;
 import dev.growler.planner.load.Gaps;
 import dev.growler.planner.load.Input;
+import dev.growler.planner.load.TopicReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -109,6 +111,22 @@ public final class InputFiles implements FileReader {
         }
         Part whole = PartUnion.of(parts, request.files(), workspace.duck());
         return new Input(whole.query(), whole.columns(), whole.gaps(), false, notices);
+    }
+
+    @Override
+    public Input read(List<TopicReader.Slice> messages, Request request) {
+        Options options = Options.of(request.options());
+        List<RowFile> rows = messages.stream()
+                .<RowFile>map(slice -> new MessageRows(slice, options.nulls().orElse(List.of())))
+                .map(all -> request.unwanted()
+                        .<RowFile>map(unwanted -> new ThinnedFile(all, unwanted))
+                        .orElse(all))
+                .toList();
+        Survey survey = Survey.of(rows, options, new Notices(), Long.MAX_VALUE, workspace.duck()::checkCancelled);
+        var notices = new ArrayList<String>();
+        Shape.Struct columns = shapes(survey, request, notices);
+        return new Input(
+                CarefulReading.query(survey, columns, zone(), workspace), describe(columns), Gaps.NONE, false, notices);
     }
 
     private List<SourceFile> identify(List<Path> paths, Options options) {

@@ -2,6 +2,7 @@ package dev.growler.planner.context;
 
 import dev.growler.common.Sql;
 import dev.growler.planner.load.FileReader;
+import dev.growler.planner.load.TopicReader;
 import dev.growler.planner.plan.Read;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,6 +44,8 @@ public interface Probe {
     }
 
     FileReader files();
+
+    TopicReader topics();
 
     /** For each file, a text that changes with its content. The statement fails if one changes before it ends. */
     List<String> fingerprints(List<Path> files);

@@ -51,7 +51,8 @@ final class CheckedRows {
     }
 
     /** Passes the good rows of a query that has the hidden columns of an {@link Input}, and fails on a bad one. */
-    static Sql failOnProblem(Sql rows, String advice) {
+    static Sql failOnProblem(Sql rows, LoadOptions options, String advice) {
+        boolean isBatch = options.topics().isPresent();
         Sql value = Sql.of("?.value", Input.PROBLEM);
         Sql shown = Sql.of(
                 "'''' || left(?, ?) || if(length(?) > ?, '...', '') || ''''",
@@ -60,14 +61,15 @@ final class CheckedRows {
                 value,
                 Sql.number(SHOWN_CHARS));
         Sql message = Sql.of(
-                "concat('Cannot load ', concat_ws(', ', coalesce(?, 'a row of the query'), 'line ' || ?, 'column ' || ?.name, if(?.name IS NULL, 'text ', 'value ') || ?), ': ', ?.reason, ?)",
+                "concat('Cannot load ', concat_ws(', ', coalesce(?, 'a row of the query'), ? || ?, 'column ' || ?.name, if(?.name IS NULL, 'text ', 'value ') || ?), ': ', ?.reason, ?)",
                 Input.FILE,
+                Sql.string(isBatch ? "offset " : "line "),
                 Input.LINE,
                 Input.PROBLEM,
                 Input.PROBLEM,
                 shown,
                 Input.PROBLEM,
-                Sql.string(". Nothing was loaded" + advice));
+                Sql.string((isBatch ? ". Its batch was not loaded" : ". Nothing was loaded") + advice));
         return Sql.of(
                 "FROM (?) WHERE CASE WHEN ? IS NULL THEN true ELSE ? END",
                 rows,

@@ -49,4 +49,7 @@ public interface FileReader {
     }
 
     Input read(Request request);
+
+    /** Reads messages as the rows of JSON files, with their offsets for lines. The request names no file. */
+    Input read(List<TopicReader.Slice> messages, Request request);
 }

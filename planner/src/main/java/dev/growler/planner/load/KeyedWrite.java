@@ -75,10 +75,11 @@ final class KeyedWrite {
     }
 
     Plan.Write upsert(Sql rows) {
-        if (merging.order().isEmpty()) {
+        boolean mustBeUnique = merging.order().isEmpty() && !merging.isLog();
+        if (mustBeUnique) {
             checkUnique(rows);
         }
-        Sql unique = merging.order().isEmpty() ? rows : firstOfEachKey(rows);
+        Sql unique = mustBeUnique ? rows : firstOfEachKey(rows);
         Optional<ChangeTarget> stored = write.target();
         if (stored.isEmpty()) {
             return append(unique);

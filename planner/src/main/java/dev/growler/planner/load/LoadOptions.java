@@ -39,6 +39,7 @@ record LoadOptions(
         Shaping shaping,
         Optional<Rejecting> rejecting,
         FileOptions files,
+        Optional<TopicReader.Request> topics,
         Map<String, String> properties,
         Map<String, String> summary) {
 
@@ -60,16 +61,22 @@ record LoadOptions(
         IGNORE
     }
 
-    /** @param findsMovedKeys whether a key's stored row goes wherever it lies, and not only with its merge key */
+    /**
+     * How rows are matched.
+     *
+     * @param findsMovedKeys whether a key's stored row goes wherever it lies, and not only with its merge key
+     * @param isLog whether the rows are changes in their order, so that a key may come again
+     */
     record Merging(
             List<Identifier> primaryKey,
             List<Identifier> mergeKey,
             boolean findsMovedKeys,
             Optional<Sql> scope,
             List<Rank> order,
-            Optional<Identifier> hardDelete) {
+            Optional<Identifier> hardDelete,
+            boolean isLog) {
         static final Merging NONE =
-                new Merging(List.of(), List.of(), true, Optional.empty(), List.of(), Optional.empty());
+                new Merging(List.of(), List.of(), true, Optional.empty(), List.of(), Optional.empty(), false);
 
         boolean isByKeyAlone() {
             return mergeKey.isEmpty() && scope.isEmpty();
@@ -114,7 +121,8 @@ record LoadOptions(
     private static final Pattern RANK =
             Pattern.compile("(.+?)(?:\\s+(ASC|DESC))?(?:\\s+NULLS\\s+(FIRST|LAST))?", Pattern.CASE_INSENSITIVE);
 
-    static LoadOptions of(CopyInto copy, PlanContext context) {
+    /** The paths are those of the source, if that is no query. */
+    static LoadOptions of(CopyInto copy, List<String> paths, PlanContext context) {
         var values = new OptionValues(copy.options(), context);
         Mode mode = choice(values, "mode", Mode.class).orElse(Mode.APPEND);
         SchemaMode schemaMode = choice(values, "schema_mode", SchemaMode.class).orElse(SchemaMode.STRICT);
@@ -135,6 +143,7 @@ record LoadOptions(
                     "sheet",
                     "file_name_column");
         }
+        Optional<TopicReader.Request> topics = TopicOptions.of(paths, values, context);
         Optional<String> loadId = values.text("load_id");
         if (loadId.filter(String::isBlank).isPresent()) {
             throw values.invalid("load_id", "cannot be empty");
@@ -146,10 +155,11 @@ record LoadOptions(
                 loadId,
                 values.flag("force").orElse(false),
                 values.flag("allow_empty").orElse(false),
-                merging(mode, values),
+                merging(mode, topics.isPresent(), values),
                 shaping(loadId, values),
                 rejecting(values),
                 files(values),
+                topics,
                 properties(values),
                 summary(loadId, values));
     }
@@ -167,11 +177,12 @@ record LoadOptions(
                 Shaping.NONE,
                 Optional.empty(),
                 files,
+                Optional.empty(),
                 Map.of(),
                 summary);
     }
 
-    private static Merging merging(Mode mode, OptionValues values) {
+    private static Merging merging(Mode mode, boolean isLog, OptionValues values) {
         if (!mode.merges()) {
             values.refuse("with mode = 'upsert' or 'delete-insert'", "primary_key", "dedup_sort", "hard_delete");
         }
@@ -186,7 +197,8 @@ record LoadOptions(
                 values.items("dedup_sort").stream()
                         .map(item -> rank(item, values))
                         .toList(),
-                values.name("hard_delete"));
+                values.name("hard_delete"),
+                isLog);
         if (!merging.findsMovedKeys() && merging.isByKeyAlone()) {
             throw values.invalid(
                     "delete_by_primary_key", "can be false only with a merge_key, or nothing would be deleted");

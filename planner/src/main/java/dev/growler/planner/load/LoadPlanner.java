@@ -1,5 +1,6 @@
 package dev.growler.planner.load;
 
+import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -11,11 +12,13 @@ import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.TableLoad;
 import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -35,13 +38,17 @@ public final class LoadPlanner {
     private LoadPlanner(CopyInto copy, PlanContext context) {
         this.copy = copy;
         this.context = context;
-        this.options = LoadOptions.of(copy, context);
+        List<String> paths =
+                copy.source() instanceof CopyInto.Files files ? context.constantList(files.paths()) : List.of();
+        this.options = LoadOptions.of(copy, paths, context);
         this.staging = new Staging(context.probe());
         this.shaper = new Shaper(options.shaping(), context);
         this.rejects = new Rejects(options, context);
         boolean isShared = !(copy.destination() instanceof CopyInto.Tables tables)
                 || tables.names().size() > 1;
-        this.origin = Origin.of(copy.source(), options, isShared, staging, context);
+        this.origin = options.topics()
+                .<Origin>map(topics -> new TopicOrigin(topics, options, context, notices::add))
+                .orElseGet(() -> Origin.of(copy.source(), paths, options, isShared, staging, context));
     }
 
     public static Plan plan(CopyInto copy, PlanContext context) {
@@ -55,8 +62,10 @@ public final class LoadPlanner {
     }
 
     private void fanOut(List<Name> names) {
-        for (Name name : names) {
-            TableLoader table = loader(name, options);
+        List<TableLoader> tables =
+                names.stream().map(name -> loader(name, options)).toList();
+        origin.start(tables);
+        for (TableLoader table : tables) {
             load(table, Optional.empty(), UnaryOperator.identity());
             rejects.checkLimits();
         }
@@ -64,21 +73,23 @@ public final class LoadPlanner {
     }
 
     private void route(Identifier column) {
+        origin.startRouted(column, name -> loader(name, options.forRejects()), rejects)
+                .ifPresent(this::add);
         // Rows without a table are recorded as loaded by the table of rejects.
         Optional<TableLoader> keeper =
                 options.rejecting().map(rejecting -> loader(rejects.keeperOf(Optional.empty()), options.forRejects()));
         FileReader.Wanted asText = path -> Optional.<Type>of(Types.StringType.get())
                 .filter(type -> Names.fold(path).equals(List.of(Names.fold(column.text()))));
-        SourceRows all = read(origin.files().keySet(), List.of(), asText, false, Optional.empty());
+        SourceRows all = read(origin.all(), List.of(), asText, false, Optional.empty());
         var routes = new Routes(column, all, name -> loader(name, options), context);
 
-        Selection unseen = Selection.of(origin.files(), keeper.flatMap(TableLoader::existing), options);
+        Selection unseen = origin.select(keeper.flatMap(TableLoader::existing));
         long strays = 0;
         if (!unseen.isRepeat()) {
             SourceRows rows =
-                    unseen.skipped() == 0 ? all : read(unseen.files(), List.of(), asText, false, Optional.empty());
+                    unseen.note().seen().isEmpty() ? all : read(unseen, List.of(), asText, false, Optional.empty());
             boolean rejecting = keeper.isPresent() && !rows.provisional();
-            Sql query = rejecting ? routes.strays(rows) : CheckedRows.failOnProblem(routes.strays(rows), "");
+            Sql query = rejecting ? routes.strays(rows) : CheckedRows.failOnProblem(routes.strays(rows), options, "");
             Sql staged = Sql.of("FROM ?", Sql.name(staging.stage(rows.plan(query, context))));
             strays = rejecting ? rejects.take(Optional.empty(), staged) : 0;
         }
@@ -95,15 +106,21 @@ public final class LoadPlanner {
     }
 
     private void load(TableLoader table, Optional<FileReader.Unwanted> others, UnaryOperator<SourceRows> own) {
-        Selection selection = Selection.of(origin.files(), table.existing(), options);
-        if (selection.isRepeat() && options.loadId().isEmpty()) {
+        Selection selection = origin.select(table.existing());
+        if (selection.isRepeat() && table.existing().isEmpty()) {
+            notices.add("There is no message yet, so %s is not created".formatted(table.id()));
+            return;
+        } else if (selection.isRepeat()
+                && options.loadId().isEmpty()
+                && options.topics().isEmpty()) {
             notices.add("Nothing is new to %s. To load its files again, add force = true".formatted(table.id()));
         }
         add(table.plan(
-                selection,
-                (wanted, widen) -> own.apply(read(selection.files(), table.columnNames(), wanted, widen, others)),
-                copy.partitioning(),
-                rejects));
+                        selection,
+                        (wanted, widen) -> own.apply(read(selection, table.columnNames(), wanted, widen, others)),
+                        copy.partitioning(),
+                        rejects)
+                .with(origin.summary()));
     }
 
     /** Such a table has a row in the result only for the rejects that belong to no other. */
@@ -117,7 +134,7 @@ public final class LoadPlanner {
     }
 
     private SourceRows read(
-            Collection<String> files,
+            Selection selection,
             List<String> stored,
             FileReader.Wanted wanted,
             boolean widen,
@@ -134,9 +151,25 @@ public final class LoadPlanner {
                 return use(positions.rename(path));
             }
         };
-        Input input = origin.read(files, ofSource, widen, unwanted);
+        Input input = origin.read(selection, ofSource, widen, unwanted);
         notices.addAll(input.notices());
-        return shaper.shape(positions.rename(SourceRows.of(input, origin.readsTables())), stored);
+        return shaper.shape(
+                positions.rename(SourceRows.of(input, origin.readsTables())), stored, assumed(stored, wanted));
+    }
+
+    /** A message is a whole row, in which a missing field is NULL, whatever the others of its batch have. */
+    private Map<String, Sql> assumed(List<String> stored, FileReader.Wanted wanted) {
+        var columns = new TreeMap<String, Sql>(Comparator.comparing(Names::fold));
+        if (options.topics().isPresent()) {
+            var names = new ArrayList<>(stored);
+            options.merging().hardDelete().ifPresent(flag -> names.add(flag.text()));
+            if (copy.destination() instanceof CopyInto.Routed routed) {
+                names.add(routed.column().text());
+            }
+            names.forEach(name -> columns.put(
+                    name, DuckTypes.cast(Sql.NULL, wanted.typeOf(List.of(name)).orElse(Types.StringType.get()))));
+        }
+        return columns;
     }
 
     private FileReader.Use use(List<String> path) {

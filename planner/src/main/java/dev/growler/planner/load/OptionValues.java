@@ -33,7 +33,7 @@ final class OptionValues {
             mode create primary_key merge_key delete_by_primary_key destination_scope source_filter dedup_sort hard_delete \
             schema_mode load_id force load_id_column file_name_column add_columns flatten maintain_order allow_empty \
             on_error rejects_table max_rejects unwrap format delimiter header skip encoding date_format \
-            decimal_separator null sheet compression compression_level row_group_size\
+            decimal_separator null sheet compression compression_level row_group_size follow batch_rows batch_interval\
             """.split(" ", -1));
     private static final Pattern LIST_ITEM = Pattern.compile("(?:\"[^\"]*\"|[^,])+");
 
@@ -45,7 +45,7 @@ final class OptionValues {
         for (Property option : options) {
             String key = option.key().text();
             boolean isSnapshots = key.startsWith(SNAPSHOT_PREFIX) && key.length() > SNAPSHOT_PREFIX.length();
-            if (!isSnapshots && !KNOWN.contains(key)) {
+            if (!isSnapshots && !TopicOptions.isSetting(key) && !KNOWN.contains(key)) {
                 throw new GrowlerException(
                                 SqlState.INVALID_ARGUMENT,
                                 "COPY INTO has no option " + key + Names.suggestion(key, KNOWN))

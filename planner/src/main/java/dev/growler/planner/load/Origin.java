@@ -2,39 +2,63 @@ package dev.growler.planner.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.loads.LoadNote;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.CopyInto;
+import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Query;
+import dev.growler.planner.plan.TableLoad;
 import dev.growler.planner.statement.PlanContext;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Where a load's rows come from. It is asked for them once for each table. */
-sealed interface Origin {
-    /** Each file's fingerprint, by its path and in order. A query has none. */
-    Map<String, String> files();
+sealed interface Origin permits Origin.OfFiles, Origin.OfQuery, TopicOrigin {
+    /** Comes first, with the tables that are to get every row. */
+    default void start(List<TableLoader> tables) {}
 
-    /** The rows of some of its files. */
-    Input read(
-            Collection<String> files, FileReader.Wanted wanted, boolean widen, Optional<FileReader.Unwanted> unwanted);
+    /** Comes first where the rows name their tables, and gives the load that records its progress, if it needs one. */
+    default Optional<TableLoad> startRouted(Identifier column, Function<Name, TableLoader> loaders, Rejects rejects) {
+        return Optional.empty();
+    }
+
+    /** What a table has not had. */
+    Selection select(Optional<TableVersion> table);
+
+    /** Everything, for reading only. */
+    Selection all();
+
+    Input read(Selection selection, FileReader.Wanted wanted, boolean widen, Optional<FileReader.Unwanted> unwanted);
+
+    /** What it adds to snapshots' summaries. */
+    default Map<String, String> summary() {
+        return Map.of();
+    }
 
     /** Whether its SQL may name tables. */
     boolean readsTables();
 
     /** A query that several tables share runs once. */
     static Origin of(
-            CopyInto.Source source, LoadOptions options, boolean isShared, Staging staging, PlanContext context) {
+            CopyInto.Source source,
+            List<String> patterns,
+            LoadOptions options,
+            boolean isShared,
+            Staging staging,
+            PlanContext context) {
         if (source instanceof CopyInto.Files files) {
             try {
-                List<Path> paths = context.probe().files().find(context.constantList(files.paths()));
+                List<Path> paths = context.probe().files().find(patterns);
                 Iterator<String> fingerprints =
                         context.probe().fingerprints(paths).iterator();
                 var found = new LinkedHashMap<String, String>();
@@ -44,27 +68,35 @@ sealed interface Origin {
                     found.put(name, fingerprints.next());
                     named.put(name, path);
                 }
-                return new OfFiles(
-                        found, named, options.files(), context.probe().files());
+                return new OfFiles(found, named, options, context.probe().files());
             } catch (GrowlerException e) {
                 throw e.at(files.paths().offset());
             }
         }
-        return new OfQuery(
-                context.sql(((Query) source).text()), options.rejecting().isPresent(), isShared, staging, context);
+        return new OfQuery(context.sql(((Query) source).text()), options, isShared, staging, context);
     }
 
-    record OfFiles(Map<String, String> files, Map<String, Path> paths, FileOptions options, FileReader reader)
+    /** It has each file's fingerprint, by its name and in order. */
+    record OfFiles(Map<String, String> files, Map<String, Path> paths, LoadOptions options, FileReader reader)
             implements Origin {
         @Override
+        public Selection select(Optional<TableVersion> table) {
+            return Selection.of(files, table, options);
+        }
+
+        @Override
+        public Selection all() {
+            return new Selection(List.copyOf(files.keySet()), List.of(), 0, LoadNote.NONE, false);
+        }
+
+        @Override
         public Input read(
-                Collection<String> chosen,
-                FileReader.Wanted wanted,
-                boolean widen,
-                Optional<FileReader.Unwanted> unwanted) {
+                Selection chosen, FileReader.Wanted wanted, boolean widen, Optional<FileReader.Unwanted> unwanted) {
             return reader.read(new FileReader.Request(
-                    chosen.stream().map(name -> requireNonNull(paths.get(name))).toList(),
-                    options,
+                    chosen.files().stream()
+                            .map(name -> requireNonNull(paths.get(name)))
+                            .toList(),
+                    options.files(),
                     wanted,
                     widen,
                     unwanted));
@@ -79,33 +111,35 @@ sealed interface Origin {
     /** It is not run until it is needed, since a load id may make that needless. */
     final class OfQuery implements Origin {
         private final Sql query;
-        private final boolean numbered;
+        private final LoadOptions options;
         private final boolean staged;
         private final Staging staging;
         private final PlanContext context;
         private @Nullable Input input;
 
-        OfQuery(Sql query, boolean numbered, boolean staged, Staging staging, PlanContext context) {
+        OfQuery(Sql query, LoadOptions options, boolean staged, Staging staging, PlanContext context) {
             this.query = query;
-            this.numbered = numbered;
+            this.options = options;
             this.staged = staged;
             this.staging = staging;
             this.context = context;
         }
 
         @Override
-        public Map<String, String> files() {
-            return Map.of();
+        public Selection select(Optional<TableVersion> table) {
+            return Selection.of(Map.of(), table, options);
+        }
+
+        @Override
+        public Selection all() {
+            return Selection.untracked();
         }
 
         @Override
         public Input read(
-                Collection<String> files,
-                FileReader.Wanted wanted,
-                boolean widen,
-                Optional<FileReader.Unwanted> unwanted) {
+                Selection selection, FileReader.Wanted wanted, boolean widen, Optional<FileReader.Unwanted> unwanted) {
             if (input == null) {
-                Sql rows = Input.ofQuery(query, numbered);
+                Sql rows = Input.ofQuery(query, options.rejecting().isPresent());
                 rows = staged
                         ? Sql.of(
                                 "FROM ?", Sql.name(staging.stage(context.reads().plan(rows))))

@@ -8,7 +8,6 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Name;
 import dev.growler.planner.context.Scope;
-import dev.growler.planner.plan.Read;
 import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -88,13 +87,13 @@ final class Rejects {
     }
 
     private void failOnFirst(Sql rows, String advice) {
-        context.probe().evaluate(Sql.of("SELECT count(*) FROM (?)", CheckedRows.failOnProblem(rows, advice)));
+        context.probe().evaluate(Sql.of("SELECT count(*) FROM (?)", CheckedRows.failOnProblem(rows, options, advice)));
     }
 
-    /** Fails if too many of the rows taken since the last check were bad, and shows one of them. */
+    /** Fails if too many of the rows taken since the last check were bad, and shows one of them. A topic's batch may well be one bad message. */
     void checkLimits() {
         long most = options.rejecting().map(LoadOptions.Rejecting::most).orElse(0L);
-        if (bad > most || (bad > 0 && bad == all)) {
+        if (bad > most || (bad > 0 && bad == all && options.topics().isEmpty())) {
             String advice = bad > most
                     ? ", as %d rows are bad and max_rejects is %d".formatted(bad, most)
                     : ", as every row is bad";
@@ -107,19 +106,8 @@ final class Rejects {
     /** The rows for each table of rejects. */
     Map<Name, SourceRows> rows() {
         var rows = new LinkedHashMap<Name, SourceRows>();
-        queries.forEach((name, parts) -> {
-            Sql union = Sql.join(" UNION ALL ", parts);
-            rows.put(
-                    requireNonNull(names.get(name)),
-                    SourceRows.of(
-                            new Input(
-                                    Input.ofQuery(union, false),
-                                    context.probe().describe(Read.of(union)),
-                                    Gaps.NONE,
-                                    false,
-                                    List.of()),
-                            false));
-        });
+        queries.forEach((name, parts) ->
+                rows.put(requireNonNull(names.get(name)), SourceRows.of(Sql.join(" UNION ALL ", parts), context)));
         return rows;
     }
 

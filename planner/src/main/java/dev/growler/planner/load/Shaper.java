@@ -11,6 +11,7 @@ import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -53,8 +54,13 @@ final class Shaper {
         this.context = context;
     }
 
-    /** @param stored the names of the table's columns, if there is one */
-    SourceRows shape(SourceRows source, List<String> stored) {
+    /**
+     * Gives the rows as the table is to see them.
+     *
+     * @param stored the names of the table's columns, if there is one
+     * @param assumed the columns that the rows have even if none names them, each with a NULL of its type
+     */
+    SourceRows shape(SourceRows source, List<String> stored, Map<String, Sql> assumed) {
         SourceRows rows = shaping.unwrap().map(field -> unwrap(source, field)).orElse(source);
         if (shaping.flatten().isPresent()) {
             rows = select(
@@ -65,7 +71,7 @@ final class Shaper {
                             .toList(),
                     Input.PROBLEM);
         }
-        rows = extend(rows);
+        rows = extend(complete(rows, assumed));
         // A row that could not be read may well be one that counts.
         return shaping.filter().isEmpty() || rows.columns().isEmpty()
                 ? rows
@@ -188,6 +194,25 @@ final class Shaper {
                 ? made.fields(name -> made.column().name() + shaping.flatten().orElseThrow() + SnakeCase.of(name))
                         .flatMap(this::flatten)
                 : Stream.of(made);
+    }
+
+    private SourceRows complete(SourceRows rows, Map<String, Sql> assumed) {
+        List<String> filled = Names.fold(Stream.concat(shaping.idColumn().stream(), shaping.fileColumn().stream())
+                .map(Identifier::text)
+                .toList());
+        List<Made> missing = assumed.entrySet().stream()
+                .filter(column -> rows.find(column.getKey()).isEmpty() && !filled.contains(Names.fold(column.getKey())))
+                .map(column -> new Made(
+                        new SourceRows.Column(column.getKey(), SourceTypes.NULL, SourceRows.Role.DATA, List.of()),
+                        column.getValue()))
+                .toList();
+        return missing.isEmpty() || rows.columns().isEmpty()
+                ? rows
+                : select(
+                        rows,
+                        Stream.concat(rows.columns().stream().map(Made::kept), missing.stream())
+                                .toList(),
+                        Input.PROBLEM);
     }
 
     /** A column that is added takes the place of one with its name. */

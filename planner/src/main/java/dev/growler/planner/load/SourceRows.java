@@ -69,6 +69,18 @@ record SourceRows(Sql query, List<Column> columns, Gaps gaps, boolean readsTable
                 input.provisional());
     }
 
+    /** The rows of a query of our own. */
+    static SourceRows of(Sql query, PlanContext context) {
+        return of(
+                new Input(
+                        Input.ofQuery(query, false),
+                        context.probe().describe(Read.of(query)),
+                        Gaps.NONE,
+                        false,
+                        List.of()),
+                false);
+    }
+
     Optional<Column> find(String name) {
         return Names.find(name, columns, Column::name);
     }

@@ -78,6 +78,7 @@ final class TableLoader {
             return TableLoad.skipped(id, selection.skipped());
         }
         existing.ifPresent(ScanPlanner::checkWhole);
+        kept.filter(table -> options.topics().isPresent()).ifPresent(this::refuseDefaults);
         Fit fit = kept.map(table -> Fit.toExisting(table, source, options, context))
                 .orElseGet(() -> Fit.toNew(name, existing, source, keyNames, partitioning, options, context));
         TableMetadata metadata = fit.fitting().metadata();
@@ -86,7 +87,7 @@ final class TableLoader {
 
         // A quick reading cannot tell where a bad row is, so it fails, and a careful one follows.
         boolean rejecting = options.rejecting().isPresent() && !fit.rows().provisional();
-        UnaryOperator<Sql> guarded = query -> rejecting ? query : CheckedRows.failOnProblem(query, ADVICE);
+        UnaryOperator<Sql> guarded = query -> rejecting ? query : CheckedRows.failOnProblem(query, options, ADVICE);
         var write = new LoadWrite(
                 id,
                 Layout.of(metadata).with(options.properties()),
@@ -126,6 +127,19 @@ final class TableLoader {
                 options.summary(),
                 options.mode() == LoadOptions.Mode.REPLACE && !options.allowEmpty(),
                 Optional.of(new TableLoad.Tally(selection.files().size(), selection.skipped(), rejected, discarded)));
+    }
+
+    /** Whether a message got one would depend on the others in its batch. */
+    private void refuseDefaults(TableVersion table) {
+        for (Types.NestedField column : table.schema().columns()) {
+            if (column.writeDefault() != null) {
+                throw new GrowlerException(
+                                SqlState.NOT_SUPPORTED,
+                                "Cannot load a topic into %s, as its column %s has a default. Drop that, and give the value with add_columns"
+                                        .formatted(id, column.name()))
+                        .at(name.offset());
+            }
+        }
     }
 
     /** A file that is read again has had its bad rows set aside before. */

@@ -2,6 +2,7 @@ package dev.growler.planner.plan;
 
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.loads.LoadNote;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +31,15 @@ public record TableLoad(
      *
      * @param discarded the rows that go with a definition which is replaced
      */
-    public record Tally(long filesLoaded, long filesSkipped, long rejected, long discarded) {}
+    public record Tally(long filesLoaded, long filesSkipped, long rejected, long discarded) {
+        public Tally plus(Tally other) {
+            return new Tally(
+                    filesLoaded + other.filesLoaded,
+                    filesSkipped + other.filesSkipped,
+                    rejected + other.rejected,
+                    discarded + other.discarded);
+        }
+    }
 
     public static TableLoad skipped(TableIdentifier table, long files) {
         return new TableLoad(
@@ -41,6 +50,12 @@ public record TableLoad(
                 Map.of(),
                 false,
                 Optional.of(new Tally(0, files, 0, 0)));
+    }
+
+    public TableLoad with(Map<String, String> more) {
+        var all = new HashMap<>(summary);
+        all.putAll(more);
+        return new TableLoad(table, first, write, note, all, needsRows, tally);
     }
 
     public TableLoad withTally(Optional<Tally> other) {

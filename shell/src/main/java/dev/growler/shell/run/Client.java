@@ -111,6 +111,10 @@ public final class Client implements AutoCloseable {
     private boolean execute(Statement statement, String sql) throws SQLException {
         Optional<ProgressLine> line = reporter.terminal().map(terminal -> new ProgressLine(terminal, progress));
         try {
+            connection.listen(notice -> {
+                Runnable print = () -> reporter.remark(notice);
+                line.ifPresentOrElse(shown -> shown.above(print), print);
+            });
             return statement.execute(sql);
         } finally {
             line.ifPresent(ProgressLine::close);

@@ -40,6 +40,12 @@ final class ProgressLine implements AutoCloseable {
                 (fraction.getAsDouble() * 100));
     }
 
+    /** Makes way for other text, and comes back below it. */
+    synchronized void above(Runnable print) {
+        wipe();
+        print.run();
+    }
+
     private void paint() {
         try {
             for (Duration wait = QUIET; !ended.await(wait.toMillis(), TimeUnit.MILLISECONDS); wait = PERIOD) {
@@ -61,6 +67,10 @@ final class ProgressLine implements AutoCloseable {
     @Override
     public synchronized void close() {
         ended.countDown();
+        wipe();
+    }
+
+    private void wipe() {
         if (shown) {
             terminal.print(WIPE);
             terminal.flush();

@@ -121,7 +121,7 @@ public record JsonFile(Text text, Framing framing, List<String> nulls) implement
         }
     }
 
-    private static String reason(JsonProcessingException failure) {
+    static String reason(JsonProcessingException failure) {
         String detail =
                 failure.getOriginalMessage().replaceFirst("(?s)( \\((for|start marker) |: enable `|, from `).*", "");
         return "it is not valid JSON: " + detail;

@@ -1,0 +1,36 @@
+package dev.growler.planner.load;
+
+import dev.growler.common.topic.Topic;
+import java.util.Optional;
+
+/** A table has had a partition's messages before this offset. The identity tells the partition from a later one of its name. */
+record TopicPosition(String identity, long offset) {
+    static TopicPosition parse(String text) {
+        int space = text.lastIndexOf(' ');
+        return new TopicPosition(text.substring(0, space), Long.parseLong(text.substring(space + 1)));
+    }
+
+    String text() {
+        return identity + " " + offset;
+    }
+
+    /** Why its offset means nothing in the partition as it is now. */
+    Optional<String> whyForeign(Topic.Partition partition) {
+        if (!identity.equals(partition.identity())) {
+            return Optional.of("it has been deleted and made anew since the last load");
+        }
+        return offset > partition.end()
+                ? Optional.of(
+                        "it ends at offset %d, though it has been loaded up to %d".formatted(partition.end(), offset))
+                : Optional.empty();
+    }
+
+    /** Why reading cannot go on from here without a gap. */
+    Optional<String> whyLost(Topic.Partition partition) {
+        return whyForeign(partition)
+                .or(() -> offset < partition.first()
+                        ? Optional.of("the messages from offset %d to %d were deleted before they were loaded"
+                                .formatted(offset, partition.first() - 1))
+                        : Optional.empty());
+    }
+}

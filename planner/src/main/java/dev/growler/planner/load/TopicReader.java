@@ -1,0 +1,43 @@
+package dev.growler.planner.load;
+
+import dev.growler.common.topic.Topic;
+import dev.growler.common.topic.TopicAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.ToLongBiFunction;
+
+/** Fetches the batches of a statement that loads topics. The statement is planned and run once for each. */
+public interface TopicReader {
+    /**
+     * What to read, and at what pace.
+     *
+     * @param rows the most messages in a batch
+     * @param interval how long fewer may wait, when it follows
+     */
+    record Request(List<TopicAddress> topics, boolean follow, long rows, Duration interval) {}
+
+    /**
+     * One partition's part of a batch.
+     *
+     * @param name what users see as the messages' file
+     * @param next the offset that the next batch starts from
+     */
+    record Slice(String name, Topic.Partition partition, List<Topic.Message> messages, long next) {
+        public long lag() {
+            return Math.max(0, partition.end() - next);
+        }
+
+        Slice from(long offset) {
+            return new Slice(
+                    name,
+                    partition,
+                    messages.stream()
+                            .filter(message -> message.offset() >= offset)
+                            .toList(),
+                    next);
+        }
+    }
+
+    /** Every partition has a slice, which starts at the offset that the function gives for its name. It waits for no message. */
+    List<Slice> next(Request request, ToLongBiFunction<String, Topic.Partition> start);
+}
