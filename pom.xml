@@ -41,6 +41,7 @@
     <duckdb.version>2.0.0.1</duckdb.version>
     <hadoop.version>3.4.3</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.18</slf4j.version>
   </properties>
 
@@ -342,6 +343,7 @@
       <id>peers</id>
       <modules>
         <module>src/test/hive</module>
+        <module>src/test/kafka</module>
         <module>src/test/spark</module>
       </modules>
     </profile>

@@ -17,6 +17,8 @@
     <module>azure</module>
     <module>gcs</module>
     <module>hive</module>
+    <module>iggy</module>
+    <module>kafka</module>
   </modules>
 
   <build>

@@ -35,6 +35,13 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- To send messages. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- A REST catalog. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>
@@ -82,6 +89,13 @@
         <dependency>
           <groupId>dev.growler</groupId>
           <artifactId>growler-hive-peer</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.growler</groupId>
+          <artifactId>growler-kafka-peer</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>

@@ -1,4 +1,4 @@
-package dev.growler.tests.catalogs;
+package dev.growler.tests;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,21 +20,21 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** A server from the folder that GROWLER_SERVERS names, on a free port of this machine, in a folder of its own. */
-final class Program implements AutoCloseable {
-    static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
-    static final String HOST = "127.0.0.1";
+public final class Program implements AutoCloseable {
+    public static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+    public static final String HOST = "127.0.0.1";
 
-    final Path folder = newFolder();
-    final int port = freePort();
+    public final Path folder = newFolder();
+    public final int port = freePort();
     private final Map<String, String> environment = new HashMap<>(Map.of("AWS_EC2_METADATA_DISABLED", "true"));
     private final List<Process> processes = new ArrayList<>();
 
-    static String installed(String name) {
+    public static String installed(String name) {
         return Path.of(requireNonNull(System.getenv("GROWLER_SERVERS"), "Set GROWLER_SERVERS, as .ci/run does"), name)
                 .toString();
     }
 
-    static int freePort() {
+    public static int freePort() {
         try (var socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         } catch (IOException e) {
@@ -42,21 +42,21 @@ final class Program implements AutoCloseable {
         }
     }
 
-    String address() {
+    public String address() {
         return HOST + ":" + port;
     }
 
-    Program with(String variable, String value) {
+    public Program with(String variable, String value) {
         environment.put(variable, value);
         return this;
     }
 
-    void run(List<String> command) {
+    public void run(List<String> command) {
         assertThat(launch(command).onExit().join().exitValue()).as(this::log).isZero();
     }
 
     /** Returns once the check passes. */
-    Program start(List<String> command, Callable<?> check) {
+    public Program start(List<String> command, Callable<?> check) {
         Process process = launch(command);
         for (long end = System.nanoTime() + TimeUnit.MINUTES.toNanos(2); ; LockSupport.parkNanos(200_000_000)) {
             try {
@@ -75,11 +75,16 @@ final class Program implements AutoCloseable {
 
     @Override
     public void close() {
+        kill();
+        Disk.discard(folder);
+    }
+
+    /** It can be started again, on its files. */
+    public void kill() {
         for (Process process : processes) {
             process.descendants().forEach(ProcessHandle::destroyForcibly);
             process.destroyForcibly().onExit().join();
         }
-        Disk.discard(folder);
     }
 
     private Process launch(List<String> command) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.growler.tests.Program;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;

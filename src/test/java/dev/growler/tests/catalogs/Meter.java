@@ -1,5 +1,6 @@
 package dev.growler.tests.catalogs;
 
+import dev.growler.tests.Program;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

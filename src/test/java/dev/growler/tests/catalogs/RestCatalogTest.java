@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Throwables;
 import dev.growler.catalog.Atomicity;
+import dev.growler.tests.Program;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;

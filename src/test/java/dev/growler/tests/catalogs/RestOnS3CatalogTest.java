@@ -1,6 +1,7 @@
 package dev.growler.tests.catalogs;
 
 import dev.growler.catalog.Atomicity;
+import dev.growler.tests.Program;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;

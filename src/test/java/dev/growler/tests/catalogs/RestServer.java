@@ -2,6 +2,7 @@ package dev.growler.tests.catalogs;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.growler.catalog.remote.CatalogFileIO;
+import dev.growler.tests.Program;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

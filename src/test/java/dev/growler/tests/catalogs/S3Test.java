@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.growler.jdbc.GrowlerConnection;
+import dev.growler.tests.Program;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;

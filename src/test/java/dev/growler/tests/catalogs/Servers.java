@@ -3,6 +3,7 @@ package dev.growler.tests.catalogs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import dev.growler.tests.Program;
 import java.io.File;
 import java.io.IOException;
 import java.net.Socket;

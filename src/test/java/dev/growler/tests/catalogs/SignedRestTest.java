@@ -3,6 +3,7 @@ package dev.growler.tests.catalogs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.growler.tests.Program;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -1,0 +1,45 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.growler</groupId>
+    <artifactId>growler-addons</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>growler-iggy</artifactId>
+  <description>Topics of Apache Iggy</description>
+
+  <properties>
+    <addon>iggy</addon>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.growler</groupId>
+      <artifactId>growler-common</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iggy</groupId>
+      <artifactId>iggy</artifactId>
+      <version>0.8.0</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${project.basedir}/../target/${addon}</outputDirectory>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,191 @@
+package dev.growler.addons.iggy;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.common.topic.Patience;
+import dev.growler.common.topic.Topic;
+import dev.growler.common.topic.TopicAddress;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.function.Predicate;
+import org.apache.iggy.client.async.tcp.AsyncIggyTcpClient;
+import org.apache.iggy.client.async.tcp.AsyncIggyTcpClientBuilder;
+import org.apache.iggy.consumergroup.Consumer;
+import org.apache.iggy.exception.IggyAuthenticationException;
+import org.apache.iggy.exception.IggyAuthorizationException;
+import org.apache.iggy.exception.IggyResourceNotFoundException;
+import org.apache.iggy.exception.IggyServerException;
+import org.apache.iggy.identifier.StreamId;
+import org.apache.iggy.identifier.TopicId;
+import org.apache.iggy.message.PollingStrategy;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a topic over TCP by offset, and stores none in the server. */
+public final class IggyTopic implements Topic {
+    public static final class Opener implements Topic.Opener {
+        @Override
+        public Topic open(TopicAddress address, Runnable checkCancelled) {
+            var topic = new IggyTopic(address, checkCancelled);
+            try {
+                topic.await(topic.client.connect());
+                topic.await(topic.client.login());
+                return topic;
+            } catch (RuntimeException e) {
+                topic.close();
+                throw e;
+            }
+        }
+    }
+
+    private static final Set<String> SETTINGS = Set.of("user", "password", "tls", "tls.certificate");
+    private static final long MESSAGES_A_POLL = 1000;
+
+    private final TopicAddress address;
+    private final Runnable checkCancelled;
+    private final StreamId stream;
+    private final TopicId topic;
+    private final AsyncIggyTcpClient client;
+
+    private IggyTopic(TopicAddress address, Runnable checkCancelled) {
+        this.address = address;
+        this.checkCancelled = checkCancelled;
+        this.stream = StreamId.of(address.path().get(0));
+        this.topic = TopicId.of(address.topic());
+        this.client = client(address);
+    }
+
+    private static AsyncIggyTcpClient client(TopicAddress address) {
+        Map<String, String> settings = address.settings();
+        String tls = settings.getOrDefault("tls", "false");
+        if (!SETTINGS.containsAll(settings.keySet()) || !tls.matches("true|false")) {
+            throw address.failure(
+                    SqlState.INVALID_ARGUMENT,
+                    "its options are 'iggy.user', 'iggy.password', 'iggy.tls' (true or false) and 'iggy.tls.certificate'",
+                    null);
+        } else if (address.servers().size() > 1) {
+            throw address.failure(SqlState.INVALID_ARGUMENT, "it names more than one server", null);
+        } else if (!address.path().stream().allMatch(name -> name.matches("\\p{ASCII}+"))) {
+            throw address.failure(SqlState.NOT_SUPPORTED, "Iggy's client garbles names that are not ASCII", null);
+        }
+        String server = address.servers().get(0);
+        int colon = server.lastIndexOf(':');
+        var builder = new AsyncIggyTcpClientBuilder()
+                .host(server.substring(0, colon))
+                .port(Integer.valueOf(server.substring(colon + 1)))
+                .credentials(
+                        credential(address, "user", "IGGY_USERNAME"), credential(address, "password", "IGGY_PASSWORD"))
+                .tls(Boolean.parseBoolean(tls) || settings.containsKey("tls.certificate"));
+        Optional.ofNullable(settings.get("tls.certificate")).ifPresent(builder::tlsCertificate);
+        return builder.build();
+    }
+
+    private static String credential(TopicAddress address, String setting, String variable) {
+        return Optional.ofNullable(address.settings().getOrDefault(setting, System.getenv(variable)))
+                .orElseThrow(() -> address.failure(
+                        SqlState.NOT_AUTHENTICATED,
+                        "it needs a %s. Set %s, or write user:password@ before the host".formatted(setting, variable),
+                        null));
+    }
+
+    @Override
+    public List<Partition> partitions() {
+        return await(client.topics().getTopic(stream, topic)).orElseThrow(() -> unknown(null)).partitions().stream()
+                .map(partition -> {
+                    int number = Math.toIntExact(partition.id());
+                    long last = partition.currentOffset().longValueExact();
+                    // The current offset is 0 both before the first message and at it.
+                    long end = last == 0 && partition.messagesCount().signum() == 0 ? 0 : last + 1;
+                    return new Partition(
+                            number,
+                            "iggy:///%s/%d".formatted(String.join("/", address.path()), number),
+                            partition.createdAt().toString(),
+                            poll(number, PollingStrategy.first(), 1).stream()
+                                    .mapToLong(Message::offset)
+                                    .findFirst()
+                                    .orElse(end),
+                            end);
+                })
+                .toList();
+    }
+
+    @Override
+    public long read(Partition partition, long from, Predicate<Message> visitor) {
+        long next = from;
+        while (next < partition.end()) {
+            List<Message> messages = poll(
+                    partition.number(),
+                    PollingStrategy.offset(BigInteger.valueOf(next)),
+                    Math.min(MESSAGES_A_POLL, partition.end() - next));
+            if (messages.isEmpty()) {
+                throw missing(next, partition);
+            }
+            for (Message message : messages) {
+                // Iggy's offsets have no gaps.
+                if (message.offset() != next) {
+                    throw missing(next, partition);
+                }
+                next++;
+                if (!visitor.test(message)) {
+                    return next;
+                }
+            }
+        }
+        return next;
+    }
+
+    /** The client's threads end by themselves, a little later. */
+    @Override
+    public void close() {
+        var unused = client.close();
+    }
+
+    private List<Message> poll(int partition, PollingStrategy from, long count) {
+        checkCancelled.run();
+        return await(client.messages()
+                        .pollMessages(
+                                stream, topic, Optional.of((long) partition), Consumer.of(0L), from, count, false))
+                .messages()
+                .stream()
+                .map(message -> new Message(
+                        message.header().offset().longValueExact(), Optional.of(ByteBuffer.wrap(message.payload()))))
+                .toList();
+    }
+
+    private <T> T await(Future<T> answer) {
+        return new Patience(address, checkCancelled).await(answer, this::explain);
+    }
+
+    private GrowlerException explain(Throwable failure) {
+        if (failure instanceof IggyResourceNotFoundException) {
+            return unknown(failure);
+        } else if (failure instanceof IggyAuthenticationException) {
+            return address.failure(SqlState.NOT_AUTHENTICATED, "the server refuses the user or the password", failure);
+        } else if (failure instanceof IggyAuthorizationException) {
+            return address.failure(
+                    SqlState.NOT_PERMITTED, "the user needs the permissions read_topic and poll_messages", failure);
+        }
+        return address.failure(
+                failure instanceof IggyServerException ? SqlState.IO_ERROR : SqlState.CANNOT_CONNECT,
+                requireNonNullElse(failure.getMessage(), "the connection was closed"),
+                failure);
+    }
+
+    private GrowlerException unknown(@Nullable Throwable cause) {
+        return address.failure(SqlState.UNKNOWN_OBJECT, "there is no such stream or topic", cause);
+    }
+
+    private GrowlerException missing(long offset, Partition partition) {
+        return address.failure(
+                SqlState.NOT_READY,
+                "offset %d of partition %d was deleted while it was being read. Run the load again to learn what is gone"
+                        .formatted(offset, partition.number()),
+                null);
+    }
+}

@@ -1,0 +1,2 @@
+/** Reads topics through Iggy's own client. */
+package dev.growler.addons.iggy;

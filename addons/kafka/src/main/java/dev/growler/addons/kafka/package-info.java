@@ -1,0 +1,2 @@
+/** Reads topics through Kafka's own client. */
+package dev.growler.addons.kafka;

@@ -1,0 +1,71 @@
+package dev.growler.tests.topics;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.growler.tests.Program;
+import dev.growler.tests.Warehouse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
+
+class IggyTest extends TopicContract<IggyServer> {
+    @Override
+    IggyServer start() throws IOException {
+        return new IggyServer();
+    }
+
+    @Test
+    void thePasswordIsNeitherStoredNorShown() throws Exception {
+        send(0, numbered(0, 1));
+        load("t FROM $");
+        for (Path file :
+                warehouse.contents().stream().filter(Files::isRegularFile).toList()) {
+            try (InputStream stored = Files.newInputStream(file);
+                    InputStream bytes = file.toString().endsWith(".gz") ? new GZIPInputStream(stored) : stored) {
+                assertThat(new String(bytes.readAllBytes(), UTF_8)).doesNotContain(IggyServer.PASSWORD);
+            }
+        }
+        assertThatThrownBy(() ->
+                        load("t FROM '%s'".formatted(broker.url(topic).replace(IggyServer.PASSWORD, "wrong-one"))))
+                .hasMessageContaining("refuses the user or the password")
+                .hasMessageNotContaining("wrong-one");
+    }
+
+    @Test
+    void aBrokerThatIsNotThereFailsEvenAFollower() {
+        assertThatThrownBy(() -> load("t FROM 'iggy://ann:word@%s:%d/shop/t' WITH (follow = true)"
+                        .formatted(Program.HOST, Program.freePort())))
+                .hasMessageContaining("Connection refused");
+    }
+
+    @Test
+    void refusesWhatItCannotDoExactly() throws Exception {
+        send(0, numbered(0, 1));
+        warehouse.run("CREATE TABLE d (id INT DEFAULT 1) WITH ('format-version' = '3')");
+        Map.of(
+                        "COPY INTO t FROM $ WITH (mode = 'replace')", "each batch would replace the last",
+                        "COPY INTO t FROM $ WITH (mode = 'delete-insert', merge_key = 'id')", "loaded in batches",
+                        "COPY INTO t FROM $ WITH (follow = true, batch_interval = 'soon')", "takes a length of time",
+                        "COPY INTO t FROM $ WITH ('kafka.client.id' = 'x')", "only to kafka:// topics",
+                        "COPY INTO t FROM (SELECT 1) WITH (follow = true)", "only to topics",
+                        "COPY INTO t FROM [$, 'a.csv']", "both files and topics",
+                        "COPY INTO t FROM 'iggy://127.0.0.1/topic'", "iggy://host:8090/stream/topic",
+                        "COPY INTO d FROM $", "has a default",
+                        "EXPLAIN COPY INTO t FROM $", "no one plan")
+                .forEach((statement, reason) -> assertThatThrownBy(() -> warehouse.run(sql(statement)))
+                        .as(statement)
+                        .hasMessageContaining(reason));
+        assertThatThrownBy(() -> warehouse.run(sql("BEGIN; COPY INTO t FROM $ WITH (follow = true)")))
+                .hasMessageContaining("inside a transaction");
+        try (var confined = new Warehouse(folder.resolve("warehouse"), Map.of("external_access", "false"))) {
+            assertThatThrownBy(() -> confined.run(sql("COPY INTO t FROM $")))
+                    .hasMessageContaining("external_access=false");
+        }
+    }
+}
