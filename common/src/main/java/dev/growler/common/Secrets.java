@@ -18,6 +18,8 @@ public final class Secrets {
             WORD + "[\\w.-]{0,80}(?:['\"]?\\s*(?:=>|:=|=|:|\\bTO\\b)\\s*|\\s+)E?'((?:[^']++|'')*+)",
             Pattern.CASE_INSENSITIVE);
 
+    private static final Pattern JAAS_PASSWORD = Pattern.compile("password=\"([^\"]*+)", Pattern.CASE_INSENSITIVE);
+
     private Secrets() {}
 
     /** Whether a property of this name holds a credential. */
@@ -27,7 +29,7 @@ public final class Secrets {
 
     /** Stars out what looks like a credential in SQL. Every character keeps its place. */
     public static String mask(String sql) {
-        return mask(maskUrls(sql), SQL_OPTION);
+        return mask(mask(maskUrls(sql), SQL_OPTION), JAAS_PASSWORD);
     }
 
     /** Likewise, but only inside URLs. */

@@ -177,4 +177,13 @@ class CiOptionsTest {
     private Run run(String... arguments) {
         return Run.in(folder).run(arguments);
     }
+
+    @Test
+    void junitHoldsNoPassword() throws Exception {
+        Path file = folder.resolve("checks.xml");
+
+        run("--junit", file.toString(), "-c", "COPY INTO t FROM 'iggy://ann:s3cret@127.0.0.1:1/no-stream'");
+
+        assertThat(Files.readString(file)).contains("iggy://ann:").doesNotContain("s3cret");
+    }
 }

@@ -2,6 +2,7 @@ package dev.growler.shell.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.common.Secrets;
 import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Token;
 import dev.growler.shell.io.DisplayText;
@@ -100,7 +101,7 @@ public final class TestReport {
                 && tokens.get(tokens.size() - 2).is("AS")) {
             return last.value();
         }
-        String text = outcome.statement().sql().strip().replaceAll("\\s+", " ");
+        String text = Secrets.mask(outcome.statement().sql()).strip().replaceAll("\\s+", " ");
         return text.codePointCount(0, text.length()) > LONGEST_NAME
                 ? text.substring(0, text.offsetByCodePoints(0, LONGEST_NAME)) + "..."
                 : text;
