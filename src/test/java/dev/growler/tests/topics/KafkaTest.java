@@ -59,6 +59,11 @@ class KafkaTest extends TopicContract<KafkaBroker> {
         assertThatThrownBy(() -> load(guarded.formatted(broker.guardedUrl(topic), "wrong-one")))
                 .hasMessageContaining("Invalid username or password")
                 .hasMessageNotContaining("wrong-one");
+        assertThatThrownBy(() -> load(guarded.formatted(broker.guardedUrl(topic), "a\" stray-word \"")))
+                .hasMessageContaining("not valid JAAS")
+                .hasMessageNotContaining("stray-word");
+        assertThatThrownBy(() -> load(guarded.formatted(broker.guardedUrl(topic), "${env:GROWLER_UNSET}")))
+                .hasMessageContaining("no variable GROWLER_UNSET");
         assertThat(load(guarded.formatted(broker.guardedUrl(topic), KafkaBroker.PASSWORD)))
                 .containsExactly("main.t 1 0 0 0");
         assertThat(load("t FROM $")).as("the same topic at another address").containsExactly("main.t 0 0 0 0");

@@ -5,6 +5,7 @@ import dev.growler.common.SqlState;
 import dev.growler.common.topic.TopicAddress;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.config.provider.EnvVarConfigProvider;
 
@@ -26,6 +27,9 @@ final class KafkaSettings {
             "config.providers", "env",
             "config.providers.env.class", EnvVarConfigProvider.class.getName());
 
+    /** Kafka would leave one that is not set as it is written. */
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{env:(\\w+)}");
+
     private KafkaSettings() {}
 
     static Map<String, Object> of(TopicAddress address) {
@@ -44,6 +48,17 @@ final class KafkaSettings {
                         "Kafka's consumer has no setting " + key + Names.suggestion(key, ConsumerConfig.configNames()),
                         null);
             }
+        }
+        for (String value : address.settings().values()) {
+            VARIABLE.matcher(value)
+                    .results()
+                    .map(match -> match.group(1))
+                    .filter(name -> System.getenv(name) == null)
+                    .findFirst()
+                    .ifPresent(name -> {
+                        throw address.failure(
+                                SqlState.INVALID_ARGUMENT, "the environment has no variable " + name, null);
+                    });
         }
         var settings = new HashMap<String, Object>(DEFAULTS);
         settings.putAll(address.settings());

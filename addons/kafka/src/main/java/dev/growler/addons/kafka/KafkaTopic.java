@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
@@ -139,7 +140,12 @@ public final class KafkaTopic implements Topic {
             root = root.getCause();
         }
         String reason = String.valueOf(root.getMessage()).replaceFirst("\\.$", "");
-        if (failure instanceof UnknownTopicOrPartitionException) {
+        if (Stream.of(root.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"))) {
+            // Its own message quotes a part, which may be the password.
+            return address.failure(
+                    SqlState.INVALID_ARGUMENT, "the option 'kafka.sasl.jaas.config' is not valid JAAS", null);
+        } else if (failure instanceof UnknownTopicOrPartitionException) {
             return address.failure(SqlState.UNKNOWN_OBJECT, "there is no such topic", failure);
         } else if (failure instanceof AuthenticationException) {
             return address.failure(
