@@ -84,8 +84,13 @@ final class Follower {
         }
         for (TableIdentifier table : List.copyOf(batches.keySet())) {
             if (batches.getOrDefault(table, 0) >= BATCHES_A_COMPACTION) {
-                compact.accept(table);
                 batches.remove(table);
+                try {
+                    compact.accept(table);
+                } catch (GrowlerException e) {
+                    session.duck().checkCancelled();
+                    session.tell("Table %s was not compacted this time: %s".formatted(table, e.getMessage()));
+                }
             }
         }
         long end = System.nanoTime();

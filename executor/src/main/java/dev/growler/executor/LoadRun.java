@@ -1,6 +1,7 @@
 package dev.growler.executor;
 
 import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
 import dev.growler.common.Words;
 import dev.growler.parser.ast.CopyInto;
 import dev.growler.parser.ast.Name;
@@ -54,17 +55,26 @@ final class LoadRun {
             }
             return last.conclude(List.copyOf(notices), report.query());
         } catch (GrowlerException e) {
-            if (committed == 0) {
-                throw e;
-            }
-            var failure = new GrowlerException(
-                    e.state(),
-                    "%s. Earlier batches, with %s, are committed, and a repeat goes on after them"
-                            .formatted(e.getMessage().replaceFirst("\\.$", ""), Words.count(committed, "message")),
-                    e);
-            e.offset().ifPresent(failure::at);
-            throw failure;
+            throw located(e);
         }
+    }
+
+    private GrowlerException located(GrowlerException failure) {
+        List<String> batch = topics.takePending();
+        String more = (batch.isEmpty() || failure.state() == SqlState.CANCELLED
+                        ? ""
+                        : ". The batch was " + String.join(", ", batch))
+                + (committed == 0
+                        ? ""
+                        : ". Earlier batches, with %s, are committed, and a repeat goes on after them"
+                                .formatted(Words.count(committed, "message")));
+        if (more.isEmpty()) {
+            return failure;
+        }
+        var located =
+                new GrowlerException(failure.state(), failure.getMessage().replaceFirst("\\.$", "") + more, failure);
+        failure.offset().ifPresent(located::at);
+        return located;
     }
 
     private Attempt step() {
@@ -79,6 +89,7 @@ final class LoadRun {
             } while (!commitsEach && topics.isBehind());
             return done;
         });
+        topics.takePending();
         committed += commitsEach ? topics.messages() : 0;
         for (Batch batch : batches) {
             batch.attempt().loads().addTo(report);

@@ -72,6 +72,7 @@ final class Topics implements TopicReader, AutoCloseable {
     private final Map<String, Slice> last = new HashMap<>();
     private @Nullable Request request;
     private long messages;
+    private List<String> pending = List.of();
 
     Topics(SessionState session, boolean commitsEachBatch) {
         this.session = session;
@@ -105,6 +106,12 @@ final class Topics implements TopicReader, AutoCloseable {
                 .forEach(slice -> last.put(
                         slice.partition().key(), new Slice(slice.name(), slice.partition(), List.of(), slice.next())));
         messages = wanted.rows() - room.rows;
+        pending = slices.values().stream()
+                .filter(slice -> !slice.messages().isEmpty())
+                .map(slice -> "%s from offset %d to %d"
+                        .formatted(slice.name(), slice.messages().get(0).offset(), slice.next() - 1))
+                .sorted()
+                .toList();
         return sources.stream()
                 .map(source -> requireNonNull(slices.get(source)))
                 .toList();
@@ -113,6 +120,13 @@ final class Topics implements TopicReader, AutoCloseable {
     /** What the statement has asked for, if it is to go on until it is stopped. */
     Optional<Request> followed() {
         return Optional.ofNullable(request).filter(Request::follow);
+    }
+
+    /** Where the messages lie that were fetched since this was last asked. */
+    List<String> takePending() {
+        List<String> taken = pending;
+        pending = List.of();
+        return taken;
     }
 
     /** Those of the last batch. */

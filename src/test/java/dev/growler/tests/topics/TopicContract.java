@@ -118,7 +118,9 @@ abstract class TopicContract<B extends Broker> {
                 "{'d': {'id': 2, 'gone': true}}",
                 "oops",
                 "{'d': {'a': 'z'}}",
-                "{'d': {'id': 3}}");
+                "{'d': {'id': 3}}",
+                "{'e': 1}",
+                "{'d': null}");
         for (String mode : List.of("upsert", "delete-insert")) {
             for (int rows : List.of(1, 2, 100)) {
                 warehouse.run(
@@ -130,7 +132,7 @@ abstract class TopicContract<B extends Broker> {
                         .as("%s by %d", mode, rows)
                         .containsExactly("1 null 2 null", "3 null null null");
                 assertThat(warehouse.rows("SELECT line FROM t_rejects ORDER BY 1"))
-                        .containsExactly("4", "5");
+                        .containsExactly("4", "5", "7", "8");
             }
         }
     }
@@ -172,6 +174,48 @@ abstract class TopicContract<B extends Broker> {
                         warehouse.value(
                                 "SELECT (SELECT list(id ORDER BY id) FROM a), (SELECT list(id ORDER BY id) FROM b), count(*) FROM strays"))
                 .isEqualTo("[1, 6] [2, 3] 2");
+    }
+
+    @Test
+    void aRoutedLoadGoesBackWithItsTables() throws Exception {
+        String routed = "TABLES BY kind FROM $ WITH (batch_rows = 2)";
+        String both = "SELECT (SELECT list(id ORDER BY id) FROM a), count(*) FROM b";
+        for (String kind : List.of("a", "b", "b", "b", "a", "b")) {
+            send(0, "{'kind': '%s', 'id': 1}".formatted(kind));
+        }
+        load(routed);
+        warehouse.run("CALL rollback_to_snapshot('a', %s)"
+                .formatted(warehouse.value("SELECT snapshot_id FROM main.a.snapshots WHERE parent_id IS NULL")));
+        send(0, "{'kind': 'a', 'id': 2}");
+        load(routed);
+        assertThat(warehouse.value(both)).isEqualTo("[1, 1, 2] 4");
+        warehouse.run("TRUNCATE a; DROP TABLE b");
+        load(routed);
+        assertThat(warehouse.value(both)).isEqualTo("[1, 1, 2] 4");
+        assertThat(load(routed)).isEmpty();
+        send(0, "{'kind': '_growler_positions', 'id': 3}");
+        assertThatThrownBy(() -> load(routed)).hasMessageContainingAll("offset 7", "Growler's own");
+    }
+
+    @Test
+    void routedLoadsWithOtherVariablesAreApart() throws Exception {
+        send(0, "{'kind': 'a', 'id': 1}", "{'kind': 'b', 'id': 2}");
+        for (String kind : List.of("a", "b")) {
+            warehouse.run("SET VARIABLE wanted = '%s'".formatted(kind));
+            assertThat(load("TABLES BY kind FROM $ WITH (source_filter = (kind = $wanted))"))
+                    .containsExactly("main.%s 1 0 0 0".formatted(kind));
+        }
+    }
+
+    @Test
+    void messagesAreRankedAcrossBatches() throws Exception {
+        send(0, "{'lsn': 9, 'd': {'id': 1, 'v': 'new'}}", "{'lsn': 3, 'd': {'id': 1, 'v': 'old'}}");
+        String ranked =
+                "t FROM $ WITH (batch_rows = 1, unwrap = 'd', mode = 'upsert', primary_key = 'id', dedup_sort = 'lsn DESC'%s)";
+        assertThatThrownBy(() -> load(ranked.formatted("")))
+                .hasMessageContainingAll("has to store it", "/0 from offset 0 to 0");
+        load(ranked.formatted(", add_columns = (lsn AS lsn)"));
+        assertThat(warehouse.value("SELECT v FROM t")).isEqualTo("new");
     }
 
     @Test
@@ -278,7 +322,7 @@ abstract class TopicContract<B extends Broker> {
     }
 
     String sql(String text) {
-        return text.replace("$", "'" + broker.url(topic) + "'");
+        return text.replaceAll("\\$(?![\\w{])", "'" + broker.url(topic) + "'");
     }
 
     /** How many rows, and how many different ones. */

@@ -42,7 +42,7 @@ public final class LoadPlanner {
                 copy.source() instanceof CopyInto.Files files ? context.constantList(files.paths()) : List.of();
         this.options = LoadOptions.of(copy, paths, context);
         this.staging = new Staging(context.probe());
-        this.shaper = new Shaper(options.shaping(), context);
+        this.shaper = new Shaper(options.shaping(), options.topics().isPresent(), context);
         this.rejects = new Rejects(options, context);
         boolean isShared = !(copy.destination() instanceof CopyInto.Tables tables)
                 || tables.names().size() > 1;
@@ -73,15 +73,14 @@ public final class LoadPlanner {
     }
 
     private void route(Identifier column) {
-        origin.startRouted(column, name -> loader(name, options.forRejects()), rejects)
-                .ifPresent(this::add);
+        var progress = origin.startRouted(column, name -> loader(name, options.forRejects()), rejects);
         // Rows without a table are recorded as loaded by the table of rejects.
         Optional<TableLoader> keeper =
                 options.rejecting().map(rejecting -> loader(rejects.keeperOf(Optional.empty()), options.forRejects()));
         FileReader.Wanted asText = path -> Optional.<Type>of(Types.StringType.get())
                 .filter(type -> Names.fold(path).equals(List.of(Names.fold(column.text()))));
         SourceRows all = read(origin.all(), List.of(), asText, false, Optional.empty());
-        var routes = new Routes(column, all, name -> loader(name, options), context);
+        var routes = new Routes(column, all, this::routed, context);
 
         Selection unseen = origin.select(keeper.flatMap(TableLoader::existing));
         long strays = 0;
@@ -97,6 +96,8 @@ public final class LoadPlanner {
             load(route.table(), routes.othersThan(route, all), rows -> routes.rowsOf(route, rows, staging));
         }
         rejects.checkLimits();
+        progress.apply(routes.all().stream().map(route -> route.table().id()).toList())
+                .ifPresent(load -> add(load.with(origin.summary())));
         if (routes.all().isEmpty() && options.mode() == LoadOptions.Mode.REPLACE && !options.allowEmpty()) {
             throw new GrowlerException(
                     SqlState.INVALID_DATA,
@@ -181,6 +182,13 @@ public final class LoadPlanner {
         boolean ranks = options.merging().order().stream()
                 .anyMatch(rank -> column.equals(List.of(Names.fold(rank.column().text()))));
         return ranks ? FileReader.Use.ORDER : FileReader.Use.DATA;
+    }
+
+    private TableLoader routed(Name name) {
+        if (Names.match(name.last(), RoutedProgress.KEEPER.last())) {
+            throw new GrowlerException(SqlState.INVALID_NAME, "that table is Growler's own");
+        }
+        return loader(name, options);
     }
 
     private TableLoader loader(Name name, LoadOptions itsOptions) {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** Where a load's rows come from. It is asked for them once for each table. */
@@ -27,9 +28,10 @@ sealed interface Origin permits Origin.OfFiles, Origin.OfQuery, TopicOrigin {
     /** Comes first, with the tables that are to get every row. */
     default void start(List<TableLoader> tables) {}
 
-    /** Comes first where the rows name their tables, and gives the load that records its progress, if it needs one. */
-    default Optional<TableLoad> startRouted(Identifier column, Function<Name, TableLoader> loaders, Rejects rejects) {
-        return Optional.empty();
+    /** Comes first where the rows name their tables, and gives what records its progress once those are known, if anything has to. */
+    default Function<List<TableIdentifier>, Optional<TableLoad>> startRouted(
+            Identifier column, Function<Name, TableLoader> loaders, Rejects rejects) {
+        return fed -> Optional.empty();
     }
 
     /** What a table has not had. */

@@ -71,6 +71,16 @@ record Selection(List<String> files, List<String> again, int skipped, LoadNote n
                 .orElse(LoadRecord.EMPTY);
     }
 
+    /** The messages between the record's positions and these. */
+    static Selection upTo(Map<String, String> positions, LoadRecord seen, boolean isRepeat) {
+        return new Selection(
+                List.of(),
+                List.of(),
+                0,
+                new LoadNote(seen, new LoadRecord(Map.of(), Set.of(), positions), false),
+                isRepeat);
+    }
+
     static Selection untracked() {
         return new Selection(List.of(), List.of(), 0, LoadNote.NONE, false);
     }

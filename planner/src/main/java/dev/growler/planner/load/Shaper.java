@@ -47,9 +47,12 @@ final class Shaper {
     }
 
     private final LoadOptions.Shaping shaping;
+    private final boolean isBatch;
     private final PlanContext context;
 
-    Shaper(LoadOptions.Shaping shaping, PlanContext context) {
+    /** A batch of messages may be so small that its lack of a field says nothing about the option that names it. */
+    Shaper(LoadOptions.Shaping shaping, boolean isBatch, PlanContext context) {
+        this.isBatch = isBatch;
         this.shaping = shaping;
         this.context = context;
     }
@@ -118,6 +121,11 @@ final class Shaper {
             return envelopes;
         }
         List<String> steps = shaping.envelope();
+        if (isBatch && !holdsObject(envelopes.columns().stream().map(Made::kept), steps)) {
+            Sql text = Sql.of("CAST(to_json(?) AS VARCHAR)", envelopes.struct());
+            Sql problem = Input.problem(Sql.string(null), text, Sql.string("it has no object " + field.text()));
+            return select(envelopes, List.of(), Sql.of("coalesce(?, ?)", Input.PROBLEM, problem));
+        }
         Made row = Made.kept(envelopes.column(new Identifier(steps.get(0), field.offset())));
         for (String step : steps.subList(1, steps.size())) {
             row = Names.find(step, fieldsOf(row, field), made -> made.column().name())
@@ -137,6 +145,13 @@ final class Shaper {
                 envelopes,
                 columns,
                 Sql.of("coalesce(?, CASE WHEN ? IS NULL THEN ? END)", Input.PROBLEM, row.value(), empty));
+    }
+
+    private static boolean holdsObject(Stream<Made> fields, List<String> path) {
+        return path.isEmpty()
+                || fields.anyMatch(made -> Names.match(made.column().name(), path.get(0))
+                        && made.column().type() instanceof TypeName.StructOf
+                        && holdsObject(made.fields(UnaryOperator.identity()), path.subList(1, path.size())));
     }
 
     private static List<Made> fieldsOf(Made object, Identifier option) {

@@ -85,6 +85,9 @@ final class TableLoader {
         List<Types.NestedField> key = columns(keyNames, fit.rows(), metadata.schema());
         var checked = new CheckedRows(fit.rows(), metadata.schema(), key, options);
 
+        if (options.merging().isLog() && !fit.rows().columns().isEmpty()) {
+            checkRanksStored(metadata.schema(), checked);
+        }
         // A quick reading cannot tell where a bad row is, so it fails, and a careful one follows.
         boolean rejecting = options.rejecting().isPresent() && !fit.rows().provisional();
         UnaryOperator<Sql> guarded = query -> rejecting ? query : CheckedRows.failOnProblem(query, options, ADVICE);
@@ -127,6 +130,22 @@ final class TableLoader {
                 options.summary(),
                 options.mode() == LoadOptions.Mode.REPLACE && !options.allowEmpty(),
                 Optional.of(new TableLoad.Tally(selection.files().size(), selection.skipped(), rejected, discarded)));
+    }
+
+    /** Otherwise a message could be ranked only among those of its batch. */
+    private void checkRanksStored(Schema schema, CheckedRows checked) {
+        for (LoadOptions.Rank rank : options.merging().order()) {
+            String column = rank.column().text();
+            if (Columns.find(schema.asStruct(), column)
+                    .flatMap(checked::sourceOf)
+                    .isEmpty()) {
+                throw new GrowlerException(
+                                SqlState.INVALID_ARGUMENT,
+                                "To rank a topic's messages by %s, table %s has to store it. Give the table that column and, if it is the envelope's, add_columns = (%1$s AS %1$s)"
+                                        .formatted(column, id))
+                        .at(rank.column().offset());
+            }
+        }
     }
 
     /** Whether a message got one would depend on the others in its batch. */

@@ -1,10 +1,19 @@
 package dev.growler.planner.load;
 
+import dev.growler.catalog.loads.LoadRecord;
 import dev.growler.common.topic.Topic;
 import java.util.Optional;
 
 /** A table has had a partition's messages before this offset. The identity tells the partition from a later one of its name. */
 record TopicPosition(String identity, long offset) {
+    static Optional<TopicPosition> in(LoadRecord record, String key) {
+        return Optional.ofNullable(record.positions().get(key)).map(TopicPosition::parse);
+    }
+
+    static TopicPosition after(TopicReader.Slice slice) {
+        return new TopicPosition(slice.partition().identity(), slice.next());
+    }
+
     static TopicPosition parse(String text) {
         int space = text.lastIndexOf(' ');
         return new TopicPosition(text.substring(0, space), Long.parseLong(text.substring(space + 1)));
@@ -12,6 +21,10 @@ record TopicPosition(String identity, long offset) {
 
     String text() {
         return identity + " " + offset;
+    }
+
+    boolean covers(TopicPosition other) {
+        return identity.equals(other.identity) && offset >= other.offset;
     }
 
     /** Why its offset means nothing in the partition as it is now. */

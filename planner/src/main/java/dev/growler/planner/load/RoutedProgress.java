@@ -1,0 +1,113 @@
+package dev.growler.planner.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.growler.catalog.loads.LoadRecord;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.common.topic.Topic;
+import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.Name;
+import dev.growler.planner.context.Scope;
+import dev.growler.planner.plan.TableLoad;
+import dev.growler.planner.statement.Arguments;
+import dev.growler.planner.statement.PlanContext;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.util.PropertyUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a routed load has read its topics. It cannot know its tables before it reads, so a table without rows keeps
+ * that, and also how far each table has been fed. If one has been rolled back since, the load goes back with it.
+ */
+final class RoutedProgress {
+    static final Name KEEPER = new Name(List.of("_growler_positions"), 0);
+
+    /** Between a partition's key and a table's name. */
+    private static final String TO = " -> ";
+
+    /** As a position: the table has had nothing. */
+    private static final String NOTHING = "";
+
+    private final TableLoader keeper;
+    private final PlanContext context;
+    private final LoadRecord seen;
+    private final String prefix;
+    private final Map<String, LoadRecord> records = new HashMap<>();
+    private final Map<String, String> changes = new HashMap<>();
+
+    RoutedProgress(TableLoader keeper, Identifier column, LoadOptions.Shaping shaping, PlanContext context) {
+        this.keeper = keeper;
+        this.context = context;
+        this.seen = Selection.recordOf(keeper.existing());
+        this.prefix = UUID.nameUUIDFromBytes(routing(column, shaping, context).getBytes(UTF_8)) + " ";
+    }
+
+    /** Loads that may route otherwise keep their progress apart. One that is changed starts over, which doubles nothing. */
+    private static String routing(Identifier column, LoadOptions.Shaping shaping, PlanContext context) {
+        String sql = shaping.added()
+                        .filter(added -> shaping.filter().isPresent()
+                                || Names.fold(added.names()).contains(Names.fold(column.text())))
+                        .map(added -> added.sql().text())
+                        .orElse("")
+                + shaping.filter().map(Sql::text).orElse("");
+        List<List<@Nullable String>> variables = context.probe()
+                .evaluate(Sql.of(
+                        "SELECT name, value FROM duckdb_variables() WHERE contains(lower(?), chr(39) || lower(name) || chr(39)) ORDER BY name",
+                        Sql.string(sql)));
+        return List.of(
+                        Names.fold(column.text()),
+                        shaping.envelope(),
+                        shaping.flatten().orElse(""),
+                        sql,
+                        variables)
+                .toString();
+    }
+
+    /** The load's own position, and those of the tables that have less than they were fed. Empty ones are at the start. */
+    List<Optional<TopicPosition>> starts(Topic.Partition partition) {
+        String own = prefix + partition.key();
+        var starts = new ArrayList<>(List.of(TopicPosition.in(seen, own)));
+        PropertyUtil.propertiesWithPrefix(seen.positions(), own + TO).forEach((table, fed) -> {
+            Optional<TopicPosition> has =
+                    TopicPosition.in(records.computeIfAbsent(table, this::recordOf), partition.key());
+            if (!fed.equals(NOTHING)
+                    && has.filter(position -> position.covers(TopicPosition.parse(fed)))
+                            .isEmpty()) {
+                starts.add(has);
+                changes.put(own + TO + table, has.map(TopicPosition::text).orElse(NOTHING));
+            }
+        });
+        return starts;
+    }
+
+    /** Empty if the batch changes nothing. */
+    Optional<TableLoad> after(List<TopicReader.Slice> batch, List<TableIdentifier> fed, Rejects rejects) {
+        for (TopicReader.Slice slice : batch) {
+            String own = prefix + slice.partition().key();
+            String position = TopicPosition.after(slice).text();
+            changes.put(own, position);
+            fed.forEach(
+                    table -> changes.put(own + TO + Sql.name(Scope.path(table)).text(), position));
+        }
+        changes.entrySet().removeAll(seen.positions().entrySet());
+        if (changes.isEmpty()) {
+            return Optional.empty();
+        }
+        SourceRows none = SourceRows.of(Sql.of("SELECT '' AS unused WHERE false"), context);
+        return Optional.of(
+                keeper.plan(Selection.upTo(changes, seen, false), (wanted, widen) -> none, List.of(), rejects)
+                        .withTally(Optional.empty()));
+    }
+
+    private LoadRecord recordOf(String table) {
+        return Selection.recordOf(
+                context.scope().findTable(Arguments.tableName(table, 0).parts()).map(context.scope()::load));
+    }
+}
