@@ -18,6 +18,7 @@ public final class Child {
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
                 "-Djava.io.tmpdir=" + Files.createDirectories(scratch),
+                "-Dgrowler.addons=" + System.getProperty("growler.addons"),
                 "-cp",
                 System.getProperty("java.class.path"),
                 main.getName()));
