@@ -20,6 +20,7 @@ import org.apache.iggy.client.async.tcp.AsyncIggyTcpClientBuilder;
 import org.apache.iggy.consumergroup.Consumer;
 import org.apache.iggy.exception.IggyAuthenticationException;
 import org.apache.iggy.exception.IggyAuthorizationException;
+import org.apache.iggy.exception.IggyNotConnectedException;
 import org.apache.iggy.exception.IggyResourceNotFoundException;
 import org.apache.iggy.exception.IggyServerException;
 import org.apache.iggy.identifier.StreamId;
@@ -35,7 +36,7 @@ public final class IggyTopic implements Topic {
             var topic = new IggyTopic(address, checkCancelled);
             try {
                 topic.await(topic.client.connect());
-                topic.await(topic.client.login());
+                topic.logIn();
                 return topic;
             } catch (RuntimeException e) {
                 topic.close();
@@ -92,6 +93,18 @@ public final class IggyTopic implements Topic {
                         SqlState.NOT_AUTHENTICATED,
                         "it needs a %s. Set %s, or write user:password@ before the host".formatted(setting, variable),
                         null));
+    }
+
+    /** The client takes note of a login only after it has told of it, and refuses requests until then. */
+    private void logIn() {
+        await(client.login());
+        var patience = new Patience(address, checkCancelled);
+        while (await(client.topics()
+                .getTopic(stream, topic)
+                .handle((found, failure) ->
+                        failure != null && failure.getCause() instanceof IggyNotConnectedException))) {
+            patience.check();
+        }
     }
 
     @Override
