@@ -1,5 +1,7 @@
 package dev.growler.tests.catalogs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.growler.catalog.remote.CatalogFileIO;
 import dev.growler.tests.Program;
@@ -28,15 +30,23 @@ import org.apache.iceberg.rest.HTTPRequest;
 import org.apache.iceberg.rest.RESTCatalogAdapter;
 import org.apache.iceberg.rest.RESTCatalogServlet;
 import org.apache.iceberg.rest.RESTResponse;
+import org.apache.iceberg.rest.requests.RemoteSignRequest;
+import org.apache.iceberg.rest.requests.RemoteSignRequestParser;
 import org.apache.iceberg.rest.responses.ErrorResponse;
+import org.apache.iceberg.rest.responses.ImmutableRemoteSignResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
+import org.apache.iceberg.rest.responses.RemoteSignResponseParser;
 import org.apache.iceberg.util.JsonUtil;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
 import org.eclipse.jetty.server.Server;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.SdkHttpRequest;
+import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 
-/** Iceberg's reference REST catalog, which here also checks OAuth2 tokens, vends credentials, and fails commits on request. */
+/** Iceberg's reference REST catalog, which here also checks OAuth2 tokens, vends credentials, signs requests to S3, and fails commits on request. */
 final class RestServer implements AutoCloseable {
     static final String CREDENTIAL = "client:client-secret";
 
@@ -52,6 +62,7 @@ final class RestServer implements AutoCloseable {
     volatile boolean hidesHistory;
 
     volatile Supplier<Map<String, String>> vended = Map::of;
+    final AtomicInteger requestsSigned = new AtomicInteger();
 
     private final Map<String, Instant> tokens = new ConcurrentHashMap<>();
     final JdbcCatalog catalog = new JdbcCatalog();
@@ -154,6 +165,8 @@ final class RestServer implements AutoCloseable {
                 issue(request, response);
             } else if (expiry.isBefore(Instant.now())) {
                 answer(response, 401, "NotAuthorizedException");
+            } else if (path.endsWith("/sign")) {
+                sign(request, response);
             } else if (request.getMethod().matches("POST|DELETE")
                     && path.matches(".*/(tables/[^/]+|transactions/commit)")
                     && !faults.isEmpty()) {
@@ -176,6 +189,30 @@ final class RestServer implements AutoCloseable {
             response.getWriter()
                     .print("{\"access_token\": \"%s\", \"token_type\": \"bearer\", \"expires_in\": %d}"
                             .formatted(token, tokenSeconds));
+        }
+
+        private void sign(HttpServletRequest request, HttpServletResponse response) throws IOException {
+            RemoteSignRequest wanted = RemoteSignRequestParser.fromJson(
+                    new String(request.getInputStream().readAllBytes(), UTF_8));
+            SdkHttpRequest signed = AwsV4HttpSigner.create()
+                    .sign(signing -> signing.identity(AwsBasicCredentials.create(Servers.KEY, Servers.SECRET))
+                            .request(SdkHttpRequest.builder()
+                                    .uri(wanted.uri())
+                                    .method(SdkHttpMethod.fromValue(wanted.method()))
+                                    .headers(wanted.headers())
+                                    .build())
+                            .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "s3")
+                            .putProperty(AwsV4HttpSigner.REGION_NAME, wanted.region())
+                            .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, false)
+                            .putProperty(AwsV4HttpSigner.NORMALIZE_PATH, false)
+                            .putProperty(AwsV4HttpSigner.PAYLOAD_SIGNING_ENABLED, false))
+                    .request();
+            requestsSigned.incrementAndGet();
+            response.getWriter()
+                    .print(RemoteSignResponseParser.toJson(ImmutableRemoteSignResponse.builder()
+                            .uri(wanted.uri())
+                            .headers(signed.headers())
+                            .build()));
         }
 
         private void applyUnheard(HttpServletRequest request, HttpServletResponse response) {
