@@ -39,6 +39,12 @@
             </execution>
           </executions>
         </plugin>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <configuration>
+            <outputDirectory>${project.basedir}/../target/${addon}</outputDirectory>
+          </configuration>
+        </plugin>
       </plugins>
     </pluginManagement>
   </build>

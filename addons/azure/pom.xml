@@ -10,7 +10,6 @@
   </parent>
 
   <artifactId>growler-azure</artifactId>
-  <packaging>pom</packaging>
   <description>Azure Data Lake Storage</description>
 
   <properties>
@@ -18,6 +17,10 @@
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-azure</artifactId>
@@ -48,6 +51,9 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

@@ -36,9 +36,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <outputDirectory>${project.basedir}/../target/${addon}</outputDirectory>
-        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** No emulator of these stores is at hand. This shows that each add-on loads, signs in and reports a refusal. */
+/** Each store's add-on loads, signs in and reports a refusal. */
 class AddonsTest {
     private final List<String> requests = new CopyOnWriteArrayList<>();
     private HttpServer store;

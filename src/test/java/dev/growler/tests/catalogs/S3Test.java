@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -19,12 +20,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import software.amazon.awssdk.core.sync.RequestBody;
-import software.amazon.awssdk.services.s3.S3Client;
 
 /** Tables and sources on MinIO, under the embedded catalog. */
 @Tag("peers")
-class S3Test {
+class S3Test extends StoreContract {
     private static Program minio;
 
     @TempDir
@@ -40,23 +39,20 @@ class S3Test {
         minio.close();
     }
 
-    private Client connect(String... more) throws SQLException {
-        return Client.of(Servers.with(
-                Servers.with(
-                        Servers.keys(minio),
-                        "target",
-                        folder.resolve("lake").toString(),
-                        "warehouse",
-                        "s3://lake/" + folder.getFileName(),
-                        "cache.path",
-                        folder.resolve("cache").toString()),
-                more));
+    @Override
+    String bucket() {
+        return "s3://lake";
+    }
+
+    @Override
+    Map<String, String> keys() {
+        return Servers.keys(minio);
     }
 
     @Test
     void fetchesOnlyTheColumnsThatItUsesAndOnlyOnce() throws Exception {
         try (var meter = new Meter(minio.port);
-                Client client = connect("s3.endpoint", meter.uri())) {
+                Client client = connect(folder, "s3.endpoint", meter.uri(), "cache.size", "1GB")) {
             client.run("CREATE TABLE t PARTITIONED BY (part) AS SELECT range % 4 AS part, range AS id, "
                     + IntStream.range(0, 14)
                             .mapToObj(i -> "(hash(range + %d) >> 24)::BIGINT AS c%d".formatted(i * 1_000_000, i))
@@ -67,7 +63,7 @@ class S3Test {
             meter.received.set(0);
             String sum = client.value(query);
             assertThat(meter.received.getAndSet(0)).isBetween(bytes, bytes * 13 / 10);
-            try (Client second = connect("s3.endpoint", meter.uri())) {
+            try (Client second = connect(folder, "s3.endpoint", meter.uri(), "cache.size", "1GB")) {
                 assertThat(second.value(query)).isEqualTo(sum);
             }
             assertThat(meter.received.get()).as("metadata alone").isLessThan(30_000);
@@ -79,7 +75,7 @@ class S3Test {
     /** With no cache, each query has only what it has asked for. Streamed, it is not run again if that was too little. */
     @Test
     void everyKindOfQueryFindsItsColumns() throws SQLException {
-        try (Client client = connect("cache.size", "0", "external_access", "false")) {
+        try (Client client = connect(folder, "cache.size", "0", "external_access", "false")) {
             client.run("""
                     CREATE TEMP TABLE model AS SELECT range AS id, range % 3 AS part, md5(range::VARCHAR) AS name, {a: hash(range)::DOUBLE, b: [range]} AS s, 'x' || range % 7 AS tag FROM range(60000);
                     CREATE TABLE t PARTITIONED BY (part) AS FROM model;
@@ -108,37 +104,10 @@ class S3Test {
     }
 
     @Test
-    void loadsObjectsOnce() throws SQLException {
-        put("in/a.csv", "id\n1\n");
-        put("in/day=2/b b.csv", "id\n2\n");
-        put("in/_SUCCESS", "");
-        put("inside.csv", "id\nbad\n");
-        try (Client client = connect()) {
-            client.run("COPY INTO t FROM 's3://lake/in/*.csv' WITH (file_name_column = 'file')");
-            client.run("COPY INTO t FROM 's3://lake/in' WITH (file_name_column = 'file')");
-            assertThat(client.run("COPY INTO t FROM 's3://lake/in/**/*.csv'")).contains("Nothing is new");
-            assertThat(client.rows("FROM t ORDER BY id"))
-                    .containsExactly("1 s3://lake/in/a.csv", "2 s3://lake/in/day=2/b b.csv");
-            assertThatThrownBy(() -> client.run("COPY INTO t FROM 's3://lake/inside.csv'"))
-                    .hasMessageContaining("s3://lake/inside.csv, line 2");
-            assertThatThrownBy(() -> client.run("COPY INTO t FROM 's3://lake/in/*.json'"))
-                    .hasMessageContaining("No file matches");
-            put("in/a.csv", "id\n3\n");
-            assertThatThrownBy(() -> client.run("COPY INTO t FROM 's3://lake/in'"))
-                    .hasMessageContaining("s3://lake/in/a.csv has changed");
-            for (String id : List.of("4", "5", "6")) {
-                put("in/a.csv", "id\n" + id + "\n");
-                client.run("COPY INTO t FROM 's3://lake/in/a.csv' WITH (mode = 'replace')");
-                assertThat(client.value("SELECT id FROM t")).isEqualTo(id);
-            }
-        }
-    }
-
-    @Test
     void fetchesNoObjectThatItHasLoaded() throws Exception {
-        put("large.csv", "id\n" + "1234567\n".repeat(100_000));
+        put("s3://lake/large.csv", "id\n" + "1234567\n".repeat(100_000));
         try (var meter = new Meter(minio.port);
-                Client client = connect("s3.endpoint", meter.uri(), "cache.size", "0")) {
+                Client client = connect(folder, "s3.endpoint", meter.uri(), "cache.size", "0")) {
             client.run("COPY INTO t FROM 's3://lake/large.csv'");
             meter.received.set(0);
             assertThat(client.run("COPY INTO t FROM 's3://lake/large.csv'")).contains("Nothing is new");
@@ -147,19 +116,19 @@ class S3Test {
     }
 
     @Test
-    void aFileThatAnotherTableOnceWroteHereIsNoOrphan() throws SQLException {
-        try (Client client = connect("warehouse", "s3://lake/shared")) {
+    void aFileThatAnotherTableOnceWroteHereIsNoOrphan() throws Exception {
+        try (Client client = connect(folder, "warehouse", "s3://lake/shared")) {
             client.run("""
 CREATE TABLE a AS SELECT 1 AS n;
 CREATE TABLE b WITH ('write.data.path' = 's3://lake/shared/main/a/lent') AS SELECT 2 AS n;
 ALTER TABLE b UNSET TBLPROPERTIES ('write.data.path')
 """);
-            put("shared/main/a/stray", "");
+            put("s3://lake/shared/main/a/stray", "");
             assertThat(client.rows("CALL remove_orphan_files('a', now(), dry_run => true)"))
                     .containsExactly("s3://lake/shared/main/a/stray");
         }
         assertThatThrownBy(() -> {
-                    try (Client lost = connect("warehouse", "s3://missing/x")) {
+                    try (Client lost = connect(folder, "warehouse", "s3://missing/x")) {
                         lost.connection().unwrap(GrowlerConnection.class).check(line -> {});
                     }
                 })
@@ -169,21 +138,27 @@ ALTER TABLE b UNSET TBLPROPERTIES ('write.data.path')
     @Test
     void placesAdoptsAndPurgesTables() throws SQLException {
         String[] layout = {"warehouse", "s3://lake/placed", "table_location_layout", "all/{dataset_name}-{table_name}"};
-        try (Client client = connect(layout)) {
+        try (Client client = connect(folder, layout)) {
             client.run(
                     "CREATE TABLE t WITH ('write.data.path' = 's3://lake/placed/rows') AS SELECT 1 AS n; INSERT INTO t VALUES (2)");
             assertThat(client.value("SELECT sum(n) FROM iceberg_scan('s3://lake/placed/all/main-t')"))
                     .isEqualTo("3");
-            assertThat(keys("placed/rows/")).hasSize(2);
+            assertThat(list("s3://lake/placed/rows/")).hasSize(2);
         }
-        try (Client other = connect(Servers.join(
-                        List.of(layout), "target", folder.resolve("other").toString(), "register_new_tables", "true")
-                .toArray(String[]::new))) {
+        try (Client other = connect(
+                folder,
+                Servers.join(
+                                List.of(layout),
+                                "target",
+                                folder.resolve("other").toString(),
+                                "register_new_tables",
+                                "true")
+                        .toArray(String[]::new))) {
             other.run("COPY INTO t FROM (SELECT 3 AS n); ALTER TABLE t RENAME TO u");
             assertThat(other.value("SELECT sum(n) FROM u")).isEqualTo("6");
             assertThatThrownBy(() -> other.run("FROM t")).hasMessageContaining("does not exist");
             other.run("DROP TABLE u PURGE");
-            assertThat(keys("placed/")).isEmpty();
+            assertThat(list("s3://lake/placed/")).isEmpty();
         }
     }
 
@@ -211,7 +186,7 @@ ALTER TABLE b UNSET TBLPROPERTIES ('write.data.path')
     }
 
     private void assertFails(String advice, String key, String value) throws SQLException {
-        try (Client client = connect(key, value, "s3.retry.num-retries", "1")) {
+        try (Client client = connect(folder, key, value, "s3.retry.num-retries", "1")) {
             assertThatThrownBy(() -> client.run("CREATE TABLE t AS SELECT 1 AS n"))
                     .hasMessageContaining(advice)
                     .hasMessageNotContaining("hunter2");
@@ -219,20 +194,6 @@ ALTER TABLE b UNSET TBLPROPERTIES ('write.data.path')
                             client.connection().unwrap(GrowlerConnection.class).check(line -> {}))
                     .hasMessageContaining(advice);
             assertThat(client.rows("SHOW TABLES")).isEmpty();
-        }
-    }
-
-    private static void put(String key, String text) {
-        try (S3Client s3 = Servers.s3(minio)) {
-            s3.putObject(request -> request.bucket("lake").key(key), RequestBody.fromString(text));
-        }
-    }
-
-    private static List<String> keys(String prefix) {
-        try (S3Client s3 = Servers.s3(minio)) {
-            return s3.listObjectsV2(request -> request.bucket("lake").prefix(prefix)).contents().stream()
-                    .map(file -> file.key())
-                    .toList();
         }
     }
 }

@@ -50,7 +50,7 @@ final class ObjectStores {
                 yield Addons.create("aws", "org.apache.iceberg.aws.s3.S3FileIO", FileIO.class);
             }
             case "abfs", "abfss", "wasb", "wasbs" ->
-                Addons.create("azure", "org.apache.iceberg.azure.adlsv2.ADLSFileIO", FileIO.class);
+                Addons.create("azure", "dev.growler.addons.azure.AzureFileIO", FileIO.class);
             case "gs" -> Addons.create("gcs", "org.apache.iceberg.gcp.gcs.GCSFileIO", FileIO.class);
             default ->
                 Addons.create(

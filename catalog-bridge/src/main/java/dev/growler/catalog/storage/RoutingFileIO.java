@@ -103,9 +103,7 @@ public class RoutingFileIO implements FileIO, Folders, SupportsStorageCredential
         }
         var files = new ArrayList<FolderEntry>();
         for (FileInfo file : store.listPrefix(prefix)) {
-            // Azure answers with paths.
-            String location = LocalPaths.isLocal(file.location()) ? bucket + "/" + file.location() : file.location();
-            files.add(new FolderEntry(location, false, file.createdAtMillis(), file.size()));
+            files.add(new FolderEntry(file.location(), false, file.createdAtMillis(), file.size()));
         }
         return files;
     }
