@@ -32,7 +32,15 @@ record ServerAddress(boolean mysql, String url, Map<String, String> settings) {
                 mysql
                         ? Map.of(
                                 "connectTimeout", "10000", "socketTimeout", "120000", "allowPublicKeyRetrieval", "true")
-                        : Map.of("connectTimeout", "10", "socketTimeout", "120", "ApplicationName", "growler"));
+                        : Map.of(
+                                "connectTimeout",
+                                "10",
+                                "loginTimeout",
+                                "20",
+                                "socketTimeout",
+                                "120",
+                                "ApplicationName",
+                                "growler"));
         settings.putAll(PropertyUtil.filterProperties(properties, Set.of("user", "password")::contains));
         settings.putAll(PropertyUtil.propertiesWithPrefix(properties, "jdbc."));
         Optional.ofNullable(parts.group(1)).ifPresent(user -> settings.put("user", decode(user)));

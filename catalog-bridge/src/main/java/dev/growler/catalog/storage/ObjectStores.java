@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.io.FileIO;
@@ -50,7 +51,8 @@ final class ObjectStores {
                 yield Addons.create("aws", "org.apache.iceberg.aws.s3.S3FileIO", FileIO.class);
             }
             case "abfs", "abfss", "wasb", "wasbs" ->
-                Addons.create("azure", "dev.growler.addons.azure.AzureFileIO", FileIO.class);
+                (FileIO) Addons.create("azure", "dev.growler.addons.azure.AzureStore", Supplier.class)
+                        .get();
             case "gs" -> Addons.create("gcs", "org.apache.iceberg.gcp.gcs.GCSFileIO", FileIO.class);
             default ->
                 Addons.create(

@@ -13,7 +13,7 @@ import org.apache.iceberg.io.FileInfo;
  * Iceberg's FileIO, which here lists and deletes blobs. Its own listing takes only whole folders, and its own delete
  * hides a refusal.
  */
-public final class AzureFileIO extends ADLSFileIO {
+final class AzureFileIO extends ADLSFileIO {
     private static final long serialVersionUID = 1L;
 
     @Override

@@ -1,0 +1,24 @@
+package dev.growler.addons.azure;
+
+import com.azure.core.util.Configuration;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.iceberg.io.FileIO;
+
+/** Makes the FileIO. Iceberg's one HTTP client takes its timeouts when its class loads, so they are set before that. */
+public final class AzureStore implements Supplier<FileIO> {
+    private static final String WAIT_MILLIS = "15000";
+
+    /** The configuration is global only within the add-on's class loader, and nothing else reaches that client. */
+    @Override
+    @SuppressWarnings("deprecation")
+    public FileIO get() {
+        Configuration settings = Configuration.getGlobalConfiguration();
+        Stream.of(
+                        Configuration.PROPERTY_AZURE_REQUEST_RESPONSE_TIMEOUT,
+                        Configuration.PROPERTY_AZURE_REQUEST_READ_TIMEOUT)
+                .filter(key -> !settings.contains(key))
+                .forEach(key -> settings.put(key, WAIT_MILLIS));
+        return new AzureFileIO();
+    }
+}
