@@ -3,6 +3,8 @@ package dev.growler.tests.pruning;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -53,6 +55,40 @@ class BoundsTest extends CountingFiles {
         run("INSERT INTO t VALUES ('1969-12-31 23:30'), ('2026-01-01')");
         assertFilterOpens(2, "x < 'infinity'");
         assertEveryComparisonKeepsItsRows("'infinity'", "'-infinity'", "'290000-01-01'", "'290000-01-01 (BC)'");
+    }
+
+    /** From its second use, a column has bounds for a whole manifest, if each of its files has them. */
+    @Test
+    void manyManifestsLoseNoRowToTheirBounds() throws Exception {
+        run(
+                "CREATE TABLE t (n INT, x INT, s VARCHAR) PARTITIONED BY (n) WITH ('commit.manifest-merge.enabled' = 'false', 'format-version' = '3')");
+        for (int i = 0; i < 42; i++) {
+            run("INSERT INTO t VALUES (0, %d, repeat('é', 20) || %1$d), (1, nullif(-%1$d, -7), chr(200 + %1$d))"
+                    .formatted(i * 7));
+        }
+        run("DELETE FROM t WHERE x = 21; ALTER TABLE t ALTER x TYPE BIGINT; ALTER TABLE t ADD COLUMN y INT DEFAULT 3");
+
+        for (int use = 0; use < 3; use++) {
+            for (String filter : List.of(
+                    "x = 14",
+                    "x = 21",
+                    "x < -280",
+                    "x IS NULL",
+                    "x <> 0",
+                    "x IN (7, -287)",
+                    "y = 3",
+                    "s >= chr(480)",
+                    "s = repeat('é', 20) || 7",
+                    "s NOT LIKE 'é%' OR x = 7")) {
+                assertSameRows(filter);
+            }
+        }
+        // The first INSERT's manifest has no such value, and is no longer opened.
+        Files.delete(Path.of(
+                rows("SELECT path FROM \"t$manifests\" m JOIN \"t$snapshots\" s ON added_snapshot_id = snapshot_id WHERE parent_id IS NULL")
+                        .get(0)
+                        .replace("file:", "")));
+        assertThat(rows("SELECT x FROM t WHERE x = 287")).containsExactly("287");
     }
 
     @Test

@@ -47,7 +47,8 @@ final class FileListing {
         List<ManifestFile> manifests = Manifests.list(table);
         Expression bounded = UuidPredicates.without(filter);
         if (!isSmall(table, manifests)) {
-            return read(table, table.table().newScan().filter(bounded), mayMatch(manifests, table, bounded)).stream()
+            List<ManifestFile> opened = ManifestBounds.mayMatch(mayMatch(manifests, table, bounded), table, bounded);
+            return read(table, new NarrowedTable(table, opened).newScan().filter(bounded), opened).stream()
                     .filter(byPartition(filter))
                     .toList();
         }

@@ -97,7 +97,7 @@ final class Manifests {
         return total != null && total.matches("\\d{1,18}") ? Long.parseLong(total) : 0;
     }
 
-    private static long liveFiles(ManifestFile manifest) {
+    static long liveFiles(ManifestFile manifest) {
         return (long) requireNonNullElse(manifest.addedFilesCount(), 0)
                 + requireNonNullElse(manifest.existingFilesCount(), 0);
     }
