@@ -1,11 +1,8 @@
 package dev.growler.catalog.sql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import java.net.URLDecoder;
+import dev.growler.common.Urls;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -43,24 +40,14 @@ record ServerAddress(boolean mysql, String url, Map<String, String> settings) {
                                 "growler"));
         settings.putAll(PropertyUtil.filterProperties(properties, Set.of("user", "password")::contains));
         settings.putAll(PropertyUtil.propertiesWithPrefix(properties, "jdbc."));
-        Optional.ofNullable(parts.group(1)).ifPresent(user -> settings.put("user", decode(user)));
-        Optional.ofNullable(parts.group(2)).ifPresent(password -> settings.put("password", decode(password)));
-        for (String pair : requireNonNullElse(parts.group(5), "").split("&", -1)) {
-            if (pair.contains("=")) {
-                settings.put(
-                        decode(pair.substring(0, pair.indexOf('='))), decode(pair.substring(pair.indexOf('=') + 1)));
-            }
-        }
+        Optional.ofNullable(parts.group(1)).ifPresent(user -> settings.put("user", Urls.decode(user)));
+        Optional.ofNullable(parts.group(2)).ifPresent(password -> settings.put("password", Urls.decode(password)));
+        settings.putAll(Urls.parameters(parts.group(5)));
         String host = parts.group(3).isEmpty() ? "localhost" : parts.group(3);
         return new ServerAddress(
                 mysql,
                 "jdbc:%s://%s/%s".formatted(mysql ? "mariadb" : scheme, host, parts.group(4)),
                 Map.copyOf(settings));
-    }
-
-    /** A percent sign that starts no escape stands for itself. */
-    private static String decode(String text) {
-        return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
     }
 
     /** Without its settings, which hold the password. */

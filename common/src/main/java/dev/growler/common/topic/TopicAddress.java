@@ -1,13 +1,11 @@
 package dev.growler.common.topic;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Secrets;
 import dev.growler.common.SqlState;
+import dev.growler.common.Urls;
 import java.net.URL;
-import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,9 +65,8 @@ public record TopicAddress(Kind kind, List<String> servers, List<String> path, M
             throw malformed(kind);
         }
         List<String> servers = List.of(parts.group(3).split(",", -1));
-        List<String> path = Stream.of(parts.group(4).split("/", -1))
-                .map(TopicAddress::decoded)
-                .toList();
+        List<String> path =
+                Stream.of(parts.group(4).split("/", -1)).map(Urls::decode).toList();
         if (!servers.stream().allMatch(SERVER.asMatchPredicate())
                 || path.size() != kind.path.split("/", -1).length
                 || path.contains("")) {
@@ -77,8 +74,8 @@ public record TopicAddress(Kind kind, List<String> servers, List<String> path, M
         }
         var settings = new HashMap<>(given);
         if (parts.group(1) != null) {
-            settings.put("user", decoded(parts.group(1)));
-            settings.put("password", decoded(parts.group(2)));
+            settings.put("user", Urls.decode(parts.group(1)));
+            settings.put("password", Urls.decode(parts.group(2)));
         }
         return new TopicAddress(
                 kind,
@@ -107,11 +104,6 @@ public record TopicAddress(Kind kind, List<String> servers, List<String> path, M
     @Override
     public String toString() {
         return kind.scheme() + "://" + String.join(",", servers) + "/" + String.join("/", path);
-    }
-
-    /** A plus is itself, and so is a percent sign that no code follows. */
-    private static String decoded(String text) {
-        return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
     }
 
     private static GrowlerException malformed(Kind kind) {

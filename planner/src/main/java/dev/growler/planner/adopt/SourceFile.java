@@ -1,6 +1,5 @@
 package dev.growler.planner.adopt;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.storage.Disk;
@@ -9,10 +8,10 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.common.Urls;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.statement.Arguments;
 import java.io.IOException;
-import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -83,15 +82,10 @@ record SourceFile(Path path, Map<String, String> folders) {
         for (Path folder : requireNonNull(path.getParent())) {
             String[] pair = folder.toString().split("=", 2);
             if (pair.length == 2) {
-                folders.put(Names.fold(unescape(pair[0])), unescape(pair[1]));
+                folders.put(Names.fold(Urls.decode(pair[0])), Urls.decode(pair[1]));
             }
         }
         return new SourceFile(path, folders);
-    }
-
-    /** Unlike in a URL, a plus is itself, and so is a percent sign that no code follows. */
-    private static String unescape(String text) {
-        return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
     }
 
     private static List<Path> matches(Path glob, Probe probe) {
