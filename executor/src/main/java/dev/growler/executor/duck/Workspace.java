@@ -30,6 +30,9 @@ import org.apache.iceberg.io.FileIO;
  * and only what the user's own statement did to the connection stays.
  */
 public final class Workspace {
+    private static final long SORTED_RUN_ROWS = 1 << 19;
+    private static final long UNSORTED_RUN_ROWS = 1 << 16;
+
     private final Duck duck;
     private final HashFunctions hashes;
     private final Map<List<String>, Sql> drops = new LinkedHashMap<>();
@@ -41,6 +44,7 @@ public final class Workspace {
     private final Runnable ended;
     private boolean open = true;
     private boolean sortsWhole;
+    private boolean hasSetRuns;
     private boolean hasIoThread;
 
     /** The searched schema outlives the statement. */
@@ -126,8 +130,16 @@ public final class Workspace {
 
     /** Otherwise a sorted COPY sorts half a million rows at a time, and starts new files for each such run. */
     public void sortWritesWhole() {
-        duck.run(Sql.of("SET partitioned_write_flush_threshold = ?", Sql.number(Long.MAX_VALUE)));
         sortsWhole = true;
+        expectPartitions(true);
+    }
+
+    /** Comes before a COPY into partitions. Unsorted rows are best written out early: a large load otherwise falls behind, and spills. */
+    public void expectPartitions(boolean sorted) {
+        duck.run(Sql.of(
+                "SET partitioned_write_flush_threshold = ?",
+                Sql.number(sortsWhole ? Long.MAX_VALUE : sorted ? SORTED_RUN_ROWS : UNSORTED_RUN_ROWS)));
+        hasSetRuns = true;
     }
 
     /** Comes before the user's SQL runs, or is defined as a view. */
@@ -189,7 +201,7 @@ public final class Workspace {
         if (hasIoThread) {
             IoThreads.stop(duck);
         }
-        if (sortsWhole) {
+        if (hasSetRuns) {
             duck.finish(Sql.of("RESET partitioned_write_flush_threshold"));
         }
     }

@@ -56,6 +56,9 @@ public final class DataFileWriter {
         if (transforms.anyMatch(transform -> TransformKind.of(transform) == TransformKind.BUCKET)) {
             workspace.requireHashFunctions();
         }
+        if (!keys.names().isEmpty() || layout.order().isSorted()) {
+            workspace.expectPartitions(layout.order().isSorted());
+        }
         Sql names = Sql.list(layout.schema().columns(), column -> Sql.name(column.name()));
         Sql query = Sql.of(
                 "SELECT ? FROM (?) AS new_rows(?)",
