@@ -26,7 +26,7 @@ CopyInto CopyIntoStatement() :
     (
         LOOKAHEAD({ here().at("(") && Queries.startAt(here().tokens(), here().index() + 1) })
         <LPAREN> text = QuerySpan() <RPAREN> { source = new Query(text); }
-    |   text = PathSpan() { source = new CopyInto.Files(text); }
+    |   text = PlaceSpan("a path in single quotes, or a query in brackets") { source = new CopyInto.Files(text); }
     )
     (
         { start = upcoming(); }
@@ -39,11 +39,11 @@ CopyInto CopyIntoStatement() :
 }
 
 /** A bare name here is a table's or a file's, and neither is meant as a column. */
-JAVACODE ${Span} PathSpan() {
+JAVACODE ${Span} PlaceSpan(String what) {
     Cursor cursor = here();
     boolean isCall = cursor.tokens().are(cursor.index() + 1, "(");
     if (cursor.atEnd() || (cursor.peek().isName() && !isCall && !cursor.at("CASE"))) {
-        throw cursor.expected("a path in single quotes, or a query in brackets");
+        throw cursor.expected(what);
     }
     return ConstantSpan();
 }

@@ -22,6 +22,7 @@ SqlStatement GrowlerStatementEof() :
     |   statement = UpkeepStatement()
     |   statement = CallStatement()
     |   statement = CopyIntoStatement()
+    |   statement = LiveSourceStatement()
         // JavaCC cannot see past a leading WITH, so this takes whatever is left.
     |   statement = ChangeStatement()
     )
@@ -49,7 +50,7 @@ Statement DropStatement() :
     Statement statement;
 }
 {
-    <DROP> ( statement = DropSchemaRest() | statement = DropTableRest() | statement = DropViewRest() )
+    <DROP> ( statement = DropSchemaRest() | statement = DropTableRest() | statement = DropViewRest() | statement = DropSyncRest() )
     { return statement; }
 }
 

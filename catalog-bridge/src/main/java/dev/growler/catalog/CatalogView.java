@@ -87,4 +87,7 @@ public interface CatalogView {
                 .flatMap(schema -> Stream.concat(Stream.of(schema), schemasBelow(schema).stream()))
                 .toList();
     }
+
+    /** What the catalog that holds the schema can commit at once. */
+    Atomicity atomicity(Namespace schema);
 }

@@ -195,6 +195,11 @@ public final class Transaction implements CatalogView {
                 id);
     }
 
+    @Override
+    public Atomicity atomicity(Namespace schema) {
+        return catalogs.of(schema).atomicity();
+    }
+
     private void checkTakes(Draft next, Object subject) {
         catalogs.checkWritable(next);
         Atomicity atomicity =

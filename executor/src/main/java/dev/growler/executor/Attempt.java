@@ -1,7 +1,5 @@
 package dev.growler.executor;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.common.GrowlerException;
@@ -28,7 +26,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One try at a statement: it is planned against the tables as they are now, and run. */
@@ -53,7 +53,7 @@ final class Attempt {
     private final DuckProbe probe;
     private final TableWrites writes;
     private final boolean shortcuts;
-    private @Nullable Loads loads;
+    private final Loads loads;
 
     /** The shortcuts are to stream a query's rows, to fetch only some columns, and to read files without knowing all of them first. */
     Attempt(SessionState session, Edits edits, Workspace workspace, TopicReader topics, boolean shortcuts) {
@@ -63,6 +63,7 @@ final class Attempt {
         this.files = new SourceFiles(workspace, edits.io(), !shortcuts);
         this.probe = new DuckProbe(workspace, session.duckState(), files, topics, session.confinement(), shortcuts);
         this.writes = new TableWrites(edits, workspace, probe);
+        this.loads = new Loads(edits, writes);
         this.shortcuts = shortcuts;
     }
 
@@ -103,6 +104,13 @@ final class Attempt {
         return answer;
     }
 
+    /** For a statement that runs in steps: one that plans for itself, or only asks. */
+    <T> T step(Span text, Binding parameters, Function<PlanContext, T> question, Function<T, Optional<Plan>> plan) {
+        T answer = question.apply(PlanContext.of(edits, session.settings(), probe, text, List.of(parameters)));
+        finish(plan.apply(answer).map(this::run).orElse(new Result.Done(List.of())));
+        return answer;
+    }
+
     private Plan plan(Statement statement, Span text, List<Binding> parameters) {
         session.confinement().check(statement, text);
         return Planner.plan(statement, PlanContext.of(edits, session.settings(), probe, text, parameters));
@@ -124,17 +132,9 @@ final class Attempt {
         return result;
     }
 
-    /** What a COPY INTO has done. */
+    /** What it has loaded. */
     Loads loads() {
-        return requireNonNull(loads);
-    }
-
-    /** Gives a query of our own as the result of a statement that has committed. A cancel must not make that look failed. */
-    Result conclude(List<String> notices, Sql report) {
-        return session.duck()
-                .uncancellable(() -> session.withinBudget(
-                        () -> new Attempt(session, edits, session.newWorkspace(), Topics.NONE, false)
-                                .report(notices, report)));
+        return loads;
     }
 
     private Result run(Plan plan) {
@@ -164,7 +164,6 @@ final class Attempt {
                             .total(),
                     List.of());
         } else if (plan instanceof Plan.Load load) {
-            loads = new Loads(edits, writes);
             load.tables().forEach(loads::run);
             return new Result.Done(load.notices());
         } else if (plan instanceof Plan.Assertion assertion) {
@@ -186,7 +185,8 @@ final class Attempt {
         throw new IllegalArgumentException("Cannot run " + plan);
     }
 
-    private Result report(List<String> notices, Sql report) {
+    /** Gives a query of our own as the result. */
+    Result report(List<String> notices, Sql report) {
         return new Result.Table(((Result.Table) start(report, false)).rows(), notices);
     }
 

@@ -1,5 +1,6 @@
 package dev.growler.executor;
 
+import dev.growler.catalog.Atomicity;
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.PendingChange;
 import dev.growler.catalog.Receipt;
@@ -222,6 +223,11 @@ final class Edits implements CatalogView {
     @Override
     public boolean purgesItself(TableIdentifier table) {
         return transaction.purgesItself(table);
+    }
+
+    @Override
+    public Atomicity atomicity(Namespace schema) {
+        return transaction.atomicity(schema);
     }
 
     @Override

@@ -2,9 +2,7 @@ package dev.growler.executor;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.common.Words;
 import dev.growler.common.topic.Patience;
-import dev.growler.planner.load.TopicReader;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,38 +13,30 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.iceberg.catalog.TableIdentifier;
 
-/** Keeps a load from topics going until it is cancelled: it waits for messages, outlasts a broker that is away, and compacts. */
+/** Keeps a load from a live source going until it is cancelled: it outlasts a server that is away, and compacts. */
 final class Follower {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
-    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
     private static final int BATCHES_A_COMPACTION = 10;
 
     /** Compaction rewrites a small partition whole, and so takes longer and longer. It gets a tenth of the time at most. */
     private static final int REST_AFTER_COMPACTION = 9;
 
-    private final Topics topics;
-    private final TopicReader.Request request;
     private final SessionState session;
     private final Consumer<TableIdentifier> compact;
     private final Map<TableIdentifier, Integer> batches = new HashMap<>();
     private long restsUntil = System.nanoTime();
 
-    Follower(Topics topics, TopicReader.Request request, SessionState session, Consumer<TableIdentifier> compact) {
-        this.topics = topics;
-        this.request = request;
+    Follower(SessionState session, Consumer<TableIdentifier> compact) {
         this.session = session;
         this.compact = compact;
     }
 
-    /** It ends only by failing. The function commits a batch, and gives the tables that it wrote to. */
-    void follow(Supplier<List<TableIdentifier>> batch) {
-        report();
+    /** It ends only by failing. The function waits for a batch, commits it, and gives the tables that it wrote to. */
+    void follow(Supplier<List<TableIdentifier>> batch, Runnable disconnect) {
         for (Duration pause = FIRST_PAUSE; ; ) {
             try {
-                awaitMessages();
                 batch.get().forEach(table -> batches.merge(table, 1, Integer::sum));
-                report();
                 compactSome();
                 pause = FIRST_PAUSE;
             } catch (GrowlerException e) {
@@ -54,27 +44,11 @@ final class Follower {
                     throw e;
                 }
                 session.tell(e.getMessage() + ". Trying again");
-                topics.close();
+                disconnect.run();
                 sleep(pause);
                 pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
             }
         }
-    }
-
-    private void awaitMessages() {
-        long start = System.nanoTime();
-        while (!topics.isBehind()) {
-            long waiting = topics.waiting();
-            boolean isDue = Duration.ofNanos(System.nanoTime() - start).compareTo(request.interval()) >= 0;
-            if (waiting >= request.rows() || (waiting > 0 && isDue)) {
-                return;
-            }
-            sleep(BETWEEN_LOOKS);
-        }
-    }
-
-    private void report() {
-        session.tell("Loaded %s; the lag is %d".formatted(Words.count(topics.messages(), "message"), topics.lag()));
     }
 
     private void compactSome() {
@@ -97,7 +71,7 @@ final class Follower {
         restsUntil = end + (end - start) * REST_AFTER_COMPACTION;
     }
 
-    private void sleep(Duration time) {
+    void sleep(Duration time) {
         for (long end = System.nanoTime() + time.toNanos(); end - System.nanoTime() > 0; ) {
             LockSupport.parkNanos(Patience.STEP.toNanos());
             session.duck().checkCancelled();

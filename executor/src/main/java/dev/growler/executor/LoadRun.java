@@ -4,15 +4,13 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.common.Words;
 import dev.growler.parser.ast.CopyInto;
-import dev.growler.parser.ast.Name;
-import dev.growler.parser.ast.Optimize;
 import dev.growler.parser.lexer.Span;
-import dev.growler.planner.context.Scope;
+import dev.growler.planner.load.TopicReader;
 import dev.growler.planner.statement.Binding;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.catalog.TableIdentifier;
 
@@ -21,6 +19,8 @@ import org.apache.iceberg.catalog.TableIdentifier;
  * they are undone together.
  */
 final class LoadRun {
+    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
+
     private record Batch(Attempt attempt, List<String> notices) {}
 
     private final Runner runner;
@@ -46,14 +46,12 @@ final class LoadRun {
 
     Result run() {
         try (topics) {
-            Attempt last = step();
-            topics.followed()
-                    .ifPresent(request -> new Follower(topics, request, session, this::compact)
-                            .follow(() -> step().loads().written()));
+            step();
+            topics.followed().ifPresent(this::follow);
             while (topics.isBehind()) {
-                last = step();
+                step();
             }
-            return last.conclude(List.copyOf(notices), report.query());
+            return runner.conclude(List.copyOf(notices), report.query());
         } catch (GrowlerException e) {
             throw located(e);
         }
@@ -98,10 +96,32 @@ final class LoadRun {
         return batches.get(batches.size() - 1).attempt();
     }
 
-    private void compact(TableIdentifier table) {
-        if (runner.run(new Optimize(new Name(Scope.path(table), 0), Optional.empty()), text, parameters)
-                instanceof Result.Table result) {
-            result.rows().close();
+    private void follow(TopicReader.Request request) {
+        var follower = new Follower(session, table -> runner.compact(table, text, parameters));
+        tellProgress();
+        follower.follow(
+                () -> {
+                    awaitMessages(request, follower);
+                    List<TableIdentifier> written = step().loads().written();
+                    tellProgress();
+                    return written;
+                },
+                topics::close);
+    }
+
+    private void awaitMessages(TopicReader.Request request, Follower follower) {
+        long start = System.nanoTime();
+        while (!topics.isBehind()) {
+            long waiting = topics.waiting();
+            boolean isDue = Duration.ofNanos(System.nanoTime() - start).compareTo(request.interval()) >= 0;
+            if (waiting >= request.rows() || (waiting > 0 && isDue)) {
+                return;
+            }
+            follower.sleep(BETWEEN_LOOKS);
         }
+    }
+
+    private void tellProgress() {
+        session.tell("Loaded %s; the lag is %d".formatted(Words.count(topics.messages(), "message"), topics.lag()));
     }
 }

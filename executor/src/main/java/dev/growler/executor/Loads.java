@@ -19,14 +19,12 @@ final class Loads {
 
     private final Edits edits;
     private final TableWrites writes;
-    private final String branch;
     private final List<Done> done = new ArrayList<>();
     private final List<TableIdentifier> written = new ArrayList<>();
 
     Loads(Edits edits, TableWrites writes) {
         this.edits = edits;
         this.writes = writes;
-        this.branch = edits.label().branch();
     }
 
     void run(TableLoad load) {
@@ -58,7 +56,8 @@ final class Loads {
         for (Done table : done) {
             Optional<Receipt> receipt = edits.receipt(table.table());
             Snapshot snapshot = receipt.isPresent()
-                    ? SnapshotUtil.latestSnapshot(receipt.get().metadata(), branch)
+                    ? SnapshotUtil.latestSnapshot(
+                            receipt.get().metadata(), edits.label().branch())
                     : table.staged().snapshot();
             report.add(
                     table.table(),

@@ -2,20 +2,26 @@ package dev.growler.executor;
 
 import dev.growler.common.Backoff;
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.ParameterValues;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.parser.ast.CopyInto;
 import dev.growler.parser.ast.Insert;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.Optimize;
+import dev.growler.parser.ast.SourceStatement;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.change.Batches;
+import dev.growler.planner.context.Scope;
 import dev.growler.planner.load.TopicReader;
 import dev.growler.planner.statement.Binding;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a connection's statements through their tries, each in a transaction and in its turn at the budget. */
@@ -31,6 +37,9 @@ final class Runner {
     Result run(Statement statement, Span text, Binding parameters) {
         if (statement instanceof CopyInto copy) {
             return new LoadRun(this, state, transactions.commitsEachStatement(), copy, text, parameters).run();
+        } else if (statement instanceof SourceStatement source) {
+            state.confinement().check(statement, text);
+            return new SourceSteps(this, state, transactions, text, parameters).run(source);
         }
         return retry(shortcuts -> transactions.run(
                 edits -> attempt(edits, shortcuts, attempt -> attempt.run(statement, text, List.of(parameters))),
@@ -39,6 +48,21 @@ final class Runner {
                         table.rows().close();
                     }
                 }));
+    }
+
+    /** For a statement that goes on for long, and keeps its tables fast to read. */
+    void compact(TableIdentifier table, Span text, Binding parameters) {
+        if (run(new Optimize(new Name(Scope.path(table), 0), Optional.empty()), text, parameters)
+                instanceof Result.Table result) {
+            result.rows().close();
+        }
+    }
+
+    /** Gives a query of our own as the result of a statement that has committed. A cancel must not make that look failed. */
+    Result conclude(List<String> notices, Sql report) {
+        return state.duck()
+                .uncancellable(() -> state.withinBudget(() -> transactions.inspect(
+                        edits -> attempt(edits, false, attempt -> attempt.report(notices, report)))));
     }
 
     /** Does work of several attempts, all or none. */

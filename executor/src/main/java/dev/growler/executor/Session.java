@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -296,7 +297,9 @@ public final class Session implements AutoCloseable {
     private static Prepared.Yields yields(Span text) {
         if (StatementParser.returnsRows(text)) {
             // A load is a change first of all, so executeUpdate and batches must take it too.
-            return new Tokens(text).are(0, "COPY") ? Prepared.Yields.UNKNOWN : Prepared.Yields.ROWS;
+            return Set.of("COPY", "SYNC").contains(new Tokens(text).keyword(0))
+                    ? Prepared.Yields.UNKNOWN
+                    : Prepared.Yields.ROWS;
         }
         // Any statement on a temporary table is DuckDB's, and may have RETURNING.
         boolean unknown =

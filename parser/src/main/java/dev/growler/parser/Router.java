@@ -23,7 +23,7 @@ final class Router {
     private static final List<String> VERBS = List.of("""
             SELECT FROM WITH VALUES TABLE PIVOT UNPIVOT SUMMARIZE INSERT UPDATE DELETE MERGE TRUNCATE CREATE DROP USE \
             SHOW DESCRIBE EXPLAIN SET RESET PRAGMA CALL COPY ALTER COMMENT BEGIN COMMIT ROLLBACK ASSERT PUBLISH OPTIMIZE \
-            VACUUM CHECK ATTACH DETACH\
+            VACUUM CHECK ATTACH DETACH DISCOVER SYNC\
             """.split(" ", -1));
 
     private static final Phrase TEMPORARY_RELATION =
@@ -53,7 +53,7 @@ final class Router {
             case "BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT" -> new Route.ToGrammar(false);
             case "ASSERT", "PUBLISH", "OPTIMIZE", "VACUUM" -> new Route.ToGrammar(false);
             case "ATTACH", "DETACH" -> new Route.ToAttachments();
-            case "CHECK" -> new Route.ToGrammar(true);
+            case "CHECK", "DISCOVER", "SYNC" -> new Route.ToGrammar(true);
             case "SET", "RESET" -> setting(tokens, start);
             case "CALL" -> call(tokens, start);
             case "COPY" -> tokens.are(start + 1, "INTO") ? new Route.ToGrammar(true) : new Route.ToNative();

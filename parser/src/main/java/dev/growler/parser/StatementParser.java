@@ -43,7 +43,7 @@ public final class StatementParser {
     }
 
     /**
-     * Whether the statement is a query, SHOW, DESCRIBE, EXPLAIN, COPY INTO, CHECK TABLE or a call of our procedures. Reads only
+     * Whether the statement is a query, SHOW, DESCRIBE, EXPLAIN, COPY INTO, DISCOVER, SYNC, CHECK TABLE or a call of our procedures. Reads only
      * its first words, and never fails.
      */
     public static boolean returnsRows(Span statement) {

@@ -36,7 +36,7 @@ final class UnsupportedStatements {
             Refusal.of("[FORCE]", "INSTALL|LOAD").advising(NO_EXTENSIONS),
             Refusal.of("PREPARE|EXECUTE|DEALLOCATE").advising("use variables, or JDBC's prepared statements"),
             Refusal.of("[FORCE]", "CHECKPOINT").advising("every commit is already durable"),
-            Refusal.of("ANALYZE|ANALYSE|DISCOVER|SYNC|GRANT|REVOKE"));
+            Refusal.of("ANALYZE|ANALYSE|GRANT|REVOKE"));
 
     private static final Phrase SETTING = Phrase.of("SET|RESET|PRAGMA", "[GLOBAL|SESSION|LOCAL]");
     private static final Map<String, String> SETTINGS = Map.of(

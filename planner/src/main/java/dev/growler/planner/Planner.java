@@ -31,6 +31,7 @@ import dev.growler.parser.ast.SetOption;
 import dev.growler.parser.ast.Show;
 import dev.growler.parser.ast.ShowCreate;
 import dev.growler.parser.ast.ShowProperties;
+import dev.growler.parser.ast.SourceStatement;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.ast.Truncate;
 import dev.growler.parser.ast.Update;
@@ -54,6 +55,7 @@ import dev.growler.planner.show.DescribePlanner;
 import dev.growler.planner.show.ScanReport;
 import dev.growler.planner.show.ShowPlanner;
 import dev.growler.planner.statement.PlanContext;
+import dev.growler.planner.sync.Ledger;
 import dev.growler.planner.upkeep.CompactionPlanner;
 import dev.growler.planner.upkeep.ProcedurePlanner;
 
@@ -81,13 +83,13 @@ public final class Planner {
         } else if (statement instanceof CreateTable create) {
             return CreateTablePlanner.plan(create, context);
         } else if (statement instanceof DropTable drop) {
-            return DropTablePlanner.plan(drop, context);
+            return Ledger.sparedBy(DropTablePlanner.plan(drop, context), context);
         } else if (statement instanceof Vacuum vacuum) {
             return RetentionPlanner.vacuum(vacuum, context);
         } else if (statement instanceof CreateSchema create) {
             return SchemaPlanner.plan(create, context);
         } else if (statement instanceof DropSchema drop) {
-            return SchemaPlanner.plan(drop, context);
+            return Ledger.sparedBy(SchemaPlanner.plan(drop, context), context);
         } else if (statement instanceof Attach attach) {
             return AttachPlanner.plan(attach, context);
         } else if (statement instanceof Detach detach) {
@@ -130,6 +132,9 @@ public final class Planner {
             Plan plan = plan(explain.statement(), context);
             return new Plan.Explained(
                     explain.analyze(), plan, ScanReport.of(context.reads().planned()));
+        } else if (statement instanceof SourceStatement) {
+            throw new GrowlerException(
+                    SqlState.NOT_SUPPORTED, "DISCOVER, SYNC and DROP SYNC have no one plan to explain");
         }
         // The session runs these itself, so only an EXPLAIN brings one here.
         throw new GrowlerException(SqlState.NOT_SUPPORTED, "BEGIN, COMMIT and ROLLBACK have no plan to explain");

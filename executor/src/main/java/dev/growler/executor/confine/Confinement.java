@@ -13,6 +13,7 @@ import dev.growler.parser.ast.CreateTable;
 import dev.growler.parser.ast.Explain;
 import dev.growler.parser.ast.Native;
 import dev.growler.parser.ast.Procedure;
+import dev.growler.parser.ast.SourceStatement;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.ast.TableReference;
 import dev.growler.parser.lexer.Span;
@@ -79,6 +80,8 @@ public final class Confinement {
             check(explain.statement(), text);
         } else if (statement instanceof Attach attach) {
             throw refusal("ATTACH").at(attach.target().offset());
+        } else if (statement instanceof SourceStatement) {
+            throw refusal("Reaching a database");
         } else if (statement instanceof Native command) {
             checkCommand(new Tokens(command.text()));
         } else if (statement instanceof CopyInto copy && copy.source() instanceof CopyInto.Files files) {

@@ -25,6 +25,7 @@ public sealed interface Statement
                 Truncate,
                 Merge,
                 CopyInto,
+                SourceStatement,
                 Begin,
                 Commit,
                 Rollback,

@@ -13,4 +13,15 @@ public record FileOptions(
         Optional<String> dateFormat,
         Optional<String> decimalSeparator,
         Optional<List<String>> nulls,
-        Optional<String> sheet) {}
+        Optional<String> sheet) {
+    static final FileOptions NONE = new FileOptions(
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty());
+}

@@ -118,12 +118,24 @@ record LoadOptions(
 
     record Rejecting(Optional<Name> table, long most) {}
 
+    private static final String SNAPSHOT_PREFIX = "snapshot.";
+    private static final List<String> KNOWN = List.of("""
+            mode create primary_key merge_key delete_by_primary_key destination_scope source_filter dedup_sort hard_delete \
+            schema_mode load_id force load_id_column file_name_column add_columns flatten maintain_order allow_empty \
+            on_error rejects_table max_rejects unwrap format delimiter header skip encoding date_format \
+            decimal_separator null sheet compression compression_level row_group_size follow batch_rows batch_interval\
+            """.split(" ", -1));
     private static final Pattern RANK =
             Pattern.compile("(.+?)(?:\\s+(ASC|DESC))?(?:\\s+NULLS\\s+(FIRST|LAST))?", Pattern.CASE_INSENSITIVE);
 
     /** The paths are those of the source, if that is no query. */
     static LoadOptions of(CopyInto copy, List<String> paths, PlanContext context) {
-        var values = new OptionValues(copy.options(), context);
+        var values = new OptionValues(
+                "COPY INTO",
+                copy.options(),
+                KNOWN,
+                key -> (key.startsWith(SNAPSHOT_PREFIX) && !key.equals(SNAPSHOT_PREFIX)) || TopicOptions.isSetting(key),
+                context);
         Mode mode = choice(values, "mode", Mode.class).orElse(Mode.APPEND);
         SchemaMode schemaMode = choice(values, "schema_mode", SchemaMode.class).orElse(SchemaMode.STRICT);
         if (schemaMode == SchemaMode.OVERWRITE && mode != Mode.REPLACE) {
@@ -143,7 +155,7 @@ record LoadOptions(
                     "sheet",
                     "file_name_column");
         }
-        Optional<TopicReader.Request> topics = TopicOptions.of(paths, values, context);
+        Optional<TopicReader.Request> topics = TopicOptions.of(paths, values);
         Optional<String> loadId = values.text("load_id");
         if (loadId.filter(String::isBlank).isPresent()) {
             throw values.invalid("load_id", "cannot be empty");
@@ -279,13 +291,11 @@ record LoadOptions(
     private static Map<String, String> summary(Optional<String> loadId, OptionValues values) {
         var summary = new HashMap<String, String>();
         loadId.ifPresent(id -> summary.put("growler.load-id", id));
-        values.keys().stream()
-                .filter(key -> key.startsWith(OptionValues.SNAPSHOT_PREFIX))
-                .forEach(key -> {
-                    String property = key.substring(OptionValues.SNAPSHOT_PREFIX.length());
-                    TableSettings.checkSnapshotProperty(property, values.offset(key));
-                    summary.put(property, values.text(key).orElseThrow());
-                });
+        values.keys().stream().filter(key -> key.startsWith(SNAPSHOT_PREFIX)).forEach(key -> {
+            String property = key.substring(SNAPSHOT_PREFIX.length());
+            TableSettings.checkSnapshotProperty(property, values.offset(key));
+            summary.put(property, values.text(key).orElseThrow());
+        });
         return summary;
     }
 

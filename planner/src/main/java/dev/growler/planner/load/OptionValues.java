@@ -14,6 +14,7 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.statement.PlanContext;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -21,34 +22,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** The WITH list of a load, read option by option. */
-final class OptionValues {
+/** The WITH list of a load or a sync, read option by option. */
+public final class OptionValues {
     record SelectList(Sql sql, List<String> names) {}
 
-    static final String SNAPSHOT_PREFIX = "snapshot.";
-
-    private static final List<String> KNOWN = List.of("""
-            mode create primary_key merge_key delete_by_primary_key destination_scope source_filter dedup_sort hard_delete \
-            schema_mode load_id force load_id_column file_name_column add_columns flatten maintain_order allow_empty \
-            on_error rejects_table max_rejects unwrap format delimiter header skip encoding date_format \
-            decimal_separator null sheet compression compression_level row_group_size follow batch_rows batch_interval\
-            """.split(" ", -1));
     private static final Pattern LIST_ITEM = Pattern.compile("(?:\"[^\"]*\"|[^,])+");
 
     private final Map<String, Property> given = new LinkedHashMap<>();
     private final PlanContext context;
 
-    OptionValues(List<Property> options, PlanContext context) {
+    /** @param isOpen takes the keys that are allowed though no list can name them */
+    public OptionValues(
+            String statement,
+            List<Property> options,
+            List<String> known,
+            Predicate<String> isOpen,
+            PlanContext context) {
         this.context = context;
         for (Property option : options) {
             String key = option.key().text();
-            boolean isSnapshots = key.startsWith(SNAPSHOT_PREFIX) && key.length() > SNAPSHOT_PREFIX.length();
-            if (!isSnapshots && !TopicOptions.isSetting(key) && !KNOWN.contains(key)) {
+            if (!isOpen.test(key) && !known.contains(key)) {
                 throw new GrowlerException(
                                 SqlState.INVALID_ARGUMENT,
-                                "COPY INTO has no option " + key + Names.suggestion(key, KNOWN))
+                                statement + " has no option " + key + Names.suggestion(key, known))
                         .at(option.key().offset());
             }
             given.put(key, option);
@@ -64,7 +63,7 @@ final class OptionValues {
     }
 
     /** A bare word stands for itself. */
-    Optional<String> text(String key) {
+    public Optional<String> text(String key) {
         return span(key).map(value -> {
             List<Token> tokens = Lexer.tokens(value);
             return tokens.size() == 1
@@ -79,11 +78,11 @@ final class OptionValues {
         return text(key).map(text -> identifier(text, key));
     }
 
-    Optional<Boolean> flag(String key) {
+    public Optional<Boolean> flag(String key) {
         return choice(key, List.of("true", "false")).map(Boolean::valueOf);
     }
 
-    Optional<Long> count(String key, long least) {
+    public Optional<Long> count(String key, long least) {
         return text(key).map(text -> {
             if (!text.matches("\\d{1,18}") || Long.parseLong(text) < least) {
                 throw invalid(key, "takes a whole number from %d up, not %s".formatted(least, text));
@@ -92,7 +91,20 @@ final class OptionValues {
         });
     }
 
-    Optional<String> choice(String key, List<String> choices) {
+    /** A bare number is seconds. */
+    public Optional<Duration> interval(String key) {
+        return text(key).map(text -> {
+            String millis = context.evaluate(Sql.of(
+                    "epoch_ms(TRY_CAST(? AS INTERVAL))",
+                    Sql.string(text.matches("[\\d.]+") ? text + " seconds" : text)));
+            if (millis == null || Long.parseLong(millis) < 0) {
+                throw invalid(key, "takes a length of time, as in '10 seconds', not " + text);
+            }
+            return Duration.ofMillis(Long.parseLong(millis));
+        });
+    }
+
+    public Optional<String> choice(String key, List<String> choices) {
         return text(key)
                 .map(text -> choices.stream()
                         .filter(choice -> Names.match(choice, text.replace('_', '-')))
@@ -102,7 +114,7 @@ final class OptionValues {
     }
 
     /** One text, or a list of them. */
-    Optional<List<String>> texts(String key) {
+    public Optional<List<String>> texts(String key) {
         return span(key)
                 .map(value -> Lexer.tokens(value).get(0).kind() == Token.Kind.WORD
                                 && Lexer.tokens(value).size() == 1
@@ -167,13 +179,13 @@ final class OptionValues {
     }
 
     /** Refuses those of the options that are given, as they would have no effect. */
-    void refuse(String condition, String... keys) {
+    public void refuse(String condition, String... keys) {
         Arrays.stream(keys).filter(given::containsKey).findFirst().ifPresent(key -> {
             throw invalid(key, "applies only " + condition);
         });
     }
 
-    GrowlerException invalid(String key, String complaint) {
+    public GrowlerException invalid(String key, String complaint) {
         return new GrowlerException(SqlState.INVALID_ARGUMENT, "The option " + key + " " + complaint).at(offset(key));
     }
 

@@ -2,10 +2,8 @@ package dev.growler.planner.load;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
-import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.common.topic.TopicAddress;
-import dev.growler.planner.statement.PlanContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +18,7 @@ final class TopicOptions {
     private TopicOptions() {}
 
     /** Empty unless the paths are topics. */
-    static Optional<TopicReader.Request> of(List<String> paths, OptionValues values, PlanContext context) {
+    static Optional<TopicReader.Request> of(List<String> paths, OptionValues values) {
         long topics = paths.stream()
                 .flatMap(path -> TopicAddress.kindOf(path).stream())
                 .count();
@@ -57,9 +55,7 @@ final class TopicOptions {
                 paths.stream().map(path -> address(path, values)).distinct().toList(),
                 follow,
                 values.count("batch_rows", 1).orElse(BATCH_ROWS),
-                values.text("batch_interval")
-                        .map(text -> interval(text, values, context))
-                        .orElse(BATCH_INTERVAL)));
+                values.interval("batch_interval").orElse(BATCH_INTERVAL)));
     }
 
     static boolean isSetting(String key) {
@@ -78,15 +74,5 @@ final class TopicOptions {
 
     private static Stream<String> keysOf(TopicAddress.Kind kind, OptionValues values) {
         return values.keys().stream().filter(key -> key.startsWith(kind.scheme() + "."));
-    }
-
-    /** A bare number is seconds. */
-    private static Duration interval(String text, OptionValues values, PlanContext context) {
-        String millis = context.evaluate(Sql.of(
-                "epoch_ms(TRY_CAST(? AS INTERVAL))", Sql.string(text.matches("[\\d.]+") ? text + " seconds" : text)));
-        if (millis == null || Long.parseLong(millis) < 0) {
-            throw values.invalid("batch_interval", "takes a length of time, as in '10 seconds', not " + text);
-        }
-        return Duration.ofMillis(Long.parseLong(millis));
     }
 }

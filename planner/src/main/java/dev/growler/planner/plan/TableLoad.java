@@ -61,4 +61,8 @@ public record TableLoad(
     public TableLoad withTally(Optional<Tally> other) {
         return new TableLoad(table, first, write, note, summary, needsRows, other);
     }
+
+    public TableLoad withFirst(List<CatalogEdit> other) {
+        return new TableLoad(table, other, write, note, summary, needsRows, tally);
+    }
 }

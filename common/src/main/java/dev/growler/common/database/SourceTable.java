@@ -1,0 +1,47 @@
+package dev.growler.common.database;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A table or collection of a source.
+ *
+ * @param version changes whenever its rows may have changed in a way that the log does not tell
+ * @param key the indexes of the key's columns, if it has one
+ */
+public record SourceTable(
+        String schema, String name, String version, Shape shape, List<SourceColumn> columns, List<Integer> key) {
+    public enum Shape {
+        /** It has declared columns. */
+        COLUMNS,
+        /** Each document is one value. */
+        DOCUMENTS,
+        /** Documents' fields are its columns. It gains more as documents are read, and their types widen. */
+        FIELDS
+    }
+
+    public String fullName() {
+        return schema + "." + name;
+    }
+
+    /** A table of documents, taken apart, with the fields that are known so far. */
+    public SourceTable withFields(List<SourceColumn> fields) {
+        return new SourceTable(
+                schema,
+                name,
+                version,
+                Shape.FIELDS,
+                Stream.concat(key.stream().map(columns::get), fields.stream()).toList(),
+                key);
+    }
+
+    /** Whether what was stored of an earlier state of it is still right. */
+    public boolean onlyAddsTo(SourceTable earlier) {
+        return columns.size() >= earlier.columns.size()
+                && IntStream.range(0, earlier.columns.size())
+                        .allMatch(i -> columns.get(i)
+                                .type()
+                                .equals(earlier.columns.get(i).type()));
+    }
+}

@@ -1,0 +1,142 @@
+package dev.growler.executor;
+
+import dev.growler.catalog.storage.Addons;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.common.database.Database;
+import dev.growler.common.database.DatabaseAddress;
+import dev.growler.executor.sync.Discovery;
+import dev.growler.executor.sync.Steps;
+import dev.growler.executor.sync.SyncRemoval;
+import dev.growler.executor.sync.SyncRun;
+import dev.growler.parser.ast.SourceStatement;
+import dev.growler.parser.lexer.Span;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.statement.Binding;
+import dev.growler.planner.statement.PlanContext;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/** Gives the statements about live databases their steps, each of which is a transaction. */
+final class SourceSteps implements Steps {
+    private final Runner runner;
+    private final SessionState session;
+    private final Transactions transactions;
+    private final Span text;
+    private final Binding parameters;
+    private final Follower follower;
+    private final LoadReport report = new LoadReport();
+    private final Set<String> notices = new LinkedHashSet<>();
+    private boolean follows;
+
+    SourceSteps(Runner runner, SessionState session, Transactions transactions, Span text, Binding parameters) {
+        this.runner = runner;
+        this.session = session;
+        this.transactions = transactions;
+        this.text = text;
+        this.parameters = parameters;
+        this.follower = new Follower(session, table -> runner.compact(table, text, parameters));
+    }
+
+    Result run(SourceStatement statement) {
+        if (statement instanceof SourceStatement.Discover discover) {
+            return conclude(Discovery.of(discover, this));
+        }
+        checkCommitsAtOnce();
+        if (statement instanceof SourceStatement.DropSync drop) {
+            SyncRemoval.run(drop, this);
+            return new Result.Done(List.copyOf(notices));
+        }
+        SyncRun.run((SourceStatement.Sync) statement, this);
+        return conclude(report.query());
+    }
+
+    @Override
+    public <T> T ask(Function<PlanContext, T> question) {
+        return runner.transact(tries -> tries.attempt(
+                Topics.NONE, attempt -> attempt.step(text, parameters, question, answer -> Optional.empty())));
+    }
+
+    @Override
+    public List<TableIdentifier> commit(List<Function<PlanContext, Plan>> plans) {
+        List<Loads> done = runner.transact(tries -> plans.stream()
+                .map(plan -> tries.attempt(Topics.NONE, attempt -> {
+                    attempt.step(text, parameters, plan, Optional::of);
+                    return attempt.loads();
+                }))
+                .toList());
+        done.forEach(loads -> loads.addTo(report));
+        return done.stream()
+                .flatMap(loads -> loads.written().stream())
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public Database connect(DatabaseAddress address) {
+        session.hide(address.secrets());
+        Database.Opener opener =
+                Addons.create("databases", "dev.growler.addons.databases.Databases", Database.Opener.class);
+        return opener.open(address, this::checkCancelled);
+    }
+
+    @Override
+    public void follow(Supplier<List<TableIdentifier>> batch, Runnable disconnect) {
+        follows = true;
+        notices.forEach(session::tell);
+        follower.follow(batch, disconnect);
+    }
+
+    @Override
+    public void notice(String notice) {
+        if (notices.add(notice) && follows) {
+            session.tell(notice);
+        }
+    }
+
+    @Override
+    public void tell(String progress) {
+        session.tell(progress);
+    }
+
+    @Override
+    public void sleep(Duration time) {
+        follower.sleep(time);
+    }
+
+    @Override
+    public void checkCancelled() {
+        session.duck().checkCancelled();
+    }
+
+    @Override
+    public Path scratch() {
+        return session.duck().scratch();
+    }
+
+    /** The source is told of each commit, and that cannot be taken back. */
+    private void checkCommitsAtOnce() {
+        if (transactions.isReadOnly()) {
+            throw new GrowlerException(SqlState.READ_ONLY, "Cannot change anything: the connection is read-only");
+        } else if (!transactions.commitsEachStatement()) {
+            throw new GrowlerException(
+                    SqlState.ACTIVE_TRANSACTION,
+                    "SYNC and DROP SYNC commit as they go, so they cannot run in a transaction or a dry run");
+        } else if (session.settings().branch().isPresent()) {
+            throw new GrowlerException(
+                    SqlState.NOT_SUPPORTED, "SYNC and DROP SYNC cannot run on a branch. RESET branch first");
+        }
+    }
+
+    private Result conclude(Sql rows) {
+        return runner.conclude(List.copyOf(notices), rows);
+    }
+}

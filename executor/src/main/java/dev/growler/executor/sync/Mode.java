@@ -1,0 +1,27 @@
+package dev.growler.executor.sync;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/** One way to bring mirrors up to date, on one connection to their source. */
+interface Mode extends AutoCloseable {
+    /**
+     * What one step has done.
+     *
+     * @param written the tables that have taken small writes
+     * @param what as in "3 changes"
+     * @param lag how far the mirrors were then behind; empty once they have all that was there when the round began
+     */
+    record Progress(List<TableIdentifier> written, String what, Optional<Duration> lag) {}
+
+    /** Commits something. After a step that has caught up, the next begins another round. */
+    Progress step();
+
+    /** For when no other step follows. */
+    default void finish() {}
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,46 @@
+package dev.growler.executor.sync;
+
+import dev.growler.common.database.Database;
+import dev.growler.common.database.DatabaseAddress;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.plan.TableLoad;
+import dev.growler.planner.statement.PlanContext;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/** What a statement about a live database needs of its connection. */
+public interface Steps {
+    /** Asks about the catalog as it is now. */
+    <T> T ask(Function<PlanContext, T> question);
+
+    /** Plans and runs each in turn, commits all or none, and gives the tables whose rows changed. After a conflict, all are planned again. */
+    List<TableIdentifier> commit(List<Function<PlanContext, Plan>> plans);
+
+    default List<TableIdentifier> load(List<Function<PlanContext, TableLoad>> loads) {
+        return commit(loads.stream()
+                .<Function<PlanContext, Plan>>map(
+                        load -> context -> new Plan.Load(List.of(load.apply(context)), List.of()))
+                .toList());
+    }
+
+    Database connect(DatabaseAddress address);
+
+    /** Commits batch after batch, and ends only by failing. The function gives the tables that it wrote to. */
+    void follow(Supplier<List<TableIdentifier>> batch, Runnable disconnect);
+
+    /** Users hear each once. */
+    void notice(String notice);
+
+    /** For what cannot wait until the statement ends. */
+    void tell(String progress);
+
+    void sleep(Duration time);
+
+    void checkCancelled();
+
+    Path scratch();
+}

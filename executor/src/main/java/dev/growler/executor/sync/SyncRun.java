@@ -1,0 +1,85 @@
+package dev.growler.executor.sync;
+
+import dev.growler.common.Words;
+import dev.growler.common.database.Database;
+import dev.growler.parser.ast.CreateSchema;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.SourceStatement;
+import dev.growler.planner.define.SchemaPlanner;
+import dev.growler.planner.sync.SyncOptions;
+import java.util.List;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/** SYNC: takes a mode through its steps until it has caught up or, if it follows, until it is stopped. */
+public final class SyncRun implements AutoCloseable {
+    private final Name schema;
+    private final SyncOptions options;
+    private final Steps steps;
+    private @Nullable Database database;
+    private @Nullable Mode mode;
+    private boolean hasBegun;
+    private boolean isBehind = true;
+
+    private SyncRun(SourceStatement.Sync sync, Steps steps) {
+        this.schema = sync.schema();
+        this.options = steps.ask(context -> SyncOptions.of(sync, context));
+        this.steps = steps;
+    }
+
+    public static void run(SourceStatement.Sync sync, Steps steps) {
+        try (var run = new SyncRun(sync, steps)) {
+            Mode mode = run.mode();
+            if (run.options.follow()) {
+                steps.follow(run::followingStep, run::close);
+            }
+            while (run.isBehind) {
+                run.isBehind = mode.step().lag().isPresent();
+            }
+            mode.finish();
+        }
+    }
+
+    /** The next step connects again. */
+    @Override
+    public void close() {
+        try (Database last = database;
+                Mode ended = mode) {
+            database = null;
+            mode = null;
+            isBehind = true;
+        }
+    }
+
+    private List<TableIdentifier> followingStep() {
+        if (!isBehind) {
+            steps.sleep(options.interval());
+        }
+        Mode.Progress progress = mode().step();
+        isBehind = progress.lag().isPresent();
+        steps.tell("Synced %s; %s"
+                .formatted(
+                        progress.what(),
+                        progress.lag()
+                                .map(lag -> "the lag is " + Words.count(Math.max(0, lag.toSeconds()), "second"))
+                                .orElse("caught up")));
+        return progress.written();
+    }
+
+    private Mode mode() {
+        if (mode == null) {
+            Database source = steps.connect(options.source());
+            database = source;
+            if (!hasBegun) {
+                options.tables().checkEachIsUsed(source.tables(options.tables()), options.source());
+                steps.commit(
+                        List.of(context -> SchemaPlanner.plan(new CreateSchema(schema, true, List.of()), context)));
+            }
+            var job = new Job(steps.ask(context -> context.scope().schema(schema)), options, source, steps);
+            boolean forced = options.force() && !hasBegun;
+            mode = options.mode() == SyncOptions.Mode.CDC ? new Capture(job, forced) : new Exports(job, forced);
+            hasBegun = true;
+        }
+        return mode;
+    }
+}

@@ -1,0 +1,144 @@
+package dev.growler.planner.sync;
+
+import dev.growler.common.RaisedError;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
+import dev.growler.common.database.RowSpool;
+import dev.growler.common.database.SourceColumn;
+import dev.growler.common.database.SourceTable;
+import dev.growler.planner.plan.RowAddress;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** SQL for the values of a {@link RowSpool}. */
+final class SourceValues {
+    /** DuckDB's own default. */
+    private static final int LINE_BYTES = 2_000_000;
+
+    private static final String QUOTED = "\"(?:[^\"\\\\]|\\\\.)*\"";
+    private static final Sql EACH = Sql.name(RowAddress.HIDDEN + "_each");
+
+    private SourceValues() {}
+
+    static Sql cell(int index) {
+        return Sql.name(RowAddress.HIDDEN + "_cell" + index);
+    }
+
+    /** The rows, with each {@link #cell} as text. */
+    static Sql scan(RowSpool file, int cells) {
+        Sql columns = Sql.list(IntStream.range(-1, cells)
+                .mapToObj(i -> Sql.of("?: 'VARCHAR'", cell(i)))
+                .toList());
+        boolean ragged = file.hasRowShorterThan(cells);
+        return Sql.of(
+                "read_csv(?, columns = {?}, auto_detect = false, header = false, delim = ',', quote = '\"', escape = '\"', new_line = '\\n', allow_quoted_nulls = false, hive_partitioning = false, max_line_size = ?, null_padding = ?, parallel = ?)",
+                Sql.string(file.finish().toString()),
+                columns,
+                Sql.number(Math.max(LINE_BYTES, file.longest() + 2L)),
+                Sql.bool(ragged),
+                Sql.bool(file.canBeSplit() && !ragged));
+    }
+
+    /** It fails on a value that does not fit. */
+    static Sql typed(Sql text, SourceColumn column, SourceTable table) {
+        Function<Sql, Sql> misfit = value -> RaisedError.raise(
+                SqlState.INVALID_DATA,
+                0,
+                Sql.of(
+                        "concat(?, left(?, 80), ?)",
+                        Sql.string("Cannot sync %s: its column %s holds ".formatted(table.fullName(), column.name())),
+                        value,
+                        Sql.string(
+                                ", which does not fit the type %s. Mend that in the source, and sync once with force = true"
+                                        .formatted(column.type()))));
+        if (!isList(column.type())) {
+            return scalar(text, column.type(), misfit);
+        }
+        Sql unquoted = Sql.of(
+                "CASE WHEN starts_with(?, '\"') THEN regexp_replace(?[2:-2], '\\\\(.)', '\\1', 'gs') ELSE nullif(?, 'NULL') END",
+                EACH,
+                EACH,
+                EACH);
+        Sql items =
+                each(Sql.of("regexp_extract_all(?[2:-2], ?)", text, Sql.string("(?s)" + QUOTED + "|[^,]+")), unquoted);
+        return Sql.of(
+                "CASE WHEN regexp_full_match(?, ?) THEN ? WHEN ? IS NOT NULL THEN ? END",
+                text,
+                Sql.string("(?s)\\{(?:" + QUOTED + "|[^{}\"])*\\}"),
+                each(items, scalar(EACH, element(column.type()), misfit)),
+                text,
+                misfit.apply(text));
+    }
+
+    /** A typed value for a column of its own. */
+    static Sql storable(Sql value, SourceColumn column, SourceTable table) {
+        if (!column.type().matches("DATE|TIMESTAMP[^]]*")) {
+            return value;
+        }
+        Sql refusal = Sql.string(
+                "Cannot sync %s: its column %s holds an infinity, and Iceberg has no such value. Sync that table with normalize = false"
+                        .formatted(table.fullName(), column.name()));
+        return Sql.of(
+                "CASE WHEN isinf(?) THEN ? ELSE ? END",
+                value,
+                RaisedError.raise(SqlState.INVALID_DATA, 0, refusal),
+                value);
+    }
+
+    /** A typed value for JSON, in which it loses nothing and does not depend on the time zone. */
+    static Sql forJson(Sql value, String type) {
+        if (isList(type)) {
+            return each(value, forJson(EACH, element(type)));
+        }
+        return switch (type) {
+            case "BOOLEAN", "INTEGER", "BIGINT", SourceColumn.TEXT -> value;
+            case "FLOAT", "DOUBLE" ->
+                Sql.of(
+                        "CASE WHEN isfinite(?) THEN CAST(CAST(? AS VARCHAR) AS JSON) ELSE to_json(CAST(? AS VARCHAR)) END",
+                        value,
+                        value,
+                        value);
+            case SourceColumn.BYTES -> Sql.of("base64(?)", value);
+            case SourceColumn.INSTANT ->
+                Sql.of(
+                        "CASE WHEN isfinite(?) THEN CAST(make_timestamp(epoch_us(?)) AS VARCHAR) || '+00' ELSE CAST(? AS VARCHAR) END",
+                        value,
+                        value,
+                        value);
+            default -> Sql.of("CAST(? AS VARCHAR)", value);
+        };
+    }
+
+    private static Sql scalar(Sql text, String type, Function<Sql, Sql> misfit) {
+        if (type.equals(SourceColumn.TEXT)) {
+            return text;
+        } else if (type.equals(SourceColumn.BYTES)) {
+            return Sql.of("unhex(?[3:])", text);
+        }
+        Sql spelt = type.matches("DATE|TIMESTAMP.*")
+                ? Sql.of(
+                        "CASE WHEN ends_with(?, ' BC') THEN regexp_replace(?, '^([^ ]+)(.*) BC$', '\\1 (BC)\\2') ELSE ? END",
+                        text,
+                        text,
+                        text)
+                : text;
+        return Sql.of(
+                "coalesce(TRY_CAST(? AS ?), CASE WHEN ? IS NOT NULL THEN ? END)",
+                spelt,
+                Sql.printed(type),
+                text,
+                misfit.apply(text));
+    }
+
+    private static Sql each(Sql list, Sql body) {
+        return Sql.of("list_transform(?, lambda ?: ?)", list, EACH, body);
+    }
+
+    private static boolean isList(String type) {
+        return type.endsWith("[]");
+    }
+
+    private static String element(String type) {
+        return type.substring(0, type.length() - "[]".length());
+    }
+}
