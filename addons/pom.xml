@@ -15,6 +15,7 @@
 
   <modules>
     <module>azure</module>
+    <module>databases</module>
     <module>gcs</module>
     <module>hive</module>
     <module>iggy</module>

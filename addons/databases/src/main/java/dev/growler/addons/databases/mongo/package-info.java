@@ -1,0 +1,2 @@
+/** MongoDB. */
+package dev.growler.addons.databases.mongo;

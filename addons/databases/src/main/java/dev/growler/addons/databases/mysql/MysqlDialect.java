@@ -1,0 +1,188 @@
+package dev.growler.addons.databases.mysql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.addons.databases.Dialect;
+import dev.growler.addons.databases.Envelope;
+import dev.growler.common.database.ChangeStream;
+import dev.growler.common.database.DatabaseAddress;
+import dev.growler.common.database.SourceTable;
+import io.debezium.connector.mysql.MySqlConnector;
+import io.debezium.relational.history.MemorySchemaHistory;
+import io.debezium.spi.converter.CustomConverter;
+import io.debezium.spi.converter.RelationalColumn;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Debezium's connector for MySQL. It reads the tables' definitions anew at each start, which is right because a table
+ * that has been altered is copied again, and not read from before that.
+ */
+public final class MysqlDialect implements Dialect {
+    /** It would print every connection. A logger that nothing refers to forgets its level. */
+    private static final Logger CLIENT_LOG = Logger.getLogger("com.github.shyiko.mysql.binlog");
+
+    private static final Pattern HARMLESS =
+            Pattern.compile("(?is)(CREATE|DROP)\\s+((UNIQUE|FULLTEXT|SPATIAL)\\s+)?INDEX\\s.*");
+
+    static {
+        CLIENT_LOG.setLevel(Level.OFF);
+    }
+
+    /** Debezium would make 1970 of a zero date, in a column that takes no NULL. */
+    public static final class Dates implements CustomConverter<SchemaBuilder, RelationalColumn> {
+        @Override
+        public void configure(Properties properties) {}
+
+        @Override
+        public void converterFor(RelationalColumn column, ConverterRegistration<SchemaBuilder> registration) {
+            if (column.typeName().matches("(?i)DATE|DATETIME|TIMESTAMP")) {
+                registration.register(SchemaBuilder.string().optional(), Dates::text);
+            }
+        }
+
+        private static @Nullable String text(@Nullable Object value) {
+            if (value instanceof ZonedDateTime time) {
+                return time.toInstant().equals(Instant.EPOCH)
+                        ? null
+                        : time.toInstant().toString();
+            } else if (value instanceof LocalDateTime time) {
+                return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+            }
+            return value == null ? null : value.toString();
+        }
+    }
+
+    private record Captured(SourceTable table, List<MysqlType.Spelling> spellings) {}
+
+    private final DatabaseAddress address;
+    private final String user;
+    private final Map<String, Captured> tables;
+    private final String firstFile;
+    private final long first;
+    private long position;
+
+    MysqlDialect(DatabaseAddress address, String user, List<SourceTable> tables, String firstFile, long from) {
+        this.address = address;
+        this.user = user;
+        this.tables = tables.stream()
+                .collect(Collectors.toMap(
+                        SourceTable::name,
+                        table -> new Captured(
+                                table,
+                                table.columns().stream()
+                                        .map(column -> MysqlType.of(column.declared())
+                                                .fromLog()
+                                                .orElseThrow())
+                                        .toList())));
+        this.firstFile = firstFile;
+        this.first = from;
+        this.position = from;
+    }
+
+    @Override
+    public Map<String, String> settings() {
+        var settings = new HashMap<>(Map.ofEntries(
+                Map.entry("connector.class", MySqlConnector.class.getName()),
+                Map.entry(
+                        "database.server.id",
+                        String.valueOf(ThreadLocalRandom.current().nextInt(1 << 30, Integer.MAX_VALUE))),
+                Map.entry("database.include.list", Envelope.pattern(address.name())),
+                Map.entry(
+                        "table.include.list",
+                        Envelope.patterns(
+                                tables.values().stream().map(Captured::table).toList())),
+                Map.entry("snapshot.mode", "recovery"),
+                Map.entry("snapshot.locking.mode", "none"),
+                Map.entry("gtid.ignore.on.recovery", "true"),
+                Map.entry("schema.history.internal", MemorySchemaHistory.class.getName()),
+                Map.entry("schema.history.internal.store.only.captured.tables.ddl", "true"),
+                Map.entry("schema.history.internal.skip.unparseable.ddl", "true"),
+                // The client's own reconnecting could skip a part of a transaction. The interval is also that of the
+                // server's heartbeat.
+                Map.entry("connect.keep.alive", "false"),
+                Map.entry("connect.keep.alive.interval.ms", "250"),
+                Map.entry("bigint.unsigned.handling.mode", "precise"),
+                Map.entry("enable.time.adjuster", "false"),
+                Map.entry("converters", "dates"),
+                Map.entry("dates.type", Dates.class.getName()),
+                Map.entry("driver.connectionTimeZone", "UTC"),
+                Map.entry("driver.allowPublicKeyRetrieval", "true")));
+        settings.putAll(Dialect.login(address, user, 3306));
+        address.parameters()
+                .forEach((key, value) ->
+                        settings.put(key.equals("sslMode") ? "database.ssl.mode" : "driver." + key, value));
+        return settings;
+    }
+
+    /** The server is told nothing, so only the first is ever read. */
+    @Override
+    public String offset(long from) {
+        return "{\"file\": \"%s\", \"pos\": %d}".formatted(firstFile, from & 0xffffffffL);
+    }
+
+    /** Inside a transaction, a record's offset is where that began. That of a statement by itself is where it ends. */
+    @Override
+    public void translate(SourceRecord record, Consumer<ChangeStream.Event> events) {
+        long start = MysqlLog.position(
+                String.valueOf(record.sourceOffset().get("file")),
+                ((Number) requireNonNull(record.sourceOffset().get("pos"))).longValue());
+        Optional<Envelope> found = Envelope.of(record);
+        if (found.filter(envelope ->
+                        !envelope.text("ddl").isEmpty() || envelope.text("op").equals("t"))
+                .isPresent()) {
+            // The definitions that it reads at its start come as statements too, at the first position.
+            if (start > first && !HARMLESS.matcher(found.get().text("ddl")).matches()) {
+                // A rename names both of its tables.
+                Stream.of(found.get().source("table").split(",", -1))
+                        .map(tables::get)
+                        .filter(Objects::nonNull)
+                        .forEach(captured -> events.accept(new ChangeStream.Upheaval(captured.table())));
+            }
+            return;
+        }
+        if (start > position) {
+            events.accept(new ChangeStream.Boundary(position, start));
+            position = start;
+        }
+        found.filter(envelope -> !envelope.text("op").isEmpty())
+                .ifPresent(envelope -> Optional.ofNullable(tables.get(envelope.source("table")))
+                        .ifPresent(captured -> events.accept(change(envelope, captured))));
+    }
+
+    private static ChangeStream.Event change(Envelope envelope, Captured captured) {
+        SourceTable table = captured.table();
+        if (!envelope.fits(table)) {
+            return new ChangeStream.Upheaval(table);
+        }
+        BiFunction<Integer, Object, @Nullable String> text =
+                (column, value) -> captured.spellings().get(column).of(value);
+        return new ChangeStream.Change(
+                table,
+                envelope.operation(),
+                envelope.row("before", table, text),
+                envelope.row("after", table, text),
+                new BitSet(),
+                envelope.time());
+    }
+}

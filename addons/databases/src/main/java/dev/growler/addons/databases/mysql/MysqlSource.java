@@ -1,0 +1,105 @@
+package dev.growler.addons.databases.mysql;
+
+import dev.growler.addons.databases.SqlConnection;
+import dev.growler.common.database.ChangeLog;
+import dev.growler.common.database.Database;
+import dev.growler.common.database.DatabaseAddress;
+import dev.growler.common.database.Export;
+import dev.growler.common.database.SourceColumn;
+import dev.growler.common.database.SourceTable;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** One database of a MySQL server. */
+public final class MysqlSource implements Database {
+    private static final String COLUMNS = """
+            SELECT c.table_schema, c.table_name, c.column_name, column_type, seq_in_index
+            FROM information_schema.tables t
+            JOIN information_schema.columns c ON c.table_schema = t.table_schema AND c.table_name = t.table_name
+            LEFT JOIN information_schema.statistics k ON k.table_schema = c.table_schema AND k.table_name = c.table_name
+                AND k.column_name = c.column_name AND index_name = 'PRIMARY'
+            WHERE t.table_schema = database() AND table_type = 'BASE TABLE' ORDER BY c.table_name, ordinal_position""";
+    private static final Map<String, String> DEFAULTS =
+            Map.of("connectTimeout", "15000", "allowPublicKeyRetrieval", "true", "characterEncoding", "UTF-8");
+
+    private final DatabaseAddress address;
+    private final Runnable checkCancelled;
+    private final SqlConnection connection;
+
+    public MysqlSource(DatabaseAddress address, Runnable checkCancelled) {
+        this.address = address;
+        this.checkCancelled = checkCancelled;
+        this.connection = connect();
+    }
+
+    static String quoted(String name) {
+        return '`' + name.replace("`", "``") + '`';
+    }
+
+    @Override
+    public String identity() {
+        return connection.value("SELECT concat(@@server_uuid, '/', database())");
+    }
+
+    /** They need no version, as the log tells of every change of a definition. */
+    @Override
+    public List<SourceTable> tables(BiPredicate<String, String> wanted) {
+        return connection.rows(COLUMNS).stream()
+                .filter(row -> wanted.test(row.get(0), row.get(1)))
+                .collect(Collectors.groupingBy(row -> row.get(1), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(MysqlSource::table)
+                .toList();
+    }
+
+    @Override
+    public Export export(List<SourceTable> tables) {
+        return MysqlExport.open(connect());
+    }
+
+    @Override
+    public ChangeLog changeLog(String name) {
+        return new MysqlLog(address, connection, this::connect);
+    }
+
+    @Override
+    public void close() {
+        connection.close();
+    }
+
+    private static SourceTable table(List<List<String>> columns) {
+        return new SourceTable(
+                columns.get(0).get(0),
+                columns.get(0).get(1),
+                "",
+                SourceTable.Shape.COLUMNS,
+                columns.stream()
+                        .map(column -> new SourceColumn(
+                                column.get(2),
+                                column.get(3),
+                                MysqlType.of(column.get(3)).stored()))
+                        .toList(),
+                IntStream.range(0, columns.size())
+                        .boxed()
+                        .filter(i -> !columns.get(i).get(4).isEmpty())
+                        .sorted(Comparator.comparing(
+                                i -> Integer.valueOf(columns.get(i).get(4))))
+                        .toList());
+    }
+
+    private SqlConnection connect() {
+        try {
+            return new SqlConnection(
+                    new com.mysql.cj.jdbc.NonRegisteringDriver(), "mysql", DEFAULTS, address, checkCancelled);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** MySQL. */
+package dev.growler.addons.databases.mysql;

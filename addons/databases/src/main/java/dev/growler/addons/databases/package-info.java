@@ -1,0 +1,2 @@
+/** PostgreSQL, MySQL and MongoDB, read with their own drivers and with Debezium's engine. */
+package dev.growler.addons.databases;

@@ -1,0 +1,104 @@
+package dev.growler.addons.databases.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.addons.databases.Dialect;
+import dev.growler.addons.databases.Envelope;
+import dev.growler.common.database.ChangeStream;
+import dev.growler.common.database.DatabaseAddress;
+import dev.growler.common.database.SourceTable;
+import io.debezium.connector.postgresql.PostgresConnector;
+import io.debezium.relational.RelationalChangeRecordEmitter;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Debezium's connector for PostgreSQL. */
+final class PostgresDialect implements Dialect {
+    private final String slot;
+    private final DatabaseAddress address;
+    private final String user;
+    private final Map<List<String>, SourceTable> tables;
+    /** Debezium tells of a changed key as a delete and an insert, but the new row may keep values of the old. */
+    private List<@Nullable String> moved = List.of();
+
+    PostgresDialect(String slot, DatabaseAddress address, String user, List<SourceTable> tables) {
+        this.slot = slot;
+        this.address = address;
+        this.user = user;
+        this.tables = tables.stream()
+                .collect(Collectors.toMap(table -> List.of(table.schema(), table.name()), table -> table));
+    }
+
+    @Override
+    public Map<String, String> settings() {
+        var settings = new HashMap<>(Map.ofEntries(
+                Map.entry("connector.class", PostgresConnector.class.getName()),
+                Map.entry("plugin.name", "pgoutput"),
+                Map.entry("slot.name", slot),
+                Map.entry("slot.max.retries", "1"),
+                Map.entry("slot.retry.delay.ms", "1000"),
+                Map.entry("publication.name", slot),
+                Map.entry("publication.autocreate.mode", "disabled"),
+                Map.entry("snapshot.mode", "no_data"),
+                Map.entry("provide.transaction.metadata", "true"),
+                Map.entry("include.unknown.datatypes", "true"),
+                Map.entry("table.include.list", Envelope.patterns(List.copyOf(tables.values()))),
+                Map.entry("converters", "text"),
+                Map.entry("text.type", PostgresText.Converter.class.getName()),
+                Map.entry("driver.options", PostgresSource.SPELLING)));
+        settings.putAll(Dialect.login(address, user, 5432));
+        settings.put("database.dbname", address.name());
+        address.parameters()
+                .forEach((key, value) -> settings.put((key.startsWith("ssl") ? "database." : "driver.") + key, value));
+        return settings;
+    }
+
+    /** With no position inside a transaction, the connector leaves it to the server to start at the next commit. */
+    @Override
+    public String offset(long position) {
+        return "{\"lsn\": %d, \"lsn_commit\": %1$d}".formatted(position);
+    }
+
+    @Override
+    public void translate(SourceRecord record, Consumer<ChangeStream.Event> events) {
+        Envelope.of(record).ifPresent(envelope -> {
+            if (envelope.text("status").equals("END")) {
+                long end = (Long) requireNonNull(record.sourceOffset().get("lsn_commit"));
+                events.accept(new ChangeStream.Boundary(end - 1, end));
+            } else if (envelope.text("op").matches("[cudt]")) {
+                Optional.ofNullable(tables.get(List.of(envelope.source("schema"), envelope.source("table"))))
+                        .ifPresent(table -> change(record, envelope, table, events));
+            }
+        });
+    }
+
+    private void change(
+            SourceRecord record, Envelope envelope, SourceTable table, Consumer<ChangeStream.Event> events) {
+        if (envelope.text("op").equals("t") || !envelope.fits(table)) {
+            events.accept(new ChangeStream.Upheaval(table));
+            return;
+        }
+        List<@Nullable String> before = envelope.row(
+                "before", table, (column, value) -> PostgresText.of(value).orElse(null));
+        if (record.headers().lastWithName(RelationalChangeRecordEmitter.PK_UPDATE_NEWKEY_FIELD) != null) {
+            moved = before;
+            return;
+        }
+        var unchanged = new BitSet();
+        List<@Nullable String> after = envelope.row("after", table, (column, value) -> {
+            Optional<String> text = PostgresText.of(value);
+            unchanged.set(column, text.isEmpty());
+            return text.orElse(null);
+        });
+        events.accept(new ChangeStream.Change(
+                table, envelope.operation(), moved.isEmpty() ? before : moved, after, unchanged, envelope.time()));
+        moved = List.of();
+    }
+}

@@ -1,0 +1,71 @@
+package dev.growler.addons.databases.postgres;
+
+import dev.growler.addons.databases.SqlConnection;
+import dev.growler.common.database.ChangeLog;
+import dev.growler.common.database.Database;
+import dev.growler.common.database.DatabaseAddress;
+import dev.growler.common.database.Export;
+import dev.growler.common.database.SourceTable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+
+/** A PostgreSQL database. */
+public final class PostgresSource implements Database {
+    /** So that the export and the stream spell values alike, whatever the server's or the user's defaults. */
+    static final String SPELLING =
+            "-c DateStyle=ISO -c IntervalStyle=iso_8601 -c bytea_output=hex -c extra_float_digits=3";
+
+    private final DatabaseAddress address;
+    private final Runnable checkCancelled;
+    private final SqlConnection connection;
+
+    public PostgresSource(DatabaseAddress address, Runnable checkCancelled) {
+        this.address = address;
+        this.checkCancelled = checkCancelled;
+        this.connection = connect(Map.of());
+    }
+
+    static String quoted(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    static String quoted(SourceTable table) {
+        return quoted(table.schema()) + "." + quoted(table.name());
+    }
+
+    @Override
+    public String identity() {
+        return connection.value(
+                "SELECT system_identifier || '/' || d.oid FROM pg_control_system(), pg_database d WHERE datname = current_database()");
+    }
+
+    @Override
+    public List<SourceTable> tables(BiPredicate<String, String> wanted) {
+        return PostgresTables.read(connection, wanted);
+    }
+
+    @Override
+    public Export export(List<SourceTable> tables) {
+        return PostgresExport.open(connect(Map.of()), tables, Optional.empty());
+    }
+
+    @Override
+    public ChangeLog changeLog(String name) {
+        return new PostgresLog(name, address, connection, this::connect, checkCancelled);
+    }
+
+    @Override
+    public void close() {
+        connection.close();
+    }
+
+    private SqlConnection connect(Map<String, String> more) {
+        var settings = new HashMap<>(Map.of(
+                "ApplicationName", "growler", "loginTimeout", "20", "tcpKeepAlive", "true", "options", SPELLING));
+        settings.putAll(more);
+        return new SqlConnection(new org.postgresql.Driver(), "postgresql", settings, address, checkCancelled);
+    }
+}

@@ -1,0 +1,2 @@
+/** PostgreSQL, whose values stay in its own spelling all the way to DuckDB. */
+package dev.growler.addons.databases.postgres;
