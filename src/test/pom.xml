@@ -42,6 +42,13 @@
       <version>${kafka.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- To change documents. The version is that of Debezium's connector. -->
+    <dependency>
+      <groupId>org.mongodb</groupId>
+      <artifactId>mongodb-driver-sync</artifactId>
+      <version>5.6.2</version>
+      <scope>test</scope>
+    </dependency>
     <!-- A REST catalog. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>

@@ -29,6 +29,8 @@ public final class Program implements AutoCloseable {
     private final Map<String, String> environment = new HashMap<>(Map.of("AWS_EC2_METADATA_DISABLED", "true"));
     private final List<Process> processes = new ArrayList<>();
 
+    private List<String> lastCommand = List.of();
+
     public static String installed(String name) {
         return Path.of(requireNonNull(System.getenv("GROWLER_SERVERS"), "Set GROWLER_SERVERS, as .ci/run does"), name)
                 .toString();
@@ -57,6 +59,7 @@ public final class Program implements AutoCloseable {
 
     /** Returns once the check passes. */
     public Program start(List<String> command, Callable<?> check) {
+        lastCommand = command;
         Process process = launch(command);
         for (long end = System.nanoTime() + TimeUnit.MINUTES.toNanos(2); ; LockSupport.parkNanos(200_000_000)) {
             try {
@@ -71,6 +74,12 @@ public final class Program implements AutoCloseable {
                 }
             }
         }
+    }
+
+    /** Kills it, and returns once it has started again on its files and the check passes. */
+    public void restart(Callable<?> check) {
+        kill();
+        start(lastCommand, check);
     }
 
     @Override

@@ -28,14 +28,14 @@ import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.model.Credentials;
 
 /** How each server starts. */
-final class Servers {
+public final class Servers {
     static final String KEY = "growler-key";
     static final String SECRET = "growler-secret-value";
-    static final String PASSWORD = "p@ss/word";
+    public static final String PASSWORD = "p@ss/word";
 
     private Servers() {}
 
-    static Program postgresql() throws IOException {
+    public static Program postgresql() throws IOException {
         var server = new Program();
         Files.writeString(server.folder.resolve("password"), PASSWORD);
         // PostgreSQL does not run as root.
@@ -69,7 +69,11 @@ final class Servers {
                         "" + server.port,
                         "-k",
                         "",
-                        "-F"),
+                        "-F",
+                        "-c",
+                        "wal_level=logical",
+                        "-c",
+                        "max_replication_slots=50"),
                 () -> execute(
                         "jdbc:postgresql://" + server.address() + "/postgres",
                         "ann",
@@ -77,11 +81,11 @@ final class Servers {
                         "CREATE DATABASE lake"));
     }
 
-    static Program mysql() throws IOException {
+    public static Program mysql() throws IOException {
         var server = new Program();
         Path setUp = Files.writeString(
                 server.folder.resolve("set-up.sql"),
-                "CREATE DATABASE lake;\nCREATE USER ann IDENTIFIED BY '%s';\nGRANT ALL ON lake.* TO ann;\n"
+                "CREATE DATABASE IF NOT EXISTS lake;\nCREATE USER IF NOT EXISTS ann IDENTIFIED BY '%s';\nGRANT ALL ON lake.* TO ann;\n"
                         .formatted(PASSWORD));
         List<String> mysqld = List.of(
                 Program.installed("mysqld"),

@@ -1,6 +1,7 @@
 package dev.growler.tests.topics;
 
 import dev.growler.tests.Program;
+import dev.growler.tests.Waits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.growler.catalog.storage.Disk;
 import dev.growler.jdbc.GrowlerConnection;
 import dev.growler.tests.Child;
+import dev.growler.tests.Following;
+import dev.growler.tests.Waits;
 import dev.growler.tests.Warehouse;
 import java.io.BufferedReader;
 import java.io.IOException;

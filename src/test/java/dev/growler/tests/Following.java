@@ -1,7 +1,6 @@
-package dev.growler.tests.topics;
+package dev.growler.tests;
 
 import dev.growler.jdbc.GrowlerConnection;
-import dev.growler.tests.Warehouse;
 import java.nio.file.Path;
 import java.sql.SQLException;
 

@@ -1,4 +1,4 @@
-package dev.growler.tests.topics;
+package dev.growler.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,10 +6,10 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 
 /** Waits for what another thread or process is doing. */
-final class Waits {
+public final class Waits {
     private Waits() {}
 
-    static void until(Callable<Boolean> condition) throws Exception {
+    public static void until(Callable<Boolean> condition) throws Exception {
         for (long end = System.nanoTime() + TimeUnit.MINUTES.toNanos(2); !condition.call(); Thread.sleep(50)) {
             assertThat(System.nanoTime() - end).as("the time left").isNegative();
         }

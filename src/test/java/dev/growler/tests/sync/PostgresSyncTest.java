@@ -1,0 +1,149 @@
+package dev.growler.tests.sync;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.growler.tests.Program;
+import dev.growler.tests.catalogs.Servers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("peers")
+class PostgresSyncTest extends SqlSyncContract {
+    @Override
+    Program start() throws IOException {
+        return Servers.postgresql();
+    }
+
+    @Override
+    SqlSource newSource() throws SQLException {
+        return new SqlSource(server, false);
+    }
+
+    @Test
+    void typesKeepTheirPrecisionAndZones() throws Exception {
+        source.run("""
+                CREATE TYPE mood AS ENUM ('a,b'); CREATE DOMAIN price AS numeric(9, 2);
+                CREATE TABLE t (b bool, s smallint, l bigint, f real, d float8, wide numeric(38, 10), free numeric, p price, day date, at time, attz timetz,
+                    ts timestamp, tz timestamptz, span interval, u uuid, bytes bytea, "te""xt" text, j jsonb, m mood, pt point, cash money, bits varbit,
+                    texts text[], times timestamptz[], blobs bytea[], grid int[][]);
+                ALTER TABLE t REPLICA IDENTITY FULL""");
+        sync("mode = 'cdc'");
+        source.run("""
+                INSERT INTO t VALUES (true, -1, 9223372036854775807, 0.1, 'NaN', 1234567890123456789012345678.0123456789, 1e40 + 0.5, 1.5, '0044-03-15 BC', '23:59:59.999999', '12:00+05:45',
+                    '1500-01-01 00:00:00.000001', '2026-03-29 02:30:00.123456+05:45', '1 month -2 days 0.5 seconds', 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', '\\x00ff', E'a,"b"\\r\\n\\\\é', '{"k": 0.10000000000000000001}', 'a,b', '(1,2)', 1.5, B'001',
+                    ARRAY['NULL', NULL, '', E'{"a\\\\, b}'], ARRAY['2026-01-01 01:00+01'::timestamptz], ARRAY['\\x01'::bytea], '{{1},{2}}');
+                INSERT INTO t ("te""xt", texts, bytes, d) VALUES ('', '{}', '', '-Infinity');
+                INSERT INTO t DEFAULT VALUES""");
+        sync("mode = 'cdc'");
+
+        assertStreamedAsCopied("t");
+        warehouse.run("SET TimeZone = 'UTC'");
+        assertThat(warehouse.value(
+                        "SELECT COLUMNS(lambda c: c NOT LIKE '\\_%' ESCAPE '\\')::VARCHAR FROM raw.t WHERE b"))
+                .isEqualTo(
+                        "true -1 9223372036854775807 0.1 nan 1234567890123456789012345678.0123456789 10000000000000000000000000000000000000000.5 1.50 0044-03-15 (BC) 23:59:59.999999 12:00:00+05:45"
+                                + " 1500-01-01 00:00:00.000001 2026-03-28 20:45:00.123456+00 P1M-2DT0.5S a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11 \\x00\\xFF a,\"b\"\r\n\\é {\"k\": 0.10000000000000000001} a,b (1,2) $1.50 001"
+                                + " ['NULL', NULL, '', '{\"a\\\\, b}'] ['2026-01-01 00:00:00+00'] ['\\\\x01'] {{1},{2}}");
+        assertThat(warehouse.value("SELECT \"te\"\"xt\" = '', len(texts), octet_length(bytes) FROM raw.t WHERE d < 0"))
+                .isEqualTo("true 0 0");
+
+        source.run("DELETE FROM t WHERE b");
+        assertThat(sync("mode = 'cdc'")).containsExactly("raw.t 0 0 1");
+        source.run("INSERT INTO t (day, tz) VALUES ('infinity', '-infinity')");
+        assertThatThrownBy(() -> sync("mode = 'cdc'"))
+                .hasMessageContainingAll("holds an infinity", "normalize = false");
+        sync("mode = 'full', normalize = false");
+        assertThat(warehouse.rows("SELECT data ->> 'day', data ->> 'tz' FROM raw.t"))
+                .contains("infinity -infinity");
+        source.run("INSERT INTO t (p) VALUES ('NaN')");
+        assertThatThrownBy(() -> sync("mode = 'full', normalize = false"))
+                .hasMessageContaining("its column p holds NaN");
+    }
+
+    @Test
+    void aPartitionedTableIsOneTable() throws Exception {
+        source.run("""
+                CREATE TABLE a (id INT PRIMARY KEY, n INT, note TEXT, twice INT GENERATED ALWAYS AS (n * 2) STORED) PARTITION BY RANGE (id);
+                CREATE TABLE low PARTITION OF a FOR VALUES FROM (0) TO (10); CREATE TABLE high PARTITION OF a FOR VALUES FROM (10) TO (20);
+                INSERT INTO a VALUES (1, 1, ''), (2, 2, ''), (11, 11, '')""");
+        assertThat(sync("mode = 'cdc'")).containsExactly("raw.a 3 0 0");
+        source.move("a", 1, 12);
+        assertThat(sync("mode = 'cdc'")).containsExactly("raw.a 1 0 1");
+        source.run("TRUNCATE low");
+        sync("mode = 'cdc'");
+        assertMirrored("a");
+        source.run("DROP TABLE high");
+        sync("mode = 'cdc'");
+        assertMirrored("a");
+    }
+
+    @Test
+    void theSlotMovesOnlyAfterACommitAndGoesWithTheSync() throws Exception {
+        fill("a");
+        sync("mode = 'cdc'");
+        String slot =
+                "SELECT confirmed_flush_lsn - '0/0' FROM pg_replication_slots WHERE database = current_database()";
+        List<String> before = source.query(slot);
+        assertThat(warehouse.rows("SELECT position FROM raw._growler_sync")).isEqualTo(before);
+        warehouse.run("DELETE FROM raw.a WHERE id = 1");
+        source.bump("a", 1, 1);
+        assertThatThrownBy(() -> sync("mode = 'cdc'")).hasMessageContaining("lacks a row");
+        assertThat(source.query(slot)).isEqualTo(before);
+
+        source.run(
+                "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = current_database()");
+        assertThatThrownBy(() -> sync("mode = 'cdc'")).hasMessageContainingAll("has been dropped", "force = true");
+        sync("mode = 'cdc', force = true");
+        assertMirrored("a");
+        for (Path file : warehouse.contents()) {
+            assertThat(Files.isDirectory(file) ? "" : new String(Files.readAllBytes(file), UTF_8))
+                    .doesNotContain(Servers.PASSWORD, "ss%2Fword");
+        }
+
+        assertThatThrownBy(() -> warehouse.run("DROP SCHEMA raw CASCADE")).hasMessageContaining("DROP SYNC");
+        assertThatThrownBy(() -> warehouse.run("DROP SYNC raw")).hasMessageContaining("PGPASSWORD");
+        warehouse.run("DROP SYNC raw WITH (password = '%s')".formatted(Servers.PASSWORD));
+        assertThat(source.query(slot + " UNION ALL SELECT 1 FROM pg_publication"))
+                .isEmpty();
+        assertThat(warehouse.rows("SHOW TABLES FROM raw")).hasSize(1);
+    }
+
+    @Test
+    void saysWhatIsMissing() throws Exception {
+        fill("a");
+        source.run(
+                "CREATE ROLE bob LOGIN PASSWORD 'bobs-secret'; CREATE TABLE loose (n INT); CREATE SCHEMA other; CREATE TABLE other.a (_op_type INT)");
+        String bobs = "SYNC SCHEMA raw FROM '%s' WITH (mode = 'cdc', tables = 'public.a')"
+                .formatted(source.urlOf("bob:bobs-secret"));
+        assertThatThrownBy(() -> sync("mode = 'full'")).hasMessageContaining("_op_type collides");
+        source.run("ALTER TABLE other.a RENAME _op_type TO n");
+        assertThatThrownBy(() -> sync("mode = 'full'")).hasMessageContaining("Both other.a and public.a");
+        assertThatThrownBy(() -> sync("mode = 'full', tables = 'public.*, typo'"))
+                .hasMessageContaining("no table matches 'typo'");
+        assertThatThrownBy(() -> sync("mode = 'cdc', tables = 'public.*'"))
+                .hasMessageContaining("ALTER TABLE loose REPLICA IDENTITY FULL");
+        warehouse.run("CREATE TABLE raw.loose (n INT)");
+        assertThatThrownBy(() -> sync("mode = 'full', tables = 'loose'")).hasMessageContaining("SYNC did not create");
+        assertThatThrownBy(() -> warehouse.run(bobs.replace("bobs-secret", "hunter2")))
+                .hasMessageContaining("password authentication failed")
+                .hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> warehouse.run(bobs)).hasMessageContaining("ALTER ROLE bob REPLICATION");
+        source.run("ALTER ROLE bob REPLICATION");
+        String advice = catchThrowable(() -> warehouse.run(bobs)).getMessage();
+        source.run(advice.substring(advice.indexOf("CREATE PUBLICATION")));
+        assertThatThrownBy(() -> warehouse.run(bobs)).hasMessageContaining("permission denied for table a");
+        source.run("GRANT SELECT ON a TO bob");
+        warehouse.run(bobs);
+        source.delete("a", 1);
+        warehouse.run(bobs);
+        assertMirrored("a");
+    }
+}

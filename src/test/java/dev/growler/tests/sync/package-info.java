@@ -1,0 +1,2 @@
+/** DISCOVER and SYNC, against real databases. */
+package dev.growler.tests.sync;
