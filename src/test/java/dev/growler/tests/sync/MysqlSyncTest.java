@@ -29,13 +29,13 @@ class MysqlSyncTest extends SqlSyncContract {
                 SET sql_mode = '', time_zone = '+05:45';
                 CREATE TABLE t (b BOOLEAN, tiny TINYINT UNSIGNED, mid MEDIUMINT UNSIGNED, i INT UNSIGNED ZEROFILL, l BIGINT UNSIGNED, f FLOAT, d DOUBLE, wide DECIMAL(38, 10), wider DECIMAL(50, 2),
                     one BIT, bits BIT(64), y YEAR, day DATE NOT NULL, span TIME(3), dt DATETIME(6), ts TIMESTAMP(6) NULL, c CHAR(5), latin VARCHAR(5) CHARACTER SET latin1, `te``xt` TEXT,
-                    e ENUM('a,b', 'it''s'), s SET('x', 'y'), fixed BINARY(3), bytes BLOB, j JSON, pt POINT, given INT DEFAULT 7)""");
+                    e ENUM('a,b', 'it''s'), s SET('x', 'y\\\\zé'), fixed BINARY(3), bytes BLOB, j JSON, pt POINT, given INT DEFAULT 7)""");
         sync("mode = 'cdc'");
         source.run("""
                 INSERT INTO t VALUES (2, 255, 16777215, 4294967295, 18446744073709551615, 1.2345678, 1e300, 1234567890123456789012345678.0123456789, 1e40, 1, 18446744073709551614, 2026, '1500-01-01', '-838:59:58.5',
-                    '1000-01-01 00:00:00.000001', '2026-03-29 02:30:00.123456', 'a ', '€é', 'a,"b"\\r\\n\\0🙂', 'a,b', 'x,y', x'01', x'00ff', '{"b": [1.0, 1e100, "é\\\\n"], "a": null}', ST_GeomFromText('POINT(1 2)', 4326), NULL);
+                    '1000-01-01 00:00:00.000001', '2026-03-29 02:30:00.123456', 'a ', '€é', 'a,"b"\\r\\n\\0🙂', 'a,b', 3, x'01', x'00ff', '{"b": [1.0, 1e100, "é\\\\n"], "a": null}', ST_GeomFromText('POINT(1 2)', 4326), NULL);
                 INSERT INTO t (day, dt, ts, y, span, e, s, bytes, `te``xt`, j, f) VALUES ('0000-00-00', '2020-00-01', 0, 0, '-00:00:00.001', 'it''s', '', '', '', 'null', 3.4e38);
-                INSERT INTO t (day, dt, j) VALUES ('2020-01-01', '2020-01-01', JSON_OBJECT('d', 1.50, 't', TIMESTAMP '2020-01-01 00:00:00'))""");
+                INSERT INTO t (day, dt, j) VALUES ('2020-01-01', '2020-01-01', JSON_OBJECT('d', 1.50, 'at', TIME '12:30:00.5', 'day', DATE '2020-01-02', 'bytes', x'00ff', 'f', 12345678.9e0, 'whole', 2e15, 'exact', 123456789012345680.00, 't', TIMESTAMP '2020-01-01 00:00:00'))""");
         sync("mode = 'cdc'");
 
         assertStreamedAsCopied("t");
@@ -45,7 +45,7 @@ class MysqlSyncTest extends SqlSyncContract {
                                 "SELECT COLUMNS(lambda c: c NOT LIKE '\\_%' ESCAPE '\\' AND c <> 'pt')::VARCHAR FROM raw.t WHERE one"))
                 .isEqualTo(
                         "2 255 16777215 4294967295 18446744073709551615 1.2345678 1e+300 1234567890123456789012345678.0123456789 10000000000000000000000000000000000000000.00 true 18446744073709551614 2026 1500-01-01 -838:59:58.500"
-                                + " 1000-01-01 00:00:00.000001 2026-03-28 20:45:00.123456+00 a €é a,\"b\"\r\n\0🙂 a,b x,y \\x01\\x00\\x00 \\x00\\xFF {\"a\":null,\"b\":[1.0,1E+100,\"é\\n\"]} null");
+                                + " 1000-01-01 00:00:00.000001 2026-03-28 20:45:00.123456+00 a €é a,\"b\"\r\n\0🙂 a,b x,y\\zé \\x01\\x00\\x00 \\x00\\xFF {\"a\":null,\"b\":[1.0,1E+100,\"é\\n\"]} null");
         assertThat(warehouse.value("SELECT day, dt, ts, y FROM raw.t WHERE e = 'it''s'"))
                 .isEqualTo("null null null 0");
     }
@@ -72,6 +72,8 @@ class MysqlSyncTest extends SqlSyncContract {
         String bobs = "SYNC SCHEMA raw FROM '%s' WITH (mode = 'cdc', tables = 'a')"
                 .formatted(source.urlOf("bob:bobs-secret"));
         assertThatThrownBy(() -> sync("mode = 'cdc'")).hasMessageContaining("plain is not in InnoDB");
+        source.run("CREATE TABLE moods (mood ENUM('🙂'))");
+        assertThatThrownBy(() -> sync("mode = 'cdc', tables = 'moods'")).hasMessageContaining("enum('?')");
         source.run("SET GLOBAL binlog_row_image = MINIMAL");
         assertThatThrownBy(() -> warehouse.run(bobs)).hasMessageContaining("binlog_row_image = 'FULL'");
         source.run("SET GLOBAL binlog_row_image = FULL");

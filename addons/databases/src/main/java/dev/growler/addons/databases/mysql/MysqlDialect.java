@@ -9,19 +9,12 @@ import dev.growler.common.database.DatabaseAddress;
 import dev.growler.common.database.SourceTable;
 import io.debezium.connector.mysql.MySqlConnector;
 import io.debezium.relational.history.MemorySchemaHistory;
-import io.debezium.spi.converter.CustomConverter;
-import io.debezium.spi.converter.RelationalColumn;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -30,7 +23,6 @@ import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -47,30 +39,6 @@ public final class MysqlDialect implements Dialect {
 
     static {
         CLIENT_LOG.setLevel(Level.OFF);
-    }
-
-    /** Debezium would make 1970 of a zero date, in a column that takes no NULL. */
-    public static final class Dates implements CustomConverter<SchemaBuilder, RelationalColumn> {
-        @Override
-        public void configure(Properties properties) {}
-
-        @Override
-        public void converterFor(RelationalColumn column, ConverterRegistration<SchemaBuilder> registration) {
-            if (column.typeName().matches("(?i)DATE|DATETIME|TIMESTAMP")) {
-                registration.register(SchemaBuilder.string().optional(), Dates::text);
-            }
-        }
-
-        private static @Nullable String text(@Nullable Object value) {
-            if (value instanceof ZonedDateTime time) {
-                return time.toInstant().equals(Instant.EPOCH)
-                        ? null
-                        : time.toInstant().toString();
-            } else if (value instanceof LocalDateTime time) {
-                return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
-            }
-            return value == null ? null : value.toString();
-        }
     }
 
     private record Captured(SourceTable table, List<MysqlType.Spelling> spellings) {}
@@ -124,8 +92,8 @@ public final class MysqlDialect implements Dialect {
                 Map.entry("connect.keep.alive.interval.ms", "250"),
                 Map.entry("bigint.unsigned.handling.mode", "precise"),
                 Map.entry("enable.time.adjuster", "false"),
-                Map.entry("converters", "dates"),
-                Map.entry("dates.type", Dates.class.getName()),
+                Map.entry("converters", "exact"),
+                Map.entry("exact.type", LogValues.class.getName()),
                 Map.entry("driver.connectionTimeZone", "UTC"),
                 Map.entry("driver.allowPublicKeyRetrieval", "true")));
         settings.putAll(Dialect.login(address, user, 3306));

@@ -1,6 +1,7 @@
 package dev.growler.addons.databases.mysql;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.growler.common.database.RowSpool;
 import dev.growler.common.database.SourceColumn;
@@ -11,8 +12,10 @@ import java.nio.ByteOrder;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.Struct;
@@ -33,6 +36,7 @@ record MysqlType(String stored, String selected, Spelling fromQuery, Optional<Sp
     }
 
     private static final Pattern DECLARED = Pattern.compile("(\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?(.*)", Pattern.DOTALL);
+    private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
     private static final String UNSIGNED_BIGINT = SourceColumn.decimal(20, 0);
     private static final Spelling PLAIN =
             value -> value instanceof BigDecimal number ? number.toPlainString() : value.toString();
@@ -49,7 +53,9 @@ record MysqlType(String stored, String selected, Spelling fromQuery, Optional<Sp
         int size = Integer.parseInt(requireNonNullElse(parts.group(2), "0"));
         boolean unsigned = parts.group(4).contains("unsigned");
         return switch (parts.group(1)) {
-            case "tinyint", "smallint", "mediumint", "year" -> number("INTEGER");
+            case "tinyint", "smallint", "mediumint" -> number("INTEGER");
+            // The log counts from 1900, which itself stands for the year 0.
+            case "year" -> same("INTEGER", "%s + 0", year -> year.toString().equals("1900") ? "0" : year.toString());
             case "int" -> number(unsigned ? "BIGINT" : "INTEGER");
             case "bigint" -> number(unsigned ? UNSIGNED_BIGINT : "BIGINT");
             case "decimal" ->
@@ -75,8 +81,15 @@ record MysqlType(String stored, String selected, Spelling fromQuery, Optional<Sp
                 new MysqlType(
                         SourceColumn.TEXT, "CAST(%s AS CHAR)", PLAIN, Optional.of(micros -> time((Long) micros, size)));
             case "json" -> same(SourceColumn.TEXT, "%s", value -> MysqlJson.compact(value.toString()));
-            case "char", "varchar", "tinytext", "text", "mediumtext", "longtext", "enum", "set" ->
+            case "char", "varchar", "tinytext", "text", "mediumtext", "longtext" ->
                 same(SourceColumn.TEXT, "%s", PLAIN);
+            case "enum" -> labelled(declared, (labels, number) -> number == 0 ? "" : labels.get(number.intValue() - 1));
+            case "set" ->
+                labelled(
+                        declared,
+                        (labels, bits) -> BitSet.valueOf(new long[] {bits}).stream()
+                                .mapToObj(labels::get)
+                                .collect(joining(",")));
             case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob" ->
                 same(SourceColumn.BYTES, "%s", BYTES);
             case "geometry",
@@ -94,6 +107,21 @@ record MysqlType(String stored, String selected, Spelling fromQuery, Optional<Sp
     /** The sum drops the zeros of ZEROFILL. */
     private static MysqlType number(String stored) {
         return same(stored, "%s + 0", PLAIN);
+    }
+
+    /** The log has only numbers, and the server's catalog shows a "?" for each character beyond Unicode's basic plane. */
+    private static MysqlType labelled(String declared, BiFunction<List<String>, Long, String> meaning) {
+        List<String> labels = LABEL.matcher(declared)
+                .results()
+                .map(label -> label.group(1).replace("''", "'").translateEscapes())
+                .toList();
+        return new MysqlType(
+                SourceColumn.TEXT,
+                "%s",
+                PLAIN,
+                declared.contains("?")
+                        ? Optional.empty()
+                        : Optional.of(number -> meaning.apply(labels, Long.valueOf(number.toString()))));
     }
 
     private static MysqlType same(String stored, String selected, Spelling spelling) {
