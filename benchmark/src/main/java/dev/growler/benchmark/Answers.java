@@ -61,4 +61,10 @@ final class Answers {
                 : halfUnit.max(one.abs().movePointLeft(DOUBLE_DIGITS));
         return one.subtract(other).abs().compareTo(tolerance) <= 0;
     }
+
+    static void expect(String answer, String expected) {
+        if (!answer.equals(expected)) {
+            throw new AssertionError("The answer is %s, not %s".formatted(answer, expected));
+        }
+    }
 }

@@ -1,5 +1,7 @@
 package dev.growler.benchmark;
 
+import static dev.growler.benchmark.Answers.expect;
+
 import dev.growler.benchmark.engine.Engine;
 import dev.growler.benchmark.engine.Kind;
 import dev.growler.benchmark.tpch.Dataset;
@@ -58,7 +60,7 @@ record Growth(Arena arena, Stopwatch watch) {
         long peak = tpch(arena.data(scale * 10), new Stopwatch(0, 1), large);
         small.forEach((work, seconds) -> Report.growth(
                 work.title + ", at ten times the scale", seconds, Objects.requireNonNull(large.get(work)), 12));
-        Report.row(List.of("The process's peak there, in GB", "", "", Report.atMost(peak / 1e9, 6)));
+        Report.figure("The process's peak there, in GB", peak / 1e9, 6);
     }
 
     private long tpch(Dataset data, Stopwatch rounds, Map<Work, Double> times) throws IOException {
@@ -151,16 +153,9 @@ record Growth(Arena arena, Stopwatch watch) {
     private static void manyPartitions(Engine growler) {
         growler.run(
                 "CREATE TABLE t PARTITIONED BY (part) AS SELECT range % 2500 AS part, range AS id, md5(range::VARCHAR) AS note FROM range(5000000)");
-        Report.row(List.of(
+        Report.figure(
                 "Files a partition, loading 5 million rows into 2,500 at once",
-                "",
-                "",
-                Report.atMost(Double.parseDouble(growler.value("SELECT count(*) FROM main.t.files")) / 2500, 1)));
-    }
-
-    private static void expect(String answer, String expected) {
-        if (!answer.equals(expected)) {
-            throw new AssertionError("The answer is %s, not %s".formatted(answer, expected));
-        }
+                Double.parseDouble(growler.value("SELECT count(*) FROM main.t.files")) / 2500,
+                1);
     }
 }

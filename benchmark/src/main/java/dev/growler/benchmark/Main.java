@@ -37,6 +37,9 @@ public final class Main implements Callable<Integer> {
             description = "The cases of growth; none if it has no value")
     Set<Growth.Case> growth = EnumSet.allOf(Growth.Case.class);
 
+    @Option(names = "--sync", split = ",", description = "The cases of SYNC, which need PostgreSQL")
+    Set<Mirroring.Case> sync = EnumSet.noneOf(Mirroring.Case.class);
+
     @Option(names = "--folder", description = "For the data, which is kept, and the warehouses")
     Path folder = Path.of("benchmark/target/arena");
 
@@ -58,6 +61,12 @@ public final class Main implements Callable<Integer> {
         }
         for (Growth.Case wanted : growth) {
             new Growth(arena, watch).run(wanted, scale);
+        }
+        if (!sync.isEmpty()) {
+            Report.heading(List.of("SYNC", "First", "Second", "Ratio or figure"));
+        }
+        for (Mirroring.Case wanted : sync) {
+            new Mirroring(arena, watch).run(wanted, scale);
         }
         return 0;
     }

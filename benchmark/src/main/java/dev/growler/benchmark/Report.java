@@ -51,11 +51,16 @@ final class Report {
         row(List.of(work, time(small), time(large), atMost(large / small, limit)));
     }
 
-    static String atMost(double value, double target) {
+    /** A limit of 0 is none. */
+    static void figure(String name, double value, double limit) {
+        row(List.of(name, "", "", atMost(value, limit)));
+    }
+
+    private static String atMost(double value, double target) {
         return against(value, target, value <= target);
     }
 
-    static void row(List<String> cells) {
+    private static void row(List<String> cells) {
         System.out.println("| " + String.join(" | ", cells) + " |");
     }
 
