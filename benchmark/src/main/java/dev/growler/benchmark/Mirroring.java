@@ -78,9 +78,13 @@ record Mirroring(Arena arena, Stopwatch watch) {
         server.client("pgbench", "-i", "-s", "10", "-q");
         server.psql("ALTER TABLE pgbench_history REPLICA IDENTITY FULL");
         Path warehouse = arena.emptyWarehouse("mirror");
-        String sync = "SYNC SCHEMA main FROM '%s' WITH (mode = 'cdc', follow = %%s)".formatted(server.url());
-        Arena.run(warehouse, sync.formatted(false));
-        Process follower = new ProcessBuilder("./growler", warehouse.toString(), "-c", sync.formatted(true))
+        String sync = "SYNC SCHEMA main FROM '%s' WITH (mode = 'cdc'%%s)".formatted(server.url());
+        Arena.run(warehouse, sync.formatted(""));
+        Process follower = new ProcessBuilder(
+                        "./growler",
+                        warehouse.toString(),
+                        "-c",
+                        sync.formatted(", follow = true, batch_interval = '5 seconds'"))
                 .redirectErrorStream(true)
                 .redirectOutput(arena.folder().resolve("follower.log").toFile())
                 .start();

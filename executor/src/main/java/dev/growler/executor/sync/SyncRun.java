@@ -20,6 +20,8 @@ public final class SyncRun implements AutoCloseable {
     private @Nullable Mode mode;
     private boolean hasBegun;
     private boolean isBehind = true;
+    /** A round catches up with the source as it was at this time, so a long one earns no rest. */
+    private long roundBegan = System.nanoTime();
 
     private SyncRun(SourceStatement.Sync sync, Steps steps) {
         this.schema = sync.schema();
@@ -53,7 +55,8 @@ public final class SyncRun implements AutoCloseable {
 
     private List<TableIdentifier> followingStep() {
         if (!isBehind) {
-            steps.sleep(options.interval());
+            steps.sleep(options.interval().minusNanos(System.nanoTime() - roundBegan));
+            roundBegan = System.nanoTime();
         }
         Mode.Progress progress = mode().step();
         isBehind = progress.lag().isPresent();

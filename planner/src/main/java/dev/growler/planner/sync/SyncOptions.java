@@ -17,7 +17,7 @@ import java.util.Optional;
  *
  * @param cursor the column's name in mode incremental, and otherwise empty
  * @param batchRows the changes after which a batch ends with its transaction
- * @param interval how long it rests after catching up, if it follows
+ * @param interval how often it sets out to catch up, if it follows
  */
 public record SyncOptions(
         DatabaseAddress source,
