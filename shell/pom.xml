@@ -47,6 +47,13 @@
     </dependency>
     <dependency>
       <groupId>dev.growler</groupId>
+      <artifactId>growler-databases</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.growler</groupId>
       <artifactId>growler-gcs</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
@@ -55,6 +62,20 @@
     <dependency>
       <groupId>dev.growler</groupId>
       <artifactId>growler-hive</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.growler</groupId>
+      <artifactId>growler-iggy</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.growler</groupId>
+      <artifactId>growler-kafka</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>provided</scope>

@@ -87,6 +87,13 @@
       <version>${debezium.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- The compiler reads the annotations of PostgreSQL's driver. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

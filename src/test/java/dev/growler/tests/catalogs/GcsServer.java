@@ -35,6 +35,7 @@ final class GcsServer implements AutoCloseable {
 
     private static final Pattern PATH = Pattern.compile("(/upload|/download)?/storage/v1/b/([^/]+)/o(?:/(.+))?");
 
+    @SuppressWarnings("ArrayRecordComponent") // None is compared or printed.
     private record Blob(String name, byte[] bytes, long generation, Instant written) {
         ObjectNode json() {
             var checksum = new CRC32C();

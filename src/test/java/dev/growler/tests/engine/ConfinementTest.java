@@ -95,6 +95,8 @@ class ConfinementTest {
                 "CREATE TEMP TABLE c AS SELECT x.* FROM (SELECT 1) set, 'FILE' x",
                 "MERGE INTO scratch USING 'FILE' s ON false WHEN NOT MATCHED THEN INSERT VALUES (s.id)",
                 "ATTACH 'FILE.d' AS other",
+                "DISCOVER 'postgresql://ann@127.0.0.1:1/db'",
+                "SYNC SCHEMA s FROM 'postgresql://ann@127.0.0.1:1/db' WITH (mode = 'full')",
                 "FROM peek"
             })
     void refuses(String statement) throws IOException {
