@@ -48,6 +48,7 @@ final class CatalogCheck {
             report.accept("Writing: not tried, as the connection is read-only");
             return;
         }
+        store.checkMayCommit();
         table.ifPresent(first -> write(first.io(), first.current().location()));
         if (store.atomicity() != Atomicity.EVERYTHING && !schemas.isEmpty()) {
             writeStaged(TableIdentifier.of(schemas.get(0), "growler_check"));

@@ -111,6 +111,9 @@ public interface CatalogStore extends AutoCloseable {
      */
     void atomically(Runnable changes);
 
+    /** Fails if this user could not commit, as far as that can be told without changing anything. */
+    default void checkMayCommit() {}
+
     /** Waits until no commit of this connection can still arrive. False if there is no telling. */
     boolean awaitCommits();
 

@@ -61,6 +61,11 @@ public final class ServerCatalog extends SqlStore {
         }
     }
 
+    @Override
+    public void checkMayCommit() {
+        database.rehearseCommit();
+    }
+
     /** A commit that is still on its way holds the lock. */
     @Override
     public boolean awaitCommits() {

@@ -7,6 +7,7 @@ import dev.growler.common.SqlState;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.List;
 import javax.sql.DataSource;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,14 @@ final class ServerDatabase extends SqlDatabase {
     private static final String POSTGRESQL_LOCK = "SELECT pg_advisory_xact_lock(7318604925)";
 
     private static final String MYSQL_LOCK_NAME = "left(concat('growler.', database()), 64)";
+
+    private static final List<String> TABLES = List.of("iceberg_tables", "iceberg_namespace_properties");
+    /** Each takes a privilege that commits need, and changes no row. */
+    private static final List<String> IDLE_WRITES = List.of(
+            "INSERT INTO %s (catalog_name) SELECT '' WHERE false",
+            "UPDATE %s SET catalog_name = catalog_name WHERE false", "DELETE FROM %s WHERE false");
+
+    private static final String MYSQL_UNKNOWN_TABLE = "42S02";
 
     private final ServerAddress address;
     private final DataSource pool;
@@ -35,6 +44,48 @@ final class ServerDatabase extends SqlDatabase {
     @Override
     public boolean holdsViews() {
         return hasColumn("iceberg_type");
+    }
+
+    /** Has the server judge the statements of a commit, and undoes them. */
+    void rehearseCommit() {
+        boolean isNew = !holdsCatalog();
+        call(connection -> {
+            connection.setAutoCommit(false);
+            try (java.sql.Statement statement = connection.createStatement()) {
+                for (String table : TABLES) {
+                    if (isNew) {
+                        rehearse(statement, "CREATE TABLE IF NOT EXISTS %s (catalog_name TEXT)".formatted(table));
+                    }
+                    for (String write : IDLE_WRITES) {
+                        rehearse(statement, write.formatted(table));
+                    }
+                }
+            } finally {
+                connection.rollback();
+            }
+            return connection;
+        });
+    }
+
+    /** MySQL cannot undo a CREATE, but checks privileges when it prepares a statement, and before it looks for the table. */
+    private void rehearse(java.sql.Statement statement, String sql) {
+        try {
+            statement.execute(address.mysql() ? "PREPARE rehearsal FROM '%s'".formatted(sql.replace("'", "''")) : sql);
+        } catch (SQLException e) {
+            if (!MYSQL_UNKNOWN_TABLE.equals(e.getSQLState())) {
+                throw new GrowlerException(
+                        SqlState.NOT_PERMITTED,
+                        "Cannot commit to the catalog %s: %s. Its user needs CREATE on the schema for the first commit (on MySQL also ALTER), and INSERT, UPDATE and DELETE on %s"
+                                .formatted(
+                                        address,
+                                        String.valueOf(e.getMessage())
+                                                .lines()
+                                                .findFirst()
+                                                .orElse(""),
+                                        String.join(" and ", TABLES)),
+                        e);
+            }
+        }
     }
 
     private boolean hasColumn(String column) {
