@@ -14,6 +14,8 @@ import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("peers")
 class PostgresSyncTest extends SqlSyncContract {
@@ -83,6 +85,30 @@ class PostgresSyncTest extends SqlSyncContract {
         source.run("DROP TABLE high");
         sync("mode = 'cdc'");
         assertMirrored("a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void softDeletesOutlastAChangeOfTheKeysType(boolean normalize) throws Exception {
+        fill("a");
+        source.createKeyless("bag");
+        source.run("""
+                ALTER TABLE bag ADD tags text[] DEFAULT '{a,"b c",NULL}', ADD at timestamptz DEFAULT now(), ADD f real DEFAULT 0.1;
+                INSERT INTO bag VALUES (1, 1), (2, NULL)""");
+        String options = "mode = 'cdc', soft_delete = true, normalize = " + normalize;
+        String state = "SELECT %s, _op_type FROM raw.%%s ORDER BY ALL".formatted(normalize ? "id" : "data ->> 'id'");
+        sync(options);
+        source.delete("a", 1);
+        sync(options);
+        source.delete("a", 2);
+        source.run("ALTER TABLE a ALTER id TYPE text; ALTER TABLE bag ALTER id TYPE text, ADD more INT");
+        sync(options);
+        assertThat(warehouse.rows(state.formatted("a"))).containsExactly("1 d", "2 d", "3 r");
+        assertThat(warehouse.rows(state.formatted("bag"))).containsExactly("1 r", "2 r");
+
+        source.run("INSERT INTO a VALUES ('1'); UPDATE a SET n = 0 WHERE id = '3'");
+        sync(options);
+        assertThat(warehouse.rows(state.formatted("a"))).containsExactly("1 c", "2 d", "3 u");
     }
 
     @Test

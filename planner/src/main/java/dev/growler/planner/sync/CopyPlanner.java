@@ -73,7 +73,9 @@ public final class CopyPlanner {
     /** Adds the stored rows that the source no longer has, as deleted ones. */
     private static Sql withVanished(MirrorWrite write, Sql rows) {
         Sql wasDeleted = Sql.of("? = ?", column(OLD, MirrorColumns.OP_TYPE), DELETED);
+        Sql rowKey = write.columns.rowKeyOf(OLD, write::isStored);
         Sql kept = Sql.list(write.context.probe().describe(Read.of(rows)), column -> switch (column.name()) {
+            case MirrorColumns.ROW_KEY -> rowKey;
             case MirrorColumns.OP_TYPE -> DELETED;
             case MirrorColumns.SYNCED_AT ->
                 Sql.of("CASE WHEN ? THEN ? ELSE now() END", wasDeleted, column(OLD, column.name()));
@@ -94,7 +96,7 @@ public final class CopyPlanner {
                 OLD,
                 rows,
                 NEW,
-                column(OLD, MirrorColumns.ROW_KEY),
+                rowKey,
                 column(NEW, MirrorColumns.ROW_KEY));
     }
 }

@@ -12,6 +12,7 @@ import dev.growler.planner.plan.RowAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** The columns that a source's table gets: its own, or one JSON column, and then those that SYNC adds. */
@@ -92,9 +93,7 @@ record MirrorColumns(SourceTable source, boolean normalize) {
                 isWrapped()
                         ? List.of(Sql.of("CAST(json_object(?) AS VARCHAR) AS ?", Sql.list(list), Sql.name(DATA)))
                         : list);
-        List<Integer> hashed = source.key().isEmpty()
-                ? IntStream.range(0, values.size()).boxed().toList()
-                : source.key();
+        List<Integer> hashed = hashed();
         all.add(Sql.of(
                 "? AS ?, now() AS ?, ? AS ?, ? AS ?",
                 hash(hashed, hashed.stream().map(values::get).toList()),
@@ -105,6 +104,28 @@ record MirrorColumns(SourceTable source, boolean normalize) {
                 time,
                 Sql.name(CDC_TIMESTAMP)));
         return Sql.list(all);
+    }
+
+    /**
+     * The key that a stored row has under the source's present definition, in which its columns may have other types. A
+     * row that lacks the values for it keeps the one that it has.
+     */
+    Sql rowKeyOf(Sql row, Predicate<String> isStored) {
+        Sql kept = MirrorWrite.column(row, ROW_KEY);
+        List<Integer> hashed = hashed();
+        if (!hashed.stream().map(source.columns()::get).allMatch(this::canBeReadBack)) {
+            return kept;
+        }
+        List<Sql> values = hashed.stream()
+                .map(i -> Sql.of(
+                        "TRY_CAST(? AS ?)",
+                        isStored.test(holder(i)) ? readBack(MirrorWrite.column(row, holder(i)), i) : Sql.NULL,
+                        Sql.printed(source.columns().get(i).type())))
+                .toList();
+        Sql isKnown = Sql.join(
+                source.key().isEmpty() ? " OR " : " AND ",
+                values.stream().map(value -> Sql.of("(? IS NOT NULL)", value)).toList());
+        return Sql.of("CASE WHEN ? THEN ? ELSE ? END", isKnown, hash(hashed, values), kept);
     }
 
     /** What is stored of a column's typed value. */
@@ -126,6 +147,26 @@ record MirrorColumns(SourceTable source, boolean normalize) {
         String pointer =
                 "/" + source.columns().get(column).name().replace("~", "~0").replace("/", "~1");
         return isWrapped() ? Sql.of("json_extract(?, ?)", holder, Sql.string(pointer)) : holder;
+    }
+
+    /** JSON has bytes in base64, which no cast undoes. */
+    private boolean canBeReadBack(SourceColumn column) {
+        return column.isStored() && !(isWrapped() && column.type().startsWith(SourceColumn.BYTES));
+    }
+
+    /** The holder may be from before the table was wrapped, and then is no JSON. */
+    private Sql readBack(Sql holder, int column) {
+        if (!isWrapped()) {
+            return holder;
+        }
+        Sql json = shownIn(Sql.of("TRY_CAST(? AS JSON)", holder), column);
+        return source.columns().get(column).type().endsWith("[]") ? json : Sql.of("json_extract_string(?, '$')", json);
+    }
+
+    private List<Integer> hashed() {
+        return source.key().isEmpty()
+                ? IntStream.range(0, source.columns().size()).boxed().toList()
+                : source.key();
     }
 
     /** Stored rows are found by it, so it can never change. */
