@@ -82,7 +82,25 @@ class PostgresSyncTest extends SqlSyncContract {
         source.run("TRUNCATE low");
         sync("mode = 'cdc'");
         assertMirrored("a");
+        source.run("""
+                ALTER TABLE a DETACH PARTITION high; DELETE FROM high WHERE id = 11;
+                ALTER TABLE a ATTACH PARTITION high FOR VALUES FROM (10) TO (20)""");
+        sync("mode = 'cdc'");
+        assertMirrored("a");
         source.run("DROP TABLE high");
+        sync("mode = 'cdc'");
+        assertMirrored("a");
+    }
+
+    @Test
+    void aSchemaThatIsRenamedAndRenamedBackLosesNoChange() throws Exception {
+        fill("a");
+        sync("mode = 'cdc'");
+        source.run("GRANT CREATE ON SCHEMA public TO PUBLIC");
+        assertThat(sync("mode = 'cdc'")).isEmpty();
+        source.run("ALTER SCHEMA public RENAME TO aside");
+        source.delete("aside.a", 1);
+        source.run("ALTER SCHEMA aside RENAME TO public");
         sync("mode = 'cdc'");
         assertMirrored("a");
     }

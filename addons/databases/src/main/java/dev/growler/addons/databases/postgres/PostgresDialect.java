@@ -24,7 +24,7 @@ final class PostgresDialect implements Dialect {
     private final String slot;
     private final DatabaseAddress address;
     private final String user;
-    private final Map<List<String>, SourceTable> tables;
+    private final Map<String, SourceTable> tables;
     /** Debezium tells of a changed key as a delete and an insert, but the new row may keep values of the old. */
     private List<@Nullable String> moved = List.of();
 
@@ -32,8 +32,7 @@ final class PostgresDialect implements Dialect {
         this.slot = slot;
         this.address = address;
         this.user = user;
-        this.tables = tables.stream()
-                .collect(Collectors.toMap(table -> List.of(table.schema(), table.name()), table -> table));
+        this.tables = tables.stream().collect(Collectors.toMap(SourceTable::name, table -> table));
     }
 
     @Override
@@ -49,7 +48,12 @@ final class PostgresDialect implements Dialect {
                 Map.entry("snapshot.mode", "no_data"),
                 Map.entry("provide.transaction.metadata", "true"),
                 Map.entry("include.unknown.datatypes", "true"),
-                Map.entry("table.include.list", Envelope.patterns(List.copyOf(tables.values()))),
+                // In any schema, for theirs may have had another name for a while.
+                Map.entry(
+                        "table.include.list",
+                        tables.keySet().stream()
+                                .map(name -> "(?s).*" + Envelope.pattern("." + name))
+                                .collect(Collectors.joining(","))),
                 Map.entry("converters", "text"),
                 Map.entry("text.type", PostgresText.Converter.class.getName()),
                 Map.entry("driver.options", PostgresSource.SPELLING)));
@@ -73,7 +77,7 @@ final class PostgresDialect implements Dialect {
                 long end = (Long) requireNonNull(record.sourceOffset().get("lsn_commit"));
                 events.accept(new ChangeStream.Boundary(end - 1, end));
             } else if (envelope.text("op").matches("[cudt]")) {
-                Optional.ofNullable(tables.get(List.of(envelope.source("schema"), envelope.source("table"))))
+                Optional.ofNullable(tables.get(envelope.source("table")))
                         .ifPresent(table -> change(record, envelope, table, events));
             }
         });
@@ -81,7 +85,9 @@ final class PostgresDialect implements Dialect {
 
     private void change(
             SourceRecord record, Envelope envelope, SourceTable table, Consumer<ChangeStream.Event> events) {
-        if (envelope.text("op").equals("t") || !envelope.fits(table)) {
+        if (envelope.text("op").equals("t")
+                || !envelope.source("schema").equals(table.schema())
+                || !envelope.fits(table)) {
             events.accept(new ChangeStream.Upheaval(table));
             return;
         }

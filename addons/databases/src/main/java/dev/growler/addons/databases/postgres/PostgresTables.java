@@ -21,11 +21,12 @@ final class PostgresTables {
     private static final String TABLES = """
             SELECT c.oid, nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
             WHERE relkind IN ('r', 'p') AND NOT relispartition AND nspname !~ '^(pg_|information_schema$)' ORDER BY 2, 3""";
-    /** Altering a column or renaming the table gives a row of the catalog a new xmin, even if that is undone. The log does not tell when a partition is truncated, but that gives it a new file. */
+    /** Altering a column or renaming the table gives a row of the catalog a new xmin, even if that is undone, and so does attaching a partition. The log does not tell when a partition is truncated, but that gives it a new file. */
     private static final String VERSIONS = """
             SELECT c.oid, md5(concat_ws(' ', c.oid, t.xmin,
                 (SELECT string_agg(attnum || ':' || a.xmin, ',' ORDER BY attnum) FROM pg_attribute a WHERE attrelid = c.oid AND attnum > 0),
-                (SELECT string_agg(relid::oid || ':' || coalesce(pg_relation_filenode(relid), 0), ',' ORDER BY relid) FROM pg_partition_tree(c.oid))))
+                (SELECT string_agg(concat_ws(':', relid::oid, pg_relation_filenode(relid), i.xmin), ',' ORDER BY relid)
+                 FROM pg_partition_tree(c.oid) LEFT JOIN pg_inherits i ON inhrelid = relid)))
             FROM pg_class c JOIN pg_type t ON t.oid = reltype WHERE c.oid = ANY (?::oid[])""";
     /** A key whose check may be deferred does not tell rows apart while they change. */
     private static final String COLUMNS = """
