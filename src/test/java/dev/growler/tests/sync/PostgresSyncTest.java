@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,6 +104,31 @@ class PostgresSyncTest extends SqlSyncContract {
         source.run("ALTER SCHEMA aside RENAME TO public");
         sync("mode = 'cdc'");
         assertMirrored("a");
+    }
+
+    @Test
+    void oddNamesAreStreamedOrRefused() throws Exception {
+        List<String> tables = Stream.of("spatial_ref_sys", "a\"b", "'c'", "`d`", "[e]", "f.g, h", "i\\", " j\n")
+                .map(name -> '"' + name.replace("\"", "\"\"") + '"')
+                .toList();
+        for (String table : tables) {
+            source.run("CREATE TABLE %s (\"\"\"id\"\"\" INT PRIMARY KEY, \"'n'\" INT); INSERT INTO %1$s VALUES (1, 1)"
+                    .formatted(table));
+        }
+        sync("mode = 'cdc'");
+        for (String table : tables) {
+            source.run("UPDATE %s SET \"\"\"id\"\"\" = 2; INSERT INTO %1$s VALUES (3, 3)".formatted(table));
+        }
+        sync("mode = 'cdc'");
+        for (String table : tables) {
+            assertThat(warehouse.rows(
+                            "SELECT \"\"\"id\"\"\", \"'n'\", _op_type <> 'r' FROM raw.%s ORDER BY 1".formatted(table)))
+                    .as(table)
+                    .containsExactly("2 1 true", "3 3 true");
+        }
+
+        source.create("\"\"\"k\"\"\"");
+        assertThatThrownBy(() -> sync("mode = 'cdc'")).hasMessageContaining("the quotes in the name \"k\"");
     }
 
     @ParameterizedTest

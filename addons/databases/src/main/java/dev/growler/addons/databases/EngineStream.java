@@ -42,6 +42,8 @@ public final class EngineStream implements ChangeStream {
             Map.entry("heartbeat.interval.ms", "100"),
             Map.entry("poll.interval.ms", "20"),
             Map.entry("max.queue.size.in.bytes", String.valueOf(16 << 20)),
+            // It would pass over any table that is named spatial_ref_sys, for one.
+            Map.entry("table.ignore.builtin", "false"),
             Map.entry("skipped.operations", "none"),
             Map.entry("tombstones.on.delete", "false"),
             Map.entry("extended.headers.enabled", "false"));

@@ -53,20 +53,19 @@ public record Envelope(Struct value) {
         };
     }
 
-    /** Whether its rows have every column of the table, which they do unless that has been altered. */
-    public boolean fits(SourceTable table) {
+    /** Whether its rows have a field for every column of their table, which they do unless that has been altered. */
+    public boolean fits(List<String> fields) {
         Schema row = value.schema().field("after").schema();
-        return table.columns().stream().allMatch(column -> row.field(column.name()) != null);
+        return fields.stream().allMatch(field -> row.field(field) != null);
     }
 
     /** The values of {@code before} or {@code after}, or none. The function gets each but NULL. */
     public List<@Nullable String> row(
-            String side, SourceTable table, BiFunction<Integer, Object, @Nullable String> text) {
+            String side, List<String> fields, BiFunction<Integer, Object, @Nullable String> text) {
         Struct row = value.getStruct(side);
-        var values = new ArrayList<@Nullable String>(
-                row == null ? 0 : table.columns().size());
-        for (int i = 0; row != null && i < table.columns().size(); i++) {
-            Object cell = row.getWithoutDefault(table.columns().get(i).name());
+        var values = new ArrayList<@Nullable String>(row == null ? 0 : fields.size());
+        for (int i = 0; row != null && i < fields.size(); i++) {
+            Object cell = row.getWithoutDefault(fields.get(i));
             values.add(cell == null ? null : text.apply(i, cell));
         }
         return values;

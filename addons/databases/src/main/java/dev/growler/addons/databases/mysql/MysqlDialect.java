@@ -6,6 +6,7 @@ import dev.growler.addons.databases.Dialect;
 import dev.growler.addons.databases.Envelope;
 import dev.growler.common.database.ChangeStream;
 import dev.growler.common.database.DatabaseAddress;
+import dev.growler.common.database.SourceColumn;
 import dev.growler.common.database.SourceTable;
 import io.debezium.connector.mysql.MySqlConnector;
 import io.debezium.relational.history.MemorySchemaHistory;
@@ -41,7 +42,7 @@ public final class MysqlDialect implements Dialect {
         CLIENT_LOG.setLevel(Level.OFF);
     }
 
-    private record Captured(SourceTable table, List<MysqlType.Spelling> spellings) {}
+    private record Captured(SourceTable table, List<String> fields, List<MysqlType.Spelling> spellings) {}
 
     private final DatabaseAddress address;
     private final String user;
@@ -58,6 +59,7 @@ public final class MysqlDialect implements Dialect {
                         SourceTable::name,
                         table -> new Captured(
                                 table,
+                                table.columns().stream().map(SourceColumn::name).toList(),
                                 table.columns().stream()
                                         .map(column -> MysqlType.of(column.declared())
                                                 .fromLog()
@@ -140,7 +142,7 @@ public final class MysqlDialect implements Dialect {
 
     private static ChangeStream.Event change(Envelope envelope, Captured captured) {
         SourceTable table = captured.table();
-        if (!envelope.fits(table)) {
+        if (!envelope.fits(captured.fields())) {
             return new ChangeStream.Upheaval(table);
         }
         BiFunction<Integer, Object, @Nullable String> text =
@@ -148,8 +150,8 @@ public final class MysqlDialect implements Dialect {
         return new ChangeStream.Change(
                 table,
                 envelope.operation(),
-                envelope.row("before", table, text),
-                envelope.row("after", table, text),
+                envelope.row("before", captured.fields(), text),
+                envelope.row("after", captured.fields(), text),
                 new BitSet(),
                 envelope.time());
     }

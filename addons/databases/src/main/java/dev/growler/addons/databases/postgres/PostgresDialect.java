@@ -6,9 +6,11 @@ import dev.growler.addons.databases.Dialect;
 import dev.growler.addons.databases.Envelope;
 import dev.growler.common.database.ChangeStream;
 import dev.growler.common.database.DatabaseAddress;
+import dev.growler.common.database.SourceColumn;
 import dev.growler.common.database.SourceTable;
 import io.debezium.connector.postgresql.PostgresConnector;
 import io.debezium.relational.RelationalChangeRecordEmitter;
+import io.debezium.util.Strings;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -16,15 +18,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Debezium's connector for PostgreSQL. */
 final class PostgresDialect implements Dialect {
+    private record Captured(SourceTable table, List<String> fields) {}
+
     private final String slot;
     private final DatabaseAddress address;
     private final String user;
-    private final Map<String, SourceTable> tables;
+    private final Map<String, Captured> tables;
     /** Debezium tells of a changed key as a delete and an insert, but the new row may keep values of the old. */
     private List<@Nullable String> moved = List.of();
 
@@ -32,7 +37,40 @@ final class PostgresDialect implements Dialect {
         this.slot = slot;
         this.address = address;
         this.user = user;
-        this.tables = tables.stream().collect(Collectors.toMap(SourceTable::name, table -> table));
+        this.tables = tables.stream()
+                .collect(Collectors.toMap(
+                        SourceTable::name,
+                        table -> new Captured(
+                                table,
+                                table.columns().stream()
+                                        .map(column -> field(column.name()))
+                                        .toList())));
+    }
+
+    /**
+     * Debezium takes a table or a schema for quoted if a double quote is at either end of its name. It unquotes a column's
+     * name twice, and must then have the same as after the first time, and none that another column has.
+     */
+    static Optional<String> unreadableName(SourceTable table) {
+        List<String> fields =
+                table.columns().stream().map(column -> field(column.name())).toList();
+        return Stream.concat(
+                        Stream.of(table.schema(), table.name())
+                                .filter(name -> name.startsWith("\"") || name.endsWith("\"")),
+                        table.columns().stream()
+                                .map(SourceColumn::name)
+                                .filter(name -> !field(name).equals(name))
+                                .filter(name -> field(name).isEmpty()
+                                        || !field(field(name)).equals(field(name))
+                                        || fields.stream()
+                                                        .filter(field(name)::equalsIgnoreCase)
+                                                        .count()
+                                                > 1))
+                .findFirst();
+    }
+
+    private static String field(String column) {
+        return Strings.unquoteIdentifierPart(column);
     }
 
     @Override
@@ -78,27 +116,30 @@ final class PostgresDialect implements Dialect {
                 events.accept(new ChangeStream.Boundary(end - 1, end));
             } else if (envelope.text("op").matches("[cudt]")) {
                 Optional.ofNullable(tables.get(envelope.source("table")))
-                        .ifPresent(table -> change(record, envelope, table, events));
+                        .ifPresent(captured -> change(record, envelope, captured, events));
             }
         });
     }
 
     private void change(
-            SourceRecord record, Envelope envelope, SourceTable table, Consumer<ChangeStream.Event> events) {
+            SourceRecord record, Envelope envelope, Captured captured, Consumer<ChangeStream.Event> events) {
+        SourceTable table = captured.table();
         if (envelope.text("op").equals("t")
                 || !envelope.source("schema").equals(table.schema())
-                || !envelope.fits(table)) {
+                || !envelope.fits(captured.fields())) {
             events.accept(new ChangeStream.Upheaval(table));
             return;
         }
         List<@Nullable String> before = envelope.row(
-                "before", table, (column, value) -> PostgresText.of(value).orElse(null));
+                "before",
+                captured.fields(),
+                (column, value) -> PostgresText.of(value).orElse(null));
         if (record.headers().lastWithName(RelationalChangeRecordEmitter.PK_UPDATE_NEWKEY_FIELD) != null) {
             moved = before;
             return;
         }
         var unchanged = new BitSet();
-        List<@Nullable String> after = envelope.row("after", table, (column, value) -> {
+        List<@Nullable String> after = envelope.row("after", captured.fields(), (column, value) -> {
             Optional<String> text = PostgresText.of(value);
             unchanged.set(column, text.isEmpty());
             return text.orElse(null);

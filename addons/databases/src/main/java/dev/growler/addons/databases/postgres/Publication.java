@@ -33,6 +33,13 @@ record Publication(String name, DatabaseAddress address, SqlConnection connectio
 
     /** Publishing a table whose rows the log cannot tell apart would make the source's own updates and deletes fail. */
     void check(SourceTable table) {
+        PostgresDialect.unreadableName(table).ifPresent(name -> {
+            throw address.failure(
+                    SqlState.NOT_SUPPORTED,
+                    "the log's reader mistakes the quotes in the name %s. Rename that, leave %s out with the option tables, or sync it with mode = 'full'"
+                            .formatted(name, quoted(table)),
+                    null);
+        });
         for (List<String> row : connection.rows(UNFIT, quoted(table), quoted(table))) {
             boolean hasGeneratedKey = table.key().stream()
                     .anyMatch(column -> isGenerated(table.columns().get(column)));
