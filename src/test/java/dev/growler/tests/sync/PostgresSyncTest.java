@@ -187,6 +187,18 @@ class PostgresSyncTest extends SqlSyncContract {
     }
 
     @Test
+    void theSlotDoesNotPassTheCommitWhenAFollowerReopensItsStream() throws Exception {
+        fill("a", "idle");
+        try (RunningSync follower = follow("mode = 'cdc', batch_interval = '100 ms'")) {
+            follower.awaitRounds(2);
+            source.addColumn("a");
+            follower.awaitRounds(10);
+        }
+        source.delete("idle", 1);
+        assertThat(sync("mode = 'cdc'")).containsExactly("raw.idle 0 0 1");
+    }
+
+    @Test
     void saysWhatIsMissing() throws Exception {
         fill("a");
         source.run(

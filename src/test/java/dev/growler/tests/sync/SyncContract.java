@@ -3,22 +3,17 @@ package dev.growler.tests.sync;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.catalog.storage.Disk;
-import dev.growler.jdbc.GrowlerConnection;
 import dev.growler.tests.Child;
 import dev.growler.tests.Following;
 import dev.growler.tests.Program;
-import dev.growler.tests.Waits;
 import dev.growler.tests.Warehouse;
 import java.io.BufferedReader;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterAll;
@@ -153,26 +148,18 @@ abstract class SyncContract<S extends Source> {
     @Test
     void followsThroughARestartAndCompacts() throws Exception {
         fill("a");
-        var heard = new CopyOnWriteArrayList<String>();
-        try (var follower = new Warehouse(folder.resolve("warehouse"));
-                Statement statement = follower.connection().createStatement()) {
-            follower.connection().unwrap(GrowlerConnection.class).listen(heard::add);
-            var following = new FutureTask<>(() -> statement.execute(
-                    statement("mode = 'cdc', follow = true, batch_rows = 1, batch_interval = '100 ms'")));
-            new Thread(following).start();
-            Waits.until(() -> following.isDone() || heard.contains("Synced 0 changes; caught up"));
+        try (RunningSync follower = follow("mode = 'cdc', batch_rows = 1, batch_interval = '100 ms'")) {
+            follower.await(() -> follower.heard.contains("Synced 0 changes; caught up"));
             for (int id = 4; id < 18; id++) {
                 source.put("a", id, id, "");
             }
-            Waits.until(() -> following.isDone() || mirrored("a").equals(source.rows("a")));
+            follower.await(() -> mirrored("a").equals(source.rows("a")));
             source.restart();
             source.delete("a", 1);
-            Waits.until(() -> following.isDone() || mirrored("a").equals(source.rows("a")));
-            statement.cancel();
-            assertThatThrownBy(following::get).hasMessageContaining("cancelled");
+            follower.await(() -> mirrored("a").equals(source.rows("a")));
+            assertThat(follower.heard).anyMatch(line -> line.startsWith("Synced 1 change; the lag is"));
         }
         assertMirrored("a");
-        assertThat(heard).anyMatch(line -> line.startsWith("Synced 1 change; the lag is"));
         assertThat(warehouse.value("SELECT count(*) < 14 FROM raw.a.data_files"))
                 .isEqualTo("true");
     }
@@ -245,6 +232,10 @@ abstract class SyncContract<S extends Source> {
 
     final String statement(String options) {
         return "SYNC SCHEMA raw FROM '%s' WITH (%s)".formatted(source.url(), options);
+    }
+
+    final RunningSync follow(String options) throws SQLException {
+        return new RunningSync(folder.resolve("warehouse"), statement(options + ", follow = true"));
     }
 
     /** Each table's name, and its rows inserted, updated and deleted. */

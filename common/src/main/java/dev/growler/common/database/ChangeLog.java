@@ -23,6 +23,7 @@ public interface ChangeLog {
     /** Why no stream can start there. */
     Optional<String> whyLost(long position);
 
+    /** The server may forget what lies before its start. */
     ChangeStream stream(List<SourceTable> tables, long from);
 
     /** Lets the server forget what lies before the position, while no stream is open. */

@@ -250,7 +250,7 @@ final class Capture implements Mode {
                 .filter(table -> !table.name().equals(Ledger.TABLE))
                 .toList();
         ledger = next;
-        recorded = Instant.now();
+        recorded = next.equals(earlier) ? recorded : Instant.now();
         return written;
     }
 
@@ -258,6 +258,8 @@ final class Capture implements Mode {
         if (reading == null || !reading.continues(tables, from)) {
             close();
             checkHeld();
+            // A stream acknowledges where it starts, and a batch without changes has not committed that.
+            record(List.of());
             reading = new Reading(log, tables, from, job);
         }
         return reading;
