@@ -198,6 +198,24 @@ class PostgresSyncTest extends SqlSyncContract {
         assertThat(sync("mode = 'cdc'")).containsExactly("raw.idle 0 0 1");
     }
 
+    /** The server's shutdown would wait for an open stream. */
+    @Test
+    void aRestingFollowerHasNoStreamOpen() throws Exception {
+        fill("a");
+        sync("mode = 'cdc'");
+        String slot =
+                "SELECT confirmed_flush_lsn - '0/0' FROM pg_replication_slots WHERE database = current_database() AND NOT active";
+        try (RunningSync follower = follow("mode = 'cdc', batch_interval = '10 seconds'")) {
+            follower.awaitRounds(1);
+            List<String> committed = warehouse.rows("SELECT position FROM raw._growler_sync");
+            follower.awaitRounds(1);
+            follower.await(() -> source.query(slot).equals(committed));
+            source.delete("a", 1);
+            follower.awaitRounds(1);
+        }
+        assertMirrored("a");
+    }
+
     @Test
     void saysWhatIsMissing() throws Exception {
         fill("a");

@@ -100,6 +100,17 @@ final class Capture implements Mode {
         return progress;
     }
 
+    /** PostgreSQL does not shut down while a stream has not acknowledged all that it was sent. The next one starts from the last commit. */
+    @Override
+    public void rest() {
+        close();
+        positions.clear();
+        ledger.tables().values().stream()
+                .map(Ledger.Entry::reached)
+                .min(Comparator.naturalOrder())
+                .ifPresent(log::acknowledge);
+    }
+
     @Override
     public void finish() {
         close();

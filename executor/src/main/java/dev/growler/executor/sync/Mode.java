@@ -19,6 +19,9 @@ interface Mode extends AutoCloseable {
     /** Commits something. After a step that has caught up, the next begins another round. */
     Progress step();
 
+    /** For when the next round is a while off. */
+    default void rest() {}
+
     /** For when no other step follows. */
     default void finish() {}
 

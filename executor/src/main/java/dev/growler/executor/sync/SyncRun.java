@@ -7,12 +7,16 @@ import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.SourceStatement;
 import dev.growler.planner.define.SchemaPlanner;
 import dev.growler.planner.sync.SyncOptions;
+import java.time.Duration;
 import java.util.List;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** SYNC: takes a mode through its steps until it has caught up or, if it follows, until it is stopped. */
 public final class SyncRun implements AutoCloseable {
+    /** A shorter rest is not worth letting go of what the next round needs. */
+    private static final Duration LONG_REST = Duration.ofSeconds(5);
+
     private final Name schema;
     private final SyncOptions options;
     private final Steps steps;
@@ -55,7 +59,10 @@ public final class SyncRun implements AutoCloseable {
 
     private List<TableIdentifier> followingStep() {
         if (!isBehind) {
-            steps.sleep(options.interval().minusNanos(System.nanoTime() - roundBegan));
+            if (untilNextRound().compareTo(LONG_REST) > 0) {
+                mode().rest();
+            }
+            steps.sleep(untilNextRound());
             roundBegan = System.nanoTime();
         }
         Mode.Progress progress = mode().step();
@@ -67,6 +74,10 @@ public final class SyncRun implements AutoCloseable {
                                 .map(lag -> "the lag is " + Words.count(Math.max(0, lag.toSeconds()), "second"))
                                 .orElse("caught up")));
         return progress.written();
+    }
+
+    private Duration untilNextRound() {
+        return options.interval().minusNanos(System.nanoTime() - roundBegan);
     }
 
     private Mode mode() {
