@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.TimeZone;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -69,6 +70,26 @@ class PostgresSyncTest extends SqlSyncContract {
         source.run("INSERT INTO t (p) VALUES ('NaN')");
         assertThatThrownBy(() -> sync("mode = 'full', normalize = false"))
                 .hasMessageContaining("its column p holds NaN");
+    }
+
+    @Test
+    void textDependsNeitherOnTheClientsZoneNorOnItsOptions() throws Exception {
+        String insert = "INSERT INTO t VALUES (%d, '[2026-01-01 00:00+00,)', '1 day', 'ab')";
+        String sync = statement("mode = 'cdc'")
+                .replace("' WITH", "?options=-c%20bytea_output%3Descape%20-c%20lock_timeout%3D1min' WITH");
+        source.run("CREATE TABLE t (id INT PRIMARY KEY, during tstzrange, span interval, bytes bytea)");
+        TimeZone own = TimeZone.getDefault();
+        TimeZone.setDefault(TimeZone.getTimeZone("Asia/Kathmandu"));
+        try {
+            for (int id = 1; id <= 2; id++) {
+                source.run(insert.formatted(id));
+                warehouse.run(sync);
+            }
+        } finally {
+            TimeZone.setDefault(own);
+        }
+        assertThat(warehouse.rows("SELECT _op_type, during, span, bytes::VARCHAR FROM raw.t ORDER BY id"))
+                .containsExactly("r [\"2026-01-01 00:00:00+00\",) P1D ab", "c [\"2026-01-01 00:00:00+00\",) P1D ab");
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.growler.common.SqlState;
 import dev.growler.common.Urls;
 import java.net.URL;
 import java.net.URLEncoder;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -79,6 +80,12 @@ public record DatabaseAddress(
                         .or(() -> listedPassword)
                         .or(() -> variable(kind.passwordVariable)),
                 parameters);
+    }
+
+    public DatabaseAddress with(String parameter, String value) {
+        var all = new LinkedHashMap<>(parameters);
+        all.put(parameter, value);
+        return new DatabaseAddress(kind, scheme, hosts, name, user, password, all);
     }
 
     public Set<String> secrets() {

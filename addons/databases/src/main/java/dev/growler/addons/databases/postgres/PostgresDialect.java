@@ -8,7 +8,6 @@ import dev.growler.common.database.ChangeStream;
 import dev.growler.common.database.DatabaseAddress;
 import dev.growler.common.database.SourceColumn;
 import dev.growler.common.database.SourceTable;
-import io.debezium.connector.postgresql.PostgresConnector;
 import io.debezium.relational.RelationalChangeRecordEmitter;
 import io.debezium.util.Strings;
 import java.util.BitSet;
@@ -76,7 +75,7 @@ final class PostgresDialect implements Dialect {
     @Override
     public Map<String, String> settings() {
         var settings = new HashMap<>(Map.ofEntries(
-                Map.entry("connector.class", PostgresConnector.class.getName()),
+                Map.entry("connector.class", UtcConnector.class.getName()),
                 Map.entry("plugin.name", "pgoutput"),
                 Map.entry("slot.name", slot),
                 Map.entry("slot.max.retries", "1"),
@@ -93,8 +92,7 @@ final class PostgresDialect implements Dialect {
                                 .map(name -> "(?s).*" + Envelope.pattern("." + name))
                                 .collect(Collectors.joining(","))),
                 Map.entry("converters", "text"),
-                Map.entry("text.type", PostgresText.Converter.class.getName()),
-                Map.entry("driver.options", PostgresSource.SPELLING)));
+                Map.entry("text.type", PostgresText.Converter.class.getName())));
         settings.putAll(Dialect.login(address, user, 5432));
         settings.put("database.dbname", address.name());
         address.parameters()

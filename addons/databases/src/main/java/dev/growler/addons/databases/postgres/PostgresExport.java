@@ -23,6 +23,7 @@ final class PostgresExport implements Export {
     /** It takes the connection over, and sees what a replication slot's snapshot does, if one is named. */
     static Export open(SqlConnection connection, List<SourceTable> tables, Optional<String> snapshot) {
         try {
+            connection.run(PostgresSource.SET_ZONE);
             // A row policy is then an error, and not a part of the rows.
             connection.run(
                     "SET row_security = off; SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0");

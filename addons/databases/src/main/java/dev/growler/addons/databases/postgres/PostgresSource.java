@@ -14,16 +14,19 @@ import java.util.function.BiPredicate;
 
 /** A PostgreSQL database. */
 public final class PostgresSource implements Database {
-    /** So that the export and the stream spell values alike, whatever the server's or the user's defaults. */
-    static final String SPELLING =
+    /** So that the export and the stream spell values alike, whatever the server's or the user's defaults. It follows the URL's options. */
+    private static final String SPELLING =
             "-c DateStyle=ISO -c IntervalStyle=iso_8601 -c bytea_output=hex -c extra_float_digits=3";
+
+    /** The driver sends the zone of this machine, which overrides any option. */
+    static final String SET_ZONE = "SET TimeZone = 'UTC'";
 
     private final DatabaseAddress address;
     private final Runnable checkCancelled;
     private final SqlConnection connection;
 
     public PostgresSource(DatabaseAddress address, Runnable checkCancelled) {
-        this.address = address;
+        this.address = address.with("options", address.parameters().getOrDefault("options", "") + " " + SPELLING);
         this.checkCancelled = checkCancelled;
         this.connection = connect(Map.of());
     }
@@ -63,8 +66,8 @@ public final class PostgresSource implements Database {
     }
 
     private SqlConnection connect(Map<String, String> more) {
-        var settings = new HashMap<>(Map.of(
-                "ApplicationName", "growler", "loginTimeout", "20", "tcpKeepAlive", "true", "options", SPELLING));
+        var settings =
+                new HashMap<>(Map.of("ApplicationName", "growler", "loginTimeout", "20", "tcpKeepAlive", "true"));
         settings.putAll(more);
         return new SqlConnection(new org.postgresql.Driver(), "postgresql", settings, address, checkCancelled);
     }
