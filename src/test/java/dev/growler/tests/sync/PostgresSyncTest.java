@@ -93,6 +93,24 @@ class PostgresSyncTest extends SqlSyncContract {
     }
 
     @Test
+    void valuesThatIcebergLacksFitInJson() throws Exception {
+        source.run("""
+                CREATE TABLE shifted AS SELECT '[-1:0]={1,2}'::int[] AS v;
+                CREATE TABLE midnight AS SELECT time '24:00' AS v;
+                CREATE TABLE midnights AS SELECT '{01:00,24:00}'::time[] AS v;
+                CREATE TABLE days AS SELECT '{NULL,infinity}'::date[] AS v;
+                CREATE TABLE instants AS SELECT '{-infinity}'::timestamptz[] AS v""");
+        sync("mode = 'full', tables = 'shifted'");
+        assertThat(warehouse.value("SELECT v::VARCHAR FROM raw.shifted")).isEqualTo("[1, 2]");
+        for (String table : List.of("midnight", "midnights", "days", "instants")) {
+            String options = "mode = 'full', tables = '%s'".formatted(table);
+            assertThatThrownBy(() -> sync(options)).hasMessageContainingAll("no such value", "normalize = false");
+            sync(options + ", normalize = false");
+            assertThat(warehouse.value("SELECT data FROM raw." + table)).containsPattern("24:00:00|infinity");
+        }
+    }
+
+    @Test
     void aPartitionedTableIsOneTable() throws Exception {
         source.run("""
                 CREATE TABLE a (id INT PRIMARY KEY, n INT, note TEXT, twice INT GENERATED ALWAYS AS (n * 2) STORED) PARTITION BY RANGE (id);

@@ -59,11 +59,13 @@ final class SourceValues {
                 EACH,
                 EACH,
                 EACH);
-        Sql items =
-                each(Sql.of("regexp_extract_all(?[2:-2], ?)", text, Sql.string("(?s)" + QUOTED + "|[^,]+")), unquoted);
+        // An array that does not count from 1 has its bounds in front.
+        Sql braced = Sql.of("regexp_replace(?, ?, '')", text, Sql.string("^\\[-?\\d+:-?\\d+\\]="));
+        Sql items = each(
+                Sql.of("regexp_extract_all(?[2:-2], ?)", braced, Sql.string("(?s)" + QUOTED + "|[^,]+")), unquoted);
         return Sql.of(
                 "CASE WHEN regexp_full_match(?, ?) THEN ? WHEN ? IS NOT NULL THEN ? END",
-                text,
+                braced,
                 Sql.string("(?s)\\{(?:" + QUOTED + "|[^{}\"])*\\}"),
                 each(items, scalar(EACH, element(column.type()), misfit)),
                 text,
@@ -72,17 +74,25 @@ final class SourceValues {
 
     /** A typed value for a column of its own. */
     static Sql storable(Sql value, SourceColumn column, SourceTable table) {
-        if (!column.type().matches("DATE|TIMESTAMP[^]]*")) {
+        if (!column.type().matches("(DATE|TIME).*")) {
             return value;
         }
-        Sql refusal = Sql.string(
-                "Cannot sync %s: its column %s holds an infinity, and Iceberg has no such value. Sync that table with normalize = false"
-                        .formatted(table.fullName(), column.name()));
-        return Sql.of(
-                "CASE WHEN isinf(?) THEN ? ELSE ? END",
-                value,
-                RaisedError.raise(SqlState.INVALID_DATA, 0, refusal),
-                value);
+        boolean isTime = column.type().matches("TIME(\\[])?");
+        Sql refusal = RaisedError.raise(
+                SqlState.INVALID_DATA,
+                0,
+                Sql.string(
+                        "Cannot sync %s: its column %s holds %s, and Iceberg has no such value. Sync that table with normalize = false"
+                                .formatted(
+                                        table.fullName(),
+                                        column.name(),
+                                        isTime ? "the time 24:00:00" : "an infinity")));
+        Function<Sql, Sql> checked = item -> Sql.of(
+                "CASE WHEN ? THEN ? ELSE ? END",
+                isTime ? Sql.of("? = TIME '24:00:00'", item) : Sql.of("isinf(?)", item),
+                refusal,
+                item);
+        return isList(column.type()) ? each(value, checked.apply(EACH)) : checked.apply(value);
     }
 
     /** A typed value for JSON, in which it loses nothing and does not depend on the time zone. */
