@@ -1,5 +1,6 @@
 package dev.growler.tests.sync;
 
+import com.mongodb.MongoNamespace;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
@@ -57,6 +58,10 @@ final class MongoDatabaseSource implements Source {
 
     MongoCollection<Document> collection(String table) {
         return client.getDatabase(name).getCollection(table);
+    }
+
+    void rename(String table, String to) {
+        collection(table).renameCollection(new MongoNamespace(name, to));
     }
 
     @Override

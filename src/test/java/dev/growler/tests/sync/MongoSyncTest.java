@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Updates;
 import dev.growler.tests.Program;
 import java.util.stream.Stream;
 import org.bson.Document;
@@ -50,6 +51,31 @@ class MongoSyncTest extends SyncContract<MongoDatabaseSource> {
         insert("{_id: 3, N: 1}");
         assertThatThrownBy(() -> sync("mode = 'cdc'"))
                 .hasMessageContainingAll("N collides with n", "normalize = false");
+    }
+
+    @Test
+    void aCollectionThatIsRenamedAndRenamedBackLosesNoChange() throws Exception {
+        fill("a", "b");
+        sync("mode = 'cdc'");
+        source.rename("a", "aside");
+        source.delete("aside", 1);
+        source.rename("aside", "a");
+        assertThat(sync("mode = 'cdc'")).singleElement().asString().startsWith("raw.a");
+        assertMirrored("a");
+    }
+
+    @Test
+    void streamsLargeUpdatesAndFieldsThatAreNamedLikeTypes() throws Exception {
+        source.create("t");
+        sync("mode = 'cdc'");
+        source.collection("t")
+                .insertOne(new Document("_id", 1)
+                        .append("day", new Document("$date", "never"))
+                        .append("count", new Document("$numberLong", "5")));
+        source.collection("t").updateOne(Filters.eq(1), Updates.set("note", "x".repeat(9 << 20)));
+        sync("mode = 'cdc'");
+        assertThat(warehouse.value("SELECT day, count, length(note), _op_type <> 'r' FROM raw.t"))
+                .isEqualTo("{\"$date\": \"never\"} {\"$numberLong\": \"5\"} 9437184 true");
     }
 
     private void insert(String... documents) {

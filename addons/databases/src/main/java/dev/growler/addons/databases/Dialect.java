@@ -1,5 +1,7 @@
 package dev.growler.addons.databases;
 
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
 import dev.growler.common.database.ChangeStream;
 import dev.growler.common.database.DatabaseAddress;
 import java.util.Map;
@@ -15,6 +17,12 @@ public interface Dialect {
 
     /** It gets every record in order, heartbeats too, on one thread. */
     void translate(SourceRecord record, Consumer<ChangeStream.Event> events);
+
+    /** For when Debezium has used a class of its own that this add-on replaces. */
+    static GrowlerException missingStandIn() {
+        return new GrowlerException(
+                SqlState.INTERNAL_ERROR, "The jar growler-databases must come before Debezium's on the class path");
+    }
 
     /** The settings with which a connector for a SQL database finds it. It takes one host. */
     static Map<String, String> login(DatabaseAddress address, String user, int defaultPort) {

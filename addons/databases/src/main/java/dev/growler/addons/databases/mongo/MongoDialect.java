@@ -18,11 +18,21 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
-import org.bson.BsonDocument;
 import org.bson.BsonTimestamp;
+import org.bson.BsonValue;
 
 /** Debezium's connector for MongoDB. */
 final class MongoDialect implements Dialect {
+    /**
+     * Debezium passes over a rename, so that comes as a delete without an id. What an update has set is left out, as with
+     * the document it could make the event too large.
+     */
+    private static final String PIPELINE = """
+            [{"$unset": "updateDescription"},
+             {"$set": {
+                "operationType": {"$cond": [{"$eq": ["$operationType", "rename"]}, "delete", "$operationType"]},
+                "documentKey": {"$ifNull": ["$documentKey", {"$literal": {}}]}}}]""";
+
     private final DatabaseAddress address;
     private final Map<String, Documents> collections;
     private long position;
@@ -48,6 +58,10 @@ final class MongoDialect implements Dialect {
                 "collection.include.list",
                 Envelope.patterns(
                         collections.values().stream().map(Documents::table).toList()),
+                "cursor.pipeline",
+                PIPELINE,
+                "cursor.pipeline.order",
+                "user_first",
                 "snapshot.mode",
                 "no_data",
                 "cursor.max.await.time.ms",
@@ -89,18 +103,22 @@ final class MongoDialect implements Dialect {
     private static Optional<ChangeStream.Event> change(SourceRecord record, Envelope envelope, Documents documents) {
         SourceTable known = documents.table();
         if (envelope.operation() == ChangeStream.Operation.DELETE) {
-            BsonDocument id = BsonDocument.parse("{\"_id\": " + ((Struct) record.key()).getString("id") + "}");
+            BsonValue id =
+                    BsonText.parse(((Struct) record.key()).getString("id")).get(Documents.ID);
+            if (id == null) {
+                return Optional.of(new ChangeStream.Upheaval(known));
+            }
             return Optional.of(new ChangeStream.Change(
                     known,
                     envelope.operation(),
-                    Collections.singletonList(Documents.json(requireNonNull(id.get(Documents.ID)))),
+                    Collections.singletonList(Documents.json(id)),
                     List.of(),
                     new BitSet(),
                     envelope.time()));
         }
         return Optional.of(envelope.text("after"))
-                .filter(json -> !json.isEmpty())
-                .map(BsonDocument::parse)
+                .filter(text -> !text.isEmpty())
+                .map(BsonText::parse)
                 .map(documents::row)
                 .map(row -> documents.table().onlyAddsTo(known)
                         ? new ChangeStream.Change(

@@ -69,7 +69,7 @@ public final class MongoSource implements Database {
         return hello().getString("setName", new BsonString("")).getValue() + "/" + address.name();
     }
 
-    /** One that is dropped or renamed over gets another UUID. */
+    /** One that is dropped or renamed over gets another UUID. The stream tells of one that is renamed and renamed back. */
     @Override
     public List<SourceTable> tables(BiPredicate<String, String> wanted) {
         return use(() -> database.listCollections(BsonDocument.class).into(new ArrayList<>())).stream()

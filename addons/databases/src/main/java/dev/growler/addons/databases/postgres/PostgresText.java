@@ -1,7 +1,6 @@
 package dev.growler.addons.databases.postgres;
 
-import dev.growler.common.GrowlerException;
-import dev.growler.common.SqlState;
+import dev.growler.addons.databases.Dialect;
 import io.debezium.connector.postgresql.UnchangedToastedReplicationMessageColumn;
 import io.debezium.spi.converter.CustomConverter;
 import io.debezium.spi.converter.RelationalColumn;
@@ -33,9 +32,7 @@ public record PostgresText(String text) {
     /** Empty for a large value that an update has left as it was, which the log does not repeat. */
     static Optional<String> of(Object converted) {
         if (converted.equals(PARSED)) {
-            throw new GrowlerException(
-                    SqlState.INTERNAL_ERROR,
-                    "Debezium has parsed a value by itself. The jar growler-databases must come before Debezium's on the class path");
+            throw Dialect.missingStandIn();
         }
         return Optional.of((String) converted).filter(text -> !text.equals(UNCHANGED));
     }
