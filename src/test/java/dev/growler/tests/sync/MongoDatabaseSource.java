@@ -5,9 +5,11 @@ import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.CreateCollectionOptions;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.TimeSeriesOptions;
 import com.mongodb.client.model.Updates;
 import dev.growler.tests.Program;
 import java.util.ArrayList;
@@ -58,6 +60,12 @@ final class MongoDatabaseSource implements Source {
 
     MongoCollection<Document> collection(String table) {
         return client.getDatabase(name).getCollection(table);
+    }
+
+    void createTimeSeries(String table, String timeField) {
+        client.getDatabase(name)
+                .createCollection(
+                        table, new CreateCollectionOptions().timeSeriesOptions(new TimeSeriesOptions(timeField)));
     }
 
     void rename(String table, String to) {

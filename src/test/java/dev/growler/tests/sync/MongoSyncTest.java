@@ -78,6 +78,35 @@ class MongoSyncTest extends SyncContract<MongoDatabaseSource> {
                 .isEqualTo("{\"$date\": \"never\"} {\"$numberLong\": \"5\"} 9437184 true");
     }
 
+    @Test
+    void theUrlNeedNotNameTheReplicaSet() throws Exception {
+        fill("a");
+        String sync = statement("mode = 'cdc'").replace("replicaSet=test&", "");
+        warehouse.run(sync);
+        source.delete("a", 1);
+        warehouse.run(sync);
+        assertMirrored("a");
+    }
+
+    @Test
+    void aTimeSeriesCanOnlyBeCopied() throws Exception {
+        source.createTimeSeries("t", "time");
+        insert("{_id: 1, time: {$date: '2026-01-01T00:00:00Z'}}", "{_id: 1, time: {$date: '2026-01-02T00:00:00Z'}}");
+        assertThatThrownBy(() -> sync("mode = 'cdc'")).hasMessageContaining("t is a time series");
+        assertThatThrownBy(() -> sync("mode = 'incremental', cursor = 'time'"))
+                .hasMessageContaining("t is a time series");
+        assertThat(sync("mode = 'full'")).containsExactly("raw.t 2 0 0");
+    }
+
+    @Test
+    void aFailedLoginAdvisesOnlyWhatTheUrlLacks() {
+        String sync = statement("mode = 'full', user = 'ann', password = 'wrong'");
+        assertThatThrownBy(() -> warehouse.run(sync)).hasMessageContaining("needs ?authSource=admin");
+        assertThatThrownBy(() -> warehouse.run(sync.replace("?", "?authSource=admin&")))
+                .hasMessageContaining("the login failed")
+                .hasMessageNotContaining("authSource");
+    }
+
     private void insert(String... documents) {
         source.collection("t")
                 .insertMany(Stream.of(documents).map(Document::parse).toList());

@@ -41,6 +41,7 @@ final class MongoExport implements Export {
 
     @Override
     public Optional<String> greatest(SourceTable table, String cursor) {
+        source.refuseTimeSeries(table);
         return source.use(() -> Optional.ofNullable(source.collection(table)
                         .find(session, Filters.ne(cursor, null))
                         .sort(Sorts.descending(cursor))

@@ -2,16 +2,20 @@ package dev.growler.addons.databases.mongo;
 
 import com.mongodb.MongoServerException;
 import com.mongodb.client.MongoCursor;
+import com.mongodb.connection.ClusterConnectionMode;
+import com.mongodb.connection.ClusterSettings;
 import dev.growler.addons.databases.EngineStream;
 import dev.growler.common.SqlState;
 import dev.growler.common.database.ChangeLog;
 import dev.growler.common.database.ChangeStream;
+import dev.growler.common.database.DatabaseAddress;
 import dev.growler.common.database.SourceTable;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.bson.BsonDocument;
 import org.bson.BsonTimestamp;
 
 /** MongoDB's change stream. A position is a cluster time, and the changes of that very time are still to come. */
@@ -33,10 +37,12 @@ final class MongoLog implements ChangeLog {
                     null);
         }
         whyLost(end());
+        tables.forEach(source::refuseTimeSeries);
     }
 
     @Override
     public List<SourceTable> capture(List<SourceTable> tables, Consumer<String> notices) {
+        tables.forEach(source::refuseTimeSeries);
         return tables;
     }
 
@@ -74,6 +80,18 @@ final class MongoLog implements ChangeLog {
 
     @Override
     public ChangeStream stream(List<SourceTable> tables, long from) {
-        return new EngineStream(source.address, new MongoDialect(source.address, tables, from), from);
+        return new EngineStream(source.address, new MongoDialect(withSetName(), tables, from), from);
+    }
+
+    /** Debezium insists on it. Alone, it would have the driver seek the members by their own names, which may not be reached from here. */
+    private DatabaseAddress withSetName() {
+        BsonDocument hello = source.hello();
+        ClusterSettings cluster = source.client.getClusterDescription().getClusterSettings();
+        if (cluster.getRequiredReplicaSetName() != null || !hello.containsKey("setName")) {
+            return source.address;
+        }
+        DatabaseAddress named =
+                source.address.with("replicaSet", hello.getString("setName").getValue());
+        return cluster.getMode() == ClusterConnectionMode.SINGLE ? named.with("directConnection", "true") : named;
     }
 }

@@ -35,6 +35,7 @@ import org.bson.BsonString;
 /** One database of a MongoDB server. */
 public final class MongoSource implements Database {
     private static final int SAMPLE = 1000;
+    private static final String TIME_SERIES = "timeseries";
     private static final int UNAUTHORIZED = 13;
     /** The server is stopping, or is no longer the primary. */
     private static final Set<Integer> INTERRUPTIONS = Set.of(91, 189, 10107, 11600, 11602, 13435, 13436);
@@ -73,11 +74,9 @@ public final class MongoSource implements Database {
     @Override
     public List<SourceTable> tables(BiPredicate<String, String> wanted) {
         return use(() -> database.listCollections(BsonDocument.class).into(new ArrayList<>())).stream()
-                .filter(found -> found.getString("type").getValue().equals("collection"))
-                .map(found -> Documents.table(
-                        address.name(),
-                        found.getString("name").getValue(),
-                        found.getDocument("info").getBinary("uuid").asUuid().toString()))
+                .filter(found -> found.getString("type").getValue().matches("collection|" + TIME_SERIES))
+                .map(found ->
+                        Documents.table(address.name(), found.getString("name").getValue(), version(found)))
                 .filter(table -> !table.name().startsWith("system.") && wanted.test(table.schema(), table.name()))
                 .sorted(Comparator.comparing(SourceTable::name))
                 .toList();
@@ -110,6 +109,16 @@ public final class MongoSource implements Database {
         client.close();
     }
 
+    void refuseTimeSeries(SourceTable table) {
+        if (table.version().equals(TIME_SERIES)) {
+            throw address.failure(
+                    SqlState.NOT_SUPPORTED,
+                    "collection %s is a time series, which has neither unique ids nor a stream of changes. Leave it out with the option tables, or sync it with mode = 'full'"
+                            .formatted(table.name()),
+                    null);
+        }
+    }
+
     BsonDocument hello() {
         return use(() -> database.runCommand(new BsonDocument("hello", new BsonInt32(1)), BsonDocument.class));
     }
@@ -130,10 +139,20 @@ public final class MongoSource implements Database {
         }
     }
 
+    private static String version(BsonDocument collection) {
+        return collection.getString("type").getValue().equals(TIME_SERIES)
+                ? TIME_SERIES
+                : collection.getDocument("info").getBinary("uuid").asUuid().toString();
+    }
+
     private GrowlerException explain(MongoException failure) {
         if (failure instanceof MongoSecurityException) {
+            boolean hasSource = address.parameters().keySet().stream().anyMatch("authSource"::equalsIgnoreCase);
             return address.refusedLogin(
-                    "the login failed; a user of the database admin needs ?authSource=admin", failure);
+                    hasSource
+                            ? "the login failed"
+                            : "the login failed; a user of the database admin needs ?authSource=admin",
+                    failure);
         } else if (failure.getCode() == UNAUTHORIZED) {
             return address.failure(
                     SqlState.NOT_PERMITTED, "this needs a login with the role read on the database", failure);
