@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.growler.tests.Program;
+import dev.growler.tests.Waits;
 import dev.growler.tests.catalogs.Servers;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -64,6 +66,53 @@ class MysqlSyncTest extends SqlSyncContract {
     }
 
     @Test
+    void whatTheLogDoesNotTellRowByRowIsCopied() throws Exception {
+        fill("a", "b");
+        source.run("""
+                CREATE TABLE parted (id INT PRIMARY KEY, n INT, note TEXT) PARTITION BY HASH (id) PARTITIONS 1;
+                CREATE TABLE docs (id INT PRIMARY KEY, n INT, note JSON);
+                INSERT INTO docs VALUES (1, 1, JSON_OBJECT('a', 'long', 'b', repeat('x', 100)));
+                CREATE TABLE lake.elsewhere (n INT); CREATE VIEW seen AS SELECT * FROM a""");
+        sync("mode = 'cdc'");
+        assertCopies("ALTER TABLE parted EXCHANGE PARTITION p0 WITH TABLE /* other */ `b`", "b", "parted");
+        assertCopies("SET binlog_row_image = MINIMAL; UPDATE a SET n = 5; SET binlog_row_image = FULL", "a");
+        assertCopies(
+                "SET binlog_row_value_options = PARTIAL_JSON; UPDATE docs SET note = JSON_SET(note, '$.a', 's')",
+                "docs");
+        assertCopies(
+                "BEGIN; UPDATE a SET n = 6; SAVEPOINT s; DELETE FROM a; CREATE TEMPORARY TABLE scratch (n INT); ROLLBACK TO s; COMMIT",
+                "a");
+        source.run("DROP TEMPORARY TABLE scratch; SET binlog_format = STATEMENT");
+        assertCopies("/* why */ UPDATE seen SET n = 7", "a", "b", "docs", "parted");
+        assertCopies("USE lake; INSERT INTO elsewhere VALUES (2); USE " + source.name);
+    }
+
+    @Test
+    void anXaTransactionCountsUnlessItIsRolledBack() throws Exception {
+        fill("a");
+        String options = "mode = 'cdc', batch_rows = 1";
+        String prepared =
+                "XA START 'x'; UPDATE a SET n = n + 1 WHERE id = 1; UPDATE a SET n = n + 1; XA END 'x'; XA PREPARE 'x'";
+        sync(options);
+        source.run(prepared + "; XA COMMIT 'x'");
+        assertThat(sync(options)).containsExactly("raw.a 0 3 0");
+        assertMirrored("a");
+        source.run(prepared);
+        sync(options);
+        assertCopies("XA ROLLBACK 'x'", "a");
+
+        source.run(prepared);
+        var copying = new FutureTask<>(() -> sync(options + ", force = true"));
+        new Thread(copying).start();
+        Waits.until(() ->
+                copying.isDone() || source.query("SHOW PROCESSLIST").toString().contains("LOCK TABLES"));
+        source.run("XA COMMIT 'x'");
+        copying.get();
+        sync(options);
+        assertMirrored("a");
+    }
+
+    @Test
     void saysWhatIsMissing() throws Exception {
         fill("a");
         source.run(
@@ -88,5 +137,19 @@ class MysqlSyncTest extends SqlSyncContract {
         source.run("PURGE BINARY LOGS TO '%s'"
                 .formatted(source.query("SHOW BINARY LOG STATUS").get(0).split(" ", -1)[0]));
         assertThatThrownBy(() -> warehouse.run(bobs)).hasMessageContainingAll("has been purged", "force = true");
+    }
+
+    private void assertCopies(String script, String... tables) throws Exception {
+        source.run(script);
+        assertThat(sync("mode = 'cdc'"))
+                .as(script)
+                .map(row -> row.split("[. ]", -1)[1])
+                .containsExactlyInAnyOrder(tables);
+        for (String table : tables) {
+            String rows = "SELECT id, n, length(replace(note, ' ', '')) FROM %s ORDER BY id";
+            assertThat(warehouse.rows(rows.formatted("raw." + table)))
+                    .as(script)
+                    .isEqualTo(source.query(rows.formatted(table)));
+        }
     }
 }

@@ -18,6 +18,9 @@ public interface Dialect {
     /** It gets every record in order, heartbeats too, on one thread. */
     void translate(SourceRecord record, Consumer<ChangeStream.Event> events);
 
+    /** For when the connector has stopped. */
+    default void close() {}
+
     /** For when Debezium has used a class of its own that this add-on replaces. */
     static GrowlerException missingStandIn() {
         return new GrowlerException(

@@ -125,6 +125,7 @@ public final class EngineStream implements ChangeStream {
             LockSupport.parkNanos(Patience.STEP.toNanos() / 10);
         }
         CommittedOffsets.OF_ENGINES.remove(name);
+        dialect.close();
     }
 
     private void take(

@@ -14,7 +14,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiFunction;
@@ -47,6 +46,7 @@ public final class MysqlDialect implements Dialect {
     private final DatabaseAddress address;
     private final String user;
     private final Map<String, Captured> tables;
+    private final LogWatch watch;
     private final String firstFile;
     private final long first;
     private long position;
@@ -65,6 +65,7 @@ public final class MysqlDialect implements Dialect {
                                                 .fromLog()
                                                 .orElseThrow())
                                         .toList())));
+        this.watch = new LogWatch(address.name(), this.tables.keySet());
         this.firstFile = firstFile;
         this.first = from;
         this.position = from;
@@ -74,6 +75,7 @@ public final class MysqlDialect implements Dialect {
     public Map<String, String> settings() {
         var settings = new HashMap<>(Map.ofEntries(
                 Map.entry("connector.class", MySqlConnector.class.getName()),
+                watch.setting(),
                 Map.entry(
                         "database.server.id",
                         String.valueOf(ThreadLocalRandom.current().nextInt(1 << 30, Integer.MAX_VALUE))),
@@ -114,6 +116,7 @@ public final class MysqlDialect implements Dialect {
     /** Inside a transaction, a record's offset is where that began. That of a statement by itself is where it ends. */
     @Override
     public void translate(SourceRecord record, Consumer<ChangeStream.Event> events) {
+        watch.drain(table -> upset(table, events));
         long start = MysqlLog.position(
                 String.valueOf(record.sourceOffset().get("file")),
                 ((Number) requireNonNull(record.sourceOffset().get("pos"))).longValue());
@@ -124,10 +127,7 @@ public final class MysqlDialect implements Dialect {
             // The definitions that it reads at its start come as statements too, at the first position.
             if (start > first && !HARMLESS.matcher(found.get().text("ddl")).matches()) {
                 // A rename names both of its tables.
-                Stream.of(found.get().source("table").split(",", -1))
-                        .map(tables::get)
-                        .filter(Objects::nonNull)
-                        .forEach(captured -> events.accept(new ChangeStream.Upheaval(captured.table())));
+                Stream.of(found.get().source("table").split(",", -1)).forEach(table -> upset(table, events));
             }
             return;
         }
@@ -138,6 +138,16 @@ public final class MysqlDialect implements Dialect {
         found.filter(envelope -> !envelope.text("op").isEmpty())
                 .ifPresent(envelope -> Optional.ofNullable(tables.get(envelope.source("table")))
                         .ifPresent(captured -> events.accept(change(envelope, captured))));
+    }
+
+    @Override
+    public void close() {
+        watch.close();
+    }
+
+    private void upset(String table, Consumer<ChangeStream.Event> events) {
+        Optional.ofNullable(tables.get(table))
+                .ifPresent(captured -> events.accept(new ChangeStream.Upheaval(captured.table())));
     }
 
     private static ChangeStream.Event change(Envelope envelope, Captured captured) {
