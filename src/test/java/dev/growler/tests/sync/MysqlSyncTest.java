@@ -1,5 +1,6 @@
 package dev.growler.tests.sync;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -9,6 +10,7 @@ import dev.growler.tests.Waits;
 import dev.growler.tests.catalogs.Servers;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -50,6 +52,33 @@ class MysqlSyncTest extends SqlSyncContract {
                                 + " 1000-01-01 00:00:00.000001 2026-03-28 20:45:00.123456+00 a €é a,\"b\"\r\n\0🙂 a,b x,y\\zé \\x01\\x00\\x00 \\x00\\xFF {\"a\":null,\"b\":[1.0,1E+100,\"é\\n\"]} null");
         assertThat(warehouse.value("SELECT day, dt, ts, y FROM raw.t WHERE e = 'it''s'"))
                 .isEqualTo("null null null 0");
+    }
+
+    /** Each column gets every single byte, and a sample of the longer sequences, that its character set takes. */
+    @Test
+    void everyCharacterSetIsStreamedAsItIsCopied() throws Exception {
+        List<String> charsets = source.query(
+                "SELECT character_set_name FROM information_schema.character_sets WHERE character_set_name <> 'binary'");
+        source.run(charsets.stream()
+                .map(charset -> "`%s` TEXT CHARACTER SET %1$s, %1$s_c CHAR(9) CHARACTER SET %1$s DEFAULT 'a '"
+                        .formatted(charset))
+                .collect(joining(", ", "CREATE TABLE t (id INT PRIMARY KEY, ", ")")));
+        sync("mode = 'cdc'");
+        source.run("""
+                SET sql_mode = '', group_concat_max_len = 60000;
+                CREATE TEMPORARY TABLE codes WITH RECURSIVE bytes (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM bytes WHERE n < 255)
+                    SELECT char(n) AS code FROM bytes UNION ALL SELECT char(n, 0x5f) FROM bytes UNION ALL SELECT char(0xa1, n) FROM bytes
+                    UNION ALL SELECT x'8fb0a1' UNION ALL SELECT x'81308130' UNION ALL SELECT x'0001f642';
+                INSERT INTO t (id) VALUES (1)""");
+        for (String charset : charsets) {
+            source.run(
+                    "UPDATE t SET `%s` = (SELECT group_concat(code SEPARATOR '') FROM codes WHERE hex(CONVERT(code USING %1$s)) = hex(code) AND code NOT BETWEEN x'd8' AND x'e0')"
+                            .formatted(charset));
+        }
+        sync("mode = 'cdc'");
+        assertStreamedAsCopied("t");
+        assertThat(warehouse.value("SELECT contains(latin1, chr(129)), contains(sjis, 'A') FROM raw.t"))
+                .isEqualTo("true true");
     }
 
     @Test

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes over the types that Debezium would change. It makes 1970 of a zero date, leaves escapes in the labels of an ENUM,
- * and gives a number in JSON digits that it never had.
+ * gives a number in JSON digits that it never had, and decodes text with Java's tables.
  */
 public final class LogValues implements CustomConverter<SchemaBuilder, RelationalColumn> {
     @Override
@@ -22,6 +22,9 @@ public final class LogValues implements CustomConverter<SchemaBuilder, Relationa
     public void converterFor(RelationalColumn column, ConverterRegistration<SchemaBuilder> registration) {
         if (column.typeName().matches("(?i)DATE|DATETIME|TIMESTAMP|JSON|(ENUM|SET)( .*)?")) {
             registration.register(SchemaBuilder.string().optional(), LogValues::text);
+        } else if (column.typeName().matches("(?i)(VAR)?CHAR|(TINY|MEDIUM|LONG)?TEXT")) {
+            // Only a column's default, which nothing reads, comes as something else.
+            registration.register(SchemaBuilder.bytes().optional(), value -> value instanceof byte[] ? value : null);
         }
     }
 

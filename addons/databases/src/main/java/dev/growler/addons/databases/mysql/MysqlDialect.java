@@ -51,7 +51,13 @@ public final class MysqlDialect implements Dialect {
     private final long first;
     private long position;
 
-    MysqlDialect(DatabaseAddress address, String user, List<SourceTable> tables, String firstFile, long from) {
+    MysqlDialect(
+            DatabaseAddress address,
+            String user,
+            List<SourceTable> tables,
+            Charsets charsets,
+            String firstFile,
+            long from) {
         this.address = address;
         this.user = user;
         this.tables = tables.stream()
@@ -61,9 +67,7 @@ public final class MysqlDialect implements Dialect {
                                 table,
                                 table.columns().stream().map(SourceColumn::name).toList(),
                                 table.columns().stream()
-                                        .map(column -> MysqlType.of(column.declared())
-                                                .fromLog()
-                                                .orElseThrow())
+                                        .map(column -> spelling(column, charsets))
                                         .toList())));
         this.watch = new LogWatch(address.name(), this.tables.keySet());
         this.firstFile = firstFile;
@@ -148,6 +152,12 @@ public final class MysqlDialect implements Dialect {
     private void upset(String table, Consumer<ChangeStream.Event> events) {
         Optional.ofNullable(tables.get(table))
                 .ifPresent(captured -> events.accept(new ChangeStream.Upheaval(captured.table())));
+    }
+
+    private static MysqlType.Spelling spelling(SourceColumn column, Charsets charsets) {
+        return MysqlType.charset(column.declared())
+                .<MysqlType.Spelling>map(charset -> bytes -> charsets.decode((byte[]) bytes, charset))
+                .orElseGet(() -> MysqlType.of(column.declared()).fromLog().orElseThrow());
     }
 
     private static ChangeStream.Event change(Envelope envelope, Captured captured) {

@@ -1,5 +1,6 @@
 package dev.growler.addons.databases.mysql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.growler.addons.databases.EngineStream;
@@ -10,6 +11,7 @@ import dev.growler.common.database.ChangeLog;
 import dev.growler.common.database.ChangeStream;
 import dev.growler.common.database.DatabaseAddress;
 import dev.growler.common.database.SourceTable;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,11 +30,13 @@ final class MysqlLog implements ChangeLog {
     private final DatabaseAddress address;
     private final SqlConnection connection;
     private final Supplier<SqlConnection> connect;
+    private final Charsets charsets;
 
     MysqlLog(DatabaseAddress address, SqlConnection connection, Supplier<SqlConnection> connect) {
         this.address = address;
         this.connection = connection;
         this.connect = connect;
+        this.charsets = new Charsets(connection);
     }
 
     static long position(String file, long offset) {
@@ -78,6 +82,10 @@ final class MysqlLog implements ChangeLog {
                 throw unfit(table, "is not in InnoDB, and so has no transactions");
             } else if (cascading.contains(List.of(table.name()))) {
                 throw unfit(table, "has a foreign key that cascades, and this server does not log what that changes");
+            } else if (!Charset.defaultCharset().equals(UTF_8)
+                    && !table.fullName().matches("\\p{ASCII}*")) {
+                throw unfit(
+                        table, "has a name that the log's reader knows only if Java runs with -Dfile.encoding=UTF-8");
             }
             table.columns().stream()
                     .filter(column -> MysqlType.of(column.declared()).fromLog().isEmpty())
@@ -130,7 +138,12 @@ final class MysqlLog implements ChangeLog {
         return new EngineStream(
                 address,
                 new MysqlDialect(
-                        address, connection.value("SELECT substring_index(user(), '@', 1)"), tables, file, from),
+                        address,
+                        connection.value("SELECT substring_index(user(), '@', 1)"),
+                        tables,
+                        charsets,
+                        file,
+                        from),
                 from);
     }
 

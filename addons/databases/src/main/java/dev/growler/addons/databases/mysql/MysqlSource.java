@@ -19,7 +19,9 @@ import java.util.stream.IntStream;
 /** One database of a MySQL server. */
 public final class MysqlSource implements Database {
     private static final String COLUMNS = """
-            SELECT c.table_schema, c.table_name, c.column_name, column_type, seq_in_index
+            SELECT c.table_schema, c.table_name, c.column_name,
+                concat(column_type, if(data_type REGEXP 'char|text' AND character_set_name <> 'utf8mb4', concat(' character set ', character_set_name), '')),
+                seq_in_index
             FROM information_schema.tables t
             JOIN information_schema.columns c ON c.table_schema = t.table_schema AND c.table_name = t.table_name
             LEFT JOIN information_schema.statistics k ON k.table_schema = c.table_schema AND k.table_name = c.table_name

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param stored its type in DuckDB
  * @param selected the expression for a column, which stands for {@code %s}
  * @param fromQuery spells what that gives: bytes for a BLOB, and otherwise text
- * @param fromLog spells what Debezium gives; empty if that cannot read the type
+ * @param fromLog spells what Debezium gives, unless that is a text's bytes; empty if that cannot read the type
  */
 record MysqlType(String stored, String selected, Spelling fromQuery, Optional<Spelling> fromLog) {
     interface Spelling {
@@ -37,6 +37,7 @@ record MysqlType(String stored, String selected, Spelling fromQuery, Optional<Sp
 
     private static final Pattern DECLARED = Pattern.compile("(\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?(.*)", Pattern.DOTALL);
     private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
+    private static final Pattern TEXT = Pattern.compile("\\w*(?:char|text)(?:\\(\\d+\\))?(?: character set (\\w+))?");
     private static final String UNSIGNED_BIGINT = SourceColumn.decimal(20, 0);
     private static final Spelling PLAIN =
             value -> value instanceof BigDecimal number ? number.toPlainString() : value.toString();
@@ -102,6 +103,13 @@ record MysqlType(String stored, String selected, Spelling fromQuery, Optional<Sp
                     "geomcollection" -> same(SourceColumn.BYTES, "%s", BYTES);
             default -> new MysqlType(SourceColumn.BYTES, "CAST(%s AS BINARY)", BYTES, Optional.empty());
         };
+    }
+
+    /** Empty unless it is a type of text, whose bytes the log has. */
+    static Optional<String> charset(String declared) {
+        return Optional.of(TEXT.matcher(declared))
+                .filter(Matcher::matches)
+                .map(parts -> requireNonNullElse(parts.group(1), Charsets.USUAL));
     }
 
     /** The sum drops the zeros of ZEROFILL. */
