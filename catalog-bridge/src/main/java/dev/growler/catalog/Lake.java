@@ -66,6 +66,11 @@ public final class Lake implements AutoCloseable {
         catalogs.all().forEach(CatalogStore::forget);
     }
 
+    /** Has files that another process made deleted unless the open transaction commits. */
+    public void adopt(List<FileJournal.Entry> made) {
+        journal.adopt(made);
+    }
+
     public Transaction begin() {
         return new Transaction(catalogs, journal, cancellation);
     }

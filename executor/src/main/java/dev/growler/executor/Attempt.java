@@ -11,7 +11,9 @@ import dev.growler.executor.duck.Limits;
 import dev.growler.executor.duck.ParameterValues;
 import dev.growler.executor.duck.StagedParameters;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.input.SourceFiles;
 import dev.growler.executor.result.Rows;
+import dev.growler.executor.work.DataWork;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
@@ -39,17 +41,18 @@ final class Attempt {
     }
 
     interface Question<T> {
-        T ask(Plan plan, DuckProbe probe, Duck duck);
+        T ask(Plan plan, DataWork work, Duck duck);
     }
 
     /** The failures that say nothing of how a file was read. */
-    private static final Set<SqlState> FINAL =
-            Set.of(SqlState.CANCELLED, SqlState.CONFLICT, SqlState.READ_ONLY, SqlState.NOT_READY);
+    private static final Set<SqlState> FINAL = Set.of(
+            SqlState.CANCELLED, SqlState.CONFLICT, SqlState.READ_ONLY, SqlState.NOT_READY, SqlState.CLUSTER_FAILED);
 
     private final SessionState session;
     private final Edits edits;
     private final Workspace workspace;
     private final SourceFiles files;
+    private final DataWork work;
     private final DuckProbe probe;
     private final TableWrites writes;
     private final boolean shortcuts;
@@ -61,8 +64,9 @@ final class Attempt {
         this.edits = edits;
         this.workspace = workspace;
         this.files = new SourceFiles(workspace, edits.io(), !shortcuts);
-        this.probe = new DuckProbe(workspace, session.duckState(), files, topics, session.confinement(), shortcuts);
-        this.writes = new TableWrites(edits, workspace, probe);
+        this.work = session.work(workspace, files, shortcuts);
+        this.probe = new DuckProbe(workspace, session.duckState(), work, topics, session.confinement());
+        this.writes = new TableWrites(edits, workspace, work);
         this.loads = new Loads(edits, writes);
         this.shortcuts = shortcuts;
     }
@@ -99,7 +103,7 @@ final class Attempt {
 
     /** Plans a statement for a question about it, and leaves nothing behind. */
     <T> T examine(Statement statement, Span text, Binding parameters, Question<T> question) {
-        T answer = question.ask(plan(statement, text, List.of(parameters)), probe, workspace.duck());
+        T answer = question.ask(plan(statement, text, List.of(parameters)), work, workspace.duck());
         workspace.commit();
         return answer;
     }
@@ -139,7 +143,7 @@ final class Attempt {
 
     private Result run(Plan plan) {
         if (plan instanceof Plan.Select select) {
-            return start(probe.open(select.read()), shortcuts);
+            return start(work.open(select.read()), shortcuts);
         } else if (plan instanceof Plan.Command command) {
             return command(command);
         } else if (plan instanceof Plan.Configure configure) {
@@ -173,14 +177,14 @@ final class Attempt {
             edits.publish(publish);
             return new Result.Done(publish.edit().notices());
         } else if (plan instanceof Plan.Upkeep upkeep) {
-            TableUpkeep.Outcome outcome = new TableUpkeep(edits, workspace).run(upkeep);
+            TableUpkeep.Outcome outcome = new TableUpkeep(edits, workspace, work.crew()).run(upkeep);
             return outcome.report()
                     .map(rows -> report(outcome.notices(), rows))
                     .orElse(new Result.Done(outcome.notices()));
         } else if (plan instanceof Plan.Reported reported) {
             return report(run(reported.plan()).notices(), reported.report());
         } else if (plan instanceof Plan.Explained explained) {
-            return start(new Explanation(probe, workspace.duck(), this::run).of(explained), false);
+            return start(new Explanation(work, workspace.duck(), this::run).of(explained), false);
         }
         throw new IllegalArgumentException("Cannot run " + plan);
     }
@@ -192,7 +196,7 @@ final class Attempt {
 
     private Result command(Plan.Command command) {
         try {
-            Sql sql = probe.open(command.read());
+            Sql sql = work.open(command.read());
             session.duckState().note(sql);
             Result result = start(sql, false);
             if (setsLimit(new Tokens(new Span(sql.text(), 0)))) {

@@ -4,68 +4,35 @@ import dev.growler.common.Sql;
 import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.worker.read.SourceQuery;
+import dev.growler.executor.work.DataWork;
+import dev.growler.executor.work.LocalWork;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.load.FileReader;
 import dev.growler.planner.load.TopicReader;
 import dev.growler.planner.plan.Read;
-import dev.growler.planner.plan.Scan;
-import dev.growler.planner.plan.Source;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the planner from the statement's own DuckDB transaction, so that {@code now()} agrees with the run. */
 final class DuckProbe implements Probe {
     private final Workspace workspace;
     private final DuckState state;
-    private final SourceFiles files;
+    private final DataWork work;
     private final TopicReader topics;
     private final Confinement confinement;
-    private final boolean sparing;
-    private final IdentityHashMap<Source, Sql> queries = new IdentityHashMap<>();
 
-    /** If it is sparing, it fetches of remote files only the columns that a query uses. */
-    DuckProbe(
-            Workspace workspace,
-            DuckState state,
-            SourceFiles files,
-            TopicReader topics,
-            Confinement confinement,
-            boolean sparing) {
-        this.sparing = sparing;
-        this.confinement = confinement;
-        this.files = files;
-        this.topics = topics;
+    DuckProbe(Workspace workspace, DuckState state, DataWork work, TopicReader topics, Confinement confinement) {
         this.workspace = workspace;
         this.state = state;
-    }
-
-    /** Makes the views of a read stand for their scans, and gives its query. */
-    Sql open(Read read) {
-        confinement.check(read.query());
-        workspace.expect(read.query(), state);
-        Optional<List<Set<Integer>>> used = sparing ? UsedColumns.of(read, workspace, state) : Optional.empty();
-        for (int i = 0; i < read.views().size(); i++) {
-            Read.View view = read.views().get(i);
-            Sql query = used.isPresent() && view.source() instanceof Scan
-                    ? SourceQuery.of(view.source(), Optional.of(used.get().get(i)), workspace)
-                    : queries.computeIfAbsent(
-                            view.source(), source -> SourceQuery.of(source, Optional.empty(), workspace));
-            workspace.defineView(view.name(), query);
-        }
-        return read.query();
+        this.work = work;
+        this.topics = topics;
+        this.confinement = confinement;
     }
 
     @Override
     public void defineView(List<String> name, Sql query) {
-        confinement.check(query);
-        workspace.expect(query, state);
-        workspace.defineView(name, query);
+        work.defineView(name, query);
     }
 
     @Override
@@ -85,19 +52,23 @@ final class DuckProbe implements Probe {
 
     @Override
     public void stage(String table, Read read) {
-        workspace.stage(table, open(read));
+        work.stage(table, read);
+    }
+
+    @Override
+    public boolean hasCluster() {
+        return !(work instanceof LocalWork);
+    }
+
+    @Override
+    public boolean isAway(String table) {
+        return work.isAway(table);
     }
 
     @Override
     public String logicalPlan(Sql statement) {
         confinement.check(statement);
-        return state.probing(planOf(statement), DuckState.FILTER_OPTIMIZERS);
-    }
-
-    static Sql planOf(Sql statement) {
-        return Sql.of(
-                "SELECT json_serialize_plan(?, optimize := true, skip_null := true, skip_empty := true)",
-                Sql.string(statement.text()));
+        return state.plan(statement, DuckState.FILTER_OPTIMIZERS);
     }
 
     @Override
@@ -108,14 +79,12 @@ final class DuckProbe implements Probe {
 
     @Override
     public List<Probe.Column> describe(Read read) {
-        return workspace
-                .duck()
-                .query(Sql.of("DESCRIBE (?)", open(read)), row -> new Probe.Column(row.getString(1), row.getString(2)));
+        return workspace.duck().describe(work.outline(read));
     }
 
     @Override
     public List<List<@Nullable String>> evaluate(Read read) {
-        return workspace.duck().query(open(read), row -> {
+        return workspace.duck().query(work.open(read), row -> {
             var values = new ArrayList<@Nullable String>();
             for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
                 values.add(row.getString(i));
@@ -126,17 +95,12 @@ final class DuckProbe implements Probe {
 
     @Override
     public FileReader files() {
-        return files;
+        return work.files();
     }
 
     @Override
     public TopicReader topics() {
         return topics;
-    }
-
-    @Override
-    public List<String> fingerprints(List<Path> paths) {
-        return files.fingerprints(paths);
     }
 
     @Override

@@ -144,7 +144,7 @@ public final class Session implements AutoCloseable {
                         statement,
                         prepared.text(),
                         unbound,
-                        (plan, probe, duck) -> Signatures.parameters(plan, count, probe, duck)))
+                        (plan, work, duck) -> Signatures.parameters(plan, count, work, duck)))
                 .orElse(Collections.nCopies(count, Optional.empty())));
     }
 

@@ -14,6 +14,9 @@ import dev.growler.executor.duck.HashFunctions;
 import dev.growler.executor.duck.Limits;
 import dev.growler.executor.duck.Share;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.input.SourceFiles;
+import dev.growler.executor.work.DataWork;
+import dev.growler.executor.work.LocalWork;
 import dev.growler.parser.ast.Name;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.Settings;
@@ -131,6 +134,11 @@ final class SessionState implements AutoCloseable {
 
     void configure(Settings other) {
         settings = other;
+    }
+
+    /** With shortcuts, it fetches only some columns, and reads files without knowing all of them first. */
+    DataWork work(Workspace workspace, SourceFiles files, boolean shortcuts) {
+        return new LocalWork(workspace, duckState, files, confinement, shortcuts);
     }
 
     Workspace newWorkspace() {

@@ -6,6 +6,7 @@ import dev.growler.executor.duck.Duck;
 import dev.growler.executor.result.Column;
 import dev.growler.executor.result.DataType;
 import dev.growler.executor.result.Rows;
+import dev.growler.executor.work.DataWork;
 import dev.growler.parser.ast.Delete;
 import dev.growler.parser.ast.Describe;
 import dev.growler.parser.ast.Insert;
@@ -51,13 +52,13 @@ final class Signatures {
         return CERTAIN.contains(failure.state());
     }
 
-    static List<Column> columns(Plan plan, DuckProbe probe, Duck duck) {
-        return duck.prepare(probe.open(readOf(plan)), bound -> Rows.describe(bound.getMetaData()));
+    static List<Column> columns(Plan plan, DataWork work, Duck duck) {
+        return duck.prepare(work.outline(readOf(plan)), bound -> Rows.describe(bound.getMetaData()));
     }
 
     /** The plan has DuckDB's own placeholders where the parameters go. */
-    static List<Optional<DataType>> parameters(Plan plan, int count, DuckProbe probe, Duck duck) {
-        return duck.prepare(probe.open(readOf(plan)), bound -> {
+    static List<Optional<DataType>> parameters(Plan plan, int count, DataWork work, Duck duck) {
+        return duck.prepare(work.outline(readOf(plan)), bound -> {
             java.sql.ParameterMetaData found = bound.getParameterMetaData();
             var types = new ArrayList<Optional<DataType>>();
             for (int i = 1; i <= count; i++) {

@@ -12,6 +12,7 @@ import dev.growler.common.SqlState;
 import dev.growler.common.Words;
 import dev.growler.executor.check.TableCheck;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.worker.Crew;
 import dev.growler.executor.worker.write.Compactor;
 import dev.growler.executor.worker.write.DeleteCompactor;
 import dev.growler.executor.worker.write.FileChanges;
@@ -52,8 +53,10 @@ final class TableUpkeep {
 
     private final Edits edits;
     private final Workspace workspace;
+    private final Crew crew;
 
-    TableUpkeep(Edits edits, Workspace workspace) {
+    TableUpkeep(Edits edits, Workspace workspace, Crew crew) {
+        this.crew = crew;
 
         this.edits = edits;
         this.workspace = workspace;
@@ -67,12 +70,12 @@ final class TableUpkeep {
         } else if (plan instanceof Plan.RewriteManifests manifests) {
             return Outcome.of(rewriteManifests(manifests));
         }
-        return Outcome.of(new TableCheck(plan.table(), workspace).run());
+        return Outcome.of(new TableCheck(plan.table(), workspace.duck(), crew).run());
     }
 
     private Outcome compact(Plan.Compact plan) {
         edits.prepare(plan.table().id());
-        FileChanges files = new Compactor(plan.task(), workspace).write();
+        FileChanges files = new Compactor(plan.task(), crew).write();
         DataFileSet removed = DataFileSet.of(files.removed());
         List<DeleteFile> deletes =
                 needless(plan.table(), plan.task().table(), task -> removed.contains(task.file()), plan.sweeps());
@@ -98,7 +101,7 @@ final class TableUpkeep {
 
     private Report rewriteDeletes(Plan.RewriteDeletes plan) {
         edits.prepare(plan.table().id());
-        List<DeleteFile> added = DeleteCompactor.write(plan.all().with(plan.files()), workspace);
+        List<DeleteFile> added = DeleteCompactor.write(plan.all().with(plan.files()), crew);
         DataFileSet done =
                 DataFileSet.of(plan.files().stream().map(FileScanTask::file).toList());
         List<DeleteFile> removed = needless(plan.table(), plan.all(), task -> done.contains(task.file()), true).stream()

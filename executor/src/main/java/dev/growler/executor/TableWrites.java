@@ -5,15 +5,11 @@ import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.RowChange;
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.catalog.change.SnapshotLabel;
-import dev.growler.common.Sql;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.worker.write.ChangeWriter;
-import dev.growler.executor.worker.write.DataFileWriter;
+import dev.growler.executor.work.DataWork;
 import dev.growler.executor.worker.write.FileChanges;
 import dev.growler.executor.worker.write.PartitionRemover;
-import dev.growler.planner.plan.Changes;
 import dev.growler.planner.plan.Plan;
-import dev.growler.planner.plan.RowAddress;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.DataFile;
@@ -21,26 +17,24 @@ import org.apache.iceberg.catalog.TableIdentifier;
 
 /** Does the data work of the plans that change rows, and stages the result in the transaction. */
 final class TableWrites {
-    private record Work(FileChanges files, RowCounts rows) {}
-
     private final Edits edits;
     private final Workspace workspace;
-    private final DuckProbe probe;
+    private final DataWork work;
     private final SnapshotLabel label;
 
-    TableWrites(Edits edits, Workspace workspace, DuckProbe probe) {
-        this(edits, workspace, probe, edits.label());
+    TableWrites(Edits edits, Workspace workspace, DataWork work) {
+        this(edits, workspace, work, edits.label());
     }
 
-    private TableWrites(Edits edits, Workspace workspace, DuckProbe probe, SnapshotLabel label) {
+    private TableWrites(Edits edits, Workspace workspace, DataWork work, SnapshotLabel label) {
         this.label = label;
         this.edits = edits;
         this.workspace = workspace;
-        this.probe = probe;
+        this.work = work;
     }
 
     TableWrites labelled(UnaryOperator<SnapshotLabel> change) {
-        return new TableWrites(edits, workspace, probe, change.apply(label));
+        return new TableWrites(edits, workspace, work, change.apply(label));
     }
 
     RowCounts run(Plan.Write plan) {
@@ -58,7 +52,7 @@ final class TableWrites {
 
     private RowCounts overwrite(Plan.Overwrite plan) {
         FileChanges added = write(plan.rows());
-        Work removal = work(plan.removal(), added.added());
+        DataWork.Changed removal = take(plan.removal(), added.added());
         RowCounts rows = removal.rows().plus(new RowCounts(added.rows(), 0, 0));
         stage(plan.removal(), added.plus(removal.files()), rows);
         return rows;
@@ -66,49 +60,34 @@ final class TableWrites {
 
     private RowCounts remove(Plan.Removal plan) {
         edits.prepare(plan.table());
-        Work work = work(plan, List.of());
-        if (work.rows().total() > 0) {
-            stage(plan, work.files(), work.rows());
+        DataWork.Changed removal = take(plan, List.of());
+        if (removal.rows().total() > 0) {
+            stage(plan, removal.files(), removal.rows());
         } else {
             edits.dependOn(plan.table());
             stageAppend(plan.table(), List.of());
         }
-        return work.rows();
+        return removal.rows();
     }
 
     private FileChanges write(Plan.Append plan) {
-        Sql rows = probe.open(plan.rows());
+
         plan.first().forEach(edits::apply);
         edits.prepare(plan.table());
         return FileChanges.adding(
-                new DataFileWriter(plan.layout(), edits.load(plan.table()).io(), workspace).write(rows));
+                work.append(plan.rows(), plan.layout(), edits.load(plan.table()).io()));
     }
 
-    private Work work(Plan.Removal plan, List<DataFile> written) {
+    private DataWork.Changed take(Plan.Removal plan, List<DataFile> written) {
         if (plan instanceof Plan.Change change) {
-            probe.stage(Changes.TABLE, change.changes());
-            return new Work(new ChangeWriter(change.task(), workspace).write(), countChanges());
+            return work.change(change.changes(), change.task());
         }
         FileChanges files = plan instanceof Plan.Clear clear
                 ? FileChanges.removing(
-                        Long.parseLong(workspace.duck().value(probe.open(clear.count()))),
+                        Long.parseLong(workspace.duck().value(work.open(clear.count()))),
                         clear.target().files())
                 : new PartitionRemover(((Plan.ClearPartitions) plan).task(), workspace).remove(written);
-        return new Work(files, new RowCounts(0, 0, files.rows()));
-    }
-
-    private RowCounts countChanges() {
-        Sql query = Sql.of(
-                "SELECT count(*) - count(?), count(?) FILTER (?), count(*) FILTER (NOT ?) FROM ?",
-                RowAddress.FILE,
-                RowAddress.FILE,
-                Changes.ADDS,
-                Changes.ADDS,
-                Sql.name(Changes.TABLE));
-        return workspace
-                .duck()
-                .query(query, row -> new RowCounts(row.getLong(1), row.getLong(2), row.getLong(3)))
-                .get(0);
+        return new DataWork.Changed(files, new RowCounts(0, 0, files.rows()));
     }
 
     private void stage(Plan.Removal plan, FileChanges files, RowCounts rows) {

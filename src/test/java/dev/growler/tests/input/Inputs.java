@@ -3,13 +3,14 @@ package dev.growler.tests.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.growler.catalog.storage.LocalFileIO;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Sql;
 import dev.growler.executor.cache.FileCache;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.HashFunctions;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.input.InputFiles;
+import dev.growler.executor.input.SourceFiles;
 import dev.growler.planner.load.FileOptions;
 import dev.growler.planner.load.FileReader;
 import dev.growler.planner.load.Input;
@@ -102,7 +103,7 @@ abstract class Inputs {
         var workspace = new Workspace(
                 duck, new HashFunctions(), new FileCache(duck.scratch(), 0), List.of("temp", "main"), () -> {});
         try {
-            return use.apply(new InputFiles(workspace, careful));
+            return use.apply(new SourceFiles(workspace, new LocalFileIO(), careful));
         } finally {
             workspace.rollback(new IllegalStateException("The reading has ended"));
         }

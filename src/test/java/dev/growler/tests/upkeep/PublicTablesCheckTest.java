@@ -12,6 +12,7 @@ import dev.growler.executor.check.TableCheck;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.HashFunctions;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.worker.Crew;
 import dev.growler.planner.show.Report;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,7 +62,8 @@ class PublicTablesCheckTest {
             Report report = new TableCheck(
                             LooseTables.open(
                                     new LocalFileIO(), TABLES.resolve(metadata).toString()),
-                            workspace)
+                            duck,
+                            new Crew.Alone(workspace))
                     .run();
             return duck.value(Sql.of("SELECT status FROM (?)", report.query()));
         }

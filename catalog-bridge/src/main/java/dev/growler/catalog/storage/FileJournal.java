@@ -19,7 +19,7 @@ public final class FileJournal {
     public record Mark(int created, int doomed) {}
 
     /** For a local file, the folders inside {@code keptFolder} go with it if they are left empty. */
-    private record Entry(
+    public record Entry(
             FileIO io, String location, @Nullable Path keptFolder) {}
 
     private final List<Entry> created = new ArrayList<>();
@@ -40,6 +40,15 @@ public final class FileJournal {
                 record(doomed, new Entry(io, location, null));
             }
         };
+    }
+
+    public synchronized List<Entry> created() {
+        return List.copyOf(created);
+    }
+
+    /** Takes over what another process has made for the transaction. */
+    public synchronized void adopt(List<Entry> made) {
+        created.addAll(made);
     }
 
     public synchronized Mark mark() {

@@ -16,6 +16,18 @@ public abstract class ForwardingFileIO implements FileIO, Folders {
         this.delegate = delegate;
     }
 
+    /** Any storage as another process can use it: without the layers that belong to this one's connection. */
+    public static FileIO portable(FileIO io) {
+        if (io instanceof ForwardingFileIO layer) {
+            return layer.portableOver(portable(layer.delegate));
+        }
+        return io instanceof RoutingFileIO routing ? routing.withEnvironment() : io;
+    }
+
+    protected FileIO portableOver(FileIO inner) {
+        return inner;
+    }
+
     @Override
     public InputFile newInputFile(String location) {
         return delegate.newInputFile(location);

@@ -43,6 +43,11 @@ public class RelocatedFileIO extends ForwardingFileIO {
         throw refusal();
     }
 
+    @Override
+    protected FileIO portableOver(FileIO inner) {
+        return new RelocatedFileIO(inner, relocation);
+    }
+
     protected GrowlerException refusal() {
         return relocation.refusal();
     }

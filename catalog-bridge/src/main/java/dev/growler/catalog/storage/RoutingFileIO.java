@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
@@ -121,6 +123,25 @@ public class RoutingFileIO implements FileIO, Folders, SupportsStorageCredential
     @Override
     public List<StorageCredential> credentials() {
         return credentials;
+    }
+
+    /** With the settings for S3 that this process has in its environment, which another may lack. */
+    RoutingFileIO withEnvironment() {
+        var all = new HashMap<>(properties);
+        BiConsumer<String, String> inherit = (key, variable) ->
+                Optional.ofNullable(System.getenv(variable)).ifPresent(value -> all.putIfAbsent(key, value));
+        inherit.accept("client.region", "AWS_REGION");
+        if (all.keySet().stream()
+                .noneMatch(
+                        key -> key.matches(
+                                "s3\\.(access-key-id|anonymous|signer|remote-signing-enabled)|client\\.(credentials-provider|assume-role.*)"))) {
+            inherit.accept("s3.access-key-id", "AWS_ACCESS_KEY_ID");
+            inherit.accept("s3.secret-access-key", "AWS_SECRET_ACCESS_KEY");
+            inherit.accept("s3.session-token", "AWS_SESSION_TOKEN");
+        }
+        var copy = new RoutingFileIO(all);
+        copy.setCredentials(credentials);
+        return copy;
     }
 
     private FileIO storeOf(String location) {

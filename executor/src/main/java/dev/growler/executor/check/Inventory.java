@@ -41,12 +41,13 @@ final class Inventory {
         this.problems = problems;
     }
 
-    /** Hands on each of the snapshot's files that is there to be read, the data files first. */
+    /** Hands on each of the snapshot's files to be checked, the data files first. */
     void visit(Snapshot snapshot, Consumer<ContentFile<?>> reader) {
         for (ManifestFile manifest : manifestsOf(snapshot, "")) {
             manifests.add(manifest.path());
             for (ContentFile<?> file : filesOf(manifest, "")) {
-                if (isListedOnce(file) && exists(file.location(), "") && hasItsSize(file)) {
+                if (isListedOnce(file)) {
+                    existence.put(file.location(), true);
                     reader.accept(file);
                 }
             }
@@ -83,19 +84,6 @@ final class Inventory {
             return false;
         }
         return true;
-    }
-
-    /** Tools that move a table rewrite the paths in its position deletes, and leave the old size on record. */
-    private boolean hasItsSize(ContentFile<?> file) {
-        if (file.content() == FileContent.POSITION_DELETES) {
-            return true;
-        }
-        long size = table.io().newInputFile(file.location()).getLength();
-        if (size != file.fileSizeInBytes()) {
-            problems.add(
-                    file.location(), "it has %d bytes, but %d are on record".formatted(size, file.fileSizeInBytes()));
-        }
-        return size == file.fileSizeInBytes();
     }
 
     private List<ManifestFile> manifestsOf(Snapshot snapshot, String user) {

@@ -5,6 +5,7 @@ import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.planner.context.Probe;
 import dev.growler.planner.context.Scope;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -143,6 +144,11 @@ public final class Duck implements AutoCloseable {
             }
         }
         return Optional.empty();
+    }
+
+    /** A query's columns. */
+    public List<Probe.Column> describe(Sql query) {
+        return query(Sql.of("DESCRIBE (?)", query), row -> new Probe.Column(row.getString(1), row.getString(2)));
     }
 
     /** The first value of a query that has one. */

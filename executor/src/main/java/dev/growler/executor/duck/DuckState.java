@@ -91,8 +91,8 @@ public final class DuckState {
         return zone;
     }
 
-    /** Runs a query with only the optimisers of this list. */
-    public String probing(Sql query, Sql optimizers) {
+    /** A statement's logical plan after only the optimisers of this list, or the reason for having none, as JSON. */
+    public String plan(Sql statement, Sql optimizers) {
         String unprobedOptimizers = otherOptimizers.computeIfAbsent(
                 optimizers.text(),
                 list -> duck.value(Sql.of(
@@ -102,7 +102,9 @@ public final class DuckState {
         }
         duck.run(Sql.of("SET disabled_optimizers = ?", Sql.string(unprobedOptimizers)));
         probing = true;
-        String answer = duck.value(query);
+        String answer = duck.value(Sql.of(
+                "SELECT json_serialize_plan(?, optimize := true, skip_null := true, skip_empty := true)",
+                Sql.string(statement.text())));
         endProbing();
         return answer;
     }

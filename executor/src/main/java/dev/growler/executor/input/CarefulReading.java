@@ -9,11 +9,11 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.input.file.Compression;
+import dev.growler.executor.input.file.Options;
 import dev.growler.executor.input.file.SourceFile;
 import dev.growler.executor.input.rows.RowFile;
 import dev.growler.executor.input.types.Scalars;
 import dev.growler.executor.input.types.Shape;
-import dev.growler.executor.input.types.Survey;
 import dev.growler.planner.load.Input;
 import java.io.BufferedOutputStream;
 import java.io.FilterOutputStream;
@@ -36,9 +36,10 @@ final class CarefulReading {
 
     private CarefulReading() {}
 
-    static Sql query(Survey survey, Shape.Struct columns, ZoneId zone, Workspace workspace) {
+    static Sql query(List<RowFile> files, Options options, Shape.Struct columns, Workspace workspace) {
+        ZoneId zone = ZoneId.of(workspace.duck().value(Sql.of("SELECT current_setting('TimeZone')")), ZoneId.SHORT_IDS);
         Path scratch = workspace.newFolder().resolve("rows");
-        List<RowFile> files = survey.files();
+
         long size = files.stream()
                 .mapToLong(file -> file.file().path().toFile().length())
                 .sum();
@@ -48,7 +49,7 @@ final class CarefulReading {
         try (var bytes = new Counted(open(scratch, packing));
                 JsonGenerator json =
                         new JsonFactory().setRootValueSeparator(null).createGenerator(bytes)) {
-            writer = new RowWriter(json, columns, new Scalars(survey.options(), zone));
+            writer = new RowWriter(json, columns, new Scalars(options, zone));
             for (int i = 0; i < files.size(); i++) {
                 longest = Math.max(
                         longest,

@@ -26,13 +26,22 @@ final class PartUnion {
         if (unordered.size() == 1) {
             return unordered.get(0);
         }
+        List<Part> parts = ordered(unordered, files);
+        return of(parts, files, columns(parts, duck));
+    }
+
+    static List<Part> ordered(List<Part> parts, List<Path> files) {
         var ranks = new HashMap<Path, Integer>();
         files.forEach(file -> ranks.put(file, ranks.size()));
-        List<Part> parts = unordered.stream()
+        return parts.stream()
                 .sorted(Comparator.comparing(
                         part -> ranks.getOrDefault(part.files().get(0), 0)))
                 .toList();
-        List<Probe.Column> columns = parts.stream()
+    }
+
+    /** The parts are in order. */
+    static List<Probe.Column> columns(List<Part> parts, Duck duck) {
+        return parts.stream()
                 .flatMap(part -> part.columns().stream())
                 .collect(Collectors.groupingBy(
                         column -> Labels.key(column.name()), LinkedHashMap::new, Collectors.toList()))
@@ -40,6 +49,10 @@ final class PartUnion {
                 .stream()
                 .map(namesakes -> common(namesakes, duck))
                 .toList();
+    }
+
+    /** The parts are in order, and may be only some of those that gave the columns. */
+    static Part of(List<Part> parts, List<Path> files, List<Probe.Column> columns) {
         Gaps gaps = path -> parts.stream()
                 .flatMap(part -> part.gaps().filesWithout(path).stream())
                 .toList();
@@ -105,7 +118,7 @@ final class PartUnion {
         return Sql.of("SELECT ? FROM (?) AS part", Sql.list(values), part.query());
     }
 
-    private static Sql storable(Probe.Column column) {
+    static Sql storable(Probe.Column column) {
         return Sql.printed(column.type().replaceAll(NOTHING + "(?! )", "VARCHAR"));
     }
 }

@@ -88,6 +88,11 @@ public final class ChangeTarget {
         return Sql.of("? AS ?", relation.name(), Sql.name(alias));
     }
 
+    /** The rows that have a partner among others, which is what follows JOIN. */
+    public Sql partners(Sql others, Sql on) {
+        return Sql.of("SELECT ?.* FROM ? SEMI JOIN ? ON ?", Sql.name(alias), source(), others, on);
+    }
+
     /** The columns of a row's {@link RowAddress}. */
     public Sql address() {
         return Sql.list(RowAddress.columns(), column -> Sql.of("?.?", Sql.name(alias), column));

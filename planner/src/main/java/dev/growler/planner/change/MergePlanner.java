@@ -11,6 +11,7 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Probe;
+import dev.growler.planner.plan.Pairing;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
@@ -61,13 +62,15 @@ public final class MergePlanner {
 
         Sql on = target.expression(merge.on());
         Sql matched = Sql.of("? JOIN ? ON ?", target.source(), source, on);
+        Sql join = context.with(merge.with(), Sql.of("SELECT 1 FROM ?", matched));
+        Optional<Sql> ofMatched = branch(Merge.When.MATCHED, matched, target.address());
+        Optional<Sql> ofNew = branch(
+                Merge.When.NOT_MATCHED, Sql.of("? ANTI JOIN ? ON ?", source, target.source(), on), RowAddress.none());
         var branches = new ArrayList<Sql>();
-        branch(Merge.When.MATCHED, matched, target.address()).ifPresent(branches::add);
-        branch(Merge.When.NOT_MATCHED, Sql.of("? ANTI JOIN ? ON ?", source, target.source(), on), RowAddress.none())
-                .ifPresent(branches::add);
+        ofMatched.ifPresent(branches::add);
+        ofNew.ifPresent(branches::add);
         Demand demand = Demand.NONE;
         if (!branches.isEmpty()) {
-            Sql join = context.with(merge.with(), Sql.of("SELECT 1 FROM ?", matched));
             Expression keys = context.reads().joinFilter(join, target.relation(), SOURCE);
             demand = context.reads().demand(union(branches)).narrow(target.relation(), keys);
         }
@@ -77,12 +80,23 @@ public final class MergePlanner {
             branches.add(bySource.get());
             demand = demand.or(demandBySource(bySource.get(), unmatched));
         }
+        List<Sql> ofStored =
+                Stream.concat(ofMatched.stream(), bySource.stream()).toList();
+        Optional<Pairing> pairing = !context.probe().hasCluster()
+                ? Optional.empty()
+                : Optional.of(new Pairing(
+                        SOURCE,
+                        ofStored.isEmpty() ? Optional.empty() : Optional.of(union(ofStored)),
+                        ofNew.map(branch -> union(List.of(branch))),
+                        context.with(merge.with(), target.partners(source, on)),
+                        context.reads().joinKeys(join, target.relation(), SOURCE)));
         return target.plan(
-                "merge",
-                union(branches),
-                demand,
-                rows,
-                "Cannot change a row twice: more than one source row matches it. Make the source unique in the columns of ON");
+                        "merge",
+                        union(branches),
+                        demand,
+                        rows,
+                        "Cannot change a row twice: more than one source row matches it. Make the source unique in the columns of ON")
+                .paired(pairing);
     }
 
     /** Several clauses become a CASE, which prunes nothing, so their conditions are also probed as a filter. */

@@ -4,7 +4,6 @@ import dev.growler.common.Sql;
 import dev.growler.planner.load.FileReader;
 import dev.growler.planner.load.TopicReader;
 import dev.growler.planner.plan.Read;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +26,11 @@ public interface Probe {
     /** Runs a query once, into a temporary table that later questions and the plan can read. */
     void stage(String table, Read read);
 
+    boolean hasCluster();
+
+    /** Whether a staged table's rows are on the cluster, from where any question about them would fetch them. */
+    boolean isAway(String table);
+
     /** DuckDB's logical plan with its filters pushed down, or its reason for having none, as JSON. */
     String logicalPlan(Sql statement);
 
@@ -46,9 +50,6 @@ public interface Probe {
     FileReader files();
 
     TopicReader topics();
-
-    /** For each file, a text that changes with its content. The statement fails if one changes before it ends. */
-    List<String> fingerprints(List<Path> files);
 
     /** The names of the user's temporary tables and views. */
     List<String> temporaryTables();

@@ -7,12 +7,14 @@ import dev.growler.catalog.types.DuckTypes;
 import dev.growler.catalog.types.DuckValues;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Probe;
+import dev.growler.planner.plan.Pairing;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expression.Operation;
 import org.apache.iceberg.expressions.Expressions;
@@ -40,8 +42,31 @@ public final class JoinKeys {
         this.staged = staged;
     }
 
+    /** An equality between a column of the table and a value of the staged one's. */
+    private record Match(Operand operand, Sql key, Type type, Comparisons comparisons) {}
+
     /** Takes the plan of an inner join with the stand-in on its left, and the staged table on its right. */
     public Expression filter(JsonNode plan, String marker) {
+        return Comparisons.all(matches(plan, marker).stream()
+                .map(match -> among(match.operand(), match.key(), match.type(), match.comparisons()))
+                .toList());
+    }
+
+    /** Of the same plan, the values that are equal in every pair. */
+    public List<Pairing.Key> keys(JsonNode plan, String marker) {
+        return matches(plan, marker).stream()
+                .filter(match -> match.operand().isTopLevel()
+                        && match.operand().conversion() != Operand.Conversion.TO_LOCAL_YEAR)
+                .map(match -> new Pairing.Key(
+                        Sql.of(
+                                "TRY_CAST(? AS ?)",
+                                Sql.name(match.operand().field().name()),
+                                DuckTypes.of(match.type())),
+                        match.key()))
+                .toList();
+    }
+
+    private List<Match> matches(JsonNode plan, String marker) {
         JsonNode join = plan;
         while (is(join, "LOGICAL_PROJECTION") || is(join, "LOGICAL_FILTER")) {
             join = join.path("children").path(0);
@@ -52,11 +77,11 @@ public final class JoinKeys {
                 || !join.path("join_type").asText().equals("INNER")
                 || left.isEmpty()
                 || !left.get().marker().equals(marker)) {
-            return UNKNOWN;
+            return List.of();
         }
         FilterTranslator translator = reader.translator(left.get());
         List<Sql> columns = stagedColumns(join.path("children").path(1));
-        var filters = new ArrayList<Expression>();
+        var matches = new ArrayList<Match>();
         for (JsonNode condition : join.path("conditions")) {
             Optional<Operand> operand = translator.operand(condition.path("left"));
             Optional<Type> type = keyType(condition.path("right").path("return_type"));
@@ -64,10 +89,11 @@ public final class JoinKeys {
                     && operand.isPresent()
                     && type.isPresent()) {
                 key(condition.path("right"), type.get(), columns)
-                        .ifPresent(key -> filters.add(among(operand.get(), key, type.get(), translator.comparisons())));
+                        .ifPresent(key ->
+                                matches.add(new Match(operand.get(), key, type.get(), translator.comparisons())));
             }
         }
-        return Comparisons.all(filters);
+        return matches;
     }
 
     private Expression among(Operand operand, Sql key, Type type, Comparisons comparisons) {

@@ -48,6 +48,9 @@ public interface FileReader {
         return file.toString();
     }
 
+    /** For each file, a text that changes with its content. The statement fails if one changes before it ends. */
+    List<String> fingerprints(List<Path> files);
+
     Input read(Request request);
 
     /** Reads messages as the rows of JSON files, with their offsets for lines. The request names no file. */

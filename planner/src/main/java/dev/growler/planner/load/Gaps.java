@@ -1,9 +1,10 @@
 package dev.growler.planner.load;
 
+import java.io.Serializable;
 import java.util.List;
 
 /** Tells which files of an {@link Input} lack a field, so that loading them together is like loading each alone. */
-public interface Gaps {
+public interface Gaps extends Serializable {
     Gaps NONE = path -> List.of();
 
     /** The files are named as in {@link Input#FILE}. A quick reading fails if it cannot tell. */

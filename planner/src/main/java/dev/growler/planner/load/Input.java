@@ -4,6 +4,7 @@ import dev.growler.common.Sql;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.plan.RowAddress;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The rows of a load's source, in their order.
@@ -25,6 +26,19 @@ public record Input(Sql query, List<Probe.Column> columns, Gaps gaps, boolean pr
     public static final Sql HIDDEN = Sql.list(List.of(FILE, LINE, PROBLEM));
 
     public static final Sql NO_PROBLEM = Sql.of("CAST(NULL AS STRUCT(name VARCHAR, value VARCHAR, reason VARCHAR))");
+
+    /** A query without rows, of these values and the hidden columns. */
+    public static Sql none(List<Sql> values) {
+        Sql hidden = Sql.of(
+                "CAST(NULL AS VARCHAR) AS ?, CAST(NULL AS BIGINT) AS ?, ? AS ?", FILE, LINE, NO_PROBLEM, PROBLEM);
+        return Sql.of(
+                "SELECT ? WHERE false",
+                Sql.list(Stream.concat(values.stream(), Stream.of(hidden)).toList()));
+    }
+
+    public Input with(Sql other) {
+        return new Input(other, columns, gaps, provisional, notices);
+    }
 
     /** Gives a query's rows the hidden columns. Numbering them takes them through one thread. */
     static Sql ofQuery(Sql query, boolean numbered) {

@@ -6,6 +6,7 @@ import dev.growler.common.SqlState;
 import dev.growler.planner.change.ChangeTarget;
 import dev.growler.planner.change.Columns;
 import dev.growler.planner.change.NewRow;
+import dev.growler.planner.plan.Pairing;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
@@ -99,15 +100,17 @@ final class KeyedWrite {
             }
         }
         Sql on = equal(key, target);
-        Sql changes = Sql.of(
-                "SELECT ?, NOT ?, ? FROM ? JOIN (?) AS ? ON ? UNION ALL SELECT ?, true, ? FROM (?) AS ? ANTI JOIN ? ON ? WHERE NOT ?",
+        Sql ofStored = Sql.of(
+                "SELECT ?, NOT ?, ? FROM ? JOIN (?) AS ? ON ?",
                 target.address(),
                 CheckedRows.DELETES,
                 Sql.list(updated.values()),
                 target.source(),
                 winners,
                 NEW,
-                on,
+                on);
+        Sql ofNew = Sql.of(
+                "SELECT ?, true, ? FROM (?) AS ? ANTI JOIN ? ON ? WHERE NOT ?",
                 RowAddress.none(),
                 Sql.list(inserted.values()),
                 winners,
@@ -116,11 +119,12 @@ final class KeyedWrite {
                 on,
                 CheckedRows.DELETES);
         return target.plan(
-                "merge",
-                changes,
-                demand(target, among(key, winners, target)),
-                List.of(updated, inserted),
-                "Cannot change a row twice");
+                        "merge",
+                        Sql.of("? UNION ALL ?", ofStored, ofNew),
+                        demand(target, among(key, winners, target)),
+                        List.of(updated, inserted),
+                        "Cannot change a row twice")
+                .paired(pairing(key, winners, target, Optional.of(ofStored), Optional.of(ofNew)));
     }
 
     Plan.Write deleteInsert(Sql rows) {
@@ -146,14 +150,24 @@ final class KeyedWrite {
             found.add(matching(mergeKey, rows, target));
             filter = Expressions.or(filter, Expressions.or(among(mergeKey, rows, target), nulls(rows)));
         }
+        // Two keys would each need the rows in other tasks.
+        Optional<Pairing> pairing = found.size() > 1
+                ? Optional.empty()
+                : pairing(
+                        mergeKey.isEmpty() ? key : mergeKey,
+                        mergeKey.isEmpty() ? winners : rows,
+                        target,
+                        found.stream().findFirst(),
+                        Optional.empty());
         return new Plan.Overwrite(
                 append(winners),
                 target.plan(
-                        "merge",
-                        Sql.join(" UNION ", found),
-                        demand(target, filter),
-                        List.of(),
-                        "Cannot delete a row twice"));
+                                "merge",
+                                Sql.join(" UNION ", found),
+                                demand(target, filter),
+                                List.of(),
+                                "Cannot delete a row twice")
+                        .paired(pairing));
     }
 
     private Plan.Append append(Sql rows) {
@@ -204,7 +218,7 @@ final class KeyedWrite {
                 rows,
                 slots(key),
                 Sql.list(order));
-        return without(Read.of(losers), rows);
+        return without(Read.of(losers), NUMBER, rows);
     }
 
     /** Leaves out the rows that a stored row comes before, so that a late file does no harm. */
@@ -237,25 +251,41 @@ final class KeyedWrite {
                     loaded);
         }
         Sql late = Sql.of(
-                "SELECT ?.? FROM ? JOIN (?) AS ? ON ? WHERE ?",
-                NEW,
-                NUMBER,
+                "SELECT ? FROM ? JOIN (?) AS ? ON ? WHERE ?",
+                Sql.list(key, this::loaded),
                 target.source(),
                 rows,
                 NEW,
                 equal(key, target),
                 comesBefore);
-        return without(context.reads().plan(late, demand(target, among(key, rows, target))), rows);
+        Read keys = context.reads().plan(late, demand(target, among(key, rows, target)));
+        return without(keys.paired(pairing(key, rows, target, Optional.of(late), Optional.empty())), slots(key), rows);
     }
 
     /** The sort restores the input's order, which a join gives up. Most loads leave nothing out, and are spared both. */
-    private Sql without(Read numbers, Sql rows) {
-        Sql dropped = Sql.name(staging.stage(numbers));
+    private Sql without(Read unwanted, Sql columns, Sql rows) {
+        Sql dropped = Sql.name(staging.stage(unwanted));
         if (context.probe().evaluate(Sql.of("FROM ? LIMIT 1", dropped)).isEmpty()) {
             return rows;
         }
-        Sql rest = Sql.of("FROM (?) ANTI JOIN ? USING (?) ORDER BY ?", rows, dropped, NUMBER, NUMBER);
+        Sql rest = Sql.of("FROM (?) ANTI JOIN ? USING (?) ORDER BY ?", rows, dropped, columns, NUMBER);
         return Sql.of("FROM ?", Sql.name(staging.stage(Read.of(rest))));
+    }
+
+    private Optional<Pairing> pairing(
+            List<Types.NestedField> columns,
+            Sql rows,
+            ChangeTarget target,
+            Optional<Sql> ofStored,
+            Optional<Sql> ofNew) {
+        return Optional.of(new Pairing(
+                staging.tableOf(rows),
+                ofStored,
+                ofNew,
+                target.partners(Sql.of("(?) AS ?", rows, NEW), equal(columns, target)),
+                columns.stream()
+                        .map(column -> new Pairing.Key(Sql.name(column.name()), write.slot(column)))
+                        .toList()));
     }
 
     private Sql matching(List<Types.NestedField> columns, Sql rows, ChangeTarget target) {

@@ -62,7 +62,7 @@ sealed interface Origin permits Origin.OfFiles, Origin.OfQuery, TopicOrigin {
             try {
                 List<Path> paths = context.probe().files().find(patterns);
                 Iterator<String> fingerprints =
-                        context.probe().fingerprints(paths).iterator();
+                        context.probe().files().fingerprints(paths).iterator();
                 var found = new LinkedHashMap<String, String>();
                 var named = new HashMap<String, Path>();
                 for (Path path : paths) {

@@ -1,13 +1,16 @@
 package dev.growler.planner.load;
 
+import dev.growler.common.Sql;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The temporary tables of one load. */
 final class Staging {
     private final Probe probe;
-    private int tables;
+    private final List<String> tables = new ArrayList<>();
 
     Staging(Probe probe) {
         this.probe = probe;
@@ -15,8 +18,17 @@ final class Staging {
 
     /** Gives the new table's name. Its {@code rowid} follows the rows' order. */
     String stage(Read rows) {
-        String name = RowAddress.HIDDEN + "_load" + tables++;
+        String name = RowAddress.HIDDEN + "_load" + tables.size();
+        tables.add(name);
         probe.stage(name, rows);
         return name;
+    }
+
+    /** The table that a query over one of them reads. */
+    String tableOf(Sql query) {
+        return tables.stream()
+                .filter(name -> query.text().contains(Sql.name(name).text()))
+                .findFirst()
+                .orElseThrow();
     }
 }

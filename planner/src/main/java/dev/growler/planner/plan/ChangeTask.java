@@ -3,6 +3,7 @@ package dev.growler.planner.plan;
 import dev.growler.common.Sql;
 import java.util.List;
 import java.util.Optional;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.types.Types;
 
@@ -20,4 +21,9 @@ public record ChangeTask(
         RowLevelOperationMode mode,
         Optional<Sql> newRows,
         List<Types.NestedField> keptVariants,
-        String repeated) {}
+        String repeated) {
+    /** The same for the changes to other files. */
+    public ChangeTask over(List<FileScanTask> files) {
+        return new ChangeTask(layout, target.with(files), mode, newRows, keptVariants, repeated);
+    }
+}

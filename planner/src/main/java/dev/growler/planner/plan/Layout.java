@@ -12,6 +12,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.PropertyUtil;
 
 /** How a table's new files are laid out: all that a writer must know of the table. */
 public record Layout(
@@ -38,6 +39,14 @@ public record Layout(
                 table.spec(),
                 table.sortOrder(),
                 Map.copyOf(table.properties()));
+    }
+
+    /** The size that a file should reach. */
+    public long fileBytes() {
+        return PropertyUtil.propertyAsLong(
+                properties,
+                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
+                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
     }
 
     public boolean keepsLineage() {

@@ -61,7 +61,11 @@ public sealed interface Plan {
     }
 
     /** Changes to single rows: every UPDATE, DELETE and MERGE. The read gives the {@link Changes}. */
-    record Change(TableIdentifier table, RowChange.Basis basis, Read changes, ChangeTask task) implements Removal {}
+    record Change(TableIdentifier table, RowChange.Basis basis, Read changes, ChangeTask task) implements Removal {
+        public Change paired(Optional<Pairing> how) {
+            return new Change(table, basis, changes.paired(how), task);
+        }
+    }
 
     /** Removes whole files without reading their rows; the query counts the rows that go with them. */
     record Clear(TableIdentifier table, RowChange.Basis basis, Scan target, Read count) implements Removal {}

@@ -2,11 +2,16 @@ package dev.growler.planner.plan;
 
 import dev.growler.common.Sql;
 import java.util.List;
+import java.util.Optional;
 
 /** A query, and the rows that the views it names stand for. */
-public record Read(Sql query, List<View> views) {
+public record Read(Sql query, List<View> views, Optional<Pairing> pairing) {
     /** The name is DuckDB's, from its catalog down. */
     public record View(List<String> name, Source source) {}
+
+    public Read(Sql query, List<View> views) {
+        this(query, views, Optional.empty());
+    }
 
     /** A query that reads no table. */
     public static Read of(Sql query) {
@@ -16,5 +21,9 @@ public record Read(Sql query, List<View> views) {
     /** Another query that reads the same rows of the same tables. */
     public Read with(Sql wrapper) {
         return new Read(wrapper, views);
+    }
+
+    public Read paired(Optional<Pairing> how) {
+        return new Read(query, views, how);
     }
 }

@@ -22,11 +22,15 @@ public final class RowAddress {
     /** The two columns that tell one stored row from another, as a list. */
     public static final Sql KEY = Sql.list(List.of(FILE, POSITION));
 
+    /** Those of {@link #columns}. */
+    public static final List<String> NAMES =
+            List.of(HIDDEN + "_file", POSITION_NAME, HIDDEN + "_row_id", HIDDEN + "_sequence");
+
     private RowAddress() {}
 
     /** All of them, in order. Each is a BIGINT. */
     public static List<Sql> columns() {
-        return List.of(FILE, POSITION, ROW_ID, SEQUENCE);
+        return NAMES.stream().map(Sql::name).toList();
     }
 
     /** The address of a row that is not stored yet, as a select list. */

@@ -66,4 +66,9 @@ public record Scan(
         }
         return partitions;
     }
+
+    /** The size of its data files. */
+    public long bytes() {
+        return files.stream().mapToLong(FileScanTask::length).sum();
+    }
 }

@@ -9,6 +9,7 @@ import dev.growler.planner.filter.CountedScans;
 import dev.growler.planner.filter.JoinKeys;
 import dev.growler.planner.filter.PlanReader;
 import dev.growler.planner.filter.ZoneOffsets;
+import dev.growler.planner.plan.Pairing;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.plan.Source;
@@ -83,11 +84,18 @@ public final class Reads {
 
     /** The rows of the relation that can find a partner in a join with a staged table. */
     public Expression joinFilter(Sql join, Relation relation, String staged) {
-        return !pruning
+        return !pruning || probe.isAway(staged)
                 ? Expressions.alwaysTrue()
                 : bind(join, Mentions.of(join))
                         .map(plan -> new JoinKeys(planReader(), probe, staged).filter(plan, relation.marker()))
                         .orElse(Expressions.alwaysTrue());
+    }
+
+    /** The values that are equal in every pair of that join. */
+    public List<Pairing.Key> joinKeys(Sql join, Relation relation, String staged) {
+        return bind(join, Mentions.of(join))
+                .map(plan -> new JoinKeys(planReader(), probe, staged).keys(plan, relation.marker()))
+                .orElse(List.of());
     }
 
     public Read plan(Sql query, Demand demand) {

@@ -1,5 +1,6 @@
 package dev.growler.executor.input.types;
 
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -8,7 +9,9 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /** What a set of numbers needs of a type. */
-public final class Extent {
+public final class Extent implements Serializable {
+    private static final long serialVersionUID = 1L;
+
     static final int MAX_PRECISION = 38;
 
     public static final int DOUBLE_DIGITS = 15;

@@ -1,6 +1,8 @@
 package dev.growler.executor.input.types;
 
 import dev.growler.executor.input.value.Labels;
+import dev.growler.executor.input.value.Limits;
+import java.io.Serializable;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,7 +13,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What has been seen at one place of the rows: in a column, a field, or the items of a list. */
-final class Profile {
+final class Profile implements Serializable {
+    private static final long serialVersionUID = 1L;
+
     private final String name;
     private final Tally tally = new Tally();
     private final Map<String, Profile> fields = new LinkedHashMap<>();
@@ -99,7 +103,15 @@ final class Profile {
         return values;
     }
 
-    private void add(Profile other) {
+    /** Pools wherever one survey of all the rows would have. */
+    void poolCrowded() {
+        if (fields.size() > Limits.STRUCT_FIELDS) {
+            pool();
+        }
+        below().forEach(Profile::poolCrowded);
+    }
+
+    void add(Profile other) {
         tally.add(other.tally);
         objects |= other.objects;
         other.items().ifPresent(theirs -> openItems().add(theirs));
@@ -112,10 +124,11 @@ final class Profile {
 
     /** Its own tally and all those below it. */
     Stream<Tally> tallies() {
-        return Stream.concat(
-                Stream.of(tally),
-                Stream.of(fields().stream(), items().stream(), Stream.ofNullable(pooled))
-                        .flatMap(below -> below)
-                        .flatMap(Profile::tallies));
+        return Stream.concat(Stream.of(tally), below().flatMap(Profile::tallies));
+    }
+
+    private Stream<Profile> below() {
+        return Stream.of(fields().stream(), items().stream(), Stream.ofNullable(pooled))
+                .flatMap(some -> some);
     }
 }

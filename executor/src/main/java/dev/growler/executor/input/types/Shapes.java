@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.executor.input.file.Options;
 import dev.growler.executor.input.value.Labels;
 import dev.growler.executor.input.value.Limits;
 import dev.growler.executor.input.value.Moment;
@@ -29,19 +30,19 @@ public final class Shapes {
     private static final Pattern DATE_NAME =
             Pattern.compile("(?<![a-z])(date|day|datum)(?![a-z])", Pattern.CASE_INSENSITIVE);
 
-    private final Survey survey;
+    private final Options options;
     private final FileReader.Wanted wanted;
     private final boolean widen;
     private final Notices notices;
     private final Map<Value.Kind, Set<Numeral.Mark>> marksElsewhere = new EnumMap<>(Value.Kind.class);
     private final Set<Moment.Order> ordersElsewhere = EnumSet.noneOf(Moment.Order.class);
 
-    private Shapes(Survey survey, FileReader.Request request, Notices notices) {
-        this.survey = survey;
+    private Shapes(Evidence evidence, Options options, FileReader.Request request, Notices notices) {
+        this.options = options;
         this.wanted = request.wanted();
         this.widen = request.widen();
         this.notices = notices;
-        survey.root().tallies().forEach(tally -> {
+        evidence.root().tallies().forEach(tally -> {
             for (Value.Kind kind : Value.Kind.values()) {
                 marksElsewhere
                         .computeIfAbsent(kind, key -> EnumSet.noneOf(Numeral.Mark.class))
@@ -51,8 +52,8 @@ public final class Shapes {
         });
     }
 
-    public static Shape.Struct of(Survey survey, FileReader.Request request, Notices notices) {
-        return new Shapes(survey, request, notices).struct(survey.root(), List.of(), List.of());
+    public static Shape.Struct of(Evidence evidence, Options options, FileReader.Request request, Notices notices) {
+        return new Shapes(evidence, options, request, notices).struct(evidence.root(), List.of(), List.of());
     }
 
     private Shape shape(Profile profile, List<String> path, Optional<Type> inherited) {
@@ -158,11 +159,7 @@ public final class Shapes {
     private Map<Value.Kind, Marking> marks(Tally tally) {
         var marks = new EnumMap<Value.Kind, Marking>(Value.Kind.class);
         marksElsewhere.forEach((kind, elsewhere) -> marks.put(
-                kind,
-                survey.options()
-                        .decimalMark()
-                        .map(Marking::of)
-                        .orElse(Marking.of(kind, tally.marks(kind), elsewhere))));
+                kind, options.decimalMark().map(Marking::of).orElse(Marking.of(kind, tally.marks(kind), elsewhere))));
         return marks;
     }
 

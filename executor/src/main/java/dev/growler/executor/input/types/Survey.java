@@ -8,17 +8,15 @@ import dev.growler.executor.input.value.Limits;
 import dev.growler.executor.input.value.Notices;
 import dev.growler.executor.input.value.Value;
 import java.io.IOException;
-import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** A pass over text files that notes what their values could be. It does not depend on what a table wants. */
 public final class Survey {
     private final List<RowFile> files;
     private final Options options;
     private final Notices notices;
-    private final Profile root = new Profile("");
+    private final Evidence evidence;
+    private final Profile root;
     private long rows;
     private int current = -1;
     private int paths;
@@ -28,6 +26,8 @@ public final class Survey {
         this.files = files;
         this.options = options;
         this.notices = notices;
+        this.evidence = new Evidence(files.stream().map(RowFile::file).toList());
+        this.root = evidence.root();
     }
 
     /** Looks at all the headers, and at the first rows up to the limit. */
@@ -65,21 +65,8 @@ public final class Survey {
         return notices.list();
     }
 
-    Profile root() {
-        return root;
-    }
-
-    /** The files in which it has not seen a field. */
-    public List<RowFile> filesWithout(List<String> path) {
-        Optional<Profile> field = Optional.of(root);
-        for (String label : path) {
-            field = field.flatMap(parent -> parent.field(label));
-        }
-        BitSet seen = field.map(Profile::files).orElseGet(BitSet::new);
-        return IntStream.range(0, files.size())
-                .filter(i -> !seen.get(i))
-                .mapToObj(files::get)
-                .toList();
+    public Evidence evidence() {
+        return evidence;
     }
 
     public long rows() {

@@ -8,6 +8,7 @@ import dev.growler.executor.input.value.Moment;
 import dev.growler.executor.input.value.Notices;
 import dev.growler.executor.input.value.Numeral;
 import dev.growler.executor.input.value.Value;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -21,7 +22,9 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** What the scalars of one column or field could be. More values only ever rule types out. */
-final class Tally {
+final class Tally implements Serializable {
+    private static final long serialVersionUID = 1L;
+
     /** A value, and where it stands. */
     record Witness(Path file, long line, String text) {}
 
@@ -143,6 +146,7 @@ final class Tally {
         locals += other.locals;
         instants += other.instants;
         timeOfDay |= other.timeOfDay;
+        firstWord = firstWord == null ? other.firstWord : firstWord;
     }
 
     boolean isEmpty() {

@@ -16,6 +16,7 @@ import dev.growler.planner.plan.Scan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -34,8 +35,18 @@ public final class ChangeWriter {
     private final ChangeTask task;
     private final Scan scan;
     private final Workspace workspace;
+    private final Function<Sql, List<DataFile>> rowWriter;
 
     public ChangeWriter(ChangeTask task, Workspace workspace) {
+        this(
+                task,
+                workspace,
+                new DataFileWriter(task.layout().forRewrite(), task.target().io(), workspace)::write);
+    }
+
+    /** The function is given the rows to add, as {@link Layout#forRewrite} has them. */
+    public ChangeWriter(ChangeTask task, Workspace workspace, Function<Sql, List<DataFile>> rowWriter) {
+        this.rowWriter = rowWriter;
         this.task = task;
         this.scan = task.target();
         this.workspace = workspace;
@@ -100,10 +111,7 @@ public final class ChangeWriter {
     }
 
     private List<DataFile> writeRows(List<Sql> queries) {
-        return queries.isEmpty()
-                ? List.of()
-                : new DataFileWriter(task.layout().forRewrite(), scan.io(), workspace)
-                        .write(Sql.join(" UNION ALL ", queries));
+        return queries.isEmpty() ? List.of() : rowWriter.apply(Sql.join(" UNION ALL ", queries));
     }
 
     private List<Tally> tally(Sql rows) {

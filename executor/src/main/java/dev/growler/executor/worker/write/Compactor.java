@@ -2,6 +2,7 @@ package dev.growler.executor.worker.write;
 
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.worker.Crew;
 import dev.growler.executor.worker.read.ScanQuery;
 import dev.growler.planner.plan.CompactionTask;
 import dev.growler.planner.plan.Layout;
@@ -18,26 +19,25 @@ import org.apache.iceberg.util.DataFileSet;
 public final class Compactor {
     private static final long BATCH_BYTES = 256L << 20;
     private static final int BATCH_FILES = 2000;
+    /** A piece of a large group leaves one small file beside this many full ones. */
+    private static final int FILES_A_PIECE = 4;
 
     private final CompactionTask task;
     private final Layout layout;
-    private final Workspace workspace;
+    private final Crew crew;
     private final List<FileScanTask> spare;
     private final List<DataFile> removed = new ArrayList<>();
     private final DataFileSet added = DataFileSet.create();
 
-    public Compactor(CompactionTask task, Workspace workspace) {
+    public Compactor(CompactionTask task, Crew crew) {
         this.task = task;
         this.layout = task.layout().forRewrite();
-        this.workspace = workspace;
+        this.crew = crew;
         this.spare = new ArrayList<>(task.spare());
     }
 
     /** The result names no delete files: which of them can go depends on the whole table. */
     public FileChanges write() {
-        if (layout.order().isSorted()) {
-            workspace.sortWritesWhole();
-        }
         rewrite(task.groups());
         // Each batch may leave a small file in a partition, above all if its rows come from another layout.
         long before = Long.MAX_VALUE;
@@ -49,31 +49,52 @@ public final class Compactor {
     }
 
     private void rewrite(List<List<FileScanTask>> groups) {
-        var batch = new ArrayList<FileScanTask>();
-        long bytes = 0;
-        for (List<FileScanTask> group : groups) {
-            long size = group.stream().mapToLong(FileScanTask::length).sum();
-            if (!batch.isEmpty() && (bytes + size > BATCH_BYTES || batch.size() + group.size() > BATCH_FILES)) {
-                rewriteBatch(List.copyOf(batch));
-                batch.clear();
-                bytes = 0;
-            }
-            batch.addAll(group);
-            bytes += size;
-        }
-        if (!batch.isEmpty()) {
-            rewriteBatch(batch);
-        }
+        List<Scan> batches = batches(groups).stream().map(task.table()::with).toList();
+        Layout stored = task.layout();
+        crew.each(
+                        "Rewrite files",
+                        batches,
+                        batches.stream().mapToLong(Scan::bytes).sum(),
+                        (scan, workspace) -> rewriteBatch(scan, stored, workspace))
+                .forEach(added::addAll);
+        batches.forEach(this::retire);
     }
 
-    private void rewriteBatch(List<FileScanTask> files) {
-        Scan scan = task.table().with(files);
+    /** Only rows that are to be sorted need their whole group in one batch. */
+    private List<List<FileScanTask>> batches(List<List<FileScanTask>> groups) {
+        long mostOfAGroup =
+                layout.order().isSorted() ? Long.MAX_VALUE : Math.max(crew.share(), FILES_A_PIECE * layout.fileBytes());
+        var batches = new ArrayList<List<FileScanTask>>();
+        long bytes = 0;
+        for (List<FileScanTask> group : groups) {
+            for (List<FileScanTask> piece : Crew.runs(group, FileScanTask::length, mostOfAGroup, Integer.MAX_VALUE)) {
+                long size = task.table().with(piece).bytes();
+                if (batches.isEmpty()
+                        || bytes + size > Math.min(BATCH_BYTES, crew.share())
+                        || batches.get(batches.size() - 1).size() + piece.size() > BATCH_FILES) {
+                    batches.add(new ArrayList<>());
+                    bytes = 0;
+                }
+                batches.get(batches.size() - 1).addAll(piece);
+                bytes += size;
+            }
+        }
+        return batches;
+    }
+
+    private static List<DataFile> rewriteBatch(Scan scan, Layout layout, Workspace workspace) {
+        if (layout.order().isSorted()) {
+            workspace.sortWritesWhole();
+        }
         Sql rows = new ScanQuery(scan, workspace).all();
         new VariantNulls(scan, workspace).refuseIn(rows);
-        added.addAll(new DataFileWriter(layout, scan.io(), workspace)
-                .write(Sql.of("SELECT ? FROM (?)", task.layout().storedColumns(), rows)));
+        return new DataFileWriter(layout.forRewrite(), scan.io(), workspace)
+                .write(Sql.of("SELECT ? FROM (?)", layout.storedColumns(), rows));
+    }
+
+    private void retire(Scan scan) {
         DataFileSet inputs =
-                DataFileSet.of(files.stream().map(FileScanTask::file).toList());
+                DataFileSet.of(scan.files().stream().map(FileScanTask::file).toList());
         spare.removeIf(file -> inputs.contains(file.file()));
         for (DataFile file : inputs) {
             if (added.remove(file)) {

@@ -16,9 +16,9 @@ import org.apache.iceberg.types.Types;
  * @param statistics for each field's quoted path, its statistics by name
  * @param partition the value of each column of PARTITION_BY
  */
-record CopiedFile(Path path, long rows, long bytes, Map<?, ?> statistics, Map<?, ?> partition) {
+public record CopiedFile(Path path, long rows, long bytes, Map<?, ?> statistics, Map<?, ?> partition) {
     /** Runs a COPY into a new file or folder. With no rows DuckDB still leaves a file, which is not among those returned. */
-    static List<CopiedFile> copy(Sql query, List<Sql> options, Path folder, Duck duck) {
+    public static List<CopiedFile> copy(Sql query, List<Sql> options, Path folder, Duck duck) {
         Sql copy = Sql.of(
                 "COPY (?) TO ? (FORMAT parquet, RETURN_STATS, ?)",
                 query,

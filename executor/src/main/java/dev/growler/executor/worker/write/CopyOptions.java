@@ -17,7 +17,7 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PropertyUtil;
 
 /** A table's write properties as options of DuckDB's COPY. */
-final class CopyOptions {
+public final class CopyOptions {
     /** DuckDB writes no smaller row group. */
     static final int LEAST_GROUP_ROWS = 2048;
 
@@ -25,7 +25,7 @@ final class CopyOptions {
 
     static List<Sql> forData(Layout layout) {
         var options = new ArrayList<>(forOneFile(layout));
-        options.add(Sql.of("FILE_SIZE_BYTES ?", Sql.number(fileBytes(layout))));
+        options.add(Sql.of("FILE_SIZE_BYTES ?", Sql.number(layout.fileBytes())));
         return options;
     }
 
@@ -37,7 +37,7 @@ final class CopyOptions {
                 TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES_DEFAULT);
         var options = new ArrayList<>(common(layout.schema(), properties));
         // A file can only end where a row group does.
-        options.add(Sql.of("ROW_GROUP_SIZE_BYTES ?", Sql.number(Math.min(groupSize, fileBytes(layout)))));
+        options.add(Sql.of("ROW_GROUP_SIZE_BYTES ?", Sql.number(Math.min(groupSize, layout.fileBytes()))));
         // Otherwise DuckDB's own limit on rows stays, as small groups are read in parallel.
         if (properties.containsKey(Layout.GROUP_ROWS)
                 || properties.containsKey(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES)) {
@@ -57,15 +57,8 @@ final class CopyOptions {
     }
 
     /** Into one folder: making and removing one for each partition costs as much as writing a small file. */
-    static Sql partitionedBy(List<Sql> keys) {
+    public static Sql partitionedBy(List<Sql> keys) {
         return Sql.of("PARTITION_BY (?), HIVE_FILE_PATTERN false, FILENAME_PATTERN '{uuid}'", Sql.list(keys));
-    }
-
-    static long fileBytes(Layout layout) {
-        return PropertyUtil.propertyAsLong(
-                layout.properties(),
-                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
-                TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
     }
 
     /** DuckDB would shred variants by the types that it sees, and Spark's vectorised reader fails on that. */

@@ -2,13 +2,14 @@ package dev.growler.executor.worker.write;
 
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.worker.Crew;
 import dev.growler.executor.worker.read.PositionDeletes;
 import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Scan;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileScanTask;
 
 /** Gathers the deleted positions of each of a scan's files in one delete file or deletion vector. */
 public final class DeleteCompactor {
@@ -16,18 +17,20 @@ public final class DeleteCompactor {
 
     private DeleteCompactor() {}
 
-    public static List<DeleteFile> write(Scan scan, Workspace workspace) {
-        var writer = new DeleteFileWriter(Layout.of(scan.metadata()), scan, workspace);
-        var written = new ArrayList<DeleteFile>();
-        for (int first = 0; first < scan.files().size(); first += BATCH_FILES) {
-            List<Integer> files = IntStream.range(
-                            first, Math.min(first + BATCH_FILES, scan.files().size()))
-                    .boxed()
-                    .toList();
-            PositionDeletes.of(scan, files, workspace)
-                    .ifPresent(positions ->
-                            written.addAll(writer.write(Sql.of("SELECT DISTINCT * FROM (?)", positions), files)));
-        }
-        return written;
+    public static List<DeleteFile> write(Scan scan, Crew crew) {
+        List<Scan> batches = Crew.runs(scan.files(), FileScanTask::length, crew.share(), BATCH_FILES).stream()
+                .map(scan::with)
+                .toList();
+        return crew.each("Rewrite deletes", batches, scan.bytes(), DeleteCompactor::rewrite).stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static List<DeleteFile> rewrite(Scan scan, Workspace workspace) {
+        List<Integer> files = IntStream.range(0, scan.files().size()).boxed().toList();
+        return PositionDeletes.of(scan, files, workspace)
+                .map(positions -> new DeleteFileWriter(Layout.of(scan.metadata()), scan, workspace)
+                        .write(Sql.of("SELECT DISTINCT * FROM (?)", positions), files))
+                .orElse(List.of());
     }
 }

@@ -65,7 +65,7 @@ final class OrderedCopy {
     }
 
     private List<CopiedFile> cut(CopiedFile file) {
-        double sizes = (double) file.bytes() / CopyOptions.fileBytes(layout);
+        double sizes = (double) file.bytes() / layout.fileBytes();
         if (sizes <= TOLERATED_SIZE) {
             return List.of(file);
         }

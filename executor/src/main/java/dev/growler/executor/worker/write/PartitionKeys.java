@@ -22,14 +22,14 @@ import org.apache.iceberg.types.Types;
  * The hidden columns by which COPY splits rows into partitions. DuckDB reports them as text, so they are short
  * ASCII; a long value goes by its hash, and is read back from the file.
  */
-final class PartitionKeys {
+public final class PartitionKeys {
     private static final int LONGEST_VALUE = 100;
     private static final String HASHED = "h";
 
     private final Layout layout;
     private final List<Integer> keyed;
 
-    PartitionKeys(Layout layout) {
+    public PartitionKeys(Layout layout) {
         this.layout = layout;
         this.keyed = IntStream.range(0, layout.spec().fields().size())
                 .filter(i -> !layout.spec().fields().get(i).transform().isVoid())
@@ -39,6 +39,11 @@ final class PartitionKeys {
 
     List<Sql> names() {
         return keyed.stream().map(field -> Sql.name(name(field))).toList();
+    }
+
+    /** What tells a row's partition, over the table's columns. */
+    public List<Sql> values() {
+        return keyed.stream().map(this::value).toList();
     }
 
     /** A select list over the table's columns. */

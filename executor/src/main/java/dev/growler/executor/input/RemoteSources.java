@@ -1,15 +1,14 @@
-package dev.growler.executor;
+package dev.growler.executor.input;
 
 import dev.growler.catalog.storage.FolderEntry;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.common.GrowlerException;
-import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.input.file.ObjectFinder;
-import dev.growler.planner.load.Input;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.io.FileIO;
 
-/** Gives a load local copies of the files that it names in object stores, and takes their paths back out of what it says. */
+/** Gives a load local copies of the files that it names in object stores. */
 final class RemoteSources {
     private static final int LONGEST_NAME = 100;
 
@@ -42,14 +41,32 @@ final class RemoteSources {
         var copies = new ArrayList<Path>();
         for (FolderEntry file : list(pattern)) {
             if (!known.contains(file.location())) {
-                String name = file.name().replaceAll("[^\\w.-]", "_");
-                Path copy =
-                        folder.resolve(copies.size() + "-" + name.substring(Math.max(0, name.length() - LONGEST_NAME)));
-                objects.put(copy, file);
-                copies.add(copy);
+                copies.add(plan(file, folder));
             }
         }
         return copies;
+    }
+
+    /** Fetches those that are remote of the files that another process has found, and gives the paths of all. */
+    List<Path> take(List<SourceFiles.Address> addresses) {
+        Path folder = workspace.newFolder();
+        List<Path> paths = addresses.stream()
+                .map(address -> address.object().map(file -> plan(file, folder)).orElse(address.path()))
+                .toList();
+        workspace.downloads().fetchAll(io, objects);
+        objects.forEach((copy, file) -> locations.put(copy, file.location()));
+        return paths;
+    }
+
+    private Path plan(FolderEntry file, Path folder) {
+        String name = file.name().replaceAll("[^\\w.-]", "_");
+        Path copy = folder.resolve(objects.size() + "-" + name.substring(Math.max(0, name.length() - LONGEST_NAME)));
+        objects.put(copy, file);
+        return copy;
+    }
+
+    Optional<FolderEntry> objectOf(Path copy) {
+        return Optional.ofNullable(objects.get(copy));
     }
 
     /** With one, an object that has been loaded before need not be fetched. */
@@ -66,14 +83,18 @@ final class RemoteSources {
             return;
         }
         workspace.downloads().fetchAll(io, wanted);
+        checkUnchanged(wanted.values());
+        wanted.forEach((copy, file) -> locations.put(copy, file.location()));
+    }
+
+    void checkUnchanged(Collection<FolderEntry> files) {
         Set<FolderEntry> now =
                 patterns.stream().flatMap(pattern -> list(pattern).stream()).collect(Collectors.toSet());
-        wanted.forEach((copy, file) -> {
+        for (FolderEntry file : files) {
             if (!now.contains(file)) {
                 throw SourceFiles.changed(file.location());
             }
-            locations.put(copy, file.location());
-        });
+        }
     }
 
     private List<FolderEntry> list(String pattern) {
@@ -90,38 +111,7 @@ final class RemoteSources {
         return Optional.ofNullable(objects.get(file)).map(FolderEntry::location).orElse(file.toString());
     }
 
-    Input renamed(Input input) {
-        if (locations.isEmpty()) {
-            return input;
-        }
-        Sql query = Sql.of(
-                "SELECT * REPLACE (coalesce([?][list_position([?], ?)], ?) AS ?) FROM (?)",
-                Sql.list(locations.values(), Sql::string),
-                Sql.list(locations.keySet(), copy -> Sql.string(copy.toString())),
-                Input.FILE,
-                Input.FILE,
-                Input.FILE,
-                input.query());
-        return new Input(
-                query,
-                input.columns(),
-                path -> input.gaps().filesWithout(path).stream()
-                        .map(file -> nameOf(Path.of(file)))
-                        .toList(),
-                input.provisional(),
-                input.notices().stream().map(this::renamed).toList());
-    }
-
-    GrowlerException renamed(GrowlerException failure) {
-        String message = renamed(failure.getMessage());
-        return message.equals(failure.getMessage()) ? failure : new GrowlerException(failure.state(), message, failure);
-    }
-
-    private String renamed(String text) {
-        String result = text;
-        for (Map.Entry<Path, String> file : locations.entrySet()) {
-            result = result.replace(file.getKey().toString(), file.getValue());
-        }
-        return result;
+    CopyNames names() {
+        return new CopyNames(locations);
     }
 }

@@ -1,12 +1,13 @@
-package dev.growler.executor;
+package dev.growler.executor.input;
 
 import dev.growler.catalog.storage.Disk;
+import dev.growler.catalog.storage.FolderEntry;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.input.InputFiles;
 import dev.growler.planner.load.FileReader;
+import dev.growler.planner.load.FileReader.Request;
 import dev.growler.planner.load.Input;
 import dev.growler.planner.load.TopicReader;
 import java.io.IOException;
@@ -16,10 +17,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
@@ -27,21 +31,27 @@ import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** The files that one try at a load reads, and what it has taken them for. */
-final class SourceFiles implements FileReader {
+public final class SourceFiles implements FileReader {
     private static final int BUFFER_BYTES = 1 << 18;
+
+    /** A file as another process can find it: in a store, or else at a path that every machine has. */
+    public record Address(Path path, Optional<FolderEntry> object, long size) {}
 
     private record Stamp(long size, FileTime modified) {}
 
     private final Workspace workspace;
     private final RemoteSources remote;
-    private final Supplier<FileReader> opener;
+    private final Supplier<InputFiles> opener;
     private final Map<Path, Stamp> stamps = new LinkedHashMap<>();
-    private @Nullable FileReader reader;
+    private @Nullable InputFiles reader;
+    private final Set<FolderEntry> lent = new HashSet<>();
+    private final FileIO io;
     private boolean provisional;
 
-    SourceFiles(Workspace workspace, FileIO io, boolean careful) {
+    public SourceFiles(Workspace workspace, FileIO io, boolean careful) {
         this.remote = new RemoteSources(workspace, io);
         this.workspace = workspace;
+        this.io = io;
         this.opener = () -> new InputFiles(workspace, careful);
     }
 
@@ -59,16 +69,16 @@ final class SourceFiles implements FileReader {
         return remote.nameOf(file);
     }
 
-    GrowlerException renamed(GrowlerException failure) {
-        return remote.renamed(failure);
+    public GrowlerException renamed(GrowlerException failure) {
+        return remote.names().renamed(failure);
     }
 
     @Override
     public Input read(Request request) {
         remote.fetch(request.files());
         Input input = reader().read(request);
-        provisional |= input.provisional();
-        return remote.renamed(input);
+        note(input);
+        return remote.names().describing(input.with(remote.names().renamed(input.query())));
     }
 
     @Override
@@ -76,13 +86,40 @@ final class SourceFiles implements FileReader {
         return reader().read(messages, request);
     }
 
+    public FileIO io() {
+        return io;
+    }
+
+    /** For other processes to read. It must not change until the statement ends. */
+    public Address addressOf(Path file) {
+        Optional<FolderEntry> object = remote.objectOf(file);
+        object.ifPresent(lent::add);
+        return new Address(
+                file,
+                object,
+                object.map(FolderEntry::size)
+                        .orElseGet(() ->
+                                stamps.computeIfAbsent(file, SourceFiles::stamp).size()));
+    }
+
+    /** A store's ETag, which needs no reading. */
+    public Optional<String> knownFingerprint(Path file) {
+        return remote.fingerprint(file);
+    }
+
+    /** For an input that other processes read. */
+    public void note(Input input) {
+        provisional |= input.provisional();
+    }
+
     /** Whether a failure may be only that of a quick reading. */
-    boolean wereReadProvisionally() {
+    public boolean wereReadProvisionally() {
         return provisional;
     }
 
     /** A store's ETag, or else the size and two checksums. They tell an edit as surely as a hash of 64 bits, at a tenth of the cost. */
-    List<String> fingerprints(List<Path> files) {
+    @Override
+    public List<String> fingerprints(List<Path> files) {
         ByteBuffer buffer = ByteBuffer.allocateDirect(BUFFER_BYTES);
         remote.fetch(files.stream()
                 .filter(file -> remote.fingerprint(file).isEmpty())
@@ -93,7 +130,10 @@ final class SourceFiles implements FileReader {
     }
 
     /** Otherwise the record would name other content than was loaded. */
-    void checkUnchanged() {
+    public void checkUnchanged() {
+        if (!lent.isEmpty()) {
+            remote.checkUnchanged(lent);
+        }
         stamps.forEach((file, stamp) -> {
             if (!stamp(file).equals(stamp)) {
                 throw changed(file.toString());
@@ -134,7 +174,7 @@ final class SourceFiles implements FileReader {
         }
     }
 
-    private FileReader reader() {
+    private InputFiles reader() {
         if (reader == null) {
             reader = opener.get();
         }

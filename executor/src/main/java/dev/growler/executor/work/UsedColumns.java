@@ -1,6 +1,5 @@
-package dev.growler.executor;
+package dev.growler.executor.work;
 
-import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.DuckState;
@@ -20,28 +19,21 @@ import java.util.regex.Pattern;
  * Asks DuckDB which columns of its scans a query uses, so that no other is fetched. Each column of a stand-in holds a
  * mark, and the marks that are left once DuckDB has pruned the plan are the answer.
  */
-final class UsedColumns {
+public final class UsedColumns {
     private static final String MARK = RowAddress.HIDDEN + "_use_";
     private static final Pattern MARKS = Pattern.compile(MARK + "(\\d+)_(\\d+)_");
 
     private UsedColumns() {}
 
-    /** The ids for each view of the read, by its position. Empty if no file is remote, or DuckDB cannot tell. */
-    static Optional<List<Set<Integer>>> of(Read read, Workspace workspace, DuckState state) {
+    /** The ids for each view of the read, by its position. Empty if DuckDB cannot tell. */
+    public static Optional<List<Set<Integer>>> of(Read read, Workspace workspace, DuckState state) {
         List<Read.View> views = read.views();
-        if (views.stream()
-                .noneMatch(view -> view.source() instanceof Scan scan
-                        && scan.files().stream()
-                                .anyMatch(
-                                        task -> !LocalPaths.isLocal(task.file().location())))) {
-            return Optional.empty();
-        }
         var used = new ArrayList<Set<Integer>>();
         for (Read.View view : views) {
             workspace.defineView(view.name(), standIn(view.source(), used.size()));
             used.add(new HashSet<>());
         }
-        String plan = state.probing(DuckProbe.planOf(read.query()), Sql.of("'unused_columns'"));
+        String plan = state.plan(read.query(), Sql.of("'unused_columns'"));
         if (!plan.startsWith("{\"error\":false")) {
             return Optional.empty();
         }

@@ -1,0 +1,33 @@
+package dev.growler.executor.cluster.task;
+
+import dev.growler.catalog.CatalogView;
+import dev.growler.common.Cancellation;
+import dev.growler.executor.cache.FileCache;
+import dev.growler.executor.duck.Duck;
+import dev.growler.executor.duck.HashFunctions;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.planner.context.Scope;
+
+/** A DuckDB instance that serves one task, or one rehearsal of a task. Nothing that it defines or fetches is kept. */
+public final class Sandbox implements AutoCloseable {
+    private final Duck duck = new Duck(new Cancellation());
+    private final Workspace workspace;
+
+    public Sandbox() {
+        this.workspace = new Workspace(
+                duck,
+                new HashFunctions(),
+                new FileCache(duck.scratch().resolve("cache"), 0),
+                Scope.searched(CatalogView.MAIN),
+                () -> {});
+    }
+
+    public Workspace workspace() {
+        return workspace;
+    }
+
+    @Override
+    public void close() {
+        duck.close();
+    }
+}

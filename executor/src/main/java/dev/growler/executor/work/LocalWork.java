@@ -1,0 +1,137 @@
+package dev.growler.executor.work;
+
+import dev.growler.catalog.change.RowCounts;
+import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.common.Sql;
+import dev.growler.executor.confine.Confinement;
+import dev.growler.executor.duck.Duck;
+import dev.growler.executor.duck.DuckState;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.input.SourceFiles;
+import dev.growler.executor.worker.Crew;
+import dev.growler.executor.worker.read.SourceQuery;
+import dev.growler.executor.worker.write.ChangeWriter;
+import dev.growler.executor.worker.write.DataFileWriter;
+import dev.growler.parser.ast.Use;
+import dev.growler.planner.load.FileReader;
+import dev.growler.planner.plan.ChangeTask;
+import dev.growler.planner.plan.Changes;
+import dev.growler.planner.plan.Layout;
+import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.plan.Scan;
+import dev.growler.planner.plan.Source;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.io.FileIO;
+
+/** Does all in the statement's own DuckDB transaction. */
+public final class LocalWork implements DataWork {
+    private final Workspace workspace;
+    private final DuckState state;
+    private final SourceFiles files;
+    private final Confinement confinement;
+    private final boolean sparing;
+    private final IdentityHashMap<Source, Sql> queries = new IdentityHashMap<>();
+
+    /** If it is sparing, it fetches of remote files only the columns that a query uses. */
+    public LocalWork(
+            Workspace workspace, DuckState state, SourceFiles files, Confinement confinement, boolean sparing) {
+        this.workspace = workspace;
+        this.state = state;
+        this.files = files;
+        this.confinement = confinement;
+        this.sparing = sparing;
+    }
+
+    /** Makes the read's views stand for their scans. */
+    @Override
+    public Sql open(Read read) {
+        confinement.check(read.query());
+        workspace.expect(read.query(), state);
+        Optional<List<Set<Integer>>> used = columnsToFetch(read);
+        for (int i = 0; i < read.views().size(); i++) {
+            Read.View view = read.views().get(i);
+            Sql query = used.isPresent() && view.source() instanceof Scan
+                    ? SourceQuery.of(view.source(), Optional.of(used.get().get(i)), workspace)
+                    : queries.computeIfAbsent(
+                            view.source(), source -> SourceQuery.of(source, Optional.empty(), workspace));
+            workspace.defineView(view.name(), query);
+        }
+        return read.query();
+    }
+
+    /** As {@link UsedColumns#of}, but empty unless that spares a download. */
+    public Optional<List<Set<Integer>>> columnsToFetch(Read read) {
+        boolean isRemote = read.views().stream()
+                .anyMatch(view -> view.source() instanceof Scan scan
+                        && scan.files().stream()
+                                .anyMatch(
+                                        task -> !LocalPaths.isLocal(task.file().location())));
+        return sparing && isRemote ? UsedColumns.of(read, workspace, state) : Optional.empty();
+    }
+
+    @Override
+    public Sql outline(Read read) {
+        return open(read);
+    }
+
+    @Override
+    public void defineView(List<String> name, Sql query) {
+        confinement.check(query);
+        workspace.expect(query, state);
+        workspace.defineView(name, query);
+    }
+
+    @Override
+    public void stage(String table, Read read) {
+        workspace.stage(table, open(read));
+    }
+
+    @Override
+    public boolean isAway(String table) {
+        return false;
+    }
+
+    @Override
+    public List<DataFile> append(Read rows, Layout layout, FileIO io) {
+        return new DataFileWriter(layout, io, workspace).write(open(rows));
+    }
+
+    @Override
+    public Changed change(Read changes, ChangeTask task) {
+        stage(Changes.TABLE, changes);
+        return new Changed(new ChangeWriter(task, workspace).write(), countChanges(workspace.duck()));
+    }
+
+    /** Of the staged {@link Changes}. */
+    public static RowCounts countChanges(Duck duck) {
+        Sql query = Sql.of(
+                "SELECT count(*) - count(?), count(?) FILTER (?), count(*) FILTER (NOT ?) FROM ?",
+                RowAddress.FILE,
+                RowAddress.FILE,
+                Changes.ADDS,
+                Changes.ADDS,
+                Sql.name(Changes.TABLE));
+        return duck.query(query, row -> new RowCounts(row.getLong(1), row.getLong(2), row.getLong(3)))
+                .get(0);
+    }
+
+    @Override
+    public Crew crew() {
+        return new Crew.Alone(workspace);
+    }
+
+    @Override
+    public FileReader files() {
+        return files;
+    }
+
+    @Override
+    public List<String> places(Read read, Use use) {
+        return List.of();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.growler.planner.plan;
+
+import dev.growler.common.Sql;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How a query joins a table's addressed rows with those of a staged table, for a cluster to divide it. The query is
+ * the union of the two parts.
+ *
+ * @param ofStored the rows that each come of one stored row
+ * @param ofNew the rows that each come of a staged row without a partner
+ * @param partners the stored rows that have one
+ * @param keys what is equal in every pair, if anything is known to be
+ */
+public record Pairing(String staged, Optional<Sql> ofStored, Optional<Sql> ofNew, Sql partners, List<Key> keys) {
+    /** Two values of one type, each from the bare names of its side's columns. */
+    public record Key(Sql stored, Sql staged) {}
+}
