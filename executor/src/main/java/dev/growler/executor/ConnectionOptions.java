@@ -1,4 +1,8 @@
 package dev.growler.executor;
+import dev.growler.common.cluster.Cluster;
+import dev.growler.common.Sizes;
+import dev.growler.common.cluster.Clusters;
+import dev.growler.executor.cluster.stage.ClusterSettings;
 
 import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.open.PropertyNames;
@@ -40,23 +44,29 @@ record ConnectionOptions(Map<String, String> own, Map<String, String> catalog, M
     }
 
     FileCache cache() {
-        String size = own.getOrDefault(
-                ConnectionProperty.CACHE_SIZE.key(),
-                ConnectionProperty.CACHE_SIZE.initial().orElseThrow());
-        Matcher amount = Pattern.compile("(\\d{1,6}) ?([kmgt]?)i?b?").matcher(Names.fold(size));
-        if (!amount.matches()) {
-            throw new GrowlerException(
-                    SqlState.INVALID_ARGUMENT, "The property cache.size takes a size such as 500MB, not " + size);
-        }
-        return new FileCache(
-                Optional.ofNullable(own.get(ConnectionProperty.CACHE_PATH.key()))
-                        .map(Path::of)
-                        .orElseGet(FileCache::usualFolder),
-                Long.parseLong(amount.group(1))
-                        << (amount.group(2).isEmpty() ? 0 : 10 * ("kmgt".indexOf(amount.group(2)) + 1)));
-    }
+return new FileCache(
+Optional.ofNullable(own.get(ConnectionProperty.CACHE_PATH.key())).map(Path::of).orElseGet(FileCache::usualFolder),
+size(ConnectionProperty.CACHE_SIZE));
+}
 
-    boolean pruning() {
+Optional<ClusterSettings> cluster() {
+return Optional.ofNullable(own.get(ConnectionProperty.CLUSTER.key())).map(name -> {
+Cluster cluster = Clusters.named(name).orElseThrow(() -> new GrowlerException(
+SqlState.INVALID_ARGUMENT, "This process has no cluster called %s. To run on Spark, give growler-spark.jar to spark-submit".formatted(name)));
+if (!externalAccess()) {
+throw new GrowlerException(SqlState.INVALID_ARGUMENT, "Cannot confine a cluster's tasks, so external_access=false does not go with one");
+}
+return new ClusterSettings(cluster, size(ConnectionProperty.TASK_SIZE), size(ConnectionProperty.BROADCAST_SIZE), size(ConnectionProperty.TASK_MEMORY));
+});
+}
+
+private long size(ConnectionProperty property) {
+String size = own.getOrDefault(property.key(), property.initial().orElseThrow());
+return Sizes.parse(size).orElseThrow(() -> new GrowlerException(
+SqlState.INVALID_ARGUMENT, "The property %s takes a size such as 500MB, not %s".formatted(property.key(), size)));
+}
+
+boolean pruning() {
         return flag(ConnectionProperty.PRUNING);
     }
 

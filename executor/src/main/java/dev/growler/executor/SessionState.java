@@ -1,4 +1,8 @@
 package dev.growler.executor;
+import dev.growler.executor.cluster.stage.Stages;
+import java.util.Optional;
+import dev.growler.executor.cluster.ClusterWork;
+import dev.growler.executor.cluster.stage.ClusterSettings;
 
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.Lake;
@@ -42,6 +46,7 @@ final class SessionState implements AutoCloseable {
     private final Confinement confinement;
     private final Share share;
     private final FileCache cache;
+private final Optional<ClusterSettings> cluster;
     private Consumer<String> listener = notice -> {};
     private boolean working;
     private boolean hasWorkspace;
@@ -53,7 +58,8 @@ final class SessionState implements AutoCloseable {
         this.failures = failures;
         this.settings = Settings.initial(options.tableDefaults(), options.pruning());
         this.snapshotSummary = options.snapshotSummary();
-        this.cache = options.cache();
+        this.cluster = options.cluster();
+this.cache = options.cache();
         this.duck = new Duck(cancellation);
         this.duckState = new DuckState(duck);
         try {
@@ -138,7 +144,8 @@ final class SessionState implements AutoCloseable {
 
     /** With shortcuts, it fetches only some columns, and reads files without knowing all of them first. */
     DataWork work(Workspace workspace, SourceFiles files, boolean shortcuts) {
-        return new LocalWork(workspace, duckState, files, confinement, shortcuts);
+        var local = new LocalWork(workspace, duckState, files, confinement, shortcuts);
+return cluster.isEmpty() ? local : new ClusterWork(local, workspace, duckState, new Stages(cluster.get(), workspace, lake::adopt), this::tell);
     }
 
     Workspace newWorkspace() {

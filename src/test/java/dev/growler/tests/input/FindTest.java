@@ -57,7 +57,6 @@ class FindTest extends Inputs {
     void refusesWhatGivesNoFile() {
         assertThatThrownBy(() -> find("a1.csv", "*.tsv")).hasMessage("No file matches '*.tsv'");
         assertThatThrownBy(() -> find("a[.csv")).hasMessageContaining("no valid path or glob");
-        assertThatThrownBy(() -> find("s3://bucket/a.csv")).hasMessageContaining("s3://");
     }
 
     private List<Path> find(String... patterns) {

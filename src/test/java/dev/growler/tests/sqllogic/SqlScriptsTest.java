@@ -1,4 +1,5 @@
 package dev.growler.tests.sqllogic;
+import dev.growler.tests.cluster.LoopbackCluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** Runs every script, or with {@code -Dscript=text} those whose path holds the text, each on a new warehouse. */
+/** Runs every script, or with {@code -Dscript=text} those whose path holds the text, each on a new warehouse. {@code -Dprofile=text} chooses among the profiles. */
 @Execution(ExecutionMode.CONCURRENT)
 class SqlScriptsTest {
     private static final Path SCRIPTS = Path.of("sql").toAbsolutePath();
@@ -28,7 +29,8 @@ class SqlScriptsTest {
             new Profile("version 2, copy-on-write", tables(2, "copy-on-write")),
             new Profile("version 3, merge-on-read", tables(3, "merge-on-read")),
             new Profile("version 3, copy-on-write", tables(3, "copy-on-write")),
-            new Profile("pruning off, one thread", Map.of("pruning", "false", "threads", "1")));
+            new Profile("pruning off, one thread", Map.of("pruning", "false", "threads", "1")),
+new Profile("cluster", new LoopbackCluster().properties()));
 
     @TempDir
     Path folder;
@@ -36,7 +38,7 @@ class SqlScriptsTest {
     @TestFactory
     Stream<DynamicContainer> scripts() throws IOException {
         List<Path> scripts = find(System.getProperty("script", ""));
-        return PROFILES.stream()
+        return PROFILES.stream().filter(profile -> profile.name().contains(System.getProperty("profile", "")))
                 .map(profile ->
                         dynamicContainer(profile.name(), scripts.stream().map(script -> test(script, profile))));
     }

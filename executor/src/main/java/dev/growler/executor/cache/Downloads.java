@@ -78,7 +78,12 @@ public final class Downloads implements AutoCloseable {
         return requireNonNull(files.get(location)).path();
     }
 
-    /** Whether it has left out some columns. */
+    /** For columns that a cluster's tasks leave out. */
+public void notePartial() {
+partial = true;
+}
+
+/** Whether it has left out some columns. */
     public boolean isPartial() {
         return partial;
     }

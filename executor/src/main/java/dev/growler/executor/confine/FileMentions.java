@@ -20,7 +20,7 @@ import org.apache.iceberg.util.JsonUtil;
  * Finds where SQL may open a file. Every table function counts as doing so unless it is known not to. DuckDB's own
  * parse tree decides; in a statement that it cannot give as one, whatever looks like a file counts, wherever it stands.
  */
-final class FileMentions {
+public final class FileMentions {
     private static final Pattern HARMLESS = Pattern.compile(
             "range|generate_series|unnest|repeat|repeat_row|json_each|json_tree|test_all_types|pg_timezone_names|icu_calendar_names"
                     + "|pragma_(table_info|show|version|collations)"
@@ -38,7 +38,7 @@ final class FileMentions {
 
     private final Duck duck;
 
-    FileMentions(Duck duck) {
+    public FileMentions(Duck duck) {
         this.duck = duck;
         synchronized (TABLE_FUNCTIONS) {
             if (TABLE_FUNCTIONS.isEmpty()) {
@@ -50,7 +50,7 @@ final class FileMentions {
     }
 
     /** What it would open, in words. */
-    Optional<String> firstIn(Sql query) {
+    public Optional<String> firstIn(Sql query) {
         String json = duck.value(Sql.of(
                 "SELECT json_serialize_sql(?, skip_null := true, skip_empty := true)", Sql.string(query.text())));
         JsonNode tree = JsonUtil.parse(json, node -> node);

@@ -27,7 +27,8 @@ public final class DuckState {
     static final String FAULTY_OPTIMIZERS = "statistics_propagation,top_n_window_elimination";
 
     private final Duck duck;
-    private boolean touched;
+    private final Definitions definitions = new Definitions();
+private boolean touched;
     private boolean recursive;
     private boolean probing;
     private @Nullable List<String> temporaryTables = List.of();
@@ -58,7 +59,11 @@ public final class DuckState {
         return recursive;
     }
 
-    public boolean isTouched() {
+    public Definitions definitions() {
+return definitions;
+}
+
+public boolean isTouched() {
         return touched;
     }
 

@@ -41,7 +41,7 @@ public final class Workspace {
     private final List<Path> folders = new ArrayList<>();
     private final Map<Path, Path> copies = new HashMap<>();
     private final Downloads downloads;
-    private final Runnable ended;
+    private final List<Runnable> endings = new ArrayList<>();
     private boolean open = true;
     private boolean sortsWhole;
     private boolean hasSetRuns;
@@ -50,7 +50,7 @@ public final class Workspace {
     /** The searched schema outlives the statement. */
     public Workspace(Duck duck, HashFunctions hashes, FileCache cache, List<String> searchedSchema, Runnable ended) {
         this.downloads = new Downloads(cache, duck::checkCancelled);
-        this.ended = ended;
+        endings.add(ended);
         this.duck = duck;
         this.hashes = hashes;
         schemas.add(Names.fold(searchedSchema));
@@ -153,7 +153,11 @@ public final class Workspace {
         hashes.register(duck);
     }
 
-    public void commit() {
+    public void atEnd(Runnable ending) {
+endings.add(ending);
+}
+
+public void commit() {
         if (!open) {
             return;
         }
@@ -197,7 +201,7 @@ public final class Workspace {
         open = false;
         folders.forEach(Disk::discard);
         downloads.close();
-        ended.run();
+        endings.forEach(Runnable::run);
         if (hasIoThread) {
             IoThreads.stop(duck);
         }

@@ -30,7 +30,11 @@ public record FileSlice(
     /** The types of the text's columns, and the columns of the whole load. */
     public record Typing(Shape.Struct text, List<Probe.Column> textColumns, List<Probe.Column> columns) {}
 
-    public Findings inspect(boolean careful, Workspace workspace) {
+    public long bytes() {
+return addresses.stream().mapToLong(SourceFiles.Address::size).sum();
+}
+
+public Findings inspect(boolean careful, Workspace workspace) {
         var remote = new RemoteSources(workspace, io);
         List<Path> paths = remote.take(addresses);
         try {

@@ -41,18 +41,20 @@ public final class SourceFiles implements FileReader {
 
     private final Workspace workspace;
     private final RemoteSources remote;
-    private final Supplier<InputFiles> opener;
+    
     private final Map<Path, Stamp> stamps = new LinkedHashMap<>();
     private @Nullable InputFiles reader;
     private final Set<FolderEntry> lent = new HashSet<>();
     private final FileIO io;
-    private boolean provisional;
+    private final boolean careful;
+private boolean provisional;
 
     public SourceFiles(Workspace workspace, FileIO io, boolean careful) {
         this.remote = new RemoteSources(workspace, io);
         this.workspace = workspace;
         this.io = io;
-        this.opener = () -> new InputFiles(workspace, careful);
+this.careful = careful;
+        
     }
 
     @Override
@@ -86,7 +88,11 @@ public final class SourceFiles implements FileReader {
         return reader().read(messages, request);
     }
 
-    public FileIO io() {
+    public boolean isCareful() {
+return careful;
+}
+
+public FileIO io() {
         return io;
     }
 
@@ -176,7 +182,7 @@ public final class SourceFiles implements FileReader {
 
     private InputFiles reader() {
         if (reader == null) {
-            reader = opener.get();
+            reader = new InputFiles(workspace, careful);
         }
         return reader;
     }

@@ -21,7 +21,8 @@ public interface DataWork {
     /** What becomes of a read's rows. */
     enum Use {
         QUERY,
-        APPEND,
+STAGE,
+APPEND,
         CHANGE
     }
 

@@ -126,7 +126,7 @@ public final class LocalWork implements DataWork {
     }
 
     @Override
-    public FileReader files() {
+    public SourceFiles files() {
         return files;
     }
 

@@ -14,7 +14,7 @@ public record FileOptions(
         Optional<String> decimalSeparator,
         Optional<List<String>> nulls,
         Optional<String> sheet) {
-    static final FileOptions NONE = new FileOptions(
+    public static final FileOptions NONE = new FileOptions(
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),

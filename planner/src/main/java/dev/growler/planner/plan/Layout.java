@@ -49,7 +49,11 @@ public record Layout(
                 TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
     }
 
-    public boolean keepsLineage() {
+    public boolean keepsOrder() {
+return order.isUnsorted() && properties.containsKey(KEEP_ORDER);
+}
+
+public boolean keepsLineage() {
         return formatVersion >= 3;
     }
 

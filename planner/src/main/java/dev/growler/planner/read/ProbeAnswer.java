@@ -14,7 +14,7 @@ import org.apache.iceberg.util.JsonUtil;
  *
  * @param isMistake whether the statement itself seems wrong, and not just beyond the serialiser
  */
-record ProbeAnswer(Optional<JsonNode> plan, Optional<String> missingTable, boolean isMistake) {
+public record ProbeAnswer(Optional<JsonNode> plan, Optional<String> missingTable, boolean isMistake) {
     private static final ProbeAnswer OPAQUE = new ProbeAnswer(Optional.empty(), Optional.empty(), false);
     /** DuckDB writes these bare, which is not JSON. */
     private static final Pattern NOT_FINITE = Pattern.compile("\"value\":-?(NAN|NaN|Infinity)");
@@ -22,7 +22,7 @@ record ProbeAnswer(Optional<JsonNode> plan, Optional<String> missingTable, boole
     private static final Pattern MISSING_SCHEMA =
             Pattern.compile("Table with name \"(.*)\" does not exist because .*", Pattern.DOTALL);
 
-    static ProbeAnswer parse(String json) {
+    public static ProbeAnswer parse(String json) {
         JsonNode answer;
         try {
             answer = JsonUtil.mapper().readTree(NOT_FINITE.matcher(json).replaceAll("\"value\":null"));

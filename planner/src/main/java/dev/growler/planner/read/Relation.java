@@ -1,4 +1,5 @@
 package dev.growler.planner.read;
+import org.apache.iceberg.Schema;
 
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
@@ -22,19 +23,24 @@ public record Relation(String marker, List<List<String>> names, Contents content
 
     /** A query with the same columns that reads nothing, and that DuckDB can put into a serialised plan. */
     Sql standIn() {
-        List<Types.NestedField> columns = contents.schema().columns();
+return standIn(contents.schema(), contents instanceof Contents.Stored stored && stored.addressed(), marker);
+}
+
+public static Sql standIn(Schema schema, boolean addressed, String marker) {
+List<Types.NestedField> columns = schema.columns();
         var names = new ArrayList<>(
                 columns.stream().map(column -> Sql.name(column.name())).toList());
         var types = new ArrayList<>(
                 columns.stream().map(column -> DuckTypes.of(column.type())).toList());
-        if (contents instanceof Contents.Stored stored && stored.addressed()) {
+        if (addressed) {
             names.addAll(RowAddress.columns());
             types.addAll(Collections.nCopies(RowAddress.columns().size(), Sql.of("BIGINT")));
         }
         return standIn(names, types, marker);
     }
 
-    static Sql standIn(List<Sql> names, List<Sql> types, String marker) {
+    /** The same for any columns. */
+public static Sql standIn(List<Sql> names, List<Sql> types, String marker) {
         return Sql.of(
                 "SELECT ? FROM repeat_row(?, ?, num_rows = ?) AS stand_in(?, ?)",
                 Sql.list(names),

@@ -15,8 +15,12 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 
-/** The columns of rows that travel between processes, which they do as Parquet. */
-public record Cargo(List<Probe.Column> columns) {
+/**
+ * The columns of rows that travel between processes, which they do as Parquet.
+ *
+ * @param numbered whether they take their numbers along, to be put in order again after they were dealt into buckets
+ */
+public record Cargo(List<Probe.Column> columns, boolean numbered) {
     /** Parquet gives back every value of these, at any depth. */
     private static final Pattern EXACT = Pattern.compile(
             "BOOLEAN|U?(TINYINT|SMALLINT|INTEGER|BIGINT)|FLOAT|DOUBLE|DECIMAL|VARCHAR|JSON|BLOB|UUID|DATE|TIME|TIMESTAMP(_NS| WITH TIME ZONE)?");
@@ -27,7 +31,11 @@ public record Cargo(List<Probe.Column> columns) {
     /** Its name does not say of which aggregate, so only a column that has the type can take the text back. */
     private static final String STATE = "AGGREGATE_STATE";
 
-    /** For rows on their way into a table, which loses nothing in Parquet that its own files would keep. */
+    public Cargo(List<Probe.Column> columns) {
+this(columns, false);
+}
+
+/** For rows on their way into a table, which loses nothing in Parquet that its own files would keep. */
     public static Cargo of(Schema schema) {
         return new Cargo(schema.columns().stream()
                 .map(column -> new Probe.Column(
@@ -36,37 +44,39 @@ public record Cargo(List<Probe.Column> columns) {
     }
 
     /** The type of a column whose values might not arrive as they are. */
-    public Optional<String> inexactType() {
-        return columns.stream()
-                .map(Probe.Column::type)
-                .filter(type -> !AS_TEXT.contains(type) && !isExact(type))
-                .findFirst();
-    }
+public Optional<String> inexactType() {
+return columns.stream().map(Probe.Column::type).filter(type -> !AS_TEXT.contains(type) && !isExact(type)).findFirst();
+}
 
-    public Sql names() {
+public boolean hasFloats() {
+return columns.stream().anyMatch(column -> column.type().contains("FLOAT") || column.type().contains("DOUBLE"));
+}
+
+public Sql names() {
         return Sql.list(columns, column -> Sql.name(column.name()));
     }
 
     /** A select list over the columns' names, for what is written. */
-    Sql packed() {
-        return Sql.list(IntStream.range(0, columns.size())
-                .mapToObj(i -> Sql.of(
-                        "? AS ?",
-                        AS_TEXT.contains(columns.get(i).type())
-                                ? Sql.of(
-                                        "CAST(? AS VARCHAR)",
-                                        Sql.name(columns.get(i).name()))
-                                : Sql.name(columns.get(i).name()),
-                        slot(i)))
-                .toList());
-    }
+    Sql packed(long sender) {
+Sql values = Sql.list(IntStream.range(0, columns.size())
+.mapToObj(i -> Sql.of("? AS ?", packed(columns.get(i)), slot(i)))
+.toList());
+return numbered ? Sql.of("?, CAST(? AS BIGINT) AS sender, row_number() OVER () AS number", values, Sql.number(sender)) : values;
+}
 
-    /** The rows of such files, in order. */
+/** The branches of a union may each be sent alone, and must agree all the same. */
+private static Sql packed(Probe.Column column) {
+Sql name = Sql.name(column.name());
+Sql value = column.type().equals(STATE) ? name : Sql.of("CAST(? AS ?)", name, Sql.printed(column.type()));
+return AS_TEXT.contains(column.type()) ? Sql.of("CAST(? AS VARCHAR)", value) : value;
+}
+
+/** The rows of such files, in order. */
     public Sql unpacked(List<Path> files) {
         Sql values = Sql.list(IntStream.range(0, columns.size())
                 .mapToObj(i -> Sql.of(
                         "CAST(? AS ?) AS ?",
-                        files.isEmpty() ? Sql.NULL : slot(i),
+                        files.isEmpty() ? Sql.NULL : Sql.of("sent.?", slot(i)),
                         columns.get(i).type().equals(STATE)
                                 ? Sql.of("VARCHAR")
                                 : Sql.printed(columns.get(i).type()),
@@ -75,9 +85,7 @@ public record Cargo(List<Probe.Column> columns) {
         return files.isEmpty()
                 ? Sql.of("SELECT ? WHERE false", values)
                 : Sql.of(
-                        "SELECT ? FROM read_parquet(?, hive_partitioning = false, can_have_nan = true)",
-                        values,
-                        SourceFile.list(files));
+                        "SELECT ? FROM read_parquet(?, hive_partitioning = false, can_have_nan = true) AS sent?", values, SourceFile.list(files), numbered ? Sql.of(" ORDER BY sent.sender, sent.number") : Sql.EMPTY);
     }
 
     private static Sql slot(int column) {

@@ -67,7 +67,7 @@ public final class Outbox {
         }
         Sql query = Sql.of(
                 "SELECT ?? FROM (?) AS sent(?)",
-                to.cargo().packed(),
+                to.cargo().packed(place(to.number(), origin)),
                 bucket.map(number -> Sql.of(", CAST(? AS INTEGER) AS ?", number, Sql.name(BUCKET)))
                         .orElse(Sql.EMPTY),
                 rows,

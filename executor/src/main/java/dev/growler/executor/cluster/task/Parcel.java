@@ -1,4 +1,5 @@
 package dev.growler.executor.cluster.task;
+import java.util.function.UnaryOperator;
 
 import dev.growler.common.Sql;
 import java.util.List;
@@ -14,7 +15,11 @@ public record Parcel(
         Sql sql, Surroundings surroundings, List<Whole> whole, List<List<List<String>>> divided, boolean repeatable) {
     public record Whole(List<List<String>> names, Portion rows) {}
 
-    /** Defines all that it names. */
+    public Parcel within(UnaryOperator<Sql> wrapper) {
+return new Parcel(wrapper.apply(sql), surroundings, whole, divided, repeatable);
+}
+
+/** Defines all that it names. */
     public Sql open(List<Portion> portions, Bench bench) {
         surroundings.enter(bench.workspace());
         whole.forEach(relation -> relation.rows().define(relation.names(), bench));

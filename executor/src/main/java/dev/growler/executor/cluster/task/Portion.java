@@ -38,21 +38,20 @@ public interface Portion {
         }
     }
 
+    
     /** Those of a table's rows that the task has been sent. */
-    record OfSentRows(Channel channel, Narrowing columns) implements Portion {
+    record OfSentRows(List<Channel> channels, Narrowing columns) implements Portion {
         @Override
         public void define(List<List<String>> names, Bench bench) {
-            names.forEach(name -> bench.workspace()
-                    .defineView(name, columns.widen(bench.inbox().rows(channel))));
+            names.forEach(name -> bench.workspace().defineView(name, columns.widen(bench.inbox().rows(columns.cargo(), channels))));
         }
     }
 
     /** Those of a staged table. They must be a table again, for a query may name its {@code rowid} without using it. */
-    record OfStaged(Channel channel) implements Portion {
+    record OfStaged(Cargo cargo, List<Channel> channels) implements Portion {
         @Override
         public void define(List<List<String>> names, Bench bench) {
-            names.forEach(name -> bench.workspace()
-                    .stage(name.get(name.size() - 1), bench.inbox().rows(channel)));
+            names.forEach(name -> bench.workspace().stage(name.get(name.size() - 1), bench.inbox().rows(cargo, channels)));
         }
     }
 
@@ -61,11 +60,19 @@ public interface Portion {
         @Override
         public void define(List<List<String>> names, Bench bench) {
             blocks.forEach(bench.inbox()::take);
-            new OfStaged(channel).define(names, bench);
+            new OfStaged(channel.cargo(), List.of(channel)).define(names, bench);
         }
     }
 
-    /** Some of a load's files. */
+    /** A query that reads nothing. */
+    record OfNothing(Sql columns) implements Portion {
+        @Override
+        public void define(List<List<String>> names, Bench bench) {
+            names.forEach(name -> bench.workspace().defineView(name, columns));
+        }
+    }
+
+/** Some of a load's files. */
     record OfFiles(FileSlice slice, FileSlice.Typing typing, boolean sampled) implements Portion {
         @Override
         public void define(List<List<String>> names, Bench bench) {

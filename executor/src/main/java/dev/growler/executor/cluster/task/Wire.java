@@ -1,4 +1,5 @@
 package dev.growler.executor.cluster.task;
+import org.apache.iceberg.TableMetadataParser;
 
 import dev.growler.catalog.storage.ForwardingFileIO;
 import dev.growler.common.GrowlerException;
@@ -34,8 +35,10 @@ public final class Wire {
 
     private record OfPath(String text) implements Serializable {}
 
+private record OfTable(String json) implements Serializable {}
+
     /** Each task is sent the table's metadata. */
-    private final Map<TableMetadata, TableMetadata> slimmed = new IdentityHashMap<>();
+    private final Map<TableMetadata, OfTable> slimmed = new IdentityHashMap<>();
 
     public Block write(Object value) {
         var bytes = new ByteArrayOutputStream();
@@ -60,15 +63,11 @@ public final class Wire {
     }
 
     /** Files are read by schemas, specs and properties, and the history may be megabytes. */
-    private static TableMetadata withoutHistory(TableMetadata table) {
-        return TableMetadata.buildFrom(table)
-                .removeSnapshots(table.snapshots())
-                .setPreviousFileLocation(null)
-                .discardChanges()
-                .build();
-    }
+    private static OfTable withoutHistory(TableMetadata table) {
+return new OfTable(TableMetadataParser.toJson(TableMetadata.buildFrom(table).removeSnapshots(table.snapshots()).discardChanges().build()));
+}
 
-    private final class Out extends ObjectOutputStream {
+private final class Out extends ObjectOutputStream {
         Out(OutputStream bytes) throws IOException {
             super(bytes);
             enableReplaceObject(true);
@@ -122,7 +121,9 @@ public final class Wire {
                 return io instanceof ForwardingFileIO ? io : storage.apply(io);
             } else if (value instanceof OfOptional optional) {
                 return Optional.ofNullable(optional.value());
-            } else if (value instanceof OfPath path) {
+            } else if (value instanceof OfTable table) {
+return TableMetadataParser.fromJson(table.json());
+} else if (value instanceof OfPath path) {
                 return Path.of(path.text());
             }
             return value instanceof OfRecord record ? built(record) : value;

@@ -69,7 +69,7 @@ public final class DataFileWriter {
         try (var staging =
                 StagingFolder.create(io, layout.location(), workspace.duck().scratch())) {
             List<CopiedFile> files =
-                    layout.order().isUnsorted() && layout.properties().containsKey(Layout.KEEP_ORDER)
+                    layout.keepsOrder()
                             ? new OrderedCopy(layout, staging.path(), workspace.duck()).copy(query, keys.names())
                             : CopiedFile.copy(query, options(), staging.path().resolve("data"), workspace.duck());
             return files.stream().map(file -> publish(file, staging)).toList();

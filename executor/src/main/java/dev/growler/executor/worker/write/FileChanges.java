@@ -1,4 +1,5 @@
 package dev.growler.executor.worker.write;
+import java.util.function.Function;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -34,19 +35,23 @@ public record FileChanges(
     }
 
     public FileChanges plus(FileChanges other) {
-        return new FileChanges(
-                rows + other.rows,
-                both(added, other.added),
-                both(removed, other.removed),
-                both(addedDeletes, other.addedDeletes),
-                both(removedDeletes, other.removedDeletes));
-    }
+return sum(List.of(this, other));
+}
 
-    private static <T> List<T> both(List<T> some, List<T> others) {
-        return Stream.concat(some.stream(), others.stream()).toList();
-    }
+public static FileChanges sum(List<FileChanges> parts) {
+return new FileChanges(
+parts.stream().mapToLong(FileChanges::rows).sum(),
+all(parts, FileChanges::added),
+all(parts, FileChanges::removed),
+all(parts, FileChanges::addedDeletes),
+all(parts, FileChanges::removedDeletes));
+}
 
-    static List<DeleteFile> ownDeletes(List<FileScanTask> files) {
+private static <T> List<T> all(List<FileChanges> parts, Function<FileChanges, List<T>> files) {
+return parts.stream().map(files).flatMap(List::stream).toList();
+}
+
+static List<DeleteFile> ownDeletes(List<FileScanTask> files) {
         return files.stream()
                 .flatMap(task -> task.deletes().stream())
                 .filter(ContentFileUtil::isFileScoped)

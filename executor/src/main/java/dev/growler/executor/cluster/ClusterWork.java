@@ -1,0 +1,152 @@
+package dev.growler.executor.cluster;
+import dev.growler.common.Sql;
+import dev.growler.executor.work.LocalWork;
+import java.util.function.Consumer;
+import dev.growler.executor.cluster.route.Feeds;
+import dev.growler.planner.plan.Scan;
+import dev.growler.executor.cluster.stage.Stages;
+import org.apache.iceberg.DataFile;
+import java.util.Optional;
+import dev.growler.executor.cluster.task.Cargo;
+import java.util.HashSet;
+import dev.growler.planner.plan.Read;
+import dev.growler.executor.confine.FileMentions;
+import dev.growler.executor.duck.DuckState;
+import dev.growler.planner.plan.ChangeTask;
+import dev.growler.executor.cluster.route.Feed;
+import dev.growler.planner.plan.Layout;
+import org.apache.iceberg.io.FileIO;
+import dev.growler.planner.load.FileReader;
+import dev.growler.executor.worker.Crew;
+import dev.growler.executor.work.DataWork;
+import java.util.List;
+import java.util.ArrayList;
+import dev.growler.executor.duck.Workspace;
+import java.util.Set;
+import dev.growler.executor.cluster.route.Router;
+
+/** Gives a cluster what can be divided and is worth it. The driver does the rest as it would alone, and says so. */
+public final class ClusterWork implements DataWork {
+    
+    private final LocalWork local;
+    private final Workspace workspace;
+    private final Stages stages;
+    private final Feeds feeds;
+    private final Router router;
+    private final Placer placer;
+    private final Crew crew;
+    private final SpreadFiles files;
+    private final Consumer<String> listener;
+    private final Set<String> told = new HashSet<>();
+
+    /** The listener hears of each notice before the work that it is about, which may take long. */
+    public ClusterWork(LocalWork local, Workspace workspace, DuckState state, Stages stages, Consumer<String> listener) {
+        this.local = local;
+        this.workspace = workspace;
+        this.stages = stages;
+        this.listener = listener;
+        this.feeds = new Feeds(workspace, state, local, stages);
+        this.router = new Router(feeds, workspace, stages);
+        this.placer = new Placer(feeds, router, workspace, state, stages.settings());
+        this.crew = new ClusterCrew(stages, workspace);
+        this.files = new SpreadFiles(local.files(), crew, feeds, workspace);
+    }
+
+    @Override
+    public Sql open(Read read) {
+        return local.open(rest(read, place(read, Use.QUERY)));
+    }
+
+    @Override
+    public Sql outline(Read read) {
+        // Without a plan, its columns may depend on its rows, as those of a PIVOT do.
+return local.outline(placer.isSmall(read) || !feeds.hasPlan(read) ? read : new Read(read.query(), read.views().stream().map(ClusterWork::firstFile).toList()));
+    }
+
+    @Override
+    public void defineView(List<String> name, Sql query) {
+        feeds.noteView(name, query);
+        local.defineView(name, query);
+    }
+
+    @Override
+    public void stage(String table, Read read) {
+        Placement placement = place(read, Use.STAGE);
+        if (!(placement instanceof Placement.Spread spread)) {
+            local.stage(table, rest(read, placement));
+            return;
+        }
+        workspace.stage(table, Sql.of("FROM (?) LIMIT 0", read.query()));
+        var cargo = new Cargo(workspace.duck().describe(Sql.of("FROM ?", Sql.name(table))));
+        var rows = new Feed.Away(table, cargo, spread.shipment().send(cargo, Optional.empty()));
+        feeds.noteAway(rows);
+        if (rows.bytes() <= stages.settings().broadcastBytes()) {
+            feeds.bringHome(rows);
+        }
+    }
+
+    @Override
+    public boolean isAway(String table) {
+        return feeds.isAway(table);
+    }
+
+    @Override
+    public List<DataFile> append(Read rows, Layout layout, FileIO io) {
+        Placement placement = place(rows, Use.APPEND);
+        return placement instanceof Placement.Spread spread
+                ? new SpreadWrites(stages, router.surroundings()).append(spread.shipment(), layout, io)
+                : local.append(rest(rows, placement), layout, io);
+    }
+
+    @Override
+    public Changed change(Read changes, ChangeTask task) {
+        Placement placement = place(changes, Use.CHANGE);
+        return placement instanceof Placement.Spread spread
+                ? new SpreadWrites(stages, router.surroundings()).change(spread.shipment(), new Cargo(workspace.duck().describe(changes.query())), task)
+                : local.change(rest(changes, placement), task);
+    }
+
+    @Override
+    public Crew crew() {
+        return crew;
+    }
+
+    @Override
+    public FileReader files() {
+        return files;
+    }
+
+    @Override
+    public List<String> places(Read read, Use use) {
+        Placement placement = place(read, use);
+        var places = new ArrayList<>(placement.places());
+        if (placement instanceof Placement.Spread) {
+            places.addAll(use == Use.CHANGE ? List.of(SpreadWrites.OF_CHANGES, SpreadWrites.OF_ROWS) : List.of(SpreadWrites.OF_ROWS));
+        }
+        if (use != Use.QUERY) {
+            places.add(placement instanceof Placement.Spread ? "On the driver: commit" : "On the driver: write the files, and commit");
+        }
+        return places;
+    }
+
+    private Placement place(Read read, Use use) {
+        return !files.isUsed() && new FileMentions(workspace.duck()).firstIn(read.query()).isPresent()
+                ? new Placement.Driver(Optional.of("it opens files by their names, and only COPY INTO has tasks do that"))
+                : placer.place(read, use);
+    }
+
+    /** Does all that comes before the driver's part, and gives that. */
+    private Read rest(Read read, Placement placement) {
+        if (placement instanceof Placement.Partial partial) {
+            return partial.aggregation().run(stages, feeds, workspace.duck());
+        }
+        ((Placement.Driver) placement).reason().filter(told::add).ifPresent(reason -> listener.accept("Not distributed: " + reason));
+        feeds.outside(read).forEach(feeds::bringHome);
+        return read;
+    }
+
+    private static Read.View firstFile(Read.View view) {
+        return view.source() instanceof Scan scan ? new Read.View(view.name(), scan.with(scan.files().stream().limit(1).toList())) : view;
+    }
+
+}

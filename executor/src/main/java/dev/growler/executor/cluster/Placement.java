@@ -1,0 +1,35 @@
+package dev.growler.executor.cluster;
+import dev.growler.executor.cluster.route.Shipment;
+import dev.growler.executor.cluster.aggregate.Aggregation;
+import java.util.Optional;
+import java.util.List;
+
+/** Where a read runs. */
+sealed interface Placement {
+    String SMALL = "On the driver: it reads no more than cluster.task_size";
+
+    /** For EXPLAIN. */
+    List<String> places();
+
+    record Spread(Shipment shipment) implements Placement {
+        @Override
+        public List<String> places() {
+            return shipment.places();
+        }
+    }
+
+    record Partial(Aggregation aggregation) implements Placement {
+        @Override
+        public List<String> places() {
+            return aggregation.places();
+        }
+    }
+
+    /** @param reason empty if it is too small for a cluster */
+    record Driver(Optional<String> reason) implements Placement {
+        @Override
+        public List<String> places() {
+            return List.of(reason.map(why -> "On the driver: " + why).orElse(SMALL));
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.growler.executor.cluster;
+import dev.growler.common.Sql;
+import java.util.HashMap;
+import dev.growler.executor.cluster.route.Feeds;
+import java.util.stream.IntStream;
+import java.util.Iterator;
+import dev.growler.executor.cluster.task.Portion;
+import dev.growler.executor.input.SourceFiles;
+import java.util.Optional;
+import dev.growler.planner.load.TopicReader;
+import dev.growler.planner.load.Input;
+import java.util.Map;
+import dev.growler.planner.load.FileOptions;
+import dev.growler.executor.cluster.route.Feed;
+import dev.growler.executor.input.Findings;
+import java.nio.file.Path;
+import dev.growler.executor.worker.Crew;
+import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.load.FileReader;
+import dev.growler.executor.input.FileSlice;
+import java.util.List;
+import dev.growler.executor.duck.Workspace;
+
+/** Has tasks look at a load's files, and later read them. The driver only lists them, and settles their types. */
+final class SpreadFiles implements FileReader {
+    private final SourceFiles local;
+    
+    private final Crew crew;
+    private final Feeds feeds;
+    private final Workspace workspace;
+
+    /** A load asks again for each of its tables. */
+    private final Map<List<Object>, List<Findings>> findings = new HashMap<>();
+
+    private int loads;
+    private boolean used;
+
+    SpreadFiles(SourceFiles local, Crew crew, Feeds feeds, Workspace workspace) {
+        this.local = local;
+        
+        this.crew = crew;
+        this.feeds = feeds;
+        this.workspace = workspace;
+    }
+
+    /** Whether the statement is a load of files or messages. */
+    boolean isUsed() {
+        return used;
+    }
+
+    @Override
+    public List<Path> find(List<String> patterns) {
+        return local.find(patterns);
+    }
+
+    @Override
+    public String nameOf(Path file) {
+        return local.nameOf(file);
+    }
+
+    @Override
+    public List<String> fingerprints(List<Path> files) {
+        List<Path> unknown = files.stream().filter(file -> local.knownFingerprint(file).isEmpty()).toList();
+        List<FileSlice> slices = slices(unknown, FileOptions.NONE, Optional.empty());
+        if (bytes(slices) <= crew.share()) {
+            return local.fingerprints(files);
+        }
+        Iterator<String> computed = crew.each("Fingerprint files", slices, bytes(slices), FileSlice::fingerprints).stream().flatMap(List::stream).iterator();
+        return files.stream().map(file -> local.knownFingerprint(file).orElseGet(computed::next)).toList();
+    }
+
+    @Override
+    public Input read(Request request) {
+        used = true;
+        List<FileSlice> slices = slices(request.files(), request.options(), request.unwanted());
+        if (bytes(slices) <= crew.share()) {
+            return local.read(request);
+        }
+        List<Findings> found = findings.computeIfAbsent(
+                List.of(request.files(), request.options(), request.unwanted()),
+                key -> crew.each("Find the files' types", slices, bytes(slices), inspection(local.isCareful())));
+        Findings.Settled settled = Findings.settle(found, request, workspace.duck());
+        local.note(settled.input());
+        var files = new Feed.Files(
+                RowAddress.HIDDEN + "_files" + loads++,
+                workspace.duck().describe(settled.input().query()),
+                IntStream.range(0, slices.size()).mapToObj(i -> new Portion.OfFiles(slices.get(i), settled.typing(), found.get(i).isSampled())).toList());
+        files.defineStandIn(workspace);
+        feeds.noteAway(files);
+        return settled.input().with(Sql.of("FROM ?", Sql.name(files.marker())));
+    }
+
+    @Override
+    public Input read(List<TopicReader.Slice> messages, Request request) {
+        used = true;
+        return local.read(messages, request);
+    }
+
+    private static Crew.Job<FileSlice, Findings> inspection(boolean careful) {
+        return (slice, workspace) -> slice.inspect(careful, workspace);
+    }
+
+    private List<FileSlice> slices(List<Path> files, FileOptions options, Optional<Unwanted> unwanted) {
+        return Crew.runs(files.stream().map(local::addressOf).toList(), SourceFiles.Address::size, crew.share(), Feed.MOST_FILES).stream()
+                .map(addresses -> new FileSlice(addresses, local.io(), options, unwanted))
+                .toList();
+    }
+
+    private static long bytes(List<FileSlice> slices) {
+        return slices.stream().mapToLong(FileSlice::bytes).sum();
+    }
+}

@@ -1,0 +1,90 @@
+package dev.growler.executor.cluster.aggregate;
+import dev.growler.common.Sql;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.iceberg.util.JsonUtil;
+import dev.growler.common.Names;
+import java.util.Optional;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Set;
+import java.util.List;
+import dev.growler.executor.duck.Duck;
+import dev.growler.executor.cluster.route.QueryPlan;
+
+/** Queries as DuckDB's parse trees, and back. */
+final class SqlTrees {
+    private static final Set<String> SPELLING = Set.of("query_location", "query_location_length", "alias");
+
+    private final Duck duck;
+
+    SqlTrees(Duck duck) {
+        this.duck = duck;
+    }
+
+    /** Empty for any statement but a query. */
+    Optional<ObjectNode> parse(Sql query) {
+        JsonNode answer = JsonUtil.parse(duck.value(Sql.of("SELECT json_serialize_sql(?)", Sql.string(query.text()))), node -> node);
+        return answer.path("statements").path(0).path("node") instanceof ObjectNode node ? Optional.of(node) : Optional.empty();
+    }
+
+    Sql print(JsonNode query) {
+        ObjectNode answer = JsonUtil.mapper().createObjectNode().put("error", false);
+        answer.putArray("statements").addObject().set("node", query);
+        return Sql.printed(duck.value(Sql.of("SELECT json_deserialize_sql(?)", Sql.string(answer.toString()))));
+    }
+
+    ObjectNode expression(Sql expression) {
+        return (ObjectNode) parse(Sql.of("SELECT ?", expression)).orElseThrow().path("select_list").path(0);
+    }
+
+    /** The name of the column that a select list's item gives. */
+    String nameOf(JsonNode item) {
+        if (!item.path("alias").asText().isEmpty()) {
+            return item.path("alias").asText();
+        }
+        List<String> column = columnOf(item);
+        if (!column.isEmpty()) {
+            return column.get(column.size() - 1);
+        }
+        ObjectNode select = parse(Sql.of("SELECT 1")).orElseThrow();
+        select.putArray("select_list").add(item);
+        return print(select).text().substring("SELECT ".length());
+    }
+
+    /** The query as it stands within some WITH clauses, the innermost first. */
+    Sql print(JsonNode query, List<JsonNode> withs) {
+        JsonNode inner = query;
+        for (JsonNode with : withs) {
+            ObjectNode outer = parse(Sql.of("FROM (SELECT 1)")).orElseThrow();
+            outer.withObjectProperty("cte_map").set("map", with);
+            outer.withObjectProperty("from_table").withObjectProperty("subquery").set("node", inner);
+            inner = outer;
+        }
+        return print(inner);
+    }
+
+    /** As in FUNCTION, or empty for what is no expression. */
+    static String classOf(JsonNode node) {
+        return node.path("class").asText();
+    }
+
+    /** The parts of a column's name, or none for any other expression. */
+    static List<String> columnOf(JsonNode expression) {
+        return expression.path("column_names").valueStream().map(JsonNode::asText).toList();
+    }
+
+    static boolean isSame(JsonNode one, JsonNode other) {
+        return unspelt(one).equals(unspelt(other));
+    }
+
+    private static JsonNode unspelt(JsonNode expression) {
+        JsonNode copy = expression.deepCopy();
+        QueryPlan.objects(copy).map(ObjectNode.class::cast).forEach(node -> {
+            node.remove(SPELLING);
+            List<String> column = Names.fold(columnOf(node));
+            if (!column.isEmpty()) {
+                column.forEach(node.putArray("column_names")::add);
+            }
+        });
+        return copy;
+    }
+}

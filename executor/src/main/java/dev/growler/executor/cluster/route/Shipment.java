@@ -1,0 +1,23 @@
+package dev.growler.executor.cluster.route;
+import dev.growler.common.Sql;
+import dev.growler.executor.cluster.task.Outbox;
+import java.util.Optional;
+import dev.growler.executor.cluster.task.Cargo;
+import java.util.List;
+import dev.growler.executor.cluster.stage.Held;
+
+/** A way to run a query in tasks, which send its rows on. */
+public interface Shipment {
+    /** What runs where, for EXPLAIN. */
+    List<String> places();
+
+    /** About how many tasks will send. */
+    int tasks();
+
+    /** @param bucket as for {@link Outbox#send} */
+    List<Held> send(Cargo cargo, Optional<Sql> bucket);
+
+static String count(int tasks) {
+return tasks == 1 ? "1 task" : tasks + " tasks";
+}
+}
