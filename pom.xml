@@ -26,6 +26,7 @@
     <module>jdbc-driver</module>
     <module>addons</module>
     <module>shell</module>
+    <module>spark</module>
     <module>benchmark</module>
     <module>src/test</module>
   </modules>
@@ -43,6 +44,7 @@
     <iceberg.version>1.12.0</iceberg.version>
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.18</slf4j.version>
+    <spark.version>4.1.4</spark.version>
   </properties>
 
   <dependencyManagement>

@@ -26,6 +26,7 @@ class ArchitectureTest {
     private static final String WORKER = "dev.growler.executor.worker..";
     private static final String JDBC = "dev.growler.jdbc..";
     private static final String SHELL = "dev.growler.shell..";
+    private static final String SPARK = "dev.growler.spark..";
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(
@@ -37,7 +38,7 @@ class ArchitectureTest {
         // Unlike the other rules, this one fails if no class was found.
         classes()
                 .should()
-                .resideInAnyPackage(COMMON, PARSER, CATALOG, PLANNER, EXECUTOR, JDBC, SHELL)
+                .resideInAnyPackage(COMMON, PARSER, CATALOG, PLANNER, EXECUTOR, JDBC, SHELL, SPARK)
                 .check(PRODUCT);
     }
 
@@ -50,6 +51,7 @@ class ArchitectureTest {
         mayUse(EXECUTOR, PLANNER, PARSER, CATALOG);
         mayUse(JDBC, EXECUTOR, LEXER);
         mayUse(SHELL, JDBC, LEXER);
+        mayUse(SPARK, JDBC);
     }
 
     @Test
@@ -60,6 +62,11 @@ class ArchitectureTest {
     @Test
     void onlyTheExecutorHoldsDuckDb() {
         onlyUserOf("org.duckdb..", EXECUTOR);
+    }
+
+    @Test
+    void onlyItsOwnModuleHoldsSpark() {
+        onlyUserOf("org.apache.spark..", SPARK);
     }
 
     @Test

@@ -199,7 +199,7 @@ final class Attempt {
             Sql sql = work.open(command.read());
             session.duckState().note(sql);
             Result result = start(sql, false);
-session.duckState().definitions().note(sql);
+            session.duckState().definitions().note(sql);
             if (setsLimit(new Tokens(new Span(sql.text(), 0)))) {
                 // Leaving undoes every limit, so this one is set again now that it is known to be good.
                 session.leaveBudget();

@@ -1,16 +1,16 @@
 package dev.growler.executor;
-import dev.growler.common.cluster.Cluster;
-import dev.growler.common.Sizes;
-import dev.growler.common.cluster.Clusters;
-import dev.growler.executor.cluster.stage.ClusterSettings;
 
 import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.open.PropertyNames;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
+import dev.growler.common.Sizes;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.common.cluster.Cluster;
+import dev.growler.common.cluster.Clusters;
 import dev.growler.executor.cache.FileCache;
+import dev.growler.executor.cluster.stage.ClusterSettings;
 import dev.growler.executor.duck.Duck;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -19,8 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.util.PropertyUtil;
 
@@ -44,29 +42,42 @@ record ConnectionOptions(Map<String, String> own, Map<String, String> catalog, M
     }
 
     FileCache cache() {
-return new FileCache(
-Optional.ofNullable(own.get(ConnectionProperty.CACHE_PATH.key())).map(Path::of).orElseGet(FileCache::usualFolder),
-size(ConnectionProperty.CACHE_SIZE));
-}
+        return new FileCache(
+                Optional.ofNullable(own.get(ConnectionProperty.CACHE_PATH.key()))
+                        .map(Path::of)
+                        .orElseGet(FileCache::usualFolder),
+                size(ConnectionProperty.CACHE_SIZE));
+    }
 
-Optional<ClusterSettings> cluster() {
-return Optional.ofNullable(own.get(ConnectionProperty.CLUSTER.key())).map(name -> {
-Cluster cluster = Clusters.named(name).orElseThrow(() -> new GrowlerException(
-SqlState.INVALID_ARGUMENT, "This process has no cluster called %s. To run on Spark, give growler-spark.jar to spark-submit".formatted(name)));
-if (!externalAccess()) {
-throw new GrowlerException(SqlState.INVALID_ARGUMENT, "Cannot confine a cluster's tasks, so external_access=false does not go with one");
-}
-return new ClusterSettings(cluster, size(ConnectionProperty.TASK_SIZE), size(ConnectionProperty.BROADCAST_SIZE), size(ConnectionProperty.TASK_MEMORY));
-});
-}
+    Optional<ClusterSettings> cluster() {
+        return Optional.ofNullable(own.get(ConnectionProperty.CLUSTER.key())).map(name -> {
+            Cluster cluster = Clusters.named(name)
+                    .orElseThrow(() -> new GrowlerException(
+                            SqlState.INVALID_ARGUMENT,
+                            "This process has no cluster called %s. To run on Spark, give growler-spark.jar to spark-submit"
+                                    .formatted(name)));
+            if (!externalAccess()) {
+                throw new GrowlerException(
+                        SqlState.INVALID_ARGUMENT,
+                        "Cannot confine a cluster's tasks, so external_access=false does not go with one");
+            }
+            return new ClusterSettings(
+                    cluster,
+                    size(ConnectionProperty.TASK_SIZE),
+                    size(ConnectionProperty.BROADCAST_SIZE),
+                    size(ConnectionProperty.TASK_MEMORY));
+        });
+    }
 
-private long size(ConnectionProperty property) {
-String size = own.getOrDefault(property.key(), property.initial().orElseThrow());
-return Sizes.parse(size).orElseThrow(() -> new GrowlerException(
-SqlState.INVALID_ARGUMENT, "The property %s takes a size such as 500MB, not %s".formatted(property.key(), size)));
-}
+    private long size(ConnectionProperty property) {
+        String size = own.getOrDefault(property.key(), property.initial().orElseThrow());
+        return Sizes.parse(size)
+                .orElseThrow(() -> new GrowlerException(
+                        SqlState.INVALID_ARGUMENT,
+                        "The property %s takes a size such as 500MB, not %s".formatted(property.key(), size)));
+    }
 
-boolean pruning() {
+    boolean pruning() {
         return flag(ConnectionProperty.PRUNING);
     }
 

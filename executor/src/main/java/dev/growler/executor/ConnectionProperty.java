@@ -25,10 +25,14 @@ public enum ConnectionProperty {
     CACHE_PATH("cache.path", Owner.SESSION, null, "The folder for copies of remote files"),
     CACHE_SIZE("cache.size", Owner.SESSION, "10GB", "The most that is kept there between statements"),
     CLUSTER("cluster", Owner.SESSION, null, "The cluster that does large work. The jar for spark-submit sets it"),
-TASK_SIZE("cluster.task_size", Owner.SESSION, "256MB", "What each of its tasks reads. Smaller work stays on the driver"),
-BROADCAST_SIZE("cluster.broadcast_size", Owner.SESSION, "64MB", "The largest table that every task reads whole"),
-TASK_MEMORY("cluster.task_memory", Owner.SESSION, "2GB", "The memory that each task takes outside Java's heap"),
-SCRIPT("script", Owner.SESSION, null, "The growler.script of each new snapshot's summary"),
+    TASK_SIZE(
+            "cluster.task_size",
+            Owner.SESSION,
+            "256MB",
+            "What each of its tasks reads. Smaller work stays on the driver"),
+    BROADCAST_SIZE("cluster.broadcast_size", Owner.SESSION, "64MB", "The largest table that every task reads whole"),
+    TASK_MEMORY("cluster.task_memory", Owner.SESSION, "2GB", "The memory that each task takes outside Java's heap"),
+    SCRIPT("script", Owner.SESSION, null, "The growler.script of each new snapshot's summary"),
     RUN_ID("run_id", Owner.SESSION, null, "The growler.run-id of each new snapshot's summary"),
     PRUNING("pruning", Owner.SESSION, "true", "With false, every file of a table is read");
 

@@ -1,8 +1,4 @@
 package dev.growler.executor;
-import dev.growler.executor.cluster.stage.Stages;
-import java.util.Optional;
-import dev.growler.executor.cluster.ClusterWork;
-import dev.growler.executor.cluster.stage.ClusterSettings;
 
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.Lake;
@@ -11,6 +7,9 @@ import dev.growler.common.Cancellation;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.executor.cache.FileCache;
+import dev.growler.executor.cluster.ClusterWork;
+import dev.growler.executor.cluster.stage.ClusterSettings;
+import dev.growler.executor.cluster.stage.Stages;
 import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckState;
@@ -28,6 +27,7 @@ import dev.growler.planner.plan.Plan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -46,7 +46,7 @@ final class SessionState implements AutoCloseable {
     private final Confinement confinement;
     private final Share share;
     private final FileCache cache;
-private final Optional<ClusterSettings> cluster;
+    private final Optional<ClusterSettings> cluster;
     private Consumer<String> listener = notice -> {};
     private boolean working;
     private boolean hasWorkspace;
@@ -59,7 +59,7 @@ private final Optional<ClusterSettings> cluster;
         this.settings = Settings.initial(options.tableDefaults(), options.pruning());
         this.snapshotSummary = options.snapshotSummary();
         this.cluster = options.cluster();
-this.cache = options.cache();
+        this.cache = options.cache();
         this.duck = new Duck(cancellation);
         this.duckState = new DuckState(duck);
         try {
@@ -145,7 +145,10 @@ this.cache = options.cache();
     /** With shortcuts, it fetches only some columns, and reads files without knowing all of them first. */
     DataWork work(Workspace workspace, SourceFiles files, boolean shortcuts) {
         var local = new LocalWork(workspace, duckState, files, confinement, shortcuts);
-return cluster.isEmpty() ? local : new ClusterWork(local, workspace, duckState, new Stages(cluster.get(), workspace, lake::adopt), this::tell);
+        return cluster.isEmpty()
+                ? local
+                : new ClusterWork(
+                        local, workspace, duckState, new Stages(cluster.get(), workspace, lake::adopt), this::tell);
     }
 
     Workspace newWorkspace() {

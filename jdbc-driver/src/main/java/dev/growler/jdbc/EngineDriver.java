@@ -22,7 +22,11 @@ public final class EngineDriver implements Driver {
         Preload.start();
     }
 
-    @Override
+    public static String version() {
+return Version.CURRENT.text();
+}
+
+@Override
     public @Nullable Connection connect(String url, @Nullable Properties properties) throws SQLException {
         if (!acceptsURL(url)) {
             return null;

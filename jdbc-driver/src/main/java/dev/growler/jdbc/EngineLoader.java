@@ -22,13 +22,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads the engine and its libraries from their folders inside growler-jdbc.jar, so that they neither see nor hide an
+ * Loads the engine and its libraries from their folders inside growler-jdbc.jar or growler-spark.jar, so that they neither see nor hide an
  * application's own. Renaming them would not do: DuckDB's and SQLite's classes are tied to native code.
  */
-final class EngineLoader extends ClassLoader {
+public final class EngineLoader extends ClassLoader {
     private static final String LIBRARIES = "META-INF/growler/";
     private static final String ENGINE = "dev.growler.jdbc.EngineDriver";
 
+    /** The engine and a cluster must mean the same classes by these names. */
+    private static final String SHARED = "dev.growler.common.cluster.";
+
+    private static @Nullable ClassLoader engine;
     private static @Nullable Driver driver;
 
     private final URL root;
@@ -54,27 +58,41 @@ final class EngineLoader extends ClassLoader {
                         .add(entry));
     }
 
-    /** As a Maven dependency, and in the shell, the engine lies on the class path like any library. */
+    /** Makes an object of one of the engine's classes, which the caller cannot name. */
+    public static <T> T create(String className, Class<T> kind) {
+        try {
+            return engine().loadClass(className)
+                    .asSubclass(kind)
+                    .getConstructor()
+                    .newInstance();
+        } catch (IOException | ReflectiveOperationException e) {
+            throw new IllegalStateException("Cannot load Growler's engine from its jar: " + e, e);
+        }
+    }
+
     static synchronized Driver driver() {
         if (driver == null) {
-            ClassLoader own = EngineLoader.class.getClassLoader();
-            try {
-                ClassLoader loader = own.getResource(fileOf(ENGINE)) != null
-                        ? own
-                        : new EngineLoader(requireNonNull(own.getResource(LIBRARIES)));
-                driver = loader.loadClass(ENGINE)
-                        .asSubclass(Driver.class)
-                        .getConstructor()
-                        .newInstance();
-            } catch (IOException | ReflectiveOperationException e) {
-                throw new IllegalStateException("Cannot load Growler's engine from its jar: " + e, e);
-            }
+            driver = create(ENGINE, Driver.class);
         }
         return driver;
     }
 
+    /** As a Maven dependency, and in the shell, the engine lies on the class path like any library. */
+    private static synchronized ClassLoader engine() throws IOException {
+        if (engine == null) {
+            ClassLoader own = EngineLoader.class.getClassLoader();
+            engine = own.getResource(fileOf(ENGINE)) != null
+                    ? own
+                    : new EngineLoader(requireNonNull(own.getResource(LIBRARIES)));
+        }
+        return engine;
+    }
+
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
+        if (name.startsWith(SHARED) && jar.getEntry(fileOf(name)) != null) {
+            return EngineLoader.class.getClassLoader().loadClass(name);
+        }
         List<JarEntry> found = entries.get(fileOf(name));
         if (found == null) {
             throw new ClassNotFoundException(name);

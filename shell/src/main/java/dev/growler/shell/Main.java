@@ -164,6 +164,6 @@ public final class Main {
     }
 
     private static String version() {
-        return "Growler " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(development)");
+        return "Growler " + EngineDriver.version();
     }
 }

@@ -29,8 +29,8 @@ import software.amazon.awssdk.services.sts.model.Credentials;
 
 /** How each server starts. */
 public final class Servers {
-    static final String KEY = "growler-key";
-    static final String SECRET = "growler-secret-value";
+    public static final String KEY = "growler-key";
+    public static final String SECRET = "growler-secret-value";
     public static final String PASSWORD = "p@ss/word";
 
     private Servers() {}
@@ -109,7 +109,7 @@ public final class Servers {
     }
 
     /** It has the bucket {@code lake}. */
-    static Program minio() {
+    public static Program minio() {
         var server = new Program()
                 .with("MINIO_ROOT_USER", KEY)
                 .with("MINIO_ROOT_PASSWORD", SECRET)
@@ -136,7 +136,7 @@ public final class Servers {
     }
 
     /** The properties with which to reach a server's S3. */
-    static Map<String, String> keys(Program server) {
+    public static Map<String, String> keys(Program server) {
         return Map.of(
                 "s3.endpoint",
                 "http://" + server.address(),

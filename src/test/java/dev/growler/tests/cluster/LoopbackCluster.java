@@ -1,20 +1,21 @@
 package dev.growler.tests.cluster;
-import java.util.UUID;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.Map;
+
 import dev.growler.common.cluster.Block;
-import java.util.stream.Stream;
-import dev.growler.common.cluster.Clusters;
 import dev.growler.common.cluster.Cluster;
+import dev.growler.common.cluster.Clusters;
 import dev.growler.executor.cluster.task.TaskWorker;
-import java.util.List;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Runs tasks in turn in this process. All else is as on a real cluster: each has its own DuckDB, and gets only bytes. */
-public final class LoopbackCluster implements Cluster {
+public class LoopbackCluster implements Cluster {
     private record Kept(List<List<Block>> sent) implements Output {
         @Override
         public List<Block> fetch(int from, int to, Runnable checkCancelled) {
@@ -63,7 +64,8 @@ public final class LoopbackCluster implements Cluster {
         for (int task = 0; task < stage.tasks().size(); task++) {
             watcher.waiting();
             List<Block> blocks = run(stage, task);
-            watcher.finished(task, blocks.get(0));
+            afterTask();
+watcher.finished(task, blocks.get(0));
             List<Block> last = repeats ? run(stage, task) : blocks;
             sent.add(last.subList(1, last.size()));
         }
@@ -77,17 +79,23 @@ public final class LoopbackCluster implements Cluster {
         return new Kept(List.of(all));
     }
 
-    private List<Block> run(Stage stage, int task) {
+    /** Runs before the driver hears of it. */
+void afterTask() {}
+
+private List<Block> run(Stage stage, int task) {
         beforeTask.accept(stage.name());
         var input = new ArrayList<Block>();
         stage.inputs().stream()
                 .flatMap(output -> ((Kept) output).sent().stream())
                 .flatMap(List::stream)
-                .filter(block -> block.place() >= stage.firsts().get(task) && (task + 1 == stage.firsts().size() || block.place() < stage.firsts().get(task + 1)))
+                .filter(block -> block.place() >= stage.firsts().get(task)
+                        && (task + 1 == stage.firsts().size()
+                                || block.place() < stage.firsts().get(task + 1)))
                 .forEach(input::add);
         // A shuffle promises no order.
         Collections.reverse(input);
-        try (Stream<Block> blocks = new TaskWorker().run(stage.work(), stage.tasks().get(task), input.iterator(), 1, () -> false)) {
+        try (Stream<Block> blocks =
+                new TaskWorker().run(stage.work(), stage.tasks().get(task), input.iterator(), 1, () -> false)) {
             return blocks.toList();
         }
     }

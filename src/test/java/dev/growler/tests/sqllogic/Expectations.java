@@ -15,7 +15,10 @@ record Expectations(Path script, Profile profile) {
         }
     }
 
-    void check(Step.Query step, Outcome actual) {
+    void check(Step.Query step, Outcome outcome) {
+        Outcome actual = step.sql().startsWith("EXPLAIN") && outcome instanceof Outcome.Rows plan
+                ? withoutPlaces(plan)
+                : outcome;
         Outcome.Rows expected = new Outcome.Rows(step.columns(), step.rows());
         if (step.anyOrder() && actual instanceof Outcome.Rows rows) {
             checkEqual(step, step.sql(), expected.sorted(), rows.sorted());
@@ -38,6 +41,17 @@ record Expectations(Path script, Profile profile) {
                 throw mismatch(step, step.sql(), "an error that says: " + fragment, actual);
             }
         }
+    }
+
+    /** With a cluster, EXPLAIN also says where each part runs. */
+    private Outcome withoutPlaces(Outcome.Rows plan) {
+        return profile.properties().containsKey("cluster")
+                ? new Outcome.Rows(
+                        plan.columns(),
+                        plan.rows().stream()
+                                .filter(row -> !row.matches("(On the cluster|On the driver|Broadcast): .*"))
+                                .toList())
+                : plan;
     }
 
     private void checkEqual(Step step, String sql, Outcome expected, Outcome actual) {

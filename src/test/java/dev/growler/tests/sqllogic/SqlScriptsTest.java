@@ -1,11 +1,10 @@
 package dev.growler.tests.sqllogic;
-import dev.growler.tests.cluster.LoopbackCluster;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.growler.tests.cluster.LoopbackCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,25 +19,35 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** Runs every script, or with {@code -Dscript=text} those whose path holds the text, each on a new warehouse. {@code -Dprofile=text} chooses among the profiles. */
+/** Runs each of the {@link Scripts} on a new warehouse. {@code -Dprofile=text} chooses among the profiles. */
 @Execution(ExecutionMode.CONCURRENT)
 class SqlScriptsTest {
-    private static final Path SCRIPTS = Path.of("sql").toAbsolutePath();
+
     private static final List<Profile> PROFILES = List.of(
             Profile.DEFAULT,
             new Profile("version 2, copy-on-write", tables(2, "copy-on-write")),
             new Profile("version 3, merge-on-read", tables(3, "merge-on-read")),
             new Profile("version 3, copy-on-write", tables(3, "copy-on-write")),
             new Profile("pruning off, one thread", Map.of("pruning", "false", "threads", "1")),
-new Profile("cluster", new LoopbackCluster().properties()));
+            new Profile("cluster", new LoopbackCluster().properties()),
+            new Profile("xkey", x(Map.of("cluster.broadcast_size", "0"), tables(3, "merge-on-read"))),
+            new Profile("xcow", x(Map.of(), tables(3, "copy-on-write"))));
+
+    static Map<String, String> x(Map<String, String> a, Map<String, String> b) {
+        var m = new java.util.HashMap<>(new LoopbackCluster().properties());
+        m.putAll(a);
+        m.putAll(b);
+        return m;
+    }
 
     @TempDir
     Path folder;
 
     @TestFactory
     Stream<DynamicContainer> scripts() throws IOException {
-        List<Path> scripts = find(System.getProperty("script", ""));
-        return PROFILES.stream().filter(profile -> profile.name().contains(System.getProperty("profile", "")))
+        List<Path> scripts = Scripts.chosen();
+        return PROFILES.stream()
+                .filter(profile -> profile.name().contains(System.getProperty("profile", "")))
                 .map(profile ->
                         dynamicContainer(profile.name(), scripts.stream().map(script -> test(script, profile))));
     }
@@ -52,24 +61,9 @@ new Profile("cluster", new LoopbackCluster().properties()));
     }
 
     private DynamicTest test(Path script, Profile profile) {
-        return dynamicTest(name(script), script.toUri(), () -> {
+        return dynamicTest(Scripts.name(script), script.toUri(), () -> {
             Path warehouse = Files.createTempDirectory(folder, "run").resolve("warehouse");
             assertTimeoutPreemptively(Duration.ofMinutes(3), () -> new ScriptRunner(script, warehouse, profile).run());
         });
-    }
-
-    private static List<Path> find(String filter) throws IOException {
-        try (Stream<Path> paths = Files.walk(SCRIPTS)) {
-            List<Path> scripts = paths.filter(
-                            path -> name(path).endsWith(".test") && name(path).contains(filter))
-                    .sorted()
-                    .toList();
-            assertThat(scripts).as("scripts whose path holds '%s'", filter).isNotEmpty();
-            return scripts;
-        }
-    }
-
-    private static String name(Path script) {
-        return SCRIPTS.relativize(script).toString();
     }
 }

@@ -79,11 +79,11 @@ public final class Downloads implements AutoCloseable {
     }
 
     /** For columns that a cluster's tasks leave out. */
-public void notePartial() {
-partial = true;
-}
+    public void notePartial() {
+        partial = true;
+    }
 
-/** Whether it has left out some columns. */
+    /** Whether it has left out some columns. */
     public boolean isPartial() {
         return partial;
     }

@@ -1,13 +1,14 @@
 package dev.growler.executor.cluster;
-import dev.growler.executor.cluster.stage.Stages;
+
 import dev.growler.common.Sizes;
-import dev.growler.executor.worker.Crew;
-import java.util.Optional;
-import dev.growler.executor.cluster.task.Step;
+import dev.growler.executor.cluster.stage.Stages;
 import dev.growler.executor.cluster.stage.Tasks;
-import java.util.List;
-import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.cluster.task.Bench;
+import dev.growler.executor.cluster.task.Step;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.worker.Crew;
+import java.util.List;
+import java.util.Optional;
 
 /** Gives each item to a task, unless all of them come to no more than one task's worth. */
 record ClusterCrew(Stages stages, Workspace workspace) implements Crew {
@@ -25,11 +26,16 @@ record ClusterCrew(Stages stages, Workspace workspace) implements Crew {
 
     @Override
     public <T, R> List<R> each(String name, List<T> items, long bytes, Job<T, R> job) {
-        return bytes > share() ? stages.run(name, new Call<>(job), Tasks.of(items)) : new Crew.Alone(workspace).each(name, items, bytes, job);
+        return bytes > share()
+                ? stages.run(name, new Call<>(job), Tasks.of(items))
+                : new Crew.Alone(workspace).each(name, items, bytes, job);
     }
 
     @Override
     public Optional<String> place(long bytes) {
-        return Optional.of(bytes > share() ? "On the cluster: read the files (%s)".formatted(Sizes.print(bytes)) : Placement.SMALL);
+        return Optional.of(
+                bytes > share()
+                        ? "On the cluster: read the files (%s)".formatted(Sizes.print(bytes))
+                        : Placement.SMALL);
     }
 }

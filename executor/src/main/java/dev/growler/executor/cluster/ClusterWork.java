@@ -1,33 +1,34 @@
 package dev.growler.executor.cluster;
+
 import dev.growler.common.Sql;
-import dev.growler.executor.work.LocalWork;
-import java.util.function.Consumer;
+import dev.growler.executor.cluster.route.Feed;
 import dev.growler.executor.cluster.route.Feeds;
-import dev.growler.planner.plan.Scan;
+import dev.growler.executor.cluster.route.Router;
 import dev.growler.executor.cluster.stage.Stages;
-import org.apache.iceberg.DataFile;
-import java.util.Optional;
 import dev.growler.executor.cluster.task.Cargo;
-import java.util.HashSet;
-import dev.growler.planner.plan.Read;
 import dev.growler.executor.confine.FileMentions;
 import dev.growler.executor.duck.DuckState;
-import dev.growler.planner.plan.ChangeTask;
-import dev.growler.executor.cluster.route.Feed;
-import dev.growler.planner.plan.Layout;
-import org.apache.iceberg.io.FileIO;
-import dev.growler.planner.load.FileReader;
-import dev.growler.executor.worker.Crew;
-import dev.growler.executor.work.DataWork;
-import java.util.List;
-import java.util.ArrayList;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.work.DataWork;
+import dev.growler.executor.work.LocalWork;
+import dev.growler.executor.worker.Crew;
+import dev.growler.planner.load.FileReader;
+import dev.growler.planner.plan.ChangeTask;
+import dev.growler.planner.plan.Layout;
+import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.Scan;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import dev.growler.executor.cluster.route.Router;
+import java.util.function.Consumer;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.io.FileIO;
 
 /** Gives a cluster what can be divided and is worth it. The driver does the rest as it would alone, and says so. */
 public final class ClusterWork implements DataWork {
-    
+
     private final LocalWork local;
     private final Workspace workspace;
     private final Stages stages;
@@ -40,7 +41,8 @@ public final class ClusterWork implements DataWork {
     private final Set<String> told = new HashSet<>();
 
     /** The listener hears of each notice before the work that it is about, which may take long. */
-    public ClusterWork(LocalWork local, Workspace workspace, DuckState state, Stages stages, Consumer<String> listener) {
+    public ClusterWork(
+            LocalWork local, Workspace workspace, DuckState state, Stages stages, Consumer<String> listener) {
         this.local = local;
         this.workspace = workspace;
         this.stages = stages;
@@ -60,7 +62,14 @@ public final class ClusterWork implements DataWork {
     @Override
     public Sql outline(Read read) {
         // Without a plan, its columns may depend on its rows, as those of a PIVOT do.
-return local.outline(placer.isSmall(read) || !feeds.hasPlan(read) ? read : new Read(read.query(), read.views().stream().map(ClusterWork::firstFile).toList()));
+        return local.outline(
+                placer.isSmall(read) || !feeds.hasPlan(read)
+                        ? read
+                        : new Read(
+                                read.query(),
+                                read.views().stream()
+                                        .map(ClusterWork::firstFile)
+                                        .toList()));
     }
 
     @Override
@@ -102,7 +111,8 @@ return local.outline(placer.isSmall(read) || !feeds.hasPlan(read) ? read : new R
     public Changed change(Read changes, ChangeTask task) {
         Placement placement = place(changes, Use.CHANGE);
         return placement instanceof Placement.Spread spread
-                ? new SpreadWrites(stages, router.surroundings()).change(spread.shipment(), new Cargo(workspace.duck().describe(changes.query())), task)
+                ? new SpreadWrites(stages, router.surroundings())
+                        .change(spread.shipment(), new Cargo(workspace.duck().describe(changes.query())), task)
                 : local.change(rest(changes, placement), task);
     }
 
@@ -121,17 +131,27 @@ return local.outline(placer.isSmall(read) || !feeds.hasPlan(read) ? read : new R
         Placement placement = place(read, use);
         var places = new ArrayList<>(placement.places());
         if (placement instanceof Placement.Spread) {
-            places.addAll(use == Use.CHANGE ? List.of(SpreadWrites.OF_CHANGES, SpreadWrites.OF_ROWS) : List.of(SpreadWrites.OF_ROWS));
+            places.addAll(
+                    use == Use.CHANGE
+                            ? List.of(SpreadWrites.OF_CHANGES, SpreadWrites.OF_ROWS)
+                            : List.of(SpreadWrites.OF_ROWS));
         }
         if (use != Use.QUERY) {
-            places.add(placement instanceof Placement.Spread ? "On the driver: commit" : "On the driver: write the files, and commit");
+            places.add(
+                    placement instanceof Placement.Spread
+                            ? "On the driver: commit"
+                            : "On the driver: write the files, and commit");
         }
         return places;
     }
 
     private Placement place(Read read, Use use) {
-        return !files.isUsed() && new FileMentions(workspace.duck()).firstIn(read.query()).isPresent()
-                ? new Placement.Driver(Optional.of("it opens files by their names, and only COPY INTO has tasks do that"))
+        return !files.isUsed()
+                        && new FileMentions(workspace.duck())
+                                .firstIn(read.query())
+                                .isPresent()
+                ? new Placement.Driver(
+                        Optional.of("it opens files by their names, and only COPY INTO has tasks do that"))
                 : placer.place(read, use);
     }
 
@@ -140,13 +160,18 @@ return local.outline(placer.isSmall(read) || !feeds.hasPlan(read) ? read : new R
         if (placement instanceof Placement.Partial partial) {
             return partial.aggregation().run(stages, feeds, workspace.duck());
         }
-        ((Placement.Driver) placement).reason().filter(told::add).ifPresent(reason -> listener.accept("Not distributed: " + reason));
+        ((Placement.Driver) placement)
+                .reason()
+                .filter(told::add)
+                .ifPresent(reason -> listener.accept("Not distributed: " + reason));
         feeds.outside(read).forEach(feeds::bringHome);
         return read;
     }
 
     private static Read.View firstFile(Read.View view) {
-        return view.source() instanceof Scan scan ? new Read.View(view.name(), scan.with(scan.files().stream().limit(1).toList())) : view;
+        return view.source() instanceof Scan scan
+                ? new Read.View(
+                        view.name(), scan.with(scan.files().stream().limit(1).toList()))
+                : view;
     }
-
 }

@@ -1,8 +1,9 @@
 package dev.growler.executor.cluster;
-import dev.growler.executor.cluster.route.Shipment;
+
 import dev.growler.executor.cluster.aggregate.Aggregation;
-import java.util.Optional;
+import dev.growler.executor.cluster.route.Shipment;
 import java.util.List;
+import java.util.Optional;
 
 /** Where a read runs. */
 sealed interface Placement {

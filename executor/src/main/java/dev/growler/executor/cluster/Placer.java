@@ -1,20 +1,21 @@
 package dev.growler.executor.cluster;
-import dev.growler.executor.cluster.route.Feeds;
-import dev.growler.executor.cluster.route.Undividable;
-import dev.growler.executor.cluster.aggregate.Aggregation;
-import java.util.Optional;
-import dev.growler.planner.plan.Read;
-import dev.growler.executor.duck.DuckState;
-import dev.growler.executor.cluster.aggregate.PartialAggregates;
-import dev.growler.executor.cluster.stage.ClusterSettings;
-import dev.growler.executor.cluster.route.Shipment;
-import dev.growler.executor.cluster.route.Feed;
+
 import dev.growler.common.Sizes;
-import dev.growler.executor.work.DataWork;
-import java.util.List;
-import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.duck.Duck;
+import dev.growler.executor.cluster.aggregate.Aggregation;
+import dev.growler.executor.cluster.aggregate.PartialAggregates;
+import dev.growler.executor.cluster.route.Feed;
+import dev.growler.executor.cluster.route.Feeds;
 import dev.growler.executor.cluster.route.Router;
+import dev.growler.executor.cluster.route.Shipment;
+import dev.growler.executor.cluster.route.Undividable;
+import dev.growler.executor.cluster.stage.ClusterSettings;
+import dev.growler.executor.duck.Duck;
+import dev.growler.executor.duck.DuckState;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.work.DataWork;
+import dev.growler.planner.plan.Read;
+import java.util.List;
+import java.util.Optional;
 
 /** Decides where each read runs: in tasks, as partial aggregates, or on the driver. */
 final class Placer {
@@ -60,8 +61,10 @@ final class Placer {
         }
         List<Feed> outside = feeds.outside(read);
         boolean isOurs = use != DataWork.Use.CHANGE && outside.stream().anyMatch(Feed.Away.class::isInstance);
-        return new Placement.Driver(Optional.of("%s, so the driver reads all %s".formatted(
-                isOurs ? "it needs the source's rows in one place" : reason, Sizes.print(Feed.bytes(outside)))));
+        return new Placement.Driver(Optional.of("%s, so the driver reads all %s"
+                .formatted(
+                        isOurs ? "it needs the source's rows in one place" : reason,
+                        Sizes.print(Feed.bytes(outside)))));
     }
 
     private Placement spread(Read read, DataWork.Use use) {

@@ -1,30 +1,31 @@
 package dev.growler.executor.cluster;
+
 import dev.growler.common.Sql;
-import java.util.HashMap;
-import dev.growler.executor.cluster.route.Feeds;
-import java.util.stream.IntStream;
-import java.util.Iterator;
-import dev.growler.executor.cluster.task.Portion;
-import dev.growler.executor.input.SourceFiles;
-import java.util.Optional;
-import dev.growler.planner.load.TopicReader;
-import dev.growler.planner.load.Input;
-import java.util.Map;
-import dev.growler.planner.load.FileOptions;
 import dev.growler.executor.cluster.route.Feed;
-import dev.growler.executor.input.Findings;
-import java.nio.file.Path;
-import dev.growler.executor.worker.Crew;
-import dev.growler.planner.plan.RowAddress;
-import dev.growler.planner.load.FileReader;
-import dev.growler.executor.input.FileSlice;
-import java.util.List;
+import dev.growler.executor.cluster.route.Feeds;
+import dev.growler.executor.cluster.task.Portion;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.input.FileSlice;
+import dev.growler.executor.input.Findings;
+import dev.growler.executor.input.SourceFiles;
+import dev.growler.executor.worker.Crew;
+import dev.growler.planner.load.FileOptions;
+import dev.growler.planner.load.FileReader;
+import dev.growler.planner.load.Input;
+import dev.growler.planner.load.TopicReader;
+import dev.growler.planner.plan.RowAddress;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Has tasks look at a load's files, and later read them. The driver only lists them, and settles their types. */
 final class SpreadFiles implements FileReader {
     private final SourceFiles local;
-    
+
     private final Crew crew;
     private final Feeds feeds;
     private final Workspace workspace;
@@ -37,7 +38,7 @@ final class SpreadFiles implements FileReader {
 
     SpreadFiles(SourceFiles local, Crew crew, Feeds feeds, Workspace workspace) {
         this.local = local;
-        
+
         this.crew = crew;
         this.feeds = feeds;
         this.workspace = workspace;
@@ -60,13 +61,20 @@ final class SpreadFiles implements FileReader {
 
     @Override
     public List<String> fingerprints(List<Path> files) {
-        List<Path> unknown = files.stream().filter(file -> local.knownFingerprint(file).isEmpty()).toList();
+        List<Path> unknown = files.stream()
+                .filter(file -> local.knownFingerprint(file).isEmpty())
+                .toList();
         List<FileSlice> slices = slices(unknown, FileOptions.NONE, Optional.empty());
         if (bytes(slices) <= crew.share()) {
             return local.fingerprints(files);
         }
-        Iterator<String> computed = crew.each("Fingerprint files", slices, bytes(slices), FileSlice::fingerprints).stream().flatMap(List::stream).iterator();
-        return files.stream().map(file -> local.knownFingerprint(file).orElseGet(computed::next)).toList();
+        Iterator<String> computed =
+                crew.each("Fingerprint files", slices, bytes(slices), FileSlice::fingerprints).stream()
+                        .flatMap(List::stream)
+                        .iterator();
+        return files.stream()
+                .map(file -> local.knownFingerprint(file).orElseGet(computed::next))
+                .toList();
     }
 
     @Override
@@ -84,7 +92,10 @@ final class SpreadFiles implements FileReader {
         var files = new Feed.Files(
                 RowAddress.HIDDEN + "_files" + loads++,
                 workspace.duck().describe(settled.input().query()),
-                IntStream.range(0, slices.size()).mapToObj(i -> new Portion.OfFiles(slices.get(i), settled.typing(), found.get(i).isSampled())).toList());
+                IntStream.range(0, slices.size())
+                        .mapToObj(i -> new Portion.OfFiles(
+                                slices.get(i), settled.typing(), found.get(i).isSampled()))
+                        .toList());
         files.defineStandIn(workspace);
         feeds.noteAway(files);
         return settled.input().with(Sql.of("FROM ?", Sql.name(files.marker())));
@@ -101,7 +112,12 @@ final class SpreadFiles implements FileReader {
     }
 
     private List<FileSlice> slices(List<Path> files, FileOptions options, Optional<Unwanted> unwanted) {
-        return Crew.runs(files.stream().map(local::addressOf).toList(), SourceFiles.Address::size, crew.share(), Feed.MOST_FILES).stream()
+        return Crew.runs(
+                        files.stream().map(local::addressOf).toList(),
+                        SourceFiles.Address::size,
+                        crew.share(),
+                        Feed.MOST_FILES)
+                .stream()
                 .map(addresses -> new FileSlice(addresses, local.io(), options, unwanted))
                 .toList();
     }

@@ -1,17 +1,19 @@
 package dev.growler.executor.duck;
-import dev.growler.common.Sql;
-import java.util.Map;
-import dev.growler.parser.lexer.Tokens;
+
 import dev.growler.common.Names;
-import java.util.LinkedHashMap;
+import dev.growler.common.Sql;
 import dev.growler.parser.lexer.Span;
-import java.util.Set;
+import dev.growler.parser.lexer.Tokens;
 import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
 
 /** The statements that have made a connection's macros, temporary views and types. DuckDB cannot print all of them back. */
 public final class Definitions {
     private static final Set<String> KINDS = Set.of("MACRO", "FUNCTION", "VIEW", "TYPE");
-    private static final Set<String> FILLERS = Set.of("OR", "REPLACE", "TEMP", "TEMPORARY", "IF", "NOT", "EXISTS", "TABLE");
+    private static final Set<String> FILLERS =
+            Set.of("OR", "REPLACE", "TEMP", "TEMPORARY", "IF", "NOT", "EXISTS", "TABLE");
 
     private final Map<String, Sql> byName = new LinkedHashMap<>();
 

@@ -28,7 +28,7 @@ public final class DuckState {
 
     private final Duck duck;
     private final Definitions definitions = new Definitions();
-private boolean touched;
+    private boolean touched;
     private boolean recursive;
     private boolean probing;
     private @Nullable List<String> temporaryTables = List.of();
@@ -60,10 +60,10 @@ private boolean touched;
     }
 
     public Definitions definitions() {
-return definitions;
-}
+        return definitions;
+    }
 
-public boolean isTouched() {
+    public boolean isTouched() {
         return touched;
     }
 

@@ -154,10 +154,10 @@ public final class Workspace {
     }
 
     public void atEnd(Runnable ending) {
-endings.add(ending);
-}
+        endings.add(ending);
+    }
 
-public void commit() {
+    public void commit() {
         if (!open) {
             return;
         }

@@ -1,5 +1,4 @@
 package dev.growler.executor.input;
-import dev.growler.planner.load.Input;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
@@ -15,6 +14,7 @@ import dev.growler.planner.context.Probe;
 import dev.growler.planner.load.FileOptions;
 import dev.growler.planner.load.FileReader;
 import dev.growler.planner.load.Gaps;
+import dev.growler.planner.load.Input;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,10 +31,10 @@ public record FileSlice(
     public record Typing(Shape.Struct text, List<Probe.Column> textColumns, List<Probe.Column> columns) {}
 
     public long bytes() {
-return addresses.stream().mapToLong(SourceFiles.Address::size).sum();
-}
+        return addresses.stream().mapToLong(SourceFiles.Address::size).sum();
+    }
 
-public Findings inspect(boolean careful, Workspace workspace) {
+    public Findings inspect(boolean careful, Workspace workspace) {
         var remote = new RemoteSources(workspace, io);
         List<Path> paths = remote.take(addresses);
         try {

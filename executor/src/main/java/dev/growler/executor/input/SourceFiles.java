@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import org.apache.iceberg.io.FileIO;
@@ -41,20 +40,19 @@ public final class SourceFiles implements FileReader {
 
     private final Workspace workspace;
     private final RemoteSources remote;
-    
+
     private final Map<Path, Stamp> stamps = new LinkedHashMap<>();
     private @Nullable InputFiles reader;
     private final Set<FolderEntry> lent = new HashSet<>();
     private final FileIO io;
     private final boolean careful;
-private boolean provisional;
+    private boolean provisional;
 
     public SourceFiles(Workspace workspace, FileIO io, boolean careful) {
         this.remote = new RemoteSources(workspace, io);
         this.workspace = workspace;
         this.io = io;
-this.careful = careful;
-        
+        this.careful = careful;
     }
 
     @Override
@@ -89,10 +87,10 @@ this.careful = careful;
     }
 
     public boolean isCareful() {
-return careful;
-}
+        return careful;
+    }
 
-public FileIO io() {
+    public FileIO io() {
         return io;
     }
 

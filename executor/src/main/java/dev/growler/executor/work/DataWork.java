@@ -1,5 +1,4 @@
 package dev.growler.executor.work;
-import dev.growler.planner.plan.Changes;
 
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.common.Sql;
@@ -7,6 +6,7 @@ import dev.growler.executor.worker.Crew;
 import dev.growler.executor.worker.write.FileChanges;
 import dev.growler.planner.load.FileReader;
 import dev.growler.planner.plan.ChangeTask;
+import dev.growler.planner.plan.Changes;
 import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Read;
 import java.util.List;
@@ -21,8 +21,8 @@ public interface DataWork {
     /** What becomes of a read's rows. */
     enum Use {
         QUERY,
-STAGE,
-APPEND,
+        STAGE,
+        APPEND,
         CHANGE
     }
 

@@ -13,7 +13,6 @@ import dev.growler.executor.worker.read.SourceQuery;
 import dev.growler.executor.worker.write.ChangeWriter;
 import dev.growler.executor.worker.write.DataFileWriter;
 import dev.growler.parser.ast.Use;
-import dev.growler.planner.load.FileReader;
 import dev.growler.planner.plan.ChangeTask;
 import dev.growler.planner.plan.Changes;
 import dev.growler.planner.plan.Layout;

@@ -50,10 +50,10 @@ public record Layout(
     }
 
     public boolean keepsOrder() {
-return order.isUnsorted() && properties.containsKey(KEEP_ORDER);
-}
+        return order.isUnsorted() && properties.containsKey(KEEP_ORDER);
+    }
 
-public boolean keepsLineage() {
+    public boolean keepsLineage() {
         return formatVersion >= 3;
     }
 

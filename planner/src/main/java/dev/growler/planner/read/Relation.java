@@ -1,5 +1,4 @@
 package dev.growler.planner.read;
-import org.apache.iceberg.Schema;
 
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
@@ -7,6 +6,7 @@ import dev.growler.planner.plan.RowAddress;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
 /**
@@ -23,11 +23,11 @@ public record Relation(String marker, List<List<String>> names, Contents content
 
     /** A query with the same columns that reads nothing, and that DuckDB can put into a serialised plan. */
     Sql standIn() {
-return standIn(contents.schema(), contents instanceof Contents.Stored stored && stored.addressed(), marker);
-}
+        return standIn(contents.schema(), contents instanceof Contents.Stored stored && stored.addressed(), marker);
+    }
 
-public static Sql standIn(Schema schema, boolean addressed, String marker) {
-List<Types.NestedField> columns = schema.columns();
+    public static Sql standIn(Schema schema, boolean addressed, String marker) {
+        List<Types.NestedField> columns = schema.columns();
         var names = new ArrayList<>(
                 columns.stream().map(column -> Sql.name(column.name())).toList());
         var types = new ArrayList<>(
@@ -40,7 +40,7 @@ List<Types.NestedField> columns = schema.columns();
     }
 
     /** The same for any columns. */
-public static Sql standIn(List<Sql> names, List<Sql> types, String marker) {
+    public static Sql standIn(List<Sql> names, List<Sql> types, String marker) {
         return Sql.of(
                 "SELECT ? FROM repeat_row(?, ?, num_rows = ?) AS stand_in(?, ?)",
                 Sql.list(names),

@@ -1,15 +1,16 @@
 package dev.growler.executor.cluster.aggregate;
+
 import dev.growler.common.Sql;
+import dev.growler.executor.cluster.route.Feed;
 import dev.growler.executor.cluster.route.Feeds;
 import dev.growler.executor.cluster.route.Shipment;
 import dev.growler.executor.cluster.stage.Stages;
-import dev.growler.executor.cluster.route.Feed;
-import java.util.Optional;
 import dev.growler.executor.cluster.task.Cargo;
+import dev.growler.executor.duck.Duck;
 import dev.growler.planner.plan.Read;
 import java.util.ArrayList;
 import java.util.List;
-import dev.growler.executor.duck.Duck;
+import java.util.Optional;
 
 /**
  * A query whose large tables are read only by partial aggregates.

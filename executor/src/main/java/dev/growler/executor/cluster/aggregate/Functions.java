@@ -1,28 +1,35 @@
 package dev.growler.executor.cluster.aggregate;
-import dev.growler.common.Sql;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.HashSet;
 import dev.growler.common.Names;
-import java.util.Set;
+import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
+import java.util.HashSet;
+import java.util.Set;
 
 /** What the names of a connection's functions stand for. */
 record Functions(Set<String> aggregates, Set<String> macros) {
     /** DuckDB's own macros that users mostly put around aggregates. Any other might hide one. */
-    private static final Set<String> PLAIN_MACROS = Set.of("nullif", "round_even", "roundbankers", "split_part", "fdiv", "fmod", "date_add");
+    private static final Set<String> PLAIN_MACROS =
+            Set.of("nullif", "round_even", "roundbankers", "split_part", "fdiv", "fmod", "date_add");
 
     static Functions of(Duck duck) {
         var functions = new Functions(new HashSet<>(), new HashSet<>());
-        duck.forEach(Sql.of("SELECT DISTINCT lower(function_name), function_type = 'macro', internal FROM duckdb_functions() WHERE function_type IN ('aggregate', 'macro')"), row -> {
-            if (!row.getBoolean(3) || !PLAIN_MACROS.contains(row.getString(1))) {
-                (row.getBoolean(2) ? functions.macros : functions.aggregates).add(row.getString(1));
-            }
-        });
+        duck.forEach(
+                Sql.of(
+                        "SELECT DISTINCT lower(function_name), function_type = 'macro', internal FROM duckdb_functions() WHERE function_type IN ('aggregate', 'macro')"),
+                row -> {
+                    if (!row.getBoolean(3) || !PLAIN_MACROS.contains(row.getString(1))) {
+                        (row.getBoolean(2) ? functions.macros : functions.aggregates).add(row.getString(1));
+                    }
+                });
         return functions;
     }
 
     static String nameOf(JsonNode call) {
-        return SqlTrees.classOf(call).equals("FUNCTION") ? Names.fold(call.path("function_name").asText()) : "";
+        return SqlTrees.classOf(call).equals("FUNCTION")
+                ? Names.fold(call.path("function_name").asText())
+                : "";
     }
 
     boolean isAggregate(JsonNode expression) {
@@ -35,7 +42,9 @@ record Functions(Set<String> aggregates, Set<String> macros) {
 
     /** Those of its subqueries do not count. */
     boolean hasAggregate(JsonNode tree) {
-        return isAggregate(tree) || tree.propertyStream().anyMatch(member -> !member.getKey().equals("subquery") && hasAggregate(member.getValue()))
+        return isAggregate(tree)
+                || tree.propertyStream()
+                        .anyMatch(member -> !member.getKey().equals("subquery") && hasAggregate(member.getValue()))
                 || (tree.isArray() && tree.valueStream().anyMatch(this::hasAggregate));
     }
 }

@@ -1,24 +1,25 @@
 package dev.growler.executor.cluster.aggregate;
-import dev.growler.common.Sql;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.growler.executor.cluster.route.Feeds;
-import dev.growler.planner.plan.Scan;
-import dev.growler.executor.cluster.route.Undividable;
-import java.util.Optional;
-import dev.growler.planner.plan.Read;
-import dev.growler.executor.duck.DuckState;
-import dev.growler.executor.cluster.route.QueryPlan;
-import dev.growler.executor.cluster.stage.ClusterSettings;
+import dev.growler.common.Sql;
 import dev.growler.executor.cluster.route.Feed;
-import java.util.stream.Collectors;
-import dev.growler.planner.context.Probe;
-import dev.growler.planner.plan.RowAddress;
-import java.util.List;
+import dev.growler.executor.cluster.route.Feeds;
+import dev.growler.executor.cluster.route.QueryPlan;
 import dev.growler.executor.cluster.route.Reading;
-import java.util.ArrayList;
-import dev.growler.executor.duck.Workspace;
-import java.util.Set;
 import dev.growler.executor.cluster.route.Router;
+import dev.growler.executor.cluster.route.Undividable;
+import dev.growler.executor.cluster.stage.ClusterSettings;
+import dev.growler.executor.duck.DuckState;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.planner.context.Probe;
+import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.plan.Scan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Rewrites each SELECT of a query that aggregates a large table, so that it reads what tasks have aggregated. */
 public final class PartialAggregates {
@@ -32,7 +33,8 @@ public final class PartialAggregates {
     private final SqlTrees trees;
     private int tables;
 
-    public PartialAggregates(Feeds feeds, Router router, Workspace workspace, DuckState state, ClusterSettings settings) {
+    public PartialAggregates(
+            Feeds feeds, Router router, Workspace workspace, DuckState state, ClusterSettings settings) {
         this.feeds = feeds;
         this.router = router;
         this.workspace = workspace;
@@ -54,6 +56,8 @@ public final class PartialAggregates {
         Reading original = feeds.examine(read);
         if (!original.plan().aggregates()) {
             return Optional.empty();
+        } else if (original.plan().inspectsCatalog()) {
+            throw new Undividable("it looks into the catalog");
         } else if (!feeds.examine(read.with(trees.print(tree.get()))).plan().isSameAs(original.plan())) {
             throw new Undividable("DuckDB cannot print it back as it is");
         }
@@ -75,7 +79,9 @@ public final class PartialAggregates {
         Sql query = trees.print(tree.get());
         Reading rest = feeds.examine(read.with(query));
         if (partials.isEmpty() || bytesOutside(rest) > Math.max(settings.taskBytes(), settings.broadcastBytes())) {
-            throw refusals.stream().findFirst().orElseGet(() -> new Undividable("it also reads a large table outside its aggregates"));
+            throw refusals.stream()
+                    .findFirst()
+                    .orElseGet(() -> new Undividable("it also reads a large table outside its aggregates"));
         } else if (!describe(query).equals(describe(read.query()))) {
             throw new Undividable("partial aggregates would change its columns");
         }
@@ -113,13 +119,18 @@ public final class PartialAggregates {
     }
 
     private static long bytesOutside(Reading reading) {
-        return Feed.bytes(reading.read().stream().filter(feed -> !(feed instanceof Feed.Home)).toList());
+        return Feed.bytes(reading.read().stream()
+                .filter(feed -> !(feed instanceof Feed.Home))
+                .toList());
     }
 
     private static List<Read.View> withoutUnread(List<Read.View> views, Reading rest) {
-        Set<List<String>> unread = rest.unread().stream().flatMap(feed -> feed.names().stream()).collect(Collectors.toSet());
+        Set<List<String>> unread =
+                rest.unread().stream().flatMap(feed -> feed.names().stream()).collect(Collectors.toSet());
         return views.stream()
-                .map(view -> unread.contains(view.name()) && view.source() instanceof Scan scan ? new Read.View(view.name(), scan.with(List.of())) : view)
+                .map(view -> unread.contains(view.name()) && view.source() instanceof Scan scan
+                        ? new Read.View(view.name(), scan.with(List.of()))
+                        : view)
                 .toList();
     }
 }

@@ -1,29 +1,53 @@
 package dev.growler.executor.cluster.aggregate;
-import dev.growler.common.Sql;
-import java.util.Map;
-import dev.growler.executor.cluster.route.Undividable;
-import java.util.stream.IntStream;
-import dev.growler.planner.plan.RowAddress;
-import java.util.Optional;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.common.Sql;
+import dev.growler.executor.cluster.route.Undividable;
+import dev.growler.planner.plan.RowAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The columns that tasks compute for one SELECT: its groups, and what is needed to finish each of its aggregates. */
 final class PartialTable {
     /** The aggregate of these over the tasks' results is the aggregate over all rows. */
-    private static final Set<String> OF_THEMSELVES = Set.of("sum", "min", "max", "bool_and", "bool_or", "bit_and", "bit_or", "bit_xor", "any_value", "product");
+    private static final Set<String> OF_THEMSELVES =
+            Set.of("sum", "min", "max", "bool_and", "bool_or", "bit_and", "bit_or", "bit_xor", "any_value", "product");
 
     /** DuckDB can export the state of these, and combine such states. */
     private static final Set<String> OF_STATES = Set.of(
-            "avg", "mean", "stddev", "stddev_samp", "stddev_pop", "variance", "var_samp", "var_pop", "sem", "covar_pop", "covar_samp", "corr",
-            "regr_avgx", "regr_avgy", "regr_slope", "regr_intercept", "regr_r2", "regr_sxx", "regr_sxy", "regr_syy", "skewness", "kurtosis", "kurtosis_pop");
+            "avg",
+            "mean",
+            "stddev",
+            "stddev_samp",
+            "stddev_pop",
+            "variance",
+            "var_samp",
+            "var_pop",
+            "sem",
+            "covar_pop",
+            "covar_samp",
+            "corr",
+            "regr_avgx",
+            "regr_avgy",
+            "regr_slope",
+            "regr_intercept",
+            "regr_r2",
+            "regr_sxx",
+            "regr_sxy",
+            "regr_syy",
+            "skewness",
+            "kurtosis",
+            "kurtosis_pop");
 
     /** They ignore NULL, which can therefore stand for a row that a FILTER leaves out. */
     private static final Set<String> OF_DISTINCT_VALUES = Set.of("count", "sum", "avg", "min", "max");
 
-    private static final Map<String, String> RANKED = Map.of("arg_min", "min", "argmin", "min", "min_by", "min", "arg_max", "max", "argmax", "max", "max_by", "max");
+    private static final Map<String, String> RANKED = Map.of(
+            "arg_min", "min", "argmin", "min", "min_by", "min", "arg_max", "max", "argmax", "max", "max_by", "max");
 
     private final String name;
     private final List<JsonNode> inputs = new ArrayList<>();
@@ -45,8 +69,15 @@ final class PartialTable {
 
     /** The tasks' query, over a query that gives the inputs. */
     Sql over(Sql rows) {
-        List<Sql> names = IntStream.range(0, Math.max(1, inputs.size())).mapToObj(PartialTable::inputName).toList();
-        return Sql.of("SELECT ? FROM (?) AS inputs(?) GROUP BY ?", Sql.list(columns), rows, Sql.list(names), groups.isEmpty() ? Sql.of("()") : Sql.list(groups));
+        List<Sql> names = IntStream.range(0, Math.max(1, inputs.size()))
+                .mapToObj(PartialTable::inputName)
+                .toList();
+        return Sql.of(
+                "SELECT ? FROM (?) AS inputs(?) GROUP BY ?",
+                Sql.list(columns),
+                rows,
+                Sql.list(names),
+                groups.isEmpty() ? Sql.of("()") : Sql.list(groups));
     }
 
     /** Gives the column that has the group. */
@@ -57,16 +88,23 @@ final class PartialTable {
     /** Gives the aggregate over this table that comes to the same as the user's. */
     Sql finish(JsonNode call) {
         String function = Functions.nameOf(call);
-        if (!call.path("order_bys").path("orders").isEmpty() || call.path("export_state").asBoolean()) {
+        if (!call.path("order_bys").path("orders").isEmpty()
+                || call.path("export_state").asBoolean()) {
             throw new Undividable("its %s depends on the order of the rows".formatted(function));
         }
-        List<Sql> arguments = call.path("arguments").valueStream().map(argument -> input(argument.path("expression"))).toList();
+        List<Sql> arguments = call.path("arguments")
+                .valueStream()
+                .map(argument -> input(argument.path("expression")))
+                .toList();
         Sql filter = call.hasNonNull("filter") ? input(call.path("filter")) : Sql.TRUE;
         Sql own = Sql.name(function);
         Sql partial = Sql.of("?(?) FILTER (?)", own, Sql.list(arguments), filter);
         if (call.path("distinct").asBoolean()) {
             if (OF_DISTINCT_VALUES.contains(function) && arguments.size() == 1) {
-                return Sql.of("?(DISTINCT ?)", own, group(Sql.of("CASE WHEN ? THEN ? END", filter, arguments.get(0)), Optional.empty()));
+                return Sql.of(
+                        "?(DISTINCT ?)",
+                        own,
+                        group(Sql.of("CASE WHEN ? THEN ? END", filter, arguments.get(0)), Optional.empty()));
             }
         } else if (function.equals("count") || function.equals("count_star")) {
             return Sql.of("CAST(coalesce(sum(?), 0) AS BIGINT)", column(partial));
@@ -77,7 +115,12 @@ final class PartialTable {
         } else if (OF_STATES.contains(function)) {
             return Sql.of("finalize(combine_aggr(?))", column(Sql.of("? EXPORT_STATE", partial)));
         } else if (RANKED.containsKey(function) && arguments.size() == 2) {
-            Sql rank = Sql.of("?(?) FILTER (CAST(? AS BOOLEAN) AND ? IS NOT NULL)", Sql.name(RANKED.get(function)), arguments.get(1), filter, arguments.get(0));
+            Sql rank = Sql.of(
+                    "?(?) FILTER (CAST(? AS BOOLEAN) AND ? IS NOT NULL)",
+                    Sql.name(RANKED.get(function)),
+                    arguments.get(1),
+                    filter,
+                    arguments.get(0));
             return Sql.of("?(?, ?)", own, column(partial), column(rank));
         }
         throw new Undividable("its %s needs all the rows of a group".formatted(function));

@@ -1,12 +1,13 @@
 package dev.growler.executor.cluster.aggregate;
-import java.util.Map;
-import org.apache.iceberg.util.JsonUtil;
-import java.util.stream.Stream;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.iceberg.util.JsonUtil;
 
 /**
  * A SELECT within a query's tree.
@@ -37,7 +38,11 @@ record ScopedSelect(ObjectNode node, List<JsonNode> withs) {
             earlier.add(definition);
         }
         List<JsonNode> inner = within(earlier, withs);
-        Stream<JsonNode> members = node.isArray() ? node.valueStream() : node.propertyStream().filter(member -> !member.getKey().equals("cte_map")).map(Map.Entry::getValue);
+        Stream<JsonNode> members = node.isArray()
+                ? node.valueStream()
+                : node.propertyStream()
+                        .filter(member -> !member.getKey().equals("cte_map"))
+                        .map(Map.Entry::getValue);
         members.forEach(member -> collect(member, inner, found));
         if (type.equals("SELECT_NODE")) {
             found.add(new ScopedSelect((ObjectNode) node, withs));
@@ -45,6 +50,8 @@ record ScopedSelect(ObjectNode node, List<JsonNode> withs) {
     }
 
     private static List<JsonNode> within(JsonNode with, List<JsonNode> outer) {
-        return with.isEmpty() ? outer : Stream.concat(Stream.of(with), outer.stream()).toList();
+        return with.isEmpty()
+                ? outer
+                : Stream.concat(Stream.of(with), outer.stream()).toList();
     }
 }

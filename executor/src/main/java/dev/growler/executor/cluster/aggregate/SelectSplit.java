@@ -1,24 +1,26 @@
 package dev.growler.executor.cluster.aggregate;
-import dev.growler.common.Sql;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.growler.common.Names;
-import java.util.stream.IntStream;
-import java.util.Optional;
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.growler.common.Sql;
 import dev.growler.executor.cluster.route.QueryPlan;
-import java.util.function.Function;
 import dev.growler.executor.cluster.route.Undividable;
-import java.util.stream.Collectors;
-import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.context.Probe;
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.planner.plan.RowAddress;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** One SELECT that aggregates, as the rows that tasks aggregate and the SELECT that finishes their work. */
 final class SelectSplit {
     /** The clauses that are evaluated for each group. */
-    private static final List<String> AFTER_GROUPING = List.of("select_list", "group_expressions", "having", "qualify", "modifiers");
+    private static final List<String> AFTER_GROUPING =
+            List.of("select_list", "group_expressions", "having", "qualify", "modifiers");
 
     private final ScopedSelect select;
     private final SqlTrees trees;
@@ -29,13 +31,21 @@ final class SelectSplit {
     private final ObjectNode finish;
 
     /** The function refuses a query that does not stand by itself. */
-    SelectSplit(ScopedSelect select, PartialTable table, SqlTrees trees, Functions functions, Function<Sql, List<Probe.Column>> describe) {
+    SelectSplit(
+            ScopedSelect select,
+            PartialTable table,
+            SqlTrees trees,
+            Functions functions,
+            Function<Sql, List<Probe.Column>> describe) {
         this.select = select;
         this.table = table;
         this.trees = trees;
         this.functions = functions;
         this.describe = describe;
-        if (select.node().path("select_list").valueStream().anyMatch(item -> SqlTrees.classOf(item).equals("STAR"))) {
+        if (select.node()
+                .path("select_list")
+                .valueStream()
+                .anyMatch(item -> SqlTrees.classOf(item).equals("STAR"))) {
             throw new Undividable("it groups, and selects *");
         }
         Set<String> columns = describe.apply(rows(select, List.of(trees.expression(Sql.of("*"))), trees)).stream()
@@ -57,7 +67,8 @@ final class SelectSplit {
         ArrayNode list = rows.putArray("select_list");
         for (JsonNode column : columns.isEmpty() ? List.of(trees.expression(Sql.TRUE)) : columns) {
             // An alias of the user's could take the place of a column that WHERE lacks.
-            list.add(column.<ObjectNode>deepCopy().put("alias", SqlTrees.classOf(column).equals("STAR") ? "" : RowAddress.HIDDEN + list.size()));
+            list.add(column.<ObjectNode>deepCopy()
+                    .put("alias", SqlTrees.classOf(column).equals("STAR") ? "" : RowAddress.HIDDEN + list.size()));
         }
         List.of("group_expressions", "group_sets", "modifiers").forEach(rows::putArray);
         rows.putNull("having").putNull("qualify").put("aggregate_handling", "STANDARD_HANDLING");
@@ -73,7 +84,11 @@ final class SelectSplit {
                 ((ObjectNode) finish.path("select_list").path(i)).put("alias", trees.nameOf(item));
             }
         }
-        finish.set("from_table", trees.parse(Sql.of("FROM temp.main.?", Sql.name(table.name()))).orElseThrow().path("from_table"));
+        finish.set(
+                "from_table",
+                trees.parse(Sql.of("FROM temp.main.?", Sql.name(table.name())))
+                        .orElseThrow()
+                        .path("from_table"));
         return finish.putNull("where_clause");
     }
 
@@ -89,7 +104,9 @@ final class SelectSplit {
                 throw new Undividable("it aggregates COLUMNS");
             }
             return trees.expression(table.finish(node));
-        } else if (kind.equals("LAMBDA") || kind.equals("POSITIONAL_REFERENCE") || (kind.equals("STAR") && node.hasNonNull("expr"))) {
+        } else if (kind.equals("LAMBDA")
+                || kind.equals("POSITIONAL_REFERENCE")
+                || (kind.equals("STAR") && node.hasNonNull("expr"))) {
             throw new Undividable("it has a lambda, COLUMNS or a column's number outside its aggregates");
         } else if (kind.equals("SUBQUERY")) {
             // One that refers to this SELECT could hold an aggregate of its rows.
@@ -98,7 +115,9 @@ final class SelectSplit {
         if (node instanceof ArrayNode array) {
             IntStream.range(0, array.size()).forEach(i -> array.set(i, finished(array.get(i))));
         } else if (node instanceof ObjectNode object) {
-            object.properties().stream().filter(member -> !member.getKey().equals("subquery")).forEach(member -> member.setValue(finished(member.getValue())));
+            object.properties().stream()
+                    .filter(member -> !member.getKey().equals("subquery"))
+                    .forEach(member -> member.setValue(finished(member.getValue())));
         }
         return node;
     }

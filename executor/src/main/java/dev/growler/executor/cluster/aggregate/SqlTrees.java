@@ -1,14 +1,15 @@
 package dev.growler.executor.cluster.aggregate;
-import dev.growler.common.Sql;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.apache.iceberg.util.JsonUtil;
-import dev.growler.common.Names;
-import java.util.Optional;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Set;
-import java.util.List;
-import dev.growler.executor.duck.Duck;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
 import dev.growler.executor.cluster.route.QueryPlan;
+import dev.growler.executor.duck.Duck;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.util.JsonUtil;
 
 /** Queries as DuckDB's parse trees, and back. */
 final class SqlTrees {
@@ -22,8 +23,11 @@ final class SqlTrees {
 
     /** Empty for any statement but a query. */
     Optional<ObjectNode> parse(Sql query) {
-        JsonNode answer = JsonUtil.parse(duck.value(Sql.of("SELECT json_serialize_sql(?)", Sql.string(query.text()))), node -> node);
-        return answer.path("statements").path(0).path("node") instanceof ObjectNode node ? Optional.of(node) : Optional.empty();
+        JsonNode answer = JsonUtil.parse(
+                duck.value(Sql.of("SELECT json_serialize_sql(?)", Sql.string(query.text()))), node -> node);
+        return answer.path("statements").path(0).path("node") instanceof ObjectNode node
+                ? Optional.of(node)
+                : Optional.empty();
     }
 
     Sql print(JsonNode query) {
@@ -33,7 +37,10 @@ final class SqlTrees {
     }
 
     ObjectNode expression(Sql expression) {
-        return (ObjectNode) parse(Sql.of("SELECT ?", expression)).orElseThrow().path("select_list").path(0);
+        return (ObjectNode) parse(Sql.of("SELECT ?", expression))
+                .orElseThrow()
+                .path("select_list")
+                .path(0);
     }
 
     /** The name of the column that a select list's item gives. */
@@ -56,7 +63,9 @@ final class SqlTrees {
         for (JsonNode with : withs) {
             ObjectNode outer = parse(Sql.of("FROM (SELECT 1)")).orElseThrow();
             outer.withObjectProperty("cte_map").set("map", with);
-            outer.withObjectProperty("from_table").withObjectProperty("subquery").set("node", inner);
+            outer.withObjectProperty("from_table")
+                    .withObjectProperty("subquery")
+                    .set("node", inner);
             inner = outer;
         }
         return print(inner);
@@ -69,7 +78,11 @@ final class SqlTrees {
 
     /** The parts of a column's name, or none for any other expression. */
     static List<String> columnOf(JsonNode expression) {
-        return expression.path("column_names").valueStream().map(JsonNode::asText).toList();
+        return expression
+                .path("column_names")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
     }
 
     static boolean isSame(JsonNode one, JsonNode other) {

@@ -1,19 +1,20 @@
 package dev.growler.executor.cluster.route;
+
 import dev.growler.common.Sql;
-import dev.growler.executor.cluster.stage.Stages;
-import dev.growler.executor.cluster.task.Portion;
-import java.util.stream.Stream;
-import java.util.Optional;
-import dev.growler.executor.cluster.task.Cargo;
-import dev.growler.executor.cluster.stage.Tasks;
-import dev.growler.executor.cluster.stage.Held;
-import dev.growler.executor.cluster.task.Parcel;
-import dev.growler.executor.cluster.stage.Cutter;
 import dev.growler.executor.cluster.stage.Cut;
+import dev.growler.executor.cluster.stage.Cutter;
+import dev.growler.executor.cluster.stage.Held;
+import dev.growler.executor.cluster.stage.Stages;
+import dev.growler.executor.cluster.stage.Tasks;
+import dev.growler.executor.cluster.task.Cargo;
 import dev.growler.executor.cluster.task.Narrowing;
-import java.util.function.Supplier;
+import dev.growler.executor.cluster.task.Parcel;
+import dev.growler.executor.cluster.task.Portion;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A merge of a small source. Each task joins all of it with some of the target's files. No one task can tell which
@@ -21,10 +22,15 @@ import java.util.List;
  *
  * @param ofNew takes those partners for the target
  */
-record Broadcast(Optional<Shipment> ofStored, Shipment partners, Narrowing columns, Supplier<Parcel> ofNew, Stages stages) implements Shipment {
+record Broadcast(
+        Optional<Shipment> ofStored, Shipment partners, Narrowing columns, Supplier<Parcel> ofNew, Stages stages)
+        implements Shipment {
     @Override
     public List<String> places() {
-        return Stream.concat(ofStored.orElse(partners).places().stream(), Stream.of("On the cluster: find the source's new rows, from the keys that matched")).toList();
+        return Stream.concat(
+                        ofStored.orElse(partners).places().stream(),
+                        Stream.of("On the cluster: find the source's new rows, from the keys that matched"))
+                .toList();
     }
 
     @Override

@@ -1,30 +1,44 @@
 package dev.growler.executor.cluster.route;
+
 import dev.growler.common.Sql;
-import dev.growler.executor.cluster.stage.Stages;
-import dev.growler.executor.cluster.task.Portion;
-import java.util.stream.Stream;
-import java.util.Optional;
-import dev.growler.executor.cluster.task.Cargo;
-import dev.growler.executor.cluster.stage.Tasks;
-import dev.growler.executor.cluster.stage.Held;
-import dev.growler.executor.cluster.task.Parcel;
-import java.util.function.Function;
 import dev.growler.executor.cluster.stage.Cutter;
-import dev.growler.planner.plan.Pairing;
+import dev.growler.executor.cluster.stage.Held;
+import dev.growler.executor.cluster.stage.Stages;
+import dev.growler.executor.cluster.stage.Tasks;
+import dev.growler.executor.cluster.task.Cargo;
 import dev.growler.executor.cluster.task.Narrowing;
 import dev.growler.executor.cluster.task.Outbox;
-import java.util.function.Supplier;
+import dev.growler.executor.cluster.task.Parcel;
+import dev.growler.executor.cluster.task.Portion;
+import dev.growler.planner.plan.Pairing;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A merge of a large source. Both sides are shuffled by key, and each task runs the whole query for its keys.
  *
  * @param parcel takes the target's portion, and then the source's
  */
-record ByKey(Shipment target, Narrowing columns, Shipment source, Cargo sourceCargo, List<Pairing.Key> keys, Supplier<Parcel> parcel, Stages stages) implements Shipment {
+record ByKey(
+        Shipment target,
+        Narrowing columns,
+        Shipment source,
+        Cargo sourceCargo,
+        List<Pairing.Key> keys,
+        Supplier<Parcel> parcel,
+        Stages stages)
+        implements Shipment {
     @Override
     public List<String> places() {
-        return Stream.of(target.places(), source.places(), List.of("On the cluster: shuffle the table and the source by key, and join them")).flatMap(List::stream).toList();
+        return Stream.of(
+                        target.places(),
+                        source.places(),
+                        List.of("On the cluster: shuffle the table and the source by key, and join them"))
+                .flatMap(List::stream)
+                .toList();
     }
 
     @Override
@@ -37,8 +51,16 @@ record ByKey(Shipment target, Narrowing columns, Shipment source, Cargo sourceCa
         List<Held> stored = target.send(columns.cargo(), bucketOf(Pairing.Key::stored));
         List<Held> staged = source.send(sourceCargo, bucketOf(Pairing.Key::staged));
         List<Held> both = Stream.concat(stored.stream(), staged.stream()).toList();
-        List<Portion> portions = List.of(new Portion.OfSentRows(Held.channels(stored), columns), new Portion.OfStaged(sourceCargo, Held.channels(staged)));
-        return SendRows.run("Join by key", parcel.get(), Tasks.over(both, Cutter.whole(both, stages.settings().taskBytes()), cut -> portions), cargo, bucket, stages);
+        List<Portion> portions = List.of(
+                new Portion.OfSentRows(Held.channels(stored), columns),
+                new Portion.OfStaged(sourceCargo, Held.channels(staged)));
+        return SendRows.run(
+                "Join by key",
+                parcel.get(),
+                Tasks.over(both, Cutter.whole(both, stages.settings().taskBytes()), cut -> portions),
+                cargo,
+                bucket,
+                stages);
     }
 
     private Optional<Sql> bucketOf(Function<Pairing.Key, Sql> side) {

@@ -1,17 +1,18 @@
 package dev.growler.executor.cluster.route;
+
 import dev.growler.common.Sql;
-import java.util.Map;
-import java.sql.SQLException;
-import dev.growler.executor.cluster.task.Surroundings;
 import dev.growler.executor.cluster.task.Sandbox;
-import java.util.LinkedHashMap;
-import java.util.regex.Pattern;
-import java.util.Optional;
-import dev.growler.planner.context.Scope;
-import java.util.ArrayList;
-import java.util.List;
+import dev.growler.executor.cluster.task.Surroundings;
 import dev.growler.executor.duck.Duck;
+import dev.growler.planner.context.Scope;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Finds the statements that make a task's DuckDB compute as the connection's does. */
 final class ConnectionCopy {
@@ -21,7 +22,14 @@ final class ConnectionCopy {
 
     /** All tasks must see the time at which the driver's transaction began. */
     private static final List<String> CLOCKS = List.of(
-            "now", "get_current_timestamp", "transaction_timestamp", "current_date", "today", "get_current_time", "current_localtime", "current_localtimestamp");
+            "now",
+            "get_current_timestamp",
+            "transaction_timestamp",
+            "current_date",
+            "today",
+            "get_current_time",
+            "current_localtime",
+            "current_localtimestamp");
 
     private static final Map<String, String> DEFAULTS = defaults();
 
@@ -32,22 +40,37 @@ final class ConnectionCopy {
         settings(duck).forEach((name, value) -> {
             if (name.equals("default_collation") && !value.isEmpty()) {
                 throw new Undividable("it uses a collation");
-            } else if (!value.equals(DEFAULTS.get(name)) && !OF_MACHINE.matcher(name).matches()) {
+            } else if (!value.equals(DEFAULTS.get(name))
+                    && !OF_MACHINE.matcher(name).matches()) {
                 statements.add(Sql.of("SET ? = ?", Sql.name(name), Sql.string(value)));
             }
         });
-        Sql clocks = Sql.join(" UNION ALL ", CLOCKS.stream()
-                .map(clock -> Sql.of("SELECT ?, CAST(system.main.?() AS VARCHAR), typeof(system.main.?())", Sql.string(clock), Sql.name(clock), Sql.name(clock)))
-                .toList());
-        statements.addAll(duck.query(clocks, row -> Sql.of("CREATE TEMP MACRO ?() AS ?", Sql.name(row.getString(1)), value(row))));
-        return new Surroundings(statements, List.of(Scope.CATALOG, duck.value(Sql.of("SELECT current_schema()"))), List.of());
+        Sql clocks = Sql.join(
+                " UNION ALL ",
+                CLOCKS.stream()
+                        .map(clock -> Sql.of(
+                                "SELECT ?, CAST(system.main.?() AS VARCHAR), typeof(system.main.?())",
+                                Sql.string(clock),
+                                Sql.name(clock),
+                                Sql.name(clock)))
+                        .toList());
+        statements.addAll(duck.query(
+                clocks, row -> Sql.of("CREATE TEMP MACRO ?() AS ?", Sql.name(row.getString(1)), value(row))));
+        return new Surroundings(
+                statements, List.of(Scope.CATALOG, duck.value(Sql.of("SELECT current_schema()"))), List.of());
     }
 
     /** Those whose names are in a folded text. */
     static List<Surroundings.Definition> variables(Duck duck, String text) {
-        return duck.query(Sql.of("SELECT name, value, type FROM duckdb_variables()"), row -> Map.entry(row.getString(1), value(row))).stream()
+        return duck
+                .query(
+                        Sql.of("SELECT name, value, type FROM duckdb_variables()"),
+                        row -> Map.entry(row.getString(1), value(row)))
+                .stream()
                 .filter(variable -> Feeds.mentions(text, variable.getKey()))
-                .map(variable -> new Surroundings.Definition(Optional.empty(), Sql.of("SET VARIABLE ? = ?", Sql.name(variable.getKey()), variable.getValue())))
+                .map(variable -> new Surroundings.Definition(
+                        Optional.empty(),
+                        Sql.of("SET VARIABLE ? = ?", Sql.name(variable.getKey()), variable.getValue())))
                 .toList();
     }
 
@@ -57,7 +80,9 @@ final class ConnectionCopy {
 
     private static Map<String, String> settings(Duck duck) {
         var settings = new LinkedHashMap<String, String>();
-        duck.forEach(Sql.of("SELECT name, value FROM duckdb_settings() WHERE value IS NOT NULL"), row -> settings.put(row.getString(1), row.getString(2)));
+        duck.forEach(
+                Sql.of("SELECT name, value FROM duckdb_settings() WHERE value IS NOT NULL"),
+                row -> settings.put(row.getString(1), row.getString(2)));
         return settings;
     }
 

@@ -1,29 +1,30 @@
 package dev.growler.executor.cluster.route;
-import dev.growler.planner.read.Relation;
-import dev.growler.planner.plan.Scan;
-import java.util.Collection;
-import dev.growler.planner.plan.Source;
-import java.util.Optional;
-import dev.growler.executor.cluster.task.Cargo;
-import org.apache.iceberg.FileScanTask;
-import java.util.List;
+
 import dev.growler.common.Sql;
-import dev.growler.executor.cluster.task.Portion;
-import dev.growler.executor.cluster.stage.Tasks;
-import dev.growler.executor.worker.read.SourceQuery;
-import dev.growler.executor.cluster.stage.Held;
 import dev.growler.executor.cluster.stage.Cutter;
-import dev.growler.planner.plan.RowAddress;
-import dev.growler.executor.worker.Crew;
-import dev.growler.planner.context.Probe;
-import java.util.ArrayList;
-import java.util.Set;
+import dev.growler.executor.cluster.stage.Held;
+import dev.growler.executor.cluster.stage.Tasks;
+import dev.growler.executor.cluster.task.Cargo;
+import dev.growler.executor.cluster.task.Portion;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.worker.Crew;
+import dev.growler.executor.worker.read.SourceQuery;
+import dev.growler.planner.context.Probe;
+import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.plan.Scan;
+import dev.growler.planner.plan.Source;
+import dev.growler.planner.read.Relation;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.FileScanTask;
 
 /** A relation that a query reads. */
 public sealed interface Feed {
-/** In one task, however small they are. */
-int MOST_FILES = 1000;
+    /** In one task, however small they are. */
+    int MOST_FILES = 1000;
 
     /** Tells it from the others in a plan. */
     String marker();
@@ -35,15 +36,15 @@ int MOST_FILES = 1000;
 
     long bytes();
 
-static long bytes(Collection<? extends Feed> feeds) {
-return feeds.stream().mapToLong(Feed::bytes).sum();
-}
+    static long bytes(Collection<? extends Feed> feeds) {
+        return feeds.stream().mapToLong(Feed::bytes).sum();
+    }
 
-/** For when another relation is the one that is divided. */
+    /** For when another relation is the one that is divided. */
     Portion nothing();
 
-/** Has its names stand for something that reads nothing, and shows its marker in a plan. */
-void defineStandIn(Workspace workspace);
+    /** Has its names stand for something that reads nothing, and shows its marker in a plan. */
+    void defineStandIn(Workspace workspace);
 
     /** One whose rows tasks can get without the driver. */
     sealed interface Dividable extends Feed {
@@ -53,7 +54,6 @@ void defineStandIn(Workspace workspace);
 
     /** @param used as for {@link SourceQuery} */
     record Table(String marker, List<List<String>> names, Scan scan, Optional<Set<Integer>> used) implements Dividable {
-        
 
         @Override
         public String label() {
@@ -68,12 +68,13 @@ void defineStandIn(Workspace workspace);
         @Override
         public Portion nothing() {
             return new Portion.OfTable(scan.with(List.of()), 0, used);
-}
+        }
 
-@Override
-public void defineStandIn(Workspace workspace) {
-names.forEach(name -> workspace.defineView(name, Relation.standIn(scan.schema(), scan.addressed(), marker)));
-}
+        @Override
+        public void defineStandIn(Workspace workspace) {
+            names.forEach(
+                    name -> workspace.defineView(name, Relation.standIn(scan.schema(), scan.addressed(), marker)));
+        }
 
         @Override
         public List<Tasks<Portion>> divide(long taskBytes) {
@@ -97,7 +98,9 @@ names.forEach(name -> workspace.defineView(name, Relation.standIn(scan.schema(),
         @Override
         public long bytes() {
             if (source instanceof Source.ChangeLog log) {
-                return log.steps().stream().mapToLong(step -> step.before().bytes() + step.after().bytes()).sum();
+                return log.steps().stream()
+                        .mapToLong(step -> step.before().bytes() + step.after().bytes())
+                        .sum();
             }
             return source instanceof Source.Counted counted ? counted.opened().bytes() : 0;
         }
@@ -105,12 +108,12 @@ names.forEach(name -> workspace.defineView(name, Relation.standIn(scan.schema(),
         @Override
         public Portion nothing() {
             return new Portion.OfTable(new Source.Nothing(source.schema()), 0, Optional.empty());
-}
+        }
 
-@Override
-public void defineStandIn(Workspace workspace) {
-names.forEach(name -> workspace.defineView(name, Relation.standIn(source.schema(), false, marker)));
-}
+        @Override
+        public void defineStandIn(Workspace workspace) {
+            names.forEach(name -> workspace.defineView(name, Relation.standIn(source.schema(), false, marker)));
+        }
     }
 
     /** A temporary table, whose name is its marker. */
@@ -130,12 +133,12 @@ names.forEach(name -> workspace.defineView(name, Relation.standIn(source.schema(
         @Override
         default Portion nothing() {
             return new Portion.OfStaged(cargo(), List.of());
-}
+        }
 
-@Override
-default void defineStandIn(Workspace workspace) {
-workspace.stage(marker(), cargo().unpacked(List.of()));
-}
+        @Override
+        default void defineStandIn(Workspace workspace) {
+            workspace.stage(marker(), cargo().unpacked(List.of()));
+        }
     }
 
     /** @param bytes an estimate of its size as Parquet */
@@ -151,7 +154,10 @@ workspace.stage(marker(), cargo().unpacked(List.of()));
         @Override
         public List<Tasks<Portion>> divide(long taskBytes) {
             return rows.stream()
-                    .map(held -> Tasks.<Portion>over(List.of(held), Cutter.cut(List.of(held), taskBytes, bucket -> 0, bucket -> 0), cut -> new Portion.OfStaged(cargo, List.of(held.channel()))))
+                    .map(held -> Tasks.<Portion>over(
+                            List.of(held),
+                            Cutter.cut(List.of(held), taskBytes, bucket -> 0, bucket -> 0),
+                            cut -> new Portion.OfStaged(cargo, List.of(held.channel()))))
                     .toList();
         }
     }
@@ -176,15 +182,21 @@ workspace.stage(marker(), cargo().unpacked(List.of()));
         @Override
         public Portion nothing() {
             return new Portion.OfNothing(new Cargo(columns).unpacked(List.of()));
-}
+        }
 
-@Override
-public void defineStandIn(Workspace workspace) {
-workspace.defineView(names().get(0), Relation.standIn(
-columns.stream().map(column -> Sql.name(column.name())).toList(),
-columns.stream().map(column -> Sql.printed(column.type())).toList(),
-marker));
-}
+        @Override
+        public void defineStandIn(Workspace workspace) {
+            workspace.defineView(
+                    names().get(0),
+                    Relation.standIn(
+                            columns.stream()
+                                    .map(column -> Sql.name(column.name()))
+                                    .toList(),
+                            columns.stream()
+                                    .map(column -> Sql.printed(column.type()))
+                                    .toList(),
+                            marker));
+        }
 
         @Override
         public List<Tasks<Portion>> divide(long taskBytes) {

@@ -1,30 +1,31 @@
 package dev.growler.executor.cluster.route;
-import dev.growler.common.Sql;
-import java.util.IdentityHashMap;
-import dev.growler.planner.plan.Scan;
+
 import dev.growler.common.Names;
+import dev.growler.common.Sql;
 import dev.growler.executor.cluster.stage.Stages;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
-import dev.growler.planner.plan.Source;
-import java.util.Optional;
 import dev.growler.executor.cluster.task.Cargo;
-import dev.growler.planner.plan.Read;
-import dev.growler.executor.work.UsedColumns;
-import dev.growler.executor.duck.DuckState;
-import java.util.Map;
 import dev.growler.executor.cluster.task.Surroundings;
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
-import dev.growler.planner.plan.RowAddress;
-import org.apache.iceberg.types.Types;
-import java.util.List;
-import dev.growler.executor.work.LocalWork;
-import java.util.ArrayList;
+import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
-import java.util.Set;
+import dev.growler.executor.work.LocalWork;
+import dev.growler.executor.work.UsedColumns;
+import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.plan.Scan;
+import dev.growler.planner.plan.Source;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.types.Types;
 
 /** Knows where the rows are that one statement's queries read. */
 public final class Feeds {
@@ -70,9 +71,14 @@ public final class Feeds {
         if (away.remove(feed.marker()) instanceof Feed.Away rows) {
             workspace.stage(rows.marker(), stages.fetch(rows.cargo(), rows.rows()));
         } else if (feed instanceof Feed.Files files) {
-            workspace.defineView(files.names().get(0), Sql.join(" UNION ALL ", files.slices().stream()
-                    .map(part -> Sql.of("FROM (?)", part.slice().rows(part.typing(), part.sampled(), workspace)))
-                    .toList()));
+            workspace.defineView(
+                    files.names().get(0),
+                    Sql.join(
+                            " UNION ALL ",
+                            files.slices().stream()
+                                    .map(part -> Sql.of(
+                                            "FROM (?)", part.slice().rows(part.typing(), part.sampled(), workspace)))
+                                    .toList()));
         }
     }
 
@@ -85,31 +91,43 @@ public final class Feeds {
         List<Surroundings.Definition> definitions = definitions(read);
         String text = textOf(read.query(), definitions);
         List<String> markers = plan.markers();
-        for (String table : workspace.duck().query(Sql.of("SELECT table_name FROM duckdb_tables() WHERE temporary"), row -> row.getString(1))) {
+        for (String table : workspace
+                .duck()
+                .query(Sql.of("SELECT table_name FROM duckdb_tables() WHERE temporary"), row -> row.getString(1))) {
             if (!away.containsKey(table) && (markers.contains(table) || mentions(text, table))) {
                 feeds.add(home(table));
             }
         }
         List<Feed> inPlan = markers.stream()
-                .map(marker -> feeds.stream().filter(feed -> feed.marker().equals(marker)).findFirst().orElseThrow(() -> new Undividable("it reads what only the driver has")))
+                .map(marker -> feeds.stream()
+                        .filter(feed -> feed.marker().equals(marker))
+                        .findFirst()
+                        .orElseThrow(() -> new Undividable("it reads what only the driver has")))
                 .toList();
-        return new Reading(read.query(), plan, inPlan, feeds.stream().filter(feed -> !markers.contains(feed.marker())).toList(), definitions);
+        return new Reading(
+                read.query(),
+                plan,
+                inPlan,
+                feeds.stream().filter(feed -> !markers.contains(feed.marker())).toList(),
+                definitions);
     }
 
     public boolean hasPlan(Read read) {
-return plan(read, outside(read)).isPresent();
-}
+        return plan(read, outside(read)).isPresent();
+    }
 
-private Optional<QueryPlan> plan(Read read, List<Feed> feeds) {
-feeds.stream().filter(feed -> !(feed instanceof Feed.Staged)).forEach(feed -> feed.defineStandIn(workspace));
-return QueryPlan.of(read.query(), state);
-}
+    private Optional<QueryPlan> plan(Read read, List<Feed> feeds) {
+        feeds.stream().filter(feed -> !(feed instanceof Feed.Staged)).forEach(feed -> feed.defineStandIn(workspace));
+        return QueryPlan.of(read.query(), state);
+    }
 
-/** The ids of the columns of a table that a read may use. */
+    /** The ids of the columns of a table that a read may use. */
     Set<Integer> usedColumns(Read read, Feed.Table table) {
         return UsedColumns.of(read, workspace, state)
                 .map(used -> usedOf(table.scan(), read, used))
-                .orElseGet(() -> table.scan().schema().columns().stream().map(Types.NestedField::fieldId).collect(Collectors.toSet()));
+                .orElseGet(() -> table.scan().schema().columns().stream()
+                        .map(Types.NestedField::fieldId)
+                        .collect(Collectors.toSet()));
     }
 
     private List<Feed> outside(Read read, Optional<List<Set<Integer>>> used) {
@@ -119,13 +137,20 @@ return QueryPlan.of(read.query(), state);
             Source source = view.source();
             if (seen.add(source)) {
                 String marker = RowAddress.HIDDEN + "_feed" + feeds.size();
-                List<List<String>> names = read.views().stream().filter(other -> isSame(other.source(), source)).map(Read.View::name).toList();
-                feeds.add(source instanceof Scan scan
-                        ? new Feed.Table(marker, names, scan, used.map(columns -> usedOf(scan, read, columns)))
-                        : new Feed.Computed(marker, names, source));
+                List<List<String>> names = read.views().stream()
+                        .filter(other -> isSame(other.source(), source))
+                        .map(Read.View::name)
+                        .toList();
+                feeds.add(
+                        source instanceof Scan scan
+                                ? new Feed.Table(marker, names, scan, used.map(columns -> usedOf(scan, read, columns)))
+                                : new Feed.Computed(marker, names, source));
             }
         }
-        away.values().stream().filter(rows -> read.query().text().contains(Sql.name(rows.marker()).text())).forEach(feeds::add);
+        away.values().stream()
+                .filter(rows ->
+                        read.query().text().contains(Sql.name(rows.marker()).text()))
+                .forEach(feeds::add);
         return feeds;
     }
 
@@ -137,16 +162,22 @@ return QueryPlan.of(read.query(), state);
                 .collect(Collectors.toSet());
     }
 
-    @SuppressWarnings("ReferenceEquality") // The names of one relation share an object, and two relations may have equal ones.
+    @SuppressWarnings(
+            "ReferenceEquality") // The names of one relation share an object, and two relations may have equal ones.
     private static boolean isSame(Source one, Source other) {
         return one == other;
     }
 
     private Feed home(String table) {
         Sql rows = Sql.of("FROM ?", Sql.name(List.of("temp", "main", table)));
-        String bytes = workspace.duck().value(Sql.of(
-                "SELECT CAST(ceil(coalesce((SELECT count(*) ?) * avg(strlen(CAST(sampled AS VARCHAR))), 0) / ?) AS BIGINT) FROM (SELECT row(*COLUMNS(*)) AS sampled ? LIMIT ?)",
-                rows, Sql.number(TEXT_RATIO), rows, Sql.number(SAMPLED_ROWS)));
+        String bytes = workspace
+                .duck()
+                .value(Sql.of(
+                        "SELECT CAST(ceil(coalesce((SELECT count(*) ?) * avg(strlen(CAST(sampled AS VARCHAR))), 0) / ?) AS BIGINT) FROM (SELECT row(*COLUMNS(*)) AS sampled ? LIMIT ?)",
+                        rows,
+                        Sql.number(TEXT_RATIO),
+                        rows,
+                        Sql.number(SAMPLED_ROWS)));
         return new Feed.Home(table, new Cargo(workspace.duck().describe(rows)), Long.parseLong(bytes));
     }
 
@@ -158,11 +189,16 @@ return QueryPlan.of(read.query(), state);
                 known.put(new Surroundings.Definition(Optional.of(name), query), name.get(name.size() - 1));
             }
         });
-        state.definitions().all().forEach((name, command) -> known.put(new Surroundings.Definition(Optional.empty(), command), name));
+        state.definitions()
+                .all()
+                .forEach((name, command) -> known.put(new Surroundings.Definition(Optional.empty(), command), name));
         List<Surroundings.Definition> needed = List.of();
         while (true) {
             String text = textOf(read.query(), needed);
-            List<Surroundings.Definition> more = known.entrySet().stream().filter(entry -> mentions(text, entry.getValue())).map(Map.Entry::getKey).toList();
+            List<Surroundings.Definition> more = known.entrySet().stream()
+                    .filter(entry -> mentions(text, entry.getValue()))
+                    .map(Map.Entry::getKey)
+                    .toList();
             if (more.size() == needed.size()) {
                 return needed;
             }
@@ -171,11 +207,15 @@ return QueryPlan.of(read.query(), state);
     }
 
     static String textOf(Sql query, List<Surroundings.Definition> definitions) {
-        return Names.fold(Stream.concat(Stream.of(query), definitions.stream().map(Surroundings.Definition::sql)).map(Sql::text).collect(Collectors.joining(" ")));
+        return Names.fold(Stream.concat(Stream.of(query), definitions.stream().map(Surroundings.Definition::sql))
+                .map(Sql::text)
+                .collect(Collectors.joining(" ")));
     }
 
     /** It may be wrong either way, for a rehearsal follows. */
     static boolean mentions(String text, String name) {
-        return Pattern.compile("(?<!\\w)" + Pattern.quote(Names.fold(name)) + "(?!\\w)").matcher(text).find();
+        return Pattern.compile("(?<!\\w)" + Pattern.quote(Names.fold(name)) + "(?!\\w)")
+                .matcher(text)
+                .find();
     }
 }

@@ -1,13 +1,14 @@
 package dev.growler.executor.cluster.route;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.stream.StreamSupport;
-import java.util.EnumSet;
-import java.util.Optional;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Set;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.StreamSupport;
 
 /**
  * Proves that a query works row by row: that its rows are those that it gives for each portion of some relations,
@@ -27,14 +28,39 @@ final class Linearity {
     static final Set<String> RANDOM = Set.of("random", "uuid", "uuidv4", "uuidv7", "gen_random_uuid");
 
     private static final Set<String> OF_CONNECTION = Set.of(
-            "nextval", "currval", "setval", "setseed", "write_log", "stats", "vector_type", "txid_current",
-            "current_connection_id", "current_query", "current_query_id", "current_transaction_id");
+            "nextval",
+            "currval",
+            "setval",
+            "setseed",
+            "write_log",
+            "stats",
+            "vector_type",
+            "txid_current",
+            "current_connection_id",
+            "current_query",
+            "current_query_id",
+            "current_transaction_id");
 
-    private static final Set<String> PURE_TABLES = Set.of("range", "generate_series", "unnest", "json_each", "json_tree", "repeat", "repeat_row");
+    private static final Set<String> PURE_TABLES =
+            Set.of("range", "generate_series", "unnest", "json_each", "json_tree", "repeat", "repeat_row");
 
     /** They do not depend on the order of their rows. */
     private static final Set<String> STABLE_AGGREGATES = Set.of(
-            "count", "count_star", "count_if", "sum", "avg", "min", "max", "bool_and", "bool_or", "bit_and", "bit_or", "bit_xor", "median", "quantile_cont", "quantile_disc");
+            "count",
+            "count_star",
+            "count_if",
+            "sum",
+            "avg",
+            "min",
+            "max",
+            "bool_and",
+            "bool_or",
+            "bit_and",
+            "bit_or",
+            "bit_xor",
+            "median",
+            "quantile_cont",
+            "quantile_disc");
 
     private static final Set<String> KEEPING_LEFT = Set.of("INNER", "LEFT", "SEMI", "ANTI", "MARK", "SINGLE");
     private static final Set<String> KEEPING_RIGHT = Set.of("INNER", "RIGHT", "RIGHT_SEMI", "RIGHT_ANTI");
@@ -63,7 +89,8 @@ final class Linearity {
     private static void checkPortable(JsonNode node) {
         String function = node.has("expression_class") ? QueryPlan.functionOf(node) : "";
         // With one argument it takes today's date from the transaction.
-        if (OF_CONNECTION.contains(function) || (function.equals("age") && node.path("children").size() == 1)) {
+        if (OF_CONNECTION.contains(function)
+                || (function.equals("age") && node.path("children").size() == 1)) {
             throw new Undividable("it calls " + function);
         } else if (!node.path("collation").asText().isEmpty()) {
             throw new Undividable("it uses a collation");
@@ -79,7 +106,10 @@ final class Linearity {
             case "EMPTY_RESULT" -> Rows.NONE;
             case "COMPARISON_JOIN", "ANY_JOIN", "CROSS_PRODUCT" -> join(node);
             case "UNION" -> node.path("setop_all").asBoolean() ? union(node) : distinct(union(node));
-            case "DISTINCT" -> node.path("distinct_type").asText().equals("DISTINCT") ? distinct(of(input)) : never("it has a DISTINCT ON");
+            case "DISTINCT" ->
+                node.path("distinct_type").asText().equals("DISTINCT")
+                        ? distinct(of(input))
+                        : never("it has a DISTINCT ON");
             case "EXCEPT", "INTERSECT" -> fixed(node, "it compares whole sets of rows");
             case "MATERIALIZED_CTE" -> with(node);
             case "CTE_REF" -> shared.getOrDefault(node.path("cte_index").asLong(), Rows.FIXED);
@@ -104,7 +134,8 @@ final class Linearity {
         }
         for (JsonNode column : node.path("column_indexes")) {
             // The largest index stands for the rowid.
-            if (QueryPlan.functionOf(node).equals("seq_scan") && column.path("index").asText().equals(Long.toUnsignedString(-1))) {
+            if (QueryPlan.functionOf(node).equals("seq_scan")
+                    && column.path("index").asText().equals(Long.toUnsignedString(-1))) {
                 return never("it needs the rows' numbers");
             }
         }
@@ -132,7 +163,9 @@ final class Linearity {
         Set<Rows> branches = EnumSet.noneOf(Rows.class);
         node.path("children").forEach(branch -> branches.add(of(branch)));
         branches.remove(Rows.NONE);
-        return branches.size() > 1 ? never("only some branches of a UNION read a table") : branches.stream().findFirst().orElse(Rows.NONE);
+        return branches.size() > 1
+                ? never("only some branches of a UNION read a table")
+                : branches.stream().findFirst().orElse(Rows.NONE);
     }
 
     /** Rows with different addresses are distinct, and those with one address are in one task. */
@@ -151,15 +184,21 @@ final class Linearity {
 
     private Rows aggregate(JsonNode node) {
         JsonNode input = node.path("children").path(0);
-        if (!node.has("expressions") && QueryPlan.kind(input).equals("CTE_REF") && outerRows.contains(input.path("cte_index").asLong())) {
+        if (!node.has("expressions")
+                && QueryPlan.kind(input).equals("CTE_REF")
+                && outerRows.contains(input.path("cte_index").asLong())) {
             // These are the values for which a subquery is asked, and its answer for one does not depend on the others.
             return Rows.FIXED;
         }
-        List<String> functions = StreamSupport.stream(node.path("expressions").spliterator(), false).map(QueryPlan::functionOf).toList();
+        List<String> functions = StreamSupport.stream(node.path("expressions").spliterator(), false)
+                .map(QueryPlan::functionOf)
+                .toList();
         // A scalar subquery takes its first row, and counts to see that there is no other.
         boolean isScalar = !node.has("groups") && functions.equals(List.of("first", "count_star"));
         Rows rows = fixed(node, "it aggregates rows");
-        return isScalar || STABLE_AGGREGATES.containsAll(functions) ? rows : never("an aggregate depends on the order of its rows");
+        return isScalar || STABLE_AGGREGATES.containsAll(functions)
+                ? rows
+                : never("an aggregate depends on the order of its rows");
     }
 
     private Rows fixed(JsonNode node, String otherwise) {

@@ -1,23 +1,24 @@
 package dev.growler.executor.cluster.route;
-import dev.growler.executor.cluster.stage.Stages;
-import java.util.stream.Stream;
-import java.util.Optional;
-import dev.growler.planner.plan.Source;
-import dev.growler.executor.cluster.task.Cargo;
-import dev.growler.executor.cluster.task.Surroundings;
-import java.util.stream.Collectors;
-import dev.growler.common.Sizes;
-import java.util.List;
-import dev.growler.common.Sql;
-import dev.growler.executor.cluster.task.Sandbox;
-import dev.growler.executor.cluster.task.Portion;
-import dev.growler.executor.duck.DuckState;
-import dev.growler.executor.cluster.task.Parcel;
+
 import dev.growler.common.GrowlerException;
-import java.util.function.Supplier;
-import java.util.ArrayList;
-import java.util.Set;
+import dev.growler.common.Sizes;
+import dev.growler.common.Sql;
+import dev.growler.executor.cluster.stage.Stages;
+import dev.growler.executor.cluster.task.Cargo;
+import dev.growler.executor.cluster.task.Parcel;
+import dev.growler.executor.cluster.task.Portion;
+import dev.growler.executor.cluster.task.Sandbox;
+import dev.growler.executor.cluster.task.Surroundings;
+import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.planner.plan.Source;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Packs a query for tasks, once a rehearsal has shown that they will take it to mean what the driver does. */
 final class Packer {
@@ -41,10 +42,13 @@ final class Packer {
      */
     Supplier<Parcel> pack(Reading reading, List<? extends Feed> portioned) {
         Set<String> markers = portioned.stream().map(Feed::marker).collect(Collectors.toSet());
-        List<Feed> whole = reading.read().stream().filter(feed -> !markers.contains(feed.marker())).toList();
+        List<Feed> whole = reading.read().stream()
+                .filter(feed -> !markers.contains(feed.marker()))
+                .toList();
         whole.forEach(this::checkBroadcast);
         Surroundings bare = surroundings();
-        var definitions = new ArrayList<>(ConnectionCopy.variables(workspace.duck(), Feeds.textOf(reading.query(), reading.definitions())));
+        var definitions = new ArrayList<>(
+                ConnectionCopy.variables(workspace.duck(), Feeds.textOf(reading.query(), reading.definitions())));
         definitions.addAll(reading.definitions());
         var surroundings = new Surroundings(bare.settings(), bare.schema(), definitions);
         rehearse(reading, surroundings);
@@ -53,7 +57,9 @@ final class Packer {
                 surroundings,
                 Stream.concat(
                                 whole.stream().map(feed -> new Parcel.Whole(feed.names(), all(feed))),
-                                reading.unread().stream().filter(feed -> !markers.contains(feed.marker())).map(feed -> new Parcel.Whole(feed.names(), feed.nothing())))
+                                reading.unread().stream()
+                                        .filter(feed -> !markers.contains(feed.marker()))
+                                        .map(feed -> new Parcel.Whole(feed.names(), feed.nothing())))
                         .toList(),
                 portioned.stream().map(Feed::names).toList(),
                 !reading.plan().calls(Linearity.RANDOM::contains));
@@ -69,8 +75,11 @@ final class Packer {
     private void checkBroadcast(Feed feed) {
         if (feed instanceof Feed.Computed computed && !(computed.source() instanceof Source.Nothing)) {
             throw new Undividable("only the driver can compute what it needs of " + feed.label());
-        } else if (feed.bytes() > stages.settings().broadcastBytes() || feed instanceof Feed.Away || feed instanceof Feed.Files) {
-            throw new Undividable("every task would need all %s of %s, which is over cluster.broadcast_size".formatted(Sizes.print(feed.bytes()), feed.label()));
+        } else if (feed.bytes() > stages.settings().broadcastBytes()
+                || feed instanceof Feed.Away
+                || feed instanceof Feed.Files) {
+            throw new Undividable("every task would need all %s of %s, which is over cluster.broadcast_size"
+                    .formatted(Sizes.print(feed.bytes()), feed.label()));
         } else if (feed instanceof Feed.Home table) {
             exact(table.cargo());
         }
@@ -80,7 +89,10 @@ final class Packer {
         if (feed instanceof Feed.Table table) {
             return new Portion.OfTable(table.scan(), 0, table.used());
         }
-        return feed instanceof Feed.Home table ? stages.copy(table.cargo(), Sql.of("FROM ?", Sql.name(table.names().get(0)))) : feed.nothing();
+        return feed instanceof Feed.Home table
+                ? stages.copy(
+                        table.cargo(), Sql.of("FROM ?", Sql.name(table.names().get(0))))
+                : feed.nothing();
     }
 
     private static void rehearse(Reading reading, Surroundings surroundings) {

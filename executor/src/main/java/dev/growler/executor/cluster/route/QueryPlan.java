@@ -1,16 +1,17 @@
 package dev.growler.executor.cluster.route;
-import dev.growler.common.Sql;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.growler.common.Sql;
+import dev.growler.executor.duck.DuckState;
+import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.read.ProbeAnswer;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import dev.growler.planner.plan.RowAddress;
-import java.util.Optional;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.growler.executor.duck.DuckState;
-import dev.growler.planner.read.ProbeAnswer;
-import java.util.Set;
-import java.util.List;
 
 /** DuckDB's logical plan of a query over stand-ins. */
 public record QueryPlan(JsonNode root) {
@@ -21,21 +22,33 @@ public record QueryPlan(JsonNode root) {
 
     /** Empty if the query is wrong, or beyond the serialiser. That cannot prune the columns of a correlated subquery. */
     public static Optional<QueryPlan> of(Sql query, DuckState state) {
-        return ProbeAnswer.parse(state.plan(query, WITH_PRUNED_COLUMNS)).plan()
-                .or(() -> ProbeAnswer.parse(state.plan(query, DuckState.FILTER_OPTIMIZERS)).plan())
+        return ProbeAnswer.parse(state.plan(query, WITH_PRUNED_COLUMNS))
+                .plan()
+                .or(() -> ProbeAnswer.parse(state.plan(query, DuckState.FILTER_OPTIMIZERS))
+                        .plan())
                 .map(QueryPlan::new);
     }
 
     /** The markers of the stand-ins and the names of the temporary tables that it reads, in order. */
     public List<String> markers() {
-        return objects(root).filter(node -> kind(node).equals("GET")).flatMap(scan -> markerOf(scan).stream()).distinct().toList();
+        return objects(root)
+                .filter(node -> kind(node).equals("GET"))
+                .flatMap(scan -> markerOf(scan).stream())
+                .distinct()
+                .toList();
     }
 
     public boolean aggregates() {
-return objects(root).anyMatch(node -> kind(node).equals("AGGREGATE_AND_GROUP_BY"));
-}
+        return objects(root).anyMatch(node -> kind(node).equals("AGGREGATE_AND_GROUP_BY"));
+    }
 
-public boolean isSameAs(QueryPlan other) {
+    /** Whether it lists tables or the like, and so would see those that we make for it. */
+    public boolean inspectsCatalog() {
+        return objects(root)
+                .anyMatch(node -> kind(node).equals("GET") && functionOf(node).matches("(duckdb|pragma)_.*"));
+    }
+
+    public boolean isSameAs(QueryPlan other) {
         return unspelt().equals(other.unspelt());
     }
 
@@ -45,7 +58,8 @@ public boolean isSameAs(QueryPlan other) {
     }
 
     static boolean calls(JsonNode tree, Predicate<String> function) {
-        return objects(tree).anyMatch(node -> node.has("expression_class") && node.has("qname") && function.test(functionOf(node)));
+        return objects(tree)
+                .anyMatch(node -> node.has("expression_class") && node.has("qname") && function.test(functionOf(node)));
     }
 
     /** As in FILTER. */
@@ -63,8 +77,12 @@ public boolean isSameAs(QueryPlan other) {
         JsonNode table = scan.path("function_data");
         JsonNode parameters = scan.path("parameters");
         return switch (functionOf(scan)) {
-            case "seq_scan" -> Optional.of(table.path("table").asText()).filter(name -> table.path("catalog").asText().equals("temp"));
-            case "repeat_row" -> Optional.of(parameters.path(parameters.size() - 1).path("value").asText()).filter(name -> name.startsWith(RowAddress.HIDDEN));
+            case "seq_scan" ->
+                Optional.of(table.path("table").asText())
+                        .filter(name -> table.path("catalog").asText().equals("temp"));
+            case "repeat_row" ->
+                Optional.of(parameters.path(parameters.size() - 1).path("value").asText())
+                        .filter(name -> name.startsWith(RowAddress.HIDDEN));
             default -> Optional.empty();
         };
     }

@@ -1,21 +1,22 @@
 package dev.growler.executor.cluster.route;
+
 import dev.growler.common.Sql;
-import dev.growler.executor.cluster.task.Surroundings;
 import dev.growler.executor.cluster.stage.Stages;
-import java.util.Comparator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import dev.growler.planner.plan.Pairing;
-import dev.growler.executor.cluster.task.Narrowing;
-import java.util.function.UnaryOperator;
-import dev.growler.planner.context.Probe;
 import dev.growler.executor.cluster.task.Cargo;
-import java.util.HashSet;
+import dev.growler.executor.cluster.task.Narrowing;
+import dev.growler.executor.cluster.task.Surroundings;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.planner.context.Probe;
+import dev.growler.planner.plan.Pairing;
 import dev.growler.planner.plan.Read;
 import java.util.ArrayList;
-import java.util.Set;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import dev.growler.executor.duck.Workspace;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Chooses the way in which a query is divided, or throws {@link Undividable}. */
 public final class Router {
@@ -38,18 +39,19 @@ public final class Router {
             if (source.bytes() > stages.settings().broadcastBytes()) {
                 return byKey(read, reading, pairing, source);
             } else if (pairing.ofNew().isPresent()) {
-                return broadcast(read, reading.target().get(), pairing, pairing.ofNew().get());
+                return broadcast(
+                        read, reading.target().get(), pairing, pairing.ofNew().get());
             }
         }
         return rowByRow(reading);
     }
 
     /** Each task puts the rows that it gets of the query through the wrapper. */
-public Shipment route(Reading rows, UnaryOperator<Sql> wrapper) {
-return rowByRow(rows).within(wrapper);
-}
+    public Shipment route(Reading rows, UnaryOperator<Sql> wrapper) {
+        return rowByRow(rows).within(wrapper);
+    }
 
-/** For tasks that run only SQL of our own. */
+    /** For tasks that run only SQL of our own. */
     public Surroundings surroundings() {
         return packer.surroundings();
     }
@@ -64,9 +66,12 @@ return rowByRow(rows).within(wrapper);
         List<Feed.Dividable> all = reading.read().stream()
                 .flatMap(feed -> feed instanceof Feed.Dividable rows ? Stream.of(rows) : Stream.empty())
                 .toList();
-        Feed.Dividable largest = all.stream().max(Comparator.comparingLong(Feed::bytes)).orElseThrow(() -> new Undividable("it reads no table that tasks can read"));
+        Feed.Dividable largest = all.stream()
+                .max(Comparator.comparingLong(Feed::bytes))
+                .orElseThrow(() -> new Undividable("it reads no table that tasks can read"));
         List<Feed.Dividable> large = all.stream()
-                .filter(feed -> feed.marker().equals(largest.marker()) || feed.bytes() > stages.settings().broadcastBytes())
+                .filter(feed -> feed.marker().equals(largest.marker())
+                        || feed.bytes() > stages.settings().broadcastBytes())
                 .toList();
         var choices = new ArrayList<>(List.of(large, all));
         reading.target().ifPresent(target -> choices.add(List.of(target)));
@@ -100,7 +105,8 @@ return rowByRow(rows).within(wrapper);
         return new Broadcast(
                 pairing.ofStored().map(query -> overTarget(read, query)),
                 // The two zeros are equal, and yet ON may tell them apart.
-                overTarget(read, columns.cargo().hasFloats() ? partners : Sql.of("SELECT DISTINCT * FROM (?)", partners)),
+                overTarget(
+                        read, columns.cargo().hasFloats() ? partners : Sql.of("SELECT DISTINCT * FROM (?)", partners)),
                 exact(columns),
                 packer.pack(newRows, List.of(target)),
                 stages);
@@ -108,20 +114,28 @@ return rowByRow(rows).within(wrapper);
 
     private Shipment byKey(Read read, Reading reading, Pairing pairing, Feed.Staged source) {
         if (pairing.keys().isEmpty()) {
-            throw new Undividable("the source is over cluster.broadcast_size, and no column of the table has to equal one of its");
+            throw new Undividable(
+                    "the source is over cluster.broadcast_size, and no column of the table has to equal one of its");
         }
         Feed.Table target = reading.target().orElseThrow();
         pairing.ofStored().ifPresent(query -> prove(feeds.examine(read.with(query)), List.of(target)));
         pairing.ofNew().ifPresent(query -> prove(feeds.examine(read.with(query)), List.of(source)));
         var used = new HashSet<>(feeds.usedColumns(read, target));
         // DuckDB may have found that the query needs no join, but the shuffle still needs the keys.
-        used.addAll(feeds.usedColumns(read.with(Sql.of("SELECT ? FROM ?", Sql.list(pairing.keys(), Pairing.Key::stored), Sql.name(target.names().get(0)))), target));
+        used.addAll(feeds.usedColumns(
+                read.with(Sql.of(
+                        "SELECT ? FROM ?",
+                        Sql.list(pairing.keys(), Pairing.Key::stored),
+                        Sql.name(target.names().get(0)))),
+                target));
         var columns = new Narrowing(target.scan().schema(), used, true);
         Shipment sourceRows = source instanceof Feed.Home table
                 ? new Upload(table, stages)
                 : rowByRow(feeds.examine(Read.of(Sql.of("FROM ?", Sql.name(source.marker())))));
         return new ByKey(
-                overTarget(read, columns.narrow(Sql.of("FROM ?", Sql.name(target.names().get(0))))),
+                overTarget(
+                        read,
+                        columns.narrow(Sql.of("FROM ?", Sql.name(target.names().get(0))))),
                 exact(columns),
                 sourceRows,
                 Packer.exact(source.cargo()),
@@ -139,6 +153,8 @@ return rowByRow(rows).within(wrapper);
         Linearity.prove(
                 reading.plan(),
                 divided.stream().map(Feed::marker).collect(Collectors.toSet()),
-                divided.size() == 1 && divided.get(0) instanceof Feed.Table table && table.scan().addressed());
+                divided.size() == 1
+                        && divided.get(0) instanceof Feed.Table table
+                        && table.scan().addressed());
     }
 }

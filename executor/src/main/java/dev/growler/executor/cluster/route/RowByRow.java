@@ -1,19 +1,20 @@
 package dev.growler.executor.cluster.route;
-import dev.growler.common.Sql;
-import dev.growler.executor.cluster.stage.Stages;
-import dev.growler.executor.cluster.task.Portion;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
-import dev.growler.executor.cluster.task.Cargo;
-import dev.growler.executor.cluster.stage.Tasks;
-import dev.growler.executor.cluster.stage.Held;
-import dev.growler.executor.cluster.task.Parcel;
-import java.util.stream.Collectors;
+
 import dev.growler.common.Sizes;
-import java.util.function.Supplier;
-import java.util.List;
+import dev.growler.common.Sql;
+import dev.growler.executor.cluster.stage.Held;
+import dev.growler.executor.cluster.stage.Stages;
+import dev.growler.executor.cluster.stage.Tasks;
+import dev.growler.executor.cluster.task.Cargo;
+import dev.growler.executor.cluster.task.Parcel;
+import dev.growler.executor.cluster.task.Portion;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Each task runs the query over a portion of one relation, and the whole of the small ones. */
 final class RowByRow implements Shipment {
@@ -23,7 +24,7 @@ final class RowByRow implements Shipment {
     private final Stages stages;
 
     /** The query must have been proved to work so. */
-RowByRow(Reading reading, List<Feed.Dividable> divided, Supplier<Parcel> parcel, Stages stages) {
+    RowByRow(Reading reading, List<Feed.Dividable> divided, Supplier<Parcel> parcel, Stages stages) {
         this.reading = reading;
         this.divided = divided;
         this.parcel = parcel;
@@ -31,13 +32,15 @@ RowByRow(Reading reading, List<Feed.Dividable> divided, Supplier<Parcel> parcel,
     }
 
     /** Has each task put its rows through a query of our own. */
-RowByRow within(UnaryOperator<Sql> wrapper) {
-return new RowByRow(reading, divided, () -> parcel.get().within(wrapper), stages);
-}
+    RowByRow within(UnaryOperator<Sql> wrapper) {
+        return new RowByRow(reading, divided, () -> parcel.get().within(wrapper), stages);
+    }
 
-@Override public List<String> places() {
+    @Override
+    public List<String> places() {
         var places = new ArrayList<String>();
-        divided.forEach(feed -> places.add("On the cluster: read %s (%s) in %s".formatted(feed.label(), Sizes.print(feed.bytes()), Shipment.count(tasks(feed)))));
+        divided.forEach(feed -> places.add("On the cluster: read %s (%s) in %s"
+                .formatted(feed.label(), Sizes.print(feed.bytes()), Shipment.count(tasks(feed)))));
         Set<String> markers = divided.stream().map(Feed::marker).collect(Collectors.toSet());
         reading.read().stream()
                 .filter(feed -> !markers.contains(feed.marker()))
@@ -56,7 +59,9 @@ return new RowByRow(reading, divided, () -> parcel.get().within(wrapper), stages
         var sent = new ArrayList<Held>();
         for (Feed.Dividable feed : divided) {
             for (Tasks<Portion> tasks : feed.divide(stages.settings().taskBytes())) {
-                Tasks<List<Portion>> portions = tasks.map(portion -> divided.stream().map(other -> other.marker().equals(feed.marker()) ? portion : other.nothing()).toList());
+                Tasks<List<Portion>> portions = tasks.map(portion -> divided.stream()
+                        .map(other -> other.marker().equals(feed.marker()) ? portion : other.nothing())
+                        .toList());
                 sent.addAll(SendRows.run("Read " + feed.label(), packed, portions, cargo, bucket, stages));
             }
         }
@@ -64,6 +69,8 @@ return new RowByRow(reading, divided, () -> parcel.get().within(wrapper), stages
     }
 
     private int tasks(Feed.Dividable feed) {
-        return feed.divide(stages.settings().taskBytes()).stream().mapToInt(tasks -> tasks.items().size()).sum();
+        return feed.divide(stages.settings().taskBytes()).stream()
+                .mapToInt(tasks -> tasks.items().size())
+                .sum();
     }
 }

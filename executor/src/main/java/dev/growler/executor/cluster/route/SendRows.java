@@ -1,20 +1,22 @@
 package dev.growler.executor.cluster.route;
+
 import dev.growler.common.Sql;
-import dev.growler.executor.cluster.stage.Stages;
-import dev.growler.executor.cluster.task.Portion;
-import java.util.Optional;
-import dev.growler.executor.cluster.task.Step;
-import dev.growler.executor.cluster.task.Cargo;
-import dev.growler.executor.cluster.stage.Tasks;
-import java.util.List;
-import dev.growler.executor.cluster.task.Channel;
-import dev.growler.executor.cluster.task.Bench;
 import dev.growler.executor.cluster.stage.Held;
+import dev.growler.executor.cluster.stage.Stages;
+import dev.growler.executor.cluster.stage.Tasks;
+import dev.growler.executor.cluster.task.Bench;
+import dev.growler.executor.cluster.task.Cargo;
+import dev.growler.executor.cluster.task.Channel;
 import dev.growler.executor.cluster.task.Parcel;
+import dev.growler.executor.cluster.task.Portion;
+import dev.growler.executor.cluster.task.Step;
+import java.util.List;
+import java.util.Optional;
 
 /** A task that runs a query over its portions. */
 record SendRows(Parcel parcel, Channel to, Optional<Sql> bucket) implements Step<List<Portion>, Boolean> {
-    static List<Held> run(String name, Parcel parcel, Tasks<List<Portion>> tasks, Cargo cargo, Optional<Sql> bucket, Stages stages) {
+    static List<Held> run(
+            String name, Parcel parcel, Tasks<List<Portion>> tasks, Cargo cargo, Optional<Sql> bucket, Stages stages) {
         Channel to = stages.newChannel(cargo);
         return stages.run(name, new SendRows(parcel, to, bucket), tasks, to).rows();
     }

@@ -1,10 +1,11 @@
 package dev.growler.executor.cluster.route;
+
 import dev.growler.common.Sql;
-import dev.growler.executor.cluster.task.Outbox;
-import java.util.Optional;
-import dev.growler.executor.cluster.task.Cargo;
-import java.util.List;
 import dev.growler.executor.cluster.stage.Held;
+import dev.growler.executor.cluster.task.Cargo;
+import dev.growler.executor.cluster.task.Outbox;
+import java.util.List;
+import java.util.Optional;
 
 /** A way to run a query in tasks, which send its rows on. */
 public interface Shipment {
@@ -17,7 +18,7 @@ public interface Shipment {
     /** @param bucket as for {@link Outbox#send} */
     List<Held> send(Cargo cargo, Optional<Sql> bucket);
 
-static String count(int tasks) {
-return tasks == 1 ? "1 task" : tasks + " tasks";
-}
+    static String count(int tasks) {
+        return tasks == 1 ? "1 task" : tasks + " tasks";
+    }
 }

@@ -1,4 +1,5 @@
 package dev.growler.executor.cluster.route;
+
 import static java.util.Objects.requireNonNull;
 
 /** A query cannot be divided among tasks, so it runs on the driver. The message is the reason, as in "it sorts rows". */

@@ -1,17 +1,19 @@
 package dev.growler.executor.cluster.route;
-import dev.growler.common.Sql;
-import dev.growler.executor.cluster.stage.Stages;
-import java.util.Optional;
+
 import dev.growler.common.Sizes;
+import dev.growler.common.Sql;
+import dev.growler.executor.cluster.stage.Held;
+import dev.growler.executor.cluster.stage.Stages;
 import dev.growler.executor.cluster.task.Cargo;
 import java.util.List;
-import dev.growler.executor.cluster.stage.Held;
+import java.util.Optional;
 
 /** The rows of a large table of the driver's. */
 record Upload(Feed.Home table, Stages stages) implements Shipment {
     @Override
     public List<String> places() {
-        return List.of("On the driver: send %s (%s) to the cluster".formatted(table.label(), Sizes.print(table.bytes())));
+        return List.of(
+                "On the driver: send %s (%s) to the cluster".formatted(table.label(), Sizes.print(table.bytes())));
     }
 
     @Override
@@ -22,6 +24,7 @@ record Upload(Feed.Home table, Stages stages) implements Shipment {
 
     @Override
     public List<Held> send(Cargo cargo, Optional<Sql> bucket) {
-        return List.of(stages.upload(cargo, Sql.of("FROM ?", Sql.name(table.names().get(0))), bucket));
+        return List.of(
+                stages.upload(cargo, Sql.of("FROM ?", Sql.name(table.names().get(0))), bucket));
     }
 }

@@ -1,4 +1,5 @@
 package dev.growler.executor.cluster.stage;
+
 import dev.growler.common.cluster.Cluster;
 
 /**

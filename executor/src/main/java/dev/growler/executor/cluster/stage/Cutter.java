@@ -1,11 +1,12 @@
 package dev.growler.executor.cluster.stage;
-import java.util.function.IntToLongFunction;
-import java.util.Collection;
-import java.util.stream.Collectors;
+
 import dev.growler.executor.cluster.task.Outbox;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.IntToLongFunction;
+import java.util.stream.Collectors;
 
 /** Shares out sent rows by their real sizes, so that tasks are neither tiny nor, where that can be helped, huge. */
 public final class Cutter {
@@ -36,7 +37,8 @@ public final class Cutter {
      * @param splitBytes for each bucket, how much of it a task must have before another takes over
      * @param extraBytes what else a task has to read if a bucket has any row
      */
-    public static List<Cut> cut(List<Held> inputs, long taskBytes, IntToLongFunction splitBytes, IntToLongFunction extraBytes) {
+    public static List<Cut> cut(
+            List<Held> inputs, long taskBytes, IntToLongFunction splitBytes, IntToLongFunction extraBytes) {
         var cuts = new ArrayList<Cut>();
         var small = new ArrayList<Piece>();
         long smallBytes = 0;
@@ -69,11 +71,20 @@ public final class Cutter {
             for (int origin = 0; origin < input.sent().size(); origin++) {
                 for (Outbox.Sent sent : input.sent().get(origin)) {
                     var piece = new Piece(sent.bucket(), origin, sent.bytes(), sent.stamp());
-                    places.merge(piece.place(), piece, (one, other) -> new Piece(one.bucket(), one.origin(), one.bytes() + other.bytes(), one.stamp() + other.stamp()));
+                    places.merge(
+                            piece.place(),
+                            piece,
+                            (one, other) -> new Piece(
+                                    one.bucket(),
+                                    one.origin(),
+                                    one.bytes() + other.bytes(),
+                                    one.stamp() + other.stamp()));
                 }
             }
         }
-        return places.values().stream().collect(Collectors.groupingBy(Piece::bucket, TreeMap::new, Collectors.toList())).values();
+        return places.values().stream()
+                .collect(Collectors.groupingBy(Piece::bucket, TreeMap::new, Collectors.toList()))
+                .values();
     }
 
     /** Runs that each reach the size, but for the last. */
@@ -92,6 +103,10 @@ public final class Cutter {
     }
 
     private static Cut of(List<Piece> pieces) {
-        return new Cut(pieces.get(0).place(), pieces.get(0).bucket(), pieces.get(pieces.size() - 1).bucket(), pieces.stream().mapToLong(Piece::stamp).sum());
+        return new Cut(
+                pieces.get(0).place(),
+                pieces.get(0).bucket(),
+                pieces.get(pieces.size() - 1).bucket(),
+                pieces.stream().mapToLong(Piece::stamp).sum());
     }
 }

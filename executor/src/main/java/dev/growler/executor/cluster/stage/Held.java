@@ -1,8 +1,9 @@
 package dev.growler.executor.cluster.stage;
+
 import dev.growler.common.cluster.Cluster;
+import dev.growler.executor.cluster.task.Channel;
 import dev.growler.executor.cluster.task.Outbox;
 import java.util.List;
-import dev.growler.executor.cluster.task.Channel;
 
 /**
  * Rows that wait on the cluster.
@@ -11,7 +12,11 @@ import dev.growler.executor.cluster.task.Channel;
  */
 public record Held(Channel channel, Cluster.Output output, List<List<Outbox.Sent>> sent) {
     public static long bytes(List<Held> all) {
-        return all.stream().flatMap(held -> held.sent().stream()).flatMap(List::stream).mapToLong(Outbox.Sent::bytes).sum();
+        return all.stream()
+                .flatMap(held -> held.sent().stream())
+                .flatMap(List::stream)
+                .mapToLong(Outbox.Sent::bytes)
+                .sum();
     }
 
     public static List<Channel> channels(List<Held> all) {

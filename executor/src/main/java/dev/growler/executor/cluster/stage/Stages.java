@@ -1,29 +1,34 @@
 package dev.growler.executor.cluster.stage;
+import java.nio.file.Path;
+
 import static java.util.Objects.requireNonNull;
-import dev.growler.common.Sql;
-import java.util.function.Consumer;
-import dev.growler.executor.cluster.task.Inbox;
-import java.util.stream.IntStream;
-import dev.growler.executor.cluster.task.Portion;
-import dev.growler.common.SqlState;
-import java.util.Optional;
-import dev.growler.executor.cluster.task.Cargo;
-import dev.growler.common.cluster.Cluster;
+
 import dev.growler.catalog.storage.FileJournal;
-import dev.growler.executor.cluster.task.Wire;
-import dev.growler.executor.cluster.task.TaskWorker;
+import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
-import dev.growler.executor.cluster.task.Outbox;
+import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
 import dev.growler.common.cluster.Block;
-import dev.growler.executor.worker.Crew;
-import java.util.function.Supplier;
-import dev.growler.executor.cluster.task.Step;
-import java.util.List;
-import java.util.ArrayList;
-import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.cluster.task.Channel;
+import dev.growler.common.cluster.Cluster;
 import dev.growler.common.cluster.ClusterFailure;
+import dev.growler.executor.cluster.task.Cargo;
+import dev.growler.executor.cluster.task.Channel;
+import dev.growler.executor.cluster.task.Inbox;
+import dev.growler.executor.cluster.task.Outbox;
+import dev.growler.executor.cluster.task.Portion;
+import dev.growler.executor.cluster.task.Step;
+import dev.growler.executor.cluster.task.TaskWorker;
+import dev.growler.executor.cluster.task.Wire;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.worker.Crew;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Runs one statement's stages. What they send stays on the cluster until the statement ends. */
 public final class Stages {
@@ -71,6 +76,7 @@ public final class Stages {
                 report.failure().ifPresent(failure -> {
                     throw failure;
                 });
+                report.local().forEach(Stages::checkShared);
                 reports.put(task, report);
             }
 
@@ -80,8 +86,15 @@ public final class Stages {
             }
         }));
         @SuppressWarnings("unchecked") // They are what the step has returned.
-        List<R> results = reports.values().stream().map(report -> (R) report.result().orElseThrow()).toList();
-        return new Outcome<>(results, List.of(new Held(to, output, reports.values().stream().map(TaskWorker.Report::sent).toList())));
+        List<R> results = reports.values().stream()
+                .map(report -> (R) report.result().orElseThrow())
+                .toList();
+        return new Outcome<>(
+                results,
+                List.of(new Held(
+                        to,
+                        output,
+                        reports.values().stream().map(TaskWorker.Report::sent).toList())));
     }
 
     /** Sends rows of the driver's, as {@link Outbox#send} does. */
@@ -107,13 +120,22 @@ public final class Stages {
         var inbox = new Inbox(workspace);
         for (Held held : rows) {
             int from = 0;
-            for (List<List<Outbox.Sent>> run : Crew.runs(held.sent(), sent -> sent.stream().mapToLong(Outbox.Sent::bytes).sum(), FETCH_BYTES, Integer.MAX_VALUE)) {
+            for (List<List<Outbox.Sent>> run : Crew.runs(
+                    held.sent(),
+                    sent -> sent.stream().mapToLong(Outbox.Sent::bytes).sum(),
+                    FETCH_BYTES,
+                    Integer.MAX_VALUE)) {
                 int first = from;
                 from += run.size();
-                explaining(() -> held.output().fetch(first, first + run.size(), workspace.duck()::checkCancelled)).forEach(inbox::take);
+                explaining(() -> held.output().fetch(first, first + run.size(), workspace.duck()::checkCancelled))
+                        .forEach(inbox::take);
             }
         }
-        inbox.checkStamps(rows.stream().flatMap(held -> held.sent().stream()).flatMap(List::stream).mapToLong(Outbox.Sent::stamp).sum());
+        inbox.checkStamps(rows.stream()
+                .flatMap(held -> held.sent().stream())
+                .flatMap(List::stream)
+                .mapToLong(Outbox.Sent::stamp)
+                .sum());
         return inbox.rows(cargo, Held.channels(rows));
     }
 
@@ -123,7 +145,10 @@ public final class Stages {
                 name,
                 wire.write(new TaskWorker.Work<>(step, settings.memoryBytes())),
                 IntStream.range(0, tasks.items().size())
-                        .mapToObj(i -> wire.write(new TaskWorker.Task(i, requireNonNull(tasks.items().get(i)), tasks.cuts().isEmpty() ? 0 : tasks.cuts().get(i).stamps())))
+                        .mapToObj(i -> wire.write(new TaskWorker.Task(
+                                i,
+                                requireNonNull(tasks.items().get(i)),
+                                tasks.cuts().isEmpty() ? 0 : tasks.cuts().get(i).stamps())))
                         .toList(),
                 tasks.inputs().stream().map(Held::output).toList(),
                 tasks.cuts().stream().map(Cut::first).toList());
@@ -141,7 +166,20 @@ public final class Stages {
         } catch (ClusterFailure e) {
             throw e.report()
                     .flatMap(block -> read(block).failure())
-                    .orElseGet(() -> new GrowlerException(SqlState.CLUSTER_FAILED, "The cluster gave up, so nothing was changed: " + e.getMessage(), e));
+                    .orElseGet(() -> new GrowlerException(
+                            SqlState.CLUSTER_FAILED,
+                            "The cluster gave up, so nothing was changed: " + e.getMessage(),
+                            e));
+        }
+    }
+
+    /** A task on another machine would otherwise write to that one's disk, and the table name files that no one else has. */
+    private static void checkShared(Path file) {
+        if (!Files.exists(file)) {
+            throw new GrowlerException(
+                    SqlState.CLUSTER_FAILED,
+                    "A task has written %s, which the driver cannot see. Keep the table in an object store, or in a folder that all machines share"
+                            .formatted(file));
         }
     }
 

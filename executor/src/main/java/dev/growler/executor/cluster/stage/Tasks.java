@@ -1,6 +1,7 @@
 package dev.growler.executor.cluster.stage;
-import java.util.function.Function;
+
 import java.util.List;
+import java.util.function.Function;
 
 /** The items of a stage and, if it has inputs, the cut of those that goes with each. */
 public record Tasks<T>(List<T> items, List<Held> inputs, List<Cut> cuts) {

@@ -32,10 +32,10 @@ public record Cargo(List<Probe.Column> columns, boolean numbered) {
     private static final String STATE = "AGGREGATE_STATE";
 
     public Cargo(List<Probe.Column> columns) {
-this(columns, false);
-}
+        this(columns, false);
+    }
 
-/** For rows on their way into a table, which loses nothing in Parquet that its own files would keep. */
+    /** For rows on their way into a table, which loses nothing in Parquet that its own files would keep. */
     public static Cargo of(Schema schema) {
         return new Cargo(schema.columns().stream()
                 .map(column -> new Probe.Column(
@@ -44,34 +44,41 @@ this(columns, false);
     }
 
     /** The type of a column whose values might not arrive as they are. */
-public Optional<String> inexactType() {
-return columns.stream().map(Probe.Column::type).filter(type -> !AS_TEXT.contains(type) && !isExact(type)).findFirst();
-}
+    public Optional<String> inexactType() {
+        return columns.stream()
+                .map(Probe.Column::type)
+                .filter(type -> !AS_TEXT.contains(type) && !isExact(type))
+                .findFirst();
+    }
 
-public boolean hasFloats() {
-return columns.stream().anyMatch(column -> column.type().contains("FLOAT") || column.type().contains("DOUBLE"));
-}
+    public boolean hasFloats() {
+        return columns.stream()
+                .anyMatch(column ->
+                        column.type().contains("FLOAT") || column.type().contains("DOUBLE"));
+    }
 
-public Sql names() {
+    public Sql names() {
         return Sql.list(columns, column -> Sql.name(column.name()));
     }
 
     /** A select list over the columns' names, for what is written. */
     Sql packed(long sender) {
-Sql values = Sql.list(IntStream.range(0, columns.size())
-.mapToObj(i -> Sql.of("? AS ?", packed(columns.get(i)), slot(i)))
-.toList());
-return numbered ? Sql.of("?, CAST(? AS BIGINT) AS sender, row_number() OVER () AS number", values, Sql.number(sender)) : values;
-}
+        Sql values = Sql.list(IntStream.range(0, columns.size())
+                .mapToObj(i -> Sql.of("? AS ?", packed(columns.get(i)), slot(i)))
+                .toList());
+        return numbered
+                ? Sql.of("?, CAST(? AS BIGINT) AS sender, row_number() OVER () AS number", values, Sql.number(sender))
+                : values;
+    }
 
-/** The branches of a union may each be sent alone, and must agree all the same. */
-private static Sql packed(Probe.Column column) {
-Sql name = Sql.name(column.name());
-Sql value = column.type().equals(STATE) ? name : Sql.of("CAST(? AS ?)", name, Sql.printed(column.type()));
-return AS_TEXT.contains(column.type()) ? Sql.of("CAST(? AS VARCHAR)", value) : value;
-}
+    /** The branches of a union may each be sent alone, and must agree all the same. */
+    private static Sql packed(Probe.Column column) {
+        Sql name = Sql.name(column.name());
+        Sql value = column.type().equals(STATE) ? name : Sql.of("CAST(? AS ?)", name, Sql.printed(column.type()));
+        return AS_TEXT.contains(column.type()) ? Sql.of("CAST(? AS VARCHAR)", value) : value;
+    }
 
-/** The rows of such files, in order. */
+    /** The rows of such files, in order. */
     public Sql unpacked(List<Path> files) {
         Sql values = Sql.list(IntStream.range(0, columns.size())
                 .mapToObj(i -> Sql.of(
@@ -85,7 +92,10 @@ return AS_TEXT.contains(column.type()) ? Sql.of("CAST(? AS VARCHAR)", value) : v
         return files.isEmpty()
                 ? Sql.of("SELECT ? WHERE false", values)
                 : Sql.of(
-                        "SELECT ? FROM read_parquet(?, hive_partitioning = false, can_have_nan = true) AS sent?", values, SourceFile.list(files), numbered ? Sql.of(" ORDER BY sent.sender, sent.number") : Sql.EMPTY);
+                        "SELECT ? FROM read_parquet(?, hive_partitioning = false, can_have_nan = true) AS sent?",
+                        values,
+                        SourceFile.list(files),
+                        numbered ? Sql.of(" ORDER BY sent.sender, sent.number") : Sql.EMPTY);
     }
 
     private static Sql slot(int column) {

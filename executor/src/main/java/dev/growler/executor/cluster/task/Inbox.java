@@ -68,6 +68,8 @@ public final class Inbox {
 
     /** In the order of the channels, and then of their places. */
     public Sql rows(Cargo cargo, List<Channel> channels) {
-return cargo.unpacked(channels.stream().flatMap(channel -> files.getOrDefault(channel.number(), new TreeSet<>()).stream()).toList());
+        return cargo.unpacked(channels.stream()
+                .flatMap(channel -> files.getOrDefault(channel.number(), new TreeSet<>()).stream())
+                .toList());
     }
 }

@@ -1,8 +1,8 @@
 package dev.growler.executor.cluster.task;
-import java.util.function.UnaryOperator;
 
 import dev.growler.common.Sql;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * A query with all that a task needs to run it, but for its portions of the divided relations.
@@ -16,10 +16,10 @@ public record Parcel(
     public record Whole(List<List<String>> names, Portion rows) {}
 
     public Parcel within(UnaryOperator<Sql> wrapper) {
-return new Parcel(wrapper.apply(sql), surroundings, whole, divided, repeatable);
-}
+        return new Parcel(wrapper.apply(sql), surroundings, whole, divided, repeatable);
+    }
 
-/** Defines all that it names. */
+    /** Defines all that it names. */
     public Sql open(List<Portion> portions, Bench bench) {
         surroundings.enter(bench.workspace());
         whole.forEach(relation -> relation.rows().define(relation.names(), bench));

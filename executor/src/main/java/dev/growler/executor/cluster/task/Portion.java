@@ -38,12 +38,12 @@ public interface Portion {
         }
     }
 
-    
     /** Those of a table's rows that the task has been sent. */
     record OfSentRows(List<Channel> channels, Narrowing columns) implements Portion {
         @Override
         public void define(List<List<String>> names, Bench bench) {
-            names.forEach(name -> bench.workspace().defineView(name, columns.widen(bench.inbox().rows(columns.cargo(), channels))));
+            names.forEach(name -> bench.workspace()
+                    .defineView(name, columns.widen(bench.inbox().rows(columns.cargo(), channels))));
         }
     }
 
@@ -51,7 +51,8 @@ public interface Portion {
     record OfStaged(Cargo cargo, List<Channel> channels) implements Portion {
         @Override
         public void define(List<List<String>> names, Bench bench) {
-            names.forEach(name -> bench.workspace().stage(name.get(name.size() - 1), bench.inbox().rows(cargo, channels)));
+            names.forEach(name -> bench.workspace()
+                    .stage(name.get(name.size() - 1), bench.inbox().rows(cargo, channels)));
         }
     }
 
@@ -72,7 +73,7 @@ public interface Portion {
         }
     }
 
-/** Some of a load's files. */
+    /** Some of a load's files. */
     record OfFiles(FileSlice slice, FileSlice.Typing typing, boolean sampled) implements Portion {
         @Override
         public void define(List<List<String>> names, Bench bench) {

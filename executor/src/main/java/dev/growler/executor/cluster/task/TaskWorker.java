@@ -1,4 +1,7 @@
 package dev.growler.executor.cluster.task;
+import java.nio.file.Path;
+import dev.growler.catalog.storage.LocalPaths;
+import java.nio.file.Files;
 
 import dev.growler.catalog.storage.FileJournal;
 import dev.growler.common.GrowlerException;
@@ -33,12 +36,15 @@ public final class TaskWorker implements Worker {
     /** @param stamps what those of its blocks must add up to */
     public record Task(int number, Object item, long stamps) {}
 
-    /** @param made the files that it has written to tables' storage */
+    /**
+ * @param made the files that it has written to tables' storage
+ * @param local those of them that it has left on its machine's file system
+ */
     public record Report(
             Optional<Object> result,
             Optional<RuntimeException> failure,
             List<Outbox.Sent> sent,
-            List<FileJournal.Entry> made) {}
+            List<FileJournal.Entry> made, List<Path> local) {}
 
     /** The failures that may be of this machine or this moment. Any other would only repeat itself. */
     private static final Set<SqlState> PASSING = Set.of(
@@ -95,7 +101,7 @@ public final class TaskWorker implements Worker {
             check.run();
             duck.checkCancelled();
             Block report = new Wire()
-                    .write(new Report(Optional.of(result), Optional.empty(), outbox.sent(), journal.created()));
+                    .write(new Report(Optional.of(result), Optional.empty(), outbox.sent(), journal.created(), leftHere(journal)));
             return Stream.concat(
                     Stream.of(report),
                     StreamSupport.stream(
@@ -115,9 +121,13 @@ public final class TaskWorker implements Worker {
         }
     }
 
-    private static Block reportOf(RuntimeException failure, SqlState state) {
+    private static List<Path> leftHere(FileJournal journal) {
+return journal.created().stream().map(FileJournal.Entry::location).filter(LocalPaths::isLocal).map(LocalPaths::path).filter(Files::exists).toList();
+}
+
+private static Block reportOf(RuntimeException failure, SqlState state) {
         Function<RuntimeException, Block> report =
-                e -> new Wire().write(new Report(Optional.empty(), Optional.of(e), List.of(), List.of()));
+                e -> new Wire().write(new Report(Optional.empty(), Optional.of(e), List.of(), List.of(), List.of()));
         try {
             return report.apply(failure);
         } catch (GrowlerException e) {

@@ -1,5 +1,4 @@
 package dev.growler.executor.cluster.task;
-import org.apache.iceberg.TableMetadataParser;
 
 import dev.growler.catalog.storage.ForwardingFileIO;
 import dev.growler.common.GrowlerException;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ public final class Wire {
 
     private record OfPath(String text) implements Serializable {}
 
-private record OfTable(String json) implements Serializable {}
+    private record OfTable(String json) implements Serializable {}
 
     /** Each task is sent the table's metadata. */
     private final Map<TableMetadata, OfTable> slimmed = new IdentityHashMap<>();
@@ -64,10 +64,13 @@ private record OfTable(String json) implements Serializable {}
 
     /** Files are read by schemas, specs and properties, and the history may be megabytes. */
     private static OfTable withoutHistory(TableMetadata table) {
-return new OfTable(TableMetadataParser.toJson(TableMetadata.buildFrom(table).removeSnapshots(table.snapshots()).discardChanges().build()));
-}
+        return new OfTable(TableMetadataParser.toJson(TableMetadata.buildFrom(table)
+                .removeSnapshots(table.snapshots())
+                .discardChanges()
+                .build()));
+    }
 
-private final class Out extends ObjectOutputStream {
+    private final class Out extends ObjectOutputStream {
         Out(OutputStream bytes) throws IOException {
             super(bytes);
             enableReplaceObject(true);
@@ -122,8 +125,8 @@ private final class Out extends ObjectOutputStream {
             } else if (value instanceof OfOptional optional) {
                 return Optional.ofNullable(optional.value());
             } else if (value instanceof OfTable table) {
-return TableMetadataParser.fromJson(table.json());
-} else if (value instanceof OfPath path) {
+                return TableMetadataParser.fromJson(table.json());
+            } else if (value instanceof OfPath path) {
                 return Path.of(path.text());
             }
             return value instanceof OfRecord record ? built(record) : value;

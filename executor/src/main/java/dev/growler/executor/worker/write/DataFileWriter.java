@@ -68,10 +68,9 @@ public final class DataFileWriter {
                 names);
         try (var staging =
                 StagingFolder.create(io, layout.location(), workspace.duck().scratch())) {
-            List<CopiedFile> files =
-                    layout.keepsOrder()
-                            ? new OrderedCopy(layout, staging.path(), workspace.duck()).copy(query, keys.names())
-                            : CopiedFile.copy(query, options(), staging.path().resolve("data"), workspace.duck());
+            List<CopiedFile> files = layout.keepsOrder()
+                    ? new OrderedCopy(layout, staging.path(), workspace.duck()).copy(query, keys.names())
+                    : CopiedFile.copy(query, options(), staging.path().resolve("data"), workspace.duck());
             return files.stream().map(file -> publish(file, staging)).toList();
         }
     }

@@ -1,8 +1,7 @@
 package dev.growler.executor.worker.write;
-import java.util.function.Function;
 
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
@@ -35,23 +34,23 @@ public record FileChanges(
     }
 
     public FileChanges plus(FileChanges other) {
-return sum(List.of(this, other));
-}
+        return sum(List.of(this, other));
+    }
 
-public static FileChanges sum(List<FileChanges> parts) {
-return new FileChanges(
-parts.stream().mapToLong(FileChanges::rows).sum(),
-all(parts, FileChanges::added),
-all(parts, FileChanges::removed),
-all(parts, FileChanges::addedDeletes),
-all(parts, FileChanges::removedDeletes));
-}
+    public static FileChanges sum(List<FileChanges> parts) {
+        return new FileChanges(
+                parts.stream().mapToLong(FileChanges::rows).sum(),
+                all(parts, FileChanges::added),
+                all(parts, FileChanges::removed),
+                all(parts, FileChanges::addedDeletes),
+                all(parts, FileChanges::removedDeletes));
+    }
 
-private static <T> List<T> all(List<FileChanges> parts, Function<FileChanges, List<T>> files) {
-return parts.stream().map(files).flatMap(List::stream).toList();
-}
+    private static <T> List<T> all(List<FileChanges> parts, Function<FileChanges, List<T>> files) {
+        return parts.stream().map(files).flatMap(List::stream).toList();
+    }
 
-static List<DeleteFile> ownDeletes(List<FileScanTask> files) {
+    static List<DeleteFile> ownDeletes(List<FileScanTask> files) {
         return files.stream()
                 .flatMap(task -> task.deletes().stream())
                 .filter(ContentFileUtil::isFileScoped)

@@ -1,0 +1,46 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- growler-spark.jar: the classes that Spark sees, and below them, out of its sight, each library of the engine. -->
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>application</id>
+  <formats>
+    <format>jar</format>
+  </formats>
+  <includeBaseDirectory>false</includeBaseDirectory>
+  <fileSets>
+    <fileSet>
+      <directory>${project.build.outputDirectory}</directory>
+      <outputDirectory/>
+    </fileSet>
+  </fileSets>
+  <files>
+    <file>
+      <source>../LICENSE</source>
+      <outputDirectory>META-INF</outputDirectory>
+    </file>
+  </files>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory/>
+      <includes>
+        <include>dev.growler:growler-common</include>
+        <include>dev.growler:growler-jdbc-driver</include>
+      </includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>dev/growler/common/cluster/*.class</include>
+          <include>dev/growler/common/ThreadLoader.class</include>
+          <include>dev/growler/jdbc/GrowlerDriver.class</include>
+          <include>dev/growler/jdbc/GrowlerDataSource.class</include>
+          <include>dev/growler/jdbc/EngineLoader*.class</include>
+          <include>META-INF/services/java.sql.Driver</include>
+        </includes>
+      </unpackOptions>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>META-INF/growler/${artifact.groupId}-${artifact.artifactId}</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <unpack>true</unpack>
+    </dependencySet>
+  </dependencySets>
+</assembly>

@@ -1,0 +1,2 @@
+/** Statements whose data work is done by tasks: in this process, and on Spark. */
+package dev.growler.tests.cluster;
