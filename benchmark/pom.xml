@@ -18,6 +18,12 @@
       <artifactId>growler-shell</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.growler</groupId>
+      <artifactId>growler-spark</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
       <version>1.2</version>
@@ -30,6 +36,7 @@
   </dependencies>
 
   <build>
+    <finalName>growler-benchmark</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -40,6 +40,15 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--sync", split = ",", description = "The cases of SYNC, which need PostgreSQL")
     Set<Mirroring.Case> sync = EnumSet.noneOf(Mirroring.Case.class);
 
+    @Option(names = "--spark-cost", description = "Compare one process with Growler on Spark, at ten times the scale")
+    boolean sparkCost;
+
+    @Option(
+            names = "--spark-files",
+            split = ",",
+            description = "The numbers of files at which to measure the driver of Growler on Spark")
+    List<Integer> sparkFiles = List.of();
+
     @Option(names = "--folder", description = "For the data, which is kept, and the warehouses")
     Path folder = Path.of("benchmark/target/arena");
 
@@ -67,6 +76,12 @@ public final class Main implements Callable<Integer> {
         }
         for (Mirroring.Case wanted : sync) {
             new Mirroring(arena, watch).run(wanted, scale);
+        }
+        if (sparkCost) {
+            new Spreading(arena).cost(arena.data(scale * 10));
+        }
+        if (!sparkFiles.isEmpty()) {
+            new Spreading(arena).files(arena.data(scale), sparkFiles);
         }
         return 0;
     }

@@ -60,7 +60,7 @@ final class Report {
         return against(value, target, value <= target);
     }
 
-    private static void row(List<String> cells) {
+    static void row(List<String> cells) {
         System.out.println("| " + String.join(" | ", cells) + " |");
     }
 
@@ -68,11 +68,11 @@ final class Report {
         return digits(value) + (target == 0 ? "" : " (%s%s)".formatted(met ? "" : "**misses** ", digits(target)));
     }
 
-    private static String time(double seconds) {
+    static String time(double seconds) {
         return seconds < 1 ? digits(seconds * 1000) + " ms" : digits(seconds) + " s";
     }
 
-    private static String digits(double value) {
+    static String digits(double value) {
         return BigDecimal.valueOf(value)
                 .round(new MathContext(3))
                 .stripTrailingZeros()

@@ -8,6 +8,9 @@ import java.util.Map;
 
 /** A running engine, with a warehouse of its own. */
 public record Engine(Kind kind, Path folder, PeerProcess process) implements AutoCloseable {
+    private static final Map<String, String> ENVIRONMENT =
+            Map.of("SPARK_LOCAL_IP", "127.0.0.1", "SPARK_SCALA_VERSION", "2.13");
+
     public static Engine start(Kind kind, Path folder) {
         return start(kind, folder, "");
     }
@@ -15,14 +18,15 @@ public record Engine(Kind kind, Path folder, PeerProcess process) implements Aut
     /** The options follow Growler's URL. */
     public static Engine start(Kind kind, Path folder, String options) {
         try {
-            return new Engine(
-                    kind,
-                    folder,
-                    new PeerProcess(
-                            kind.title(), kind.command(folder, options), Map.of("SPARK_LOCAL_IP", "127.0.0.1")));
+            return new Engine(kind, folder, new PeerProcess(kind.title(), kind.command(folder, options), ENVIRONMENT));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    public static Engine onSpark(Path folder, String options) throws IOException {
+        return new Engine(
+                Kind.GROWLER, folder, new PeerProcess("Growler-on-Spark", Kind.onSpark(folder, options), ENVIRONMENT));
     }
 
     public List<?> run(String sql) {

@@ -18,21 +18,30 @@ import java.util.Map;
 
 /** The {@link PeerProcess} of Growler and of plain DuckDB. Its argument is a JDBC URL. */
 public final class JdbcPeer {
+    interface Answerer {
+        List<?> rows(Connection connection, String request) throws SQLException;
+    }
+
     private JdbcPeer() {}
 
     public static void main(String[] arguments) throws IOException, SQLException {
+        serve(arguments[0], JdbcPeer::rows);
+    }
+
+    static void serve(String url, Answerer answerer) throws IOException, SQLException {
         var json = new ObjectMapper();
         var requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        try (Connection connection = DriverManager.getConnection(arguments[0])) {
+        try (Connection connection = DriverManager.getConnection(url)) {
             for (String line = requests.readLine(); line != null; line = requests.readLine()) {
                 System.out.println(json.writeValueAsString(Map.of(
                         "rows",
-                        rows(connection, json.readTree(line).required("sql").asText()))));
+                        answerer.rows(
+                                connection, json.readTree(line).required("sql").asText()))));
             }
         }
     }
 
-    private static List<List<String>> rows(Connection connection, String sql) throws SQLException {
+    static List<List<String>> rows(Connection connection, String sql) throws SQLException {
         var rows = new ArrayList<List<String>>();
         try (Statement statement = connection.createStatement();
                 ResultSet results = statement.execute(sql) ? statement.getResultSet() : null) {

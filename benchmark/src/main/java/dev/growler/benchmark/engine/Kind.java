@@ -79,6 +79,28 @@ public enum Kind {
         return command;
     }
 
+    /** Growler on two executor processes of one core. The options follow its URL. */
+    static List<String> onSpark(Path folder, String options) {
+        return List.of(
+                variable("SPARK_HOME") + "/bin/spark-submit",
+                "--master",
+                "local-cluster[2,1,1024]",
+                "--driver-memory",
+                "12g",
+                "--conf",
+                "spark.ui.enabled=false",
+                "--conf",
+                "spark.log.level=WARN",
+                "--conf",
+                "spark.driver.maxResultSize=0",
+                "--class",
+                ClusterPeer.class.getName(),
+                "--jars",
+                "spark/target/growler-spark.jar",
+                "benchmark/target/growler-benchmark.jar",
+                "jdbc:growler:%s?cluster=%s%s".formatted(folder, ClusterPeer.CLUSTER, options));
+    }
+
     /** With nothing on the class path but DuckDB's jar and the caller. */
     public static List<String> coldDuck(Path database, List<String> statements) {
         String classPath = jarOf(ColdDuck.class) + File.pathSeparator + duckJar();
@@ -117,7 +139,6 @@ public enum Kind {
 
     private static String variable(String name) {
         return Optional.ofNullable(System.getenv(name))
-                .orElseThrow(
-                        () -> new IllegalStateException("Set " + name + ", or leave the engine out with --engines"));
+                .orElseThrow(() -> new IllegalStateException("Set " + name + ", or leave out what needs it"));
     }
 }

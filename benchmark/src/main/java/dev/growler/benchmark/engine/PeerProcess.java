@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 /** Another engine in a process of its own, which answers each line of JSON with one, until its input ends. */
 public final class PeerProcess implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final int PATIENCE_MINUTES = 10;
+    private static final int PATIENCE_MINUTES = 60;
 
     private final String name;
     private final Path log;
