@@ -12,6 +12,10 @@ public final class Secrets {
     /** The user of a URL is followed by a password up to the last {@code @}, which may hold others. */
     private static final Pattern URL_PASSWORD = Pattern.compile("://[^\\s:/@']*+:([^\\s']*)@");
 
+    /** Within quotes it is plain where a URL ends, so its password may have spaces and quotes too. */
+    private static final Pattern QUOTED_URL_PASSWORD =
+            Pattern.compile("'[\\w+:.-]{1,40}://[^:/@'\\n]*+:((?:[^'@\\n]++|''|@(?=(?:[^'@\\n]|''){0,200}@))*+)@");
+
     private static final Pattern URL_PARAMETER = Pattern.compile(
             "[?&][\\w.-]{0,80}(?:" + WORDS + "|sig)[\\w.-]{0,80}=([^&\\s']+)", Pattern.CASE_INSENSITIVE);
     private static final Pattern SQL_OPTION = Pattern.compile(
@@ -34,7 +38,7 @@ public final class Secrets {
 
     /** Likewise, but only inside URLs. */
     public static String maskUrls(String text) {
-        return mask(mask(text, URL_PASSWORD), URL_PARAMETER);
+        return mask(mask(mask(text, QUOTED_URL_PASSWORD), URL_PASSWORD), URL_PARAMETER);
     }
 
     /** A property's value as it may be shown. */

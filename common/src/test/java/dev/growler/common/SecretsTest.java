@@ -9,6 +9,7 @@ class SecretsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             ATTACH 'postgresql://ann:p@s/s@db/x' AS a                 | ATTACH 'postgresql://ann:*****@db/x' AS a
+            DISCOVER 'mongodb+srv://ann:a b''c@d e@db/x' -- a@b       | DISCOVER 'mongodb+srv://ann:**********@db/x' -- a@b
             ATTACH 'mysql://db:3306/x?user=a&password=abc&ssl=1' AS a | ATTACH 'mysql://db:3306/x?user=a&password=***&ssl=1' AS a
             WITH ('s3.secret-access-key' = 'a''b', region = 'x')      | WITH ('s3.secret-access-key' = '****', region = 'x')
             WITH (TOKEN='abc', 'token-refresh-enabled' = 'true')      | WITH (TOKEN='***', 'token-refresh-enabled' = 'true')
