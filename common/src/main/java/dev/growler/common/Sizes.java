@@ -25,6 +25,6 @@ public final class Sizes {
         int unit = Math.min(UNITS.length(), (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes | 1)) / 10);
         return unit == 0
                 ? bytes + " bytes"
-                : String.format(Locale.ROOT, "%.1f %SB", (double) bytes / (1L << 10 * unit), UNITS.charAt(unit - 1));
+                : String.format(Locale.ROOT, "%.1f %SB", (double) bytes / (1L << (10 * unit)), UNITS.charAt(unit - 1));
     }
 }

@@ -23,10 +23,10 @@ public final class EngineDriver implements Driver {
     }
 
     public static String version() {
-return Version.CURRENT.text();
-}
+        return Version.CURRENT.text();
+    }
 
-@Override
+    @Override
     public @Nullable Connection connect(String url, @Nullable Properties properties) throws SQLException {
         if (!acceptsURL(url)) {
             return null;

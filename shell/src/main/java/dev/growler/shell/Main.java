@@ -1,7 +1,6 @@
 package dev.growler.shell;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.jdbc.EngineDriver;
 import dev.growler.jdbc.GrowlerDriver;

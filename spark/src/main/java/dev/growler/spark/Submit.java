@@ -39,7 +39,7 @@ public final class Submit {
     private static SparkConf settings() {
         return new SparkConf()
 
-// Spark's chatter would bury the script's output.
+                // Spark's chatter would bury the script's output.
                 .setIfMissing("spark.log.level", "WARN")
                 // The driver must hear of every file, however many there are.
                 .setIfMissing("spark.driver.maxResultSize", "0");

@@ -41,23 +41,24 @@ class AggregatesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "SELECT sum(n), count(n), count(*), min(note), max(day), sum(price), count_if(n > 50) FROM sales",
-        "SELECT sum(n), count(n), count(*), avg(n), count_if(n > 50), count(DISTINCT n) FROM sales WHERE note = 'none'",
-        "SELECT shop, avg(n), avg(price), bool_and(n > 0), bool_or(n > 99), bit_xor(n), bit_or(n), bit_and(n) FROM sales GROUP BY ALL ORDER BY ALL",
-        "SELECT month(day) AS m, sum(price * n) AS total FROM sales GROUP BY m HAVING count(*) > 900 ORDER BY total DESC LIMIT 2",
-        "SELECT shop, count(DISTINCT n), sum(DISTINCT n) FILTER (id > 2900), count(*) FILTER (n IS NULL) FROM sales GROUP BY 1 ORDER BY 1",
-        "SELECT shop, arg_max(n, id), arg_min(n, id), max_by(note, id) FILTER (n < 9) FROM sales GROUP BY shop ORDER BY shop",
-        "SELECT region, sum(n) FROM sales JOIN shops USING (shop) GROUP BY region ORDER BY region",
-        "SELECT region, count(*) FROM sales LEFT JOIN shops USING (shop) GROUP BY region ORDER BY region",
-        "SELECT sum(n) FROM sales WHERE shop IN (FROM wanted) AND n > getvariable('least')",
-        "SELECT sum(n) FROM sales WHERE NOT EXISTS (FROM shops WHERE shops.shop = sales.shop)",
-        "SELECT shop, sum(twice(n)) FROM cheap GROUP BY shop ORDER BY shop",
-        "SELECT shop, month(day), sum(n), grouping(shop) FROM sales GROUP BY ROLLUP (shop, month(day)) ORDER BY ALL",
-        "SELECT shop, sum(n), rank() OVER (ORDER BY sum(n)) FROM sales GROUP BY shop ORDER BY shop",
-        "WITH totals AS (SELECT shop, sum(n) AS n FROM sales GROUP BY shop) SELECT region, max(n) FROM totals JOIN shops USING (shop) GROUP BY ALL ORDER BY ALL",
-        "SELECT (SELECT sum(n) FROM sales) - (SELECT sum(n) FROM sales WHERE shop = 1)"
-    })
+    @ValueSource(
+            strings = {
+                "SELECT sum(n), count(n), count(*), min(note), max(day), sum(price), count_if(n > 50) FROM sales",
+                "SELECT sum(n), count(n), count(*), avg(n), count_if(n > 50), count(DISTINCT n) FROM sales WHERE note = 'a'",
+                "SELECT shop, avg(n), avg(price), bool_and(n > 0), bool_or(n > 99), bit_xor(n), bit_or(n), bit_and(n) FROM sales GROUP BY ALL ORDER BY ALL",
+                "SELECT month(day) AS m, sum(price * n) AS total FROM sales GROUP BY m HAVING count(*) > 900 ORDER BY total DESC LIMIT 2",
+                "SELECT shop, count(DISTINCT n), sum(DISTINCT n) FILTER (id > 2900), count(*) FILTER (n IS NULL) FROM sales GROUP BY 1 ORDER BY 1",
+                "SELECT shop, arg_max(n, id), arg_min(n, id), max_by(note, id) FILTER (n < 9) FROM sales GROUP BY shop ORDER BY shop",
+                "SELECT region, sum(n) FROM sales JOIN shops USING (shop) GROUP BY region ORDER BY region",
+                "SELECT region, count(*) FROM sales LEFT JOIN shops USING (shop) GROUP BY region ORDER BY region",
+                "SELECT sum(n) FROM sales WHERE shop IN (FROM wanted) AND n > getvariable('least')",
+                "SELECT sum(n) FROM sales WHERE NOT EXISTS (FROM shops WHERE shops.shop = sales.shop)",
+                "SELECT shop, sum(twice(n)) FROM cheap GROUP BY shop ORDER BY shop",
+                "SELECT shop, month(day), sum(n), grouping(shop) FROM sales GROUP BY ROLLUP (shop, month(day)) ORDER BY ALL",
+                "SELECT shop, sum(n), rank() OVER (ORDER BY sum(n)) FROM sales GROUP BY shop ORDER BY shop",
+                "WITH totals AS (SELECT shop, sum(n) AS n FROM sales GROUP BY shop) SELECT region, max(n) FROM totals JOIN shops USING (shop) GROUP BY ALL ORDER BY ALL",
+                "SELECT (SELECT sum(n) FROM sales) - (SELECT sum(n) FROM sales WHERE shop = 1)"
+            })
     void tasksAggregate(String query) throws SQLException {
         assertThat(twins.compare(query)).as("%s", twins.notices).contains("Read main.sales");
         assertThat(twins.notices).isEmpty();
@@ -66,8 +67,32 @@ class AggregatesTest {
     @Test
     void tasksExportTheStatesOfStatistics() throws SQLException {
         String calls = Stream.concat(
-                        Stream.of("mean", "stddev", "stddev_samp", "stddev_pop", "variance", "var_samp", "var_pop", "sem", "skewness", "kurtosis", "kurtosis_pop").map(name -> name + "(n)"),
-                        Stream.of("covar_pop", "covar_samp", "corr", "regr_avgx", "regr_avgy", "regr_slope", "regr_intercept", "regr_r2", "regr_sxx", "regr_sxy", "regr_syy").map(name -> name + "(n, price)"))
+                        Stream.of(
+                                        "mean",
+                                        "stddev",
+                                        "stddev_samp",
+                                        "stddev_pop",
+                                        "variance",
+                                        "var_samp",
+                                        "var_pop",
+                                        "sem",
+                                        "skewness",
+                                        "kurtosis",
+                                        "kurtosis_pop")
+                                .map(name -> name + "(n)"),
+                        Stream.of(
+                                        "covar_pop",
+                                        "covar_samp",
+                                        "corr",
+                                        "regr_avgx",
+                                        "regr_avgy",
+                                        "regr_slope",
+                                        "regr_intercept",
+                                        "regr_r2",
+                                        "regr_sxx",
+                                        "regr_sxy",
+                                        "regr_syy")
+                                .map(name -> name + "(n, price)"))
                 .map(call -> "round(%s, 4)".formatted(call))
                 .collect(Collectors.joining(", "));
 
@@ -76,19 +101,26 @@ class AggregatesTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', value = {
-        "SELECT median(n) FROM sales | its median needs all the rows of a group",
-        "SELECT string_agg(note, '' ORDER BY id) FROM sales | its string_agg depends on the order of the rows",
-        "SELECT id FROM sales ORDER BY note LIMIT 3 | only if it aggregates a large table",
-        "SELECT sum(a.n) FROM sales a JOIN sales b ON a.id = b.id + 1 | the driver reads all",
-        "SELECT region, count(*) FROM shops LEFT JOIN sales USING (shop) GROUP BY ALL ORDER BY ALL | the driver reads all",
-        "SELECT sum(n) FROM (FROM sales ORDER BY id LIMIT 10) | the driver reads all",
-        "SELECT sum(n) FROM (SELECT DISTINCT n FROM sales) | the driver reads all",
-        "SELECT count(n) FROM sales WHERE n > (SELECT avg(n) FROM sales) | the driver reads all",
-        "SELECT sum(n), (SELECT count(*) FROM (SHOW TABLES)) FROM sales | it looks into the catalog"
-    })
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "SELECT median(n) FROM sales | its median needs all the rows of a group",
+                "SELECT string_agg(note, '' ORDER BY id) FROM sales | its string_agg depends on the order of the rows",
+                "SELECT id FROM sales ORDER BY note LIMIT 3 | only if it aggregates a large table",
+                "SELECT sum(a.n) FROM sales a JOIN sales b ON a.id = b.id + 1 | the driver reads all",
+                "SELECT region, count(*) FROM shops LEFT JOIN sales USING (shop) GROUP BY ALL ORDER BY ALL | the driver reads all",
+                "SELECT sum(n) FROM (FROM sales ORDER BY id LIMIT 10) | the driver reads all",
+                "SELECT sum(n) FROM (SELECT DISTINCT n FROM sales) | the driver reads all",
+                "SELECT count(n) FROM sales WHERE n > (SELECT avg(n) FROM sales) | the driver reads all",
+                "SELECT sum(n), (SELECT count(*) FROM (SHOW TABLES)) FROM sales | it looks into the catalog"
+            })
     void theDriverRunsTheRestAndSaysSo(String query, String reason) throws SQLException {
         assertThat(twins.compare(query)).isEmpty();
-        assertThat(twins.notices).singleElement().asString().startsWith("Not distributed: ").contains(reason);
+        assertThat(twins.notices)
+                .singleElement()
+                .asString()
+                .startsWith("Not distributed: ")
+                .contains(reason);
     }
 }

@@ -1,8 +1,8 @@
 package dev.growler.tests.cluster;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.growler.catalog.storage.Disk;
 import dev.growler.common.cluster.ClusterFailure;
@@ -39,11 +39,13 @@ class ClusterFaultsTest {
     @ValueSource(strings = {"INSERT INTO t FROM t", "UPDATE t SET id = -id WHERE id % 3 = 0", "OPTIMIZE t"})
     void aFailureAtAnyTaskLeavesNoFile(String statement) throws SQLException, IOException {
         var left = new AtomicInteger();
-        var cluster = new LoopbackCluster(stage -> {
-            if (left.getAndDecrement() == 0) {
-                throw new ClusterFailure("no executor is left", new IOException());
-            }
-        }, false);
+        var cluster = new LoopbackCluster(
+                stage -> {
+                    if (left.getAndDecrement() == 0) {
+                        throw new ClusterFailure("no executor is left", new IOException());
+                    }
+                },
+                false);
         try (var lake = new Warehouse(folder, cluster.properties())) {
             List<Path> before = lake.contents();
             int failures = 0;
@@ -53,7 +55,8 @@ class ClusterFaultsTest {
                     lake.run(statement);
                     break;
                 } catch (SQLException e) {
-                    assertThat(e.getMessage()).contains("The cluster gave up, so nothing was changed: no executor is left");
+                    assertThat(e.getMessage())
+                            .contains("The cluster gave up, so nothing was changed: no executor is left");
                     assertThat(lake.contents()).isEqualTo(before);
                 }
             }
@@ -87,13 +90,19 @@ class ClusterFaultsTest {
         try (var lake = new Warehouse(folder, cluster.properties())) {
             lake.run("CREATE TABLE copy (id BIGINT, part BIGINT)");
 
-            assertThatThrownBy(() -> lake.run("INSERT INTO copy FROM t")).hasMessageContaining("which the driver cannot see");
+            assertThatThrownBy(() -> lake.run("INSERT INTO copy FROM t"))
+                    .hasMessageContaining("which the driver cannot see");
             assertThat(lake.rows("FROM copy")).isEmpty();
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"cluster, spork, no cluster called spork", "cluster.task_size, much, cluster.task_size", "cluster.task_memory, -1GB, cluster.task_memory", "external_access, false, Cannot confine"})
+    @CsvSource({
+        "cluster, spork, no cluster called spork",
+        "cluster.task_size, much, cluster.task_size",
+        "cluster.task_memory, -1GB, cluster.task_memory",
+        "external_access, false, Cannot confine"
+    })
     void aWrongSettingIsRefused(String key, String value, String message) {
         Map<String, String> options = new HashMap<>(new LoopbackCluster().properties());
         options.put(key, value);

@@ -31,6 +31,8 @@ public class LoopbackCluster implements Cluster {
     private final List<String> stages = new CopyOnWriteArrayList<>();
 
     /**
+     * One that a test can disturb.
+     *
      * @param beforeTask hears the stage's name
      * @param repeats whether each task runs again after it has reported, as when its blocks have been lost
      */
@@ -65,7 +67,7 @@ public class LoopbackCluster implements Cluster {
             watcher.waiting();
             List<Block> blocks = run(stage, task);
             afterTask();
-watcher.finished(task, blocks.get(0));
+            watcher.finished(task, blocks.get(0));
             List<Block> last = repeats ? run(stage, task) : blocks;
             sent.add(last.subList(1, last.size()));
         }
@@ -80,9 +82,9 @@ watcher.finished(task, blocks.get(0));
     }
 
     /** Runs before the driver hears of it. */
-void afterTask() {}
+    void afterTask() {}
 
-private List<Block> run(Stage stage, int task) {
+    private List<Block> run(Stage stage, int task) {
         beforeTask.accept(stage.name());
         var input = new ArrayList<Block>();
         stage.inputs().stream()

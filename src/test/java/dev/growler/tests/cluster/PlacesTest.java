@@ -26,10 +26,30 @@ class PlacesTest {
         try (var lake = new Warehouse(folder, cluster.properties())) {
             lake.run(TABLES);
 
-            places(lake, "SELECT name, sum(id) FROM t JOIN small USING (part) GROUP BY name").forEach(System.out::println);System.out.println();
-            places(lake, "UPDATE t SET id = 0 WHERE id % 2 = 0").forEach(System.out::println);System.out.println();
-            places(lake, "INSERT INTO t SELECT row_number() OVER (), part FROM t").forEach(System.out::println);System.out.println();
-            places(lake, "MERGE INTO t USING small ON t.id = small.part WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (1, 1)").forEach(System.out::println);System.out.println();
+            assertThat(places(lake, "SELECT name, sum(id) FROM t JOIN small USING (part) GROUP BY name"))
+                    .containsExactly(
+                            "On the cluster: read main.t (…) in 3 tasks",
+                            "Broadcast: main.small (…)",
+                            "On the cluster: aggregate each task's rows",
+                            "On the driver: combine the partial aggregates, and run the rest of the query");
+            assertThat(places(lake, "UPDATE t SET id = 0 WHERE id % 2 = 0"))
+                    .containsExactly(
+                            "On the cluster: read main.t (…) in 3 tasks",
+                            "On the cluster: bring each file's changes together, and apply them",
+                            "On the cluster: bring each partition's rows together, and write them",
+                            "On the driver: commit");
+            assertThat(places(lake, "INSERT INTO t SELECT row_number() OVER (), part FROM t"))
+                    .containsExactly(
+                            "On the driver: it has a window function, so the driver reads all …",
+                            "On the driver: write the files, and commit");
+            assertThat(
+                            places(
+                                    lake,
+                                    "MERGE INTO t USING small ON t.id = small.part WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (1, 1)"))
+                    .startsWith(
+                            "On the cluster: read main.t (…) in 2 tasks",
+                            "Broadcast: the source (…)",
+                            "On the cluster: find the source's new rows, from the keys that matched");
         }
     }
 
@@ -41,7 +61,8 @@ class PlacesTest {
             lake.run(TABLES + "; UPDATE t SET id = 0; OPTIMIZE t; CHECK TABLE t; SELECT sum(id) FROM t");
 
             assertThat(cluster.takeStages()).isEmpty();
-            assertThat(places(lake, "SELECT sum(id) FROM t")).containsExactly("On the driver: it reads no more than cluster.task_size");
+            assertThat(places(lake, "SELECT sum(id) FROM t"))
+                    .containsExactly("On the driver: it reads no more than cluster.task_size");
         }
     }
 

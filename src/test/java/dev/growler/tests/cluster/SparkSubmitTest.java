@@ -3,7 +3,6 @@ package dev.growler.tests.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.growler.tests.Program;
-import dev.growler.tests.Waits;
 import dev.growler.tests.Warehouse;
 import dev.growler.tests.catalogs.Servers;
 import java.io.IOException;

@@ -1,23 +1,23 @@
 package dev.growler.tests.cluster;
-import dev.growler.tests.Waits;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Attributes;
-import java.util.jar.Manifest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.growler.tests.Waits;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A run of spark-submit with two executor processes, from a Spark home of its own in which all its logs lie. */
@@ -34,9 +34,9 @@ final class Submission implements AutoCloseable {
     Submission(Path home, List<String> classPath, List<String> arguments) throws IOException {
         this.home = home;
         Path jars = Files.createDirectories(home.resolve("jars"));
-listLibraries(jars.resolve("spark.jar"));
+        listLibraries(jars.resolve("spark.jar"));
 
-Files.createFile(home.resolve("RELEASE"));
+        Files.createFile(home.resolve("RELEASE"));
         String options = JAVA_OPTIONS + " -Djava.io.tmpdir=" + Files.createDirectory(home.resolve("tmp"));
         var command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
@@ -87,12 +87,12 @@ Files.createFile(home.resolve("RELEASE"));
     }
 
     /** Fails if the application ends first. */
-void await(Callable<Boolean> condition) throws Exception {
-Waits.until(() -> !process.isAlive() || condition.call());
-assertThat(process.isAlive()).as(errors()).isTrue();
-}
+    void await(Callable<Boolean> condition) throws Exception {
+        Waits.until(() -> !process.isAlive() || condition.call());
+        assertThat(process.isAlive()).as(errors()).isTrue();
+    }
 
-String output() throws IOException {
+    String output() throws IOException {
         return Files.readString(home.resolve("out"));
     }
 
@@ -139,15 +139,20 @@ String output() throws IOException {
     }
 
     /** Iceberg's runtime for Spark is among them, as on many clusters, and must not disturb ours. */
-private static void listLibraries(Path jar) throws IOException {
-var manifest = new Manifest();
-manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH,
-Stream.of(Files.readString(Path.of("spark/target/classpath.txt")).split(File.pathSeparator, -1)).map(library -> Path.of(library).toUri().toString()).collect(Collectors.joining(" ")));
-new JarOutputStream(Files.newOutputStream(jar), manifest).close();
-}
+    private static void listLibraries(Path jar) throws IOException {
+        var manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes()
+                .put(
+                        Attributes.Name.CLASS_PATH,
+                        Stream.of(Files.readString(Path.of("spark/target/classpath.txt"))
+                                        .split(File.pathSeparator, -1))
+                                .map(library -> Path.of(library).toUri().toString())
+                                .collect(Collectors.joining(" ")));
+        new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+    }
 
-private static List<Path> files(Path folder) throws IOException {
+    private static List<Path> files(Path folder) throws IOException {
         try (Stream<Path> paths = Files.walk(folder)) {
             return paths.filter(Files::isRegularFile)
                     .filter(file -> !file.toString().endsWith(".crc"))

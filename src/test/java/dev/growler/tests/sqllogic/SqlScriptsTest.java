@@ -29,16 +29,7 @@ class SqlScriptsTest {
             new Profile("version 3, merge-on-read", tables(3, "merge-on-read")),
             new Profile("version 3, copy-on-write", tables(3, "copy-on-write")),
             new Profile("pruning off, one thread", Map.of("pruning", "false", "threads", "1")),
-            new Profile("cluster", new LoopbackCluster().properties()),
-            new Profile("xkey", x(Map.of("cluster.broadcast_size", "0"), tables(3, "merge-on-read"))),
-            new Profile("xcow", x(Map.of(), tables(3, "copy-on-write"))));
-
-    static Map<String, String> x(Map<String, String> a, Map<String, String> b) {
-        var m = new java.util.HashMap<>(new LoopbackCluster().properties());
-        m.putAll(a);
-        m.putAll(b);
-        return m;
-    }
+            new Profile("cluster", new LoopbackCluster().properties()));
 
     @TempDir
     Path folder;

@@ -31,7 +31,7 @@ public interface Cluster {
         void waiting();
     }
 
-    /** @throws ClusterFailure if the cluster gives up */
+    /** Returns once every task has finished, or throws a {@link ClusterFailure} if the cluster gives up. */
     Output run(Stage stage, Watcher watcher);
 
     /** Takes over blocks that were made in this process. */

@@ -26,7 +26,7 @@ sealed interface Placement {
         }
     }
 
-    /** @param reason empty if it is too small for a cluster */
+    /** It has no reason if it is too small for a cluster. */
     record Driver(Optional<String> reason) implements Placement {
         @Override
         public List<String> places() {

@@ -23,7 +23,7 @@ import java.util.Optional;
 public final class Findings implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    /** @param input has the columns, but no rows */
+    /** The input has the columns, but no rows. */
     public record Settled(FileSlice.Typing typing, Input input) {}
 
     private final List<SourceFile> files;

@@ -19,7 +19,7 @@ import java.util.Optional;
  * @param needed the relations that the rest reads
  */
 public record Aggregation(List<Partial> partials, Read rest, List<Feed> needed) {
-    /** @param table an empty one of the driver's, for the tasks' results */
+    /** The table is an empty one of the driver's, for the tasks' results. */
     public record Partial(String table, Cargo cargo, Shipment shipment) {}
 
     public List<String> places() {

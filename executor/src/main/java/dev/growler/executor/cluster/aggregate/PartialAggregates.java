@@ -16,6 +16,7 @@ import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.Scan;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -64,7 +65,9 @@ public final class PartialAggregates {
         Functions functions = Functions.of(workspace.duck());
         var partials = new ArrayList<Aggregation.Partial>();
         var refusals = new ArrayList<Undividable>();
-        for (ScopedSelect select : ScopedSelect.allIn(tree.get())) {
+        List<ScopedSelect> selects = ScopedSelect.allIn(tree.get());
+        keepNames(selects);
+        for (ScopedSelect select : selects) {
             try {
                 if (SelectSplit.aggregates(select.node(), functions)) {
                     split(select, read, functions).ifPresent(partials::add);
@@ -86,6 +89,17 @@ public final class PartialAggregates {
             throw new Undividable("partial aggregates would change its columns");
         }
         return Optional.of(new Aggregation(partials, new Read(query, withoutUnread(read.views(), rest)), rest.read()));
+    }
+
+    /** A column without an alias is named by its text, which changes with that of a subquery in it. */
+    private void keepNames(List<ScopedSelect> selects) {
+        var names = new IdentityHashMap<ObjectNode, String>();
+        selects.stream()
+                .flatMap(select -> select.node().path("select_list").valueStream())
+                .filter(item -> QueryPlan.objects(item)
+                        .anyMatch(node -> SqlTrees.classOf(node).equals("SUBQUERY")))
+                .forEach(item -> names.put((ObjectNode) item, trees.nameOf(item)));
+        names.forEach((item, name) -> item.put("alias", name));
     }
 
     /** Changes the tree only if it succeeds. */

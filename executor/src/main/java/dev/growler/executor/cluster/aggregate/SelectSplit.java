@@ -110,7 +110,7 @@ final class SelectSplit {
             throw new Undividable("it has a lambda, COLUMNS or a column's number outside its aggregates");
         } else if (kind.equals("SUBQUERY")) {
             // One that refers to this SELECT could hold an aggregate of its rows.
-            describe.apply(trees.print(node.path("subquery").path("node"), select.innerWiths()));
+            var unused = describe.apply(trees.print(node.path("subquery").path("node"), select.innerWiths()));
         }
         if (node instanceof ArrayNode array) {
             IntStream.range(0, array.size()).forEach(i -> array.set(i, finished(array.get(i))));

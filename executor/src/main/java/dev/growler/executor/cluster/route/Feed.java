@@ -52,7 +52,7 @@ public sealed interface Feed {
         List<Tasks<Portion>> divide(long taskBytes);
     }
 
-    /** @param used as for {@link SourceQuery} */
+    /** Some files of a table, with the used columns as {@link SourceQuery} takes them. */
     record Table(String marker, List<List<String>> names, Scan scan, Optional<Set<Integer>> used) implements Dividable {
 
         @Override
@@ -141,7 +141,7 @@ public sealed interface Feed {
         }
     }
 
-    /** @param bytes an estimate of its size as Parquet */
+    /** A table in the driver's DuckDB, with an estimate of its size as Parquet. */
     record Home(String marker, Cargo cargo, long bytes) implements Staged {}
 
     /** The driver's own table is empty. */

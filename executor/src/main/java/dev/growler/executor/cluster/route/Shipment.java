@@ -15,7 +15,7 @@ public interface Shipment {
     /** About how many tasks will send. */
     int tasks();
 
-    /** @param bucket as for {@link Outbox#send} */
+    /** Runs it. The bucket is as for {@link Outbox#send}. */
     List<Held> send(Cargo cargo, Optional<Sql> bucket);
 
     static String count(int tasks) {

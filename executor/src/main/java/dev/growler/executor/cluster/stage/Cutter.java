@@ -34,6 +34,8 @@ public final class Cutter {
     }
 
     /**
+     * Gives a cut for each task.
+     *
      * @param splitBytes for each bucket, how much of it a task must have before another takes over
      * @param extraBytes what else a task has to read if a bucket has any row
      */

@@ -1,10 +1,8 @@
 package dev.growler.executor.cluster.stage;
-import java.nio.file.Path;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.storage.FileJournal;
-import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
@@ -22,6 +20,7 @@ import dev.growler.executor.cluster.task.Wire;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.worker.Crew;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +31,7 @@ import java.util.stream.IntStream;
 
 /** Runs one statement's stages. What they send stays on the cluster until the statement ends. */
 public final class Stages {
-    /** @param rows those that the tasks have sent, if there were any tasks */
+    /** What the tasks have returned, and the rows that they have sent, if there were any tasks. */
     public record Outcome<R>(List<R> results, List<Held> rows) {}
 
     /** So much is in the driver's heap at once. */

@@ -26,12 +26,13 @@ public final class Inbox {
             return new Header(block.getInt(), block.getInt(), block.getLong(), block.getLong());
         }
 
-        ByteBuffer before(int length) {
+        byte[] before(int length) {
             return ByteBuffer.allocate(BYTES + length)
                     .putInt(channel)
                     .putInt(file)
                     .putLong(offset)
-                    .putLong(stamp);
+                    .putLong(stamp)
+                    .array();
         }
     }
 

@@ -11,7 +11,6 @@ import dev.growler.executor.worker.write.CopyOptions;
 import dev.growler.planner.plan.RowAddress;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -117,13 +116,13 @@ public final class Outbox {
     private Block block(int number, long offset) {
         Packet packet = packets.get(number);
         int length = (int) Math.min(BLOCK_BYTES, packet.file().bytes() - offset);
-        ByteBuffer bytes = new Inbox.Header(channel, number, offset, offset == 0 ? packet.stamp() : 0).before(length);
+        byte[] bytes = new Inbox.Header(channel, number, offset, offset == 0 ? packet.stamp() : 0).before(length);
         try (var file = new RandomAccessFile(packet.file().path().toFile(), "r")) {
             file.seek(offset);
-            file.readFully(bytes.array(), bytes.position(), length);
+            file.readFully(bytes, bytes.length - length, length);
         } catch (IOException e) {
             throw Disk.failure("read", packet.file().path(), e);
         }
-        return new Block(place(packet.bucket(), origin), bytes.array());
+        return new Block(place(packet.bucket(), origin), bytes);
     }
 }

@@ -1,9 +1,7 @@
 package dev.growler.executor.cluster.task;
-import java.nio.file.Path;
-import dev.growler.catalog.storage.LocalPaths;
-import java.nio.file.Files;
 
 import dev.growler.catalog.storage.FileJournal;
+import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
@@ -13,6 +11,8 @@ import dev.growler.common.cluster.ClusterFailure;
 import dev.growler.common.cluster.Worker;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -33,18 +33,21 @@ public final class TaskWorker implements Worker {
     /** What all the tasks of a stage share. */
     public record Work<T, R>(Step<T, R> step, long memoryBytes) {}
 
-    /** @param stamps what those of its blocks must add up to */
+    /** The stamps of its input's blocks must add up to {@code stamps}. */
     public record Task(int number, Object item, long stamps) {}
 
     /**
- * @param made the files that it has written to tables' storage
- * @param local those of them that it has left on its machine's file system
- */
+     * What the driver hears of a task.
+     *
+     * @param made the files that it has written to tables' storage
+     * @param local those of them that it has left on its machine's file system
+     */
     public record Report(
             Optional<Object> result,
             Optional<RuntimeException> failure,
             List<Outbox.Sent> sent,
-            List<FileJournal.Entry> made, List<Path> local) {}
+            List<FileJournal.Entry> made,
+            List<Path> local) {}
 
     /** The failures that may be of this machine or this moment. Any other would only repeat itself. */
     private static final Set<SqlState> PASSING = Set.of(
@@ -101,7 +104,12 @@ public final class TaskWorker implements Worker {
             check.run();
             duck.checkCancelled();
             Block report = new Wire()
-                    .write(new Report(Optional.of(result), Optional.empty(), outbox.sent(), journal.created(), leftHere(journal)));
+                    .write(new Report(
+                            Optional.of(result),
+                            Optional.empty(),
+                            outbox.sent(),
+                            journal.created(),
+                            leftHere(journal)));
             return Stream.concat(
                     Stream.of(report),
                     StreamSupport.stream(
@@ -122,10 +130,15 @@ public final class TaskWorker implements Worker {
     }
 
     private static List<Path> leftHere(FileJournal journal) {
-return journal.created().stream().map(FileJournal.Entry::location).filter(LocalPaths::isLocal).map(LocalPaths::path).filter(Files::exists).toList();
-}
+        return journal.created().stream()
+                .map(FileJournal.Entry::location)
+                .filter(LocalPaths::isLocal)
+                .map(LocalPaths::path)
+                .filter(Files::exists)
+                .toList();
+    }
 
-private static Block reportOf(RuntimeException failure, SqlState state) {
+    private static Block reportOf(RuntimeException failure, SqlState state) {
         Function<RuntimeException, Block> report =
                 e -> new Wire().write(new Report(Optional.empty(), Optional.of(e), List.of(), List.of(), List.of()));
         try {

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
@@ -38,7 +37,7 @@ public final class Wire {
     private record OfTable(String json) implements Serializable {}
 
     /** Each task is sent the table's metadata. */
-    private final Map<TableMetadata, OfTable> slimmed = new IdentityHashMap<>();
+    private final IdentityHashMap<TableMetadata, OfTable> slimmed = new IdentityHashMap<>();
 
     public Block write(Object value) {
         var bytes = new ByteArrayOutputStream();

@@ -33,7 +33,7 @@ public final class Evidence implements Serializable {
         return all;
     }
 
-    /** @param whole whether the survey has seen every row */
+    /** {@code whole} is whether the survey has seen every row. */
     public Gaps gaps(boolean whole) {
         return path -> {
             List<SourceFile> lacking = filesWithout(path);
