@@ -57,11 +57,22 @@ class AggregatesTest {
                 "SELECT shop, month(day), sum(n), grouping(shop) FROM sales GROUP BY ROLLUP (shop, month(day)) ORDER BY ALL",
                 "SELECT shop, sum(n), rank() OVER (ORDER BY sum(n)) FROM sales GROUP BY shop ORDER BY shop",
                 "WITH totals AS (SELECT shop, sum(n) AS n FROM sales GROUP BY shop) SELECT region, max(n) FROM totals JOIN shops USING (shop) GROUP BY ALL ORDER BY ALL",
+                "SELECT shop, sum(n) AS n FROM sales GROUP BY ALL HAVING shop > 0 ORDER BY n",
                 "SELECT (SELECT sum(n) FROM sales) - (SELECT sum(n) FROM sales WHERE shop = 1)"
             })
     void tasksAggregate(String query) throws SQLException {
         assertThat(twins.compare(query)).as("%s", twins.notices).contains("Read main.sales");
         assertThat(twins.notices).isEmpty();
+    }
+
+    @Test
+    void thePartialResultsMayBeLarge() throws SQLException {
+        twins.run("CREATE TABLE many PARTITIONED BY (bucket(2, id)) AS SELECT range AS id FROM range(300000)");
+
+        assertThat(twins.compare("SELECT count(DISTINCT id) FROM many")).contains("Read main.many");
+        assertThat(twins.run("CREATE TABLE counted AS SELECT id, count(*) AS n FROM many GROUP BY id"))
+                .contains("Read main.many");
+        assertThat(twins.spread.rows("SELECT sum(n) FROM counted")).containsExactly("300000");
     }
 
     @Test
@@ -113,6 +124,9 @@ class AggregatesTest {
                 "SELECT sum(n) FROM (FROM sales ORDER BY id LIMIT 10) | the driver reads all",
                 "SELECT sum(n) FROM (SELECT DISTINCT n FROM sales) | the driver reads all",
                 "SELECT count(n) FROM sales WHERE n > (SELECT avg(n) FROM sales) | the driver reads all",
+                "SELECT shop, sales.shop, count(*) FROM sales GROUP BY GROUPING SETS ((shop), (sales.shop)) ORDER BY ALL | one column in two ways",
+                "SELECT n + 1, count(*) FROM sales GROUP BY ROLLUP (n + 1, sales.n + 1) ORDER BY ALL | one column in two ways",
+                "SELECT shop % 2 AS shop, count(*) FROM sales GROUP BY ALL HAVING shop > 0 ORDER BY ALL | a column that it does not select",
                 "SELECT sum(n), (SELECT count(*) FROM (SHOW TABLES)) FROM sales | it looks into the catalog"
             })
     void theDriverRunsTheRestAndSaysSo(String query, String reason) throws SQLException {

@@ -158,7 +158,7 @@ public final class ClusterWork implements DataWork {
     /** Does all that comes before the driver's part, and gives that. */
     private Read rest(Read read, Placement placement) {
         if (placement instanceof Placement.Partial partial) {
-            return partial.aggregation().run(stages, feeds, workspace.duck());
+            return partial.aggregation().run(stages, feeds, workspace);
         }
         ((Placement.Driver) placement)
                 .reason()

@@ -83,7 +83,10 @@ public final class Workspace {
         define(name, Sql.of("CREATE OR REPLACE TABLE ? (?)", Sql.name(name), columns), Sql.of("TABLE"));
     }
 
-    /** Runs a query into a temporary table. */
+    /**
+     * Runs a query into a temporary table, in place of any of that name. Never INSERT into one: after a write of no rows in
+     * the same transaction, DuckDB's parallel scans miss those of a large one.
+     */
     public void stage(String table, Sql query) {
         define(
                 List.of("temp", "main", table),

@@ -6,7 +6,7 @@ import dev.growler.executor.cluster.route.Feeds;
 import dev.growler.executor.cluster.route.Shipment;
 import dev.growler.executor.cluster.stage.Stages;
 import dev.growler.executor.cluster.task.Cargo;
-import dev.growler.executor.duck.Duck;
+import dev.growler.executor.duck.Workspace;
 import dev.growler.planner.plan.Read;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,8 +19,20 @@ import java.util.Optional;
  * @param needed the relations that the rest reads
  */
 public record Aggregation(List<Partial> partials, Read rest, List<Feed> needed) {
-    /** The table is an empty one of the driver's, for the tasks' results. */
-    public record Partial(String table, Cargo cargo, Shipment shipment) {}
+    /** The table is an empty one of the driver's, which the tasks' results replace. */
+    public record Partial(String table, Cargo cargo, Shipment shipment) {
+        /** An aggregate's state arrives as text, and its type has no name to cast to. */
+        private Sql typed(Sql rows) {
+            return Sql.of(
+                    "SELECT ? FROM (?) AS sent LEFT JOIN temp.main.? AS wanted ON false",
+                    Sql.list(cargo.columns(), column -> {
+                        Sql name = Sql.name(column.name());
+                        return Sql.of("cast_to_type(sent.?, wanted.?) AS ?", name, name, name);
+                    }),
+                    rows,
+                    Sql.name(table));
+        }
+    }
 
     public List<String> places() {
         var places = new ArrayList<String>();
@@ -33,10 +45,10 @@ public record Aggregation(List<Partial> partials, Read rest, List<Feed> needed) 
     }
 
     /** Gives the rest. */
-    public Read run(Stages stages, Feeds feeds, Duck duck) {
+    public Read run(Stages stages, Feeds feeds, Workspace workspace) {
         for (Partial partial : partials) {
             Sql rows = stages.fetch(partial.cargo(), partial.shipment().send(partial.cargo(), Optional.empty()));
-            duck.run(Sql.of("INSERT INTO temp.main.? ?", Sql.name(partial.table()), rows));
+            workspace.stage(partial.table(), partial.typed(rows));
         }
         needed.forEach(feeds::bringHome);
         return rest;

@@ -27,7 +27,8 @@ final class Grouping {
     Grouping(JsonNode select, Set<String> columns, Functions functions, PartialTable table) {
         this.select = select;
         this.columns = columns;
-        Stream<JsonNode> written = select.path("aggregate_handling").asText().equals("FORCE_AGGREGATES")
+        boolean isByAll = select.path("aggregate_handling").asText().equals("FORCE_AGGREGATES");
+        Stream<JsonNode> written = isByAll
                 ? items().filter(item -> !functions.hasAggregate(item) && usesColumn(item))
                 : select.path("group_expressions").valueStream().map(this::resolved);
         var expressions = new ArrayList<JsonNode>();
@@ -35,6 +36,12 @@ final class Grouping {
                 .forEachOrdered(expressions::add);
         for (JsonNode group : expressions) {
             groups.add(new Group(group, table.group(group, ownName(group, expressions))));
+        }
+        if (select.path("group_sets").size() > 1
+                && expressions.stream().map(SqlTrees::unqualified).distinct().count() < expressions.size()) {
+            throw new Undividable("its grouping sets may spell one column in two ways");
+        } else if (isByAll && evaluatedForGroups().anyMatch(clause -> hasLooseColumn(clause, functions))) {
+            throw new Undividable("its GROUP BY ALL may take in a column that it does not select");
         }
     }
 
@@ -57,6 +64,29 @@ final class Grouping {
                 .filter(group -> test.test(group.expression()))
                 .map(Group::column)
                 .findFirst();
+    }
+
+    /** An ORDER BY term that is only a name means the alias. */
+    private Stream<JsonNode> evaluatedForGroups() {
+        Stream<JsonNode> sorted = select.path("modifiers")
+                .valueStream()
+                .flatMap(modifier -> Stream.concat(
+                        modifier.path("orders").valueStream().map(order -> order.path("expression")),
+                        modifier.path("distinct_on_targets").valueStream()))
+                .filter(term -> SqlTrees.columnOf(term).size() != 1);
+        return Stream.concat(Stream.of("select_list", "having", "qualify").map(select::path), sorted);
+    }
+
+    /** One outside both the aggregates and the groups. The partial table lacks it, so an alias would take its place. */
+    private boolean hasLooseColumn(JsonNode node, Functions functions) {
+        if (functions.isAggregate(node)
+                || find(group -> SqlTrees.isSame(group, node)).isPresent()) {
+            return false;
+        }
+        List<String> name = SqlTrees.columnOf(node);
+        Stream<JsonNode> parts = node.has("subquery") ? Stream.of(node.path("child")) : node.valueStream();
+        return (!name.isEmpty() && columns.contains(Names.fold(name.get(0))))
+                || parts.anyMatch(part -> hasLooseColumn(part, functions));
     }
 
     private JsonNode resolved(JsonNode group) {

@@ -9,6 +9,7 @@ import dev.growler.executor.duck.Duck;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.util.JsonUtil;
 
 /** Queries as DuckDB's parse trees, and back. */
@@ -86,16 +87,21 @@ final class SqlTrees {
     }
 
     static boolean isSame(JsonNode one, JsonNode other) {
-        return unspelt(one).equals(unspelt(other));
+        return unspelt(one, name -> name).equals(unspelt(other, name -> name));
     }
 
-    private static JsonNode unspelt(JsonNode expression) {
+    /** Equal for expressions that differ only in how fully they name their columns. */
+    static JsonNode unqualified(JsonNode expression) {
+        return unspelt(expression, name -> name.subList(name.size() - 1, name.size()));
+    }
+
+    private static JsonNode unspelt(JsonNode expression, UnaryOperator<List<String>> naming) {
         JsonNode copy = expression.deepCopy();
         QueryPlan.objects(copy).map(ObjectNode.class::cast).forEach(node -> {
             node.remove(SPELLING);
             List<String> column = Names.fold(columnOf(node));
             if (!column.isEmpty()) {
-                column.forEach(node.putArray("column_names")::add);
+                naming.apply(column).forEach(node.putArray("column_names")::add);
             }
         });
         return copy;
