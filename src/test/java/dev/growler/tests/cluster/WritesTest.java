@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,6 +90,22 @@ class WritesTest {
                     .containsExactly("0 20", "1 20");
             opened.compare("FROM t WHERE part = 1");
             assertThat(opened.run(load)).doesNotContain("Write files");
+        }
+    }
+
+    @Test
+    void aLoadSaysWhyAColumnIsText() throws SQLException, IOException {
+        try (Twins opened = open(Map.of())) {
+            Path landing = files("landing", 0);
+            Files.writeString(landing.resolve("4.csv"), "id,part,text\n" + "1,1,a\n".repeat(50_000) + "2,odd,b\n");
+
+            try (Statement statement = opened.spread.connection().createStatement()) {
+                statement.execute("COPY INTO t FROM '%s'".formatted(landing));
+
+                assertThat(opened.cluster.takeStages()).contains("Write files");
+                assertThat(statement.getWarnings().getMessage())
+                        .contains("Column part was read as text, because line 50002 of " + landing);
+            }
         }
     }
 
