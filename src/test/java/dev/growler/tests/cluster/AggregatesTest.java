@@ -58,6 +58,7 @@ class AggregatesTest {
                 "SELECT shop, sum(n), rank() OVER (ORDER BY sum(n)) FROM sales GROUP BY shop ORDER BY shop",
                 "WITH totals AS (SELECT shop, sum(n) AS n FROM sales GROUP BY shop) SELECT region, max(n) FROM totals JOIN shops USING (shop) GROUP BY ALL ORDER BY ALL",
                 "SELECT shop, sum(n) AS n FROM sales GROUP BY ALL HAVING shop > 0 ORDER BY n",
+                "SELECT (SELECT max(r.range) FROM range(3) r), count(*) FROM sales WHERE note || 'x' = 'y' GROUP BY ALL",
                 "SELECT (SELECT sum(n) FROM sales) - (SELECT sum(n) FROM sales WHERE shop = 1)"
             })
     void tasksAggregate(String query) throws SQLException {
@@ -126,7 +127,11 @@ class AggregatesTest {
                 "SELECT count(n) FROM sales WHERE n > (SELECT avg(n) FROM sales) | the driver reads all",
                 "SELECT shop, sales.shop, count(*) FROM sales GROUP BY GROUPING SETS ((shop), (sales.shop)) ORDER BY ALL | one column in two ways",
                 "SELECT n + 1, count(*) FROM sales GROUP BY ROLLUP (n + 1, sales.n + 1) ORDER BY ALL | one column in two ways",
-                "SELECT shop % 2 AS shop, count(*) FROM sales GROUP BY ALL HAVING shop > 0 ORDER BY ALL | a column that it does not select",
+                "SELECT shop % 2 AS shop, count(*) FROM sales GROUP BY ALL HAVING shop > 0 ORDER BY ALL | shop may mean a column or an alias",
+                "SELECT shop AS n, n % 2 AS odd, count(*) FROM sales GROUP BY shop, sales.n % 2 ORDER BY ALL | n may mean a column or an alias",
+                "SELECT concat(*COLUMNS(*)) AS k, count(*) FROM sales GROUP BY ALL ORDER BY ALL LIMIT 3 | COLUMNS",
+                "SELECT arg_max(val := id, arg := n) FROM sales | named arguments",
+                "WITH s AS MATERIALIZED (SELECT id, random() < 0.5 AS pick FROM sales) SELECT (SELECT sum(id) FROM s WHERE pick) + (SELECT sum(id) FROM s WHERE NOT pick) | its WITH draws random values",
                 "SELECT sum(n), (SELECT count(*) FROM (SHOW TABLES)) FROM sales | it looks into the catalog"
             })
     void theDriverRunsTheRestAndSaysSo(String query, String reason) throws SQLException {

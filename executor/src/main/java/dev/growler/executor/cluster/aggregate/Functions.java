@@ -42,9 +42,6 @@ record Functions(Set<String> aggregates, Set<String> macros) {
 
     /** Those of its subqueries do not count. */
     boolean hasAggregate(JsonNode tree) {
-        return isAggregate(tree)
-                || tree.propertyStream()
-                        .anyMatch(member -> !member.getKey().equals("subquery") && hasAggregate(member.getValue()))
-                || (tree.isArray() && tree.valueStream().anyMatch(this::hasAggregate));
+        return SqlTrees.partsOf(tree, part -> false).anyMatch(this::isAggregate);
     }
 }

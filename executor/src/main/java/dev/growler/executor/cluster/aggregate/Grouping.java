@@ -40,9 +40,15 @@ final class Grouping {
         if (select.path("group_sets").size() > 1
                 && expressions.stream().map(SqlTrees::unqualified).distinct().count() < expressions.size()) {
             throw new Undividable("its grouping sets may spell one column in two ways");
-        } else if (isByAll && evaluatedForGroups().anyMatch(clause -> hasLooseColumn(clause, functions))) {
-            throw new Undividable("its GROUP BY ALL may take in a column that it does not select");
         }
+        // The partial table lacks such a column, so the alias would take its place.
+        looseNames(functions)
+                .filter(name -> columns.contains(name) && aliased(name).isPresent())
+                .filter(name -> isByAll || expressions.stream().anyMatch(group -> mentions(group, name)))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw new Undividable("%s may mean a column or an alias".formatted(name));
+                });
     }
 
     /** The column of the partial table that takes the place of an expression. Bare names and constants need none. */
@@ -66,27 +72,26 @@ final class Grouping {
                 .findFirst();
     }
 
-    /** An ORDER BY term that is only a name means the alias. */
-    private Stream<JsonNode> evaluatedForGroups() {
+    /** The folded names outside both the aggregates and the groups. An ORDER BY term that is only a name means the alias. */
+    private Stream<String> looseNames(Functions functions) {
         Stream<JsonNode> sorted = select.path("modifiers")
                 .valueStream()
                 .flatMap(modifier -> Stream.concat(
                         modifier.path("orders").valueStream().map(order -> order.path("expression")),
                         modifier.path("distinct_on_targets").valueStream()))
                 .filter(term -> SqlTrees.columnOf(term).size() != 1);
-        return Stream.concat(Stream.of("select_list", "having", "qualify").map(select::path), sorted);
+        return Stream.concat(Stream.of("select_list", "having", "qualify").map(select::path), sorted)
+                .flatMap(clause -> SqlTrees.partsOf(
+                        clause,
+                        part -> functions.isAggregate(part)
+                                || find(group -> SqlTrees.isSame(group, part)).isPresent()))
+                .flatMap(part -> SqlTrees.columnOf(part).stream().limit(1))
+                .map(Names::fold);
     }
 
-    /** One outside both the aggregates and the groups. The partial table lacks it, so an alias would take its place. */
-    private boolean hasLooseColumn(JsonNode node, Functions functions) {
-        if (functions.isAggregate(node)
-                || find(group -> SqlTrees.isSame(group, node)).isPresent()) {
-            return false;
-        }
-        List<String> name = SqlTrees.columnOf(node);
-        Stream<JsonNode> parts = node.has("subquery") ? Stream.of(node.path("child")) : node.valueStream();
-        return (!name.isEmpty() && columns.contains(Names.fold(name.get(0))))
-                || parts.anyMatch(part -> hasLooseColumn(part, functions));
+    private static boolean mentions(JsonNode expression, String name) {
+        return QueryPlan.objects(expression)
+                .anyMatch(part -> Names.fold(SqlTrees.columnOf(part)).contains(name));
     }
 
     private JsonNode resolved(JsonNode group) {
@@ -121,7 +126,7 @@ final class Grouping {
 
     /** A bare name may also be an alias, or a function such as current_date. */
     private boolean usesColumn(JsonNode item) {
-        return QueryPlan.objects(item)
+        return SqlTrees.partsOf(item, part -> false)
                 .map(SqlTrees::columnOf)
                 .anyMatch(name -> name.size() > 1 || (name.size() == 1 && columns.contains(Names.fold(name.get(0)))));
     }

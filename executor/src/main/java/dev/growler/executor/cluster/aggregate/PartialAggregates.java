@@ -59,6 +59,8 @@ public final class PartialAggregates {
             return Optional.empty();
         } else if (original.plan().inspectsCatalog()) {
             throw new Undividable("it looks into the catalog");
+        } else if (original.plan().sharesRandomValues()) {
+            throw new Undividable("its WITH draws random values, which each reader would draw anew");
         } else if (!feeds.examine(read.with(trees.print(tree.get()))).plan().isSameAs(original.plan())) {
             throw new Undividable("DuckDB cannot print it back as it is");
         }

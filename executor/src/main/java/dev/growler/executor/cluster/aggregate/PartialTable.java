@@ -92,6 +92,11 @@ final class PartialTable {
                 || call.path("export_state").asBoolean()) {
             throw new Undividable("its %s depends on the order of the rows".formatted(function));
         }
+        if (call.path("arguments")
+                .valueStream()
+                .anyMatch(argument -> !argument.path("name").asText().isEmpty())) {
+            throw new Undividable("its %s has named arguments".formatted(function));
+        }
         List<Sql> arguments = call.path("arguments")
                 .valueStream()
                 .map(argument -> input(argument.path("expression")))

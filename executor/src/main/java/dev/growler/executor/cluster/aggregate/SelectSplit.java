@@ -104,9 +104,9 @@ final class SelectSplit {
                 throw new Undividable("it aggregates COLUMNS");
             }
             return trees.expression(table.finish(node));
-        } else if (kind.equals("LAMBDA")
-                || kind.equals("POSITIONAL_REFERENCE")
-                || (kind.equals("STAR") && node.hasNonNull("expr"))) {
+        } else if (isOrderByAll(node)) {
+            return node;
+        } else if (Set.of("LAMBDA", "POSITIONAL_REFERENCE", "STAR").contains(kind)) {
             throw new Undividable("it has a lambda, COLUMNS or a column's number outside its aggregates");
         } else if (kind.equals("SUBQUERY")) {
             // One that refers to this SELECT could hold an aggregate of its rows.
@@ -120,6 +120,11 @@ final class SelectSplit {
                     .forEach(member -> member.setValue(finished(member.getValue())));
         }
         return node;
+    }
+
+    private static boolean isOrderByAll(JsonNode term) {
+        JsonNode expression = term.path("expression");
+        return term.has("null_order") && SqlTrees.classOf(expression).equals("STAR") && !expression.hasNonNull("expr");
     }
 
     private static boolean standsForColumns(JsonNode node) {

@@ -9,7 +9,9 @@ import dev.growler.executor.duck.Duck;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.iceberg.util.JsonUtil;
 
 /** Queries as DuckDB's parse trees, and back. */
@@ -84,6 +86,15 @@ final class SqlTrees {
                 .valueStream()
                 .map(JsonNode::asText)
                 .toList();
+    }
+
+    /** An expression and all within it, but for its subqueries' own. It does not look into those of which the test holds. */
+    static Stream<JsonNode> partsOf(JsonNode node, Predicate<JsonNode> isLeftOut) {
+        if (isLeftOut.test(node)) {
+            return Stream.empty();
+        }
+        Stream<JsonNode> members = node.has("subquery") ? Stream.of(node.path("child")) : node.valueStream();
+        return Stream.concat(Stream.of(node), members.flatMap(member -> partsOf(member, isLeftOut)));
     }
 
     static boolean isSame(JsonNode one, JsonNode other) {

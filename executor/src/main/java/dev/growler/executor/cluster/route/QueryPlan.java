@@ -48,6 +48,13 @@ public record QueryPlan(JsonNode root) {
                 .anyMatch(node -> kind(node).equals("GET") && functionOf(node).matches("(duckdb|pragma)_.*"));
     }
 
+    /** Whether it draws random values once, in a WITH, for all that read that. */
+    public boolean sharesRandomValues() {
+        return objects(root)
+                .anyMatch(node -> kind(node).equals("MATERIALIZED_CTE")
+                        && calls(node.path("children").path(0), Linearity.RANDOM::contains));
+    }
+
     public boolean isSameAs(QueryPlan other) {
         return unspelt().equals(other.unspelt());
     }
