@@ -21,7 +21,7 @@ public abstract class ForwardingFileIO implements FileIO, Folders {
         if (io instanceof ForwardingFileIO layer) {
             return layer.portableOver(portable(layer.delegate));
         }
-        return io instanceof RoutingFileIO routing ? routing.withEnvironment() : io;
+        return io instanceof RoutingFileIO routing ? routing.portable() : io;
     }
 
     protected FileIO portableOver(FileIO inner) {

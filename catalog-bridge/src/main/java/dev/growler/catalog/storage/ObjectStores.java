@@ -29,18 +29,20 @@ final class ObjectStores {
     private ObjectStores() {}
 
     static FileIO of(String location, Map<String, String> properties, List<StorageCredential> credentials) {
-        // A signer, or a refresh of credentials, also needs the catalog's address and token, and is for one table.
-        boolean asksCatalog = properties.keySet().stream()
-                .anyMatch(key -> key.matches("s3\\.(remote-signing-enabled|signer.*)|.*refresh-credentials-endpoint"));
-        var key = new Key(
-                Names.fold(location.substring(0, location.indexOf(':'))),
-                asksCatalog ? properties : PropertyUtil.filterProperties(properties, STORAGE_KEY.asMatchPredicate()),
-                credentials);
+        var key = new Key(Names.fold(location.substring(0, location.indexOf(':'))), needed(properties), credentials);
         synchronized (OPEN) {
             FileIO io = OPEN.computeIfAbsent(key, ObjectStores::open);
             OPEN.keySet().removeIf(eldest -> OPEN.size() > KEPT);
             return io;
         }
+    }
+
+    /** Those of a catalog's properties that a store needs. */
+    static Map<String, String> needed(Map<String, String> properties) {
+        // A signer, or a refresh of credentials, also needs the catalog's address and token, and is for one table.
+        boolean asksCatalog = properties.keySet().stream()
+                .anyMatch(key -> key.matches("s3\\.(remote-signing-enabled|signer.*)|.*refresh-credentials-endpoint"));
+        return asksCatalog ? properties : PropertyUtil.filterProperties(properties, STORAGE_KEY.asMatchPredicate());
     }
 
     private static FileIO open(Key key) {

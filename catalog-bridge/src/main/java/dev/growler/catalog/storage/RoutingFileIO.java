@@ -125,9 +125,9 @@ public class RoutingFileIO implements FileIO, Folders, SupportsStorageCredential
         return credentials;
     }
 
-    /** With the settings for S3 that this process has in its environment, which another may lack. */
-    RoutingFileIO withEnvironment() {
-        var all = new HashMap<>(properties);
+    /** For another process: without the catalog's secrets, and with the settings for S3 that this one has in its environment. */
+    RoutingFileIO portable() {
+        var all = new HashMap<>(ObjectStores.needed(properties));
         BiConsumer<String, String> inherit = (key, variable) ->
                 Optional.ofNullable(System.getenv(variable)).ifPresent(value -> all.putIfAbsent(key, value));
         inherit.accept("client.region", "AWS_REGION");
