@@ -64,6 +64,8 @@ public final class SparkCluster implements Cluster {
                 asSpark(() -> all.mapPartitions(SparkCluster::afterReport)),
                 () -> {
                     all.unpersist(false);
+                    // Its input would otherwise stay on the executors until the driver next collects garbage.
+                    all.rdd().cleanShuffleDependencies(false);
                     // To destroy it would fail the tasks that are still starting, and fill the log.
                     work.unpersist(false);
                 });

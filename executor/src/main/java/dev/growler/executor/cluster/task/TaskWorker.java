@@ -124,6 +124,9 @@ public final class TaskWorker implements Worker {
                         reportOf(e, state));
             }
             return Stream.of(reportOf(e, state));
+        } catch (Error e) {
+            journal.rollbackTo(start);
+            throw e;
         } finally {
             watch.cancel(false);
         }
