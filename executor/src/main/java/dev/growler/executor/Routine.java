@@ -21,7 +21,7 @@ public record Routine(String name, List<Column> parameters, Optional<DataType> r
                     CASE WHEN function_type NOT LIKE 'table%' THEN coalesce(return_type, 'ANY') END
                 FROM duckdb_functions()
                 WHERE function_type <> 'pragma' AND regexp_matches(function_name, '^[a-z]', 'i')
-                ORDER BY ALL
+                ORDER BY ALL ASC
                 """);
         return duck.queryApart(query, row -> {
             var names = (Object[]) row.getArray(2).getArray();

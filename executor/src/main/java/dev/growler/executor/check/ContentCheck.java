@@ -55,15 +55,17 @@ final class ContentCheck {
         var columns = new ArrayList<>(List.of(RowAddress.FILE, Sql.of("count(*)")));
         claims.forEach(claim -> columns.add(claim.aggregates()));
         long[] counts = new long[scan.files().size()];
-        workspace.duck().forEach(Sql.of("SELECT ? FROM (?) GROUP BY 1 ORDER BY 1", Sql.list(columns), rows), row -> {
-            DataFile file = scan.files().get(row.getInt(1)).file();
-            counts[row.getInt(1)] = row.getLong(2);
-            int first = 3;
-            for (Claim claim : claims) {
-                test(claim, file, row, first);
-                first += claim.width();
-            }
-        });
+        workspace
+                .duck()
+                .forEach(Sql.of("SELECT ? FROM (?) GROUP BY 1 ORDER BY 1 ASC", Sql.list(columns), rows), row -> {
+                    DataFile file = scan.files().get(row.getInt(1)).file();
+                    counts[row.getInt(1)] = row.getLong(2);
+                    int first = 3;
+                    for (Claim claim : claims) {
+                        test(claim, file, row, first);
+                        first += claim.width();
+                    }
+                });
         for (int i = 0; i < counts.length; i++) {
             DataFile file = scan.files().get(i).file();
             if (counts[i] != file.recordCount()) {

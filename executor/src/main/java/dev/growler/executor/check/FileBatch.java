@@ -78,7 +78,7 @@ record FileBatch(Scan scan, List<ContentFile<?>> files) {
             check.addPartition(scan.metadata().spec(first.specId()));
         }
         Sql ranges = Sql.of(
-                "SELECT ?, file_path, min(pos), max(pos) FROM (?) GROUP BY ALL ORDER BY ALL",
+                "SELECT ?, file_path, min(pos), max(pos) FROM (?) GROUP BY ALL ORDER BY ALL ASC",
                 RowAddress.FILE,
                 check.run());
         return first.content() != FileContent.POSITION_DELETES

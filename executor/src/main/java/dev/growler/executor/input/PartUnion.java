@@ -64,7 +64,7 @@ final class PartUnion {
         }
         Sql sorted = Sql.of(
                 "SELECT source.* FROM (?) AS source JOIN (SELECT unnest(paths) AS path, generate_subscripts(paths, 1) AS rank"
-                        + " FROM (SELECT [?] AS paths)) AS ranks ON source.? = ranks.path ORDER BY ranks.rank, source.?",
+                        + " FROM (SELECT [?] AS paths)) AS ranks ON source.? = ranks.path ORDER BY ranks.rank ASC, source.? ASC",
                 union,
                 Sql.list(files, file -> Sql.string(file.toString())),
                 Input.FILE,

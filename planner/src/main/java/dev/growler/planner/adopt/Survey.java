@@ -71,7 +71,7 @@ final class Survey {
 
     private Sql query() {
         return Sql.of(
-                "SELECT ? FROM read_parquet(?, hive_partitioning = false, can_have_nan = true) AS stored(?) GROUP BY file_index ORDER BY file_index",
+                "SELECT ? FROM read_parquet(?, hive_partitioning = false, can_have_nan = true) AS stored(?) GROUP BY file_index ORDER BY file_index ASC",
                 Sql.list(Stream.concat(Stream.of(Sql.of("file_index, count(*)")), aggregates.stream())
                         .toList()),
                 SourceFile.list(files),

@@ -99,7 +99,7 @@ public final class JoinKeys {
     private Expression among(Operand operand, Sql key, Type type, Comparisons comparisons) {
         Sql keys = Sql.of("(FROM (SELECT ? AS ? FROM ?) WHERE ? IS NOT NULL)", key, KEY, Sql.name(staged), KEY);
         List<List<@Nullable String>> listed = probe.evaluate(Sql.of(
-                "SELECT ? FROM (SELECT DISTINCT ? FROM ? LIMIT ?) ORDER BY ?",
+                "SELECT ? FROM (SELECT DISTINCT ? FROM ? LIMIT ?) ORDER BY ? ASC",
                 DuckValues.encode(type, KEY),
                 KEY,
                 keys,
@@ -134,7 +134,7 @@ public final class JoinKeys {
                 });
         return Sql.of("""
                 SELECT ? FROM ?, (SELECT min(?) AS low, max(?) AS high FROM ?)
-                GROUP BY floor((? - low) / (high - low + 1) * ?) ORDER BY min(?)
+                GROUP BY floor((? - low) / (high - low + 1) * ?) ORDER BY min(?) ASC
                 """, ends, keys, number, number, keys, number, Sql.number(RANGES), KEY);
     }
 

@@ -64,7 +64,7 @@ final class KeyedWrite {
                                 demand(target, among(key, suspects, target))))
                 .orElse(Read.of(numbers));
         Sql judged = Sql.of(
-                "SELECT * REPLACE (CASE WHEN ? IN (FROM ?) THEN ? ELSE ? END AS ?) FROM (?) ORDER BY ?",
+                "SELECT * REPLACE (CASE WHEN ? IN (FROM ?) THEN ? ELSE ? END AS ?) FROM (?) ORDER BY ? ASC",
                 NUMBER,
                 Sql.name(staging.stage(fresh)),
                 CheckedRows.IF_NEW,
@@ -268,7 +268,7 @@ final class KeyedWrite {
         if (context.probe().evaluate(Sql.of("FROM ? LIMIT 1", dropped)).isEmpty()) {
             return rows;
         }
-        Sql rest = Sql.of("FROM (?) ANTI JOIN ? USING (?) ORDER BY ?", rows, dropped, columns, NUMBER);
+        Sql rest = Sql.of("FROM (?) ANTI JOIN ? USING (?) ORDER BY ? ASC", rows, dropped, columns, NUMBER);
         return Sql.of("FROM ?", Sql.name(staging.stage(Read.of(rest))));
     }
 

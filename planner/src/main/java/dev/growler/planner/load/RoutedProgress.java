@@ -59,7 +59,7 @@ final class RoutedProgress {
                 + shaping.filter().map(Sql::text).orElse("");
         List<List<@Nullable String>> variables = context.probe()
                 .evaluate(Sql.of(
-                        "SELECT name, value FROM duckdb_variables() WHERE contains(lower(?), chr(39) || lower(name) || chr(39)) ORDER BY name",
+                        "SELECT name, value FROM duckdb_variables() WHERE contains(lower(?), chr(39) || lower(name) || chr(39)) ORDER BY name ASC",
                         Sql.string(sql)));
         return List.of(
                         Names.fold(column.text()),

@@ -48,7 +48,7 @@ final class Routes {
                 : context.probe()
                         .evaluate(rows.plan(
                                 Sql.of(
-                                        "SELECT DISTINCT ? AS route FROM (?) WHERE route IS NOT NULL ORDER BY 1 LIMIT ?",
+                                        "SELECT DISTINCT ? AS route FROM (?) WHERE route IS NOT NULL ORDER BY 1 ASC LIMIT ?",
                                         route(rows),
                                         rows.query(),
                                         Sql.number(MOST + 1)),

@@ -144,7 +144,7 @@ public final class ChangePlanner {
                 ROW_KEY,
                 COPIES));
         Sql judged = Sql.of(
-                "SELECT * EXCLUDE (?), ? AND row_number() OVER (PARTITION BY ?, ? ORDER BY ?) <= coalesce(?, 0) AS ? FROM ? LEFT JOIN ? USING (?)",
+                "SELECT * EXCLUDE (?), ? AND row_number() OVER (PARTITION BY ?, ? ORDER BY ? ASC NULLS LAST) <= coalesce(?, 0) AS ? FROM ? LEFT JOIN ? USING (?)",
                 COPIES,
                 isLive,
                 ROW_KEY,

@@ -110,7 +110,7 @@ record DotCommand(List<String> names, String parameter, String description, Acti
     private static void tables(InteractiveShell shell, String pattern) {
         shell.run(Sql.of(
                         "SELECT table_schema AS schema, table_name AS name, lower(replace(table_type, 'BASE ', '')) AS type"
-                                + " FROM information_schema.tables WHERE table_schema || '.' || table_name ILIKE ? ORDER BY ALL",
+                                + " FROM information_schema.tables WHERE table_schema || '.' || table_name ILIKE ? ORDER BY ALL ASC",
                         Sql.string("%" + unquoted(pattern) + "%"))
                 .text());
     }

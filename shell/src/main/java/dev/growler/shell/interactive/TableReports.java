@@ -38,7 +38,7 @@ record TableReports(InteractiveShell shell, Lookup lookup) {
         shell.run(Sql.of(
                         """
                 SELECT rtrim(format('{}  {:>19}  {:<9} {:>10} {} {}', strftime(committed_at, '%Y-%m-%d %H:%M'), snapshot_id, operation, ?, ?,
-                    (SELECT coalesce(string_agg(name, ', ' ORDER BY name), '') FROM ? r WHERE r.snapshot_id = s.snapshot_id))) AS "snapshots, with the table's size"
+                    (SELECT coalesce(string_agg(name, ', ' ORDER BY name ASC), '') FROM ? r WHERE r.snapshot_id = s.snapshot_id))) AS "snapshots, with the table's size"
                 FROM (SELECT *, coalesce(TRY_CAST(summary['total-files-size'] AS BIGINT), 0) AS bytes FROM ?) s ORDER BY committed_at DESC
                 """,
                         size(),
@@ -64,7 +64,7 @@ record TableReports(InteractiveShell shell, Lookup lookup) {
                         """
                 SELECT ?, rows, files, ? AS size, ? AS " "
                 FROM (SELECT partition AS p, sum(record_count) AS rows, count(*) AS files, sum(file_size_in_bytes) AS bytes FROM ? GROUP BY ALL)
-                ORDER BY p
+                ORDER BY p ASC
                 """,
                         Sql.list(
                                 fields,

@@ -95,7 +95,7 @@ public record Cargo(List<Probe.Column> columns, boolean numbered) {
                         "SELECT ? FROM read_parquet(?, hive_partitioning = false, can_have_nan = true) AS sent?",
                         values,
                         SourceFile.list(files),
-                        numbered ? Sql.of(" ORDER BY sent.sender, sent.number") : Sql.EMPTY);
+                        numbered ? Sql.of(" ORDER BY sent.sender ASC, sent.number ASC") : Sql.EMPTY);
     }
 
     private static Sql slot(int column) {

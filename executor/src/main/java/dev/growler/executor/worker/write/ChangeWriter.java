@@ -116,7 +116,7 @@ public final class ChangeWriter {
 
     private List<Tally> tally(Sql rows) {
         Sql query = Sql.of(
-                "SELECT ?, count(*), count(DISTINCT ?) FROM (?) GROUP BY ALL ORDER BY ALL",
+                "SELECT ?, count(*), count(DISTINCT ?) FROM (?) GROUP BY ALL ORDER BY ALL ASC",
                 RowAddress.FILE,
                 RowAddress.POSITION,
                 rows);

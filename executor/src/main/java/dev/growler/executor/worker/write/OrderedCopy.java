@@ -54,7 +54,7 @@ final class OrderedCopy {
                         .add(file.path()));
         var written = new ArrayList<CopiedFile>();
         partitions.forEach((partition, pieces) -> {
-            write(Sql.of("? ORDER BY ?", rows(pieces), NUMBER)).forEach(file -> written.add(file.in(partition)));
+            write(Sql.of("? ORDER BY ? ASC", rows(pieces), NUMBER)).forEach(file -> written.add(file.in(partition)));
             pieces.forEach(Disk::discard);
         });
         return written;
