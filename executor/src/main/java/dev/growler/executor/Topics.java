@@ -158,11 +158,12 @@ final class Topics implements TopicReader, AutoCloseable {
                 .sum();
     }
 
-    /** The next use connects again. */
+    /** The next use connects again, and does not take the last batch for committed. */
     @Override
     public void close() {
         open.values().forEach(Topic::close);
         open.clear();
+        last.clear();
     }
 
     private Slice read(Source source, long from, Room room, Room share) {

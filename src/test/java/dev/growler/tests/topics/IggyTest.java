@@ -4,13 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
 import dev.growler.tests.Program;
+import dev.growler.tests.Waits;
 import dev.growler.tests.Warehouse;
+import dev.growler.tests.transactions.Intercepted;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +48,32 @@ class IggyTest extends TopicContract<IggyServer> {
         assertThatThrownBy(() -> load("t FROM 'iggy://ann:word@%s:%d/shop/t' WITH (follow = true)"
                         .formatted(Program.HOST, Program.freePort())))
                 .hasMessageContaining("Connection refused");
+    }
+
+    @Test
+    void aFollowerRepeatsABatchThatTheCatalogMissedThoughNoMessageFollows() throws Exception {
+        var commits = new AtomicInteger();
+        Intercepted.Interceptor missSecond = (operation, arguments, real) -> {
+            if (operation.equals("CatalogStore.atomically") && commits.incrementAndGet() == 2) {
+                throw new GrowlerException(SqlState.CANNOT_CONNECT, "The catalog is away");
+            }
+            return real.call();
+        };
+        warehouse.run("CREATE TABLE t (id INT)");
+        send(0, numbered(0, 1));
+        try (var follower = new Intercepted(folder.resolve("warehouse"), missSecond)) {
+            var following = new FutureTask<>(
+                    () -> follower.run(sql("COPY INTO t FROM $ WITH (follow = true, batch_interval = 0)")), true);
+            var thread = new Thread(following);
+            thread.start();
+            Waits.until(() -> following.isDone() || ids("t").equals("1 1"));
+            send(0, numbered(1, 2));
+            Waits.until(() -> following.isDone() || ids("t").equals("2 2"));
+            thread.interrupt();
+
+            assertThatThrownBy(following::get).hasMessageContaining("cancelled");
+            assertThat(commits).hasValue(3);
+        }
     }
 
     @Test

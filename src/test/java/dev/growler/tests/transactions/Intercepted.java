@@ -22,9 +22,9 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 
 /** A session on a real warehouse, whose calls to the catalog and to its files go through a test. */
-final class Intercepted implements AutoCloseable {
+public final class Intercepted implements AutoCloseable {
     /** The operation is named as in {@code CatalogStore.tablesIn}. */
-    interface Interceptor {
+    public interface Interceptor {
         Object call(String operation, Object[] arguments, Callable<Object> real) throws Exception;
 
         /** Whether the calls on each file come here too. A file is then no longer known to be local. */
@@ -38,7 +38,7 @@ final class Intercepted implements AutoCloseable {
     private final Interceptor interceptor;
     private final Session session;
 
-    Intercepted(Path folder, Interceptor interceptor) {
+    public Intercepted(Path folder, Interceptor interceptor) {
         this.interceptor = interceptor;
         this.followed = interceptor.followsFiles()
                 ? List.of(TableOperations.class, InputFile.class, OutputFile.class)
@@ -56,7 +56,7 @@ final class Intercepted implements AutoCloseable {
                 Map.of("threads", "1"));
     }
 
-    void run(String script) {
+    public void run(String script) {
         for (Prepared statement : session.prepare(script)) {
             session.execute(statement, List.of());
         }
