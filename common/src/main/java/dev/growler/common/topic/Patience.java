@@ -34,7 +34,7 @@ public final class Patience {
         }
     }
 
-    public GrowlerException unanswered(@Nullable Throwable cause) {
+    private GrowlerException unanswered(@Nullable Throwable cause) {
         return address.failure(
                 SqlState.CANNOT_CONNECT,
                 "no answer came in %d seconds. Check the host and the port, and whether the broker wants TLS or a login"

@@ -2,29 +2,20 @@ package dev.growler.executor.worker.read;
 
 import dev.growler.catalog.types.FileField;
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Recent;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Duck;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
 /** The schemas of Parquet files. A table's files never change, so each is read once for the whole process. */
 final class Footers {
-    private static final int CACHED_FILES = 100_000;
-    private static final Map<Key, FileField> CACHE = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
-        private static final long serialVersionUID = 1L;
-
-        @Override
-        protected boolean removeEldestEntry(Map.Entry<Key, FileField> eldest) {
-            return size() > CACHED_FILES;
-        }
-    });
+    private static final Recent<Key, FileField> CACHE = new Recent<>(100_000);
 
     /** Files that a table has adopted may have names that are used again. */
     private record Key(Path file, long size, long modified) {
@@ -39,12 +30,7 @@ final class Footers {
         var schemas = new HashMap<Path, FileField>();
         var unknown = new LinkedHashSet<Path>();
         for (Path file : files) {
-            FileField cached = CACHE.get(new Key(file));
-            if (cached == null) {
-                unknown.add(file);
-            } else {
-                schemas.put(file, cached);
-            }
+            CACHE.get(new Key(file)).ifPresentOrElse(cached -> schemas.put(file, cached), () -> unknown.add(file));
         }
         if (!unknown.isEmpty()) {
             Map<Path, FileField> read = read(List.copyOf(unknown), table, duck);
