@@ -98,6 +98,11 @@ public final class ChangeTarget {
         return Sql.list(RowAddress.columns(), column -> Sql.of("?.?", Sql.name(alias), column));
     }
 
+    /** Whether an outer join found a stored row. */
+    public Sql isPresent() {
+        return Sql.of("?.? IS NOT NULL", Sql.name(alias), RowAddress.FILE);
+    }
+
     /** An expression of the user's that may refer to the target's row. */
     Sql expression(Span span) {
         TargetReferences.adapt(span, table, alias, context.text());

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
@@ -118,13 +119,35 @@ final class KeyedWrite {
                 target.source(),
                 on,
                 CheckedRows.DELETES);
+        // The union of those two would read the table twice.
+        Sql both = Sql.of(
+                "SELECT ?, NOT ?, ? FROM (?) AS ? LEFT JOIN ? ON ? WHERE ? OR NOT ?",
+                target.address(),
+                CheckedRows.DELETES,
+                either(target.isPresent(), updated, inserted),
+                winners,
+                NEW,
+                target.source(),
+                on,
+                target.isPresent(),
+                CheckedRows.DELETES);
         return target.plan(
                         "merge",
-                        Sql.of("? UNION ALL ?", ofStored, ofNew),
+                        both,
                         demand(target, among(key, winners, target)),
                         List.of(updated, inserted),
                         "Cannot change a row twice")
                 .paired(pairing(key, winners, target, Optional.of(ofStored), Optional.of(ofNew)));
+    }
+
+    private static Sql either(Sql test, NewRow first, NewRow second) {
+        List<Sql> ifTrue = first.values();
+        List<Sql> ifFalse = second.values();
+        return Sql.list(
+                IntStream.range(0, ifTrue.size()).boxed().toList(),
+                i -> ifTrue.get(i).text().equals(ifFalse.get(i).text())
+                        ? ifTrue.get(i)
+                        : Sql.of("CASE WHEN ? THEN ? ELSE ? END", test, ifTrue.get(i), ifFalse.get(i)));
     }
 
     Plan.Write deleteInsert(Sql rows) {

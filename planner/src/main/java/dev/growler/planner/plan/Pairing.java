@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How a query joins a table's addressed rows with those of a staged table, for a cluster to divide it. The query is
- * the union of the two parts.
+ * How a query joins a table's addressed rows with those of a staged table, for a cluster to divide it. The query
+ * gives the rows of the two parts together.
  *
  * @param ofStored the rows that each come of one stored row
  * @param ofNew the rows that each come of a staged row without a partner
