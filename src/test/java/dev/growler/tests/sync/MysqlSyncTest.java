@@ -162,10 +162,18 @@ class MysqlSyncTest extends SqlSyncContract {
         warehouse.run(bobs);
         assertMirrored("a");
 
-        source.run("FLUSH BINARY LOGS");
-        source.run("PURGE BINARY LOGS TO '%s'"
-                .formatted(source.query("SHOW BINARY LOG STATUS").get(0).split(" ", -1)[0]));
+        purgeLogs();
         assertThatThrownBy(() -> warehouse.run(bobs)).hasMessageContainingAll("has been purged", "force = true");
+    }
+
+    /** The server's thread for a stream outlives its client for a moment, and PURGE only warns of a file in use. */
+    private void purgeLogs() throws Exception {
+        source.run("FLUSH BINARY LOGS");
+        String newest = source.query("SHOW BINARY LOG STATUS").get(0).split(" ", -1)[0];
+        Waits.until(() -> {
+            source.run("PURGE BINARY LOGS TO '%s'".formatted(newest));
+            return source.query("SHOW BINARY LOGS").size() == 1;
+        });
     }
 
     private void assertCopies(String script, String... tables) throws Exception {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.growler.tests.Program;
+import dev.growler.tests.Waits;
 import dev.growler.tests.catalogs.Servers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -207,6 +208,8 @@ class PostgresSyncTest extends SqlSyncContract {
         assertThatThrownBy(() -> sync("mode = 'cdc'")).hasMessageContaining("lacks a row");
         assertThat(source.query(slot)).isEqualTo(before);
 
+        // The server's sender outlives its client for a moment, and a slot in use cannot be dropped.
+        Waits.until(() -> source.query(slot + " AND active").isEmpty());
         source.run(
                 "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = current_database()");
         assertThatThrownBy(() -> sync("mode = 'cdc'")).hasMessageContainingAll("has been dropped", "force = true");
