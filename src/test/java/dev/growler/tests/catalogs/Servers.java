@@ -56,6 +56,7 @@ public final class Servers {
                 "scram-sha-256",
                 "-E",
                 "UTF8",
+                "--set=wal_level=logical",
                 "-N"));
         return server.start(
                 join(
@@ -70,8 +71,6 @@ public final class Servers {
                         "-k",
                         "",
                         "-F",
-                        "-c",
-                        "wal_level=logical",
                         "-c",
                         "max_replication_slots=50"),
                 () -> execute(

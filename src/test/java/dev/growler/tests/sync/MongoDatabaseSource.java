@@ -12,6 +12,7 @@ import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.TimeSeriesOptions;
 import com.mongodb.client.model.Updates;
 import dev.growler.tests.Program;
+import dev.growler.tests.Waits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,23 +33,23 @@ final class MongoDatabaseSource implements Source {
     }
 
     /** A replica set of one node. */
-    static Program start() {
+    static Program start(String... options) {
         var server = new Program();
-        server.start(
-                List.of(
-                        Program.installed("mongod"),
-                        "--dbpath",
-                        ".",
-                        "--bind_ip",
-                        Program.HOST,
-                        "--port",
-                        "" + server.port,
-                        "--nounixsocket",
-                        "--replSet",
-                        "test",
-                        "--wiredTigerCacheSizeGB",
-                        "0.25"),
-                () -> true);
+        var command = new ArrayList<>(List.of(
+                Program.installed("mongod"),
+                "--dbpath",
+                ".",
+                "--bind_ip",
+                Program.HOST,
+                "--port",
+                "" + server.port,
+                "--nounixsocket",
+                "--replSet",
+                "test",
+                "--wiredTigerCacheSizeGB",
+                "0.25"));
+        command.addAll(List.of(options));
+        server.start(command, () -> true);
         try (MongoClient direct =
                 MongoClients.create("mongodb://%s/?directConnection=true".formatted(server.address()))) {
             direct.getDatabase("admin")
@@ -70,6 +71,17 @@ final class MongoDatabaseSource implements Source {
 
     void rename(String table, String to) {
         collection(table).renameCollection(new MongoNamespace(name, to));
+    }
+
+    /** Writes elsewhere until the oplog has none of its present entries. */
+    void overrunOplog() throws Exception {
+        MongoCollection<Document> oplog = client.getDatabase("local").getCollection("oplog.rs");
+        Object newest = oplog.find().sort(Sorts.descending("$natural")).first().get("ts");
+        MongoCollection<Document> filler = client.getDatabase("elsewhere").getCollection("filler");
+        Waits.until(() -> {
+            filler.insertOne(new Document("text", "x".repeat(200_000)));
+            return oplog.find(Filters.lte("ts", newest)).first() == null;
+        });
     }
 
     @Override

@@ -98,6 +98,24 @@ class MongoSyncTest extends SyncContract<MongoDatabaseSource> {
         assertThat(sync("mode = 'full'")).containsExactly("raw.t 2 0 0");
     }
 
+    /** The server trims its oplog only up to a checkpoint, which it is told to make every second. */
+    @Test
+    void aPositionThatTheOplogHasLostIsAnError() throws Exception {
+        try (Program own = MongoDatabaseSource.start("--oplogSize=1", "--syncdelay=1");
+                var forgetful = new MongoDatabaseSource(own)) {
+            String sync = "SYNC SCHEMA raw FROM '%s' WITH (mode = 'cdc', force = %%s)".formatted(forgetful.url());
+            forgetful.put("a", 1, 1, "");
+            warehouse.run(sync.formatted(false));
+            forgetful.move("a", 1, 2);
+            forgetful.overrunOplog();
+            assertThatThrownBy(() -> warehouse.run(sync.formatted(false)))
+                    .hasMessageContainingAll("oplog no longer reaches back", "force = true");
+            assertThat(warehouse.rows("SELECT id FROM raw.a")).containsExactly("1");
+            warehouse.run(sync.formatted(true));
+            assertThat(warehouse.rows("SELECT id FROM raw.a")).containsExactly("2");
+        }
+    }
+
     @Test
     void aFailedLoginAdvisesOnlyWhatTheUrlLacks() {
         String sync = statement("mode = 'full', user = 'ann', password = 'wrong'");

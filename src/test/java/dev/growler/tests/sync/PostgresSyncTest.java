@@ -258,6 +258,25 @@ class PostgresSyncTest extends SqlSyncContract {
         assertMirrored("a");
     }
 
+    /** On a server of its own, because one with logical slots does not start at a lower level. */
+    @Test
+    void saysHowToRaiseTheLogsLevel() throws Exception {
+        try (Program own = start();
+                var plain = new SqlSource(own, false)) {
+            String sync = statement("mode = 'cdc'").replace(source.url(), plain.url());
+            plain.create("a");
+            plain.put("a", 1, 1, "");
+            plain.run("ALTER SYSTEM SET wal_level = replica");
+            plain.restart();
+            String advice = "ALTER SYSTEM SET wal_level = logical";
+            assertThatThrownBy(() -> warehouse.run(sync)).hasMessageContainingAll("not replica", advice, "restart");
+            plain.run(advice);
+            plain.restart();
+            warehouse.run(sync);
+            assertThat(warehouse.rows("SELECT id FROM raw.a")).containsExactly("1");
+        }
+    }
+
     @Test
     void saysWhatIsMissing() throws Exception {
         fill("a");
