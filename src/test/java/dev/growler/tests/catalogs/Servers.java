@@ -175,7 +175,7 @@ public final class Servers {
         return all;
     }
 
-    static List<String> join(List<String> first, String... rest) {
+    public static List<String> join(List<String> first, String... rest) {
         return Stream.concat(first.stream(), Stream.of(rest)).toList();
     }
 

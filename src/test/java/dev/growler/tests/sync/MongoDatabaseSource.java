@@ -13,6 +13,7 @@ import com.mongodb.client.model.TimeSeriesOptions;
 import com.mongodb.client.model.Updates;
 import dev.growler.tests.Program;
 import dev.growler.tests.Waits;
+import dev.growler.tests.catalogs.Servers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +36,7 @@ final class MongoDatabaseSource implements Source {
     /** A replica set of one node. */
     static Program start(String... options) {
         var server = new Program();
-        var command = new ArrayList<>(List.of(
+        List<String> mongod = List.of(
                 Program.installed("mongod"),
                 "--dbpath",
                 ".",
@@ -47,9 +48,8 @@ final class MongoDatabaseSource implements Source {
                 "--replSet",
                 "test",
                 "--wiredTigerCacheSizeGB",
-                "0.25"));
-        command.addAll(List.of(options));
-        server.start(command, () -> true);
+                "0.25");
+        server.start(Servers.join(mongod, options), () -> true);
         try (MongoClient direct =
                 MongoClients.create("mongodb://%s/?directConnection=true".formatted(server.address()))) {
             direct.getDatabase("admin")

@@ -103,7 +103,7 @@ class MongoSyncTest extends SyncContract<MongoDatabaseSource> {
     void aPositionThatTheOplogHasLostIsAnError() throws Exception {
         try (Program own = MongoDatabaseSource.start("--oplogSize=1", "--syncdelay=1");
                 var forgetful = new MongoDatabaseSource(own)) {
-            String sync = "SYNC SCHEMA raw FROM '%s' WITH (mode = 'cdc', force = %%s)".formatted(forgetful.url());
+            String sync = statement(forgetful.url(), "mode = 'cdc', force = %s");
             forgetful.put("a", 1, 1, "");
             warehouse.run(sync.formatted(false));
             forgetful.move("a", 1, 2);

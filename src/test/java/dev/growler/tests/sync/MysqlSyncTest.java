@@ -147,8 +147,7 @@ class MysqlSyncTest extends SqlSyncContract {
         source.run(
                 "CREATE USER bob IDENTIFIED BY 'bobs-secret'; GRANT SELECT ON %s.* TO bob; CREATE TABLE plain (n INT) ENGINE MyISAM"
                         .formatted(source.name));
-        String bobs = "SYNC SCHEMA raw FROM '%s' WITH (mode = 'cdc', tables = 'a')"
-                .formatted(source.urlOf("bob:bobs-secret"));
+        String bobs = statement(source.urlOf("bob:bobs-secret"), "mode = 'cdc', tables = 'a'");
         assertThatThrownBy(() -> sync("mode = 'cdc'")).hasMessageContaining("plain is not in InnoDB");
         source.run("CREATE TABLE moods (mood ENUM('🙂'))");
         assertThatThrownBy(() -> sync("mode = 'cdc', tables = 'moods'")).hasMessageContaining("enum('?')");

@@ -263,7 +263,7 @@ class PostgresSyncTest extends SqlSyncContract {
     void saysHowToRaiseTheLogsLevel() throws Exception {
         try (Program own = start();
                 var plain = new SqlSource(own, false)) {
-            String sync = statement("mode = 'cdc'").replace(source.url(), plain.url());
+            String sync = statement(plain.url(), "mode = 'cdc'");
             plain.create("a");
             plain.put("a", 1, 1, "");
             plain.run("ALTER SYSTEM SET wal_level = replica");
@@ -282,8 +282,7 @@ class PostgresSyncTest extends SqlSyncContract {
         fill("a");
         source.run(
                 "CREATE ROLE bob LOGIN PASSWORD 'bobs-secret'; CREATE TABLE loose (n INT); CREATE SCHEMA other; CREATE TABLE other.a (_op_type INT)");
-        String bobs = "SYNC SCHEMA raw FROM '%s' WITH (mode = 'cdc', tables = 'public.a')"
-                .formatted(source.urlOf("bob:bobs-secret"));
+        String bobs = statement(source.urlOf("bob:bobs-secret"), "mode = 'cdc', tables = 'public.a'");
         assertThatThrownBy(() -> sync("mode = 'full'")).hasMessageContaining("_op_type collides");
         source.run("ALTER TABLE other.a RENAME _op_type TO n");
         assertThatThrownBy(() -> sync("mode = 'full'")).hasMessageContaining("Both other.a and public.a");

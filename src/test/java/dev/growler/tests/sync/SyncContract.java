@@ -231,7 +231,11 @@ abstract class SyncContract<S extends Source> {
     }
 
     final String statement(String options) {
-        return "SYNC SCHEMA raw FROM '%s' WITH (%s)".formatted(source.url(), options);
+        return statement(source.url(), options);
+    }
+
+    static String statement(String url, String options) {
+        return "SYNC SCHEMA raw FROM '%s' WITH (%s)".formatted(url, options);
     }
 
     final RunningSync follow(String options) throws SQLException {

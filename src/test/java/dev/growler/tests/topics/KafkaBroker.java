@@ -2,6 +2,7 @@ package dev.growler.tests.topics;
 
 import dev.growler.tests.Program;
 import dev.growler.tests.Waits;
+import dev.growler.tests.catalogs.Servers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -125,16 +125,14 @@ final class KafkaBroker implements Broker {
     }
 
     private static List<String> java(String... arguments) throws IOException {
-        return Stream.concat(
-                        Stream.of(
-                                Path.of(System.getProperty("java.home"), "bin", "java")
-                                        .toString(),
-                                "-Xmx512m",
-                                "-XX:TieredStopAtLevel=1",
-                                "-XX:+UseSerialGC",
-                                "-cp",
-                                Files.readString(Path.of("kafka", "target", "classpath.txt"))),
-                        Stream.of(arguments))
-                .toList();
+        return Servers.join(
+                List.of(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx512m",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-cp",
+                        Files.readString(Path.of("kafka", "target", "classpath.txt"))),
+                arguments);
     }
 }
