@@ -57,16 +57,16 @@ public final class AddFilesPlanner {
     }
 
     private Plan plan(Arguments arguments) {
-        List<SourceFile> files = filter(SourceFile.find(arguments, probe), arguments);
+        List<OfferedFile> files = filter(OfferedFile.find(arguments, probe), arguments);
         if (arguments.flag("check_duplicate_files").orElse(true)) {
             checkNew(files);
         }
-        probe.files().fetch(files.stream().map(SourceFile::path).toList());
+        probe.files().fetch(files.stream().map(OfferedFile::path).toList());
         var added = new ArrayList<DataFile>();
         byShape(files).forEach((shape, alike) -> {
             var columns = new ColumnMatch(alike.get(0), shape.columns(), table.schema(), names);
             checkFolders(alike.get(0), columns);
-            added.addAll(Survey.of(alike, columns, table, probe));
+            added.addAll(FileStatistics.of(alike, columns, table, probe));
         });
 
         StructLikeSet partitions = StructLikeSet.create(table.metadata().spec().partitionType());
@@ -84,7 +84,7 @@ public final class AddFilesPlanner {
                                 : Plan.Edit.of(new CatalogEdit.ChangeTable(table.id(), adoption)));
     }
 
-    private List<SourceFile> filter(List<SourceFile> files, Arguments arguments) {
+    private List<OfferedFile> filter(List<OfferedFile> files, Arguments arguments) {
         Map<String, String> wanted = arguments.map(FILTER);
         for (String column : wanted.keySet()) {
             if (Names.find(column, table.schema().columns(), Types.NestedField::name)
@@ -96,7 +96,7 @@ public final class AddFilesPlanner {
                 throw arguments.invalid(FILTER, "%s lies in no folder %s=...".formatted(file.location(), column));
             });
         }
-        List<SourceFile> chosen = files.stream()
+        List<OfferedFile> chosen = files.stream()
                 .filter(file ->
                         wanted.entrySet().stream().allMatch(pair -> file.liesIn(pair.getKey(), pair.getValue())))
                 .toList();
@@ -106,12 +106,12 @@ public final class AddFilesPlanner {
         return chosen;
     }
 
-    private void checkNew(List<SourceFile> files) {
+    private void checkNew(List<OfferedFile> files) {
         var paths = new RealPaths();
         var held = new HashSet<String>();
         new TableFiles(table.metadata(), table.io())
                 .visit(Stream.ofNullable(table.snapshot()).toList(), (file, kind) -> held.add(paths.of(file)));
-        for (SourceFile file : files) {
+        for (OfferedFile file : files) {
             if (!held.add(paths.of(file.location()))) {
                 throw file.refusal(
                         "table %s already has it. With check_duplicate_files => false its rows are added again"
@@ -121,7 +121,7 @@ public final class AddFilesPlanner {
     }
 
     /** Only a partition can give a file the value of a column that it lacks. */
-    private void checkFolders(SourceFile file, ColumnMatch columns) {
+    private void checkFolders(OfferedFile file, ColumnMatch columns) {
         for (Types.NestedField column : table.schema().columns()) {
             if (file.hasFolder(column.name()) && !columns.holds(column) && !isPartition(column)) {
                 throw file.refusal("only its folder gives the column %s, and table %s is not partitioned by that"
@@ -134,9 +134,9 @@ public final class AddFilesPlanner {
         return table.metadata().spec().identitySourceIds().contains(column.fieldId());
     }
 
-    private Map<Shape, List<SourceFile>> byShape(List<SourceFile> files) {
+    private Map<Shape, List<OfferedFile>> byShape(List<OfferedFile> files) {
         var schemas = new HashMap<Path, FileField>();
-        for (List<@Nullable String> row : probe.evaluate(FileField.footers(SourceFile.list(files)))) {
+        for (List<@Nullable String> row : probe.evaluate(FileField.footers(OfferedFile.list(files)))) {
             schemas.putAll(FileField.byFile(requireNonNull(row.get(0)), requireNonNull(row.get(1))));
         }
         return files.stream()

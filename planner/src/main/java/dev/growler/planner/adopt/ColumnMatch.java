@@ -31,7 +31,7 @@ final class ColumnMatch {
     /** A condition on rows that no row may meet. */
     record Violation(Sql condition, String reason) {}
 
-    private final SourceFile sample;
+    private final OfferedFile sample;
     private final FileField stored;
     private final Schema schema;
     private final FieldNames names;
@@ -39,7 +39,7 @@ final class ColumnMatch {
     private final Set<Integer> present = new HashSet<>();
     private final List<Violation> violations = new ArrayList<>();
 
-    ColumnMatch(SourceFile sample, FileField stored, Schema schema, FieldNames names) {
+    ColumnMatch(OfferedFile sample, FileField stored, Schema schema, FieldNames names) {
         this.sample = sample;
         this.stored = stored;
         this.schema = schema;

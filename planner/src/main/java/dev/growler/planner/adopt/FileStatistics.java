@@ -39,8 +39,8 @@ import org.jspecify.annotations.Nullable;
  * Reads files with one schema in full, to check their rows and learn their partitions and metrics. Their footers will
  * not do: writers leave out the bounds of some row groups, and differ on NaN.
  */
-final class Survey {
-    private final List<SourceFile> files;
+final class FileStatistics {
+    private final List<OfferedFile> files;
     private final ColumnMatch columns;
     private final TableMetadata table;
     private final MetricsConfig config;
@@ -49,7 +49,7 @@ final class Survey {
     /** Each takes its own aggregates from a file's row of them. */
     private final List<Consumer<Findings>> readers = new ArrayList<>();
 
-    private Survey(List<SourceFile> files, ColumnMatch columns, TableVersion table) {
+    private FileStatistics(List<OfferedFile> files, ColumnMatch columns, TableVersion table) {
         this.files = files;
         this.columns = columns;
         this.table = table.metadata();
@@ -57,16 +57,18 @@ final class Survey {
     }
 
     /** Files without rows are left out. */
-    static List<DataFile> of(List<SourceFile> files, ColumnMatch columns, TableVersion table, Probe probe) {
+    static List<DataFile> of(List<OfferedFile> files, ColumnMatch columns, TableVersion table, Probe probe) {
         if (table.metadata().spec().fields().stream()
                 .anyMatch(field -> TransformKind.of(field.transform()) == TransformKind.BUCKET)) {
             probe.defineHashFunctions();
         }
-        var survey = new Survey(files, columns, table);
-        columns.violations().forEach(survey::forbid);
-        IntStream.range(0, table.metadata().spec().fields().size()).forEach(survey::findPartition);
-        columns.values().forEach(survey::measure);
-        return probe.evaluate(survey.query()).stream().map(survey::describe).toList();
+        var statistics = new FileStatistics(files, columns, table);
+        columns.violations().forEach(statistics::forbid);
+        IntStream.range(0, table.metadata().spec().fields().size()).forEach(statistics::findPartition);
+        columns.values().forEach(statistics::measure);
+        return probe.evaluate(statistics.query()).stream()
+                .map(statistics::describe)
+                .toList();
     }
 
     private Sql query() {
@@ -74,7 +76,7 @@ final class Survey {
                 "SELECT ? FROM read_parquet(?, hive_partitioning = false, can_have_nan = true) AS stored(?) GROUP BY file_index ORDER BY file_index ASC",
                 Sql.list(Stream.concat(Stream.of(Sql.of("file_index, count(*)")), aggregates.stream())
                         .toList()),
-                SourceFile.list(files),
+                OfferedFile.list(files),
                 Sql.list(columns.aliases()));
     }
 
@@ -195,7 +197,7 @@ final class Survey {
     /** What has been learnt of one file. */
     private final class Findings {
         final List<@Nullable String> row;
-        final SourceFile file;
+        final OfferedFile file;
         final long rows;
         final PartitionData partition = new PartitionData(table.spec().partitionType());
         final Map<Integer, Long> values = new HashMap<>();

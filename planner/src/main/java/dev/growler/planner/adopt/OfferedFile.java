@@ -26,28 +26,28 @@ import java.util.stream.Stream;
  * @param path where DuckDB reads it, which for an object is a copy
  * @param folders by their columns' folded names
  */
-record SourceFile(String location, Path path, Map<String, PartitionFolder> folders) {
+record OfferedFile(String location, Path path, Map<String, PartitionFolder> folders) {
     private static final String SOURCE = "source_table";
 
     /** Spark's way to name files: {@code `parquet`.`path`}. */
     private static final Pattern WITH_FORMAT = Pattern.compile("`?(\\w+)`?\\.`(.+)`", Pattern.DOTALL);
 
-    static List<SourceFile> find(Arguments arguments, Probe probe) {
+    static List<OfferedFile> find(Arguments arguments, Probe probe) {
         String source = arguments.required(SOURCE, arguments::text);
         Matcher spark = WITH_FORMAT.matcher(source);
         if (spark.matches() && !Names.match(spark.group(1), "parquet")) {
             throw arguments.invalid(SOURCE, "only Parquet files can be adopted, not " + spark.group(1));
         }
         String pattern = spark.matches() ? spark.group(2).replace("``", "`") : source;
-        List<SourceFile> files = probe.files().find(List.of(pattern), true).stream()
+        List<OfferedFile> files = probe.files().find(List.of(pattern), true).stream()
                 .filter(file -> !isHidden(file, pattern))
-                .map(SourceFile::of)
-                .sorted(Comparator.comparing(SourceFile::location))
+                .map(OfferedFile::of)
+                .sorted(Comparator.comparing(OfferedFile::location))
                 .toList();
         if (files.isEmpty()) {
             throw arguments.invalid(SOURCE, "there are no files at " + pattern);
         }
-        for (SourceFile file : files) {
+        for (OfferedFile file : files) {
             if (Names.fold(file.location()).matches("(?s).*\\.(orc|avro)")) {
                 throw arguments.invalid(SOURCE, "only Parquet files can be adopted, not " + file.location());
             }
@@ -56,7 +56,7 @@ record SourceFile(String location, Path path, Map<String, PartitionFolder> folde
     }
 
     /** For DuckDB, which would take a plain string for a glob. */
-    static Sql list(List<SourceFile> files) {
+    static Sql list(List<OfferedFile> files) {
         return Sql.of(
                 "[?]",
                 Sql.list(
@@ -86,8 +86,8 @@ record SourceFile(String location, Path path, Map<String, PartitionFolder> folde
         return new GrowlerException(SqlState.INVALID_DATA, "Cannot adopt %s: %s".formatted(location, reason));
     }
 
-    private static SourceFile of(FoundFile file) {
-        return new SourceFile(
+    private static OfferedFile of(FoundFile file) {
+        return new OfferedFile(
                 file.location(), file.path(), PartitionFolder.around(Locations.canonical(file.location())));
     }
 
