@@ -261,7 +261,7 @@ final class Attempt {
 
     private Result query(Sql query) {
         try {
-            return OpenQuery.startQuery(query, shortcuts, session, workspace);
+            return new QueryStarter(session, workspace).startQuery(query, shortcuts);
         } catch (SQLException e) {
             throw shortcuts && DuckErrors.isLost(e)
                     ? new ShortcutFailed()
@@ -271,7 +271,7 @@ final class Attempt {
 
     private Result start(Sql sql) {
         try {
-            return OpenQuery.startOnce(sql, session, workspace);
+            return new QueryStarter(session, workspace).startOnce(sql);
         } catch (SQLException e) {
             throw workspace.duck().errors().explain(e, sql);
         }

@@ -57,7 +57,7 @@ final class Signatures {
     static List<Column> columns(Plan plan, DataWork work, Duck duck) {
         Sql query = work.outline(readOf(plan));
         List<Column> columns = duck.prepare(query, bound -> Rows.describe(bound.getMetaData()));
-        return ReadableQuery.isGarbled(columns) ? OpenQuery.withWholeTypes(columns, query, duck) : columns;
+        return ReadableQuery.isGarbled(columns) ? QueryStarter.withWholeTypes(columns, query, duck) : columns;
     }
 
     /** The plan has DuckDB's own placeholders where the parameters go. */
