@@ -15,11 +15,12 @@ import java.util.stream.Stream;
 /**
  * What the catalogs within reach say of a table's folder: the connection's SQL catalogs, and any warehouse around the
  * folder. A writer stores its metadata file before it commits, so the folder alone cannot tell which file counts.
- *
- * @param files those in the folder that a catalog has as a table's current one
  */
-record CommittedMetadata(Set<String> files, boolean isInWarehouse) {
-    static CommittedMetadata in(String table, Catalogs catalogs, Cancellation cancellation) {
+final class CommittedMetadata {
+    private CommittedMetadata() {}
+
+    /** The files in the folder that a catalog has as a table's current one. */
+    static Set<String> in(String table, Catalogs catalogs, Cancellation cancellation) {
         String folder = table + "/metadata";
         var paths = new RealPaths();
         String real = paths.of(folder);
@@ -29,13 +30,11 @@ record CommittedMetadata(Set<String> files, boolean isInWarehouse) {
                 .filter(file -> paths.of(parent(file)).equals(real))
                 .forEach(file -> files.add(folder + name(file)));
 
-        boolean isInWarehouse = false;
         List<String> spellings = LocalPaths.isLocal(folder)
                 ? Stream.of(Locations.canonical(folder), real).distinct().toList()
                 : List.of();
         for (String spelling : spellings) {
             for (EnclosingWarehouse warehouse : EnclosingWarehouse.of(Path.of(spelling), cancellation)) {
-                isInWarehouse = true;
                 // A warehouse that was moved or copied still lists its old place, so only the part inside it is
                 // compared.
                 String inside =
@@ -47,7 +46,7 @@ record CommittedMetadata(Set<String> files, boolean isInWarehouse) {
                         .forEach(files::add);
             }
         }
-        return new CommittedMetadata(files, isInWarehouse);
+        return files;
     }
 
     private static String parent(String file) {

@@ -8,7 +8,6 @@ import dev.growler.catalog.storage.FolderEntry;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.storage.Locations;
-import dev.growler.catalog.storage.RealPaths;
 import dev.growler.catalog.storage.RelocatedFileIO;
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.common.GrowlerException;
@@ -41,14 +40,16 @@ import org.jspecify.annotations.Nullable;
 public final class LooseTables {
     private static final Pattern METADATA_FILE = Pattern.compile("v?(\\d+)(-.*)?\\.(gz\\.)?metadata\\.json(\\.gz)?");
 
+    private static final Pattern HINT = Pattern.compile("(\\d+)(-.*)?");
+
     private LooseTables() {}
 
-    /** Asks no catalog, so a folder's latest metadata file is taken as committed. */
+    /** Asks no catalog, so a folder must show by itself which metadata file counts. */
     public static TableVersion open(FileIO io, String location) {
-        return open(io, location, folder -> new CommittedMetadata(Set.of(), false));
+        return open(io, location, folder -> Set.of());
     }
 
-    static TableVersion open(FileIO io, String location, Function<String, CommittedMetadata> catalogs) {
+    static TableVersion open(FileIO io, String location, Function<String, Set<String>> catalogs) {
         String given = Locations.absolute(location);
         boolean isFolder = LocalPaths.isLocal(given)
                 ? Files.isDirectory(LocalPaths.path(given))
@@ -65,8 +66,8 @@ public final class LooseTables {
                 TableIdentifier.of(location), metadata, new RelocatedFileIO(io, relocation(metadata.location(), root)));
     }
 
-    /** The file that a catalog has committed or, if no catalog knows the folder, the latest. */
-    private static String current(FileIO io, String table, Function<String, CommittedMetadata> catalogs) {
+    /** The file that a catalog has committed or, if no catalog knows the folder, the one that its writer has marked. */
+    private static String current(FileIO io, String table, Function<String, Set<String>> catalogs) {
         Listing listing = Listing.of(io, table);
         if (listing.versions().isEmpty()) {
             throw new GrowlerException(
@@ -76,26 +77,24 @@ public final class LooseTables {
         if (listing.commitsByRenaming()) {
             return choose(table, listing);
         }
-        CommittedMetadata committed = catalogs.apply(table);
-        if (committed.files().size() > 1) {
+        Set<String> committed = catalogs.apply(table);
+        if (committed.size() > 1) {
             throw inDoubt(
                     table,
                     "catalogs have several tables there",
-                    committed.files().iterator().next());
+                    committed.iterator().next());
         }
-        if (!committed.files().isEmpty()) {
-            return committed.files().iterator().next();
+        if (!committed.isEmpty()) {
+            return committed.iterator().next();
         }
-        String latest = choose(table, listing);
-        // A table that was written elsewhere and copied here is none of the warehouse's.
-        var paths = new RealPaths();
-        if (committed.isInWarehouse()
-                && listing.hinted() == null
-                && paths.of(read(io, latest).location()).equals(paths.of(table))) {
+        String file = choose(table, listing);
+        if (!listing.hintHolds()) {
             throw inDoubt(
-                    table, "its warehouse lists none of them, as the table was dropped or never committed", latest);
+                    table,
+                    "no SQL catalog or version hint says which was committed, and the newest may be a crashed writer's. Read the table through its catalog, if it has one",
+                    file);
         }
-        return latest;
+        return file;
     }
 
     /** The table in a folder, unless it is a copy of one that lies elsewhere. */
@@ -155,7 +154,13 @@ public final class LooseTables {
                     hinted = text(io, file.location()).strip();
                 }
             }
-            return new Listing(versions, hinted.matches("\\d+") ? new BigInteger(hinted) : null);
+            // Some writers give the file's name as the hint.
+            Matcher hint = HINT.matcher(hinted);
+            return new Listing(versions, hint.matches() ? new BigInteger(hint.group(1)) : null);
+        }
+
+        boolean hintHolds() {
+            return hinted != null && versions.containsKey(hinted);
         }
 
         /** A file gets a name such as v7 by its commit, so each one counts. */
@@ -177,7 +182,7 @@ public final class LooseTables {
         NavigableMap<BigInteger, List<String>> versions = listing.versions();
         BigInteger hinted = listing.hinted();
         // A hint may lag behind, as it is written after the commit; a later vN file is a commit too.
-        boolean hintHolds = hinted != null && versions.containsKey(hinted) && !listing.commitsByRenaming();
+        boolean hintHolds = listing.hintHolds() && !listing.commitsByRenaming();
         List<String> candidates =
                 hintHolds ? versions.get(hinted) : versions.lastEntry().getValue();
         // A table that was dropped and made again has left two files of its first version.

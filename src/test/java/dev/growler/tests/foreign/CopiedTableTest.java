@@ -20,6 +20,8 @@ class CopiedTableTest extends SharedCatalogTest {
         Path metadata = t.metadataFile().getFileName();
         Path copy = Files.move(Path.of(t.table().location()), elsewhere.resolve("copy [1]"));
 
+        Files.writeString(copy.resolve("metadata/version-hint.text"), metadata.toString());
+
         assertQuery("SELECT id FROM iceberg_scan('%s')".formatted(copy), "3", "5");
         assertQuery("SELECT id FROM iceberg_scan('%s/metadata/%s') WHERE id > 3".formatted(copy, metadata), "5");
         assertQuery("SELECT count(*) FROM iceberg_scan('%s', snapshot_from_id => %d)".formatted(copy, start), "6");

@@ -45,15 +45,26 @@ class UncommittedMetadataTest {
     }
 
     @Test
-    void aFolderThatItsWarehouseDoesNotListIsRefusedButACopyIsRead() throws Exception {
+    void aFolderThatItsWarehouseDoesNotListIsRefusedAndSoIsItsCopy() throws Exception {
         Files.writeString(folder.resolve("catalog.db"), "This file of another program is no catalog.");
         try (var lake = new Warehouse(folder.resolve("lake"))) {
             lake.run("CREATE TABLE t AS SELECT 1 AS id; DROP TABLE t");
             assertThatThrownBy(() -> lake.rows(scan("lake/main/t")))
-                    .hasMessageContainingAll("dropped or never committed", ".metadata.json");
+                    .hasMessageContainingAll("which was committed", ".metadata.json");
 
             Files.move(folder.resolve("lake/main/t"), folder.resolve("lake/copy"));
-            assertThat(lake.rows(scan("lake/copy"))).containsExactly("1");
+            assertThatThrownBy(() -> lake.rows(scan("lake/copy"))).hasMessageContaining("which was committed");
+        }
+    }
+
+    @Test
+    void aFolderThatNoCatalogKnowsNeedsAHintOrTheNameOfAFile() throws Exception {
+        crashWhileInserting("LOCATION '" + folder.resolve("outside") + "'");
+        try (var reader = new Warehouse(folder.resolve("other"))) {
+            assertThatThrownBy(() -> reader.rows(scan("outside")))
+                    .hasMessageContainingAll("which was committed", "Name the file", ".metadata.json");
+            Files.writeString(folder.resolve("outside/metadata/version-hint.text"), "0");
+            assertThat(reader.rows(scan("outside"))).containsExactly("1");
         }
     }
 
