@@ -110,6 +110,11 @@ public interface CatalogStore extends AutoCloseable {
 
     Atomicity atomicity();
 
+    /** Whether it applies a commit's changes to its latest metadata, which may be newer than the commit's base. */
+    default boolean mergesCommits() {
+        return false;
+    }
+
     /**
      * Runs changes that are within its {@link #atomicity}, so that all of them take effect or none. Only a
      * {@link CommitStateUnknownException} leaves doubt.

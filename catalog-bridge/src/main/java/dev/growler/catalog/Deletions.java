@@ -1,5 +1,7 @@
 package dev.growler.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.storage.FileJournal;
 import dev.growler.catalog.storage.LocalPaths;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -36,7 +39,7 @@ final class Deletions {
     /** Gives its notices. It never fails, as the commit has taken effect. */
     List<String> run(CatalogStore store) {
         try {
-            // Only local files can be adopted, and they go quickly enough for other writers to wait.
+            // Local files go quickly enough for other writers to wait. FolderClaims protects all others.
             if (files().anyMatch(LocalPaths::isLocal)) {
                 store.atomically(this::deleteUnused);
             } else {
@@ -81,6 +84,27 @@ final class Deletions {
         }
         used.retainAll(Set.copyOf(delete.locations()));
         return used;
+    }
+
+    /** The tables that could delete a file. One that cannot be read is not vacuumed or purged either. */
+    static List<TableVersion> readableTables(Catalogs catalogs) {
+        var tables = new ArrayList<Supplier<TableVersion>>();
+        catalogs.all()
+                .forEach(store -> tablesBelow(Namespace.empty(), store)
+                        .forEach(id -> tables.add(() -> {
+                            TableOperations operations = store.operations(id);
+                            return new TableVersion(id, requireNonNull(operations.current()), operations.io());
+                        })));
+        catalogs.siblings().stream().filter(sibling -> !sibling.isView()).forEach(sibling -> tables.add(sibling::load));
+        return tables.stream()
+                .flatMap(table -> {
+                    try {
+                        return Stream.of(table.get());
+                    } catch (RuntimeException unreadable) {
+                        return Stream.<TableVersion>empty();
+                    }
+                })
+                .toList();
     }
 
     private static List<TableVersion> changedTables(CatalogStore store, Set<String> cleared) {

@@ -115,6 +115,11 @@ final class MountedStore implements CatalogStore {
     }
 
     @Override
+    public boolean mergesCommits() {
+        return store.mergesCommits();
+    }
+
+    @Override
     public void atomically(Runnable changes) {
         store.atomically(changes);
     }

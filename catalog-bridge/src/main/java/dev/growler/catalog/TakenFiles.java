@@ -50,7 +50,7 @@ record TakenFiles(List<String> locations, FileIO io) {
         }
     }
 
-    /** Fails the commit if a file has gone since. It runs under the lock that {@link Deletions} takes too. */
+    /** Fails the commit if a file has gone since. It runs under the lock that {@link Deletions} takes too, or under {@link FolderClaims}. */
     void checkPresent() {
         for (String file : locations) {
             if (!io.newInputFile(file).exists()) {

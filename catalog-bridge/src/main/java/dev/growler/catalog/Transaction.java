@@ -1,5 +1,6 @@
 package dev.growler.catalog;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.catalog.change.AppendFilesChange;
@@ -15,8 +16,10 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 import dev.growler.common.WarehouseFiles;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +61,7 @@ public final class Transaction implements CatalogView {
     private final Map<Namespace, List<TableIdentifier>> storedViews = new HashMap<>();
     private final Map<TableIdentifier, ViewMetadata> pinnedViews = new HashMap<>();
     private final Map<TableIdentifier, Receipt> receipts = new HashMap<>();
+    private final IdentityHashMap<CatalogEdit.DeleteFiles, TableVersion> deleters = new IdentityHashMap<>();
     private Draft draft = Draft.EMPTY;
     private boolean rehearsed;
 
@@ -261,6 +265,7 @@ public final class Transaction implements CatalogView {
         } else if (edit instanceof CatalogEdit.DeleteFiles delete) {
             // The journal holds these back until the commit.
             FileIO io = staged(delete.table()).io();
+            deleters.put(delete, load(delete.table()));
             delete.locations().forEach(io::deleteFile);
             delete.folders().forEach(folder -> io.deleteFile(folder + "/"));
             draft = draft.with(edit);
@@ -301,7 +306,25 @@ public final class Transaction implements CatalogView {
     /** Makes every edit take effect, or none. Either way the transaction is over. Gives its notices. */
     public List<String> commit() {
         CatalogStore store = catalogs.changedBy(draft);
+        var claims = new FolderClaims(store);
+        var notices = new ArrayList<String>();
         try {
+            commitEdits(store, claims);
+            notices.addAll(restoreLostRefs(store));
+            notices.addAll(new Deletions(catalogs, journal, draft).run(store));
+        } finally {
+            claims.release();
+        }
+        claims.removeEmptied();
+        return notices;
+    }
+
+    private void commitEdits(CatalogStore store, FolderClaims claims) {
+        try {
+            for (CatalogEdit.DeleteFiles delete : draft.deletions()) {
+                claims.toDelete(requireNonNull(deleters.get(delete)), delete.locations(), delete.folders());
+            }
+            draft.taken().forEach(files -> claims.toAdopt(files, () -> Deletions.readableTables(catalogs)));
             recordEmptiedTables();
             if (draft.onlyRelocates()) {
                 store.relocate();
@@ -309,7 +332,7 @@ public final class Transaction implements CatalogView {
                 store.atomically(() -> receipts.putAll(new Committer(store, cancellation).commit(draft)));
             }
         } catch (CommitStateUnknownException e) {
-            settle(requireNonNullElse(e.getCause(), e).getMessage(), e);
+            settle(requireNonNullElse(e.getCause(), e).getMessage(), e, claims);
         } catch (RuntimeException e) {
             rollbackTo(start);
             if (RemoteFailures.about(e).isPresent() && !(e instanceof GrowlerException)) {
@@ -321,7 +344,23 @@ public final class Transaction implements CatalogView {
             journal.abandon();
             throw e;
         }
-        return new Deletions(catalogs, journal, draft).run(store);
+    }
+
+    private List<String> restoreLostRefs(CatalogStore store) {
+        var notices = new ArrayList<String>();
+        try {
+            draft.tables().forEach((id, table) -> {
+                if (store.mergesCommits() && table.stored() != null) {
+                    new LostRefs(store, id, table.stored().metadata(), table.metadata())
+                            .restore()
+                            .ifPresent(notices::add);
+                }
+            });
+        } catch (RuntimeException e) {
+            journal.abandon();
+            throw e;
+        }
+        return notices;
     }
 
     /**
@@ -371,7 +410,7 @@ public final class Transaction implements CatalogView {
     }
 
     /** Returns only if the commit did take effect. */
-    private void settle(@Nullable String reason, CommitStateUnknownException doubt) {
+    private void settle(@Nullable String reason, CommitStateUnknownException doubt, FolderClaims claims) {
         switch (CommitOutcome.lookUp(draft, catalogs.changedBy(draft), journal)) {
             case LANDED -> {}
             case LOST -> {
@@ -379,6 +418,7 @@ public final class Transaction implements CatalogView {
                 throw new GrowlerException(SqlState.IO_ERROR, "Nothing was committed. " + reason, doubt);
             }
             case UNKNOWN -> {
+                claims.keepAdoptions();
                 journal.abandon();
                 throw new GrowlerException(
                         SqlState.COMMIT_UNKNOWN,

@@ -6,18 +6,26 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.Throwables;
 import dev.growler.catalog.Atomicity;
 import dev.growler.tests.Program;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
+import org.apache.iceberg.rest.responses.LoadTableResponseParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RestCatalogTest extends CatalogContract {
     private RestServer server;
@@ -98,6 +106,71 @@ class RestCatalogTest extends CatalogContract {
         assertThatThrownBy(() -> client.run("DROP TABLE t PURGE")).hasMessageContaining("does not allow");
         client.run("CHECK TABLE t");
         assertThat(client.value("FROM t")).isEqualTo("1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void aTagThatIsMadeAsAnExpiryCommitsKeepsItsRows(int version) throws SQLException {
+        client.run(
+                "CREATE TABLE main.tagged%d WITH (format_version = %d) AS SELECT 1 AS n".formatted(version, version));
+        String name = "tagged" + version;
+        Table table = server.catalog.loadTable(TableIdentifier.of("main", name));
+        long first = table.currentSnapshot().snapshotId();
+        client.run("INSERT OVERWRITE main.%s VALUES (2); INSERT OVERWRITE main.%s VALUES (3)".formatted(name, name));
+        server.faults.add((apply, request, response) -> {
+            table.refresh();
+            table.manageSnapshots().createTag("late", first).commit();
+            apply.run();
+            response.getWriter()
+                    .print(LoadTableResponseParser.toJson(LoadTableResponse.builder()
+                            .withTableMetadata(
+                                    ((HasTableOperations) table).operations().refresh())
+                            .build()));
+        });
+        client.run("CALL expire_snapshots('main.%s', older_than => now() + INTERVAL 1 DAY)".formatted(name));
+        client.run("INSERT INTO main.%s VALUES (4); CHECK TABLE main.%s".formatted(name, name));
+        assertThat(client.rows("FROM main.%s VERSION AS OF 'late'".formatted(name)))
+                .containsExactly("1");
+        assertThat(client.rows("FROM main.%s ORDER BY n".formatted(name))).containsExactly("3", "4");
+        assertThat(client.rows("FROM main.\"%s$snapshots\"".formatted(name))).hasSize(3);
+    }
+
+    @Test
+    void anAdoptionAndADeletionInOneFolderGiveWayToEachOther(@TempDir Path folder) throws Exception {
+        Path claims = folder.resolve("t/_claims");
+        String adopt = "CALL add_files('u', '%s')".formatted(folder.resolve("t/data"));
+        client.run(
+                "CREATE TABLE t LOCATION '%s' AS SELECT 1 AS n; CREATE TABLE u (n INT)".formatted(folder.resolve("t")));
+        var seen = new ArrayList<Path>();
+        RestServer.Fault dieWithClaim = (apply, request, response) -> {
+            try (Stream<Path> files = Files.list(claims)) {
+                files.forEach(seen::add);
+            }
+            RestServer.answer(response, 403, "ForbiddenException");
+        };
+        for (List<String> rivals :
+                List.of(List.of(adopt, "DROP TABLE t PURGE"), List.of("DROP TABLE t PURGE", adopt))) {
+            seen.clear();
+            server.faults.add(dieWithClaim);
+            assertThatThrownBy(() -> client.run(rivals.get(0))).hasMessageContaining("does not allow");
+            assertThat(claims).doesNotExist();
+            // This is the folder as it was while the first of the two was committing.
+            Files.createDirectory(claims);
+            Files.createFile(seen.get(0));
+            client.run("BEGIN;" + rivals.get(1));
+            assertThatThrownBy(() -> client.run("COMMIT"))
+                    .hasMessageContainingAll("Another writer is", seen.get(0).toString());
+            Files.delete(seen.get(0));
+        }
+        // A table that is being purged is no longer in the catalog.
+        client.run("DROP TABLE t");
+        Files.createFile(seen.get(0));
+        client.run("BEGIN;" + adopt);
+        assertThatThrownBy(() -> client.run("COMMIT")).hasMessageContaining("Another writer is deleting");
+        Files.setLastModifiedTime(seen.get(0), FileTime.fromMillis(0));
+        client.run(adopt);
+        assertThat(client.rows("FROM u")).containsExactly("1");
+        client.run("DROP TABLE u");
     }
 
     @Test

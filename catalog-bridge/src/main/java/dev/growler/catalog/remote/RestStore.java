@@ -96,6 +96,11 @@ public final class RestStore extends RemoteStore {
     }
 
     @Override
+    public boolean mergesCommits() {
+        return true;
+    }
+
+    @Override
     public Atomicity atomicity() {
         return flag(COMMITS_TOGETHER, exchange.endpoints().contains(Endpoint.V1_COMMIT_TRANSACTION))
                 ? Atomicity.TABLE_CHANGES

@@ -24,6 +24,11 @@ public abstract class ForwardingFileIO implements FileIO, Folders {
         return io instanceof RoutingFileIO routing ? routing.portable() : io;
     }
 
+    /** The storage below all layers, whose writes and deletes take effect at once. */
+    public static FileIO bare(FileIO io) {
+        return io instanceof ForwardingFileIO layer ? bare(layer.delegate) : io;
+    }
+
     protected FileIO portableOver(FileIO inner) {
         return inner;
     }
