@@ -3,6 +3,7 @@ package dev.growler.executor;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.LegacyTime;
@@ -15,6 +16,7 @@ import dev.growler.planner.statement.Binding;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -55,8 +57,14 @@ final class TimeParameters {
             return entries;
         }
         ZoneId zone = state.duckState().zone();
-        Set<Integer> instants =
-                find(entries, time -> !time.isSameIn(zone)) == null ? Set.of() : findInstants(sample(entries));
+        // DuckDB takes a clock's epoch in UTC, whatever the connection's zone.
+        boolean mayTakeEpoch = Stream.concat(
+                        Stream.of(text.text()),
+                        state.duckState().definitions().all().values().stream().map(Sql::text))
+                .anyMatch(sql -> Names.fold(sql).contains("epoch"));
+        boolean isClockEnough =
+                find(entries, time -> !time.isSameIn(zone) || (mayTakeEpoch && !time.isSameIn(ZoneOffset.UTC))) == null;
+        Set<Integer> instants = isClockEnough ? Set.of() : findInstants(sample(entries));
         return entries.stream().map(entry -> read(entry, instants)).toList();
     }
 

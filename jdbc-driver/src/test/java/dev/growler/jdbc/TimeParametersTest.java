@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A date or time of {@code java.sql} is a clock's reading for a type without a zone, and an instant for one with a zone. */
 class TimeParametersTest extends Connected {
@@ -198,11 +199,38 @@ class TimeParametersTest extends Connected {
         assertThat(row.getString(3)).isEqualTo("{'m': ['2026-06-01 10:00:00+00']}");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"UTC", "Europe/Berlin"})
+    void numbersAndTextsThatAreReadOffTimesFindTheirRow(String sessionZone) throws SQLException {
+        statement.execute("SET TimeZone = '%s'".formatted(sessionZone));
+        bound("INSERT INTO t VALUES (1, ?, ?)", NOON).execute();
+        for (String condition : List.of(
+                "epoch(moment) = epoch(?) AND epoch(clock) = epoch(?)",
+                "epoch_ms(?) // 1000 = epoch_ms(moment) // 1000",
+                "extract(epoch FROM moment) BETWEEN extract(epoch FROM ?) AND epoch(?) + 1",
+                "abs(epoch(moment) - epoch(?)) < 1",
+                "epoch(moment) IN (SELECT epoch(?))",
+                "moment = to_timestamp(epoch(?))",
+                "hour(moment) = hour(?) AND hour(clock) = hour(?)",
+                "strftime(moment, '%c') = strftime(?, '%c')",
+                "epoch(moment) + 7200 = epoch(?::TIMESTAMP)")) {
+            assertThat(bound("FROM t WHERE " + condition, NOON).executeQuery().next())
+                    .as(condition)
+                    .isTrue();
+        }
+        PreparedStatement day =
+                connection.prepareStatement("FROM t WHERE day(moment) = day(?) AND epoch(moment) - epoch(?) = 43200");
+        day.setDate(1, Date.valueOf("2026-06-01"));
+        day.setDate(2, Date.valueOf("2026-06-01"));
+        assertThat(day.executeQuery().next()).isTrue();
+    }
+
     @Test
     void aParameterWhoseReadingIsInDoubtIsRefused() throws SQLException {
         for (String sql : List.of(
                 "INSERT INTO t SELECT 1, x, x FROM (SELECT ? AS x)",
                 "FROM t WHERE clock = $1 AND moment = $1",
+                "FROM t WHERE epoch(clock) = epoch($1) AND epoch(moment) = epoch($1)",
                 "PIVOT (FROM t WHERE moment = ?) ON id")) {
             PreparedStatement both = connection.prepareStatement(sql);
             both.setTimestamp(1, NOON);

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 
 /**
  * Follows {@linkplain #mark marked} parameters through a statement's plans, and counts where DuckDB converts each between a type with a
- * zone and one without. A value carries the parameters that it was computed from, for as long as it is a date or a time.
+ * zone and one without. A value carries a {@link TimeTrace} of each parameter that it was computed from.
  */
 public final class TimeFlow implements PlanObserver {
     private static final String TAG = RowAddress.HIDDEN + "_time";
@@ -32,11 +32,11 @@ public final class TimeFlow implements PlanObserver {
     private final Set<Integer> instants;
     private final Map<Integer, Integer> gainedZone = new HashMap<>();
     private final Map<Integer, List<String>> metPlain = new HashMap<>();
-    private final IdentityHashMap<JsonNode, Set<Integer>> carriedBy = new IdentityHashMap<>();
+    private final IdentityHashMap<JsonNode, Set<TimeTrace>> carriedBy = new IdentityHashMap<>();
     private final Set<Integer> seen = new HashSet<>();
     private final Set<Integer> untraced = new HashSet<>();
     /** The parameters in each column of a staged table, by its name, or of a CTE, by its number. */
-    private final Map<String, List<Set<Integer>>> tables = new HashMap<>();
+    private final Map<String, List<Set<TimeTrace>>> tables = new HashMap<>();
 
     /** The parameters of the query at hand that DuckDB has folded into the arguments of a table function. */
     private Set<Integer> folded = Set.of();
@@ -81,7 +81,7 @@ public final class TimeFlow implements PlanObserver {
         tables.put(Sql.name(table).text(), columns(query, plan));
     }
 
-    private List<Set<Integer>> columns(Sql query, Optional<JsonNode> plan) {
+    private List<Set<TimeTrace>> columns(Sql query, Optional<JsonNode> plan) {
         Set<Integer> written = tagsIn(query.text());
         seen.addAll(written);
         if (plan.isPresent()) {
@@ -92,41 +92,43 @@ public final class TimeFlow implements PlanObserver {
         untraced.addAll(written);
         tables.forEach((name, columns) -> {
             if (name.startsWith("\"") && query.text().contains(name)) {
-                untraced.addAll(union(columns));
+                untraced.addAll(TimeTrace.parameters(union(columns)));
             }
         });
         return List.of();
     }
 
     /** The parameters in each of an operator's columns. */
-    private List<Set<Integer>> columns(JsonNode operator) {
+    private List<Set<TimeTrace>> columns(JsonNode operator) {
         String type = operator.path("type").asText();
-        var children = new ArrayList<List<Set<Integer>>>();
+        var children = new ArrayList<List<Set<TimeTrace>>>();
         for (JsonNode child : operator.path("children")) {
             children.add(columns(child));
             if (type.endsWith("_CTE") && children.size() == 1) {
                 tables.put("CTE " + operator.path("table_index").asText(), children.get(0));
             }
         }
-        List<Set<Integer>> input = children.stream().flatMap(List::stream).toList();
+        List<Set<TimeTrace>> input = children.stream().flatMap(List::stream).toList();
         for (JsonNode condition : operator.path("conditions")) {
             JsonNode left = condition.path("left");
             JsonNode right = condition.path("right");
-            noteComparison(flow(left, at(input)), right);
-            noteComparison(flow(right, at(children.get(1))), left);
+            List<Set<TimeTrace>> sides = List.of(flow(left, at(input)), flow(right, at(children.get(1))));
+            noteComparison(sides.get(0), right);
+            noteComparison(sides.get(1), left);
+            noteReadings(sides);
         }
         operator.properties().stream()
                 .filter(part -> !Set.of("children", "conditions", "expressions", "groups")
                         .contains(part.getKey()))
                 .forEach(part -> flow(part.getValue(), at(input)));
-        List<Set<Integer>> groups = each(operator.path("groups"), input);
+        List<Set<TimeTrace>> groups = each(operator.path("groups"), input);
         if (type.equals("LOGICAL_EXPRESSION_GET")) {
             return merged(operator.path("expressions")
                     .valueStream()
                     .map(row -> each(row, input))
                     .toList());
         }
-        List<Set<Integer>> computed = each(operator.path("expressions"), input);
+        List<Set<TimeTrace>> computed = each(operator.path("expressions"), input);
         return switch (type) {
             case "LOGICAL_PROJECTION" -> computed;
             case "LOGICAL_AGGREGATE_AND_GROUP_BY" ->
@@ -151,8 +153,8 @@ public final class TimeFlow implements PlanObserver {
     }
 
     /** A table function passes its arguments on to every column, as {@code generate_series} and {@code unnest} do. */
-    private List<Set<Integer>> scanned(JsonNode scan, List<Set<Integer>> input) {
-        List<Set<Integer>> stored = tables.getOrDefault(
+    private List<Set<TimeTrace>> scanned(JsonNode scan, List<Set<TimeTrace>> input) {
+        List<Set<TimeTrace>> stored = tables.getOrDefault(
                 Sql.name(scan.path("function_data").path("table").asText("-")).text(), List.of());
         var arguments = new HashSet<>(union(input));
         List<String> given = scan.path("parameters")
@@ -161,12 +163,12 @@ public final class TimeFlow implements PlanObserver {
                 .flatMap(value -> TimeCast.times(value.path("type")).stream())
                 .toList();
         if (!given.isEmpty()) {
-            arguments.addAll(folded);
+            arguments.addAll(TimeTrace.of(folded));
         }
         if (given.stream().anyMatch(TimeCast::isZoned)) {
             folded.stream().filter(parameter -> !instants.contains(parameter)).forEach(this::noteGain);
         }
-        var columns = new ArrayList<Set<Integer>>();
+        var columns = new ArrayList<Set<TimeTrace>>();
         for (JsonNode column : scan.path("column_indexes")) {
             int index = column.path("index").asInt();
             columns.add(index >= 0 && index < stored.size() ? stored.get(index) : arguments);
@@ -179,9 +181,9 @@ public final class TimeFlow implements PlanObserver {
         return columns;
     }
 
-    private static List<Set<Integer>> joined(JsonNode join, List<List<Set<Integer>>> sides) {
-        List<Set<Integer>> left = projected(sides.get(0), join.path("left_projection_map"));
-        List<Set<Integer>> right = projected(sides.get(1), join.path("right_projection_map"));
+    private static List<Set<TimeTrace>> joined(JsonNode join, List<List<Set<TimeTrace>>> sides) {
+        List<Set<TimeTrace>> left = projected(sides.get(0), join.path("left_projection_map"));
+        List<Set<TimeTrace>> right = projected(sides.get(1), join.path("right_projection_map"));
         return switch (join.path("join_type").asText()) {
             case "SEMI", "ANTI" -> left;
             case "RIGHT_SEMI", "RIGHT_ANTI" -> right;
@@ -191,21 +193,21 @@ public final class TimeFlow implements PlanObserver {
     }
 
     /** The parameters that an expression's value carries. Any other part of a plan carries those of its expressions. */
-    private Set<Integer> flow(JsonNode node, IntFunction<Set<Integer>> input) {
-        Set<Integer> carried = follow(node, input);
+    private Set<TimeTrace> flow(JsonNode node, IntFunction<Set<TimeTrace>> input) {
+        Set<TimeTrace> carried = follow(node, input);
         if (!carried.isEmpty()) {
             carriedBy.put(node, carried);
         }
         return carried;
     }
 
-    private Set<Integer> follow(JsonNode node, IntFunction<Set<Integer>> input) {
+    private Set<TimeTrace> follow(JsonNode node, IntFunction<Set<TimeTrace>> input) {
         String type = node.path("type").asText();
         Set<Integer> marked = tagsIn(node.at(TAG_IN_MARK).asText());
         if (!marked.isEmpty()) {
-            return marked;
+            return TimeTrace.of(marked);
         }
-        var operands = new ArrayList<Set<Integer>>();
+        var operands = new ArrayList<Set<TimeTrace>>();
         node.path("children").forEach(child -> operands.add(flow(child, input)));
         var carried = new HashSet<>(
                 type.equals("BOUND_REF") ? input.apply(node.path("index").asInt()) : union(operands));
@@ -222,10 +224,20 @@ public final class TimeFlow implements PlanObserver {
                 noteComparison(operands.get(i), node.path("children").path(i == 0 ? 1 : 0));
             }
         }
-        return node.has("return_type")
-                        && TimeCast.times(node.path("return_type")).isEmpty()
-                ? Set.of()
-                : carried;
+        String function = InspectedPlan.function(node);
+        if (type.startsWith("COMPARE_") || function.equals("-")) {
+            noteReadings(operands);
+        } else if (function.equals("to_timestamp")) {
+            noteReadings(List.of(union(operands), Set.of(TimeTrace.OF_INSTANT)));
+        }
+        if (node.at("/return_type/id").asText().equals("BOOLEAN")) {
+            return Set.of();
+        } else if (node.has("return_type")) {
+            boolean isTime = !TimeCast.times(node.path("return_type")).isEmpty();
+            carried.removeIf(trace -> trace.readFrom().isEmpty() != isTime);
+            carried.addAll(isTime ? Set.of() : TimeTrace.readBy(node, operands));
+        }
+        return carried;
     }
 
     private static Set<Integer> tagsIn(String text) {
@@ -236,7 +248,7 @@ public final class TimeFlow implements PlanObserver {
     }
 
     private void note(TimeCast cast) {
-        Set<Integer> parameters = carriedBy.getOrDefault(cast.operand(), Set.of());
+        Set<Integer> parameters = TimeTrace.parameters(carriedBy.getOrDefault(cast.operand(), Set.of()));
         if (cast.gainsZone()) {
             parameters.forEach(this::noteGain);
         } else if (cast.losesZone()) {
@@ -245,11 +257,38 @@ public final class TimeFlow implements PlanObserver {
     }
 
     /** To compare a column without a zone with a value that has one, DuckDB casts the column. */
-    private void noteComparison(Set<Integer> parameters, JsonNode other) {
+    private void noteComparison(Set<TimeTrace> carried, JsonNode other) {
         for (TimeCast cast : TimeCast.in(other)) {
             if (cast.gainsZone()
                     && cast.operand().findValuesAsText("expression_class").contains("BOUND_REF")) {
-                notePlain(parameters, cast.from());
+                notePlain(TimeTrace.parameters(carried), cast.from());
+            }
+        }
+    }
+
+    /** Comparing or subtracting the readings of two times, as in {@code epoch(ts) = epoch(?)}, has those times meet. */
+    private void noteReadings(List<Set<TimeTrace>> operands) {
+        for (int i = 1; i < operands.size(); i++) {
+            noteReadings(operands.get(0), operands.get(i));
+            noteReadings(operands.get(i), operands.get(0));
+        }
+    }
+
+    private void noteReadings(Set<TimeTrace> own, Set<TimeTrace> others) {
+        List<String> met = others.stream()
+                .flatMap(other -> other.readFrom().stream())
+                .distinct()
+                .toList();
+        for (TimeTrace trace : own) {
+            if (trace.isOfParameter() && trace.readFrom().isPresent()) {
+                boolean isZoned = TimeCast.isZoned(trace.readFrom().get());
+                for (String type : met) {
+                    if (!isZoned && TimeCast.isZoned(type)) {
+                        noteGain(trace.parameter());
+                    } else if (isZoned && !TimeCast.isZoned(type)) {
+                        notePlain(Set.of(trace.parameter()), type);
+                    }
+                }
             }
         }
     }
@@ -263,7 +302,7 @@ public final class TimeFlow implements PlanObserver {
                 metPlain.computeIfAbsent(parameter, absent -> new ArrayList<>()).add(type));
     }
 
-    private List<Set<Integer>> each(JsonNode expressions, List<Set<Integer>> input) {
+    private List<Set<TimeTrace>> each(JsonNode expressions, List<Set<TimeTrace>> input) {
         return expressions
                 .valueStream()
                 .map(expression -> flow(expression, at(input)))
@@ -271,11 +310,11 @@ public final class TimeFlow implements PlanObserver {
     }
 
     /** A reference past the known columns might be to any of them. */
-    private static IntFunction<Set<Integer>> at(List<Set<Integer>> columns) {
+    private static IntFunction<Set<TimeTrace>> at(List<Set<TimeTrace>> columns) {
         return index -> index < columns.size() ? columns.get(index) : union(columns);
     }
 
-    private static List<Set<Integer>> projected(List<Set<Integer>> columns, JsonNode indexes) {
+    private static List<Set<TimeTrace>> projected(List<Set<TimeTrace>> columns, JsonNode indexes) {
         return indexes.isEmpty()
                 ? columns
                 : indexes.valueStream()
@@ -283,26 +322,26 @@ public final class TimeFlow implements PlanObserver {
                         .toList();
     }
 
-    private static List<Set<Integer>> merged(List<List<Set<Integer>>> rows) {
+    private static List<Set<TimeTrace>> merged(List<List<Set<TimeTrace>>> rows) {
         return IntStream.range(0, rows.get(0).size())
                 .mapToObj(column ->
                         union(rows.stream().map(row -> at(row).apply(column)).toList()))
                 .toList();
     }
 
-    private static Set<Integer> union(List<Set<Integer>> sets) {
-        var all = new HashSet<Integer>();
+    private static Set<TimeTrace> union(List<Set<TimeTrace>> sets) {
+        var all = new HashSet<TimeTrace>();
         sets.forEach(all::addAll);
         return all;
     }
 
-    private static List<Set<Integer>> concat(List<Set<Integer>> first, List<Set<Integer>> second) {
+    private static List<Set<TimeTrace>> concat(List<Set<TimeTrace>> first, List<Set<TimeTrace>> second) {
         var all = new ArrayList<>(first);
         all.addAll(second);
         return all;
     }
 
-    private static List<Set<Integer>> none(int columns) {
+    private static List<Set<TimeTrace>> none(int columns) {
         return Collections.nCopies(columns, Set.of());
     }
 }
