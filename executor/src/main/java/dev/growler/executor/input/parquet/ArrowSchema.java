@@ -1,7 +1,5 @@
 package dev.growler.executor.input.parquet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.growler.executor.input.parquet.Meaning.Kind;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -10,28 +8,20 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.arrow.flatbuf.Date;
+import org.apache.arrow.flatbuf.DateUnit;
+import org.apache.arrow.flatbuf.Duration;
+import org.apache.arrow.flatbuf.Field;
+import org.apache.arrow.flatbuf.Int;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.flatbuf.Schema;
+import org.apache.arrow.flatbuf.Time;
+import org.apache.arrow.flatbuf.TimeUnit;
+import org.apache.arrow.flatbuf.Timestamp;
+import org.apache.arrow.flatbuf.Type;
 
-/**
- * Reads the schema that Arrow's writers keep in a Parquet footer, for the types that Parquet cannot express. It is a
- * FlatBuffers message, and the numbers here are those of Arrow's {@code Message.fbs} and {@code Schema.fbs}.
- */
+/** Reads the schema that Arrow's writers keep in a Parquet footer, for the types that Parquet cannot express. */
 final class ArrowSchema {
-    private static final int MESSAGE_HEADER = 2;
-    private static final int SCHEMA_FIELDS = 1;
-    private static final int FIELD_TYPE_TAG = 2;
-    private static final int FIELD_TYPE = 3;
-    private static final int FIELD_CHILDREN = 5;
-    private static final int FIELD_METADATA = 6;
-
-    private static final int INT = 2;
-    private static final int DATE = 8;
-    private static final int TIME = 9;
-    private static final int TIMESTAMP = 10;
-    private static final int DURATION = 18;
-
-    private static final int SECONDS = 0;
-    private static final int MILLISECONDS = 1;
-
     private ArrowSchema() {}
 
     /** What each simple field means if Parquet has it without an annotation, depth first. Throws if the text is damaged. */
@@ -39,84 +29,52 @@ final class ArrowSchema {
         ByteBuffer bytes =
                 ByteBuffer.wrap(Base64.getMimeDecoder().decode(base64)).order(ByteOrder.LITTLE_ENDIAN);
         // The message follows its length, before which all but the oldest writers put a marker.
-        Table message = Table.via(bytes, bytes.getInt(0) == -1 ? 8 : 4);
-        var open = new ArrayDeque<>(message.table(MESSAGE_HEADER).tables(SCHEMA_FIELDS));
+        Message message = Message.getRootAsMessage(bytes.position(bytes.getInt(0) == -1 ? 8 : 4));
+        var schema = (Schema) message.header(new Schema());
+        var open = new ArrayDeque<Field>();
+        IntStream.range(0, schema.fieldsLength()).forEach(i -> open.add(schema.fields(i)));
         var leaves = new ArrayList<Meaning>();
         for (int seen = 0; !open.isEmpty(); seen++) {
             if (seen + open.size() > bytes.limit()) {
                 throw new IllegalArgumentException("The schema has more fields than bytes");
             }
-            Table field = open.pop();
-            List<Table> children = field.tables(FIELD_CHILDREN);
-            if (children.isEmpty()) {
+            Field field = open.pop();
+            if (field.childrenLength() == 0) {
                 leaves.add(meaning(field));
             }
-            for (int i = children.size() - 1; i >= 0; i--) {
-                open.push(children.get(i));
+            for (int i = field.childrenLength() - 1; i >= 0; i--) {
+                open.push(field.children(i));
             }
         }
         return leaves;
     }
 
-    private static Meaning meaning(Table field) {
-        if (field.tables(FIELD_METADATA).stream()
-                .anyMatch(entry -> entry.text(0).equals("ARROW:extension:name")
-                        && entry.text(1).equals("pandas.period"))) {
+    private static Meaning meaning(Field field) {
+        if (IntStream.range(0, field.customMetadataLength())
+                .mapToObj(field::customMetadata)
+                .anyMatch(note -> "ARROW:extension:name".equals(note.key()) && "pandas.period".equals(note.value()))) {
             return new Meaning(Kind.PERIOD);
         }
-        Table type = field.table(FIELD_TYPE);
-        return switch (field.small(FIELD_TYPE_TAG, 0)) {
-            case DURATION -> new Meaning(Kind.DURATION, 3 * (type.small(0, MILLISECONDS) & 3));
-            case INT -> only(type.small(0, 0) == 128, type.small(1, 0) == 0 ? Kind.UINT128 : Kind.INT128);
-            case DATE -> only(type.small(0, MILLISECONDS) == MILLISECONDS, Kind.DATE_MILLISECONDS);
-            case TIME -> only(type.small(0, MILLISECONDS) == SECONDS, Kind.TIME_SECONDS);
-            case TIMESTAMP ->
-                only(
-                        type.small(0, SECONDS) == SECONDS,
-                        type.text(1).isEmpty() ? Kind.TIMESTAMP_SECONDS : Kind.INSTANT_SECONDS);
+        return switch (field.typeType()) {
+            // The units are numbered from seconds, each a thousandth of the last.
+            case Type.Duration -> new Meaning(Kind.DURATION, 3 * (((Duration) field.type(new Duration())).unit() & 3));
+            case Type.Int -> {
+                var type = (Int) field.type(new Int());
+                yield only(type.bitWidth() == 128, type.isSigned() ? Kind.INT128 : Kind.UINT128);
+            }
+            case Type.Date ->
+                only(((Date) field.type(new Date())).unit() == DateUnit.MILLISECOND, Kind.DATE_MILLISECONDS);
+            case Type.Time -> only(((Time) field.type(new Time())).unit() == TimeUnit.SECOND, Kind.TIME_SECONDS);
+            case Type.Timestamp -> {
+                var type = (Timestamp) field.type(new Timestamp());
+                boolean isLocal = type.timezone() == null || type.timezone().isEmpty();
+                yield only(type.unit() == TimeUnit.SECOND, isLocal ? Kind.TIMESTAMP_SECONDS : Kind.INSTANT_SECONDS);
+            }
             default -> Meaning.PLAIN;
         };
     }
 
     private static Meaning only(boolean holds, Kind kind) {
         return holds ? new Meaning(kind) : Meaning.PLAIN;
-    }
-
-    /** A FlatBuffers table, whose members are asked for by their number. */
-    private record Table(ByteBuffer bytes, int start) {
-        static Table via(ByteBuffer bytes, int pointer) {
-            return new Table(bytes, pointer + bytes.getInt(pointer));
-        }
-
-        /** A number below 256. */
-        int small(int member, int absent) {
-            return place(member) == start ? absent : Byte.toUnsignedInt(bytes.get(place(member)));
-        }
-
-        Table table(int member) {
-            return via(bytes, place(member));
-        }
-
-        List<Table> tables(int member) {
-            int vector = table(member).start();
-            return IntStream.range(0, place(member) == start ? 0 : bytes.getInt(vector))
-                    .mapToObj(i -> via(bytes, vector + Integer.BYTES * (i + 1)))
-                    .toList();
-        }
-
-        String text(int member) {
-            int text = table(member).start();
-            return place(member) == start
-                    ? ""
-                    : UTF_8.decode(bytes.slice(text + Integer.BYTES, bytes.getInt(text)))
-                            .toString();
-        }
-
-        /** The table's own start if it lacks the member. */
-        private int place(int member) {
-            int index = start - bytes.getInt(start);
-            int entry = Short.BYTES * (member + 2);
-            return start + (entry < bytes.getChar(index) ? bytes.getChar(index + entry) : 0);
-        }
     }
 }

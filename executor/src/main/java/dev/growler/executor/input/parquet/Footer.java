@@ -35,7 +35,6 @@ public final class Footer {
     private static final String ENCRYPTED = "PARE";
     private static final String GEO = "geo";
     private static final int TRAILER = 8;
-    private static final int MAX_PRECISION = 38;
 
     private final SourceFile file;
     private final Path path;
@@ -212,7 +211,8 @@ public final class Footer {
                                     .count()
                     ? leaves
                     : List.of();
-        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+        } catch (RuntimeException e) {
+            // FlatBuffers verifies nothing, so damage can show as any exception.
             throw file.refusal("it is not a sound Parquet file: the Arrow schema in its footer is damaged");
         }
     }
@@ -236,8 +236,9 @@ public final class Footer {
 
     private static boolean isWideDecimal(SchemaElement field) {
         return annotation(field).isSetDECIMAL()
-                ? annotation(field).getDECIMAL().getPrecision() > MAX_PRECISION
-                : field.getConverted_type() == ConvertedType.DECIMAL && field.getPrecision() > MAX_PRECISION;
+                ? annotation(field).getDECIMAL().getPrecision() > WideNumbers.MAX_PRECISION
+                : field.getConverted_type() == ConvertedType.DECIMAL
+                        && field.getPrecision() > WideNumbers.MAX_PRECISION;
     }
 
     private static boolean isGeometry(SchemaElement field) {

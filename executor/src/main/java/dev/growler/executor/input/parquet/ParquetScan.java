@@ -19,10 +19,6 @@ import java.util.stream.IntStream;
 
 /** One scan of Parquet files that agree in their contents, and the SQL that gives their values as the writer meant them. */
 public final class ParquetScan {
-    private static final int MAX_PRECISION = 38;
-    /** A wide decimal keeps this scale if its values allow, which leaves later loads room on both sides of the point. */
-    private static final int USUAL_SCALE = 18;
-
     private static final Sql V = Sql.name("v");
 
     private final SourceFile first;
@@ -97,8 +93,12 @@ public final class ParquetScan {
         String outOfRange = leaf.subject() + " is out of range";
         return switch (meaning.kind()) {
             case PLAIN -> Conversion.flawless(value);
-            case WIDE_DECIMAL -> number(value, bytes -> Sql.of("hex(?)", bytes), meaning.scale(), all);
-            case INT128, UINT128 -> number(value, bytes -> bigEndian(bytes, meaning.kind() == Kind.INT128), 0, all);
+            case WIDE_DECIMAL ->
+                Conversion.flawless(
+                        WideNumbers.decimals(meaning.scale(), workspace.duck()).read(value, all));
+            case INT128, UINT128 ->
+                Conversion.flawless(WideNumbers.integers(meaning.kind() == Kind.INT128, workspace.duck())
+                        .read(value, all));
             case DURATION -> {
                 restated.add(new Restated(first.path().toString(), leaf.path(), Restated.Form.SECONDS));
                 Sql unit = Sql.printed(BigDecimal.valueOf(1, meaning.scale()).toPlainString());
@@ -171,35 +171,5 @@ public final class ParquetScan {
         return contents.calendar().int96()
                 ? micros.then(instant -> contents.calendar().instant(instant, subject))
                 : micros;
-    }
-
-    /** A number of any length, as a DECIMAL(38) if one holds all the field's values, and otherwise as its exact text. */
-    private Conversion number(Sql value, UnaryOperator<Sql> toHex, int scale, Sql all) {
-        record Digits(int whole, int fraction) {}
-        DecimalText.require(workspace.duck());
-        UnaryOperator<Sql> text = bytes -> DecimalText.of(toHex.apply(bytes), scale);
-        Digits most = workspace
-                .duck()
-                .query(
-                        Sql.of(
-                                "SELECT max(length(ltrim(split_part(t, '.', 1), '-0'))), max(length(split_part(t, '.', 2))) FROM (SELECT ? AS t FROM (?))",
-                                text.apply(V),
-                                all),
-                        row -> new Digits(row.getInt(1), row.getInt(2)))
-                .get(0);
-        int room = MAX_PRECISION - most.whole();
-        if (most.fraction() > room) {
-            return Conversion.flawless(text.apply(value));
-        }
-        int kept = Math.max(most.fraction(), Math.min(room, Math.min(scale, USUAL_SCALE)));
-        return Conversion.flawless(Sql.of("CAST(? AS DECIMAL(38, ?))", text.apply(value), Sql.number(kept)));
-    }
-
-    /** The two's complement, in hexadecimal, of an integer whose least byte comes first. */
-    private static Sql bigEndian(Sql bytes, boolean signed) {
-        return Sql.of(
-                "(? || array_to_string(list_reverse(regexp_extract_all(hex(?), '..')), ''))",
-                Sql.string(signed ? "" : "00"),
-                bytes);
     }
 }
