@@ -1,18 +1,22 @@
 package dev.growler.tests.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.GregorianCalendar;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TimeZone;
 import java.util.function.BiConsumer;
 import org.apache.iceberg.types.Types;
@@ -59,6 +63,38 @@ class ParquetMeaningTest extends Inputs {
     }
 
     @Test
+    void wideDecimalsOfAnyLengthAreSpelledAsJavaDoes() throws IOException {
+        var random = new Random(1);
+        var values = new ArrayList<BigInteger>();
+        for (int bits = 0; bits < 600; bits++) {
+            for (BigInteger value :
+                    List.of(BigInteger.TWO.pow(bits), BigInteger.TEN.pow(bits / 4), new BigInteger(bits, random))) {
+                values.addAll(List.of(value, value.negate()));
+            }
+        }
+        values.add(null);
+        Path file = parquet("optional binary x (DECIMAL(200,38));", Map.of(), values, (row, value) -> {
+            if (value != null) {
+                row.add("x", Binary.fromConstantByteArray(value.toByteArray()));
+            }
+        });
+        assertThat(read(file).rows())
+                .isEqualTo(values.stream()
+                        .map(value -> value == null
+                                ? "NULL"
+                                : new BigDecimal(value, 38).stripTrailingZeros().toPlainString())
+                        .toList());
+    }
+
+    @Test
+    void oneLongDecimalAfterManyShortOnesMakesThemText() throws IOException {
+        String[] values = new String[3000];
+        Arrays.fill(values, "1.5");
+        values[2999] = "9".repeat(38);
+        assertThat(read(decimals(values)).columns()).isEqualTo("s STRUCT(x VARCHAR[])");
+    }
+
+    @Test
     void integersOf128BitsAreNumbers() throws IOException {
         Path file = parquet(
                 "required fixed_len_byte_array(16) i;",
@@ -83,6 +119,16 @@ class ParquetMeaningTest extends Inputs {
         assertThat(reading.rows())
                 .containsExactly("90.000000000|[0.090000000]|1970-01-01 00:01:30+00|00:01:30|1970-01-02");
         assertThat(reading.notices()).contains("The durations in d are read as seconds");
+
+        Path numbers = parquet("required int64 D;", Map.of(), List.of(90L), (row, value) -> row.add("D", value));
+        assertThatThrownBy(() -> read(numbers, file))
+                .hasMessageContaining(file + ": d is a duration there, but BIGINT in " + numbers);
+        Path items = write("items.jsonl", "{\"l\": [1.5]}".getBytes(UTF_8));
+        assertThatThrownBy(() -> read(file, items))
+                .hasMessageContaining("l.element is a duration there, but DOUBLE in " + items);
+        assertThat(read(file, write("none.jsonl", "{\"d\": null}".getBytes(UTF_8)))
+                        .rows())
+                .hasSize(2);
 
         wanted.put("d", Types.LongType.get());
         assertThatThrownBy(() -> read(file)).hasMessageContaining(file + ": d is a duration");
@@ -161,6 +207,10 @@ class ParquetMeaningTest extends Inputs {
                 List.of("0000000001" + "41".repeat(16)),
                 (row, hex) -> row.add("g", bytes(hex)));
         assertThat(read(file).rows()).containsExactly("\\x00\\x00\\x00\\x00\\x01" + "A".repeat(16));
+
+        Path text = write("wkt.csv", "g,n\nPOINT (1 2),1\n".getBytes(UTF_8));
+        assertThatThrownBy(() -> read(file, text))
+                .hasMessageContaining("g is a geometry there, but VARCHAR in " + text);
 
         wanted.put("g", Types.StringType.get());
         assertThatThrownBy(() -> read(file)).hasMessageContaining(file + ": g is a geometry");

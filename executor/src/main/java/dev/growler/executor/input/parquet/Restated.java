@@ -2,10 +2,14 @@ package dev.growler.executor.input.parquet;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.planner.define.SourceTypes;
 import dev.growler.planner.load.FileReader;
+import dev.growler.planner.load.Leaves;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 
 /**
  * A field of a type that Iceberg lacks, whose values are loaded in another form. Some columns would take that form
@@ -13,8 +17,18 @@ import org.apache.iceberg.types.Type;
  */
 public record Restated(String file, List<String> path, Form form) {
     public enum Form {
-        SECONDS,
-        WKB
+        SECONDS("a duration", Types.DecimalType.of(28, 9)),
+        WKB("a geometry", Types.BinaryType.get());
+
+        private final String noun;
+
+        @SuppressWarnings("ImmutableEnumChecker")
+        private final Type type;
+
+        Form(String noun, Type type) {
+            this.noun = noun;
+            this.type = type;
+        }
     }
 
     /** Refuses a column that is unfit for the form, and gives what the user should know, if anything. */
@@ -35,7 +49,21 @@ public record Restated(String file, List<String> path, Form form) {
                 : Optional.empty();
     }
 
+    /** Refuses another file of the load that has the field in another form, as nothing tells that their values are alike. */
+    public void checkBeside(Path other, Leaves.Leaf its) {
+        if (!SourceTypes.isNull(its.type())
+                && !SourceTypes.primitive(its.type()).equals(Optional.of(form.type))) {
+            throw refusal(
+                    "%s is %s there, but %s in %s. Load the files separately, and convert one kind with add_columns"
+                            .formatted(
+                                    String.join(".", path),
+                                    form.noun,
+                                    its.type().name(),
+                                    other));
+        }
+    }
+
     private GrowlerException refusal(String reason) {
-        return new GrowlerException(SqlState.TYPE_MISMATCH, "Cannot load %s: %s".formatted(file, reason));
+        return new GrowlerException(SqlState.INVALID_DATA, "Cannot load %s: %s".formatted(file, reason));
     }
 }
