@@ -3,18 +3,11 @@ package dev.growler.planner.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.loads.Fingerprint;
-import dev.growler.catalog.storage.Disk;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
 import java.nio.file.Path;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,11 +83,24 @@ final class FileSet {
         if (hasVersion(name, recorded)) {
             return true;
         }
-        // A record may have only the ETag. That of an object which was uploaded in one piece is its MD5.
         return tags.containsKey(name)
-                && recorded.checksum()
-                        .map(checksum(name)::equals)
-                        .orElseGet(() -> md5(name).equals(recorded.version()));
+                && recorded.checksum().map(checksum(name)::equals).orElseGet(() -> hadTag(name, recorded.version()));
+    }
+
+    /** For a record that has only an ETag. To load the same bytes again would undo the later changes to their rows. */
+    private boolean hadTag(String name, String earlier) {
+        Path copy = get(name).path();
+        reader.fetch(List.of(copy));
+        return switch (new ETags(copy, known(name).size())
+                .compare(earlier, known(name).version())) {
+            case SAME -> true;
+            case CHANGED -> false;
+            case UNKNOWN ->
+                throw new GrowlerException(
+                        SqlState.NOT_READY,
+                        "Cannot tell whether %s has changed since it was loaded: it has the same size and another ETag, and no checksum was recorded. If it has, load it alone with force = true. If not, append it alone with force = true, source_filter = (false)"
+                                .formatted(name));
+        };
     }
 
     private Fingerprint known(String name) {
@@ -113,21 +119,6 @@ final class FileSet {
                             missing.stream().map(name -> get(name).path()).toList())
                     .iterator();
             missing.forEach(name -> checksums.put(name, Fingerprint.parse(computed.next())));
-        }
-    }
-
-    private String md5(String name) {
-        Path copy = get(name).path();
-        reader.fetch(List.of(copy));
-        try (InputStream bytes = Files.newInputStream(copy);
-                var digest =
-                        new DigestOutputStream(OutputStream.nullOutputStream(), MessageDigest.getInstance("MD5"))) {
-            bytes.transferTo(digest);
-            return HexFormat.of().formatHex(digest.getMessageDigest().digest());
-        } catch (IOException e) {
-            throw Disk.failure("read", copy, e);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
         }
     }
 }
