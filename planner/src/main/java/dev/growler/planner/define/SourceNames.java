@@ -12,15 +12,18 @@ import org.apache.iceberg.util.JsonUtil;
  * What a table remembers of the names in its sources, so that a later load gives no other name the same column. It is
  * kept in a table property.
  *
- * @param keys for each JSON key that a load has made a column or a field for, that one. Both are JSON pointers
+ * @param keys for each JSON key that was the first to be loaded into a column or a field, that one. Both are JSON pointers
+ * @param spellings for each of those columns whose key is spelled otherwise, its name at that time
  * @param aliases for each flattened column that lacks its name's characters outside ASCII, the whole name
  * @param hasWholeNames whether the table was made with whole names, so that it needs no alias
  */
-public record SourceNames(Map<String, String> keys, Map<String, String> aliases, boolean hasWholeNames) {
+public record SourceNames(
+        Map<String, String> keys, Map<String, String> spellings, Map<String, String> aliases, boolean hasWholeNames) {
     public static final String PROPERTY = "growler.source-names";
-    public static final SourceNames NONE = new SourceNames(Map.of(), Map.of(), false);
+    public static final SourceNames NONE = new SourceNames(Map.of(), Map.of(), Map.of(), false);
 
     private static final String KEYS = "keys";
+    private static final String SPELLINGS = "spellings";
     private static final String ALIASES = "aliases";
     private static final String WHOLE = "whole-names";
 
@@ -29,6 +32,7 @@ public record SourceNames(Map<String, String> keys, Map<String, String> aliases,
                 table.property(PROPERTY, "{}"),
                 json -> new SourceNames(
                         texts(json.path(KEYS)),
+                        texts(json.path(SPELLINGS)),
                         texts(json.path(ALIASES)),
                         json.path(WHOLE).asBoolean()));
     }
@@ -43,7 +47,9 @@ public record SourceNames(Map<String, String> keys, Map<String, String> aliases,
                     .build();
         }
         ObjectNode json = JsonUtil.mapper().createObjectNode().put(WHOLE, hasWholeNames);
-        json.putPOJO(KEYS, new TreeMap<>(keys)).putPOJO(ALIASES, new TreeMap<>(aliases));
+        json.putPOJO(KEYS, new TreeMap<>(keys))
+                .putPOJO(SPELLINGS, new TreeMap<>(spellings))
+                .putPOJO(ALIASES, new TreeMap<>(aliases));
         return TableMetadata.buildFrom(table)
                 .setProperties(Map.of(PROPERTY, json.toString()))
                 .build();

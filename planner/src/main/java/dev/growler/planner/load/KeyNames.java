@@ -28,6 +28,9 @@ import org.apache.iceberg.types.Types;
 final class KeyNames {
     private static final Pattern SUFFIX = Pattern.compile("_\\d+$");
 
+    /** A key, the pointer to it in its row, and the column that it was given. */
+    private record Placed(String key, String pointer, String column) {}
+
     private final LoadOptions.Shaping shaping;
     private final Set<String> preferred;
     private final Optional<TableMetadata> table;
@@ -42,7 +45,7 @@ final class KeyNames {
 
     // What the latest reading has been given.
     private final Map<List<String>, String> keysByPath = new HashMap<>();
-    private final Map<String, String> columnsByKey = new HashMap<>();
+    private final List<Placed> placed = new ArrayList<>();
     private final Set<String> taken = new HashSet<>();
     private final Map<List<String>, String> pinned = new HashMap<>();
 
@@ -90,7 +93,7 @@ final class KeyNames {
     List<String> namesOf(List<String> parent, List<FileReader.Key> keys) {
         if (parent.isEmpty()) {
             keysByPath.clear();
-            columnsByKey.clear();
+            placed.clear();
             taken.clear();
         }
         var siblings = new Siblings(parent, keys);
@@ -120,21 +123,30 @@ final class KeyNames {
         }
     }
 
-    /** What the table is to remember once it has this schema: also the keys for which it got a column or a field. */
+    /** What the table is to remember once it has this schema: also the keys that are the first in a column or a field. */
     SourceNames toRemember(Schema grown) {
         var keys = new HashMap<>(remembered.keys());
-        if (!columnsByKey.isEmpty() && schema.filter(grown::sameSchema).isEmpty()) {
-            Map<String, String> places = spellings(grown);
-            Optional<FlatNames> flatGrown =
-                    shaping.flatten().map(separator -> new FlatNames(separator, columns(grown), remembered, true));
-            columnsByKey.forEach((key, column) -> {
-                if (has(places, flatGrown, column) && !has(spellings, flat, column)) {
-                    keys.put(key, column);
+        var respelled = new HashMap<>(remembered.spellings());
+        Map<String, String> places = spellings(grown);
+        Optional<FlatNames> flatGrown =
+                shaping.flatten().map(separator -> new FlatNames(separator, columns(grown), remembered, true));
+        placed.forEach(given -> {
+            String column = given.column();
+            boolean isNew = has(places, flatGrown, column) && !has(spellings, flat, column);
+            boolean isFirst = !owned.contains(column) && (has(spellings, flat, column) || isAliased(column));
+            if (isNew || isFirst) {
+                keys.put(given.pointer(), column);
+                String name = places.getOrDefault(column, given.key());
+                respelled.remove(column);
+                if (!name.equals(given.key())
+                        && name.equalsIgnoreCase(given.key().strip())) {
+                    respelled.put(column, name);
                 }
-            });
-        }
+            }
+        });
         return new SourceNames(
                 keys,
+                respelled,
                 flat.map(FlatNames::aliases).orElse(remembered.aliases()),
                 schema.isEmpty() ? flat.isPresent() : remembered.hasWholeNames());
     }
@@ -188,12 +200,17 @@ final class KeyNames {
                     .findFirst();
         }
 
-        /** Whether it is written just as a stored column is, as in the table's own export. Flattening makes no exception. */
+        /**
+         * Whether it is written just as a stored column is, as in the table's own export. That is not enough where the load
+         * flattens, or where the column went to another spelling of this key and has not been renamed since.
+         */
         boolean spellsColumn(FileReader.Key key) {
             if (!areInRow || !key.text().equals(spellings.get(columnOf(key.name())))) {
                 return false;
             }
-            return flat.isEmpty() || isFree(key.name());
+            return isFree(key.name())
+                    || (flat.isEmpty()
+                            && !key.text().equals(remembered.spellings().get(columnOf(key.name()))));
         }
 
         boolean isFree(String name) {
@@ -219,7 +236,7 @@ final class KeyNames {
             keysByPath.put(append(parent, name), key.text());
             if (areInRow) {
                 taken.add(columnOf(name));
-                columnsByKey.put(pointerTo(key), columnOf(name));
+                placed.add(new Placed(key.text(), pointerTo(key), columnOf(name)));
             }
         }
 
@@ -232,6 +249,12 @@ final class KeyNames {
             return place(
                     flat.map(naming -> FlatNames.flatten(path, naming::whole)).orElse(path));
         }
+    }
+
+    /** Whether the table has this column under a name of ASCII alone. */
+    private boolean isAliased(String column) {
+        return flat.filter(names -> names.aliases().containsValue(column.substring(1)))
+                .isPresent();
     }
 
     private static boolean has(Map<String, String> places, Optional<FlatNames> flat, String column) {
