@@ -39,11 +39,11 @@ final class Loads {
                                 label -> label.with(load.summary()).with(note))
                         .run(write))
                 .orElse(RowCounts.NONE);
-        if (load.needsRows() && rows.inserted() == 0) {
+        if (load.needsRows().isPresent() && rows.inserted() == 0) {
             throw new GrowlerException(
                     SqlState.INVALID_DATA,
-                    "The source has no rows, so replacing %s would empty it. If that is meant, add allow_empty = true"
-                            .formatted(load.table()));
+                    "There are no rows in %s, so replacing %s would empty it. If that is meant, add allow_empty = true"
+                            .formatted(load.needsRows().get(), load.table()));
         }
         if (rows.total() > 0) {
             written.add(load.table());

@@ -76,6 +76,68 @@ class JsonLoadsTest {
     }
 
     @Test
+    void aDeclaredColumnStaysWithItsFirstKey() throws Exception {
+        run("CREATE TABLE claimed (n INT, a VARCHAR, b VARCHAR, s STRUCT(c VARCHAR))");
+        load("claimed", file("jsonl", "{'n': 1, 'a': 'a', 'B': 'B', 's': {'C': 'C'}}"), "mode = 'append'");
+        String others = file("jsonl", "{'n': 2, 'A': 'A', 'b': 'b', 's': {'c': 'c'}}");
+        assertThatThrownBy(() -> load("claimed", others, "mode = 'append'"))
+                .hasMessageContaining("no column A_2, b_2, s.c_2");
+        load("claimed", others, "schema_mode = 'merge'");
+        load("claimed", file("jsonl", "{'n': 3, 'A': 'A', 'B': 'B'}"), "mode = 'append'");
+        load("claimed", file("jsonl", "{'N': 4}"), "add_columns = (N_2 AS n), schema_mode = 'ignore'");
+        assertThat(rows("SELECT n, a, A_2, b, b_2, s.c, s.c_2 FROM claimed ORDER BY n"))
+                .containsExactly(
+                        "1|a|null|B|null|C|null",
+                        "2|null|A|null|b|null|c",
+                        "3|null|A|B|null|null|null",
+                        "4|null|null|null|null|null|null");
+
+        run("CREATE TABLE renamed (id INT)");
+        load("renamed", file("jsonl", "{'ID': 1}"), "mode = 'append'");
+        run("ALTER TABLE renamed RENAME COLUMN id TO Id");
+        load("renamed", file("jsonl", "{'Id': 2}"), "mode = 'append'");
+        assertThat(rows("FROM renamed ORDER BY 1")).containsExactly("1", "2");
+    }
+
+    @Test
+    void aColumnFromAHeaderStaysWithItsFirstFlattenedKey() throws Exception {
+        load("headed", file("csv", "n,user_id", "1,1"), "mode = 'append'");
+        load("headed", file("jsonl", "{'n': 2, 'userId': 2}"), "flatten = '_'");
+        load("headed", file("jsonl", "{'n': 3, 'user': {'id': 3}}"), "flatten = '_', schema_mode = 'merge'");
+        assertThat(rows("FROM headed ORDER BY n")).containsExactly("1|1|null", "2|2|null", "3|null|3");
+    }
+
+    @Test
+    void errorsOfPlanningNameTheFile() throws Exception {
+        run("CREATE TABLE planned (id INT)");
+        String plain = file("jsonl", "{'id': 1, 's': {'x': 1}}");
+        for (String options : List.of(
+                "unwrap = 'data'",
+                "unwrap = 's.y'",
+                "unwrap = 'id'",
+                "flatten = '_', mode = 'upsert', primary_key = 's'",
+                "mode = 'upsert', primary_key = 'id', dedup_sort = 'lsn'",
+                "file_name_column = 'id'",
+                "add_columns = (nowhere AS x)",
+                "source_filter = (nowhere > 1)",
+                "types = {'nowhere': 'INT'}")) {
+            assertNames(plain, "COPY INTO unmade FROM %s WITH (%s)".formatted(plain, options));
+        }
+        assertNames(plain, "COPY INTO TABLES BY kind FROM " + plain);
+        assertNames(plain, "COPY INTO unmade FROM %s PARTITIONED BY (day)".formatted(plain));
+        String clashing = file("csv", "userId,user_id", "1,2");
+        assertNames(clashing, "COPY INTO unmade FROM %s WITH (flatten = '_')".formatted(clashing));
+        String empty = file("json", "[]");
+        assertNames(empty, "COPY INTO unmade FROM " + empty);
+        assertNames(empty, "COPY INTO planned FROM %s WITH (mode = 'replace')".formatted(empty));
+        assertNames(plain, "COPY INTO planned FROM [%s, %s]".formatted(file("csv", "id", "1"), plain));
+    }
+
+    private static void assertNames(String file, String load) {
+        assertThatThrownBy(() -> run(load), load).message().as(load).containsOnlyOnce(file.replace("'", ""));
+    }
+
+    @Test
     void flattenedKeysHaveColumnsOfTheirOwn() throws Exception {
         String merge = "flatten = '_', schema_mode = 'merge'";
         load("flat", file("jsonl", "{'x': 0, 'имя': 'Ada', 'userId': 1, 'user': {'id': 2}}"), merge);

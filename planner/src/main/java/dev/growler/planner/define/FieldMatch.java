@@ -5,7 +5,6 @@ import dev.growler.planner.change.Columns;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -32,9 +31,13 @@ public record FieldMatch(
         return parents.stream().reduce((outer, inner) -> inner);
     }
 
-    public String dottedName() {
+    public List<String> path() {
         return Stream.concat(parents.stream().map(Types.NestedField::name), Stream.of(name))
-                .collect(Collectors.joining("."));
+                .toList();
+    }
+
+    public String dottedName() {
+        return String.join(".", path());
     }
 
     /** Whether it has a name of its own, unlike a list's element. */

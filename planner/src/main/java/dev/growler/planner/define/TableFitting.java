@@ -141,11 +141,6 @@ public record TableFitting(TableIdentifier id, TableMetadata metadata, List<Cata
             List<TransformCall> partitioning,
             List<SortKey> order,
             PlanContext context) {
-        if (columns.isEmpty()) {
-            throw new GrowlerException(
-                    SqlState.INVALID_DATA,
-                    "Cannot make table %s: the source is empty, and tells no columns".formatted(name));
-        }
         var create = new CreateTable(
                 name,
                 IfExists.REPLACE,

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -35,18 +36,28 @@ record Fit(SourceRows rows, TableFitting fitting) {
             Name name,
             Optional<TableVersion> replaced,
             TableLoader.Source source,
+            List<String> files,
             List<Identifier> key,
             List<TransformCall> partitioning,
             LoadOptions options,
             PlanContext context) {
         SourceRows rows = withControls(source.rows(options.types()::typeOf, false), options);
-        checkTellsColumns(rows, options, context);
+        if (rows.columns().isEmpty()) {
+            failOnBadRow(rows, options, context);
+        }
         key.stream().filter(column -> !rows.columns().isEmpty()).forEach(rows::stored);
         if (!options.types().isPartial()) {
             options.types().checkNamesIn(rows);
         }
         Map<String, TypeName> columns = columns(
                 rows, column -> column.role() != SourceRows.Role.PASSING && column.role() != SourceRows.Role.OUTSIDE);
+        if (columns.isEmpty()) {
+            throw SourceFailure.of(
+                    files,
+                    new GrowlerException(
+                            SqlState.INVALID_DATA,
+                            "Cannot make table %s: the source is empty, and tells no columns".formatted(name)));
+        }
         Map<String, TypeName> typed = options.types().applyTo(columns);
         TableFitting fitting = replaced.map(old -> TableFitting.replace(name, old, typed, partitioning, context))
                 .orElseGet(() -> TableFitting.create(name, typed, key, partitioning, context));
@@ -55,7 +66,12 @@ record Fit(SourceRows rows, TableFitting fitting) {
     }
 
     static Fit toExisting(
-            TableVersion table, TableLoader.Source source, KeyNames names, LoadOptions options, PlanContext context) {
+            TableVersion table,
+            TableLoader.Source source,
+            List<String> files,
+            KeyNames names,
+            LoadOptions options,
+            PlanContext context) {
         boolean merge = options.schemaMode() == LoadOptions.SchemaMode.MERGE;
         Set<Integer> open = UntypedFields.idsOf(table.metadata());
         SourceRows rows;
@@ -78,7 +94,7 @@ record Fit(SourceRows rows, TableFitting fitting) {
             given.missingFrom(table).checkNamesIn(rows);
         }
         if (options.schemaMode() == LoadOptions.SchemaMode.STRICT) {
-            checkKnown(columns, fitting, rows, names);
+            checkKnown(columns, fitting, rows, files, names);
         }
         if (rows.columns().stream()
                         .noneMatch(column -> Columns.find(
@@ -100,18 +116,12 @@ record Fit(SourceRows rows, TableFitting fitting) {
     }
 
     /** Rows that are all bad tell no columns, and the first of them then shows why. */
-    private static void checkTellsColumns(SourceRows rows, LoadOptions options, PlanContext context) {
-        if (rows.columns().isEmpty()) {
-            Sql noKeys = Input.problem(Sql.string(null), Sql.string("{}"), Sql.string("it is an object without keys"));
-            Sql bad = Sql.of(
-                    "SELECT * REPLACE (coalesce(?, ?) AS ?) FROM (?)",
-                    Input.PROBLEM,
-                    noKeys,
-                    Input.PROBLEM,
-                    rows.query());
-            Sql failing = CheckedRows.failOnProblem(bad, options, ", as no row tells the columns of the new table");
-            context.probe().evaluate(rows.plan(Sql.of("SELECT count(*) FROM (?)", failing), context));
-        }
+    private static void failOnBadRow(SourceRows rows, LoadOptions options, PlanContext context) {
+        Sql noKeys = Input.problem(Sql.string(null), Sql.string("{}"), Sql.string("it is an object without keys"));
+        Sql bad = Sql.of(
+                "SELECT * REPLACE (coalesce(?, ?) AS ?) FROM (?)", Input.PROBLEM, noKeys, Input.PROBLEM, rows.query());
+        Sql failing = CheckedRows.failOnProblem(bad, options, ", as no row tells the columns of the new table");
+        context.probe().evaluate(rows.plan(Sql.of("SELECT count(*) FROM (?)", failing), context));
     }
 
     /** A struct in {@code types} must have all the source's fields, or their values would be dropped. */
@@ -149,12 +159,12 @@ record Fit(SourceRows rows, TableFitting fitting) {
     }
 
     private static void checkKnown(
-            Map<String, TypeName> columns, TableFitting fitting, SourceRows rows, KeyNames names) {
+            Map<String, TypeName> columns, TableFitting fitting, SourceRows rows, List<String> files, KeyNames names) {
         Schema schema = fitting.metadata().schema();
-        List<String> unknown = FieldMatch.all(columns, schema)
+        List<FieldMatch> lacking = FieldMatch.all(columns, schema)
                 .filter(match -> match.stored().isEmpty())
-                .map(FieldMatch::dottedName)
                 .toList();
+        List<String> unknown = lacking.stream().map(FieldMatch::dottedName).toList();
         if (!unknown.isEmpty()) {
             String hint = rows.find(unknown.get(0))
                     .map(SourceRows.Column::origin)
@@ -163,11 +173,29 @@ record Fit(SourceRows rows, TableFitting fitting) {
                     .map(sentence -> ". " + sentence)
                     .orElseGet(() ->
                             Names.suggestion(unknown.get(0), schema.idToName().values()));
-            throw new GrowlerException(
-                    SqlState.UNKNOWN_COLUMN,
-                    "Table %s has no column %s%s Load with schema_mode = 'merge' to add what it lacks, or with 'ignore' to drop that"
-                            .formatted(fitting.id(), String.join(", ", unknown), hint.isEmpty() ? "." : hint));
+            throw SourceFailure.of(
+                    filesWith(lacking.get(0), rows, files),
+                    new GrowlerException(
+                            SqlState.UNKNOWN_COLUMN,
+                            "Table %s has no column %s%s Load with schema_mode = 'merge' to add what it lacks, or with 'ignore' to drop that"
+                                    .formatted(fitting.id(), String.join(", ", unknown), hint.isEmpty() ? "." : hint)));
         }
+    }
+
+    /** Those of the files that have a field, or all if that is not known. */
+    private static List<String> filesWith(FieldMatch field, SourceRows rows, List<String> files) {
+        List<String> path = field.path();
+        List<String> origin =
+                rows.find(path.get(0)).map(SourceRows.Column::origin).orElse(List.of());
+        if (origin.isEmpty()) {
+            return files;
+        }
+        Set<String> without = Set.copyOf(rows.gaps()
+                .filesWithout(
+                        Stream.concat(origin.stream(), path.stream().skip(1)).toList()));
+        List<String> with =
+                files.stream().filter(file -> !without.contains(file)).toList();
+        return with.isEmpty() ? files : with;
     }
 
     private static FileReader.Wanted wanted(Schema schema, Set<Integer> open, GivenTypes given) {

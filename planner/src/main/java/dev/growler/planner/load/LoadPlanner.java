@@ -64,7 +64,8 @@ public final class LoadPlanner {
         } else if (context.reads().isPlanOnly()) {
             planner.notices.add("The rows name their tables, so those are known only when the load runs");
         } else if (!planner.origin.isMissing()) {
-            planner.route(((CopyInto.Routed) copy.destination()).column());
+            SourceFailure.naming(
+                    planner.origin.all().files(), () -> planner.route(((CopyInto.Routed) copy.destination()).column()));
         }
         return new Plan.Load(planner.loads, List.copyOf(planner.notices));
     }
@@ -160,9 +161,11 @@ public final class LoadPlanner {
         progress.apply(routes.all().stream().map(route -> route.table().id()).toList())
                 .ifPresent(load -> add(load.with(origin.summary())));
         if (routes.all().isEmpty() && options.mode() == LoadOptions.Mode.REPLACE && !options.allowEmpty()) {
-            throw new GrowlerException(
-                    SqlState.INVALID_DATA,
-                    "The source has no rows, so no table is replaced. If that is fine, add allow_empty = true");
+            throw SourceFailure.of(
+                    open.files(),
+                    new GrowlerException(
+                            SqlState.INVALID_DATA,
+                            "The source has no rows, so no table is replaced. If that is fine, add allow_empty = true"));
         }
         keepRejects(strays > 0 ? unseen : Selection.untracked(), strays);
     }
@@ -183,12 +186,15 @@ public final class LoadPlanner {
                 && options.topics().isEmpty()) {
             notices.add("Nothing is new to %s. To load its files again, add force = true".formatted(table.id()));
         }
-        add(table.plan(
-                        selection,
-                        (wanted, widen) -> own.apply(source.read(selection, table.names(), wanted, widen, others)),
-                        copy.partitioning(),
-                        rejects)
-                .with(origin.summary()));
+        SourceFailure.naming(
+                selection.files(),
+                () -> add(table.plan(
+                                selection,
+                                (wanted, widen) ->
+                                        own.apply(source.read(selection, table.names(), wanted, widen, others)),
+                                copy.partitioning(),
+                                rejects)
+                        .with(origin.summary())));
     }
 
     /** Such a table has a row in the result only for the rejects that belong to no other. */

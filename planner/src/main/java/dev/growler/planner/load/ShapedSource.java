@@ -1,7 +1,6 @@
 package dev.growler.planner.load;
 
 import dev.growler.catalog.types.DuckTypes;
-import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.Identifier;
@@ -132,13 +131,8 @@ final class ShapedSource {
             input = origin.read(selection, ofSource(positions, names, wanted), widen, unwanted);
         }
         input.notices().forEach(notices);
-        SourceRows rows;
-        try {
-            rows = shaper.reshape(
-                    positions.rename(SourceRows.of(input, origin.readsTables())), names, assumed(stored, wanted));
-        } catch (GrowlerException e) {
-            throw naming(selection.files(), e);
-        }
+        SourceRows rows = shaper.reshape(
+                positions.rename(SourceRows.of(input, origin.readsTables())), names, assumed(stored, wanted));
         List<String> replaced = options.shaping()
                 .added()
                 .map(added -> Names.fold(added.names()))
@@ -165,18 +159,6 @@ final class ShapedSource {
                 return names.namesOf(parent, keys);
             }
         };
-    }
-
-    /** The failure, with the files whose columns caused it. */
-    private static GrowlerException naming(List<String> files, GrowlerException failure) {
-        if (files.isEmpty()) {
-            return failure;
-        }
-        String others = files.size() == 1 ? "" : " and %d more".formatted(files.size() - 1);
-        var named = new GrowlerException(
-                failure.state(), "Cannot load %s%s. %s".formatted(files.get(0), others, failure.getMessage()), failure);
-        failure.offset().ifPresent(named::at);
-        return named;
     }
 
     /** A message is a whole row, in which a missing field is NULL, whatever the others of its batch have. */

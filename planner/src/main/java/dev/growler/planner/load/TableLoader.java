@@ -79,8 +79,9 @@ final class TableLoader {
         }
         existing.ifPresent(ScanPlanner::checkWhole);
         kept.filter(table -> options.topics().isPresent()).ifPresent(this::refuseDefaults);
-        Fit fit = kept.map(table -> Fit.toExisting(table, source, names, options, context))
-                .orElseGet(() -> Fit.toNew(name, existing, source, keyNames, partitioning, options, context))
+        Fit fit = kept.map(table -> Fit.toExisting(table, source, selection.files(), names, options, context))
+                .orElseGet(() ->
+                        Fit.toNew(name, existing, source, selection.files(), keyNames, partitioning, options, context))
                 .remembering(names);
         TableMetadata metadata = fit.fitting().metadata();
         List<Types.NestedField> key = columns(keyNames, fit.rows(), metadata.schema());
@@ -134,7 +135,8 @@ final class TableLoader {
                 selection.note(),
                 Optional.empty(),
                 options.summary(),
-                options.mode() == LoadOptions.Mode.REPLACE && !options.allowEmpty(),
+                Optional.of(SourceFailure.describe(selection.files()))
+                        .filter(files -> options.mode() == LoadOptions.Mode.REPLACE && !options.allowEmpty()),
                 Optional.of(new TableLoad.Tally(selection.files().size(), selection.skipped(), rejected, discarded)));
         return remembered.map(keys -> keys.addTo(load, winners)).orElse(load);
     }

@@ -16,7 +16,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
  * @param write empty if there is nothing new to load
  * @param run the keys that the record is to remember, besides what the note says
  * @param summary what the snapshot's summary is given
- * @param needsRows whether a write of no rows is an error
+ * @param needsRows present if a write of no rows is an error, with what that is to call the source
  * @param tally what the result says of the table, unless it is left out of that
  */
 public record TableLoad(
@@ -26,7 +26,7 @@ public record TableLoad(
         LoadNote note,
         Optional<NewRun> run,
         Map<String, String> summary,
-        boolean needsRows,
+        Optional<String> needsRows,
         Optional<Tally> tally) {
 
     /**
@@ -55,7 +55,7 @@ public record TableLoad(
                 LoadNote.NONE,
                 Optional.empty(),
                 Map.of(),
-                false,
+                Optional.empty(),
                 Optional.of(new Tally(0, files, 0, 0)));
     }
 
