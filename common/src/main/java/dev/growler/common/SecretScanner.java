@@ -89,6 +89,9 @@ final class SecretScanner {
     /** Within a query, a bare name is a column or a function. */
     private static final Pattern NAME = pattern("[a-z_][\\w.]*+(?=[\\s,;()\\[\\]}|+]|::|$)");
 
+    /** A name that something may be given to. One before a bare colon is a host, or a word of a sentence. */
+    private static final Pattern ANY_KEY = pattern("(?<![\\w./@-])[a-z][\\w.-]{0,120}+(?=[\\s='\"`$/]|:=)");
+
     private final String text;
     private final BitSet inQuery;
     private final List<Range> found = new ArrayList<>();
@@ -107,11 +110,12 @@ final class SecretScanner {
                 .toList();
     }
 
-    /** Those, and each value that follows a name such as {@code password}. */
+    /** Those, and each value that follows a name such as {@code password}, or a {@link SuspectNames suspect} one. */
     static List<Range> all(String text) {
         var scanner = new SecretScanner(text);
         scanner.found.addAll(inAddresses(text));
         scanner.scan(List.copyOf(scanner.found));
+        scanner.scanSuspects();
         BEARER.matcher(text).results().forEach(match -> scanner.found.add(new Range(match.start(1), match.end(1))));
         return scanner.found;
     }
@@ -133,6 +137,24 @@ final class SecretScanner {
                 if (!inAddress.get(position)) {
                     value(takesBare);
                 }
+            }
+        }
+    }
+
+    private void scanSuspects() {
+        BitSet inLogin = QueryText.inLogins(text);
+        var passedOver = (BitSet) inQuery.clone();
+        found.forEach(range -> passedOver.set(range.start(), range.end()));
+        Matcher options = OPTIONS.matcher(text);
+        int firstOption = options.find() ? options.start() : text.length();
+        Matcher key = ANY_KEY.matcher(text);
+        while (key.find()) {
+            position = key.end();
+            if (!passedOver.get(key.start())
+                    && (skip(ASSIGNMENT) || skip(JUXTAPOSITION) || (position > firstOption && skip(BARE_OPTION)))
+                    && !KEY.matcher(key.group()).find()
+                    && SuspectNames.isSuspect(key.group(), inLogin.get(key.start()))) {
+                value(true);
             }
         }
     }

@@ -44,6 +44,16 @@ class SecretsTest {
             CREATE TABLE t (secret char(3), password text)            | CREATE TABLE t (secret char(3), password text)
             ATTACH 'a' AS a; CREATE TABLE t (password text, token INT) | ATTACH 'a' AS a; CREATE TABLE t (password text, token INT)
             UPDATE t SET secretary = 'Ann'                            | UPDATE t SET secretary = 'Ann'
+            ATTACH '@a' AS a WITH (pw = 'abc', 'x' 'd', read_only = true) | ATTACH '@a' AS a WITH (pw = '***', 'x' '*', read_only = true)
+            ATTACH 'http://h:80/a' AS "a" (kennwort abc, warehouse 'w') | ATTACH 'http://h:80/a' AS "a" (kennwort ***, warehouse 'w')
+            SYNC SCHEMA s FROM 'mysql://h/d?pas=abc' WITH (mode = 'cdc') | SYNC SCHEMA s FROM 'mysql://h/d?pas=***' WITH (mode = 'cdc')
+            DROP SYNC s WITH (user = 'a;b', pw = $$abc$$); SET a = 'b' | DROP SYNC s WITH (user = 'a;b', pw = $$***$$); SET a = 'b'
+            WITH ('kafka.sasl.jas.config' = 'abc', 's3.region' = 'x') | WITH ('kafka.sasl.jas.config' = '***', 's3.region' = 'x')
+            FROM 'kafka://kafka.a:9092,kafka.b:9092/t' WITH (skip = 1) | FROM 'kafka://kafka.a:9092,kafka.b:9092/t' WITH (skip = 1)
+            WITH (pasword = 'abc', acess_key abc, taken = 'x')        | WITH (pasword = '***', acess_key ***, taken = 'x')
+            SET VARIABLE clientSecert = 'abc'                         | SET VARIABLE clientSecert = '***'
+            --sett tokn=abc                                           | --sett tokn=***
+            SELECT '{"passwrod": "abc"}' WHERE passport = 'x'         | SELECT '{"passwrod": "***"}' WHERE passport = 'x'
             """)
     void masksCredentialsAndNothingElse(String sql, String masked) {
         assertThat(Secrets.mask(sql)).isEqualTo(masked);
