@@ -4,17 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.catalog.open.CatalogTarget;
+import dev.growler.catalog.open.PropertyNames;
 import dev.growler.catalog.open.PyIcebergConfig;
 import dev.growler.jdbc.GrowlerConnection;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TargetsTest {
     @TempDir
@@ -56,6 +62,54 @@ class TargetsTest {
         assertThatThrownBy(() -> config.catalog("a"))
                 .hasMessageContaining("line 2")
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "s3.endpont, s3.endpoint",
+        "s3.secret_access_key, s3.secret-access-key",
+        "s3.sse.typ, s3.sse.type",
+        "adls.acount-key, adls.account-key",
+        "gcs.projectid, gcs.project-id",
+        "client.regoin, client.region"
+    })
+    void refusesAMisspeltPropertyOfAStore(String key, String meant) {
+        assertThatThrownBy(() -> CatalogTarget.of("lake", Map.of(key, "hunter2")))
+                .hasMessage("There is no property %s. Did you mean %s?", key, meant);
+    }
+
+    @Test
+    void takesAnUnknownPropertyOnlyForAClassOfTheUsersOwn() {
+        assertThatThrownBy(() -> CatalogTarget.of("lake", Map.of("s3.vault-path", "a")))
+                .hasMessageContaining("no property s3.vault-path");
+        assertThat(CatalogTarget.of("lake", Map.of("s3.vault-path", "a", "client.factory", "com.example.Vault"))
+                        .properties())
+                .containsKey("s3.vault-path");
+    }
+
+    /** This fails when a newer Iceberg has new ones. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "aws.s3.S3FileIOProperties",
+                "aws.AwsProperties",
+                "aws.AwsClientProperties",
+                "aws.HttpClientProperties",
+                "rest.RESTCatalogProperties",
+                "rest.auth.AuthProperties",
+                "rest.auth.OAuth2Properties"
+            })
+    void takesEveryPropertyThatIcebergDeclares(String declaring) throws ReflectiveOperationException {
+        var given = new HashMap<String, String>();
+        for (Field field : Class.forName("org.apache.iceberg." + declaring).getFields()) {
+            if (field.get(null) instanceof String key && key.matches(".+[.-].+") && PropertyNames.isCatalogs(key)) {
+                given.put(key.endsWith(".") ? key + "name" : key, "true");
+            }
+        }
+        given.remove("rest.sigv4-enabled");
+        assertThat(given).isNotEmpty();
+        assertThat(CatalogTarget.of("https://catalog.example", given).properties())
+                .containsAllEntriesOf(given);
     }
 
     @Test

@@ -65,6 +65,7 @@ public record CatalogTarget(Kind kind, Map<String, String> properties) {
 
     private CatalogTarget using(Map<String, String> given) {
         PropertyNames.checkUsed(given, kind);
+        LibraryKeys.check(given.keySet(), properties);
         return this;
     }
 

@@ -53,6 +53,7 @@ public final class AddFilesPlanner {
     public static Plan plan(Call call, PlanContext context) {
         var arguments =
                 Arguments.of(call, context, "table", "source_table", FILTER, "check_duplicate_files", "parallelism");
+        arguments.refuseTuning("parallelism");
         return new AddFilesPlanner(context.scope().table(arguments.table("table")), context.probe()).plan(arguments);
     }
 

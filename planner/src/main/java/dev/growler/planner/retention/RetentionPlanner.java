@@ -55,6 +55,7 @@ public final class RetentionPlanner {
                 "stream_results",
                 "snapshot_ids",
                 "clean_expired_metadata");
+        arguments.refuseTuning("max_concurrent_deletes", "stream_results");
         TableVersion table = context.scope().table(arguments.table("table"));
         Optional<Long> retainLast = arguments.number("retain_last");
         if (retainLast.isPresent() && retainLast.get() < 1) {
@@ -104,6 +105,7 @@ public final class RetentionPlanner {
                 "prefix_mismatch_mode",
                 "prefix_listing",
                 "stream_results");
+        arguments.refuseTuning("max_concurrent_deletes", "prefix_listing", "stream_results");
         if (arguments.text("file_list_view").isPresent()) {
             throw arguments.invalid("file_list_view", "it always lists the folder itself");
         }

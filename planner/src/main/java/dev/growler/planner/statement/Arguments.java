@@ -123,6 +123,15 @@ public final class Arguments {
         return reader.apply(name).orElseThrow(() -> error(callee + " needs a value for " + name, offsetOf(name)));
     }
 
+    /** Refuses these parameters of Spark's, which are declared only to keep the others in their places. */
+    public void refuseTuning(String... names) {
+        for (String name : names) {
+            if (text(name).isPresent()) {
+                throw invalid(name, "it only tunes Spark's own jobs, so leave it out");
+            }
+        }
+    }
+
     public GrowlerException invalid(String name, String reason) {
         return error("%s cannot take this %s: %s".formatted(callee, name, reason), offsetOf(name));
     }

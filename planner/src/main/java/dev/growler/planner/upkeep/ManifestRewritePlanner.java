@@ -24,6 +24,7 @@ final class ManifestRewritePlanner {
 
     static Plan plan(Call call, PlanContext context) {
         Arguments arguments = Arguments.of(call, context, "table", "use_caching", "spec_id", "sort_by");
+        arguments.refuseTuning("use_caching");
         if (arguments.expression("sort_by").isPresent()) {
             throw arguments.invalid("sort_by", "it is not supported. Manifests are sorted by all partition fields");
         }

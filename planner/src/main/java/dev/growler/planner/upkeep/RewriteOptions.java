@@ -15,9 +15,6 @@ import java.util.function.Supplier;
 final class RewriteOptions {
     private static final String ARGUMENT = "options";
 
-    /** These only tell Spark how to schedule its jobs. */
-    private static final Set<String> WITHOUT_EFFECT = Set.of("max-concurrent-file-group-rewrites", "rewrite-job-order");
-
     private final Arguments arguments;
     private final Map<String, String> values;
     private final Set<String> known = new TreeSet<>();
@@ -51,7 +48,7 @@ final class RewriteOptions {
                     "partial-progress.enabled is not supported, as a statement commits once. Use where for parts");
         }
         for (String name : new TreeSet<>(values.keySet())) {
-            if (!known.contains(name) && !WITHOUT_EFFECT.contains(name)) {
+            if (!known.contains(name)) {
                 throw invalid("%s is not supported. The options are %s".formatted(name, supported));
             }
         }
