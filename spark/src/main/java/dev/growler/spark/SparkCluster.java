@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -49,6 +51,18 @@ public final class SparkCluster implements Cluster {
     /** Lets connections with {@code cluster=spark} use this process's SparkContext, which is started if there is none. */
     public static void offer() {
         Clusters.offer(NAME, new SparkCluster(JavaSparkContext.fromSparkContext(SparkContext.getOrCreate())));
+    }
+
+    /** Spark's own encryption of its messages works only with authentication. A broadcast may also reach its disks. */
+    @Override
+    public boolean isConfidential() {
+        SparkConf settings = context.getConf();
+        Predicate<String> on = name -> settings.getBoolean("spark." + name, false);
+        boolean inTransit =
+                on.test("ssl.rpc.enabled") || (on.test("authenticate") && on.test("network.crypto.enabled"));
+        return (inTransit && on.test("io.encryption.enabled"))
+                || context.isLocal()
+                || on.test("growler.trustedNetwork");
     }
 
     @Override

@@ -60,6 +60,11 @@ public class LoopbackCluster implements Cluster {
     }
 
     @Override
+    public boolean isConfidential() {
+        return true;
+    }
+
+    @Override
     public Output run(Stage stage, Watcher watcher) {
         stages.add(stage.name());
         var sent = new ArrayList<List<Block>>();

@@ -64,7 +64,7 @@ class SparkSubmitTest {
     }
 
     @Test
-    void credentialsReachTasksAndNoLog() throws Exception {
+    void credentialsReachTasksOnlyEncryptedAndNoLog() throws Exception {
         try (Program minio = Servers.minio()) {
             var arguments = new ArrayList<>(List.of(
                     "sqlite:///" + folder.resolve("catalog.db"),
@@ -80,10 +80,17 @@ class SparkSubmitTest {
                     DELETE FROM b WHERE id % 2 = 1;
                     SELECT sum(id) FROM b;
                     INSERT INTO b SELECT error('no ' || id) FROM a"""));
-            // Spark hides only what it recognises.
-            try (var run = submit(
-                    List.of("--conf", "spark.log.level=INFO", "--conf", "spark.redaction.regex=nothing-at-all"),
-                    arguments.toArray(String[]::new))) {
+            List<String> options = Stream.of(
+                            "spark.authenticate=true",
+                            "spark.authenticate.secret=shared",
+                            "spark.network.crypto.enabled=true",
+                            "spark.io.encryption.enabled=true",
+                            "spark.log.level=INFO",
+                            // Spark hides only what it recognises.
+                            "spark.redaction.regex=nothing-at-all")
+                    .flatMap(setting -> Stream.of("--conf", setting))
+                    .toList();
+            try (var run = submit(options, arguments.toArray(String[]::new))) {
                 assertThat(run.finish(1)).endsWith("2450\n");
                 assertThat(run.errors()).contains("<command>:5:1: no ");
                 assertThat(run.events("StageCompleted").stream()
@@ -95,12 +102,17 @@ class SparkSubmitTest {
                                 .as(log.toString())
                                 .doesNotContain(Servers.KEY, Servers.SECRET));
             }
+            arguments.set(arguments.size() - 1, "INSERT INTO b FROM a");
+            try (var run = submit(List.of(), arguments.toArray(String[]::new))) {
+                run.finish(1);
+                assertThat(run.errors()).contains("s3://lake, which Spark would send unencrypted");
+            }
         }
     }
 
     private Submission submit(List<String> options, String... arguments) throws IOException {
         return new Submission(
-                folder.resolve("spark"),
+                Files.createTempDirectory(folder, "spark"),
                 List.of(),
                 Stream.of(
                                 options,

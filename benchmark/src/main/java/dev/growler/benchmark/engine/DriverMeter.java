@@ -45,6 +45,11 @@ final class DriverMeter implements Cluster {
     }
 
     @Override
+    public boolean isConfidential() {
+        return cluster.isConfidential();
+    }
+
+    @Override
     public Output run(Stage stage, Watcher watcher) {
         enterStage();
         Output output = cluster.run(stage, watcher);

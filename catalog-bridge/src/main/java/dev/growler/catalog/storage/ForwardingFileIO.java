@@ -17,11 +17,11 @@ public abstract class ForwardingFileIO implements FileIO, Folders {
     }
 
     /** Any storage as another process can use it: without the layers that belong to this one's connection. */
-    public static FileIO portable(FileIO io) {
+    public static FileIO portable(FileIO io, boolean withCredentials) {
         if (io instanceof ForwardingFileIO layer) {
-            return layer.portableOver(portable(layer.delegate));
+            return layer.portableOver(portable(layer.delegate, withCredentials));
         }
-        return io instanceof RoutingFileIO routing ? routing.portable() : io;
+        return io instanceof RoutingFileIO routing ? routing.portable(withCredentials) : io;
     }
 
     /** The storage below all layers, whose writes and deletes take effect at once. */

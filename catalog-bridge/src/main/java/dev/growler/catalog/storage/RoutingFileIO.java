@@ -1,6 +1,7 @@
 package dev.growler.catalog.storage;
 
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Secrets;
 import dev.growler.common.SqlState;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
@@ -24,6 +26,10 @@ public class RoutingFileIO implements FileIO, Folders, SupportsStorageCredential
     private static final long serialVersionUID = 1L;
     private static final LocalFileIO LOCAL = new LocalFileIO();
 
+    /** These only say how credentials are found. */
+    private static final Pattern NO_CREDENTIAL = Pattern.compile(".*-(provider|enabled)|header\\.X-Iceberg-.+");
+
+    private boolean isWithheld;
     private Map<String, String> properties;
     private List<StorageCredential> credentials = List.of();
     private transient @Nullable Map<String, FileIO> stores;
@@ -126,7 +132,7 @@ public class RoutingFileIO implements FileIO, Folders, SupportsStorageCredential
     }
 
     /** For another process: without the catalog's secrets, and with the settings for S3 that this one has in its environment. */
-    RoutingFileIO portable() {
+    RoutingFileIO portable(boolean withCredentials) {
         var all = new HashMap<>(ObjectStores.needed(properties));
         BiConsumer<String, String> inherit = (key, variable) ->
                 Optional.ofNullable(System.getenv(variable)).ifPresent(value -> all.putIfAbsent(key, value));
@@ -141,7 +147,24 @@ public class RoutingFileIO implements FileIO, Folders, SupportsStorageCredential
         }
         var copy = new RoutingFileIO(all);
         copy.setCredentials(credentials);
+        if (isWithheld || (!withCredentials && copy.hasCredentials())) {
+            // Work on local files needs none, so only the use of a store is refused.
+            copy = new RoutingFileIO(Map.of());
+            copy.isWithheld = true;
+        }
         return copy;
+    }
+
+    private boolean hasCredentials() {
+        return !credentials.isEmpty()
+                || properties.entrySet().stream()
+                        .filter(property ->
+                                !NO_CREDENTIAL.matcher(property.getKey()).matches())
+                        .anyMatch(property -> property.getKey()
+                                        .matches(
+                                                "header\\..+|gcs\\.(en|de)cryption-key|client\\.credentials-provider\\..+")
+                                || !Secrets.shown(property.getKey(), property.getValue())
+                                        .equals(property.getValue()));
     }
 
     private FileIO storeOf(String location) {
@@ -149,6 +172,12 @@ public class RoutingFileIO implements FileIO, Folders, SupportsStorageCredential
     }
 
     private synchronized FileIO objectStoreOf(String location) {
+        if (isWithheld) {
+            throw new GrowlerException(
+                    SqlState.INVALID_ARGUMENT,
+                    "Tasks need credentials for %s, which Spark would send unencrypted. Set spark.authenticate, spark.network.crypto.enabled and spark.io.encryption.enabled to true or, if no one else can read the cluster's network and disks, spark.growler.trustedNetwork"
+                            .formatted(bucketOf(location)));
+        }
         if (stores == null) {
             stores = new HashMap<>();
         }

@@ -3,7 +3,7 @@ package dev.growler.common.cluster;
 import java.util.Iterator;
 import java.util.List;
 
-/** Schedules tasks, retries them, and shuffles their blocks. All that it carries is opaque bytes, which may hold secrets. */
+/** Schedules tasks, retries them, and shuffles their blocks. All that it carries is opaque bytes. */
 public interface Cluster {
     /**
      * Tasks for {@link Worker}s.
@@ -30,6 +30,9 @@ public interface Cluster {
         /** Several times a second. */
         void waiting();
     }
+
+    /** Whether no one else can read what it carries. If not, it is given no credentials. */
+    boolean isConfidential();
 
     /** Returns once every task has finished, or throws a {@link ClusterFailure} if the cluster gives up. */
     Output run(Stage stage, Watcher watcher);

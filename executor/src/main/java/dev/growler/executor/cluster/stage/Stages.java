@@ -139,10 +139,11 @@ public final class Stages {
     }
 
     private <T> Cluster.Stage stage(String name, Step<T, ?> step, Tasks<T> tasks) {
-        var wire = new Wire();
+        boolean isConfidential = settings.cluster().isConfidential();
+        var wire = new Wire(isConfidential);
         return new Cluster.Stage(
                 name,
-                wire.write(new TaskWorker.Work<>(step, settings.memoryBytes())),
+                wire.write(new TaskWorker.Work<>(step, settings.memoryBytes(), isConfidential)),
                 IntStream.range(0, tasks.items().size())
                         .mapToObj(i -> wire.write(new TaskWorker.Task(
                                 i,

@@ -32,7 +32,7 @@ import java.util.stream.StreamSupport;
 /** Runs a {@link Step} for one item. A cluster makes it by its name. */
 public final class TaskWorker implements Worker {
     /** What all the tasks of a stage share. */
-    public record Work<T, R>(Step<T, R> step, long memoryBytes) {}
+    public record Work<T, R>(Step<T, R> step, long memoryBytes, boolean isConfidential) {}
 
     /** The stamps of its input's blocks must add up to {@code stamps}. */
     public record Task(int number, Object item, long stamps) {}
@@ -106,7 +106,7 @@ public final class TaskWorker implements Worker {
             // No one would hear of its files.
             check.run();
             duck.checkCancelled();
-            Block report = new Wire()
+            Block report = new Wire(work.isConfidential())
                     .write(new Report(
                             Optional.of(result),
                             Optional.empty(),
@@ -145,8 +145,8 @@ public final class TaskWorker implements Worker {
     }
 
     private static Block reportOf(RuntimeException failure, SqlState state) {
-        Function<RuntimeException, Block> report =
-                e -> new Wire().write(new Report(Optional.empty(), Optional.of(e), List.of(), List.of(), List.of()));
+        Function<RuntimeException, Block> report = e ->
+                new Wire(false).write(new Report(Optional.empty(), Optional.of(e), List.of(), List.of(), List.of()));
         try {
             return report.apply(failure);
         } catch (GrowlerException e) {

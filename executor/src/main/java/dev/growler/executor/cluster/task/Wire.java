@@ -39,6 +39,12 @@ public final class Wire {
     /** Each task is sent the table's metadata. */
     private final IdentityHashMap<TableMetadata, OfTable> slimmed = new IdentityHashMap<>();
 
+    private final boolean withCredentials;
+
+    public Wire(boolean withCredentials) {
+        this.withCredentials = withCredentials;
+    }
+
     public Block write(Object value) {
         var bytes = new ByteArrayOutputStream();
         try (var out = new Out(bytes)) {
@@ -78,7 +84,7 @@ public final class Wire {
         @Override
         protected Object replaceObject(Object value) throws IOException {
             if (value instanceof FileIO io) {
-                return ForwardingFileIO.portable(io);
+                return ForwardingFileIO.portable(io, withCredentials);
             } else if (value instanceof TableMetadata table) {
                 return slimmed.computeIfAbsent(table, Wire::withoutHistory);
             } else if (value instanceof Optional<?> optional) {
