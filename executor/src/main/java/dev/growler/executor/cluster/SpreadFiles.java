@@ -76,7 +76,7 @@ final class SpreadFiles implements FileReader {
     }
 
     @Override
-    public List<String> checksums(List<Path> files) {
+    public List<Fingerprint> checksums(List<Path> files) {
         List<FileSlice> slices = slices(files, FileOptions.NONE, Optional.empty());
         if (bytes(slices) <= crew.share()) {
             return local.checksums(files);

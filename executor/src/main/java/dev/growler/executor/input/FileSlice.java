@@ -1,5 +1,6 @@
 package dev.growler.executor.input;
 
+import dev.growler.catalog.loads.Fingerprint;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Workspace;
@@ -89,8 +90,8 @@ public record FileSlice(
     }
 
     /** As {@link FileReader#checksums}. */
-    public List<String> checksums(Workspace workspace) {
-        return new SourceFiles(workspace, io, new Pipes(workspace.duck(), false), true)
+    public List<Fingerprint> checksums(Workspace workspace) {
+        return new LocalContents(workspace.duck()::checkCancelled)
                 .checksums(new RemoteSources(workspace, io).take(addresses));
     }
 

@@ -1,9 +1,6 @@
 package dev.growler.executor.input;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.growler.catalog.loads.Fingerprint;
-import dev.growler.catalog.storage.Disk;
 import dev.growler.catalog.storage.FolderEntry;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
@@ -14,47 +11,25 @@ import dev.growler.planner.load.FileReader.Request;
 import dev.growler.planner.load.FoundFile;
 import dev.growler.planner.load.Input;
 import dev.growler.planner.load.TopicReader;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.zip.CRC32;
-import java.util.zip.CRC32C;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** The files that one try at a load reads, and what it has taken them for. */
 public final class SourceFiles implements FileReader {
-    private static final int BUFFER_BYTES = 1 << 18;
-
-    /** A program can set a file's time of modification back, but not its ctime. */
-    private static final String MARKS =
-            FileSystems.getDefault().supportedFileAttributeViews().contains("unix")
-                    ? "unix:size,lastModifiedTime,fileKey,ctime"
-                    : "size,lastModifiedTime,fileKey,creationTime";
-
     /** A file as another process can find it: in a store, or else at a path that every machine has. */
     public record Address(Path path, Optional<FolderEntry> object, long size) {}
-
-    /** @param marks what differs after a write to a file, or when another has taken its place */
-    private record Stamp(long size, Map<String, Object> marks) {}
 
     private final Workspace workspace;
     private final RemoteSources remote;
     private final Pipes pipes;
 
-    private final Map<Path, Stamp> stamps = new LinkedHashMap<>();
-    private final Set<Path> opened = new HashSet<>();
+    private final LocalContents contents;
     private @Nullable InputFiles reader;
     private final Set<FolderEntry> lent = new HashSet<>();
     private final FileIO io;
@@ -64,6 +39,7 @@ public final class SourceFiles implements FileReader {
     public SourceFiles(Workspace workspace, FileIO io, Pipes pipes, boolean careful) {
         this.pipes = pipes;
         this.remote = new RemoteSources(workspace, io);
+        this.contents = new LocalContents(workspace.duck()::checkCancelled);
         this.workspace = workspace;
         this.io = io;
         this.careful = careful;
@@ -101,7 +77,7 @@ public final class SourceFiles implements FileReader {
     @Override
     public Input read(Request request) {
         remote.fetch(request.files());
-        opened.addAll(request.files());
+        contents.noteOpened(request.files());
         Input input = reader().read(request);
         note(input);
         CopyNames names = names();
@@ -125,12 +101,7 @@ public final class SourceFiles implements FileReader {
     public Address addressOf(Path file) {
         Optional<FolderEntry> object = remote.objectOf(file);
         object.ifPresent(lent::add);
-        return new Address(
-                file,
-                object,
-                object.map(FolderEntry::size)
-                        .orElseGet(() ->
-                                stamps.computeIfAbsent(file, SourceFiles::stamp).size()));
+        return new Address(file, object, object.map(FolderEntry::size).orElseGet(() -> contents.sizeOf(file)));
     }
 
     @Override
@@ -148,12 +119,10 @@ public final class SourceFiles implements FileReader {
         return provisional;
     }
 
-    /** Two checksums of 32 bits tell an edit as surely as a hash of 64, at a tenth of the cost. */
     @Override
-    public List<String> checksums(List<Path> files) {
-        ByteBuffer buffer = ByteBuffer.allocateDirect(BUFFER_BYTES);
+    public List<Fingerprint> checksums(List<Path> files) {
         remote.fetch(files);
-        return files.stream().map(file -> checksum(file, buffer).text()).toList();
+        return contents.checksums(files);
     }
 
     /** Otherwise the record would name other content than was loaded. */
@@ -161,12 +130,7 @@ public final class SourceFiles implements FileReader {
         if (!lent.isEmpty()) {
             remote.checkUnchanged(lent);
         }
-        stamps.forEach((file, stamp) -> {
-            // An empty file that was passed over is free to grow.
-            if ((stamp.size() > 0 || opened.contains(file)) && !stamp(file).equals(stamp)) {
-                throw changed(file.toString());
-            }
-        });
+        contents.checkUnchanged();
     }
 
     static GrowlerException changed(String file) {
@@ -174,32 +138,6 @@ public final class SourceFiles implements FileReader {
                 SqlState.IO_ERROR,
                 "The file %s changed while it was being loaded, so nothing was loaded. Wait until it is complete"
                         .formatted(file));
-    }
-
-    private Fingerprint checksum(Path file, ByteBuffer buffer) {
-        Stamp stamp = stamps.computeIfAbsent(file, SourceFiles::stamp);
-        var one = new CRC32();
-        var other = new CRC32C();
-        try (FileChannel channel = FileChannel.open(file)) {
-            while (channel.read(buffer.clear()) >= 0) {
-                workspace.duck().checkCancelled();
-                one.update(buffer.flip());
-                other.update(buffer.rewind());
-            }
-        } catch (IOException e) {
-            throw Disk.failure("read", file, e);
-        }
-        return new Fingerprint(
-                stamp.size(), HexFormat.of().toHexDigits(one.getValue() << Integer.SIZE | other.getValue()));
-    }
-
-    private static Stamp stamp(Path file) {
-        try {
-            Map<String, Object> marks = Files.readAttributes(file, MARKS);
-            return new Stamp((Long) requireNonNull(marks.get("size")), marks);
-        } catch (IOException e) {
-            throw Disk.failure("read", file, e);
-        }
     }
 
     private CopyNames names() {

@@ -87,8 +87,8 @@ public interface FileReader {
     /** An object's size and ETag, if its store has those. They need no reading. */
     Optional<Fingerprint> tagOf(Path file);
 
-    /** For each file, the text of a {@link Fingerprint} of its bytes. The statement fails if one changes before it ends. */
-    List<String> checksums(List<Path> files);
+    /** For each file, a fingerprint of its bytes. The statement fails if one changes before it ends. */
+    List<Fingerprint> checksums(List<Path> files);
 
     Input read(Request request);
 

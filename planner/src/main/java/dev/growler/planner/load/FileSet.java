@@ -115,10 +115,10 @@ final class FileSet {
         List<String> missing =
                 names.stream().filter(name -> !checksums.containsKey(name)).toList();
         if (!missing.isEmpty()) {
-            Iterator<String> computed = reader.checksums(
+            Iterator<Fingerprint> computed = reader.checksums(
                             missing.stream().map(name -> get(name).path()).toList())
                     .iterator();
-            missing.forEach(name -> checksums.put(name, Fingerprint.parse(computed.next())));
+            missing.forEach(name -> checksums.put(name, computed.next()));
         }
     }
 }
