@@ -8,8 +8,8 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckErrors;
-import dev.growler.executor.duck.Limits;
 import dev.growler.executor.duck.ParameterValues;
+import dev.growler.executor.duck.ResourceLimits;
 import dev.growler.executor.duck.StagedParameters;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.input.SourceFiles;
@@ -154,8 +154,8 @@ final class Attempt {
     private static boolean setsLimit(Tokens command) {
         return Set.of("SET", "RESET", "PRAGMA").contains(command.keyword(0))
                 && !command.are(1, "VARIABLE")
-                && (Limits.isOne(command.get(1).value())
-                        || Limits.isOne(command.get(2).value()));
+                && (ResourceLimits.isOne(command.get(1).value())
+                        || ResourceLimits.isOne(command.get(2).value()));
     }
 
     private Result finish(Result result) {

@@ -16,7 +16,7 @@ import dev.growler.executor.duck.DateTrunc;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.HashFunctions;
-import dev.growler.executor.duck.Limits;
+import dev.growler.executor.duck.ResourceLimits;
 import dev.growler.executor.duck.Sequences;
 import dev.growler.executor.duck.Share;
 import dev.growler.executor.duck.Workspace;
@@ -87,7 +87,7 @@ final class SessionState implements AutoCloseable {
                     : Optional.of(Stream.concat(lake.localFolders().stream(), Stream.of(cache.links()))
                             .toList());
             this.confinement = Confinement.of(duck, lake::files, folders);
-            this.share = new Share(Limits.of(options.engine()), duck);
+            this.share = new Share(ResourceLimits.of(options.engine()), duck);
         } catch (RuntimeException e) {
             duck.close();
             throw e;

@@ -32,22 +32,22 @@ sealed interface Claim {
         @Override
         public Sql aggregates() {
             Sql parent = path.size() == 1 ? Sql.TRUE : value(path.subList(0, path.size() - 1));
-            return Sql.of("?, count(?)", Extent.of(field().type(), value(path)), parent);
+            return Sql.of("?, count(?)", ValueSummary.of(field().type(), value(path)), parent);
         }
 
         @Override
         public int width() {
-            return Extent.COLUMNS + 1;
+            return ValueSummary.COLUMNS + 1;
         }
 
         @Override
         public void test(DataFile file, long rows, ResultSet row, int first, Consumer<String> report)
                 throws SQLException {
-            Extent extent = Extent.read(field().type(), row, first);
+            ValueSummary extent = ValueSummary.read(field().type(), row, first);
             String column =
                     "column " + path.stream().map(Types.NestedField::name).collect(Collectors.joining("."));
             // Writers differ on whether a field under a NULL parent counts.
-            long parents = row.getLong(first + Extent.COLUMNS);
+            long parents = row.getLong(first + ValueSummary.COLUMNS);
             Long values = recorded(file.valueCounts());
             if (values != null && (values < parents || values > rows)) {
                 report.accept("%s has %d values, but %d are on record".formatted(column, rows, values));
@@ -84,12 +84,12 @@ sealed interface Claim {
     record OfPartition(PartitionSpec spec, int index, List<Types.NestedField> source) implements Claim {
         @Override
         public Sql aggregates() {
-            return Extent.of(type(), DuckTransforms.apply(field().transform(), sourceType(), value(source)));
+            return ValueSummary.of(type(), DuckTransforms.apply(field().transform(), sourceType(), value(source)));
         }
 
         @Override
         public int width() {
-            return Extent.COLUMNS;
+            return ValueSummary.COLUMNS;
         }
 
         @Override
@@ -97,7 +97,7 @@ sealed interface Claim {
                 throws SQLException {
             Object value = file.partition().get(index, Object.class);
             Type stored = spec.partitionType().fields().get(index).type();
-            if (!Extent.read(type(), row, first).isAlways(Conversions.toByteBuffer(stored, value), rows)) {
+            if (!ValueSummary.read(type(), row, first).isAlways(Conversions.toByteBuffer(stored, value), rows)) {
                 report.accept("it has rows that do not belong in its partition, by the field " + field().name());
             }
         }

@@ -22,9 +22,9 @@ final class Budget {
     private static final int LEAST_SLOTS = 2;
 
     private static final long PATIENCE_MILLIS = 50;
-    private static final Map<Limits, Budget> ALL = new HashMap<>();
+    private static final Map<ResourceLimits, Budget> ALL = new HashMap<>();
 
-    private final Limits limits;
+    private final ResourceLimits limits;
     private final Set<Share> members = new HashSet<>();
     private final Set<Share> holding = new HashSet<>();
     private final Map<Share, Integer> working = new HashMap<>();
@@ -32,14 +32,14 @@ final class Budget {
     private int slots = 1;
 
     /** In bytes and threads. A lone member needs neither, and is spared asking. */
-    private Limits.@Nullable Amounts amounts;
+    private ResourceLimits.@Nullable Amounts amounts;
 
-    private Budget(Limits limits) {
+    private Budget(ResourceLimits limits) {
         this.limits = limits;
     }
 
     /** The instance must have the limits, and not be in use yet. */
-    static Budget join(Limits limits, Share member, Duck duck) {
+    static Budget join(ResourceLimits limits, Share member, Duck duck) {
         synchronized (ALL) {
             Budget budget = ALL.computeIfAbsent(limits, Budget::new);
             budget.add(member, duck);
@@ -90,7 +90,7 @@ final class Budget {
 
     private synchronized void add(Share member, Duck duck) {
         if (amounts == null && !members.isEmpty()) {
-            amounts = Limits.amountsIn(duck);
+            amounts = ResourceLimits.amountsIn(duck);
             slots = (int) Math.max(LEAST_SLOTS, amounts.bytes() / LEAST_SHARE);
         }
         members.add(member);

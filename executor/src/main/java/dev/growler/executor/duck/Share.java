@@ -9,14 +9,14 @@ import java.util.function.Supplier;
 /** One instance's part of a {@link Budget}. */
 public final class Share implements AutoCloseable {
     private final Duck duck;
-    private final Limits limits;
+    private final ResourceLimits limits;
     private final Budget budget;
     private Optional<String> memory;
     private int threads;
     private boolean left;
     private volatile boolean cut;
 
-    public Share(Limits limits, Duck duck) {
+    public Share(ResourceLimits limits, Duck duck) {
         this.duck = duck;
         this.limits = limits;
         this.memory = limits.memory();

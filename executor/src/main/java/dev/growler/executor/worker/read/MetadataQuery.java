@@ -20,7 +20,7 @@ final class MetadataQuery {
     static Sql of(Source.MetadataRows source, Workspace workspace) {
         Schema schema = source.schema();
         Path file = workspace.newFolder().resolve("rows.json");
-        try (var rows = new JsonRows(file, schema);
+        try (var rows = new JsonLinesWriter(file, schema);
                 CloseableIterable<? extends ScanTask> tasks =
                         source.table().newBatchScan().planFiles()) {
             for (ScanTask task : tasks) {
@@ -43,6 +43,6 @@ final class MetadataQuery {
                     "Cannot read the metadata of table %s: %s".formatted(source.name(), e.getMessage()),
                     e);
         }
-        return JsonRows.query(file, schema);
+        return JsonLinesWriter.query(file, schema);
     }
 }

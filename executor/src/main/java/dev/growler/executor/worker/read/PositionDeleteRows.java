@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class PositionDeleteRows {
     private PositionDeleteRows() {}
 
-    static void write(PositionDeletesScanTask task, Table table, JsonRows rows) throws IOException {
+    static void write(PositionDeletesScanTask task, Table table, JsonLinesWriter rows) throws IOException {
         DeleteFile file = task.file();
         GenericRecord row = GenericRecord.create(table.schema());
         set(row, MetadataColumns.SPEC_ID_COLUMN_ID, file.specId());

@@ -21,11 +21,11 @@ import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Hands Iceberg's rows to DuckDB as lines of JSON, in which every simple value is text for DuckDB to cast. */
-final class JsonRows implements Closeable {
+final class JsonLinesWriter implements Closeable {
     private final JsonGenerator json;
     private final Schema schema;
 
-    JsonRows(Path file, Schema schema) throws IOException {
+    JsonLinesWriter(Path file, Schema schema) throws IOException {
         this.json =
                 JsonUtil.factory().createGenerator(Files.newOutputStream(file)).setRootValueSeparator(null);
         this.schema = schema;

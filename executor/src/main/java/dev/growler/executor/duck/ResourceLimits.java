@@ -7,14 +7,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The memory and the threads that a connection's properties give, as written. Without them, DuckDB chooses. */
-public record Limits(Optional<String> memory, Optional<String> threads) {
+public record ResourceLimits(Optional<String> memory, Optional<String> threads) {
     record Amounts(long bytes, int threads) {}
 
     private static final Set<String> MEMORY = Set.of("memory_limit", "max_memory");
     private static final Set<String> THREADS = Set.of("threads", "worker_threads");
 
-    public static Limits of(Map<String, String> settings) {
-        return new Limits(find(MEMORY, settings), find(THREADS, settings));
+    public static ResourceLimits of(Map<String, String> settings) {
+        return new ResourceLimits(find(MEMORY, settings), find(THREADS, settings));
     }
 
     public static boolean isOne(String setting) {

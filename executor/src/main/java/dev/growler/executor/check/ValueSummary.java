@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param values how many are not NULL
  * @param min the least value but NaN, and {@code max} the greatest; null if there is none
  */
-record Extent(
+record ValueSummary(
         Type type,
         long values,
         long nans,
@@ -44,11 +44,11 @@ record Extent(
                 DuckValues.encode(type, Sql.of("max(?)", ordered)));
     }
 
-    static Extent read(Type type, ResultSet row, int first) throws SQLException {
+    static ValueSummary read(Type type, ResultSet row, int first) throws SQLException {
         Type compared = type.typeId() == Type.TypeID.STRING ? Types.BinaryType.get() : type;
         String min = row.getString(first + 2);
         String max = row.getString(first + 3);
-        return new Extent(
+        return new ValueSummary(
                 compared,
                 row.getLong(first),
                 row.getLong(first + 1),
