@@ -45,6 +45,12 @@ class FormatsTest {
     }
 
     @Test
+    void tsvHasAnEndMarkOnlyIfAValueCouldBeMistaken() {
+        assertThat(output("tsv", "SELECT 1 AS n, '' AS v")).isEqualTo("n\tv\n1\t\n\\.\n");
+        assertThat(output("tsv", "SELECT 1 AS n, 'a' AS v")).isEqualTo("n\tv\n1\ta\n");
+    }
+
+    @Test
     void json() {
         assertThat(output("json", AWKWARD)).isEqualTo("""
                 [{"id":1,"note":null},

@@ -8,6 +8,7 @@ import java.util.Map;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The dialects of CSV: each is either read as its writer meant it, or refused with the option that decides. */
@@ -107,11 +108,115 @@ class CsvLayoutTest extends Inputs {
         options.put("header", "false");
         assertThat(csv("1\ta\\tb\\nc\\\\N\n2\t\\N\n3\t\n\\N\t\\N\n5\t\"x\" y\n").rows())
                 .containsExactly("1|a\tb\nc\\N", "2|NULL", "3|", "NULL|NULL", "5|\"x\" y");
-        assertThat(csv("1\tC:\\new\n").rows()).containsExactly("1|C:\\new");
+        assertThat(csv("1\tC:\\new\\one\n").rows()).containsExactly("1|C:\\new\\one");
         String quoted = "1\t\"x\"\n2\t\\N\n";
         assertThatThrownBy(() -> csv(quoted)).hasMessageContainingAll("line 1", "escape");
         options.putAll(Map.of("quote", "", "escape", "\\"));
         assertThat(csv(quoted + "3\ta\\\tb\n").rows()).containsExactly("1|\"x\"", "2|NULL", "3|a\tb");
+    }
+
+    @Test
+    void anExportWithoutASignOfItsWriterIsNotGuessed() throws IOException {
+        String postgres = "1\ta\\tb\n";
+        String empty = "1\ta\n2\t\n";
+        String spark = "1,\"a,\\\\b\"\n";
+        assertThat(csv("k\tv\n" + postgres).notices())
+                .singleElement()
+                .asString()
+                .contains("line 2", "escape = '\\'");
+        assertThat(csv("k,v\n" + spark).notices()).singleElement().asString().contains("line 2", "escape = '\\'");
+        assertThatThrownBy(() -> read(write("part-00000-1f-c000.csv", "k,v\n" + spark)))
+                .hasMessageContaining("Spark");
+
+        options.put("header", "false");
+        assertThatThrownBy(() -> csv(postgres)).hasMessageContainingAll("line 1", "escape = ''", "PostgreSQL");
+        assertThatThrownBy(() -> csv(empty)).hasMessageContainingAll("line 2", "null = ''", "PostgreSQL");
+        assertThatThrownBy(() -> csv(spark)).hasMessageContainingAll("line 1", "escape = ''", "Spark");
+        assertThat(csv(postgres + "2\t\n\\.\n").rows()).containsExactly("1|a\tb", "2|");
+        assertThat(csv(empty + "\tb\n").rows()).containsExactly("1|a", "2|NULL", "NULL|b");
+        assertThat(csv(empty.replace("\n", "\r\n")).rows()).containsExactly("1|a", "2|NULL");
+        assertThat(csv(spark + "2,\"\"\"\"\n").rows()).containsExactly("1|a,\\\\b", "2|\"");
+
+        options.put("escape", "");
+        assertThat(csv(postgres).rows()).containsExactly("1|a\\tb");
+        options.put("escape", "\\");
+        assertThat(csv(spark).rows()).containsExactly("1|a,\\b");
+        options.put("quote", "");
+        assertThat(csv(postgres + empty).rows()).containsExactly("1|a\tb", "1|a", "2|");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "k,v\r\na,1\r\n,\r\nb,2\r\n,\r\n",
+                "\ufeffk,v\na,1\n,\nb,2\n",
+                "k,v\na,1\nb,2\n,\n,\n",
+                "k,v\na,1\n,\nb,2\n\n",
+                "Title,\n,\nk,v\na,1\n,\nb,2\n",
+                "k,v,\na,1,\n,,\nb,2,\n"
+            })
+    void theEmptyRowsOfSpreadsheetsAddNoRows(String text) throws IOException {
+        assertThat(csv(text).rows()).containsExactly("a|1", "b|2");
+    }
+
+    @Test
+    void theEmptyRowsOfExportsAreNulls() throws IOException {
+        assertThat(csv("k,v\n,\na,1\n").rows()).containsExactly("NULL|NULL", "a|1");
+        assertThat(csv("k,v\n\"\",1\n,\n,\n").rows()).containsExactly("|1", "NULL|NULL", "NULL|NULL");
+        assertThat(csv("v\n1\n\n2\n").rows()).containsExactly("1", "NULL", "2");
+        assertThatThrownBy(() -> csv("v\n1\n\n")).hasMessageContainingAll("line 3", "skip_empty_rows");
+
+        options.put("skip_empty_rows", "true");
+        assertThat(csv("k,v\n,\na,1\n").rows()).containsExactly("a|1");
+        options.put("skip_empty_rows", "false");
+        assertThat(csv("v\r\n1\r\n\r\n").rows()).containsExactly("1", "NULL");
+        options.clear();
+        options.put("header", "false");
+        assertThat(csv(",\na,1\n").rows()).containsExactly("NULL|NULL", "a|1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Report,,\n", "Report,,\n,,\n", "Report\n", ",Sales,\n", "Report,,\nYear,2025,\n,,\n"})
+    void yearsBelowATitleAreTheHeader(String title) throws IOException {
+        for (String delimiter : new String[] {",", ";"}) {
+            Reading reading = csv((title + "k,2023,2024\na,1,2\nb,3,4\n").replace(",", delimiter));
+            assertThat(reading.columns()).isEqualTo("k VARCHAR, 2023 BIGINT, 2024 BIGINT");
+            assertThat(reading.rows()).containsExactly("a|1|2", "b|3|4");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Report,\nname,city\nAl,Rome\n",
+                "Report,,\nk,2024-01-31,2024-02-29\na,1,2\n",
+                "Version,2,\nname,city,land\nAl,Rome,Italy\n",
+                "#version,2\nname,city\nAl,Rome\n",
+                "#source,web\nname,2024\nAl,1\n",
+                "// made by Al,\nname,city\nAl,Rome\n"
+            })
+    void whatMayStandAboveTheHeaderIsNotTakenForIt(String text) {
+        assertThatThrownBy(() -> csv(text)).hasMessageContainingAll("line 1", "skip");
+    }
+
+    @Test
+    void aHeaderMayBeSparseOrStartWithAHash() throws IOException {
+        assertThat(csv(",a,b\nx,2000,1999\ny,5,7\nz,1,2\n").rows()).hasSize(3);
+        assertThat(csv("#chrom,pos\nchr1,5\n").rows()).containsExactly("chr1|5");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1, 2E5",
+        "1, 007",
+        "1, 2024-01-31",
+        "2024-01-31 10:00:00, 2024-01-31 10:00:00Z",
+        "2024-01-31 10:00:00, 2024-01-31 10:00:00.123456789"
+    })
+    void aNoticeNamesTheOneValueThatMakesAColumnText(String usual, String odd) throws IOException {
+        Reading reading = csv("v\n" + usual + "\n" + odd + "\n" + usual + "\n");
+        assertThat(reading.columns()).isEqualTo("v VARCHAR");
+        assertThat(reading.notices()).singleElement().asString().contains("line 3", "'" + odd + "'", "types");
     }
 
     @Test

@@ -96,6 +96,7 @@ abstract class Inputs {
                 option("comment"),
                 option("header").map(Boolean::valueOf),
                 option("skip").map(Long::valueOf),
+                option("skip_empty_rows").map(Boolean::valueOf),
                 option("encoding"),
                 option("date_format"),
                 option("decimal_separator"),

@@ -115,6 +115,21 @@ class QuickReadingTest extends Inputs {
     }
 
     @Test
+    void aLargeExportIsReadAsASmallOne() throws IOException {
+        Map<String, String> lastRows = Map.of(
+                "k\tv\n" + "1\ta\n".repeat(PLAIN_ROWS) + "2\t\\N\n", "2|NULL",
+                "k\tv\n" + "1\ta\n".repeat(PLAIN_ROWS) + "2\t\n\\.\n", "2|",
+                "v\n" + "abc\n".repeat(PLAIN_ROWS) + "a\\tb\n\\.\n", "a\tb");
+        for (Map.Entry<String, String> file : lastRows.entrySet()) {
+            assertThat(read(false, List.of(write("a", file.getKey()))).rows()).endsWith(file.getValue());
+        }
+        for (String nulls :
+                List.of("k,v\n" + "1,a\n".repeat(PLAIN_ROWS) + ",\n", "k\n" + "12\n".repeat(PLAIN_ROWS) + "\n1\n")) {
+            assertThatThrownBy(() -> read(false, List.of(write("a", nulls)))).isInstanceOf(GrowlerException.class);
+        }
+    }
+
+    @Test
     void lineBreaksInQuotesAreToldFromTheEndsOfRows() throws IOException {
         String rows = "a,b\n" + "1,\"x\n2,y\n007,z\"\n".repeat(20 * PLAIN_ROWS);
         assertThat(read(false, List.of(write("a.csv", rows))).provisional()).isTrue();

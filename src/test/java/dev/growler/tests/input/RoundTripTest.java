@@ -16,7 +16,6 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalTime;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +29,8 @@ import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whatever Growler exports loads back into a table of the same columns with equal rows. {@code -Dinput.seed=} gives other rows. */
 class RoundTripTest {
@@ -46,31 +47,55 @@ class RoundTripTest {
     @Test
     void everyExportLoadsBack() throws Exception {
         Map<String, Supplier<String>> columns = columns();
+        String rows = IntStream.range(0, ROWS)
+                .mapToObj(id -> columns.values().stream()
+                        .map(value -> id % 20 == 7 ? "NULL" : orNull(value))
+                        .collect(joining(", ", "(", ")")))
+                .collect(joining(", "));
+        assertLoadsBack(
+                String.join(", ", columns.keySet()),
+                rows,
+                "printed.csv printed.tsv printed.json printed.jsonl copy.csv copy.tsv copy.json copy.parquet");
+    }
+
+    /** Small tables leave few signs of who wrote their files. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            n INT, v VARCHAR     | (1, ''), (2, 'a')
+            n INT, v VARCHAR     | (1, E'a\\tb'), (2, 'C:\\new'), (3, 'x,\\\\y')
+            n INT, v VARCHAR     | (1, '"a"'), (2, NULL)
+            n INT, v VARCHAR     | (1, 'a'), (NULL, NULL)
+            u VARCHAR, v VARCHAR | (NULL, NULL), (' ', NULL), ('a', 'b'), (NULL, NULL), (NULL, NULL)
+            v VARCHAR            | ('a,b'), (''), ('c,d'), ('\\.'), (NULL)
+            n INT                | (NULL), (1), (NULL)
+            """)
+    void soDoesASmallTable(String columns, String rows) throws Exception {
+        assertLoadsBack(columns, rows, "printed.csv printed.tsv copy.csv");
+    }
+
+    private void assertLoadsBack(String columns, String rows, String names) throws Exception {
         Path lake = folder.resolve("lake");
         try (var warehouse = new Warehouse(lake)) {
-            String rows = IntStream.range(0, ROWS)
-                    .mapToObj(id ->
-                            columns.values().stream().map(this::orNull).collect(joining(", ", "(" + id + ", ", ")")))
-                    .collect(joining(", "));
-            String definition = "(id INT, " + String.join(", ", columns.keySet()) + ")";
-            warehouse.run("CREATE TABLE t " + definition + "; INSERT INTO t VALUES " + rows);
-
-            var files = new ArrayList<Path>();
-            for (String format : List.of("csv", "tsv", "json", "jsonl")) {
-                files.add(print(lake, format));
+            warehouse.run("CREATE TABLE t (" + columns + "); INSERT INTO t VALUES " + rows);
+            var softly = new SoftAssertions();
+            for (String name : names.split(" ", -1)) {
+                Path file = folder.resolve(name);
+                if (name.startsWith("copy")) {
+                    warehouse.run("COPY t TO '" + file + "'");
+                } else {
+                    print(lake, name.substring(name.indexOf('.') + 1), file);
+                }
+                softly.check(() -> {
+                    warehouse.run("CREATE OR REPLACE TABLE back (" + columns + "); COPY INTO back FROM '" + file + "'");
+                    assertThat(warehouse.rows("FROM back"))
+                            .as(name)
+                            .containsExactlyInAnyOrderElementsOf(warehouse.rows("FROM t"));
+                    assertThat(warehouse.rows("FROM back EXCEPT ALL FROM t"))
+                            .as(name)
+                            .isEmpty();
+                });
             }
-            for (String name : List.of("copy.csv", "copy.json", "copy.parquet")) {
-                files.add(folder.resolve(name));
-                warehouse.run("COPY t TO '" + folder.resolve(name) + "'");
-            }
-            SoftAssertions.assertSoftly(softly -> files.forEach(file -> softly.check(() -> {
-                warehouse.run("DROP TABLE IF EXISTS back PURGE; CREATE TABLE back " + definition
-                        + "; COPY INTO back FROM '" + file + "'");
-                assertThat(warehouse.rows("FROM back ORDER BY id"))
-                        .as(file.getFileName().toString())
-                        .isEqualTo(warehouse.rows("FROM t ORDER BY id"));
-                assertThat(warehouse.rows("FROM back EXCEPT FROM t")).isEmpty();
-            })));
+            softly.assertAll();
         }
     }
 
@@ -99,8 +124,7 @@ class RoundTripTest {
         return columns;
     }
 
-    private Path print(Path lake, String format) throws IOException {
-        Path file = folder.resolve("printed." + format);
+    private static void print(Path lake, String format, Path file) throws IOException {
         try (OutputStream out = Files.newOutputStream(file)) {
             var streams = new Streams(
                     InputStream.nullInputStream(),
@@ -112,7 +136,6 @@ class RoundTripTest {
             assertThat(Main.run(new String[] {lake.toString(), "--format", format, "-c", "FROM t"}, streams))
                     .isZero();
         }
-        return file;
     }
 
     private String orNull(Supplier<String> value) {

@@ -54,6 +54,16 @@ class WorkbookTest extends Inputs {
     }
 
     @Test
+    void aTitleOrACommentIsNotTakenForTheHeader() throws IOException {
+        assertThat(read(workbook(sheet("'Report", "'k|2023|2024", "'a|1|2"))).columns())
+                .isEqualTo("k VARCHAR, 2023 BIGINT, 2024 BIGINT");
+        for (String above : List.of("'Report", "'#version|2")) {
+            assertThatThrownBy(() -> read(workbook(sheet(above, "'name|'city", "'Al|'Rome"))))
+                    .hasMessageContainingAll("line 1", "skip");
+        }
+    }
+
+    @Test
     void aCodeIsItsOwnNumberInANumericColumn() throws IOException {
         wanted.put("n", Types.LongType.get());
         assertThat(read(workbook(sheet("'n", "12345678@6", "501@4"))).rows()).containsExactly("12345678", "501");

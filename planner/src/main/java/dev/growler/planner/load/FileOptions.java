@@ -13,6 +13,7 @@ public record FileOptions(
         Optional<String> comment,
         Optional<Boolean> header,
         Optional<Long> skip,
+        Optional<Boolean> skipEmptyRows,
         Optional<String> encoding,
         Optional<String> dateFormat,
         Optional<String> decimalSeparator,
@@ -20,6 +21,7 @@ public record FileOptions(
         Optional<String> sheet) {
     public static final FileOptions NONE = new FileOptions(
             Envelope.NONE,
+            Optional.empty(),
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),

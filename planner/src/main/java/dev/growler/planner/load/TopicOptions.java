@@ -35,7 +35,17 @@ final class TopicOptions {
         } else if (topics < paths.size()) {
             throw new GrowlerException(SqlState.INVALID_ARGUMENT, "One load cannot read both files and topics");
         }
-        values.refuse("to files", "format", "delimiter", "quote", "escape", "comment", "header", "skip", "sheet");
+        values.refuse(
+                "to files",
+                "format",
+                "delimiter",
+                "quote",
+                "escape",
+                "comment",
+                "header",
+                "skip",
+                "skip_empty_rows",
+                "sheet");
         values.refuse(
                 "to files and queries, as a topic is loaded in batches",
                 "load_id",

@@ -26,6 +26,7 @@ record DelimitedWriter(Output out, boolean header, char delimiter, String nullTe
         }
         int columns = rows.columns().size();
         StringBuilder line = new StringBuilder();
+        var endMark = new EndMark(columns);
         while (rows.next()) {
             line.setLength(0);
             for (int i = 0; i < columns; i++) {
@@ -33,14 +34,42 @@ record DelimitedWriter(Output out, boolean header, char delimiter, String nullTe
                     line.append(delimiter);
                 }
                 String value = rows.value(i);
-                line.append(value == null ? nullText : escape.apply(value));
+                String cell = value == null ? nullText : escape.apply(value);
+                line.append(cell);
+                endMark.add(cell);
             }
             out.line(line);
+        }
+        if (header && delimiter == '\t' && endMark.isNeeded()) {
+            out.line("\\.");
+        }
+    }
+
+    /** PostgreSQL's optional last line. It is printed only if a reader could otherwise mistake a value. */
+    private static final class EndMark {
+        private final int columns;
+        private boolean nulls;
+        private boolean special;
+        private boolean quotes;
+
+        EndMark(int columns) {
+            this.columns = columns;
+        }
+
+        void add(String cell) {
+            nulls |= cell.equals("\\N");
+            special = special || cell.isBlank() || cell.indexOf('\\') >= 0;
+            quotes = quotes || cell.stripLeading().startsWith("\"");
+        }
+
+        /** A NULL between tabs shows the format just as well, unless there are quotes that may enclose a value. */
+        boolean isNeeded() {
+            return quotes || (special && !(nulls && columns > 1));
         }
     }
 
     private static String quoted(String value) {
-        boolean plain = !value.isEmpty();
+        boolean plain = !value.isEmpty() && !value.equals("\\.");
         for (int i = 0; plain && i < value.length(); i++) {
             char c = value.charAt(i);
             plain = c != ',' && c != '"' && c != '\n' && c != '\r';

@@ -22,6 +22,7 @@ public record Options(
         Optional<String> comment,
         Optional<Boolean> header,
         Optional<Long> skip,
+        Optional<Boolean> skipEmptyRows,
         Optional<Charset> encoding,
         Optional<DatePattern> dateFormat,
         Optional<Numeral.Mark> decimalMark,
@@ -41,6 +42,7 @@ public record Options(
                 given.comment().map(text -> character("comment", text)),
                 given.header(),
                 given.skip(),
+                given.skipEmptyRows(),
                 given.encoding().map(Options::encoding),
                 given.dateFormat().map(DatePattern::of),
                 given.decimalSeparator().map(Options::mark),
@@ -75,6 +77,7 @@ public record Options(
         requireUse(files, quote, "quote", Format::isDelimited, "CSV and TSV");
         requireUse(files, escape, "escape", Format::isDelimited, "CSV and TSV");
         requireUse(files, comment, "comment", Format::isDelimited, "CSV and TSV");
+        requireUse(files, skipEmptyRows, "skip_empty_rows", Format::isDelimited, "CSV and TSV");
         requireUse(files, header, "header", tabular, "CSV, TSV and xlsx");
         requireUse(files, skip, "skip", tabular, "CSV, TSV and xlsx");
         requireUse(files, encoding, "encoding", kind -> kind.isDelimited() || kind.isJson(), "CSV, TSV and JSON");

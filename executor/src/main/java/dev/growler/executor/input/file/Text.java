@@ -4,15 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.growler.common.EncodedText;
 import dev.growler.executor.input.value.Limits;
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
 
 /** The characters of a file. */
 public record Text(SourceFile file, Charset charset) {
+    private static final byte[] MARK = "\ufeff".getBytes(UTF_8);
+
     /** The encoding is the one that a byte-order mark names, or else the given one, or else UTF-8. */
     public static Text of(SourceFile file, Optional<Charset> given) throws IOException {
         try (InputStream bytes = file.open()) {
@@ -28,6 +34,35 @@ public record Text(SourceFile file, Charset charset) {
         } catch (IOException e) {
             bytes.close();
             throw e;
+        }
+    }
+
+    /** Whether it starts as databases write: UTF-8 without a mark, and a bare line feed. Excel and Windows do not. */
+    public boolean hasUnixForm() throws IOException {
+        try (var bytes = new BufferedInputStream(file.open())) {
+            bytes.mark(MARK.length);
+            if (!charset.equals(UTF_8) || Arrays.equals(bytes.readNBytes(MARK.length), MARK)) {
+                return false;
+            }
+            bytes.reset();
+            int next = bytes.read();
+            while (next >= 0 && next != '\n' && next != '\r') {
+                next = bytes.read();
+            }
+            return next == '\n';
+        }
+    }
+
+    /** The number of the first line that passes the test. */
+    public OptionalLong find(Predicate<String> test) throws IOException {
+        try (BufferedReader reader = openLines()) {
+            long number = 1;
+            for (String line = reader.readLine(); line != null; line = reader.readLine(), number++) {
+                if (test.test(line)) {
+                    return OptionalLong.of(number);
+                }
+            }
+            return OptionalLong.empty();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.growler.executor.input.quick;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.growler.executor.input.file.Options;
 import dev.growler.executor.input.types.Shape;
 import dev.growler.executor.input.value.Value;
 import dk.brics.automaton.Automaton;
@@ -23,21 +24,44 @@ final class PlainCells {
     private final List<String> nulls;
     private final boolean quotedNulls;
     private final boolean quotesAll;
-    private final boolean mayBeTextFormat;
+    private final Automaton doubtful;
     private final Map<String, RunAutomaton> made = new HashMap<>();
     private @Nullable RunAutomaton text;
 
     /**
      * @param quotedNulls whether a spelling of NULL is that in quotes too
      * @param quotesAll whether the file was taken to quote every cell, which a bare one disproves
-     * @param mayBeTextFormat whether a cell of \N would show the file to be in PostgreSQL's text format
+     * @param doubtful the cells of text that only a look at the whole file can explain
      */
-    PlainCells(char delimiter, List<String> nulls, boolean quotedNulls, boolean quotesAll, boolean mayBeTextFormat) {
+    PlainCells(char delimiter, List<String> nulls, boolean quotedNulls, boolean quotesAll, Automaton doubtful) {
         this.delimiter = delimiter;
         this.nulls = nulls;
         this.quotedNulls = quotedNulls;
         this.quotesAll = quotesAll;
-        this.mayBeTextFormat = mayBeTextFormat;
+        this.doubtful = doubtful;
+    }
+
+    /** The cells that may show a file to be an export of PostgreSQL or Spark, or that these would mean otherwise. */
+    static Automaton signsOfEscapes(char delimiter, boolean headed, Options options) {
+        if (options.escape().isPresent()) {
+            return Automaton.makeEmpty();
+        }
+        Automaton backslash = Automaton.makeChar('\\');
+        Automaton quoted = QUOTE.concatenate(escaped(anyBut("\\\""), backslash)).concatenate(QUOTE);
+        Automaton signs = quoted.union(Automaton.makeString("\\."));
+        if (delimiter != '\t' || options.quote().isPresent() || options.nulls().isPresent()) {
+            return signs;
+        }
+        signs = signs.union(escaped(anyBut("\\"), Automaton.makeCharSet("\\Nbfnrtv0")));
+        return headed ? signs : signs.union(Automaton.makeEmptyString());
+    }
+
+    /** Text that has backslashes, each of which starts one of these escapes. */
+    private static Automaton escaped(Automaton plain, Automaton afterBackslash) {
+        Automaton escape = Automaton.makeChar('\\').concatenate(afterBackslash);
+        return plain.repeat()
+                .concatenate(escape)
+                .concatenate(plain.union(escape).repeat());
     }
 
     /** Empty if the type is not for a quick reading. */
@@ -61,7 +85,7 @@ final class PlainCells {
             Automaton inQuotes =
                     anyBut("\"").union(Automaton.makeString("\"\"")).repeat();
             Automaton cell = cell(bare.union(spaced).optional(), inQuotes);
-            text = compile(mayBeTextFormat ? cell.minus(containing("\\N")) : cell);
+            text = compile(cell.minus(doubtful));
         }
         return text;
     }
@@ -82,10 +106,6 @@ final class PlainCells {
     private Automaton cell(Automaton bare, Automaton inQuotes) {
         Automaton quoted = QUOTE.concatenate(inQuotes).concatenate(QUOTE);
         return quotesAll ? quoted : quoted.union(bare);
-    }
-
-    private static Automaton containing(String part) {
-        return Automaton.makeAnyString().concatenate(Automaton.makeString(part)).concatenate(Automaton.makeAnyString());
     }
 
     private static Automaton anyBut(String characters) {

@@ -144,7 +144,7 @@ public final class QuickCsv {
                 options.nullCells(),
                 dialect.hasQuotedNulls(options),
                 dialect.quotesAll(),
-                delimiter == '\t' && !dialect.headed() && options.nulls().isEmpty());
+                PlainCells.signsOfEscapes(delimiter, dialect.headed(), options));
         var cells = new ArrayList<RunAutomaton>();
         for (Shape shape : dialect.shapesIn(columns)) {
             Optional<RunAutomaton> cell = plain.of(shape, files.get(0).lines().kind(), leniency.quotedBlanks());

@@ -13,10 +13,12 @@ import java.util.regex.Pattern;
 /**
  * A file of delimited text.
  *
+ * @param keepsEmptyRows whether a line of bare delimiters is a row of NULLs
  * @param sampled whether its rows are only a sample for types. Its empty strings then count as NULL, because a column
  *     that has nothing else so far may still turn out to hold numbers
  */
-public record CsvFile(CsvLines lines, Layout layout, Options options, boolean sampled) implements RowFile {
+public record CsvFile(CsvLines lines, Layout layout, Options options, boolean keepsEmptyRows, boolean sampled)
+        implements RowFile {
     /** A value that no writer has a reason to quote, unless it quotes everything. */
     private static final Pattern SIMPLE = Pattern.compile("[\\p{L}\\p{N}](?:[\\p{L}\\p{N}_. -]*[\\p{L}\\p{N}])?");
 
@@ -29,7 +31,7 @@ public record CsvFile(CsvLines lines, Layout layout, Options options, boolean sa
             throw file.refusal("it is not text in a known encoding. Give format, or an encoding such as 'utf-16le'");
         }
         if (sample.failed()) {
-            read(lines, line -> true);
+            read(lines, false, line -> true);
         }
 
         Layout layout = Layout.of(file, sample.head(), options, notices);
@@ -39,7 +41,19 @@ public record CsvFile(CsvLines lines, Layout layout, Options options, boolean sa
         boolean padded =
                 !lines.dialect().isTextFormat() && table.stream().limit(2).allMatch(CsvFile::isPadded);
         CsvDialect dialect = lines.dialect().withHabits(padded, quotesAll(lines, table, layout, whole));
-        return new CsvFile(lines.with(dialect), layout, options, !whole);
+        CsvLines split = lines.with(dialect);
+        return new CsvFile(split, layout, options, whole && keepsEmptyRows(split, layout, options, notices), !whole);
+    }
+
+    private static boolean keepsEmptyRows(CsvLines lines, Layout layout, Options options, Notices notices)
+            throws IOException {
+        try {
+            return options.skipEmptyRows().isPresent()
+                    ? !options.skipEmptyRows().get()
+                    : lines.dialect().isTextFormat() || EmptyRows.areRows(lines, layout, notices);
+        } catch (CsvLines.Unsplittable e) {
+            throw lines.text().file().refusal(e.line(), String.valueOf(e.getMessage()));
+        }
     }
 
     /** Whether the writer has quoted every cell, whether it needed to or not. */
@@ -83,16 +97,17 @@ public record CsvFile(CsvLines lines, Layout layout, Options options, boolean sa
 
     @Override
     public void read(Predicate<Row> visitor) throws IOException {
-        var rows = new TableRows(layout, options, lines.delimiter(), visitor);
+        var rows = new TableRows(layout, options, lines.delimiter(), keepsEmptyRows, visitor);
         CsvDialect dialect = lines.dialect();
-        if (read(sampled ? lines.with(dialect.withHabits(dialect.padded(), true)) : lines, rows::add)) {
+        CsvLines split = sampled ? lines.with(dialect.withHabits(dialect.padded(), true)) : lines;
+        if (read(split, keepsEmptyRows && layout.width() == 1, rows::add)) {
             rows.finish();
         }
     }
 
-    private static boolean read(CsvLines lines, Predicate<Cells> visitor) throws IOException {
+    private static boolean read(CsvLines lines, boolean emptyLines, Predicate<Cells> visitor) throws IOException {
         try {
-            return lines.read(visitor);
+            return lines.readLines(emptyLines, line -> visitor.test(line.cells()));
         } catch (CsvLines.Unsplittable e) {
             throw lines.text().file().refusal(e.line(), String.valueOf(e.getMessage()));
         }

@@ -19,8 +19,10 @@ import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One way to split a text into cells. */
 public record CsvLines(Text text, long skip, CsvDialect dialect) {
@@ -46,7 +48,8 @@ public record CsvLines(Text text, long skip, CsvDialect dialect) {
         }
     }
 
-    private record Line(Cells cells, int leadingQuoted) {}
+    /** @param quoted which of the cells are in quotes */
+    record Line(Cells cells, BitSet quoted) {}
 
     public String delimiter() {
         return dialect.delimiter();
@@ -62,21 +65,23 @@ public record CsvLines(Text text, long skip, CsvDialect dialect) {
 
     /** Returns false if the visitor did so before the end. */
     boolean read(Predicate<Cells> visitor) throws IOException {
-        return readLines(line -> visitor.test(line.cells()));
+        return readLines(false, line -> visitor.test(line.cells()));
     }
 
     /** Whether the first cells, so many of them, are in quotes on all lines from one to another that are not blank. */
     boolean areQuoted(int cells, long from, long to) throws IOException {
         boolean[] quoted = {true};
-        readLines(line -> {
+        readLines(false, line -> {
             Cells row = line.cells();
-            quoted[0] = row.line() < from || row.isBlank() || line.leadingQuoted() >= Math.min(cells, row.size());
+            quoted[0] =
+                    row.line() < from || row.isBlank() || line.quoted().nextClearBit(0) >= Math.min(cells, row.size());
             return quoted[0] && row.line() < to;
         });
         return quoted[0];
     }
 
-    private boolean readLines(Predicate<Line> visitor) throws IOException {
+    /** @param emptyLines whether a line without a character is visited too, as one empty cell */
+    boolean readLines(boolean emptyLines, Predicate<Line> visitor) throws IOException {
         boolean quoted = !dialect.quote().isEmpty();
         boolean commented = !dialect.comment().isEmpty();
         var collector = new Collector();
@@ -91,6 +96,7 @@ public record CsvLines(Text text, long skip, CsvDialect dialect) {
                     .commentCharacter(commented ? dialect.comment().charAt(0) : NO_COMMENT)
                     .commentStrategy(commented ? CommentStrategy.SKIP : CommentStrategy.NONE)
                     .trimWhitespacesAroundQuotes(quoted)
+                    .skipEmptyLines(!emptyLines)
                     .allowExtraFields(true)
                     .allowMissingFields(true)
                     .maxBufferSize(Limits.ROW_CHARS)
@@ -103,7 +109,7 @@ public record CsvLines(Text text, long skip, CsvDialect dialect) {
                     throw new Unsplittable(
                             cells.line(),
                             quoted ? "a quote is opened and never closed" : "it ends with an escape character");
-                } else if (!visitor.test(line)) {
+                } else if (!collector.isEndMark() && !visitor.test(line)) {
                     return false;
                 }
             }
@@ -128,7 +134,12 @@ public record CsvLines(Text text, long skip, CsvDialect dialect) {
         private final Value.Kind kind = kind();
         private List<Value.Scalar> cells = new ArrayList<>();
         private long chars;
-        private int leadingQuoted;
+        private BitSet quoted = new BitSet();
+        private boolean endMark;
+
+        boolean isEndMark() {
+            return endMark;
+        }
 
         long line() {
             return skip + getStartingLineNumber();
@@ -138,7 +149,8 @@ public record CsvLines(Text text, long skip, CsvDialect dialect) {
         protected void handleBegin(long line) {
             cells = new ArrayList<>(cells.size());
             chars = 0;
-            leadingQuoted = 0;
+            quoted = new BitSet();
+            endMark = false;
         }
 
         @Override
@@ -150,7 +162,8 @@ public record CsvLines(Text text, long skip, CsvDialect dialect) {
                 throw text.file().refusal(line(), "it has more than the limit of " + Limits.COLUMNS + " columns");
             }
             var cell = new String(buffer, offset, length);
-            leadingQuoted += inQuotes && leadingQuoted == index ? 1 : 0;
+            quoted.set(index, inQuotes);
+            endMark = index == 0 && dialect.isTextFormat() && cell.equals(Backslashes.END_MARK);
             cells.add(value(dialect.padded() && !inQuotes ? cell.strip() : cell, inQuotes));
         }
 
@@ -166,13 +179,14 @@ public record CsvLines(Text text, long skip, CsvDialect dialect) {
 
         @Override
         protected Line buildRecord() {
-            return new Line(new Cells(line(), cells), leadingQuoted);
+            return new Line(new Cells(line(), cells.isEmpty() ? List.of(value("", false)) : cells), quoted);
         }
     }
 
     /** FastCSV lets the end of the text close a quote. A last line of our own shows when that has happened. */
     private static final class Ended extends FilterReader {
-        private final Reader end = new StringReader("\n" + END);
+        private @Nullable Reader end;
+        private char last = '\n';
 
         Ended(Reader text) {
             super(text);
@@ -181,7 +195,13 @@ public record CsvLines(Text text, long skip, CsvDialect dialect) {
         @Override
         public int read(char[] chars, int offset, int length) throws IOException {
             int count = in.read(chars, offset, length);
-            return count >= 0 ? count : end.read(chars, offset, length);
+            if (count >= 0) {
+                last = count > 0 ? chars[offset + count - 1] : last;
+                return count;
+            } else if (end == null) {
+                end = new StringReader(last == '\n' ? END : "\n" + END);
+            }
+            return end.read(chars, offset, length);
         }
     }
 }

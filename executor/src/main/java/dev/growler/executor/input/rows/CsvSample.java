@@ -53,7 +53,11 @@ record CsvSample(CsvLines lines, List<Cells> head, boolean failed) {
     }
 
     private static boolean startsWithHeader(List<Cells> lines) {
-        return lines.size() > 1 && !lines.get(0).hasData() && lines.get(1).hasData();
+        return lines.size() > 1 && isHeaded(lines) && lines.get(1).hasData();
+    }
+
+    private static boolean isHeaded(List<Cells> lines) {
+        return lines.get(0).mayHead(lines.subList(1, lines.size()));
     }
 
     /** The lines that have the cells of the first, if delimiters at the ends of lines do not count. */
@@ -75,6 +79,6 @@ record CsvSample(CsvLines lines, List<Cells> head, boolean failed) {
             return 0;
         }
         boolean clear = 2 * alike.size() > head.size() || size > 2 || startsWithHeader(alike);
-        return alike.get(0).equals(head.get(0)) || (clear && !alike.get(0).hasData()) ? alike.size() : 0;
+        return alike.get(0).equals(head.get(0)) || (clear && isHeaded(alike)) ? alike.size() : 0;
     }
 }

@@ -30,14 +30,13 @@ record CsvSniffer(Text text, Options options, boolean whole, Notices notices) {
     private static final List<String> DELIMITERS = List.of(",", "|", ";", "\t");
     private static final String HASH = "#";
 
-    private static final Pattern NULL_CELL = Pattern.compile("(?<![^\t])\\\\N(?![^\t])");
-    private static final Pattern QUOTED_CELL = Pattern.compile("(?<![^\t])\"[^\t]*\"(?![^\t])");
-
-    /** A line in which each backslash starts an escape that PostgreSQL or MySQL writes. */
-    private static final Pattern ESCAPED_LINE = Pattern.compile("(?:[^\\\\]++|\\\\(?:[\\\\Nbfnrtv0\t]|$))*+");
-
     CsvSample sniff() throws IOException {
-        CsvSample sample = delimited(options.comment().orElse(""));
+        String comment = options.comment().orElse("");
+        if (whole && mayBeTabbed() && Backslashes.hasEndMark(text)) {
+            var dialect = new CsvDialect("\t", "", BACKSLASH, comment, false, false);
+            return sample(new CsvLines(text, options.skip().orElse(0L), dialect));
+        }
+        CsvSample sample = delimited(comment);
         if (options.comment().isEmpty()
                 && options.skip().isEmpty()
                 && options.allowsDelimiter(HASH)
@@ -46,6 +45,18 @@ record CsvSniffer(Text text, Options options, boolean whole, Notices notices) {
             sample = commented(sample);
         }
         return quoted(sample);
+    }
+
+    /** Whether the options and the first line allow PostgreSQL's text format, in which one column needs no tab. */
+    private boolean mayBeTabbed() throws IOException {
+        return options.quote().isEmpty()
+                && options.escape().isEmpty()
+                && options.delimiter().orElse("\t").equals("\t")
+                && (text.file().format() == Format.TSV || firstFilledLine().contains("\t") || startsWithOneCell());
+    }
+
+    private boolean startsWithOneCell() throws IOException {
+        return DELIMITERS.stream().noneMatch(firstFilledLine()::contains);
     }
 
     private CsvSample delimited(String comment) throws IOException {
@@ -63,6 +74,7 @@ record CsvSniffer(Text text, Options options, boolean whole, Notices notices) {
         // Quotes that are only text can spoil the split of a file that plainly has tabs.
         boolean settled = expected.equals("\t")
                 && (firstFilledLine().contains("\t")
+                        || (startsWithOneCell() && !firstFilledLine().startsWith(HASH))
                         || (!best.failed() && best.agreement() == best.head().size()));
         for (String delimiter : given.isPresent() || settled ? List.<String>of() : DELIMITERS) {
             if (!delimiter.equals(expected)
@@ -102,7 +114,7 @@ record CsvSniffer(Text text, Options options, boolean whole, Notices notices) {
                         || (line.contains(QUOTE) && delimiter.split(line, -1).length > width));
         // Below the table's first line, a row with a cell too many is doubtful too, unless it starts as prose does.
         var inTable = new AtomicBoolean();
-        OptionalLong doubtful = find(mayBeRow.or(line -> {
+        OptionalLong doubtful = text.find(mayBeRow.or(line -> {
             inTable.compareAndSet(false, !line.isBlank() && !line.startsWith(HASH));
             return inTable.get()
                     && line.startsWith(HASH)
@@ -133,7 +145,8 @@ record CsvSniffer(Text text, Options options, boolean whole, Notices notices) {
         boolean openTabs = lines.delimiter().equals("\t")
                 && options.quote().isEmpty()
                 && options.escape().isEmpty();
-        if (openTabs && whole && isTextFormat(lines)) {
+        var backslashes = new Backslashes(sample, options, notices);
+        if (openTabs && whole && backslashes.showTextFormat()) {
             notice(
                     "escapes",
                     "%s was read in PostgreSQL's text format, with \\N for NULL. Give escape = '' if backslashes are text");
@@ -149,25 +162,10 @@ record CsvSniffer(Text text, Options options, boolean whole, Notices notices) {
         if (options.escape().isEmpty() && !lines.dialect().escape().isEmpty()) {
             notice("escapes", "%s was read with escape = '\\', because it has backslashes before its quotes");
         }
+        if (whole && !sample.failed() && lines.dialect().escape().isEmpty() && mayHaveBackslashes(lines)) {
+            backslashes.reviewQuotedCells();
+        }
         return lines.equals(sample.lines()) ? sample : sample(lines);
-    }
-
-    /** Only a cell of \N tells PostgreSQL's export, and Growler's own TSV, from other text with tabs. */
-    private boolean isTextFormat(CsvLines lines) throws IOException {
-        if (options.nulls().isPresent()
-                || find(NULL_CELL.asPredicate()).isEmpty()
-                || find(ESCAPED_LINE.asMatchPredicate().negate()).isPresent()) {
-            return false;
-        }
-        OptionalLong quoted = find(QUOTED_CELL.asPredicate());
-        if (quoted.isPresent() && splits(lines, line -> true)) {
-            throw text.file()
-                    .refusal(
-                            quoted.getAsLong(),
-                            "its quotes may enclose a value or be part of it. Give null = '\\N' if they enclose it,"
-                                    + " or quote = '' and escape = '\\' for PostgreSQL's text format");
-        }
-        return true;
     }
 
     /** Whether backslashes before quotes make a better table of the file than doubled quotes do. */
@@ -175,7 +173,7 @@ record CsvSniffer(Text text, Options options, boolean whole, Notices notices) {
         CsvLines doubled = sample.lines();
         String quote = doubled.dialect().quote();
         if (!mayHaveBackslashes(doubled)
-                || find(line -> line.contains(BACKSLASH + quote)).isEmpty()) {
+                || text.find(line -> line.contains(BACKSLASH + quote)).isEmpty()) {
             return false;
         }
         CsvLines escaped = withQuoting(doubled, quote, BACKSLASH);
@@ -197,24 +195,11 @@ record CsvSniffer(Text text, Options options, boolean whole, Notices notices) {
         return splits(sample.lines(), line -> line.size() == size || line.isBlank());
     }
 
-    private static boolean splits(CsvLines lines, Predicate<Cells> test) throws IOException {
+    static boolean splits(CsvLines lines, Predicate<Cells> test) throws IOException {
         try {
             return lines.read(test);
         } catch (CsvLines.Unsplittable e) {
             return false;
-        }
-    }
-
-    /** The number of the first line of the text that passes the test. */
-    private OptionalLong find(Predicate<String> test) throws IOException {
-        try (BufferedReader reader = text.openLines()) {
-            long number = 1;
-            for (String line = reader.readLine(); line != null; line = reader.readLine(), number++) {
-                if (test.test(line)) {
-                    return OptionalLong.of(number);
-                }
-            }
-            return OptionalLong.empty();
         }
     }
 

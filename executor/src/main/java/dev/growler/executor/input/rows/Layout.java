@@ -1,5 +1,6 @@
 package dev.growler.executor.input.rows;
 
+import dev.growler.executor.input.file.Format;
 import dev.growler.executor.input.file.Options;
 import dev.growler.executor.input.file.SourceFile;
 import dev.growler.executor.input.value.Cells;
@@ -35,8 +36,6 @@ public record Layout(
     /** How many lines are enough to find it. */
     static final int LINES = 60;
 
-    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
-
     /** Values that are neither numbers nor dates, and yet name no column: truth values, UUIDs and mail addresses. */
     private static final Pattern NO_NAME = Pattern.compile(
             "(?i)true|false|\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|[\\w.+-]+@[\\w-]+\\.[a-z.]+");
@@ -65,20 +64,14 @@ public record Layout(
                                     file.path(),
                                     Notices.excerpt(Labels.tidy(lines.get(0).text(" ")), 40)));
         }
+        if (options.header().isEmpty() && options.skip().isEmpty()) {
+            refuseWhatMayStandAbove(file, first, below, options);
+        }
         if (options.header().isEmpty() && looksLikeData(first, below)) {
             throw file.refusal(
                     first.line(),
                     "\"%s\" looks like data, not like names of columns. Give header = false, or header = true"
                             .formatted(Notices.excerpt(first.text(", "), 60)));
-        }
-        if (options.header().isEmpty()
-                && options.skip().isEmpty()
-                && options.comment().isEmpty()
-                && looksLikeComment(first, below)) {
-            throw file.refusal(
-                    first.line(),
-                    "\"%s\" looks like a comment, not like the name of a column. Give comment, skip or header = true"
-                            .formatted(Notices.excerpt(first.bare(0), 60)));
         } else if (options.header().isEmpty() && below.isEmpty()) {
             notices.add(
                     "empty",
@@ -116,6 +109,21 @@ public record Layout(
                 || (index < labels.size() && !labels.get(index).isEmpty());
     }
 
+    private static void refuseWhatMayStandAbove(SourceFile file, Cells first, List<Cells> below, Options options) {
+        String line = Notices.excerpt(Labels.tidy(first.text(" ")), 60);
+        if (options.comment().isEmpty() && looksLikeComment(first, below)) {
+            throw file.refusal(
+                    first.line(),
+                    "\"%s\" looks like a comment, not like names of columns. Give %s or header = true"
+                            .formatted(line, file.format() == Format.XLSX ? "skip" : "comment, skip"));
+        } else if (looksLikeTitle(first, below)) {
+            throw file.refusal(
+                    first.line(),
+                    "\"%s\" looks like a title, not like names of columns. Give skip = %s, header = true, or header = false"
+                            .formatted(line, below.get(0).line() - 1));
+        }
+    }
+
     /** How many lines stand above the header. The first is the header unless a later one clearly is. */
     private static int titles(List<Cells> lines) {
         int size = Cells.usualSize(lines);
@@ -124,7 +132,10 @@ public record Layout(
             Cells line = lines.get(i);
             List<Cells> below = lines.subList(i + 1, lines.size());
             int filled = line.filled();
-            if (filled > fullest && line.size() == size && Cells.usualSize(below) == size && !line.hasData()) {
+            if (filled > fullest
+                    && line.size() == size
+                    && Cells.usualSize(below) == size
+                    && mayBeHeader(line, lines.get(i - 1), below)) {
                 boolean apart = line.line() > lines.get(i - 1).line() + 1;
                 boolean contrasts = below.get(0).hasData();
                 boolean underGroups =
@@ -143,6 +154,27 @@ public record Layout(
         return 0;
     }
 
+    /** Years are data if the line above has names for them all, or if the next line reaches further. */
+    private static boolean mayBeHeader(Cells line, Cells above, List<Cells> below) {
+        int end = line.lastFilled();
+        return !line.hasData()
+                || (line.mayHead(below)
+                        && above.lastFilled() < end
+                        && below.get(0).lastFilled() <= end);
+    }
+
+    /** Whether most rows go on past the line's end: as far again, or at all if it is a detail such as "Version, 2". */
+    private static boolean looksLikeTitle(Cells first, List<Cells> below) {
+        long unnamed = IntStream.range(first.lastFilled() + 1, first.size())
+                .filter(i -> 2 * filled(below, i).size() > below.size())
+                .count();
+        return unnamed >= first.filled() || (unnamed > 0 && first.hasData() && startsWithNames(below));
+    }
+
+    private static boolean startsWithNames(List<Cells> lines) {
+        return lines.isEmpty() || lines.get(0).mayHead(lines.subList(1, lines.size()));
+    }
+
     /**
      * Whether the first line has numbers or dates as the rows below do, and no word above a column of them. Years are
      * the numbers that often do name columns.
@@ -152,7 +184,7 @@ public record Layout(
                 .filter(i -> hasValue(first, i))
                 .boxed()
                 .toList();
-        if (data.isEmpty() || (data.size() > 1 && data.stream().map(first::bare).allMatch(YEAR.asMatchPredicate()))) {
+        if (data.isEmpty() || (data.size() > 1 && data.stream().allMatch(first::hasYear))) {
             return false;
         }
         return data.stream()
@@ -167,11 +199,12 @@ public record Layout(
         return line.hasDatum(column) || NO_NAME.matcher(line.bare(column)).matches();
     }
 
-    /** Whether a line of one cell starts as comments do. Above numbers it is a name, as in "% done". */
+    /** Whether it starts as comments do, and the next line could be the header. Above numbers, "% done" is a name. */
     private static boolean looksLikeComment(Cells first, List<Cells> below) {
-        return first.size() == 1
-                && COMMENT.matcher(first.bare(0)).lookingAt()
-                && (below.isEmpty() || !below.get(0).hasData());
+        String start = first.bare(0);
+        boolean marked = (first.filled() == 1 && COMMENT.matcher(start).lookingAt())
+                || (start.length() > 1 && !below.isEmpty() && (start.startsWith("#") || start.startsWith("//")));
+        return marked && startsWithNames(below);
     }
 
     private static List<Cells> filled(List<Cells> rows, int column) {

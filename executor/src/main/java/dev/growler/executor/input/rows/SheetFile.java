@@ -55,7 +55,11 @@ public record SheetFile(SourceFile file, Path workbook, int sheet, Layout layout
     public void read(Predicate<Row> visitor) {
         var uncalculated = new HashMap<Long, Row>();
         var rows = new TableRows(
-                layout, options, ",", row -> visitor.test(requireNonNullElse(uncalculated.remove(row.line()), row)));
+                layout,
+                options,
+                ",",
+                false,
+                row -> visitor.test(requireNonNullElse(uncalculated.remove(row.line()), row)));
         boolean ended = open(
                 file,
                 workbook,

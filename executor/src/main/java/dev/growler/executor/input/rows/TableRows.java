@@ -14,16 +14,18 @@ final class TableRows {
     private final List<String> nulls;
     private final boolean nullsGiven;
     private final String delimiter;
+    private final boolean keepsEmptyRows;
     private final Predicate<Row> visitor;
     private final boolean allDeclared;
     private final Totals totals = new Totals();
     private @Nullable Cells held;
 
-    TableRows(Layout layout, Options options, String delimiter, Predicate<Row> visitor) {
+    TableRows(Layout layout, Options options, String delimiter, boolean keepsEmptyRows, Predicate<Row> visitor) {
         this.layout = layout;
         this.nulls = options.nullCells();
         this.nullsGiven = options.nulls().isPresent();
         this.delimiter = delimiter;
+        this.keepsEmptyRows = keepsEmptyRows;
         this.visitor = visitor;
         this.allDeclared = layout.declared().size() == layout.width();
     }
@@ -37,7 +39,8 @@ final class TableRows {
 
     /** Returns whether more lines are wanted. */
     boolean add(Cells line) {
-        if (line.line() < layout.start() || (layout.headed() && line.line() == layout.start()) || !hasValues(line)) {
+        boolean isRow = hasValues(line) || (keepsEmptyRows && line.size() == layout.width());
+        if (!isRow || (layout.headed() && line.line() <= layout.start())) {
             return true;
         }
         Cells previous = held;

@@ -131,17 +131,15 @@ public final class Shapes {
                             "Column %s was read as text, because line %s of %s has '%s' in a text cell. To convert it, give the column's type with types"
                                     .formatted(String.join(".", path), cell.line(), cell.file(), cell.text())));
             tally.spoiler()
-                    .ifPresent(word -> notices.add(
+                    .ifPresent(odd -> notices.add(
                             "text",
                             "Column %s was read as text, because line %s of %s has '%s'. %s"
                                     .formatted(
                                             String.join(".", path),
-                                            word.line(),
-                                            word.file(),
-                                            word.text(),
-                                            tally.hasUnits()
-                                                    ? "A number with a unit is not converted"
-                                                    : "If that stands for no value, give it as null")));
+                                            odd.witness().line(),
+                                            odd.witness().file(),
+                                            odd.witness().text(),
+                                            advice(odd.sort(), tally))));
         }
         if (type.typeId() == Type.TypeID.LONG
                 && DATE_NAME.matcher(profile.name()).find()
@@ -152,6 +150,18 @@ public final class Shapes {
                             .formatted(String.join(".", path)));
         }
         return new Shape.Leaf(type, marks, order(tally), tally.byteTexts(), false);
+    }
+
+    private static String advice(Tally.Sort odd, Tally tally) {
+        return switch (odd) {
+            case WORD ->
+                tally.hasUnits()
+                        ? "A number with a unit is not converted"
+                        : "If that stands for no value, give it as null";
+            case SPELLING -> "Its spelling may matter. To convert it, give the column's type with types";
+            default ->
+                "That is of another type than most of its values. To convert it, give the column's type with types";
+        };
     }
 
     /** The wanted fields come first, and then those that only the files have. */

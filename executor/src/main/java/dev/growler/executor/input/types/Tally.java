@@ -28,6 +28,19 @@ final class Tally implements Serializable {
     /** A value, and where it stands. */
     record Witness(Path file, long line, String text) {}
 
+    /** What a value is. A column of several sorts is text. */
+    enum Sort {
+        WORD,
+        /** It could be converted, but then its spelling or its nanoseconds would be lost. */
+        SPELLING,
+        NUMBER,
+        TIME,
+        LOCAL,
+        INSTANT
+    }
+
+    record Spoiler(Sort sort, Witness witness) {}
+
     /** How the numbers of one kind of file are written, and what the ambiguous ones are with each mark. */
     private record Habit(Set<Numeral.Mark> evidence, Extent withPoint, Extent withComma) {
         Habit() {
@@ -43,6 +56,7 @@ final class Tally implements Serializable {
     private final Map<Value.Kind, Habit> habits = new EnumMap<>(Value.Kind.class);
     private final Set<Moment.Order> orders = EnumSet.noneOf(Moment.Order.class);
     private final Set<ByteText> byteTexts = EnumSet.noneOf(ByteText.class);
+    private final Map<Sort, Witness> firsts = new EnumMap<>(Sort.class);
     private final Extent certain = new Extent();
     private long values;
     private long truths;
@@ -53,7 +67,6 @@ final class Tally implements Serializable {
     private long instants;
     private boolean timeOfDay;
     private boolean blankText;
-    private @Nullable Witness firstWord;
     private @Nullable Witness firstTextCell;
 
     void add(Value.Scalar value, Options options, Path file, long line) {
@@ -72,8 +85,10 @@ final class Tally implements Serializable {
             noteTextCell(value, file, line);
             return;
         }
-        boolean number = addNumber(value, options);
-        boolean moment = (!number || options.dateFormat().isPresent()) && addMoment(text, options);
+        Sort asNumber = addNumber(value, options);
+        boolean number = asNumber != Sort.WORD;
+        Sort asMoment = !number || options.dateFormat().isPresent() ? addMoment(text, options) : Sort.WORD;
+        boolean moment = asMoment != Sort.WORD;
         boolean asked = moment
                 ? options.dateFormat().isPresent()
                 : options.decimalMark().isPresent();
@@ -83,8 +98,9 @@ final class Tally implements Serializable {
         if (!number && !moment && isQuantity(text)) {
             quantities++;
         }
-        if (!number && !moment && firstWord == null) {
-            firstWord = new Witness(file, line, Notices.excerpt(text, 40));
+        Sort sort = moment ? asMoment : asNumber;
+        if (!firsts.containsKey(sort)) {
+            firsts.put(sort, new Witness(file, line, Notices.excerpt(text, 40)));
         }
     }
 
@@ -102,19 +118,19 @@ final class Tally implements Serializable {
         return values - numbers - quantities < RARE && QUANTITY.matcher(text).matches();
     }
 
-    private boolean addNumber(Value.Scalar value, Options options) {
+    private Sort addNumber(Value.Scalar value, Options options) {
         Numeral numeral = Numeral.of(value).orElse(null);
         if (numeral == null) {
             if (value.kind() == Value.Kind.STRING
                     || Numeral.nonFinite(value.bare()).isEmpty()) {
-                return false;
+                return Sort.WORD;
             }
             certain.addNonFinite();
             numbers++;
-            return true;
+            return Sort.NUMBER;
         } else if (options.decimalMark().isPresent()
                 && numeral.with(options.decimalMark().get()) == null) {
-            return false;
+            return Sort.WORD;
         }
         Habit habit = habit(value.kind());
         if (numeral.isAmbiguous()) {
@@ -126,28 +142,32 @@ final class Tally implements Serializable {
             numeral.evidence().ifPresent(habit.evidence()::add);
             certain.add(numeral.value(), numeral.fractional());
         }
-        numbers += numeral.code() || value.kind() == Value.Kind.STRING ? 0 : 1;
-        return true;
+        if (numeral.code() || value.kind() == Value.Kind.STRING) {
+            return Sort.SPELLING;
+        }
+        numbers++;
+        return Sort.NUMBER;
     }
 
-    private boolean addMoment(String text, Options options) {
+    private Sort addMoment(String text, Options options) {
         Moment moment = DatePattern.parse(text, options.dateFormat()).orElse(null);
         if (moment == null) {
-            return false;
+            return Sort.WORD;
         }
         moment.evidence().ifPresent(orders::add);
         timeOfDay |= moment.time() != null;
         if (moment.hasNanos()) {
-            return true;
+            return Sort.SPELLING;
         } else if (!moment.hasDate()) {
             // 12:30 may as well be minutes and seconds, or a score.
             times += text.length() > "00:00".length() || text.indexOf(':') == 2 ? 1 : 0;
+            return Sort.TIME;
         } else if (moment.offset() == null) {
             locals++;
-        } else {
-            instants++;
+            return Sort.LOCAL;
         }
-        return true;
+        instants++;
+        return Sort.INSTANT;
     }
 
     private Habit habit(Value.Kind kind) {
@@ -172,7 +192,7 @@ final class Tally implements Serializable {
         instants += other.instants;
         timeOfDay |= other.timeOfDay;
         blankText |= other.blankText;
-        firstWord = firstWord == null ? other.firstWord : firstWord;
+        other.firsts.forEach(firsts::putIfAbsent);
         firstTextCell = firstTextCell == null ? other.firstTextCell : firstTextCell;
     }
 
@@ -235,7 +255,9 @@ final class Tally implements Serializable {
         } else if (2 * (locals + instants) >= values) {
             return instants > 0 ? Types.TimestampType.withZone() : localType();
         }
-        return 2 * numbers >= values && firstWord != null ? extent(marks).type() : type;
+        return 2 * numbers >= values && firsts.containsKey(Sort.WORD)
+                ? extent(marks).type()
+                : type;
     }
 
     private Type localType() {
@@ -252,9 +274,16 @@ final class Tally implements Serializable {
     }
 
     /** The first value that keeps a column of mostly numbers or dates from being one. */
-    Optional<Witness> spoiler() {
-        return 2 * Math.max(numbers + quantities, locals + instants) >= values
-                ? Optional.ofNullable(firstWord)
-                : Optional.empty();
+    Optional<Spoiler> spoiler() {
+        if (2 * Math.max(numbers + quantities, locals + instants) < values) {
+            return Optional.empty();
+        }
+        Sort usual = numbers + quantities >= locals + instants
+                ? Sort.NUMBER
+                : locals >= instants ? Sort.LOCAL : Sort.INSTANT;
+        return firsts.entrySet().stream()
+                .filter(first -> first.getKey() != usual)
+                .map(first -> new Spoiler(first.getKey(), first.getValue()))
+                .findFirst();
     }
 }

@@ -3,11 +3,14 @@ package dev.growler.executor.input.value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A line of a table, before it is known whether that is a title, the header or data. */
 public record Cells(long line, List<Value.Scalar> cells) {
+    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
+
     public int size() {
         return cells.size();
     }
@@ -43,6 +46,23 @@ public record Cells(long line, List<Value.Scalar> cells) {
 
     public boolean hasData() {
         return IntStream.range(0, size()).anyMatch(this::hasDatum);
+    }
+
+    /** Whether it could name the columns of these rows: it has no data, except for years above other values. */
+    public boolean mayHead(List<Cells> rows) {
+        return IntStream.range(0, size())
+                .filter(this::hasDatum)
+                .allMatch(i -> hasYear(i)
+                        && 2 * rows.stream().filter(row -> row.hasYear(i)).count() < rows.size());
+    }
+
+    public boolean hasYear(int index) {
+        return YEAR.matcher(bare(index)).matches();
+    }
+
+    /** The index of the last cell that is not blank, or else -1. */
+    public int lastFilled() {
+        return IntStream.range(0, size()).filter(i -> !bare(i).isEmpty()).max().orElse(-1);
     }
 
     public String text(String delimiter) {
