@@ -84,7 +84,7 @@ class LiveFilesTest {
     void anotherCatalogNameKeepsItsFilesInTheSameFolder() throws Exception {
         try (var other = catalog("other")) {
             other.run("CREATE TABLE t AS SELECT 2 AS id; CREATE VIEW v AS FROM t;" + adoption());
-            Path stray = Trees.plant(lake.resolve("main/t/data/stray.parquet"));
+            Path stray = Trees.plant(lake.resolve("main/t/data/4a17995f-3ad6-45e6-b178-06889cdea547-00000.parquet"));
             Trees.age(lake);
             owner.run("VACUUM t;" + PURGE);
             assertThat(stray).doesNotExist();
@@ -105,7 +105,8 @@ class LiveFilesTest {
         owner.run("INSERT INTO t VALUES (2)");
         String registration = registration();
         owner.run("DROP TABLE t; CREATE TABLE t AS SELECT 3 AS id");
-        Path unfinished = Trees.plant(lake.resolve("main/t/metadata/00009-unfinished.metadata.json"));
+        Path unfinished =
+                Trees.plant(lake.resolve("main/t/metadata/00009-4a17995f-3ad6-45e6-b178-06889cdea547.metadata.json"));
         Trees.age(lake);
         owner.run("VACUUM t;" + PURGE + ";" + registration);
         assertThat(unfinished).doesNotExist();

@@ -14,6 +14,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class OrphanFilesTest {
+    private static final String WRITE = "4a17995f-3ad6-45e6-b178-06889cdea547";
+
     @TempDir
     Path folder;
 
@@ -69,18 +71,39 @@ class OrphanFilesTest {
     }
 
     @Test
+    void vacuumLeavesTheUsersOwnFilesInATablesLocation() throws Exception {
+        Path project = folder.resolve("project");
+        for (String own : List.of(
+                "notes.txt",
+                "data/sales.parquet",
+                "data/part-00000-" + WRITE + "-c000.parquet",
+                "exports/" + WRITE + ".parquet")) {
+            Trees.plant(project.resolve(own));
+        }
+        try (var warehouse = new Warehouse(folder.resolve("lake"))) {
+            warehouse.run("CREATE TABLE t LOCATION '%s' AS SELECT 1 AS id".formatted(project));
+            List<Path> kept = Trees.paths(project);
+            Trees.plant(project.resolve("data/id=1/00000-3-" + WRITE + "-0-00001.parquet"));
+            Trees.plant(project.resolve("metadata/" + WRITE + "-m0.avro"));
+            Trees.age(project);
+            warehouse.run("VACUUM t");
+            assertThat(Trees.paths(project)).isEqualTo(kept);
+        }
+    }
+
+    @Test
     void aTableAtTheWarehousesRootSparesTheCatalogAndRefusesToGuess() throws Exception {
         try (var warehouse = new Warehouse(folder)) {
             warehouse.run(
                     "CREATE TABLE t LOCATION '%s' AS SELECT 1 AS id; CREATE TABLE u AS SELECT 2 AS id; CREATE VIEW v AS FROM u"
                             .formatted(folder));
             List<Path> kept = Trees.paths(folder);
-            Trees.plant(folder.resolve("stray"));
+            Trees.plant(folder.resolve("data/" + WRITE + "-00000.parquet"));
             Trees.age(folder);
             warehouse.run("VACUUM t");
             assertThat(Trees.paths(folder)).isEqualTo(kept);
 
-            Path stray = Trees.plant(folder.resolve("stray"));
+            Path stray = Trees.plant(folder.resolve("data/" + WRITE + "-00000.parquet"));
             Trees.age(folder);
             Files.delete(Path.of(URI.create(warehouse.value("SELECT path FROM \"u$manifests\""))));
             assertThatThrownBy(() -> warehouse.run("VACUUM t"))

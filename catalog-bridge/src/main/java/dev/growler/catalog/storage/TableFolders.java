@@ -20,8 +20,14 @@ public final class TableFolders {
 
     /** The usual two are named too, as they may be links to another disk. */
     public static List<String> of(TableMetadata table) {
+        return Stream.concat(Stream.of(table.location()), written(table).stream())
+                .toList();
+    }
+
+    /** Those that take its data and metadata files. */
+    public static List<String> written(TableMetadata table) {
         return Stream.concat(
-                        usual(table.location()).stream(),
+                        Stream.of(table.location() + "/data", table.location() + "/metadata"),
                         PROPERTIES.stream()
                                 .flatMap(key ->
                                         Stream.ofNullable(table.properties().get(key))))

@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.NotFoundException;
@@ -24,14 +25,20 @@ final class OldFiles {
             Pattern.compile(Pattern.quote(EmbeddedCatalog.DATABASE) + "(-journal|-wal|-shm)?");
     private static final String VERSION_HINT = "version-hint.text";
 
+    /** Iceberg's writers put a UUID into each name. So does Spark's plain Parquet writer, after {@code part-}. */
+    private static final Pattern WRITERS_NAME = Pattern.compile(
+            "(?!part-).*\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}.*\\.(parquet|avro|orc|puffin|stats|metadata\\.json(\\.gz)?)");
+
     private final Sweep sweep;
+    private final Predicate<FolderEntry> mayGo;
     private final Folders storage;
     private final long olderThan;
     private final List<String> partitionPrefixes;
     private final List<String> found = new ArrayList<>();
     private final List<FolderEntry> adoptionRecords = new ArrayList<>();
 
-    private OldFiles(Sweep sweep, long olderThan) {
+    private OldFiles(Sweep sweep, long olderThan, Predicate<FolderEntry> mayGo) {
+        this.mayGo = mayGo;
         this.sweep = sweep;
         this.storage = Folders.of(sweep.table().io());
         this.olderThan = olderThan;
@@ -41,8 +48,27 @@ final class OldFiles {
                 .toList();
     }
 
-    static void propose(Sweep sweep, String folder, long olderThan) {
-        var search = new OldFiles(sweep, olderThan);
+    /** Only the files that a writer of tables has left, since the user may keep others in the table's location. */
+    static void proposeLeftovers(Sweep sweep, long olderThan) {
+        String location = sweep.table().metadata().location();
+        List<String> written = TableFolders.written(sweep.table().metadata()).stream()
+                .map(sweep::realPath)
+                .toList();
+        propose(
+                sweep,
+                location,
+                olderThan,
+                file -> WRITERS_NAME.matcher(file.name()).matches()
+                        && written.stream()
+                                .anyMatch(folder -> RealPaths.isInside(sweep.realPath(file.location()), folder)));
+    }
+
+    static void proposeAll(Sweep sweep, String folder, long olderThan) {
+        propose(sweep, folder, olderThan, file -> true);
+    }
+
+    private static void propose(Sweep sweep, String folder, long olderThan, Predicate<FolderEntry> mayGo) {
+        var search = new OldFiles(sweep, olderThan, mayGo);
         search.visit(search.storage.list(sweep.realPath(folder)));
         search.proposeFound();
     }
@@ -62,7 +88,8 @@ final class OldFiles {
             } else if (isOld(entry)
                     && !isHidden(entry)
                     && !isCatalog(entry)
-                    && !entry.name().equals(VERSION_HINT)) {
+                    && !entry.name().equals(VERSION_HINT)
+                    && mayGo.test(entry)) {
                 found.add(entry.location());
             }
         }

@@ -30,8 +30,7 @@ public final class RetentionPlanner {
         var sweep = new Sweep(table, context.catalog());
         long retention = table.metadata()
                 .propertyAsLong(TableProperties.MAX_SNAPSHOT_AGE_MS, TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
-        OldFiles.propose(
-                sweep, table.metadata().location(), System.currentTimeMillis() - Math.max(retention, LEAST_ORPHAN_AGE));
+        OldFiles.proposeLeftovers(sweep, System.currentTimeMillis() - Math.max(retention, LEAST_ORPHAN_AGE));
         var expiry = new Expiry(table, true, List.of(), rules -> {});
         Expiry.Outcome outcome = expiry.conclude(sweep);
         String notice = (context.settings().dryRun()
@@ -128,7 +127,7 @@ public final class RetentionPlanner {
         if (!sweep.owns(folder)) {
             throw arguments.invalid("location", "it lies outside the folders of table " + table.id());
         }
-        OldFiles.propose(sweep, folder, olderThan);
+        OldFiles.proposeAll(sweep, folder, olderThan);
         Expiry.Outcome outcome = Expiry.none(table).conclude(sweep);
 
         var report = new Report(Report.text("orphan_file_location"));
