@@ -6,6 +6,7 @@ import dev.growler.common.WarehouseFiles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
@@ -24,6 +25,9 @@ public interface CatalogView {
 
     /** The table as this transaction sees it: as at its first use, with the transaction's own changes. */
     TableVersion load(TableIdentifier table);
+
+    /** Throws a conflict unless those of these tables that the statement is the first to use show one moment of their catalog. */
+    void checkOneMoment(Set<TableIdentifier> read);
 
     /** The table in a folder or a metadata file, for reading only. */
     TableVersion loadLoose(String location);

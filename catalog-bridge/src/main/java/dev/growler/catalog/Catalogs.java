@@ -9,6 +9,7 @@ import dev.growler.common.SqlState;
 import dev.growler.common.WarehouseFiles;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,7 @@ final class Catalogs {
 
     private final Mount first;
     private final Map<String, Mount> attached = new LinkedHashMap<>();
+    private final Map<TableIdentifier, String> seenVersions = new HashMap<>();
 
     Catalogs(CatalogStore first) {
         this.first = new Mount(Namespace.empty(), first, false);
@@ -106,6 +108,11 @@ final class Catalogs {
 
     CatalogStore of(TableIdentifier table) {
         return of(table.namespace());
+    }
+
+    /** Starts a statement's record for the catalog that holds a table. */
+    RemoteLoads startLoads(TableIdentifier table) {
+        return new RemoteLoads(of(table), seenVersions);
     }
 
     Namespace rootOf(Namespace schema) {

@@ -3,6 +3,7 @@ package dev.growler.catalog;
 import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,9 @@ final class Pins {
     /** A statement may ask again, and a dead store takes a minute to fail. */
     private final Map<TableIdentifier, GrowlerException> unreadable = new HashMap<>();
 
+    private final Map<Namespace, RemoteLoads> remoteLoads = new HashMap<>();
+    private boolean isTorn;
+
     Pins(Catalogs catalogs) {
         this.catalogs = catalogs;
     }
@@ -33,6 +37,21 @@ final class Pins {
     void startStatement() {
         moments.clear();
         unreadable.clear();
+        if (isTorn) {
+            remoteLoads.values().forEach(loads -> loads.tables().forEach(pinned::remove));
+            isTorn = false;
+        }
+        remoteLoads.clear();
+    }
+
+    /** A remote catalog has no moments to choose from, so a commit between two of its tables' loads is a conflict. */
+    void checkOneMoment(Collection<TableIdentifier> read) {
+        for (RemoteLoads loads : remoteLoads.values()) {
+            loads.outdated(read).ifPresent(table -> {
+                isTorn = true;
+                throw Committer.conflict("Table " + table + " was changed", null);
+            });
+        }
     }
 
     StagedTable get(TableIdentifier id) {
@@ -72,6 +91,11 @@ final class Pins {
         TableMetadata latest = operations.current();
         if (latest == null) {
             throw new GrowlerException(SqlState.UNKNOWN_TABLE, "Table " + id + " does not exist");
+        }
+        if (store.atomicity() != Atomicity.EVERYTHING) {
+            remoteLoads
+                    .computeIfAbsent(catalogs.rootOf(id.namespace()), root -> catalogs.startLoads(id))
+                    .add(id, latest);
         }
         TableMetadata metadata = moment.metadataLocation(id)
                 .filter(then -> !fileName(then).equals(fileName(latest.metadataFileLocation())))

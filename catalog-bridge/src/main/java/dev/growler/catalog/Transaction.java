@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
@@ -180,6 +181,11 @@ public final class Transaction implements CatalogView {
     /** The tables that it has made or changed, with those changes. */
     private List<TableVersion> changedTables() {
         return draft.tables().keySet().stream().map(this::load).toList();
+    }
+
+    @Override
+    public void checkOneMoment(Set<TableIdentifier> read) {
+        pins.checkOneMoment(read);
     }
 
     @Override

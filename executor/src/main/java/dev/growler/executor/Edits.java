@@ -25,6 +25,7 @@ import dev.growler.planner.read.SchemaDrift;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
@@ -223,6 +224,11 @@ final class Edits implements CatalogView {
     @Override
     public WarehouseFiles warehouseFiles() {
         return transaction.warehouseFiles();
+    }
+
+    @Override
+    public void checkOneMoment(Set<TableIdentifier> read) {
+        transaction.checkOneMoment(read);
     }
 
     @Override

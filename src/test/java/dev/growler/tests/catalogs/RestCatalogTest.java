@@ -136,6 +136,29 @@ class RestCatalogTest extends CatalogContract {
     }
 
     @Test
+    void aQuerySeesAllOfACommitThatComesBetweenItsTables() throws SQLException {
+        String counts = "SELECT (SELECT count(*) FROM a), (SELECT count(*) FROM b)";
+        client.run("CREATE TABLE a AS SELECT 1 AS n; CREATE TABLE b AS SELECT 1 AS n");
+        String schema = client.value("SELECT current_schema()");
+        Runnable rival = () -> Stream.of("a", "b").forEach(name -> {
+            Table table = server.catalog.loadTable(TableIdentifier.of(schema, name));
+            table.manageSnapshots()
+                    .rollbackTo(table.currentSnapshot().parentId())
+                    .commit();
+        });
+        client.run(
+                "INSERT INTO a VALUES (2); INSERT INTO b VALUES (2); INSERT INTO a VALUES (3); INSERT INTO b VALUES (3)");
+        server.beforeLoads.addAll(List.of(() -> {}, rival));
+        assertThat(client.value(counts)).isEqualTo("2 2");
+
+        client.run("BEGIN");
+        server.beforeLoads.addAll(List.of(() -> {}, rival));
+        assertThatThrownBy(() -> client.value(counts)).hasMessageContaining("was changed");
+        assertThat(client.value(counts)).isEqualTo("1 1");
+        client.run("COMMIT");
+    }
+
+    @Test
     void anAdoptionAndADeletionInOneFolderGiveWayToEachOther(@TempDir Path folder) throws Exception {
         Path claims = folder.resolve("t/_claims");
         String adopt = "CALL add_files('u', '%s')".formatted(folder.resolve("t/data"));

@@ -56,6 +56,10 @@ final class RestServer implements AutoCloseable {
     }
 
     final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
+
+    /** What to do before each of the next loads of a table. */
+    final Queue<Runnable> beforeLoads = new ConcurrentLinkedQueue<>();
+
     final AtomicInteger tokensIssued = new AtomicInteger();
     volatile int tokenSeconds = 3600;
     /** As Nessie does. */
@@ -172,6 +176,9 @@ final class RestServer implements AutoCloseable {
                     && !faults.isEmpty()) {
                 faults.remove().strike(() -> applyUnheard(request, response), request, response);
             } else {
+                if (request.getMethod().equals("GET") && path.matches(".*/tables/[^/]+") && !beforeLoads.isEmpty()) {
+                    beforeLoads.remove().run();
+                }
                 super.service(request, response);
             }
         }

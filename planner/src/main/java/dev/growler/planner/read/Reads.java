@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
@@ -185,6 +186,12 @@ public final class Reads {
     }
 
     public Read plan(Sql query, Demand demand) {
+        scope.catalog()
+                .checkOneMoment(relations.all().stream()
+                        .flatMap(relation -> relation.contents() instanceof Contents.Stored stored
+                                ? Stream.of(stored.table().id())
+                                : Stream.empty())
+                        .collect(Collectors.toSet()));
         var views = new ArrayList<Read.View>();
         for (Relation relation : relations.all()) {
             Source rows = relation.contents().plan(demand.of(relation));
