@@ -340,13 +340,14 @@
         </plugins>
       </build>
     </profile>
-    <!-- Tests against PyIceberg, Spark and real servers. See docs/interoperability.md and docs/catalogs.md. -->
+    <!-- Tests against PyIceberg, Spark, Trino and real servers. See docs/interoperability.md and docs/catalogs.md. -->
     <profile>
       <id>peers</id>
       <modules>
         <module>src/test/hive</module>
         <module>src/test/kafka</module>
         <module>src/test/spark</module>
+        <module>benchmark/trino</module>
       </modules>
     </profile>
     <!-- Trino, for the benchmark. TRINO_JAVA_HOME must name a JDK 25. -->

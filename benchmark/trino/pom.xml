@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>growler-trino-peer</artifactId>
-  <description>Trino as the benchmark's peer, on a class path that holds nothing of ours</description>
+  <description>Trino as a peer of the tests and the benchmark, on a class path that holds nothing of ours</description>
 
   <!-- Trino's libraries name these by a range, for which Maven would ask other repositories. -->
   <dependencyManagement>
@@ -62,6 +62,19 @@
           <release>25</release>
           <fork>true</fork>
           <executable>${env.TRINO_JAVA_HOME}/bin/javac</executable>
+          <!-- The linter needs these of the other JDK too. -->
+          <compilerArgs combine.children="append">
+            <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
+            <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
+            <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
+            <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
+            <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
+            <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
+            <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
+            <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
+            <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
+            <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
+          </compilerArgs>
         </configuration>
       </plugin>
       <plugin>

@@ -123,6 +123,19 @@
           <type>pom</type>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>dev.growler</groupId>
+          <artifactId>growler-trino-peer</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

@@ -24,7 +24,8 @@ public final class TrinoPeer {
         var requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         try (StandaloneQueryRunner trino = start(arguments[0])) {
             for (String line = requests.readLine(); line != null; line = requests.readLine()) {
-                answers.println(json.writeValueAsString(answer(trino, json.readTree(line).required("sql").asText())));
+                answers.println(json.writeValueAsString(
+                        answer(trino, json.readTree(line).required("sql").asText())));
             }
         }
         System.exit(0);
@@ -33,27 +34,45 @@ public final class TrinoPeer {
     private static StandaloneQueryRunner start(String folder) {
         // The test server would otherwise keep to one small pool of memory.
         var trino = new StandaloneQueryRunner(
-                TestingSession.testSessionBuilder().setCatalog("lake").setSchema("main").build(),
+                TestingSession.testSessionBuilder()
+                        .setCatalog("lake")
+                        .setSchema("main")
+                        .build(),
                 server -> server.overrideProperties(Map.of("query.max-memory-per-node", "70%")));
         trino.installPlugin(new IcebergPlugin());
-        trino.createCatalog("lake", "iceberg", Map.of(
-                "iceberg.catalog.type", "jdbc",
-                "iceberg.jdbc-catalog.driver-class", "org.sqlite.JDBC",
-                "iceberg.jdbc-catalog.connection-url", "jdbc:sqlite:" + folder + "/catalog.db",
-                "iceberg.jdbc-catalog.catalog-name", "default",
-                "iceberg.jdbc-catalog.default-warehouse-dir", "file://" + folder,
-                "fs.local.enabled", "true",
-                "local.location", "/"));
+        trino.createCatalog(
+                "lake",
+                "iceberg",
+                Map.of(
+                        "iceberg.catalog.type",
+                        "jdbc",
+                        "iceberg.jdbc-catalog.driver-class",
+                        "org.sqlite.JDBC",
+                        "iceberg.jdbc-catalog.connection-url",
+                        "jdbc:sqlite:" + folder + "/catalog.db",
+                        "iceberg.jdbc-catalog.catalog-name",
+                        "default",
+                        "iceberg.jdbc-catalog.default-warehouse-dir",
+                        "file://" + folder,
+                        "iceberg.expire-snapshots.min-retention",
+                        "0s",
+                        "fs.local.enabled",
+                        "true",
+                        "local.location",
+                        "/"));
         return trino;
     }
 
     private static Map<String, Object> answer(StandaloneQueryRunner trino, String sql) {
         try {
-            return Map.of("rows", trino.execute(sql).getMaterializedRows().stream()
-                    .map(row -> row.getFields().stream()
-                            .map(value -> String.valueOf(value instanceof SqlDate date ? date.getDays() : value))
-                            .toList())
-                    .toList());
+            return Map.of(
+                    "rows",
+                    trino.execute(sql).getMaterializedRows().stream()
+                            .map(row -> row.getFields().stream()
+                                    .map(value ->
+                                            String.valueOf(value instanceof SqlDate date ? date.getDays() : value))
+                                    .toList())
+                            .toList());
         } catch (RuntimeException e) {
             e.printStackTrace();
             return Map.of("error", e.toString());

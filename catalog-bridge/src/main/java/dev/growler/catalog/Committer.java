@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.TableChange;
-import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.common.Backoff;
 import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
@@ -17,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
@@ -170,21 +168,15 @@ final class Committer {
         return replayed.metadata();
     }
 
-    /** The first try's manifests and load records, for which a replay has written others. */
+    /** The first try's manifests, for which a replay has written others. */
     private static void discardSnapshots(TableMetadata base, StagedTable table) {
-        Set<String> earlierRecords = Stream.concat(
-                        LoadRecords.anchoredFiles(base),
-                        base.snapshots().stream().flatMap(snapshot -> LoadRecords.fileOf(snapshot, base).stream()))
-                .collect(Collectors.toSet());
+
         for (Snapshot snapshot : table.metadata().snapshots()) {
             if (base.snapshot(snapshot.snapshotId()) == null) {
                 snapshot.allManifests(table.io()).stream()
                         .filter(manifest -> Objects.equals(manifest.snapshotId(), snapshot.snapshotId()))
                         .forEach(manifest -> table.io().deleteFile(manifest.path()));
                 table.io().deleteFile(snapshot.manifestListLocation());
-                LoadRecords.fileOf(snapshot, base)
-                        .filter(record -> !earlierRecords.contains(record))
-                        .ifPresent(table.io()::deleteFile);
             }
         }
     }

@@ -110,7 +110,7 @@ record FileUsers(Supplier<CatalogView> committed, Supplier<List<TableVersion>> p
     /** This spares the download of the manifests of tables that lie wholly in an object store. */
     private static boolean mayUseLocalFiles(TableVersion table) {
         return TableFolders.of(table.metadata()).stream().anyMatch(LocalPaths::isLocal)
-                || AdoptedFiles.listOf(table.metadata()).isPresent();
+                || AdoptedFiles.exist(table.metadata());
     }
 
     private static void rethrowUnlessDropped(String table, String file, RuntimeException failure) {

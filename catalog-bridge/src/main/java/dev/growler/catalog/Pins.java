@@ -1,6 +1,5 @@
 package dev.growler.catalog;
 
-import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.Collection;
@@ -58,7 +57,7 @@ final class Pins {
         return pinned.computeIfAbsent(id, this::pin);
     }
 
-    /** Whether another writer has since dropped one of them, expired its snapshots or replaced its record of adopted files, and so may have deleted files. */
+    /** Whether another writer has since dropped one of them or expired its snapshots, and so may have deleted files. */
     boolean anyExpired() {
         return pinned.entrySet().stream().anyMatch(table -> {
             CatalogStore store = catalogs.of(table.getKey());
@@ -66,8 +65,6 @@ final class Pins {
                     ? store.operations(table.getKey()).current()
                     : null;
             return latest == null
-                    || !AdoptedFiles.listOf(latest)
-                            .equals(AdoptedFiles.listOf(table.getValue().metadata()))
                     || table.getValue().metadata().snapshots().stream()
                             .anyMatch(snapshot -> latest.snapshot(snapshot.snapshotId()) == null);
         });

@@ -2,6 +2,7 @@ package dev.growler.catalog;
 
 import dev.growler.catalog.change.TableChange;
 import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.catalog.storage.AdoptedFiles;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
@@ -26,9 +27,10 @@ record StagedTable(@Nullable Stored stored, TableMetadata metadata, FileIO io, L
     StagedTable with(TableIdentifier id, TableChange change) {
         var operations = new StagedOperations(metadata, io);
         change.applyTo(operations.asTable(id), operations);
+        TableMetadata changed = NameMappings.keptStable(metadata, operations.current());
         return new StagedTable(
                 stored,
-                LoadRecords.anchored(NameMappings.keptStable(metadata, operations.current())),
+                AdoptedFiles.migrated(LoadRecords.settled(metadata, changed, io), io),
                 io,
                 Stream.concat(changes.stream(), Stream.of(change)).toList());
     }

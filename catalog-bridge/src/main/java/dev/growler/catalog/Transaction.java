@@ -9,6 +9,7 @@ import dev.growler.catalog.change.MetadataChange;
 import dev.growler.catalog.change.Replacement;
 import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.catalog.remote.RemoteFailures;
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.FileJournal;
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.common.Cancellation;
@@ -443,6 +444,10 @@ public final class Transaction implements CatalogView {
             if (e.state() != SqlState.IO_ERROR) {
                 throw e;
             }
+        }
+        if (drop.purge() && !purgesItself(drop.table())) {
+            AdoptedFiles.leaveList(
+                    staged(drop.table()).metadata(), staged(drop.table()).io());
         }
         draft = draft.withoutTable(drop.table(), drop);
     }

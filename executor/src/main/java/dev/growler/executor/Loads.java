@@ -2,6 +2,8 @@ package dev.growler.executor;
 
 import dev.growler.catalog.Receipt;
 import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.Migration;
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.common.GrowlerException;
@@ -39,6 +41,9 @@ final class Loads {
                                 label -> label.with(load.summary()).with(note))
                         .run(write))
                 .orElse(RowCounts.NONE);
+        if (load.write().isEmpty() && Migration.isDue(edits.load(load.table()).metadata())) {
+            edits.apply(new CatalogEdit.ChangeTable(load.table(), new Migration()));
+        }
         if (load.needsRows().isPresent() && rows.inserted() == 0) {
             throw new GrowlerException(
                     SqlState.INVALID_DATA,

@@ -91,6 +91,30 @@ class RestCatalogTest extends CatalogContract {
     }
 
     @Test
+    void deletedKeysArePinnedInACommitOfTheirOwnThatMayBeRefused() throws SQLException {
+        String load =
+                "COPY INTO main.pinned FROM (SELECT %d AS id, %d AS lsn, %b AS gone) WITH (mode = 'upsert', primary_key = 'id', dedup_sort = 'lsn DESC', hard_delete = 'gone')";
+        client.run(load.formatted(1, 5, true));
+        Table table = server.catalog.loadTable(TableIdentifier.of("main", "pinned"));
+        assertThat(table.statisticsFiles()).hasSize(1);
+
+        server.faults.add((apply, request, response) -> {
+            apply.run();
+            RestServer.hangUp(request);
+        });
+        server.faults.add((apply, request, response) -> RestServer.answer(response, 400, "BadRequestException"));
+        client.run(load.formatted(2, 5, true));
+        table.refresh();
+        assertThat(table.statisticsFiles()).hasSize(1);
+
+        client.run(load.formatted(2, 4, false) + ";" + load.formatted(3, 4, false));
+        table.refresh();
+        assertThat(table.statisticsFiles()).hasSize(2);
+        assertThat(client.rows("SELECT id FROM main.pinned")).containsExactly("3");
+        client.run("DROP TABLE main.pinned");
+    }
+
+    @Test
     void aRefusedCommitLeavesNoFile(@TempDir Path folder) throws SQLException {
         client.run("CREATE TABLE t (n INT) LOCATION '" + folder + "'");
         server.faults.add((apply, request, response) -> RestServer.answer(response, 403, "ForbiddenException"));

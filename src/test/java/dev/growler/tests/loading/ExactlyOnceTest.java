@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.growler.catalog.storage.Disk;
+import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.tests.Child;
 import dev.growler.tests.Warehouse;
 import java.io.IOException;
@@ -87,7 +87,6 @@ public class ExactlyOnceTest {
         rival.run(load("b.csv"));
         one.run("COMMIT");
         assertThat(one.value(load("*.csv"))).startsWith("main.t 0 2 ");
-        assertThat(records()).isEqualTo(2);
 
         one.run("TRUNCATE t; BEGIN; " + load("*.csv"));
         rival.run(load("b.csv"));
@@ -143,21 +142,18 @@ public class ExactlyOnceTest {
     }
 
     @Test
-    void expiryAndPurgeDeleteTheRecordsThatNothingNames() throws Exception {
-        one.run(load("a.csv") + ";" + load("b.csv") + "; CALL expire_snapshots('t', now() + INTERVAL 1 DAY)");
-        assertThat(records()).isEqualTo(1);
-        one.run("DROP TABLE t PURGE");
-        assertThat(folder.resolve("project/lake/main/t")).doesNotExist();
-    }
+    void theRecordTakesRoomOnlyForWhatSnapshotsHave() throws Exception {
+        String ids = "COPY INTO t FROM (SELECT 1 AS id) WITH (load_id = '%s')";
+        one.run(ids.formatted(one.value("SELECT string_agg(md5(i::TEXT), '') FROM range(3000) t(i)")));
+        long first = Files.size(metadataFile());
+        one.run(ids.formatted("second") + ";" + ids.formatted("third"));
 
-    @Test
-    void aLostRecordStopsLoadsAndNothingElse() throws Exception {
-        one.run(load("a.csv"));
-        Disk.discard(folder.resolve("project/lake/main/t/_loads"));
+        assertThat(first).isGreaterThan(60_000);
+        assertThat(Files.size(metadataFile())).isLessThan(first + 5000);
+        assertThat(one.rows("SHOW TBLPROPERTIES t")).noneMatch(row -> row.length() > 100);
 
-        assertThatThrownBy(() -> one.run(load("*.csv"))).hasMessageContaining("Cannot tell what has been loaded");
-        one.run("UPDATE t SET n = 0; TRUNCATE t; " + load("*.csv"));
-        assertThat(ids()).isEqualTo("[1, 2, 3]");
+        one.run("TRUNCATE t; CALL expire_snapshots('t', now() + INTERVAL 1 DAY)");
+        assertThat(Files.size(metadataFile())).isLessThan(5000);
     }
 
     @Test
@@ -194,9 +190,7 @@ public class ExactlyOnceTest {
         return one.value("SELECT list(id ORDER BY id) FROM t");
     }
 
-    private long records() throws IOException {
-        return one.contents().stream()
-                .filter(path -> path.getParent().endsWith("_loads"))
-                .count();
+    private Path metadataFile() throws SQLException {
+        return LocalPaths.path(one.value("SELECT file FROM \"t$metadata_log_entries\" ORDER BY file DESC LIMIT 1"));
     }
 }

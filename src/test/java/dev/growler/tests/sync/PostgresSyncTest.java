@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.growler.catalog.storage.PackedProperty;
 import dev.growler.tests.Program;
 import dev.growler.tests.Waits;
 import dev.growler.tests.catalogs.Servers;
@@ -13,8 +14,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.TimeZone;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.UpdateProperties;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +38,44 @@ class PostgresSyncTest extends SqlSyncContract {
     @Override
     SqlSource newSource() throws SQLException {
         return new SqlSource(server, false);
+    }
+
+    @Test
+    void aSyncWhoseRecordsAreLostGoesOnByForceAndLeavesNoSlot() throws Exception {
+        fill("a");
+        sync("mode = 'cdc'");
+        loseRecords();
+        source.delete("a", 2);
+
+        assertThatThrownBy(() -> sync("mode = 'cdc'")).hasMessageContaining("force = true");
+        sync("mode = 'cdc', force = true");
+        assertMirrored("a");
+
+        loseRecords();
+        warehouse.run("DROP SYNC raw FROM '%s'".formatted(source.url()));
+        assertThat(source.query("SELECT 1 FROM pg_replication_slots WHERE database = current_database()"))
+                .isEmpty();
+    }
+
+    private void loseRecords() throws IOException {
+        try (var catalog = new JdbcCatalog()) {
+            catalog.setConf(new Configuration());
+            catalog.initialize(
+                    "default",
+                    Map.of(
+                            "uri",
+                            "jdbc:sqlite:" + folder.resolve("warehouse/catalog.db"),
+                            "warehouse",
+                            folder.toString()));
+            for (TableIdentifier id : catalog.listTables(Namespace.of("raw"))) {
+                Table table = catalog.loadTable(id);
+                UpdateProperties update = table.updateProperties();
+                table.properties().keySet().stream()
+                        .filter(PackedProperty::isChunk)
+                        .forEach(update::remove);
+                update.commit();
+            }
+        }
     }
 
     @Test

@@ -47,16 +47,7 @@ public enum Kind {
             case GROWLER -> List.of(java(), "-cp", own, JdbcPeer.class.getName(), "jdbc:growler:" + folder + options);
             case DUCKDB -> List.of(java(), "-cp", own, JdbcPeer.class.getName(), "jdbc:duckdb:" + NO_DOWNLOADS);
             case SPARK -> spark(Path.of("src/test/spark/target"), List.of(PEER_HEAP));
-            case TRINO ->
-                List.of(
-                        variable("TRINO_JAVA_HOME") + "/bin/java",
-                        PEER_HEAP,
-                        "--add-modules=jdk.incubator.vector",
-                        "-Djdk.attach.allowAttachSelf=true",
-                        "-cp",
-                        classPath(Path.of("benchmark/trino/target")),
-                        "dev.growler.benchmark.trino.TrinoPeer",
-                        folder.toString());
+            case TRINO -> trino(Path.of("benchmark/trino/target"), folder);
             case PYICEBERG ->
                 List.of(variable("GROWLER_PYTHON"), "benchmark/src/main/python/pyiceberg_peer.py", folder.toString());
         };
@@ -77,6 +68,18 @@ public enum Kind {
                 .forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         command.addAll(List.of("-cp", classPath(built), "dev.growler.tests.spark.SparkPeer"));
         return command;
+    }
+
+    public static List<String> trino(Path built, Path warehouse) throws IOException {
+        return List.of(
+                variable("TRINO_JAVA_HOME") + "/bin/java",
+                PEER_HEAP,
+                "--add-modules=jdk.incubator.vector",
+                "-Djdk.attach.allowAttachSelf=true",
+                "-cp",
+                classPath(built),
+                "dev.growler.benchmark.trino.TrinoPeer",
+                warehouse.toString());
     }
 
     /** Growler on two executor processes of one core. The options follow its URL. */

@@ -1,7 +1,6 @@
 package dev.growler.catalog.change;
 
 import dev.growler.catalog.storage.AdoptedFiles;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
@@ -9,7 +8,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
 
@@ -17,33 +15,22 @@ import org.apache.iceberg.mapping.NameMappingParser;
  * Adds files that others wrote, and records that they are not the table's to delete.
  *
  * @param mapping tells the columns of those files that have no field ids
- * @param list where the new record of adopted files goes
+ *
  */
-public record Adoption(List<DataFile> files, NameMapping mapping, String list, SnapshotLabel label)
-        implements TableChange {
+public record Adoption(List<DataFile> files, NameMapping mapping, SnapshotLabel label) implements TableChange {
     public Adoption labelled(SnapshotLabel other) {
-        return new Adoption(files, mapping, list, other);
+        return new Adoption(files, mapping, other);
     }
 
     @Override
     public void applyTo(Table table, TableOperations operations) {
         TableMetadata base = operations.current();
-        FileIO io = operations.io();
-        // A replay finds it written.
-        if (!io.newInputFile(list).exists()) {
-            var adopted = new LinkedHashSet<>(AdoptedFiles.read(base, io));
-            files.forEach(file -> adopted.add(file.location()));
-            AdoptedFiles.write(adopted, io.newOutputFile(list));
-            AdoptedFiles.listOf(base).ifPresent(io::deleteFile);
-        }
+        TableMetadata listed =
+                AdoptedFiles.with(files.stream().map(DataFile::location).toList(), base, operations.io());
         operations.commit(
                 base,
-                TableMetadata.buildFrom(base)
-                        .setProperties(Map.of(
-                                AdoptedFiles.PROPERTY,
-                                list,
-                                TableProperties.DEFAULT_NAME_MAPPING,
-                                NameMappingParser.toJson(mapping)))
+                TableMetadata.buildFrom(listed)
+                        .setProperties(Map.of(TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(mapping)))
                         .build());
         new AppendFilesChange(files, label).applyTo(table, operations);
     }

@@ -43,19 +43,23 @@ public record CherryPick(long source, long newSnapshotId) implements TableChange
             throw new GrowlerException(
                     SqlState.INVALID_ARGUMENT, "In table %s: %s".formatted(table.name(), e.getMessage()), e);
         }
-        TableMetadata base = operations.current();
         Snapshot repeated = picked.current().snapshot(newSnapshotId);
+        if (repeated == null) {
+            operations.commit(operations.current(), picked.current());
+            return;
+        }
+        Snapshot labelled = with(repeated, loadSummary(table, operations));
+        TableMetadata base = operations.current();
         operations.commit(
                 base,
-                repeated == null
-                        ? picked.current()
-                        : TableMetadata.buildFrom(base)
-                                .setBranchSnapshot(with(repeated, loadSummary(table, base)), SnapshotRef.MAIN_BRANCH)
-                                .build());
+                TableMetadata.buildFrom(base)
+                        .setBranchSnapshot(labelled, SnapshotRef.MAIN_BRANCH)
+                        .build());
     }
 
     /** What makes main's load record have what the snapshot loaded, or else a later load would add those rows again. */
-    private Map<String, String> loadSummary(Table table, TableMetadata base) {
+    private Map<String, String> loadSummary(Table table, TableOperations operations) {
+        TableMetadata base = operations.current();
         Snapshot picked = base.snapshot(source);
         LoadNote note = LoadRecords.noteOf(base, picked, table.io())
                 .orElseThrow(() -> new GrowlerException(
@@ -65,13 +69,14 @@ public record CherryPick(long source, long newSnapshotId) implements TableChange
         if (!note.changes()) {
             return Map.of();
         }
+        // Only a load may give up a lost record.
+        LoadRecords.read(base, base.currentSnapshot(), table.io());
         try {
             return Map.of(
                     LoadRecords.RUN,
                     requireNonNull(picked.summary().get(LoadRecords.RUN)),
                     LoadRecords.KEY,
-                    LoadRecords.next(base, SnapshotRef.MAIN_BRANCH, note, table.io())
-                            .orElseThrow());
+                    LoadRecords.next(operations, SnapshotRef.MAIN_BRANCH, note).orElseThrow());
         } catch (ValidationException e) {
             throw new GrowlerException(
                     SqlState.NOT_READY,

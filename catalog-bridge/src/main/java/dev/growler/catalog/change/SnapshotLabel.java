@@ -51,9 +51,9 @@ public record SnapshotLabel(String branch, Map<String, String> summary, LoadNote
 
     void describe(SnapshotUpdate<?> update, Table table) {
         summary.forEach(update::set);
-        TableMetadata metadata = ((HasTableOperations) table).operations().current();
-        BranchOrigin.summaryOfNext(metadata, branch, summary.getOrDefault(LoadRecords.RUN, ""))
+        TableOperations operations = ((HasTableOperations) table).operations();
+        BranchOrigin.summaryOfNext(operations.current(), branch, summary.getOrDefault(LoadRecords.RUN, ""))
                 .forEach(update::set);
-        LoadRecords.next(metadata, branch, load, table.io()).ifPresent(record -> update.set(LoadRecords.KEY, record));
+        LoadRecords.next(operations, branch, load).ifPresent(record -> update.set(LoadRecords.KEY, record));
     }
 }

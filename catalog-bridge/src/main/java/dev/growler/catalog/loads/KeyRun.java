@@ -15,13 +15,16 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.LocationUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keys with their values of {@code dedup_sort}, for the changes whose order the table's own rows do not tell, such as
- * deletions. A run is written once, as Parquet files that are sorted by key and lie beside the load records.
+ * deletions. A run is written once, as Parquet files that are sorted by key and lie in a folder of their own.
  */
 public record KeyRun(Shape shape, List<File> files) {
+    public static final String FOLDER = "_loads";
+
     /**
      * What the rows of a run hold.
      *
@@ -39,9 +42,13 @@ public record KeyRun(Shape shape, List<File> files) {
     /** The bounds are in Iceberg's encoding, by the ids of the shape's row. A column may have none. */
     public record File(
             String name, long rows, long bytes, Map<Integer, ByteBuffer> lower, Map<Integer, ByteBuffer> upper) {
+        String location(TableMetadata table) {
+            return folder(table.location()) + "/" + name;
+        }
+
         public DataFile in(TableMetadata table) {
             return DataFiles.builder(PartitionSpec.unpartitioned())
-                    .withPath(RecordFiles.location(table, name))
+                    .withPath(location(table))
                     .withFormat(FileFormat.PARQUET)
                     .withRecordCount(rows)
                     .withFileSizeInBytes(bytes)
@@ -49,7 +56,11 @@ public record KeyRun(Shape shape, List<File> files) {
         }
     }
 
-    /** The run of the files that have just been written into the folder of records. */
+    public static String folder(String tableLocation) {
+        return LocationUtil.stripTrailingSlash(tableLocation) + "/" + FOLDER;
+    }
+
+    /** The run of the files that have just been written into its folder. */
     public static KeyRun of(Shape shape, List<DataFile> written) {
         return new KeyRun(
                 shape,

@@ -1,5 +1,8 @@
 package dev.growler.catalog.loads;
 
+import dev.growler.catalog.storage.LocalPaths;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,8 +21,40 @@ public record LoadRecord(
         Map<String, String> files, Set<String> loadIds, Map<String, String> positions, List<KeyRun> runs) {
     public static final LoadRecord EMPTY = new LoadRecord(Map.of(), Set.of(), Map.of());
 
+    private static final String FILE = "f:";
+    private static final String LOAD_ID = "i:";
+    private static final String POSITION = "p:";
+
     public LoadRecord(Map<String, String> files, Set<String> loadIds, Map<String, String> positions) {
         this(files, loadIds, positions, List.of());
+    }
+
+    static LoadRecord of(Map<String, String> entries, List<KeyRun> runs) {
+        return new LoadRecord(part(entries, FILE), part(entries, LOAD_ID).keySet(), part(entries, POSITION), runs);
+    }
+
+    /** Its files, ids and positions in one map. */
+    Map<String, String> entries() {
+        var entries = new HashMap<String, String>();
+        files.forEach((file, fingerprint) -> entries.put(FILE + file, fingerprint));
+        loadIds.forEach(id -> entries.put(LOAD_ID + id, ""));
+        positions.forEach((key, position) -> entries.put(POSITION + key, position));
+        return entries;
+    }
+
+    /** A table that has been relocated may have moved in one folder with its input, which is then still the same. */
+    static <T> void addMoved(Map<String, T> entries, String from, String to) {
+        if (from.equals(to) || !LocalPaths.isLocal(from) || !LocalPaths.isLocal(to)) {
+            return;
+        }
+        Path before = LocalPaths.path(from).toAbsolutePath();
+        Path after = LocalPaths.path(to).toAbsolutePath();
+        part(entries, FILE).forEach((file, value) -> {
+            if (LocalPaths.isLocal(file)) {
+                entries.putIfAbsent(
+                        FILE + after.resolve(before.relativize(Path.of(file))).normalize(), value);
+            }
+        });
     }
 
     public boolean isEmpty() {
@@ -53,5 +88,15 @@ public record LoadRecord(
 
     LoadRecord withRuns(List<KeyRun> others) {
         return new LoadRecord(files, loadIds, positions, others);
+    }
+
+    private static <T> Map<String, T> part(Map<String, T> entries, String kind) {
+        var part = new HashMap<String, T>();
+        entries.forEach((key, value) -> {
+            if (key.startsWith(kind)) {
+                part.put(key.substring(kind.length()), value);
+            }
+        });
+        return part;
     }
 }

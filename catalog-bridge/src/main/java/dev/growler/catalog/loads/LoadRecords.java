@@ -1,73 +1,71 @@
 package dev.growler.catalog.loads;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.growler.catalog.Ancestry;
-import java.util.HashMap;
-import java.util.Map;
+import dev.growler.catalog.TableVersion;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.util.HexFormat;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Ties records to snapshots, so that they follow branches and rollbacks. Every snapshot of ours names its record, and
- * another engine's has that of its nearest such ancestor. As those may all expire, a property names each branch's too.
- */
+/** Reads and writes the record of a snapshot. Records lie in the table's metadata, and so are committed with their rows. */
 public final class LoadRecords {
     /** A key of snapshots' summaries, and with a dot and a branch's name after it, a table property. */
     public static final String KEY = "growler.load-record";
-
     /** Every snapshot of ours has this key. */
     public static final String RUN = "growler.run-id";
 
-    private static final String PREFIX = KEY + ".";
-
-    /** A record, and the time of the snapshot that made or last named it. */
-    private record Anchor(long millis, String name) {
-        static Optional<Anchor> parse(@Nullable String text) {
-            return Optional.ofNullable(text)
-                    .filter(value -> value.matches("\\d{1,18} \\S+"))
-                    .map(value -> value.split(" ", 2))
-                    .map(parts -> new Anchor(Long.parseLong(parts[0]), parts[1]));
-        }
-
-        String text() {
-            return millis + " " + name;
-        }
-    }
+    /** Each costs a request. The records of older snapshots stay in their files, unless a branch or a tag has them. */
+    private static final int MOST_MIGRATED = 100;
 
     private LoadRecords() {}
 
     public static boolean exists(TableMetadata table, @Nullable Snapshot head) {
-        return find(table, head).isPresent();
+        return RecordNames.of(table, head).isPresent();
     }
 
-    public static LoadRecord read(TableMetadata table, @Nullable Snapshot head, FileIO io) {
-        return find(table, head)
-                .map(anchor -> RecordFiles.read(anchor.name(), table, io))
+    /** @param force whether a record that has been lost counts as empty */
+    public static LoadRecord of(Optional<TableVersion> table, boolean force) {
+        return table.flatMap(stored ->
+                        force ? ifKept(stored) : Optional.of(read(stored.metadata(), stored.snapshot(), stored.io())))
                 .orElse(LoadRecord.EMPTY);
     }
 
-    /** The name of the record for a branch's next snapshot, which is written if the note makes it a new one. */
-    public static Optional<String> next(TableMetadata table, String branch, LoadNote note, FileIO io) {
-        Snapshot head = SnapshotUtil.latestSnapshot(table, branch);
-        if (!note.changes()) {
-            if (note.keptRuns().isPresent()) {
-                note.check(read(table, head, io));
-            }
-            return find(table, head).map(Anchor::name);
+    /** Empty if it has been lost. */
+    public static Optional<LoadRecord> ifKept(TableVersion table) {
+        return find(table.metadata(), table.snapshot(), table.io());
+    }
+
+    /** The name of the record for a branch's next snapshot, which is added to the table if the note makes it a new one. */
+    public static Optional<String> next(TableOperations operations, String branch, LoadNote note) {
+        TableMetadata table = operations.current();
+        Optional<String> last = RecordNames.of(table, SnapshotUtil.latestSnapshot(table, branch));
+        if (!note.changes() && note.keptRuns().isEmpty()) {
+            return last;
         }
-        return Optional.of(note.applyTo(note.afresh() ? LoadRecord.EMPTY : read(table, head, io)))
-                .filter(record -> !record.isEmpty())
-                .map(record -> RecordFiles.write(record, table, io));
+        LoadHistory history = isOutdated(table) ? migrated(table, operations.io()) : StoredHistory.read(table);
+        // A statement gets this far with a lost record only by force.
+        LoadRecord record = note.applyTo(last.flatMap(name -> find(name, history, table, operations.io()))
+                .orElse(LoadRecord.EMPTY));
+        if (!note.changes()) {
+            operations.commit(table, RunPins.set(history, table));
+            return last;
+        } else if (record.isEmpty()) {
+            return Optional.empty();
+        }
+        String name = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+        operations.commit(
+                table,
+                StoredHistory.write(history.keeping(RecordNames.all(table)).with(name, record, last), table));
+        return Optional.of(name);
     }
 
     /**
@@ -75,7 +73,7 @@ public final class LoadRecords {
      * runs, which may have taken in those of its ancestors.
      */
     public static Optional<LoadNote> noteOf(TableMetadata table, Snapshot snapshot, FileIO io) {
-        if (!summary(snapshot).containsKey(KEY) || !summary(snapshot).containsKey(RUN)) {
+        if (RecordNames.in(snapshot).isEmpty() || !RecordNames.isOurs(snapshot)) {
             return Optional.of(LoadNote.NONE);
         }
         Snapshot parent = snapshot.parentId() == null ? null : table.snapshot(snapshot.parentId());
@@ -86,76 +84,62 @@ public final class LoadRecords {
                 : Optional.of(new LoadNote(before, after.minus(before), false));
     }
 
-    /** The table with the properties that its branches now call for. */
-    public static TableMetadata anchored(TableMetadata table) {
-        var wanted = new HashMap<String, String>();
-        table.refs()
-                .forEach((name, ref) -> find(table, ref.isBranch() ? table.snapshot(ref.snapshotId()) : null)
-                        .ifPresent(anchor -> wanted.put(
-                                PREFIX + name,
-                                kept(anchor, table.properties().get(PREFIX + name))
-                                        .text())));
-        Map<String, String> present = PropertyUtil.filterProperties(table.properties(), key -> key.startsWith(PREFIX));
-        return wanted.equals(present)
-                ? table
-                : TableMetadata.buildFrom(table)
-                        .removeProperties(present.keySet())
-                        .setProperties(wanted)
-                        .build();
+    /** Whether its records are still those of format 1, which the next commit takes into the metadata. */
+    public static boolean isOutdated(TableMetadata table) {
+        return !StoredHistory.exists(table)
+                && RecordNames.ofBranches(table)
+                        .anyMatch(name -> RecordFiles.location(name, table).isPresent());
     }
 
-    public static Optional<String> fileOf(Snapshot snapshot, TableMetadata table) {
-        return Optional.ofNullable(summary(snapshot).get(KEY)).map(name -> RecordFiles.location(table, name));
+    /** A table that has just been changed, with the names and records that its branches and snapshots now call for. */
+    public static TableMetadata settled(TableMetadata before, TableMetadata changed, FileIO io) {
+        TableMetadata table = RecordNames.anchored(changed);
+        if (isOutdated(table)) {
+            return StoredHistory.write(migrated(table, io), table);
+        }
+        return table.snapshots().size() < before.snapshots().size() && StoredHistory.exists(table)
+                ? StoredHistory.write(StoredHistory.read(table).keeping(RecordNames.all(table)), table)
+                : table;
     }
 
-    public static Stream<String> anchoredFiles(TableMetadata table) {
-        return anchors(table).values().stream().map(anchor -> RecordFiles.location(table, anchor.name()));
+    /** Fails if it has been lost. */
+    public static LoadRecord read(TableMetadata table, @Nullable Snapshot head, FileIO io) {
+        return find(table, head, io)
+                .orElseThrow(() -> new GrowlerException(
+                        SqlState.IO_ERROR,
+                        "Cannot tell what has been loaded, as the record %s is missing or damaged. Restore it, or load everything again with force = true, which starts a new record"
+                                .formatted(RecordNames.of(table, head)
+                                        .flatMap(name -> RecordFiles.location(name, table))
+                                        .orElse("in the properties of " + table.location()))));
     }
 
-    /** The files that a record names, given its own location. */
-    public static Stream<String> filesNamedBy(String record, TableMetadata table, FileIO io) {
-        return RecordFiles.runFiles(record.substring(record.lastIndexOf('/') + 1), table, io);
+    private static Optional<LoadRecord> find(TableMetadata table, @Nullable Snapshot head, FileIO io) {
+        return RecordNames.of(table, head)
+                .map(name -> find(name, StoredHistory.read(table), table, io))
+                .orElse(Optional.of(LoadRecord.EMPTY));
     }
 
-    private static Optional<Anchor> find(TableMetadata table, @Nullable Snapshot head) {
-        for (Snapshot at = head; at != null; at = table.snapshot(at.parentId())) {
-            long millis = at.timestampMillis();
-            if (summary(at).containsKey(RUN)) {
-                return Optional.ofNullable(summary(at).get(KEY)).map(name -> new Anchor(millis, name));
-            } else if (at.parentId() == null && !Ancestry.isHidden(at)) {
-                break;
-            } else if (at.parentId() == null || table.snapshot(at.parentId()) == null) {
-                return anchorOf(table, requireNonNull(head)).filter(anchor -> anchor.millis() <= millis);
+    private static Optional<LoadRecord> find(String name, LoadHistory history, TableMetadata table, FileIO io) {
+        return history.record(name).or(() -> RecordFiles.read(name, table, io));
+    }
+
+    private static LoadHistory migrated(TableMetadata table, FileIO io) {
+        List<Snapshot> snapshots = table.snapshots();
+        var names = new LinkedHashSet<String>();
+        Stream.concat(
+                        snapshots.stream().skip(Math.max(0, snapshots.size() - MOST_MIGRATED)),
+                        table.refs().values().stream().map(ref -> table.snapshot(ref.snapshotId())))
+                .forEach(snapshot -> RecordNames.of(table, snapshot).ifPresent(names::add));
+        RecordNames.ofBranches(table).forEach(names::add);
+        LoadHistory history = LoadHistory.EMPTY;
+        Optional<String> last = Optional.empty();
+        for (String name : names) {
+            Optional<LoadRecord> record = RecordFiles.read(name, table, io);
+            if (record.isPresent()) {
+                history = history.with(name, record.get(), last);
+                last = Optional.of(name);
             }
         }
-        return Optional.empty();
-    }
-
-    /** That of a branch with this head or, for one that another engine has made, main's. */
-    private static Optional<Anchor> anchorOf(TableMetadata table, Snapshot head) {
-        Map<String, Anchor> anchors = anchors(table);
-        return anchors.keySet().stream()
-                .filter(branch -> table.ref(branch) != null && table.ref(branch).snapshotId() == head.snapshotId())
-                .findFirst()
-                .or(() -> Optional.of(SnapshotRef.MAIN_BRANCH))
-                .map(anchors::get);
-    }
-
-    private static Map<String, Anchor> anchors(TableMetadata table) {
-        var anchors = new TreeMap<String, Anchor>();
-        PropertyUtil.propertiesWithPrefix(table.properties(), PREFIX)
-                .forEach((branch, text) -> Anchor.parse(text).ifPresent(anchor -> anchors.put(branch, anchor)));
-        return anchors;
-    }
-
-    /** Only a load changes the property, so that other writes do not look like changes to the definition. */
-    private static Anchor kept(Anchor found, @Nullable String present) {
-        return Anchor.parse(present)
-                .filter(anchor -> anchor.name().equals(found.name()))
-                .orElse(found);
-    }
-
-    private static Map<String, String> summary(Snapshot snapshot) {
-        return requireNonNullElse(snapshot.summary(), Map.of());
+        return history;
     }
 }

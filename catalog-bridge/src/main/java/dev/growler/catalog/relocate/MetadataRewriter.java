@@ -1,12 +1,9 @@
 package dev.growler.catalog.relocate;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.growler.catalog.LooseTables;
 import dev.growler.catalog.storage.AdoptedFiles;
-import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.storage.RelocatedFileIO;
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.catalog.storage.TableFolders;
@@ -52,17 +49,12 @@ public final class MetadataRewriter {
         ObjectNode json = JsonUtil.parse(TableMetadataParser.toJson(table), ObjectNode.class::cast);
         String location = move.apply(table.location());
         Map<String, String> properties = properties(table.properties());
-        if (AdoptedFiles.listOf(table).isPresent()) {
-            String list = AdoptedFiles.newList(location);
+        if (AdoptedFiles.exist(table)) {
             AdoptedFiles.write(
                     AdoptedFiles.read(table, new RelocatedFileIO(io, move)).stream()
                             .map(move::apply)
                             .toList(),
-                    io.newOutputFile(list));
-            String superseded = move.apply(requireNonNull(properties.put(AdoptedFiles.PROPERTY, list)));
-            if (Locations.below(location, superseded).isPresent()) {
-                io.deleteFile(superseded);
-            }
+                    properties);
         }
         String metadataFolder =
                 properties.getOrDefault(TableProperties.WRITE_METADATA_LOCATION, location + "/metadata");

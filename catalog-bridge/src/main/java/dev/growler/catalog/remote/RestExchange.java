@@ -3,6 +3,7 @@ package dev.growler.catalog.remote;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.Swap;
+import dev.growler.catalog.loads.RunPins;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.UpdateRequirement;
@@ -21,8 +23,8 @@ import org.apache.iceberg.rest.responses.ConfigResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands between Iceberg's REST catalog and its HTTP client, for the two things that it offers no way to do: to learn
- * the server's endpoints, and to ask more of a commit.
+ * Stands between Iceberg's REST catalog and its HTTP client, for what it offers no way to do: to learn the
+ * server's endpoints, and to change what a commit asks.
  */
 final class RestExchange {
     private List<Endpoint> endpoints = List.of();
@@ -65,9 +67,12 @@ final class RestExchange {
     }
 
     private @Nullable Object strengthen(@Nullable Object argument) {
-        if (argument instanceof UpdateTableRequest request && committing.size() == 1) {
+        if (argument instanceof UpdateTableRequest request) {
             return new UpdateTableRequest(
-                    requirements(request, committing.get(0).latest()), request.updates());
+                    committing.size() == 1
+                            ? requirements(request, committing.get(0).latest())
+                            : request.requirements(),
+                    updates(request));
         } else if (argument instanceof CommitTransactionRequest request) {
             return new CommitTransactionRequest(IntStream.range(0, committing.size())
                     .mapToObj(i -> {
@@ -75,11 +80,22 @@ final class RestExchange {
                         return UpdateTableRequest.create(
                                 change.identifier(),
                                 requirements(change, committing.get(i).latest()),
-                                change.updates());
+                                updates(change));
                     })
                     .toList());
         }
         return argument;
+    }
+
+    static boolean isPin(MetadataUpdate update) {
+        return update instanceof MetadataUpdate.SetStatistics set && RunPins.isPin(set.statisticsFile());
+    }
+
+    /** Some servers take statistics only for snapshots that they have, so pins wait for a commit of their own. */
+    private static List<MetadataUpdate> updates(UpdateTableRequest request) {
+        List<MetadataUpdate> others =
+                request.updates().stream().filter(update -> !isPin(update)).toList();
+        return others.stream().allMatch(MetadataUpdate.RemoveStatistics.class::isInstance) ? request.updates() : others;
     }
 
     /**

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.growler.catalog.Atomicity;
 import dev.growler.catalog.CatalogStore;
 import dev.growler.catalog.Swap;
+import dev.growler.catalog.loads.RunPins;
 import dev.growler.catalog.storage.ForwardingFileIO;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.TableCommit;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
@@ -139,6 +141,31 @@ public final class RestStore extends RemoteStore {
                                 .toList());
             }
         });
+    }
+
+    @Override
+    public void swap(List<Swap> swaps) {
+        super.swap(swaps);
+        swaps.forEach(swap -> pin(swap.table(), swap.next()));
+    }
+
+    @Override
+    public void create(TableIdentifier table, TableMetadata metadata) {
+        super.create(table, metadata);
+        pin(table, metadata);
+    }
+
+    private void pin(TableIdentifier table, TableMetadata committed) {
+        if (committed.changes().stream().noneMatch(RestExchange::isPin)) {
+            return;
+        }
+        try {
+            TableOperations operations = operations(table);
+            operations.commit(operations.current(), RunPins.set(operations.current()));
+        } catch (RuntimeException e) {
+            // The rows are committed, and the next load tries again.
+            return;
+        }
     }
 
     private boolean flag(String key, boolean otherwise) {

@@ -1,6 +1,7 @@
 package dev.growler.catalog.storage;
 
-import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.catalog.loads.RecordedFiles;
+import dev.growler.catalog.loads.RunPins;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
@@ -35,7 +36,7 @@ public final class TableFiles {
     private final TableMetadata metadata;
     private final FileIO io;
     private final Set<String> manifests;
-    private final Set<String> records = new HashSet<>();
+    private final RecordedFiles records;
 
     public TableFiles(TableMetadata metadata, FileIO io) {
         this(metadata, io, Set.of());
@@ -46,6 +47,7 @@ public final class TableFiles {
         this.metadata = metadata;
         this.io = io;
         this.manifests = new HashSet<>(skippedManifests);
+        this.records = new RecordedFiles(metadata);
     }
 
     /** The manifests and manifest lists that the walk has visited or skipped. */
@@ -68,9 +70,11 @@ public final class TableFiles {
     public void visitOwn(BiConsumer<String, Kind> visitor) {
         Stream.ofNullable(metadata.metadataFileLocation()).forEach(file -> visitor.accept(file, Kind.METADATA));
         metadata.previousFiles().forEach(entry -> visitor.accept(entry.file(), Kind.METADATA));
-        LoadRecords.anchoredFiles(metadata).forEach(record -> visitRecord(record, visitor));
-        AdoptedFiles.listOf(metadata).ifPresent(list -> visitor.accept(list, Kind.METADATA));
-        metadata.statisticsFiles().forEach(file -> visitor.accept(file.path(), Kind.STATISTICS));
+        records.ofBranches().forEach(file -> visitor.accept(file, Kind.METADATA));
+        AdoptedFiles.fileOf(metadata).ifPresent(list -> visitor.accept(list, Kind.METADATA));
+        metadata.statisticsFiles().stream()
+                .filter(file -> !RunPins.isPin(file))
+                .forEach(file -> visitor.accept(file.path(), Kind.STATISTICS));
         metadata.partitionStatisticsFiles().forEach(file -> visitor.accept(file.path(), Kind.STATISTICS));
     }
 
@@ -82,20 +86,13 @@ public final class TableFiles {
                 }
                 visitor.accept(snapshot.manifestListLocation(), Kind.MANIFEST_LIST);
             }
-            LoadRecords.fileOf(snapshot, metadata).ifPresent(record -> visitRecord(record, visitor));
+            records.of(snapshot).forEach(file -> visitor.accept(file, Kind.METADATA));
             for (ManifestFile manifest : snapshot.allManifests(io)) {
                 if (manifests.add(manifest.path())) {
                     visitor.accept(manifest.path(), Kind.MANIFEST);
                     visit(manifest, visitor);
                 }
             }
-        }
-    }
-
-    private void visitRecord(String record, BiConsumer<String, Kind> visitor) {
-        visitor.accept(record, Kind.METADATA);
-        if (records.add(record)) {
-            LoadRecords.filesNamedBy(record, metadata, io).forEach(file -> visitor.accept(file, Kind.METADATA));
         }
     }
 

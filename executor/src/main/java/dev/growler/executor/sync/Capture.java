@@ -62,20 +62,20 @@ final class Capture implements Mode {
         DatabaseAddress source = job.options().source();
         Optional<Ledger> stored = job.steps().ask(context -> Ledger.of(job.schema(), context));
         String identity = job.database().identity();
-        if (stored.filter(found -> !found.identity().equals(identity)).isPresent()) {
+        if (stored.filter(found -> !found.isOf(identity)).isPresent()) {
             throw source.failure(
                     SqlState.NOT_READY,
                     "schema %s captures the changes of another database, which was at %s. DROP SYNC %1$s first"
                             .formatted(job.schema(), stored.get().source()),
                     null);
         }
-        ledger = stored.orElseGet(() -> Ledger.fresh(source, identity));
+        ledger = stored.map(found -> found.identifiedAs(identity)).orElseGet(() -> Ledger.fresh(source, identity));
         log = job.database().changeLog(ledger.reader());
         List<SourceTable> tables = job.tables();
         job.mirrors(tables);
         log.check(tables);
         // Its name is on record before the server keeps anything under it.
-        if (stored.isEmpty() || forced) {
+        if (!stored.equals(Optional.of(ledger)) || forced) {
             Ledger empty = ledger.with(Map.of(), source);
             job.steps().load(List.of(context -> empty.replacing(stored, job.schema(), context)));
             ledger = empty;

@@ -65,7 +65,7 @@ public final class SyncRemoval {
 
     private static void release(Request request, Steps steps) {
         try (Database database = steps.connect(request.source())) {
-            if (!database.identity().equals(request.ledger().identity())) {
+            if (!request.ledger().isOf(database.identity())) {
                 throw request.source()
                         .failure(
                                 SqlState.NOT_READY,

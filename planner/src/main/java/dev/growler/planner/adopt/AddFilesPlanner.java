@@ -6,7 +6,6 @@ import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.Adoption;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.SnapshotLabel;
-import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.RealPaths;
 import dev.growler.catalog.storage.TableFiles;
 import dev.growler.catalog.types.FileField;
@@ -72,11 +71,8 @@ public final class AddFilesPlanner {
 
         StructLikeSet partitions = StructLikeSet.create(table.metadata().spec().partitionType());
         added.forEach(file -> partitions.add(file.partition()));
-        var adoption = new Adoption(
-                added,
-                names.mapping(),
-                AdoptedFiles.newList(table.metadata().location()),
-                new SnapshotLabel(SnapshotRef.MAIN_BRANCH, Map.of()));
+        var adoption = new Adoption(added, names.mapping(), new SnapshotLabel(SnapshotRef.MAIN_BRANCH, Map.of()));
+
         return new Report(Report.number("added_files_count"), Report.number("changed_partition_count"))
                 .add(added.size(), partitions.size())
                 .after(

@@ -81,7 +81,7 @@ final class FieldNames {
 
     /** Without a record of adopted files, the mapping is another engine's, and any file may need it. */
     private boolean hasMappedFiles() {
-        if (AdoptedFiles.listOf(table.metadata()).isEmpty()) {
+        if (!AdoptedFiles.exist(table.metadata())) {
             return !table.metadata().snapshots().isEmpty();
         }
         var held = new HashSet<String>();

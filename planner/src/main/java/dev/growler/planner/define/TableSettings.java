@@ -7,6 +7,7 @@ import dev.growler.catalog.PropertyRules;
 import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.Locations;
+import dev.growler.catalog.storage.PackedProperty;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Secrets;
 import dev.growler.common.SqlState;
@@ -77,9 +78,10 @@ public final class TableSettings {
         return Locations.absolute(given);
     }
 
-    /** All of a table's properties, with its format version. */
+    /** A table's properties with its format version, but without the records that we pack into them. */
     public static Map<String, String> of(TableMetadata table) {
         var properties = new HashMap<>(table.properties());
+        properties.keySet().removeIf(PackedProperty::isChunk);
         properties.put(TableProperties.FORMAT_VERSION, String.valueOf(table.formatVersion()));
         return properties;
     }
@@ -93,7 +95,8 @@ public final class TableSettings {
 
     /** Such a property tells of one table's own past. */
     public static boolean isOurs(String key) {
-        return key.equals(AdoptedFiles.PROPERTY)
+        return key.equals(AdoptedFiles.FILE_PROPERTY)
+                || PackedProperty.isChunk(key)
                 || key.equals(UntypedFields.PROPERTY)
                 || key.equals(SourceNames.PROPERTY)
                 || key.equals(Ancestry.REPLACED_AT)

@@ -107,7 +107,7 @@ public final class LoadPlanner {
 
     /** A repeat would send a row to a table that has not had its file, so it skips what any table of the load has had. */
     private void routeAtRandom(Identifier column, FileReader.Wanted asText) {
-        var progress = new RoutedProgress(ownLoader(RoutedProgress.KEEPER), column, options.shaping(), context);
+        var progress = new RoutedProgress(ownLoader(RoutedProgress.KEEPER), column, options, context);
         List<TableLoader> fed = progress.fedTables().stream().map(this::routed).toList();
         Selection open = origin.all();
         boolean isRepeat = false;

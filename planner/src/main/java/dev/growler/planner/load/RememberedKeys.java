@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.loads.KeyRun;
 import dev.growler.catalog.loads.LoadNote;
-import dev.growler.catalog.loads.RecordFiles;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.SupportedTables;
@@ -210,7 +209,7 @@ final class RememberedKeys {
         return Layout.of(asTable(shape))
                 .with(Map.of(
                         TableProperties.WRITE_DATA_LOCATION,
-                        RecordFiles.folder(write.layout().location()),
+                        KeyRun.folder(write.layout().location()),
                         TableProperties.DEFAULT_WRITE_METRICS_MODE,
                         "truncate(64)",
                         Layout.GROUP_ROWS,

@@ -3,6 +3,7 @@ package dev.growler.planner.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.growler.catalog.loads.LoadRecord;
+import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.topic.Topic;
@@ -40,16 +41,19 @@ final class RoutedProgress {
 
     private final TableLoader keeper;
     private final PlanContext context;
+    private final boolean force;
     private final LoadRecord seen;
     private final String prefix;
     private final Map<String, LoadRecord> records = new HashMap<>();
     private final Map<String, String> changes = new HashMap<>();
 
-    RoutedProgress(TableLoader keeper, Identifier column, LoadOptions.Shaping shaping, PlanContext context) {
+    RoutedProgress(TableLoader keeper, Identifier column, LoadOptions options, PlanContext context) {
+        this.force = options.force();
         this.keeper = keeper;
         this.context = context;
-        this.seen = Selection.recordOf(keeper.existing());
-        this.prefix = UUID.nameUUIDFromBytes(routing(column, shaping, context).getBytes(UTF_8)) + " ";
+        this.seen = LoadRecords.of(keeper.existing(), force);
+        this.prefix = UUID.nameUUIDFromBytes(
+                        routing(column, options.shaping(), context).getBytes(UTF_8)) + " ";
     }
 
     /** Loads that may route otherwise keep their progress apart. One that is changed starts over, which doubles nothing. */
@@ -131,7 +135,7 @@ final class RoutedProgress {
     }
 
     private LoadRecord recordOf(String table) {
-        return Selection.recordOf(
-                context.scope().findTable(Arguments.tableName(table, 0).parts()).map(context.scope()::load));
+        return LoadRecords.of(
+                context.scope().findTable(Arguments.tableName(table, 0).parts()).map(context.scope()::load), force);
     }
 }

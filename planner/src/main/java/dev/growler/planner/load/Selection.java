@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 record Selection(List<String> files, List<String> again, int skipped, LoadNote note, boolean isRepeat) {
 
     static Selection of(FileSet source, Optional<TableVersion> table, LoadOptions options) {
-        LoadRecord seen = recordOf(table);
+        LoadRecord seen = LoadRecords.of(table, options.force());
         List<String> all = source.names();
         if (options.loadId().filter(seen.loadIds()::contains).isPresent()) {
             return repeat(all.size());
@@ -83,7 +83,7 @@ record Selection(List<String> files, List<String> again, int skipped, LoadNote n
 
     /** For a source without files, whose repeat only a load id can tell. */
     static Selection byId(Optional<TableVersion> table, LoadOptions options) {
-        LoadRecord seen = recordOf(table);
+        LoadRecord seen = LoadRecords.of(table, options.force());
         return options.loadId().filter(seen.loadIds()::contains).isPresent()
                 ? repeat(0)
                 : new Selection(List.of(), List.of(), 0, note(seen, Map.of(), options), false);
@@ -98,11 +98,6 @@ record Selection(List<String> files, List<String> again, int skipped, LoadNote n
         var ids = new HashSet<>(replaces ? seen.loadIds() : Set.<String>of());
         options.loadId().ifPresent(ids::add);
         return new LoadNote(seen, new LoadRecord(files, ids, Map.of()), replaces && !seen.isEmpty());
-    }
-
-    static LoadRecord recordOf(Optional<TableVersion> table) {
-        return table.map(stored -> LoadRecords.read(stored.metadata(), stored.snapshot(), stored.io()))
-                .orElse(LoadRecord.EMPTY);
     }
 
     /** The messages between the record's positions and these. */

@@ -2,6 +2,7 @@ package dev.growler.planner.load;
 
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.loads.LoadRecord;
+import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.common.topic.Topic;
@@ -38,7 +39,7 @@ final class TopicOrigin implements Origin {
     @Override
     public void start(List<TableLoader> tables) {
         List<LoadRecord> records = tables.stream()
-                .map(table -> Selection.recordOf(table.existing()))
+                .map(table -> LoadRecords.of(table.existing(), options.force()))
                 .toList();
         fetch(partition -> records.stream()
                 .map(record -> TopicPosition.in(record, partition.key()))
@@ -48,7 +49,7 @@ final class TopicOrigin implements Origin {
     @Override
     public Function<List<TableIdentifier>, Optional<TableLoad>> startRouted(
             Identifier column, Function<Name, TableLoader> loaders, Rejects rejects) {
-        var progress = new RoutedProgress(loaders.apply(RoutedProgress.KEEPER), column, options.shaping(), context);
+        var progress = new RoutedProgress(loaders.apply(RoutedProgress.KEEPER), column, options, context);
         fetch(progress::starts);
         return fed -> progress.after(batch, fed, rejects);
     }
@@ -56,7 +57,7 @@ final class TopicOrigin implements Origin {
     /** A partition without messages gets a position too, or those that it later gains and loses would go unnoticed. */
     @Override
     public Selection select(Optional<TableVersion> table) {
-        LoadRecord seen = Selection.recordOf(table);
+        LoadRecord seen = LoadRecords.of(table, options.force());
         Map<String, String> positions = batch.stream()
                 .filter(slice -> had(slice, seen).orElse(-1L) < slice.next())
                 .collect(Collectors.toMap(

@@ -5,6 +5,7 @@ import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.ExpiryChange;
 import dev.growler.catalog.change.MetadataChange;
+import dev.growler.catalog.change.Migration;
 import dev.growler.catalog.change.TableChange;
 import dev.growler.catalog.storage.TableFiles;
 import dev.growler.common.GrowlerException;
@@ -135,7 +136,7 @@ final class Expiry {
         Set<Long> ids = snapshots().stream().map(Snapshot::snapshotId).collect(Collectors.toSet());
         var refs = new HashSet<>(before.refs().keySet());
         refs.removeAll(after.refs().keySet());
-        return ids.isEmpty() && refs.isEmpty() && doomed.isEmpty()
+        return ids.isEmpty() && refs.isEmpty() && doomed.isEmpty() && !Migration.isDue(before)
                 ? Optional.empty()
                 : Optional.of(new ExpiryChange(before, ids, refs, doomed, keptManifests));
     }

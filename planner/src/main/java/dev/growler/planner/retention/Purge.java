@@ -4,8 +4,7 @@ import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.LooseTables;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
-import dev.growler.catalog.loads.RecordFiles;
-import dev.growler.catalog.storage.AdoptedFiles;
+import dev.growler.catalog.loads.KeyRun;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.storage.TableFiles;
@@ -36,14 +35,9 @@ public final class Purge {
                     e);
         }
         proposeOlderMetadata(sweep);
-        // The record goes on protecting them from the next table in this folder.
-        if (AdoptedFiles.read(metadata, table.io()).stream().anyMatch(sweep::owns)) {
-            AdoptedFiles.listOf(metadata).ifPresent(sweep::spare);
-        }
-
         String folder = sweep.realPath(metadata.location());
         if (sweep.neighbours().folders().map(sweep::realPath).noneMatch(folder::equals)) {
-            Folders.of(table.io()).listAll(folder + "/" + RecordFiles.FOLDER).stream()
+            Folders.of(table.io()).listAll(folder + "/" + KeyRun.FOLDER).stream()
                     .filter(entry -> !entry.isFolder())
                     .forEach(entry -> sweep.propose(entry.location(), TableFiles.Kind.METADATA));
         }

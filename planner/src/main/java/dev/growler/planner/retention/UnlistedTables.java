@@ -2,6 +2,7 @@ package dev.growler.planner.retention;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.FolderEntry;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.TableFiles;
@@ -73,6 +74,7 @@ final class UnlistedTables {
             throw e;
         }
         metadata.previousFiles().forEach(entry -> logged.add(sweep.realPath(entry.file())));
+        AdoptedFiles.inProperties(metadata).forEach(sweep::spare);
         var files = new TableFiles(metadata, io, visited);
         files.visitOwn((location, kind) -> sweep.spare(location));
         for (Snapshot snapshot : metadata.snapshots()) {

@@ -1,9 +1,13 @@
 package dev.growler.planner.sync;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.catalog.loads.LoadRecord;
+import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -14,6 +18,7 @@ import dev.growler.planner.context.Scope;
 import dev.growler.planner.load.OwnLoad;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.TableLoad;
+import dev.growler.planner.read.Contents;
 import dev.growler.planner.show.Report;
 import dev.growler.planner.statement.PlanContext;
 import java.util.Map;
@@ -31,6 +36,7 @@ import org.apache.iceberg.util.JsonUtil;
  *
  * @param reader names what the server keeps for it
  * @param source the URL, without secrets
+ * @param identity empty if the record has been lost, and only the rows have told of the reader
  * @param tables those that are being captured, by their folded names
  */
 public record Ledger(String reader, String source, String identity, Map<String, Entry> tables) {
@@ -71,15 +77,40 @@ public record Ledger(String reader, String source, String identity, Map<String, 
     }
 
     public static Optional<Ledger> of(Namespace schema, PlanContext context) {
-        return Optional.ofNullable(record(schema, context).positions().get(Mark.KEY))
-                .map(json -> {
-                    try {
-                        return JsonUtil.mapper().readValue(json, Ledger.class);
-                    } catch (JsonProcessingException e) {
-                        throw new GrowlerException(
-                                SqlState.DAMAGED_TABLE, "Cannot read the state of the sync in " + tableIn(schema), e);
-                    }
-                });
+        return Mirror.find(tableIn(schema), context)
+                .flatMap(table -> LoadRecords.ifKept(table)
+                        .map(record -> in(record, schema))
+                        .orElseGet(() -> inRows(table, context)));
+    }
+
+    public boolean isOf(String database) {
+        return identity.isEmpty() || identity.equals(database);
+    }
+
+    public Ledger identifiedAs(String database) {
+        return new Ledger(reader, source, database, tables);
+    }
+
+    /** It has no positions, so each table is copied again, but what the server keeps is not left behind. */
+    private static Optional<Ledger> inRows(TableVersion table, PlanContext context) {
+        Sql rows = context.reads().hidden(new Contents.Stored(table, false)).name();
+        return context
+                .probe()
+                .evaluate(context.reads().plan(Sql.of("SELECT reader, source FROM ? LIMIT 1", rows)))
+                .stream()
+                .findFirst()
+                .map(row -> new Ledger(requireNonNull(row.get(0)), requireNonNull(row.get(1)), "", Map.of()));
+    }
+
+    private static Optional<Ledger> in(LoadRecord record, Namespace schema) {
+        return Optional.ofNullable(record.positions().get(Mark.KEY)).map(json -> {
+            try {
+                return JsonUtil.mapper().readValue(json, Ledger.class);
+            } catch (JsonProcessingException e) {
+                throw new GrowlerException(
+                        SqlState.DAMAGED_TABLE, "Cannot read the state of the sync in " + tableIn(schema), e);
+            }
+        });
     }
 
     /** Where a mirror's changes go on from. Empty if it has to be copied: if it is new or redefined, or has been rolled back. */
@@ -119,7 +150,7 @@ public record Ledger(String reader, String source, String identity, Map<String, 
                 Report.text("table_name"), Report.text("source"), Report.text("reader"), Report.number("position"));
         tables.forEach((name, entry) -> rows.add(name, source, reader, entry.reached()));
         var note = new LoadNote(
-                record(schema, context),
+                LoadRecords.of(Mirror.find(table, context), true),
                 new LoadRecord(
                         Map.of(),
                         Set.of(),
@@ -136,9 +167,5 @@ public record Ledger(String reader, String source, String identity, Map<String, 
 
     private static String keyOf(Mirror mirror) {
         return Names.fold(mirror.table().name());
-    }
-
-    private static LoadRecord record(Namespace schema, PlanContext context) {
-        return Mirror.recordOf(Mirror.find(tableIn(schema), context));
     }
 }

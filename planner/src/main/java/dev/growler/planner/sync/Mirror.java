@@ -1,7 +1,6 @@
 package dev.growler.planner.sync;
 
 import dev.growler.catalog.TableVersion;
-import dev.growler.catalog.loads.LoadRecord;
 import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.GrowlerException;
@@ -59,11 +58,6 @@ public record Mirror(SourceTable source, TableIdentifier table, Optional<Mark> m
         return source.shape() == SourceTable.Shape.FIELDS ? source.withFields(List.of()) : source;
     }
 
-    static LoadRecord recordOf(Optional<TableVersion> table) {
-        return table.map(stored -> LoadRecords.read(stored.metadata(), stored.snapshot(), stored.io()))
-                .orElse(LoadRecord.EMPTY);
-    }
-
     static Optional<TableVersion> find(TableIdentifier table, PlanContext context) {
         return context.scope().findTable(Scope.path(table)).map(context.scope()::load);
     }
@@ -76,7 +70,7 @@ public record Mirror(SourceTable source, TableIdentifier table, Optional<Mark> m
         return new Mirror(
                 takesApart ? source.withFields(fields(stored)) : source,
                 stored.map(TableVersion::id).orElse(wanted),
-                Mark.in(recordOf(stored)));
+                Mark.in(LoadRecords.of(stored, options.force())));
     }
 
     private static void checkOwn(TableVersion table, SourceTable source) {

@@ -3,6 +3,7 @@ package dev.growler.planner.sync;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.catalog.loads.LoadRecord;
+import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
@@ -49,7 +50,7 @@ final class MirrorWrite {
         this.context = context;
         this.table = mirror.table();
         this.stored = Mirror.find(table, context);
-        LoadRecord seen = Mirror.recordOf(stored);
+        LoadRecord seen = LoadRecords.of(stored, options.force());
         if (!Mark.in(seen).equals(mirror.mark())) {
             throw new GrowlerException(
                     SqlState.NOT_READY,
