@@ -4,6 +4,7 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.executor.result.Column;
 import dev.growler.executor.result.DataType;
+import dev.growler.executor.result.TypeKind;
 import dev.growler.jdbc.unsupported.UnsupportedResultSet;
 import dev.growler.jdbc.value.Conversions;
 import dev.growler.jdbc.value.JdbcType;
@@ -26,6 +27,10 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
     private final @Nullable GrowlerStatement statement;
     private final Cursor rows;
     private final List<Column> columns;
+
+    /** The class that JDBC asks of each column, where the engine's values have another. */
+    private final @Nullable Class<?>[] standardClasses;
+
     private final long maxRows;
     private final Map<String, Integer> positions = new HashMap<>();
 
@@ -39,6 +44,10 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
         this.statement = statement;
         this.rows = rows;
         this.columns = rows.columns();
+        this.standardClasses = columns.stream()
+                .map(column -> column.type().kind())
+                .map(kind -> JdbcType.objectClass(kind) == kind.valueClass() ? null : JdbcType.objectClass(kind))
+                .toArray(Class<?>[]::new);
         this.maxRows = maxRows;
     }
 
@@ -82,11 +91,18 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
 
     @Override
     public @Nullable Object getObject(int position) throws SQLException {
-        DataType type = columns.get(index(position)).type();
-        Class<?> standard = JdbcType.objectClass(type.kind());
-        return standard == type.kind().valueClass()
-                ? NestedValues.toJdbc(value(position), type)
-                : read(position, standard, null);
+        int index = index(position);
+        Class<?> standard = standardClasses[index];
+        if (standard != null) {
+            return read(position, standard, null);
+        }
+        DataType type = columns.get(index).type();
+        Object value = value(position);
+        if (value == null && type.kind() == TypeKind.VARIANT) {
+            // A variant that is JSON's null has no object, but is not SQL's NULL.
+            wasNull = getString(position) == null;
+        }
+        return NestedValues.toJdbc(value, type);
     }
 
     @Override

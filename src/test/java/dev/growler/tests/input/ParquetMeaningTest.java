@@ -9,6 +9,10 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -92,6 +96,45 @@ class ParquetMeaningTest extends Inputs {
         Arrays.fill(values, "1.5");
         values[2999] = "9".repeat(38);
         assertThat(read(decimals(values)).columns()).isEqualTo("s STRUCT(x VARCHAR[])");
+    }
+
+    @Test
+    void aQueryRefusesTheColumnsThatItWouldChange() throws Exception {
+        String file = "'%s'"
+                .formatted(parquet(
+                        "required int32 id; required binary d (DECIMAL(50,2)); required group s { required group v (VARIANT(1)) { required binary metadata; required binary value; } }",
+                        Map.of(),
+                        List.of(7),
+                        (row, id) -> row.append("id", id)
+                                .append("d", bytes("01"))
+                                .addGroup("s")
+                                .addGroup("v")
+                                .append("metadata", bytes("010000"))
+                                .append("value", bytes("00"))));
+        try (Connection connection = DriverManager.getConnection("jdbc:growler:" + folder.resolve("lake"));
+                Statement statement = connection.createStatement()) {
+            statement.execute("CREATE MACRO rows_of(path) AS TABLE FROM read_parquet(path)");
+            statement.execute("CREATE VIEW stored AS SELECT d FROM " + file);
+            for (String sql : List.of(
+                    "CREATE TABLE t AS SELECT * EXCLUDE (s) FROM ?",
+                    "SELECT max(d) FROM read_parquet([? || ''])",
+                    "SELECT id FROM ? WHERE d = 5",
+                    "SELECT b FROM ? AS f(a, b)",
+                    "SELECT f FROM ? AS f",
+                    "SELECT d FROM rows_of(?)",
+                    "FROM stored")) {
+                assertThatThrownBy(() -> statement.execute(sql.replace("?", file)), sql)
+                        .hasMessageContaining("has decimals of more than 38 digits");
+            }
+            assertThatThrownBy(() -> statement.execute("SELECT s FROM " + file))
+                    .hasMessageContaining("may hold a variant that is JSON's null");
+            for (String sql :
+                    List.of("SELECT id FROM ?", "SELECT * EXCLUDE (d, s) FROM ?", "SELECT 7 * count(*) FROM ?")) {
+                ResultSet row = statement.executeQuery(sql.replace("?", file));
+                assertThat(row.next()).isTrue();
+                assertThat(row.getInt(1)).isEqualTo(7);
+            }
+        }
     }
 
     @Test

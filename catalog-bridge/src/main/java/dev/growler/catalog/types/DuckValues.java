@@ -18,7 +18,18 @@ import org.jspecify.annotations.Nullable;
  * Iceberg's internal form: a date is a number of days, a timestamp one of micro- or nanoseconds.
  */
 public final class DuckValues {
+    /** A variant without keys whose value is JSON's null. No cast gives one. */
+    public static final Sql JSON_NULL = Sql.of("variant_bytes_to_variant(unhex('01000000'))");
+
     private DuckValues() {}
+
+    /** The value as a variant, computed once. DuckDB's cast alone would make JSON's null SQL's NULL. */
+    public static Sql toVariant(Sql value) {
+        return Sql.of(
+                "list_transform([?], lambda given: CASE WHEN given IS NOT NULL THEN coalesce(CAST(given AS VARIANT), ?) END)[1]",
+                value,
+                JSON_NULL);
+    }
 
     public static Sql literal(Type type, @Nullable Object value) {
         if (value == null) {

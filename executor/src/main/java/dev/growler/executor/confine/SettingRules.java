@@ -46,10 +46,10 @@ final class SettingRules {
 
     /** From now on DuckDB refuses to change any other setting. */
     static void lock(Duck duck) {
-        duck.run(Sql.of(
-                "SET allowed_configs = [?, ?]; SET lock_configuration = true",
-                Sql.list(CONFINED, Sql::string),
-                Sql.list(OTHERS, Sql::string)));
+        // DuckDB parses one text much faster than a list of many.
+        String names = String.join(",", CONFINED) + "," + String.join(",", OTHERS);
+        duck.run(
+                Sql.of("SET allowed_configs = string_split(?, ','); SET lock_configuration = true", Sql.string(names)));
     }
 
     /** Whether the setting's value is known to name no place that DuckDB writes to. */

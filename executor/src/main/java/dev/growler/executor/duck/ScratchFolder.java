@@ -25,6 +25,7 @@ import java.util.regex.Pattern;
  */
 final class ScratchFolder implements AutoCloseable {
     private static final Pattern NAME = Pattern.compile("growler-(\\d{1,18})-\\d+-.*");
+    private static final String OWN_PREFIX = prefixOf(ProcessHandle.current());
     private static final String LOCK = "lock";
     private static final Set<Path> SWEPT = ConcurrentHashMap.newKeySet();
 
@@ -37,7 +38,7 @@ final class ScratchFolder implements AutoCloseable {
     }
 
     static ScratchFolder in(Path parent) {
-        Path folder = parent.resolve(prefixOf(ProcessHandle.current()) + UUID.randomUUID());
+        Path folder = parent.resolve(OWN_PREFIX + UUID.randomUUID());
         try {
             Disk.createPrivateFolders(folder.resolve("files"));
             Path unlocked = folder.resolve("new-" + LOCK);

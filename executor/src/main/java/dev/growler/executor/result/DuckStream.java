@@ -54,7 +54,13 @@ final class DuckStream {
         Lock lock = lockOpenResult();
         try {
             DuckVector vector = columns.get(column);
-            return vector.isAllNull() ? new String[vector.nulls().length] : result.castToText(column);
+            boolean[] nulls = vector.nulls();
+            @Nullable String[] texts = vector.isAllNull() ? new String[nulls.length] : result.castToText(column);
+            if (vector.kind() == TypeKind.VARIANT) {
+                // The cast makes JSON's null SQL's NULL.
+                Arrays.setAll(texts, row -> texts[row] == null && !nulls[row] ? "null" : texts[row]);
+            }
+            return texts;
         } finally {
             lock.unlock();
         }

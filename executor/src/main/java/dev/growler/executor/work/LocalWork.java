@@ -33,6 +33,7 @@ public final class LocalWork implements DataWork {
     private final DuckState state;
     private final SourceFiles files;
     private final Confinement confinement;
+    private final ParquetGuard parquet;
     private final boolean sparing;
     private final IdentityHashMap<Source, Sql> queries = new IdentityHashMap<>();
 
@@ -43,12 +44,20 @@ public final class LocalWork implements DataWork {
         this.state = state;
         this.files = files;
         this.confinement = confinement;
+        this.parquet = new ParquetGuard(workspace.duck(), state.definitions());
         this.sparing = sparing;
+    }
+
+    @Override
+    public Sql open(Read read) {
+        Sql query = outline(read);
+        parquet.check(query);
+        return query;
     }
 
     /** Makes the read's views stand for their scans. */
     @Override
-    public Sql open(Read read) {
+    public Sql outline(Read read) {
         confinement.check(read.query());
         workspace.expect(read.query(), state);
         Optional<List<Set<Integer>>> used = columnsToFetch(read);
@@ -58,7 +67,11 @@ public final class LocalWork implements DataWork {
                     ? SourceQuery.of(view.source(), Optional.of(used.get().get(i)), workspace)
                     : queries.computeIfAbsent(
                             view.source(), source -> SourceQuery.of(source, Optional.empty(), workspace));
-            workspace.defineView(view.name(), query);
+            workspace.defineView(
+                    view.name(),
+                    view.bounds()
+                            .map(bounds -> Sql.of("FROM (?) WHERE ?", query, bounds))
+                            .orElse(query));
         }
         return read.query();
     }
@@ -74,13 +87,9 @@ public final class LocalWork implements DataWork {
     }
 
     @Override
-    public Sql outline(Read read) {
-        return open(read);
-    }
-
-    @Override
     public void defineView(List<String> name, Sql query) {
         confinement.check(query);
+        parquet.check(query);
         workspace.expect(query, state);
         workspace.defineView(name, query);
     }

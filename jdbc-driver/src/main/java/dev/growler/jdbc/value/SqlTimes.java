@@ -188,9 +188,12 @@ public final class SqlTimes {
     }
 
     private Date toDate(LocalDateTime midnight) {
+        if (isPlain(midnight)) {
+            return new Date(plainMillis(midnight));
+        }
         long millis = toMillis(midnight);
         var date = new Date(millis);
-        return isPlain(midnight) || toLocalDate(date).equals(midnight.toLocalDate())
+        return toLocalDate(date).equals(midnight.toLocalDate())
                 ? date
                 : new ExactDate(new Reading(midnight, zone.getID(), millis));
     }
@@ -202,10 +205,11 @@ public final class SqlTimes {
     }
 
     private Timestamp toTimestamp(LocalDateTime clock) {
-        long millis = toMillis(clock);
+        boolean isPlain = isPlain(clock);
+        long millis = isPlain ? plainMillis(clock) : toMillis(clock);
         var timestamp = new Timestamp(millis);
         timestamp.setNanos(isInfinite(clock) ? 0 : clock.get(ChronoField.NANO_OF_SECOND));
-        return isPlain(clock) || toLocalDateTime(timestamp).equals(clock)
+        return isPlain || toLocalDateTime(timestamp).equals(clock)
                 ? timestamp
                 : new ExactTimestamp(new Reading(clock, zone.getID(), millis));
     }
@@ -219,13 +223,17 @@ public final class SqlTimes {
         return zone.getOffset(asUtc - DAY_MILLIS) == zone.getOffset(asUtc + DAY_MILLIS);
     }
 
+    private long plainMillis(LocalDateTime clock) {
+        long asUtc = clock.toEpochSecond(ZoneOffset.UTC) * 1000 + clock.getNano() / NANOS_PER_MILLI;
+        return asUtc - zone.getOffset(asUtc);
+    }
+
     private long toMillis(LocalDateTime timestamp) {
         int year = timestamp.getYear();
         if (isInfinite(timestamp)) {
             return year > 0 ? INFINITY : NEGATIVE_INFINITY;
         } else if (isPlain(timestamp)) {
-            long asUtc = timestamp.toInstant(ZoneOffset.UTC).toEpochMilli();
-            return asUtc - zone.getOffset(asUtc);
+            return plainMillis(timestamp);
         }
         Calendar clock = newClock();
         clock.clear();

@@ -100,7 +100,10 @@ public final class NewRow {
     private Sql value(Types.NestedField field, Supplier<Sql> other) {
         Given value = given.get(field.fieldId());
         if (value != null) {
-            return DuckTypes.cast(Sql.of("(?)", value.value()), field.type())
+            Sql enclosed = Sql.of("(?)", value.value());
+            return (field.type().isVariantType()
+                            ? DuckValues.toVariant(enclosed)
+                            : DuckTypes.cast(enclosed, field.type()))
                     .blame(value.offset(), "column %s (%s)".formatted(value.name(), DuckTypes.of(field.type())));
         }
         if (!holdsGiven(field)) {

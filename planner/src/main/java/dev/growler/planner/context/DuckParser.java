@@ -142,9 +142,18 @@ public final class DuckParser {
 
     /** The value of a parse tree's constant expression, as text. */
     public String evaluate(JsonNode expression) {
+        return duck.apply(Sql.of("SELECT coalesce(CAST(v AS VARCHAR), '') FROM (?) AS t(v)", select(expression)));
+    }
+
+    /** The same, as the one element of a JSON array. */
+    public JsonNode evaluateAsJson(JsonNode expression) {
+        return ask(Sql.of("SELECT json_array(v) FROM (?) AS t(v)", select(expression)));
+    }
+
+    private Sql select(JsonNode expression) {
         var query = (ObjectNode) parse("SELECT 1").at("/statements/0/node");
         query.putArray("select_list").add(expression);
-        return duck.apply(Sql.of("SELECT coalesce(CAST(v AS VARCHAR), '') FROM (?) AS t(v)", print(query)));
+        return print(query);
     }
 
     private static boolean isSyntaxError(JsonNode answer) {

@@ -87,7 +87,7 @@ public record Conversion(Sql value, List<Flaw> flaws) {
                             Sql.string(name + " has a value after all")),
                     target);
         } else if (target.isVariantType()) {
-            return exact(value, target);
+            return flawless(DuckValues.toVariant(value));
         } else if (source instanceof TypeName.Simple simple && target.isPrimitiveType()) {
             return simple(value, simple, target, name);
         } else if (target.typeId() == Type.TypeID.STRING) {

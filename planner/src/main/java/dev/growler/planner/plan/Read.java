@@ -6,8 +6,15 @@ import java.util.Optional;
 
 /** A query, and the rows that the views it names stand for. */
 public record Read(Sql query, List<View> views, Optional<Pairing> pairing) {
-    /** The name is DuckDB's, from its catalog down. */
-    public record View(List<String> name, Source source) {}
+    /**
+     * @param name DuckDB's, from its catalog down
+     * @param bounds a condition that every row passes which the query needs, so testing it only saves work
+     */
+    public record View(List<String> name, Source source, Optional<Sql> bounds) {
+        public View(List<String> name, Source source) {
+            this(name, source, Optional.empty());
+        }
+    }
 
     public Read(Sql query, List<View> views) {
         this(query, views, Optional.empty());

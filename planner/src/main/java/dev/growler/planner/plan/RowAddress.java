@@ -8,6 +8,9 @@ public final class RowAddress {
     /** Starts every name that we add to a user's query, or to their connection. */
     public static final String HIDDEN = "__growler";
 
+    /** The alias of our own scans of a user's Parquet files, which mend what DuckDB misreads. */
+    public static final String OWN_SCAN = HIDDEN + "_scan";
+
     /** The index of the row's file in its scan. */
     public static final Sql FILE = Sql.name(HIDDEN + "_file");
 

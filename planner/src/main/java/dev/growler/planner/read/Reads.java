@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.catalog.TableVersion;
+import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.filter.CountedScans;
+import dev.growler.planner.filter.InstantBounds;
 import dev.growler.planner.filter.JoinKeys;
 import dev.growler.planner.filter.PlanReader;
 import dev.growler.planner.filter.Volatility;
@@ -98,7 +100,8 @@ public final class Reads {
     }
 
     public Read plan(Sql query) {
-        return plan(query, demand(query));
+        Demand demand = demand(query);
+        return plan(query, demand, Names.fold(query.text()).contains("trunc") ? demand : Demand.NONE);
     }
 
     /** Plans a query whose answer the planning itself needs, and which so has its files in any plan. */
@@ -186,6 +189,11 @@ public final class Reads {
     }
 
     public Read plan(Sql query, Demand demand) {
+        return plan(query, demand, Demand.NONE);
+    }
+
+    /** The first demand chooses files, whose other rows a rewrite needs too. The second is worth testing on each row. */
+    private Read plan(Sql query, Demand demand, Demand ofRows) {
         scope.catalog()
                 .checkOneMoment(relations.all().stream()
                         .flatMap(relation -> relation.contents() instanceof Contents.Stored stored
@@ -200,7 +208,10 @@ public final class Reads {
                             && demand.counted().contains(relation.marker())
                     ? new Source.Counted(scan)
                     : rows;
-            relation.names().forEach(name -> views.add(new Read.View(name, source)));
+            Optional<Sql> bounds = source instanceof Scan stored
+                    ? InstantBounds.of(ofRows.of(relation), stored.schema())
+                    : Optional.empty();
+            relation.names().forEach(name -> views.add(new Read.View(name, source, bounds)));
             if (demand.filters().containsKey(relation.marker())
                     && relation.contents() instanceof Contents.Stored stored) {
                 planned.add(new Planned(

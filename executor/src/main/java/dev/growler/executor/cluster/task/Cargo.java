@@ -1,10 +1,10 @@
 package dev.growler.executor.cluster.task;
 
 import dev.growler.catalog.types.DuckTypes;
+import dev.growler.catalog.types.DuckValues;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.executor.input.file.SourceFile;
-import dev.growler.executor.worker.read.JsonNulls;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.TypeName;
 import dev.growler.planner.context.Probe;
@@ -87,7 +87,7 @@ public record Cargo(List<Probe.Column> columns, boolean numbered) {
 
     private static Sql unpacked(Probe.Column column, Sql sent) {
         return column.type().equals(VARIANT)
-                ? Sql.of("CASE WHEN ? IS NOT NULL THEN coalesce(?[1], ?) END", sent, sent, JsonNulls.VALUE)
+                ? Sql.of("CASE WHEN ? IS NOT NULL THEN coalesce(?[1], ?) END", sent, sent, DuckValues.JSON_NULL)
                 : sent;
     }
 

@@ -9,6 +9,7 @@ import dev.growler.parser.ast.TypeName;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.load.Conversion;
 import dev.growler.planner.load.Leaves;
+import dev.growler.planner.plan.RowAddress;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,8 +52,9 @@ public final class ParquetScan {
     /** What follows FROM. The columns are renamed by position, or one called filename would hide DuckDB's. */
     public Sql table() {
         return Sql.of(
-                "read_parquet(?, hive_partitioning = false, can_have_nan = true, int96_as = 'struct') AS file(?)",
+                "read_parquet(?, hive_partitioning = false, can_have_nan = true, int96_as = 'struct') AS ?(?)",
                 SourceFile.list(readable),
+                Sql.name(RowAddress.OWN_SCAN),
                 Sql.list(IntStream.range(0, stored.size()).boxed().toList(), ParquetScan::column));
     }
 

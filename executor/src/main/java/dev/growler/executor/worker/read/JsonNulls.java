@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.catalog.storage.Disk;
+import dev.growler.catalog.types.DuckValues;
 import dev.growler.catalog.types.FileField;
 import dev.growler.common.RaisedError;
 import dev.growler.common.Recent;
@@ -21,12 +22,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.mapping.MappingUtil;
+import org.apache.iceberg.mapping.MappedField;
+import org.apache.iceberg.mapping.MappedFields;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -40,9 +43,6 @@ import org.jspecify.annotations.Nullable;
  * NULL. So where a file's footer does not rule them out, Iceberg's own reader finds their positions.
  */
 public final class JsonNulls {
-    /** A variant without keys whose value is JSON's null. No cast gives one. */
-    public static final Sql VALUE = Sql.of("variant_bytes_to_variant(unhex('01000000'))");
-
     private record Column(FileIdentity file, int fieldId) {}
 
     private static final Recent<FileIdentity, Boolean> SUSPECTS = new Recent<>(100_000);
@@ -66,7 +66,7 @@ public final class JsonNulls {
             return read;
         }
         Sql value = field.type().isVariantType()
-                ? VALUE
+                ? DuckValues.JSON_NULL
                 : RaisedError.raise(
                         SqlState.NOT_SUPPORTED,
                         0,
@@ -79,15 +79,17 @@ public final class JsonNulls {
 
     /** The same for the variant column at an index of files that belong to no table. */
     public Sql restore(int index, Sql read) {
-        return replace(read, VALUE, file -> {
-            FileField column = requireNonNull(
-                            Footers.of(List.of(file), file.toString(), duck).get(file))
-                    .children()
-                    .get(index);
-            int id = requireNonNullElse(column.id(), Integer.MAX_VALUE / 2 + index);
-            var schema = new Schema(Types.NestedField.optional(id, column.name(), Types.VariantType.get()));
-            return positions(file, id, schema, MappingUtil.create(schema));
-        });
+        return replace(read, DuckValues.JSON_NULL, file -> positions(file, index));
+    }
+
+    /** Whether that column has any. */
+    public boolean areIn(int index) {
+        return suspects().stream().anyMatch(file -> !positions(file, index).isEmpty());
+    }
+
+    /** Whether the footers allow that some variant, at any depth, is one. */
+    public boolean arePossible() {
+        return !suspects().isEmpty();
     }
 
     private Sql replace(Sql read, Sql value, Function<Path, BitSet> positionsOf) {
@@ -145,6 +147,29 @@ public final class JsonNulls {
             unknown.forEach(file -> SUSPECTS.put(new FileIdentity(file), suspects.contains(file)));
         }
         return suspects;
+    }
+
+    private BitSet positions(Path file, int index) {
+        FileField root =
+                requireNonNull(Footers.of(List.of(file), file.toString(), duck).get(file));
+        MappedFields mapped = mapping(root, new AtomicInteger(Integer.MAX_VALUE / 2));
+        FileField column = root.children().get(index);
+        int id = requireNonNullElse(column.id(), mapped.fields().get(index).id());
+        var schema = new Schema(Types.NestedField.optional(id, column.name(), Types.VariantType.get()));
+        return positions(file, id, schema, NameMapping.of(mapped));
+    }
+
+    /** Iceberg's reader fails on a nested field without an id, even in a column that it does not read. */
+    private static MappedFields mapping(FileField parent, AtomicInteger ids) {
+        List<String> names = parent.type().endsWith("[]")
+                ? List.of("element")
+                : parent.type().startsWith("MAP(") ? List.of("key", "value") : List.of();
+        var fields = new ArrayList<MappedField>();
+        for (FileField child : parent.children()) {
+            String name = fields.size() < names.size() ? names.get(fields.size()) : child.name();
+            fields.add(MappedField.of(ids.incrementAndGet(), name, mapping(child, ids)));
+        }
+        return MappedFields.of(fields);
     }
 
     private BitSet positions(Path file, int fieldId, Schema selected, NameMapping mapping) {

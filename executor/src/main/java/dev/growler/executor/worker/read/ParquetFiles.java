@@ -19,7 +19,7 @@ public final class ParquetFiles {
     }
 
     /** A plain string would be a glob, and {@code a[1].parquet} would read {@code a1.parquet}. */
-    static Sql list(List<Path> files) {
+    public static Sql list(List<Path> files) {
         // DuckDB parses and binds one constant much faster than a struct for each file.
         ArrayNode list = JsonNodeFactory.instance.arrayNode();
         files.forEach(file -> list.addObject().put("filename", file.toString()));
