@@ -51,12 +51,13 @@ DropSchema DropSchemaRest() :
 Use UseStatement() :
 {
     Name name;
+    boolean catalog = false;
 }
 {
     <USE>
-    [ LOOKAHEAD({ atKeywordBeforeName("SCHEMA|NAMESPACE|CATALOG") }) ( SchemaKeyword() | <CATALOG> ) ]
+    [ LOOKAHEAD({ atKeywordBeforeName("SCHEMA|NAMESPACE|CATALOG") }) ( SchemaKeyword() | <CATALOG> { catalog = true; } ) ]
     name = DottedName("a schema name")
-    { return new Use(name); }
+    { return new Use(name, catalog); }
 }
 
 Statement ShowStatement() :

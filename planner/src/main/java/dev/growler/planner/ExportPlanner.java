@@ -1,6 +1,7 @@
 package dev.growler.planner;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
@@ -80,7 +81,7 @@ final class ExportPlanner {
     /** The names of the options that are given, and not as false. */
     private static Set<String> flagsOf(Sql copy, PlanContext context) {
         DuckParser parser = context.probe().parser();
-        JsonNode export = parser.outline(copy).at("/statements/0/node/cte_map/map/0/value/query_node/info");
+        JsonNode export = DuckParser.exportIn(parser.outline(copy)).orElse(MissingNode.getInstance());
         return parser.optionsOf(export).entrySet().stream()
                 .filter(option -> !JOINING.contains(option.getKey())
                         || !Set.of("false", "f", "0")

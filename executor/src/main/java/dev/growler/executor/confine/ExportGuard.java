@@ -8,7 +8,6 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.common.WarehouseFiles;
 import dev.growler.executor.duck.Duck;
-import dev.growler.parser.QueryForms;
 import dev.growler.planner.context.DuckParser;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,17 +90,15 @@ final class ExportGuard {
                     SqlState.NOT_SUPPORTED,
                     "Cannot tell where this COPY would write. Put its rows into a temporary table, and export that");
         }
-        JsonNode first = tree.at("/statements/0/node/cte_map/map/0");
-        JsonNode export = first.at("/value/query_node/info");
-        boolean isExport = first.path("key").asText().equals(QueryForms.CTE) && export.isObject();
+        Optional<JsonNode> export = DuckParser.exportIn(tree);
         long copies = tree.findValuesAsText("info_type").stream()
                 .filter("COPY_INFO"::equals)
                 .count();
-        if (copies != 1 || !isExport) {
+        if (copies != 1 || export.isEmpty()) {
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED, "COPY inside a query is not supported: make it a statement of its own");
         }
-        checkExport(export);
+        checkExport(export.get());
     }
 
     private void checkExport(JsonNode export) {

@@ -1,4 +1,4 @@
 package dev.growler.parser.ast;
 
 /** {@code USE} of a catalog or a schema. */
-public record Use(Name name) implements Statement {}
+public record Use(Name name, boolean catalog) implements Statement {}

@@ -80,6 +80,14 @@ public final class DuckParser {
         return error(outline).equals(Optional.of("COPY FROM cannot be used as a CTE body"));
     }
 
+    /** The COPY that an {@link #outline} restates, unless the statement is of another kind. */
+    public static Optional<JsonNode> exportIn(JsonNode outline) {
+        return Optional.of(outline.at("/statements/0/node/cte_map/map/0"))
+                .filter(cte -> cte.path("key").asText().equals(QueryForms.CTE))
+                .map(cte -> cte.at("/value/query_node/info"))
+                .filter(JsonNode::isObject);
+    }
+
     /** The options of a COPY in an {@link #outline}, by their lower-case names. A value is computed when it is asked for. */
     public Map<String, Supplier<String>> optionsOf(JsonNode export) {
         Map<String, Supplier<String>> options = new HashMap<>();

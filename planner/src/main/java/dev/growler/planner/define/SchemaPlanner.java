@@ -91,6 +91,13 @@ public final class SchemaPlanner {
     public static Plan plan(Use use, PlanContext context) {
         List<String> parts = use.name().parts();
         boolean isCatalog = parts.size() == 1 && Names.match(parts.get(0), Scope.CATALOG);
+        if (use.catalog()
+                && !isCatalog
+                && !(parts.size() == 1
+                        && Names.find(parts.get(0), context.catalog().attached(), name -> name).isPresent())) {
+            throw new GrowlerException(SqlState.UNKNOWN_OBJECT, "Catalog " + use.name() + " does not exist")
+                    .at(use.name().offset());
+        }
         Namespace schema = isCatalog ? CatalogView.MAIN : context.scope().schema(use.name());
         if (!context.catalog().rootOf(schema).isEmpty()) {
             throw new GrowlerException(
