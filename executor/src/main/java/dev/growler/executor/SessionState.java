@@ -86,7 +86,7 @@ final class SessionState implements AutoCloseable {
                     ? Optional.empty()
                     : Optional.of(Stream.concat(lake.localFolders().stream(), Stream.of(cache.links()))
                             .toList());
-            this.confinement = Confinement.of(duck, lake::files, folders);
+            this.confinement = Confinement.of(duck, lake::files, folders, duckState.definitions(), pipes);
             this.share = new Share(ResourceLimits.of(options.engine()), duck);
         } catch (RuntimeException e) {
             duck.close();

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /**
  * Restates statements as queries, since DuckDB gives a parse tree only for those. The result is parsed and never run.
- * It keeps every part of the statement that can name a relation.
+ * It keeps every part of the statement that can name a relation or call a function.
  */
 public final class QueryForms {
     /** The name of the CTE that holds a change or a COPY. */
@@ -17,7 +17,10 @@ public final class QueryForms {
 
     private static final Phrase FITS_IN_WITH = Phrase.of("COPY|INSERT|UPDATE|DELETE|TRUNCATE");
     private static final Phrase DEFINITION = Phrase.of(
-            "CREATE", "[OR REPLACE]", "[LOCAL]", "[TEMP|TEMPORARY]", "[RECURSIVE]", "TABLE|VIEW|MACRO|FUNCTION");
+            "CREATE", "[OR REPLACE]", "[LOCAL]", "[TEMP|TEMPORARY]", "[RECURSIVE]", "TABLE|VIEW|MACRO|FUNCTION|TYPE");
+
+    private static final Phrase CLAUSE = Phrase.of("WHEN", "[NOT]", "MATCHED", "[BY SOURCE|BY TARGET]");
+    private static final Phrase ACTION = Phrase.of("THEN", "UPDATE|INSERT|DELETE|DO NOTHING|ERROR");
 
     private QueryForms() {}
 
@@ -41,10 +44,10 @@ public final class QueryForms {
                 .orElseGet(() -> from(start, tokens, statement));
     }
 
-    /** The join of a MERGE, and after it each subquery of its WHEN clauses, as only those can name a relation there. */
+    /** The join of a MERGE, and after it the conditions and actions of its WHEN clauses. */
     private static String merge(Tokens tokens, int start, int verb, String statement) {
         int using = find(tokens, verb, Phrase.of("USING"));
-        int when = find(tokens, using, Phrase.of("WHEN", "[NOT]", "MATCHED"));
+        int when = find(tokens, using, CLAUSE);
         if (tokens.endsAt(when) || using < verb + 3 || when < using + 2) {
             return statement;
         }
@@ -53,13 +56,36 @@ public final class QueryForms {
                 .append(tokens.span(verb + 2, using).text())
                 .append(" JOIN ")
                 .append(tokens.span(using + 1, when).text());
-        for (int i = when; !tokens.endsAt(i); i++) {
-            if (tokens.are(i, "(") && Queries.startAt(tokens, i + 1)) {
-                query.append("; SELECT ").append(tokens.span(i, tokens.after(i)).text());
-                i = tokens.after(i) - 1;
+        int returning = find(tokens, when, Phrase.of("RETURNING"));
+        while (when < returning) {
+            int condition = CLAUSE.end(tokens, when).orElseThrow();
+            int then = find(tokens, condition, ACTION);
+            if (then >= returning) {
+                return statement;
             }
+            when = Math.min(find(tokens, then, CLAUSE), returning);
+            query.append(select(tokens, condition + 1, then)).append(action(tokens, then + 1, when));
         }
-        return query.toString();
+        return query.append(select(tokens, returning + 1, tokens.end())).toString();
+    }
+
+    /** The expressions of what follows a THEN. */
+    private static String action(Tokens tokens, int verb, int end) {
+        if (tokens.are(verb, "INSERT")) {
+            int values = find(tokens, verb, Phrase.of("VALUES"));
+            return values + 1 < end
+                    ? "; WITH %s AS (INSERT INTO %1$s %2$s) SELECT 1"
+                            .formatted(CTE, tokens.span(values, end).text())
+                    : "";
+        } else if (tokens.are(verb, "UPDATE", "SET") && !tokens.are(verb + 2, "*")) {
+            return "; WITH %s AS (UPDATE %1$s %2$s) SELECT 1"
+                    .formatted(CTE, tokens.span(verb + 1, end).text());
+        }
+        return tokens.are(verb, "ERROR") ? select(tokens, verb + 1, end) : "";
+    }
+
+    private static String select(Tokens tokens, int from, int to) {
+        return from < to ? "; SELECT " + tokens.span(from, to).text() : "";
     }
 
     /** The phrase's index outside any brackets, or else that of the end. */
@@ -71,7 +97,7 @@ public final class QueryForms {
         return index;
     }
 
-    /** What follows the AS of a table, a view or a macro. */
+    /** What follows the AS of a table, a view or a macro, or the query that gives an enum its values. */
     private static Optional<String> body(Tokens tokens, int start, String statement) {
         int as = find(tokens, start, Phrase.of("AS"));
         if (tokens.endsAt(as)) {
@@ -80,6 +106,9 @@ public final class QueryForms {
         int kind = DEFINITION.end(tokens, start).orElseThrow() - 1;
         if (tokens.are(kind, "TABLE") || tokens.are(kind, "VIEW")) {
             return Optional.of(from(as + 1, tokens, statement));
+        }
+        if (tokens.are(kind, "TYPE")) {
+            return Optional.of(from(as + 2, tokens, statement)).filter(values -> Queries.startAt(tokens, as + 2));
         }
         return Optional.of(
                 tokens.are(as + 1, "TABLE")

@@ -7,7 +7,9 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.common.WarehouseFiles;
+import dev.growler.executor.duck.Definitions;
 import dev.growler.executor.duck.Duck;
+import dev.growler.executor.input.Pipes;
 import dev.growler.parser.TableReferences;
 import dev.growler.parser.ast.Attach;
 import dev.growler.parser.ast.Call;
@@ -45,19 +47,31 @@ public final class Confinement {
 
     private final DuckParser parser;
     private final ExportGuard exports;
+    private final IndirectReads indirect;
     private final Optional<FileMentions> mentions;
 
-    private Confinement(Duck duck, Supplier<WarehouseFiles> warehouses, Optional<FileMentions> mentions) {
+    private Confinement(
+            Duck duck, Supplier<WarehouseFiles> warehouses, IndirectReads indirect, Optional<FileMentions> mentions) {
+        this.indirect = indirect;
         this.parser = new DuckParser(duck::value);
         this.exports = new ExportGuard(duck, warehouses);
         this.mentions = mentions;
     }
 
     /** Locks DuckDB's settings, and shuts it into the folders, if there are any, and its own. Nothing undoes that. */
-    public static Confinement of(Duck duck, Supplier<WarehouseFiles> warehouses, Optional<List<Path>> folders) {
+    public static Confinement of(
+            Duck duck,
+            Supplier<WarehouseFiles> warehouses,
+            Optional<List<Path>> folders,
+            Definitions definitions,
+            Pipes pipes) {
         folders.ifPresent(duck::confine);
         SettingRules.lock(duck);
-        return new Confinement(duck, warehouses, folders.map(allowed -> new FileMentions(duck)));
+        return new Confinement(
+                duck,
+                warehouses,
+                new IndirectReads(duck, definitions, pipes::isPipe),
+                folders.map(allowed -> new FileMentions(duck)));
     }
 
     /** For a connection's properties, before DuckDB gets them. Any that may name a file is taken to do so. */
@@ -103,6 +117,7 @@ public final class Confinement {
         mentions.flatMap(known -> known.firstIn(query)).ifPresent(what -> {
             throw refusal(what);
         });
+        indirect.check(query);
         exports.check(query);
     }
 

@@ -21,9 +21,6 @@ import java.util.regex.Pattern;
 
 /** Keeps what DuckDB writes for the user, exports and spill files, out of warehouses. */
 final class ExportGuard {
-    /** It runs a statement that arrives as data, and so cannot be checked beforehand. */
-    private static final String EXECUTOR = "json_execute_serialized_sql";
-
     private static final Pattern COPY = Pattern.compile("copy", Pattern.CASE_INSENSITIVE);
     private static final String SPILL_FOLDER = "temp_directory";
     private static final Set<String> NAMING_OPTIONS = Set.of("filename_pattern", "file_extension");
@@ -48,10 +45,6 @@ final class ExportGuard {
     }
 
     void check(Sql statement) {
-        String text = Names.fold(statement.text());
-        if (text.contains(EXECUTOR)) {
-            throw new GrowlerException(SqlState.NOT_SUPPORTED, EXECUTOR + " is not supported: run the SQL itself");
-        }
         if (SettingRules.isChange(statement)) {
             parser.setting(statement)
                     .filter(setting -> setting.name().equals(SPILL_FOLDER))

@@ -1,11 +1,15 @@
 package dev.growler.executor.duck;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.planner.plan.RowAddress;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -33,10 +37,14 @@ public final class DateTrunc {
                        THEN '' ELSE 'TIMESTAMP WITH TIME ZONE' END)
                 THEN system.main.date_trunc(part, "timestamp")
               WHEN system.main.date_trunc(part, TIMESTAMP '2000-01-01 01:01') = TIMESTAMP '2000-01-01 01:00'
+                   AND current_setting('TimeZone') <> 'UTC'
                 THEN system.main.date_trunc('minute', "timestamp") - to_minutes(coalesce(minute("timestamp"), 0))
               ELSE system.main.date_trunc(part, greatest("timestamp")) END;
             CREATE TEMP MACRO datetrunc(part, "timestamp") AS date_trunc(part, "timestamp")
             """, Sql.string(REGULAR_ZONE));
+
+    private static final Set<String> NAMES = Set.of("date_trunc", "datetrunc");
+    private static final Set<String> HOUR = Set.of("h", "hr", "hrs", "hour", "hours");
 
     private DateTrunc() {}
 
@@ -52,6 +60,18 @@ public final class DateTrunc {
                 && hasRegularDays(ZoneId.of(zone).getRules())) {
             duck.finish(Sql.of("SET VARIABLE ? = ?", Sql.name(REGULAR_ZONE), Sql.string(zone)));
         }
+    }
+
+    /** The arguments that the macro may compute more than once for a row, if this node of a parse tree calls it. */
+    static List<JsonNode> repeatedArguments(JsonNode call, Duck duck) {
+        if (!NAMES.contains(Expansion.function(call))) {
+            return List.of();
+        }
+        JsonNode part = call.at("/arguments/0/expression");
+        JsonNode literal = part.at("/literal/text");
+        boolean subtractsMinutes = (literal.isMissingNode() || HOUR.contains(Names.fold(literal.asText())))
+                && !duck.value(Sql.of("SELECT current_setting('TimeZone')")).equals("UTC");
+        return subtractsMinutes ? List.of(part, call.at("/arguments/1/expression")) : List.of(part);
     }
 
     private static boolean hasRegularDays(ZoneRules rules) {

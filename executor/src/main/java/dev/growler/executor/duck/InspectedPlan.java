@@ -6,6 +6,7 @@ import dev.growler.common.Sql;
 import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
+import dev.growler.planner.filter.Volatility;
 import dev.growler.planner.read.ProbeAnswer;
 import java.util.Collections;
 import java.util.Set;
@@ -26,6 +27,7 @@ final class InspectedPlan {
 
     private @Nullable JsonNode logical;
     private @Nullable JsonNode explained;
+    private @Nullable Expansion expansion;
     private @Nullable Set<String> words;
 
     /** The answer is DuckDB's to a request for the statement's logical plan. */
@@ -41,9 +43,21 @@ final class InspectedPlan {
         return statement;
     }
 
-    /** Whether the user has defined a macro, a temporary view or a type of this name. */
-    boolean isDefined(String name) {
-        return definitions.all().containsKey(Names.fold(name));
+    Duck duck() {
+        return duck;
+    }
+
+    /** False if it surely calls none of {@link Volatility#GENERATORS}. */
+    boolean mayDraw() {
+        return (isOpaque() || Volatility.GENERATORS.stream().anyMatch(answer::contains))
+                && (mentions(Volatility.GENERATORS) || mentions(Expansion.INDIRECT));
+    }
+
+    Expansion expansion() {
+        if (expansion == null) {
+            expansion = new Expansion(statement, definitions, duck);
+        }
+        return expansion;
     }
 
     /** The logical plan, if its text has one of these strings. Otherwise it is a missing node, and has not been parsed. */

@@ -1,14 +1,9 @@
 package dev.growler.executor.duck;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.growler.common.Sql;
-import dev.growler.parser.lexer.Lexer;
-import dev.growler.parser.lexer.Span;
-import dev.growler.parser.lexer.Token;
 import dev.growler.planner.filter.Volatility;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A filter that draws values, and that DuckDB would move or merge. It decides {@code random() < (SELECT 0.5)} once, on the
@@ -17,18 +12,25 @@ import java.util.stream.IntStream;
 final class VolatileFilter {
 
     private static final List<String> MOVERS = List.of("filter_pushdown", "join_order");
+    private static final List<String> FILTERS = List.of("where_clause", "condition", "having", "qualify");
 
     private VolatileFilter() {}
 
     static List<String> faultyOptimizers(InspectedPlan plan) {
-        boolean mayOccur = plan.isOpaque()
-                ? plan.mentions(Volatility.GENERATORS)
-                        && plan.mentions(Set.of("where"))
-                        && (callsTwice(plan) || comparesWithSubquery(plan))
+        if (!plan.mayDraw()) {
+            return List.of();
+        }
+        Expansion tree = plan.expansion();
+        List<JsonNode> tests = Expansion.nodes(tree.root())
+                .flatMap(node -> FILTERS.stream().map(node::path))
+                .flatMap(VolatileFilter::conjuncts)
+                .filter(tree::draws)
+                .toList();
+        boolean mayMove = plan.isOpaque()
+                ? tests.stream().anyMatch(test -> mayUseOneRow(test, tree))
                 : InspectedPlan.any(
-                        plan.logicalWith(Volatility.GENERATORS),
-                        node -> isDrawingFilter(node) && (isOverOneRow(node) || callsTwice(plan)));
-        return mayOccur ? MOVERS : List.of();
+                        plan.logicalWith(Volatility.GENERATORS), node -> isDrawingFilter(node) && isOverOneRow(node));
+        return mayMove || callsTwice(tests) ? MOVERS : List.of();
     }
 
     private static boolean isDrawingFilter(JsonNode node) {
@@ -47,30 +49,27 @@ final class VolatileFilter {
                 });
     }
 
-    /** The plan no longer shows calls that have been merged, so the text is asked. Copies of one call have one origin. */
-    private static boolean callsTwice(InspectedPlan plan) {
-        Sql statement = plan.statement();
-        return tokens(plan).stream()
-                        .filter(token -> token.is("RANDOM"))
-                        .map(token -> statement
-                                .culprit(token.offset())
-                                .map(Sql.Culprit::offset)
-                                .orElse(token.offset()))
-                        .distinct()
+    /** Without a plan, any subquery or side of a join may be the one with a single row. */
+    private static boolean mayUseOneRow(JsonNode test, Expansion tree) {
+        return has(test, "SUBQUERY") || (has(test, "COLUMN_REF") && has(tree.root(), "JOIN"));
+    }
+
+    /** The plan no longer shows calls that have been merged. */
+    private static boolean callsTwice(List<JsonNode> tests) {
+        return tests.stream()
+                        .flatMap(Expansion::nodes)
+                        .filter(node -> Expansion.function(node).equals("random"))
                         .count()
                 > 1;
     }
 
-    private static boolean comparesWithSubquery(InspectedPlan plan) {
-        List<Token> tokens = tokens(plan);
-        return IntStream.range(2, tokens.size())
-                .anyMatch(i -> (tokens.get(i).is("SELECT") || tokens.get(i).is("FROM"))
-                        && tokens.get(i - 1).is("(")
-                        && Set.of("<", "<=", ">", ">=", "=", "/", "*")
-                                .contains(tokens.get(i - 2).text()));
+    private static Stream<JsonNode> conjuncts(JsonNode filter) {
+        return filter.path("type").asText().equals("CONJUNCTION_AND")
+                ? filter.path("children").valueStream().flatMap(VolatileFilter::conjuncts)
+                : Stream.of(filter);
     }
 
-    private static List<Token> tokens(InspectedPlan plan) {
-        return Lexer.tokens(new Span(plan.statement().text(), 0));
+    private static boolean has(JsonNode tree, String type) {
+        return Expansion.nodes(tree).anyMatch(node -> node.path("type").asText().equals(type));
     }
 }

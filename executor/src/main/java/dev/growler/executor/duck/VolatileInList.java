@@ -13,7 +13,11 @@ final class VolatileInList {
 
     static Optional<String> faultyOptimizer(InspectedPlan plan) {
         boolean mayOccur = plan.isOpaque()
-                ? plan.mentions(Volatility.GENERATORS) && plan.mentions(Set.of("in"))
+                ? plan.mayDraw()
+                        && Expansion.nodes(plan.expansion().root())
+                                .anyMatch(
+                                        test -> TESTS.contains(test.path("type").asText())
+                                                && plan.expansion().draws(test.at("/children/0")))
                 : InspectedPlan.any(plan.logicalWith(Volatility.GENERATORS), VolatileInList::testsGeneratedValue);
         return mayOccur ? Optional.of("in_clause") : Optional.empty();
     }

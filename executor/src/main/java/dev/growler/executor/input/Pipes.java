@@ -61,7 +61,7 @@ public final class Pipes {
         }
     }
 
-    boolean isPipe(String path) {
+    public boolean isPipe(String path) {
         return allowed && (StandardInput.isNamed(path) || isFifo(path));
     }
 

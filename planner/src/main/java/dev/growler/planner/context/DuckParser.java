@@ -16,10 +16,13 @@ import dev.growler.parser.PivotValues;
 import dev.growler.parser.QueryForms;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Asks DuckDB how it understands a statement, without running it. Every parse tree is requested and printed here. */
 public final class DuckParser {
@@ -156,6 +159,28 @@ public final class DuckParser {
     /** The same, as the one element of a JSON array. */
     public JsonNode evaluateAsJson(JsonNode expression) {
         return ask(Sql.of("SELECT json_array(v) FROM (?) AS t(v)", select(expression)));
+    }
+
+    /** The text or texts that a table function's argument stands for. There are none if it does not bind. */
+    public List<String> texts(JsonNode argument) {
+        if (argument.at("/literal/kind").asText().equals("STRING")) {
+            return List.of(argument.at("/literal/text").asText());
+        } else if (argument.has("column_names")) {
+            return List.of(argument.path("column_names")
+                    .valueStream()
+                    .map(JsonNode::asText)
+                    .collect(Collectors.joining(".")));
+        }
+        Sql query = Sql.of("SELECT coalesce(CAST(to_json(v) AS VARCHAR), 'null') FROM (?) AS t(v)", select(argument));
+        // An error in running it would spoil DuckDB's transaction.
+        if (!argument.findValues("subquery").isEmpty() || error(plan(query)).isPresent()) {
+            return List.of();
+        }
+        JsonNode value = ask(query);
+        return (value.isArray() ? value.valueStream() : Stream.of(value))
+                .filter(JsonNode::isTextual)
+                .map(JsonNode::asText)
+                .toList();
     }
 
     private Sql select(JsonNode expression) {

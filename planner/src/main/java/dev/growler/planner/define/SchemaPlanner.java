@@ -94,7 +94,8 @@ public final class SchemaPlanner {
         if (use.catalog()
                 && !isCatalog
                 && !(parts.size() == 1
-                        && Names.find(parts.get(0), context.catalog().attached(), name -> name).isPresent())) {
+                        && Names.find(parts.get(0), context.catalog().attached(), name -> name)
+                                .isPresent())) {
             throw new GrowlerException(SqlState.UNKNOWN_OBJECT, "Catalog " + use.name() + " does not exist")
                     .at(use.name().offset());
         }

@@ -11,7 +11,6 @@ import dev.growler.planner.context.Probe;
 import dev.growler.planner.define.SourceTypes;
 import dev.growler.planner.filter.Volatility;
 import dev.growler.planner.plan.RowAddress;
-import dev.growler.planner.read.Mentions;
 import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -88,7 +87,6 @@ final class Shaper {
 
     /** A row that could not be read is kept, as it may well be one that passes. */
     SourceRows filter(SourceRows rows) {
-        condition().ifPresent(condition -> checkCalls(condition, rows));
         return condition().isEmpty() || rows.columns().isEmpty()
                 ? rows
                 : rows.where(Sql.of("(? OR ? IS NOT NULL)", condition().get(), Input.PROBLEM))
@@ -124,13 +122,6 @@ final class Shaper {
                                 .volatility(filter(extend(rows.with(standIn(rows), rows.columns())))
                                         .query())
                         == Volatility.VOLATILE;
-    }
-
-    /** Refuses a call such as random() that DuckDB would repeat. Planning finds it, but the scan of a source may have no plan. */
-    private void checkCalls(Sql expressions, SourceRows rows) {
-        if (!rows.columns().isEmpty() && Mentions.of(expressions).generates()) {
-            context.reads().logicalPlan(Sql.of("SELECT ? FROM (?)", expressions, standIn(rows)));
-        }
     }
 
     /** A row of NULLs with these columns, so that a plan over it shows only what the user's SQL does. */
@@ -301,7 +292,6 @@ final class Shaper {
         if (addedColumns.isEmpty() || rows.columns().isEmpty()) {
             return labelled;
         }
-        checkCalls(addedColumns.get(), labelled);
         SourceRows extended = add(labelled.withUserSql(), addedColumns.get());
         List<String> labels = labels();
         return extended.with(

@@ -58,8 +58,7 @@ final class Binder {
             // DuckDB may have given up before it looked inside these, which can be temporary views.
             others.forEach(name -> declareBehind(Sql.of("FROM ?", Sql.name(name.parts()))));
         }
-        // With no table to prune, a plan serves only to find the calls that DuckDB would repeat.
-        return forPruning && relations.all().isEmpty() && !mentions.generates()
+        return forPruning && relations.all().isEmpty()
                 ? Optional.empty()
                 : withFileStandIns(statement, mentions.files());
     }

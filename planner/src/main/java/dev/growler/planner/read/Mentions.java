@@ -45,8 +45,15 @@ public record Mentions(
             Set.of("select", "where", "group", "having", "qualify", "window", "order", "limit", "values", "set");
     private static final Pattern FILE_READER =
             Pattern.compile("read_(csv|json|ndjson|parquet|text|blob)\\w*|parquet_scan|glob");
+    private static final Pattern FILE_OPENER = Pattern.compile(
+            "read_(single_)?(csv|json|ndjson|parquet|text|blob)\\w*|sniff_csv|parquet_(scan|schema|bloom_probe|\\w*metadata)");
     private static final Pattern CATALOG_VIEW = Pattern.compile(
             "information_schema|pg_(catalog|class|attribute|namespace|tables)|duckdb_(tables|columns|schemas|constraints)|sqlite_master|(pragma_)?table_info|show_tables\\w*");
+
+    /** Whether a table function takes paths as its first argument, and opens them. */
+    public static boolean opensFiles(String function) {
+        return FILE_OPENER.matcher(function).matches();
+    }
 
     public static Mentions of(Sql statement) {
         var tokens = new Tokens(new Span(statement.text(), 0));
