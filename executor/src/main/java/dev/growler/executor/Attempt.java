@@ -127,7 +127,8 @@ final class Attempt {
     /** Plans a statement to show the observer its queries, and leaves nothing behind. */
     Plan observe(Statement statement, Span text, Binding parameters, PlanObserver observer) {
         session.confinement().check(statement, text);
-        PlanContext context = PlanContext.observed(edits, session.settings(), probe, text, parameters, observer);
+        PlanContext context =
+                PlanContext.observed(edits, session.settings(), probe, statement, text, parameters, observer);
         Plan plan = Planner.plan(statement, context);
         // Only these have the casts to the types of a table's columns.
         PlanReads.of(plan).forEach(read -> context.reads().demand(read.query()));
@@ -136,8 +137,14 @@ final class Attempt {
     }
 
     /** For a statement that runs in steps: one that plans for itself, or only asks. */
-    <T> T step(Span text, Binding parameters, Function<PlanContext, T> question, Function<T, Optional<Plan>> plan) {
-        T answer = question.apply(PlanContext.of(edits, session.settings(), probe, text, List.of(parameters)));
+    <T> T step(
+            Statement statement,
+            Span text,
+            Binding parameters,
+            Function<PlanContext, T> question,
+            Function<T, Optional<Plan>> plan) {
+        T answer =
+                question.apply(PlanContext.of(edits, session.settings(), probe, statement, text, List.of(parameters)));
         finish(plan.apply(answer).map(this::run).orElse(new Result.Done(List.of())));
         return answer;
     }
@@ -148,7 +155,7 @@ final class Attempt {
 
     private PlanContext context(Statement statement, Span text, List<Binding> parameters) {
         session.confinement().check(statement, text);
-        return PlanContext.of(edits, session.settings(), probe, text, parameters);
+        return PlanContext.of(edits, session.settings(), probe, statement, text, parameters);
     }
 
     private static boolean setsLimit(Tokens command) {

@@ -14,6 +14,7 @@ import dev.growler.planner.plan.Read;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +70,7 @@ final class DuckProbe implements Probe {
     }
 
     @Override
-    public List<Path> fetch(String address, FileIO io, Path folder) {
+    public Map<Path, String> fetch(String address, FileIO io, Path folder) {
         confinement.check(Sql.of("FROM read_blob(?)", Sql.string(address)));
         return ObjectCopies.fetch(address, io, folder, workspace);
     }

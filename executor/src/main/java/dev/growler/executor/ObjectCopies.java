@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.iceberg.io.FileIO;
 
 /** Copies a store's objects for a query, as DuckDB can read only local files. */
@@ -20,7 +21,7 @@ final class ObjectCopies {
     private ObjectCopies() {}
 
     /** Each copy keeps its name, which tells the format, and its partition folders, which give columns. */
-    static List<Path> fetch(String address, FileIO io, Path folder, Workspace workspace) {
+    static Map<Path, String> fetch(String address, FileIO io, Path folder, Workspace workspace) {
         var copies = new LinkedHashMap<Path, FolderEntry>();
         for (FolderEntry object : ObjectFinder.find(address, Folders.of(io))) {
             Path place = folder.resolve(String.format(Locale.ROOT, "%09d", copies.size()));
@@ -39,7 +40,9 @@ final class ObjectCopies {
             throw new GrowlerException(SqlState.IO_ERROR, "No file matches '%s'".formatted(address));
         }
         workspace.downloads().fetchAll(io, copies);
-        return List.copyOf(copies.keySet());
+        var addresses = new LinkedHashMap<Path, String>();
+        copies.forEach((copy, object) -> addresses.put(copy, object.location()));
+        return addresses;
     }
 
     /** DuckDB undoes these escapes in a partition's value. */

@@ -52,7 +52,7 @@ final class Runner {
             return new LoadRun(this, state, transactions.commitsEachStatement(), copy, text, parameters).run();
         } else if (statement instanceof SourceStatement source) {
             state.confinement().check(statement, text);
-            return new SourceSteps(this, state, transactions, text, parameters).run(source);
+            return new SourceSteps(this, state, transactions, source, text, parameters).run();
         }
         return retry(shortcuts -> transactions.run(
                 edits -> attempt(edits, shortcuts, attempt -> attempt.run(statement, text, List.of(parameters))),

@@ -30,6 +30,7 @@ final class SourceSteps implements Steps {
     private final Runner runner;
     private final SessionState session;
     private final Transactions transactions;
+    private final SourceStatement statement;
     private final Span text;
     private final Binding parameters;
     private final Follower follower;
@@ -37,16 +38,23 @@ final class SourceSteps implements Steps {
     private final Set<String> notices = new LinkedHashSet<>();
     private boolean follows;
 
-    SourceSteps(Runner runner, SessionState session, Transactions transactions, Span text, Binding parameters) {
+    SourceSteps(
+            Runner runner,
+            SessionState session,
+            Transactions transactions,
+            SourceStatement statement,
+            Span text,
+            Binding parameters) {
         this.runner = runner;
         this.session = session;
         this.transactions = transactions;
+        this.statement = statement;
         this.text = text;
         this.parameters = parameters;
         this.follower = new Follower(session, table -> runner.compact(table, text, parameters));
     }
 
-    Result run(SourceStatement statement) {
+    Result run() {
         if (statement instanceof SourceStatement.Discover discover) {
             return conclude(Discovery.of(discover, this));
         }
@@ -62,14 +70,15 @@ final class SourceSteps implements Steps {
     @Override
     public <T> T ask(Function<PlanContext, T> question) {
         return runner.transact(tries -> tries.attempt(
-                Topics.NONE, attempt -> attempt.step(text, parameters, question, answer -> Optional.empty())));
+                Topics.NONE,
+                attempt -> attempt.step(statement, text, parameters, question, answer -> Optional.empty())));
     }
 
     @Override
     public List<TableIdentifier> commit(List<Function<PlanContext, Plan>> plans) {
         List<Loads> done = runner.transact(tries -> plans.stream()
                 .map(plan -> tries.attempt(Topics.NONE, attempt -> {
-                    attempt.step(text, parameters, plan, Optional::of);
+                    attempt.step(statement, text, parameters, plan, Optional::of);
                     return attempt.loads();
                 }))
                 .toList());

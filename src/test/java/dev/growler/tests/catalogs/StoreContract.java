@@ -127,6 +127,19 @@ abstract class StoreContract {
             assertThat(client.value("SELECT sum(id) FROM '" + out + "/all.csv'"))
                     .isEqualTo("3");
 
+            String all = out + "/all.csv";
+            for (String query : List.of(
+                    "SELECT /* é */ *, filename FROM '$' WHERE id = 1",
+                    "FROM '$' AS f SELECT f.*, f.filename WHERE id = 1",
+                    "SELECT *, '$' FROM (FROM '$' WHERE filename = '$' AND id = 1)",
+                    "SELECT t.*, filename FROM t JOIN read_csv('$') USING (id) WHERE id = 1",
+                    "FROM read_csv('$', filename = true) WHERE id = 1",
+                    "SELECT id, part, origin FROM read_csv(['$'], filename := 'origin') WHERE id = 1")) {
+                assertThat(client.rows(query.replace("$", all))).as(query).containsExactly("1 1 " + all);
+            }
+            assertThatThrownBy(() -> client.run("SELECT * EXCLUDE (id), filename FROM '" + all + "'"))
+                    .hasMessageContaining("filename = true");
+
             String parts = "COPY t TO '" + out + "/parts' (FORMAT parquet, PARTITION_BY (part)%s)";
             client.run(parts.replace("%s", ""));
             assertThatThrownBy(() -> client.run(parts.replace("%s", ", APPEND false")))
@@ -139,6 +152,10 @@ abstract class StoreContract {
                     .containsExactly("0 4", "1 8");
             assertThat(client.value("SELECT count(*) FROM '" + out + "/parts/**/*.parquet'"))
                     .isEqualTo("8");
+
+            assertThat(client.rows("SELECT DISTINCT filename FROM '" + out + "/parts/**/*.parquet'"))
+                    .hasSize(4)
+                    .allMatch(name -> name.startsWith(out + "/parts/part="));
 
             String file = client.value("SELECT file_path FROM t.files LIMIT 1");
             assertThatThrownBy(() -> client.run("COPY t TO '" + file + "'"))

@@ -44,6 +44,15 @@ class PipesTest {
     }
 
     @Test
+    void aTemporaryTableImportsStandardInput() throws Exception {
+        assertThat(shell(CSV, "-c", """
+                CREATE TEMP TABLE t (id INT, filename VARCHAR);
+                COPY t (id, filename) FROM '/dev/stdin' (HEADER);
+                SELECT 'rows: ' || count(*) FROM t
+                """)).contains("rows: 2");
+    }
+
+    @Test
     void aLoadTakesStandardInputEachTime() throws Exception {
         String load =
                 "COPY INTO t FROM STDIN WITH (file_name_column = 'origin'); SELECT origin || ': ' || count(*) FROM t GROUP BY origin";
@@ -89,6 +98,27 @@ class PipesTest {
                     .hasMessageContaining("cannot name a pipe");
             assertThatThrownBy(() -> statement.execute("FROM query('FROM ''" + pipe + "''')"))
                     .hasMessageContaining("cannot name a pipe");
+            statement.execute("CREATE MACRO pipe() AS getvariable('pipe')");
+            writer = write(pipe, CSV);
+            try (ResultSet rows = statement.executeQuery("SELECT *, filename FROM read_csv(pipe())")) {
+                assertThat(rows.getMetaData().getColumnCount()).isEqualTo(3);
+                assertThat(rows.next()).isTrue();
+                assertThat(rows.getString(3)).isEqualTo(pipe.toString());
+            }
+            writer.get();
+
+            statement.execute("CREATE MACRO named(stem := 'rows') AS TABLE FROM rows_of('%s/' || stem || '.csv')"
+                    .formatted(folder));
+            statement.execute("CREATE MACRO counted(path) AS (SELECT count(*) FROM read_csv(path))");
+            for (String sql : List.of(
+                    "FROM named()",
+                    "FROM rows_of(pipe())",
+                    "SELECT counted($pipe)",
+                    "FROM query('FROM named' || '()')",
+                    "FROM query_table(pipe())",
+                    "FROM \"" + pipe + '"')) {
+                assertThatThrownBy(() -> statement.execute(sql)).as(sql).hasMessageContaining("cannot name a pipe");
+            }
             statement.setQueryTimeout(1);
             assertThatThrownBy(() -> statement.execute("FROM read_csv($pipe)")).isInstanceOf(SQLTimeoutException.class);
         }

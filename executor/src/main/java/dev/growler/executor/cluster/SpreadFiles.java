@@ -21,6 +21,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Has tasks look at a load's files, and later read them. The driver only lists them, and settles their types. */
@@ -58,6 +60,12 @@ final class SpreadFiles implements FileReader {
     @Override
     public void fetch(List<Path> files) {
         local.fetch(files);
+    }
+
+    @Override
+    public Map<List<String>, Presence> presence(
+            Path file, FileOptions options, Set<List<String>> paths, Supplier<Map<Long, Integer>> rowsByLine) {
+        return local.presence(file, options, paths, rowsByLine);
     }
 
     @Override

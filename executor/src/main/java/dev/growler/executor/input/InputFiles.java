@@ -9,6 +9,7 @@ import dev.growler.executor.input.file.FileFinder;
 import dev.growler.executor.input.file.Format;
 import dev.growler.executor.input.file.Options;
 import dev.growler.executor.input.file.SourceFile;
+import dev.growler.executor.input.rows.FieldPresence;
 import dev.growler.executor.input.rows.MessageRows;
 import dev.growler.executor.input.rows.RowFile;
 import dev.growler.executor.input.rows.ThinnedFile;
@@ -18,18 +19,23 @@ import dev.growler.executor.input.types.Survey;
 import dev.growler.executor.input.value.Notices;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.load.FileOptions;
+import dev.growler.planner.load.FileReader.Presence;
 import dev.growler.planner.load.FileReader.Request;
 import dev.growler.planner.load.FileReader.Unwanted;
 import dev.growler.planner.load.FoundFile;
 import dev.growler.planner.load.Gaps;
 import dev.growler.planner.load.Input;
 import dev.growler.planner.load.TopicReader;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds and reads the files of one statement. */
@@ -110,6 +116,23 @@ final class InputFiles {
         Shape.Struct columns = shapes(survey, request, notices);
         return new Input(
                 CarefulReading.query(rows, options, columns, workspace), describe(columns), Gaps.NONE, false, notices);
+    }
+
+    Map<List<String>, Presence> presence(
+            Path file, FileOptions options, Set<List<String>> paths, Supplier<Map<Long, Integer>> rowsByLine) {
+        Options reading = Options.of(options);
+        SourceFile source = SourceFile.of(file, reading.format());
+        if (!source.format().isJson()) {
+            return paths.stream().collect(Collectors.toMap(path -> path, path -> Presence.PRESENT));
+        }
+        RowFile rows = new TextFiles(List.of(source), reading, workspace)
+                .open(true, Optional.empty(), new Notices())
+                .get(0);
+        try {
+            return FieldPresence.of(rows, paths, rowsByLine.get(), workspace.duck()::checkCancelled);
+        } catch (IOException e) {
+            throw source.failure(e);
+        }
     }
 
     static List<SourceFile> identify(List<Path> paths, Options options, Duck duck) {

@@ -6,6 +6,7 @@ import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.planner.load.FileOptions;
 import dev.growler.planner.load.FileReader;
 import dev.growler.planner.load.FileReader.Request;
 import dev.growler.planner.load.FoundFile;
@@ -15,8 +16,10 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +56,13 @@ public final class SourceFiles implements FileReader {
     @Override
     public void fetch(List<Path> files) {
         remote.fetch(files);
+    }
+
+    @Override
+    public Map<List<String>, Presence> presence(
+            Path file, FileOptions options, Set<List<String>> paths, Supplier<Map<Long, Integer>> rowsByLine) {
+        remote.fetch(List.of(file));
+        return reader().presence(file, options, paths, rowsByLine);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.growler.planner.load.TopicReader;
 import dev.growler.planner.plan.Read;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +35,8 @@ public interface Probe {
     /** An empty folder on this machine. */
     Path newFolder();
 
-    /** Copies the objects that an address or a glob stands for into a folder, and gives the copies in order. */
-    List<Path> fetch(String address, FileIO io, Path folder);
+    /** Copies the objects that an address or a glob stands for into a folder, and gives their addresses by the copies, in order. */
+    Map<Path, String> fetch(String address, FileIO io, Path folder);
 
     boolean hasCluster();
 

@@ -6,8 +6,10 @@ import dev.growler.common.SqlState;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.iceberg.types.Type;
 
 /** Reads the files that users load. Whatever it makes lasts until the statement ends. */
@@ -43,6 +45,13 @@ public interface FileReader {
         ENVELOPE,
         /** Rows are ranked by it. */
         ORDER
+    }
+
+    /** Whether rows have a field. That may be unknown if they share a line with others. */
+    enum Presence {
+        ABSENT,
+        UNKNOWN,
+        PRESENT
     }
 
     /** The rows that have one of these texts at a path of keys. A reader may leave them out, and their fields with them. */
@@ -91,6 +100,14 @@ public interface FileReader {
     List<Fingerprint> checksums(List<Path> files);
 
     Input read(Request request);
+
+    /**
+     * Whether some rows of a file, all of which are NULL at these paths of keys, have the fields at all.
+     *
+     * @param rowsByLine how many of those rows start on each line. It is asked only for JSON, the one format in which each row brings its own fields
+     */
+    Map<List<String>, Presence> presence(
+            Path file, FileOptions options, Set<List<String>> paths, Supplier<Map<Long, Integer>> rowsByLine);
 
     /** Reads messages as the rows of JSON files, with their offsets for lines. The request names no file. */
     Input read(List<TopicReader.Slice> messages, Request request);

@@ -155,7 +155,7 @@ public final class LoadPlanner {
                     route.table(),
                     origin.select(route.table().existing()).within(files),
                     routes.othersThan(route, all),
-                    rows -> routes.rowsOf(route, rows, staging));
+                    rows -> withOwnGaps(routes.rowsOf(route, rows, staging), route.table()));
         }
         rejects.checkLimits();
         progress.apply(routes.all().stream().map(route -> route.table().id()).toList())
@@ -168,6 +168,21 @@ public final class LoadPlanner {
                             "The source has no rows, so no table is replaced. If that is fine, add allow_empty = true"));
         }
         keepRejects(strays > 0 ? unseen : Selection.untracked(), strays);
+    }
+
+    /** A message is a whole row, and only an upsert has stored values to keep. */
+    private SourceRows withOwnGaps(SourceRows rows, TableLoader table) {
+        if (options.mode() != LoadOptions.Mode.UPSERT
+                || table.existing().isEmpty()
+                || options.topics().isPresent()) {
+            return rows;
+        }
+        return new RoutedGaps(
+                        rows,
+                        table.existing().get().schema(),
+                        options.shaping().envelope().size(),
+                        context.probe())
+                .find(origin, options.files(), table.names()::keysOf);
     }
 
     private void load(

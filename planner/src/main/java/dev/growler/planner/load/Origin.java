@@ -48,6 +48,11 @@ sealed interface Origin permits Origin.OfFiles, Origin.OfPipes, Origin.OfQuery, 
         return List.of();
     }
 
+    /** Where one of a selection's files is read. */
+    default Path pathOf(String file) {
+        return Path.of(file);
+    }
+
     /** What it adds to snapshots' summaries. */
     default Map<String, String> summary() {
         return Map.of();
@@ -96,6 +101,11 @@ sealed interface Origin permits Origin.OfFiles, Origin.OfPipes, Origin.OfQuery, 
         }
 
         @Override
+        public Path pathOf(String file) {
+            return files.get(file).path();
+        }
+
+        @Override
         public List<FoundFile> filesOf(Selection chosen) {
             return chosen.files().stream().map(files::get).toList();
         }
@@ -133,6 +143,11 @@ sealed interface Origin permits Origin.OfFiles, Origin.OfPipes, Origin.OfQuery, 
         @Override
         public Selection all() {
             return new Selection(pipes, List.of(), 0, LoadNote.NONE, false);
+        }
+
+        @Override
+        public Path pathOf(String pipe) {
+            return reader.copyOfPipe(pipe);
         }
 
         @Override

@@ -7,6 +7,8 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.NameOrConstant;
 import dev.growler.parser.ast.Property;
+import dev.growler.parser.ast.Query;
+import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
@@ -59,8 +61,14 @@ public final class PlanContext {
     }
 
     public static PlanContext of(
-            CatalogView catalog, Settings settings, Probe probe, Span statement, List<Binding> bindings) {
-        return new PlanContext(catalog, settings, probe, new Placeholders(statement), bindings).substitute(statement);
+            CatalogView catalog,
+            Settings settings,
+            Probe probe,
+            Statement parsed,
+            Span statement,
+            List<Binding> bindings) {
+        return new PlanContext(catalog, settings, probe, new Placeholders(statement), bindings)
+                .substitute(parsed, statement);
     }
 
     /** For a plan that is made only to show the statement's queries to the observer. */
@@ -68,27 +76,28 @@ public final class PlanContext {
             CatalogView catalog,
             Settings settings,
             Probe probe,
+            Statement parsed,
             Span statement,
             Binding binding,
             PlanObserver observer) {
         var context = new PlanContext(catalog, settings, probe, new Placeholders(statement), List.of(binding));
         context.reads.observe(observer);
-        return context.substitute(statement);
+        return context.substitute(parsed, statement);
     }
 
     /** Replaces the parts of the statement's text that DuckDB would not understand. */
-    private PlanContext substitute(Span statement) {
+    private PlanContext substitute(Statement parsed, Span statement) {
         placeholders.bindParameters(bindings.get(0).values(), text);
         placeholders.bindVariables(probe, text);
         new SpecialTables(this).replaceIn(statement);
-        CopiedFiles.replaceIn(statement, this);
+        new FileReads(parsed, statement, this).replace();
         return this;
     }
 
     PlanContext forView(Namespace schema, Span query) {
         var context = new PlanContext(this, schema);
         new SpecialTables(context).replaceIn(query);
-        CopiedFiles.replaceIn(query, context);
+        new FileReads(new Query(query), query, context).replace();
         return context;
     }
 
