@@ -5,8 +5,12 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +30,12 @@ public final class Sql implements Serializable {
 
     /** A range that is a copy of the user's text or, if it has a subject, was made on behalf of it. */
     private record Origin(
-            int start, int end, int offset, @Nullable String subject) implements Serializable {}
+            int start, int end, int offset, @Nullable String subject) implements Serializable {
+        /** Its part from an index on, at a new place. */
+        Origin piece(int from, int newStart, int newEnd) {
+            return new Origin(newStart, newEnd, subject == null ? offset + from - start : offset, subject);
+        }
+    }
 
     private final String text;
     /** Inner ranges come before the ranges that enclose them. */
@@ -131,6 +140,30 @@ public final class Sql implements Serializable {
     /** A range of this text, which no longer knows its origins. */
     public Sql slice(int from, int to) {
         return new Sql(text.substring(from, to), List.of());
+    }
+
+    /** This text with more put in before the given indexes. Its own parts keep their origins. */
+    public Sql inserting(NavigableMap<Integer, Sql> insertions) {
+        var longer = new StringBuilder();
+        var shifts = new TreeMap<>(Map.of(0, 0));
+        int from = 0;
+        for (Map.Entry<Integer, Sql> insertion : insertions.entrySet()) {
+            longer.append(text, from, insertion.getKey()).append(insertion.getValue().text);
+            from = insertion.getKey();
+            shifts.put(from, longer.length() - from);
+        }
+        IntUnaryOperator shifted = index -> index + shifts.floorEntry(index).getValue();
+        var moved = new ArrayList<Origin>();
+        for (Origin origin : origins) {
+            int start = origin.start();
+            int end = shifted.applyAsInt(origin.end());
+            for (int cut : shifts.subMap(start, false, origin.end(), false).descendingKeySet()) {
+                moved.add(origin.piece(cut, shifted.applyAsInt(cut), end));
+                end = shifted.applyAsInt(cut);
+            }
+            moved.add(origin.piece(start, shifted.applyAsInt(start), end));
+        }
+        return new Sql(longer.append(text, from, text.length()).toString(), moved);
     }
 
     public Optional<Culprit> culprit(int index) {

@@ -86,9 +86,14 @@ final class DuckProbe implements Probe {
     }
 
     @Override
+    public Sql admit(Sql statement) {
+        return state.admit(statement);
+    }
+
+    @Override
     public String logicalPlan(Sql statement) {
         confinement.check(statement);
-        return state.plan(statement, DuckState.FILTER_OPTIMIZERS);
+        return state.plan(admit(statement), DuckState.FILTER_OPTIMIZERS);
     }
 
     @Override
@@ -98,13 +103,13 @@ final class DuckProbe implements Probe {
                 .duck()
                 .value(Sql.of(
                         "SELECT json_serialize_plan(?, optimize := false, skip_null := true, skip_empty := true)",
-                        Sql.string(statement.text())));
+                        Sql.string(admit(statement).text())));
     }
 
     @Override
     public void check(Sql statement) {
         confinement.check(statement);
-        workspace.duck().prepare(statement, bound -> statement);
+        workspace.duck().prepare(admit(statement), bound -> statement);
     }
 
     @Override

@@ -16,6 +16,7 @@ import dev.growler.executor.duck.DateTrunc;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.HashFunctions;
+import dev.growler.executor.duck.JsonDepth;
 import dev.growler.executor.duck.ResourceLimits;
 import dev.growler.executor.duck.Sequences;
 import dev.growler.executor.duck.Share;
@@ -71,6 +72,7 @@ final class SessionState implements AutoCloseable {
         this.cache = options.cache();
         this.duck = new Duck(cancellation);
         DateTrunc.define(duck);
+        JsonDepth.define(duck);
         this.duckState = new DuckState(duck);
         this.sequences = new Sequences(duck);
         this.clock = new Clock(duck);

@@ -13,6 +13,9 @@ import java.util.Locale;
  * memory limit, and checks a tree's depth only once it has built it. So these limits count tokens.
  */
 public final class StatementLimits {
+    /** How much a statement may grow when DuckDB writes out what it uses more than once. */
+    public static final int COPIES = 250_000;
+
     private static final int TOKENS = 3_000_000;
     private static final int BRACKETS = 1_000;
     private static final int SET_OPERATIONS = 10_000;
@@ -28,10 +31,14 @@ public final class StatementLimits {
         int run = 0;
         int setOperations = 0;
         int joins = 0;
+        var operands = new CaseOperands();
         for (int index = 0; !tokens.endsAt(index); index++) {
             Token token = tokens.get(index);
             check(index + 1, TOKENS, "words, values and symbols", token);
             check(++run, RUN, "words, values and symbols in a row without a comma", token);
+            if (operands.copiesAfter(tokens, index) > COPIES) {
+                throw tooManyCopies().at(token.offset());
+            }
             switch (tokens.keyword(index)) {
                 case "(", "[", "{" -> {
                     outerRuns.push(run);
@@ -46,6 +53,15 @@ public final class StatementLimits {
                 default -> {}
             }
         }
+    }
+
+    public static GrowlerException tooManyCopies() {
+        return new GrowlerException(
+                SqlState.TOO_COMPLEX,
+                String.format(
+                        Locale.ROOT,
+                        "The statement is past the limit of %,d copied parts. DuckDB copies an alias, the operand of CASE, BETWEEN or IN, and the argument of a macro such as nullif for each use. Compute the inner value in a subquery",
+                        COPIES));
     }
 
     private static void check(int count, int limit, String what, Token token) {

@@ -69,6 +69,42 @@ class LimitsTest {
     }
 
     @Test
+    void aStatementThatDoublesAtEachLevelIsRefused() throws SQLException {
+        warehouse.run("CREATE MACRO twice(x) AS x + x; CREATE MACRO last_twice(x) AS x, (x, y) AS twice(y)");
+        for (String doubling : List.of(
+                nested(30, "nullif(", "i", ", 2)"),
+                nested(30, "split_part(", "i::TEXT", ", ',', 1)"),
+                nested(12, "date_trunc('day', ", "now()", ")"),
+                nested(30, "CASE ", "i", " WHEN 1 THEN 2 WHEN 2 THEN 1 END"),
+                nested(30, "(", "i", " BETWEEN 1 AND 2)::INT"),
+                nested(30, "(", "i", " IN (1, 2))::INT"),
+                nested(30, "list_transform([1], lambda x: ", "i", ")"),
+                nested(30, "twice(", "i", ")"),
+                nested(30, "last_twice(1, ", "i", ")"),
+                "(i)" + ".nullif(2)".repeat(30),
+                "i a0, " + list(30, n -> "a%d + a%1$d a%d".formatted(n, n + 1)))) {
+            assertRefused("SELECT " + doubling + " FROM t", "250,000 copied parts");
+        }
+        String deep = nested(30, "nullif(", "1", ", 2)");
+        assertRefused("SELECT " + deep, "copied parts");
+        assertRefused("UPDATE t SET i = " + deep, "copied parts");
+        assertRefused("INSERT INTO t VALUES (" + deep + ")", "copied parts");
+        assertRefused("MERGE INTO t USING t s ON true WHEN MATCHED THEN UPDATE SET i = " + deep, "copied parts");
+        assertRefused("CREATE VIEW v AS SELECT " + deep + " AS i", "copied parts");
+        assertRefused("CREATE MACRO m() AS " + deep, "copied parts");
+        assertRefused(
+                "WITH c0 AS (FROM t), "
+                        + list(30, n -> "c%d AS NOT MATERIALIZED (SELECT a.i FROM c%d a, c%2$d b)".formatted(n + 1, n))
+                        + " FROM c30",
+                "copied parts");
+
+        assertThat(warehouse.value("SELECT " + nested(8, "nullif(", "twice(i)", ", 3)") + " FROM t"))
+                .isEqualTo("2");
+        assertThat(warehouse.value("SELECT greatest(" + list(100, n -> "nullif(i, " + n + ")") + ") FROM t"))
+                .isEqualTo("1");
+    }
+
+    @Test
     void viewsOnViewsHaveALimit() throws SQLException {
         warehouse.run("BEGIN; CREATE VIEW v100 AS FROM t");
         for (int level = 99; level >= 0; level--) {

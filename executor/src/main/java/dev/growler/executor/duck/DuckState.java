@@ -7,6 +7,7 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
+import dev.growler.planner.context.DuckParser;
 import dev.growler.planner.plan.RowAddress;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -31,6 +32,10 @@ public final class DuckState {
 
     private final Duck duck;
     private final Definitions definitions = new Definitions();
+
+    /** The last answer of {@link #admit}, which is asked several times about a statement. */
+    private String admitted = "";
+
     private boolean touched;
     private boolean recursive;
     private boolean probing;
@@ -49,6 +54,7 @@ public final class DuckState {
     /** Called after each of the user's statements that went to DuckDB as it was. */
     public void invalidate() {
         touched = true;
+        admitted = "";
         temporaryTables = null;
         zone = null;
         disabledOptimizers = null;
@@ -63,6 +69,18 @@ public final class DuckState {
     /** Whether a macro, a temporary view or a prepared statement may hold a recursive query. */
     boolean mayHideRecursion() {
         return recursive;
+    }
+
+    /** Comes before DuckDB binds SQL that holds text of the user's. Refuses it, or gives it in the form that is safe to run. */
+    public Sql admit(Sql statement) {
+        if (statement.text().equals(admitted)) {
+            return statement;
+        }
+        var parser = new DuckParser(duck::value);
+        CopiedParts.check(statement, parser, definitions);
+        Sql checked = VariantCasts.checked(statement, parser);
+        admitted = checked.text();
+        return checked;
     }
 
     public Definitions definitions() {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -77,12 +78,17 @@ public final class Expansion {
 
     /** Each node of a tree, once. */
     public static Stream<JsonNode> nodes(JsonNode tree) {
+        return nodes(tree, node -> true);
+    }
+
+    /** Each node of a tree, once, but for the branches that fail the test. */
+    public static Stream<JsonNode> nodes(JsonNode tree, Predicate<JsonNode> test) {
         var nodes = new ArrayList<JsonNode>();
         Set<JsonNode> seen = identitySet();
         var pending = new ArrayDeque<>(List.of(tree));
         while (!pending.isEmpty()) {
             JsonNode node = pending.remove();
-            if (node.isContainerNode() && seen.add(node)) {
+            if (node.isContainerNode() && test.test(node) && seen.add(node)) {
                 nodes.add(node);
                 node.forEach(pending::add);
             }

@@ -7,10 +7,12 @@ import java.util.stream.Stream;
 final class PlanFaults {
     private PlanFaults() {}
 
-    /** Refuses the statement if it would give wrong rows, and otherwise names the optimisers that it must run without. */
+    /** Refuses the statement if it would give wrong rows or end the process, and otherwise names the optimisers that it must run without. */
     static List<String> check(InspectedPlan plan) {
         MarkJoinNulls.refuse(plan);
         RepeatedCalls.refuse(plan);
+        ArrayInTuple.refuse(plan);
+        VariantCasts.refuseUnchecked(plan);
         return Stream.of(
                         FieldNullFilter.faultyOptimizer(plan).stream(),
                         VolatileInList.faultyOptimizer(plan).stream(),

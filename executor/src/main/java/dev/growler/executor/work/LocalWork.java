@@ -73,7 +73,7 @@ public final class LocalWork implements DataWork {
                             .map(bounds -> Sql.of("FROM (?) WHERE ?", query, bounds))
                             .orElse(query));
         }
-        return read.query();
+        return state.admit(read.query());
     }
 
     /** As {@link UsedColumns#of}, but empty unless that spares a download. */
@@ -91,7 +91,7 @@ public final class LocalWork implements DataWork {
         confinement.check(query);
         parquet.check(query);
         workspace.expect(query, state);
-        workspace.defineView(name, query);
+        workspace.defineView(name, state.admit(query));
     }
 
     @Override

@@ -9,7 +9,6 @@ import dev.growler.executor.duck.Duck;
 import dev.growler.executor.worker.read.FileIdentity;
 import dev.growler.executor.worker.read.JsonNulls;
 import dev.growler.executor.worker.read.ParquetFiles;
-import dev.growler.planner.context.DuckParser;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,8 +54,7 @@ final class ParquetGuard {
         if (passed.contains(statement.text())) {
             return;
         }
-        for (ParquetMentions.Scan scan :
-                ParquetMentions.in(statement, definitions.all(), new DuckParser(duck::value))) {
+        for (ParquetMentions.Scan scan : ParquetMentions.in(statement, definitions, duck)) {
             risks(files(scan.paths()))
                     .forEach((file, risks) -> risks.stream()
                             .filter(risk -> scan.uses().test(risk.column()))

@@ -3,15 +3,14 @@ package dev.growler.executor.work;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
-import dev.growler.parser.lexer.Span;
+import dev.growler.executor.duck.Definitions;
+import dev.growler.executor.duck.Duck;
+import dev.growler.executor.duck.Expansion;
 import dev.growler.planner.context.DuckParser;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.read.Mentions;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -26,43 +25,29 @@ final class ParquetMentions {
 
     private static final Set<String> READERS = Set.of("read_parquet", "parquet_scan");
 
-    private final DuckParser parser;
-    private final Map<String, Sql> definitions;
-    private final Set<String> followed = new HashSet<>();
+    private final Expansion tree;
     private final List<Scan> scans = new ArrayList<>();
 
-    private ParquetMentions(DuckParser parser, Map<String, Sql> definitions) {
-        this.parser = parser;
-        this.definitions = definitions;
+    private ParquetMentions(Expansion tree) {
+        this.tree = tree;
     }
 
-    static List<Scan> in(Sql statement, Map<String, Sql> definitions, DuckParser parser) {
-        var mentions = new ParquetMentions(parser, definitions);
-        if (Stream.concat(Stream.of(statement), definitions.values().stream())
-                .anyMatch(sql -> Names.fold(sql.text()).contains("parquet"))) {
-            mentions.read(statement);
+    static List<Scan> in(Sql statement, Definitions definitions, Duck duck) {
+        if (Stream.concat(Stream.of(statement), definitions.all().values().stream())
+                .noneMatch(sql -> Names.fold(sql.text()).contains("parquet"))) {
+            return List.of();
         }
+        var tree = new Expansion(statement, definitions, duck);
+        if (DuckParser.isImport(tree.root())) {
+            return Mentions.of(statement).files().stream()
+                    .flatMap(file -> in(Sql.of("FROM ?", Sql.printed(file.text())), definitions, duck).stream())
+                    .toList();
+        }
+        var mentions = new ParquetMentions(tree);
+        Expansion.nodes(tree.root(), node -> !node.path("show_type").asText().equals("DESCRIBE"))
+                .filter(node -> node.has("from_table"))
+                .forEach(select -> mentions.readTables(select.path("from_table"), select));
         return mentions.scans;
-    }
-
-    private void read(Sql statement) {
-        JsonNode outline = parser.outline(statement);
-        if (DuckParser.isImport(outline)) {
-            for (Span file : Mentions.of(statement).files()) {
-                read(Sql.of("FROM ?", Sql.printed(file.text())));
-            }
-        }
-        for (JsonNode node :
-                nodes(outline, node -> !node.path("show_type").asText().equals("DESCRIBE"))) {
-            if (node.has("from_table")) {
-                readTables(node.path("from_table"), node);
-            }
-            String name = Names.fold(
-                    node.path("function_name").asText(node.path("table_name").asText()));
-            if (definitions.containsKey(name) && followed.add(name)) {
-                read(definitions.get(name));
-            }
-        }
     }
 
     private void readTables(JsonNode table, JsonNode select) {
@@ -80,41 +65,11 @@ final class ParquetMentions {
     }
 
     private List<String> pathsOf(JsonNode table) {
-        String function = Names.fold(table.at("/function/function_name").asText());
-        List<JsonNode> arguments = table.at("/function/arguments")
-                .valueStream()
-                .map(argument -> argument.path("expression"))
-                .toList();
-        if (arguments.isEmpty()) {
-            return parquetAmong(Stream.of(String.join(".", parts(table))));
-        } else if (READERS.contains(function)) {
-            return texts(arguments.get(0));
-        } else if (function.equals("query")) {
-            texts(arguments.get(0)).forEach(query -> read(Sql.printed(query)));
-        } else if (function.equals("query_table") || definitions.containsKey(function)) {
-            return parquetAmong(arguments.stream().flatMap(argument -> texts(argument).stream()));
+        if (READERS.contains(Expansion.function(table.path("function")))) {
+            return tree.firstArgument(table.path("function"));
         }
-        return List.of();
-    }
-
-    private static List<String> parquetAmong(Stream<String> names) {
-        return names.filter(name -> Names.fold(name).endsWith(".parquet")).toList();
-    }
-
-    /** The texts in an argument's value. One that depends on a macro's parameter has none. */
-    private List<String> texts(JsonNode argument) {
-        if (argument.at("/literal/kind").asText().equals("STRING")) {
-            return List.of(argument.at("/literal/text").asText());
-        } else if (argument.has("column_names")) {
-            return List.of(argument.at("/column_names/0").asText());
-        } else if (argument.findValue("column_names") != null || argument.findValue("subquery") != null) {
-            return List.of();
-        }
-        return nodes(parser.evaluateAsJson(argument), node -> true).stream()
-                .flatMap(JsonNode::valueStream)
-                .filter(JsonNode::isTextual)
-                .map(JsonNode::asText)
-                .toList();
+        String path = String.join(".", Expansion.name(table));
+        return Names.fold(path).endsWith(".parquet") ? List.of(path) : List.of();
     }
 
     /** A table's columns get out only through the SELECT that names it. */
@@ -122,7 +77,7 @@ final class ParquetMentions {
         if (!table.path("column_name_alias").isEmpty()) {
             return true;
         }
-        return nodes(select, node -> true).stream().anyMatch(node -> switch (node.path("type")
+        return Expansion.nodes(select).anyMatch(node -> switch (node.path("type")
                 .asText()) {
             case "STAR" -> {
                 String owner = node.path("relation_name").asText();
@@ -144,33 +99,14 @@ final class ParquetMentions {
     /** Without an alias, a table is called after its function or its file. */
     private static boolean isCalled(JsonNode table, String name) {
         String alias = table.path("alias").asText();
-        String path = "/" + String.join(".", parts(table)) + ".";
+        String path = "/" + String.join(".", Expansion.name(table)) + ".";
         return alias.isEmpty()
                 ? Names.match(name, table.at("/function/function_name").asText())
                         || Names.fold(path).contains(Names.fold("/" + name + "."))
                 : Names.match(alias, name);
     }
 
-    private static List<String> parts(JsonNode table) {
-        return table.at("/qualified_name/path")
-                .valueStream()
-                .map(JsonNode::asText)
-                .toList();
-    }
-
     private static boolean isAmong(String name, JsonNode names) {
         return names.valueStream().anyMatch(other -> Names.match(other.asText(), name));
-    }
-
-    /** The tree's objects and arrays, but for the branches that fail the test. */
-    private static List<JsonNode> nodes(JsonNode tree, Predicate<JsonNode> test) {
-        var found = new ArrayList<JsonNode>();
-        var pending = new ArrayDeque<>(List.of(tree));
-        while (!pending.isEmpty()) {
-            JsonNode node = pending.remove();
-            found.add(node);
-            node.valueStream().filter(JsonNode::isContainerNode).filter(test).forEach(pending::add);
-        }
-        return found;
     }
 }

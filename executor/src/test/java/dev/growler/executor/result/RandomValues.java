@@ -61,7 +61,7 @@ final class RandomValues {
 
     /**
      * Puts a scalar inside so many lists, arrays, structs, tuples, maps and unions, with NULLs at any depth. Arrays can
-     * be left out, as DuckDB itself crashes on some that pass through a join.
+     * be left out, as a join refuses those inside a tuple.
      */
     String nest(String scalar, int depth, boolean withArrays) {
         String value = "(" + scalar + ")";

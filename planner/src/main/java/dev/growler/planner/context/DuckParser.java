@@ -156,11 +156,6 @@ public final class DuckParser {
         return duck.apply(Sql.of("SELECT coalesce(CAST(v AS VARCHAR), '') FROM (?) AS t(v)", select(expression)));
     }
 
-    /** The same, as the one element of a JSON array. */
-    public JsonNode evaluateAsJson(JsonNode expression) {
-        return ask(Sql.of("SELECT json_array(v) FROM (?) AS t(v)", select(expression)));
-    }
-
     /** The text or texts that a table function's argument stands for. There are none if it does not bind. */
     public List<String> texts(JsonNode argument) {
         if (argument.at("/literal/kind").asText().equals("STRING")) {

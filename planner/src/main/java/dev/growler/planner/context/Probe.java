@@ -64,6 +64,9 @@ public interface Probe {
 
     DuckParser parser();
 
+    /** The statement in the form that is safe for DuckDB to run. It is refused if it has none. */
+    Sql admit(Sql statement);
+
     FileReader files();
 
     TopicReader topics();

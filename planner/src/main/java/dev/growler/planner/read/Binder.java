@@ -58,7 +58,8 @@ final class Binder {
             // DuckDB may have given up before it looked inside these, which can be temporary views.
             others.forEach(name -> declareBehind(Sql.of("FROM ?", Sql.name(name.parts()))));
         }
-        return forPruning && relations.all().isEmpty()
+        // With no table to prune, a plan serves only to find DuckDB's faults.
+        return forPruning && relations.all().isEmpty() && !mentions.hasRiskyType()
                 ? Optional.empty()
                 : withFileStandIns(statement, mentions.files());
     }

@@ -22,9 +22,16 @@ import java.util.regex.Pattern;
  * @param mayRead whether there is any place for a table at all
  * @param inspects whether it asks DuckDB's catalog what tables there are
  * @param generates whether it calls one of {@link Volatility#GENERATORS}
+ * @param hasRiskyType whether it names VARIANT or an array of fixed size, on which some plans would end the process
  */
 public record Mentions(
-        List<Name> tables, List<Span> files, List<Span> calls, boolean mayRead, boolean inspects, boolean generates) {
+        List<Name> tables,
+        List<Span> files,
+        List<Span> calls,
+        boolean mayRead,
+        boolean inspects,
+        boolean generates,
+        boolean hasRiskyType) {
     private static final Set<String> BEFORE_TABLE = Set.of(
             "from",
             "join",
@@ -67,11 +74,15 @@ public record Mentions(
         boolean mayRead = false;
         boolean inspects = false;
         boolean generates = false;
+        boolean hasRiskyType = false;
         for (int i = 0; !tokens.endsAt(i); i++) {
             Token token = tokens.get(i);
             String word = token.isName() ? Names.fold(token.value()) : "";
             inspects |= token.isName() && CATALOG_VIEW.matcher(word).matches();
             generates |= Volatility.GENERATORS.contains(word) && tokens.are(i + 1, "(");
+            hasRiskyType |= word.contains("variant")
+                    || word.equals("array_value")
+                    || ((token.is("::") || token.is("AS")) && tokens.are(i + 2, "[") && !tokens.are(i + 3, "]"));
             if (expected && token.kind() == Token.Kind.STRING) {
                 files.add(tokens.span(i, i + 1));
             } else if (expected
@@ -106,7 +117,7 @@ public record Mentions(
                 expected = inList && (token.is(",") || token.is(":"));
             }
         }
-        return new Mentions(tables, files, calls, mayRead, inspects, generates);
+        return new Mentions(tables, files, calls, mayRead, inspects, generates, hasRiskyType);
     }
 
     /** Whether a FROM comes before a value, as in {@code a IS DISTINCT FROM b} and {@code trim(a FROM b)}. */

@@ -220,7 +220,7 @@ public final class Reads {
                         source instanceof Source.Counted counted ? counted.opened() : (Scan) source));
             }
         }
-        return new Read(query, views);
+        return new Read(probe.admit(query), views);
     }
 
     /** The stand-ins will do, unless the query is one whose columns may depend on rows. */

@@ -6,6 +6,7 @@ import dev.growler.executor.cache.FileCache;
 import dev.growler.executor.duck.DateTrunc;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.HashFunctions;
+import dev.growler.executor.duck.JsonDepth;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.planner.context.Scope;
 
@@ -16,6 +17,7 @@ public final class Sandbox implements AutoCloseable {
 
     public Sandbox() {
         DateTrunc.define(duck);
+        JsonDepth.define(duck);
         this.workspace = new Workspace(
                 duck,
                 new HashFunctions(),
