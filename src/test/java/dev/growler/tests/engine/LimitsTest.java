@@ -116,22 +116,24 @@ class LimitsTest {
         assertRefused("FROM v100", "100 levels of views");
     }
 
-    /** DuckDB takes no notice of a cancel while it plans, and here it plans until someone writes to the pipe. */
+    /** DuckDB takes no notice of a cancel while it plans, and here it plans until someone opens the pipe that has replaced a table's file. */
     @Test
-    void aTimeoutEndsAStatementThatIsStillBeingPlanned(@TempDir Path folder) throws Exception {
-        Path pipe = folder.resolve("pipe");
+    void aTimeoutEndsAStatementThatIsStillBeingPlanned() throws Exception {
+        warehouse.run("CREATE TABLE piped AS SELECT 4 AS i");
+        Path pipe = Path.of(warehouse.value("SELECT file_path FROM piped.files").replace("file://", ""));
+        Files.delete(pipe);
         assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
                 .isZero();
         try (Statement statement = warehouse.connection().createStatement()) {
-            statement.execute("CREATE MACRO piped(folder) AS TABLE FROM read_csv(folder || '/pipe')");
+
             statement.execute("BEGIN; INSERT INTO t VALUES (2)");
             statement.setQueryTimeout(1);
-            assertThatThrownBy(() -> statement.execute("INSERT INTO t FROM piped('" + folder + "')"))
+            assertThatThrownBy(() -> statement.execute("INSERT INTO t FROM piped"))
                     .isInstanceOf(SQLTimeoutException.class);
             assertThatThrownBy(() -> statement.execute("INSERT INTO t VALUES (3)"))
                     .isInstanceOf(SQLTimeoutException.class);
         }
-        Files.writeString(pipe, "i\n4\n");
+        Files.newOutputStream(pipe).close();
         warehouse.run("COMMIT");
         assertThat(warehouse.rows("FROM t ORDER BY i")).containsExactly("1", "2");
     }

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -236,7 +237,10 @@ public final class Expansion {
         if (++depth > DEEPEST) {
             throw new GrowlerException(
                     SqlState.TOO_COMPLEX,
-                    "The statement is past the limit of " + DEEPEST + " levels of macros, views and query()");
+                    String.format(
+                            Locale.ROOT,
+                            "The statement is past the limit of %,d levels of expressions and queries, with its macros and views written out",
+                            DEEPEST));
         }
         JsonNode expanded = expand(body, arguments);
         depth--;

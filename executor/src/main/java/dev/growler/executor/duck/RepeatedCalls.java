@@ -5,7 +5,6 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.planner.filter.Volatility;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -17,7 +16,7 @@ final class RepeatedCalls {
 
     private final Expansion tree;
     private final Duck duck;
-    private final Map<JsonNode, Set<JsonNode>> known = new IdentityHashMap<>();
+    private final IdentityHashMap<JsonNode, Set<JsonNode>> known = new IdentityHashMap<>();
 
     private RepeatedCalls(Expansion tree, Duck duck) {
         this.tree = tree;

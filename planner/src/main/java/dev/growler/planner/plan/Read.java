@@ -7,6 +7,8 @@ import java.util.Optional;
 /** A query, and the rows that the views it names stand for. */
 public record Read(Sql query, List<View> views, Optional<Pairing> pairing) {
     /**
+     * A view that the query needs.
+     *
      * @param name DuckDB's, from its catalog down
      * @param bounds a condition that every row passes which the query needs, so testing it only saves work
      */

@@ -25,7 +25,7 @@ public final class FieldPresence {
         paths.forEach(path -> found.put(path, Presence.ABSENT));
     }
 
-    /** @param chosen how many of the rows start on each line */
+    /** Takes how many of the chosen rows start on each line. */
     public static Map<List<String>, Presence> of(
             RowFile file, Set<List<String>> paths, Map<Long, Integer> chosen, Runnable checkCancelled)
             throws IOException {
