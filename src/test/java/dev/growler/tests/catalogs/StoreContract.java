@@ -129,15 +129,12 @@ abstract class StoreContract {
 
             String all = out + "/all.csv";
             for (String query : List.of(
-                    "SELECT /* é */ *, filename FROM '$' WHERE id = 1",
-                    "FROM '$' AS f SELECT f.*, f.filename WHERE id = 1",
-                    "SELECT *, '$' FROM (FROM '$' WHERE filename = '$' AND id = 1)",
-                    "SELECT t.*, filename FROM t JOIN read_csv('$') USING (id) WHERE id = 1",
+                    "SELECT f.*, o.filename FROM '$' f, (SELECT '$' AS filename) o WHERE id = 1",
                     "FROM read_csv('$', filename = true) WHERE id = 1",
                     "SELECT id, part, origin FROM read_csv(['$'], filename := 'origin') WHERE id = 1")) {
                 assertThat(client.rows(query.replace("$", all))).as(query).containsExactly("1 1 " + all);
             }
-            assertThatThrownBy(() -> client.run("SELECT * EXCLUDE (id), filename FROM '" + all + "'"))
+            assertThatThrownBy(() -> client.run("SELECT filename FROM '" + all + "'"))
                     .hasMessageContaining("filename = true");
 
             String parts = "COPY t TO '" + out + "/parts' (FORMAT parquet, PARTITION_BY (part)%s)";
@@ -153,7 +150,7 @@ abstract class StoreContract {
             assertThat(client.value("SELECT count(*) FROM '" + out + "/parts/**/*.parquet'"))
                     .isEqualTo("8");
 
-            assertThat(client.rows("SELECT DISTINCT filename FROM '" + out + "/parts/**/*.parquet'"))
+            assertThat(client.rows("SELECT DISTINCT filename FROM read_parquet('" + out + "/parts/**/*.parquet', filename = true)"))
                     .hasSize(4)
                     .allMatch(name -> name.startsWith(out + "/parts/part="));
 

@@ -21,8 +21,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Makes the {@code filename} of copied files give what the user calls them. That takes a subquery, which has no hidden
- * columns, so where DuckDB's own would be hidden the stars beside it must leave ours out.
+ * Makes the column of a reader's {@code filename} option give what the user calls the copied files. DuckDB's hidden column of
+ * that name would give the copies' paths, and is refused.
  */
 final class FileNameColumn {
     private static final String COLUMN = "filename";
@@ -49,10 +49,12 @@ final class FileNameColumn {
         }
         Sql files = context.sql(use.whole());
         Optional<String> option = option(files);
-        if (option.isEmpty() && !exposeHidden(files)) {
-            return;
-        }
-        Sql column = Sql.name(option.orElse(COLUMN));
+        if (option.isEmpty()) {
+if (mayUseHiddenColumn() && !hasOwn(files)) {
+throw new GrowlerException(SqlState.NOT_SUPPORTED, "An object or a pipe has no hidden column filename. Ask for it, as in read_csv(…, filename = true)");
+}
+return; }
+        Sql column = Sql.name(option.get());
         Sql name = Sql.of(
                 "coalesce([?][list_position([?], ?)], ?) AS ?",
                 Sql.list(names.values(), Sql::string),
@@ -60,8 +62,8 @@ final class FileNameColumn {
                 column,
                 column,
                 column);
-        Sql list = option.isPresent() ? Sql.of("* REPLACE (?)", name) : Sql.of("*, ?", name);
-        context.text().replace(use.whole().offset(), use.whole().end(), Sql.of("(SELECT ? FROM ?)", list, files));
+        
+        context.text().replace(use.whole().offset(), use.whole().end(), Sql.of("(SELECT * REPLACE (?) FROM ?)", name, files));
     }
 
     /** The column that the reader's own option asks for. */
@@ -79,42 +81,18 @@ final class FileNameColumn {
         return Optional.empty();
     }
 
-    /** Whether the statement uses the hidden column. If so, its stars are made to leave that out. */
-    private boolean exposeHidden(Sql files) {
-        Span whole = use.whole();
-        String form =
-                QueryForms.of(scope().slice(scope().offset(), whole.offset()).text()
-                        + " " + MARK + " "
-                        + scope().slice(whole.end(), scope().end()).text());
-        JsonNode tree = parser.parse(form);
-        if (DuckParser.isImport(tree) || hasOwn(files)) {
-            return false;
-        } else if (DuckParser.error(tree).isPresent()) {
-            throw refusal();
-        }
-        JsonNode table = tree.findParents("table_name").stream()
-                .filter(node -> node.path("table_name").asText().equals(MARK))
-                .findFirst()
-                .orElseThrow(FileNameColumn::refusal);
-        JsonNode query = innermostQuery(tree, table).orElse(tree);
-        List<JsonNode> columns = query.findParents("column_names");
-        if (columns.stream().noneMatch(column -> isColumn(column, COLUMN))) {
-            return false;
-        }
-        String alias = table.path("alias").asText();
-        if (columns.stream().anyMatch(column -> isColumn(column, alias))) {
-            throw refusal();
-        }
-        for (JsonNode star : stars(query.path("select_list")).toList()) {
-            String relation = star.path("relation_name").asText();
-            if (relation.isEmpty() && !query.path("from_table").equals(table)) {
-                throw refusal();
-            } else if (relation.isEmpty() || Names.match(relation, alias)) {
-                exclude(star, form, table);
-            }
-        }
-        return true;
-    }
+    /** Whether the column is named bare or by the files' alias. Without a parse tree, it may be. */
+private boolean mayUseHiddenColumn() {
+Span scope = scope();
+JsonNode tree = parser.outline(Sql.user(
+  scope.slice(scope.offset(), use.whole().offset()).text() + " " + MARK + " " + scope.slice(use.whole().end(), scope.end()).text(), 0));
+if (DuckParser.error(tree).isPresent()) { return !DuckParser.isImport(tree); }
+String alias = tree.findParents("table_name").stream().filter(table -> table.path("table_name").asText().equals(MARK))
+  .map(table -> table.path("alias").asText()).findFirst().orElse("");
+return tree.findParents("column_names").stream().filter(column -> isColumn(column, COLUMN))
+  .map(column -> column.path("column_names"))
+  .anyMatch(parts -> parts.size() == 1 || alias.isEmpty() || Names.match(parts.get(0).asText(), alias));
+}
 
     /** The query in brackets that holds the files, or else the statement, of which DuckDB may not know the rest. */
     private Span scope() {
@@ -134,64 +112,13 @@ final class FileNameColumn {
                 .isPresent();
     }
 
-    private void exclude(JsonNode star, String form, JsonNode table) {
-        if (!star.path("query_location").canConvertToInt()) {
-            // The query starts with FROM, and has no select list.
-            List<Token> before =
-                    Lexer.tokens(statement.slice(statement.offset(), use.whole().offset()));
-            Token from = before.get(before.size() - 1);
-            if (!from.is("FROM")) {
-                throw refusal();
-            }
-            context.text().replace(from.offset(), from.end(), Sql.of("SELECT * EXCLUDE (filename) FROM"));
-            return;
-        }
-        int end = star.path("query_location").asInt()
-                + star.path("query_location_length").asInt();
-        int distance =
-                index(form, end) - index(form, table.path("query_location").asInt());
-        int offset =
-                distance < 0 ? use.whole().offset() + distance + 1 : use.whole().end() + distance - MARK.length() - 1;
-        if (star.path("columns").asBoolean() || form.charAt(index(form, end) - 1) != '*') {
-            throw refusal();
-        }
-        context.text().replace(offset - 1, offset, Sql.of("* EXCLUDE (filename) "));
-    }
 
-    private static Optional<JsonNode> innermostQuery(JsonNode node, JsonNode table) {
-        if (node.equals(table)) {
-            return Optional.empty();
-        }
-        return node.valueStream()
-                .flatMap(member -> innermostQuery(member, table).stream())
-                .findFirst()
-                .or(() -> Optional.of(node)
-                        .filter(query -> query.path("from_table")
-                                .findValuesAsText("table_name")
-                                .contains(MARK)));
-    }
 
-    private static Stream<JsonNode> stars(JsonNode node) {
-        return switch (node.path("class").asText()) {
-            case "STAR" -> Stream.of(node);
-            case "SUBQUERY" -> Stream.empty();
-            default -> node.valueStream().flatMap(FileNameColumn::stars);
-        };
-    }
 
     private static boolean isColumn(JsonNode node, String name) {
         JsonNode parts = node.path("column_names");
         return !parts.isEmpty() && Names.match(parts.path(parts.size() - 1).asText(), name);
     }
 
-    /** DuckDB counts in bytes. */
-    private static int index(String text, int bytes) {
-        return new String(text.getBytes(StandardCharsets.UTF_8), 0, bytes, StandardCharsets.UTF_8).length();
-    }
 
-    private static GrowlerException refusal() {
-        return new GrowlerException(
-                SqlState.NOT_SUPPORTED,
-                "Cannot give the hidden column filename of an object or a pipe here. Ask for it, as in read_csv(…, filename = true)");
-    }
 }
