@@ -8,6 +8,7 @@ import java.sql.Date;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Struct;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
@@ -17,6 +18,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.Calendar;
 import java.util.List;
+import java.util.Map;
 import java.util.TimeZone;
 import javax.sql.rowset.CachedRowSet;
 import javax.sql.rowset.RowSetProvider;
@@ -129,6 +131,16 @@ class DateAndTimeTest extends Connected {
                 .containsExactly(1, 2, 3);
         assertThat(copy.getShort(5)).isEqualTo((short) 2);
         assertThat(copy.getObject(7)).isEqualTo(OffsetDateTime.parse("2026-01-02T03:04:05Z"));
+    }
+
+    @Test
+    void theJdksCachedRowSetReadsListsAndStructs() throws SQLException {
+        CachedRowSet rows = RowSetProvider.newFactory().createCachedRowSet();
+        rows.setTypeMap(Map.of());
+        rows.populate(statement.executeQuery("SELECT [1, 2], {'a': 3}"));
+        assertThat(rows.next()).isTrue();
+        assertThat((Object[]) rows.getArray(1).getArray()).containsExactly(1, 2);
+        assertThat(((Struct) rows.getObject(2)).getAttributes()).containsExactly(3);
     }
 
     @Test

@@ -4,12 +4,16 @@ import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Type maps, and an array as a result set. */
 public interface UnsupportedArray extends Array {
     @Override
-    default Object getArray(Map<String, Class<?>> typeMap) throws SQLException {
-        throw Unsupported.feature("Array.getArray(Map)");
+    default Object getArray(@Nullable Map<String, Class<?>> typeMap) throws SQLException {
+        if (typeMap != null && !typeMap.isEmpty()) {
+            throw Unsupported.feature("Array.getArray(Map)");
+        }
+        return getArray();
     }
 
     @Override

@@ -33,8 +33,11 @@ public final class GrowlerStruct implements Struct {
     }
 
     @Override
-    public Object[] getAttributes(Map<String, Class<?>> typeMap) throws SQLException {
-        throw Unsupported.feature("Struct.getAttributes with a type map");
+    public Object[] getAttributes(@Nullable Map<String, Class<?>> typeMap) throws SQLException {
+        if (typeMap != null && !typeMap.isEmpty()) {
+            throw Unsupported.feature("Struct.getAttributes with a type map");
+        }
+        return getAttributes();
     }
 
     @Override
