@@ -150,7 +150,8 @@ abstract class StoreContract {
             assertThat(client.value("SELECT count(*) FROM '" + out + "/parts/**/*.parquet'"))
                     .isEqualTo("8");
 
-            assertThat(client.rows("SELECT DISTINCT filename FROM read_parquet('" + out + "/parts/**/*.parquet', filename = true)"))
+            assertThat(client.rows("SELECT DISTINCT filename FROM read_parquet('" + out
+                            + "/parts/**/*.parquet', filename = true)"))
                     .hasSize(4)
                     .allMatch(name -> name.startsWith(out + "/parts/part="));
 

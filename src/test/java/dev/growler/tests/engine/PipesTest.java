@@ -107,19 +107,21 @@ class PipesTest {
             }
             writer.get();
 
-            for (String sql : List.of("SELECT filename FROM read_csv($pipe)", "SELECT f.filename FROM read_csv($pipe) f")) {
-writer = write(pipe, CSV);
-assertThatThrownBy(() -> statement.execute(sql)).hasMessageContaining("filename = true");
-writer.get();
-}
-writer = write(pipe, CSV);
-try (ResultSet rows = statement.executeQuery("SELECT o.filename FROM read_csv($pipe) f, (SELECT 'own' AS filename) o")) {
-assertThat(rows.next()).isTrue();
-assertThat(rows.getString(1)).isEqualTo("own");
-}
-writer.get();
+            for (String sql :
+                    List.of("SELECT filename FROM read_csv($pipe)", "SELECT f.filename FROM read_csv($pipe) f")) {
+                writer = write(pipe, CSV);
+                assertThatThrownBy(() -> statement.execute(sql)).hasMessageContaining("filename = true");
+                writer.get();
+            }
+            writer = write(pipe, CSV);
+            try (ResultSet rows =
+                    statement.executeQuery("SELECT o.filename FROM read_csv($pipe) f, (SELECT 'own' AS filename) o")) {
+                assertThat(rows.next()).isTrue();
+                assertThat(rows.getString(1)).isEqualTo("own");
+            }
+            writer.get();
 
-statement.execute("CREATE MACRO named(stem := 'rows') AS TABLE FROM rows_of('%s/' || stem || '.csv')"
+            statement.execute("CREATE MACRO named(stem := 'rows') AS TABLE FROM rows_of('%s/' || stem || '.csv')"
                     .formatted(folder));
             statement.execute("CREATE MACRO counted(path) AS (SELECT count(*) FROM read_csv(path))");
             for (String sql : List.of(

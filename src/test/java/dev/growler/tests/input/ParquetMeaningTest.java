@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.growler.executor.cluster.route.Reading;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -134,6 +135,36 @@ class ParquetMeaningTest extends Inputs {
                 assertThat(row.next()).isTrue();
                 assertThat(row.getInt(1)).isEqualTo(7);
             }
+        }
+    }
+
+    @Test
+    void aQueryOrAnAdoptionRefusesTheTimesThatItWouldChange() throws Exception {
+        Path early = legacy("UTC", List.of("2020-01-01", "1000-01-01"));
+        Path zoned = legacy("Europe/Berlin", List.of("1850-01-01"));
+        Path recent = legacy("Europe/Berlin", List.of("2020-01-01"));
+        BiConsumer<Group, Long> nested =
+                (row, nanos) -> row.addGroup("s").append("ts", new NanoTime(JULIAN_DAY_OF_1970, nanos));
+        Path fine = parquet("required group s { required int96 ts; }", Map.of(), List.of(1_000L, 1L), nested);
+        Path coarse = parquet("required group s { required int96 ts; }", Map.of(), List.of(1_000L), nested);
+        try (Connection connection = DriverManager.getConnection("jdbc:growler:" + folder.resolve("lake"));
+                Statement statement = connection.createStatement()) {
+            statement.execute("CREATE TABLE t (d DATE, ms TIMESTAMPTZ, ts TIMESTAMPTZ)");
+            for (String sql : List.of(
+                    "SELECT d FROM '" + early + "'",
+                    "SELECT ms FROM '" + early + "'",
+                    "SELECT ts FROM '" + early + "'",
+                    "SELECT ms FROM '" + zoned + "'",
+                    "FROM '" + fine + "'",
+                    "CALL add_files('t', '" + early + "')")) {
+                assertThatThrownBy(() -> statement.execute(sql), sql)
+                        .hasMessageContaining("only COPY INTO reads exactly");
+            }
+            statement.execute("CALL add_files('t', '" + recent + "')");
+            ResultSet row = statement.executeQuery(
+                    "SELECT concat_ws('|', z.d, t.d, c.s['ts']) FROM '%s' z, t, '%s' c".formatted(zoned, coarse));
+            assertThat(row.next()).isTrue();
+            assertThat(row.getString(1)).isEqualTo("1850-01-01|2020-01-01|1970-01-01 00:00:00.000001");
         }
     }
 

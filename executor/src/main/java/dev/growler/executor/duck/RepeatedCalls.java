@@ -15,9 +15,10 @@ final class RepeatedCalls {
     private static final Set<String> NULL_TESTS = Set.of("OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL");
 
     /** Functions that give a list whatever their arguments are. */
-private static final Set<String> LISTS = Set.of("list_value", "list_transform", "list_filter", "range", "generate_series", "string_split");
+    private static final Set<String> LISTS =
+            Set.of("list_value", "list_transform", "list_filter", "range", "generate_series", "string_split");
 
-private final Expansion tree;
+    private final Expansion tree;
     private final Duck duck;
     private final IdentityHashMap<JsonNode, Set<JsonNode>> known = new IdentityHashMap<>();
 
@@ -28,23 +29,33 @@ private final Expansion tree;
 
     static void refuse(InspectedPlan plan) {
         if (plan.mayDraw()) {
-            new RepeatedCalls(plan.expansion(), plan.duck()).calls(plan.expansion().root());
-refuseUnnestedStructs(plan); } }
+            new RepeatedCalls(plan.expansion(), plan.duck())
+                    .calls(plan.expansion().root());
+            refuseUnnestedStructs(plan);
+        }
+    }
 
-/** Each field is computed from a copy of the struct. Without a plan to tell its type, only an evident list passes. */
-private static void refuseUnnestedStructs(InspectedPlan plan) {
-Expansion tree = plan.expansion();
-boolean isSuspect = Expansion.nodes(tree.root(), tree::draws)
-  .filter(node -> Set.of("unnest", "unlist").contains(Expansion.function(node)))
-  .anyMatch(node -> !LISTS.contains(Expansion.function(node.at("/arguments/0/expression"))));
-if (isSuspect && (plan.isOpaque() || InspectedPlan.any(plan.logicalWith(Set.of("struct_extract")), RepeatedCalls::isDrawnField))) {
-throw new GrowlerException(SqlState.NOT_SUPPORTED,
-"Cannot unnest a value that calls a function such as random(): for a struct, DuckDB would call it again for each field. Compute the value first, in a subquery");
-} }
+    /** Each field is computed from a copy of the struct. Without a plan to tell its type, only an evident list passes. */
+    private static void refuseUnnestedStructs(InspectedPlan plan) {
+        Expansion tree = plan.expansion();
+        boolean isSuspect = Expansion.nodes(tree.root(), tree::draws)
+                .filter(node -> Set.of("unnest", "unlist").contains(Expansion.function(node)))
+                .anyMatch(node -> !LISTS.contains(Expansion.function(node.at("/arguments/0/expression"))));
+        if (isSuspect
+                && (plan.isOpaque()
+                        || InspectedPlan.any(
+                                plan.logicalWith(Set.of("struct_extract")), RepeatedCalls::isDrawnField))) {
+            throw new GrowlerException(
+                    SqlState.NOT_SUPPORTED,
+                    "Cannot unnest a value that calls a function such as random(): for a struct, DuckDB would call it again for each field. Compute the value first, in a subquery");
+        }
+    }
 
-private static boolean isDrawnField(JsonNode bound) {
-return InspectedPlan.function(bound).startsWith("struct_extract") && InspectedPlan.any(bound.at("/children/0"), node -> Volatility.GENERATORS.contains(InspectedPlan.function(node)));
-}
+    private static boolean isDrawnField(JsonNode bound) {
+        return InspectedPlan.function(bound).startsWith("struct_extract")
+                && InspectedPlan.any(
+                        bound.at("/children/0"), node -> Volatility.GENERATORS.contains(InspectedPlan.function(node)));
+    }
 
     /** The calls that a part of the tree may make for one row. */
     private Set<JsonNode> calls(JsonNode node) {

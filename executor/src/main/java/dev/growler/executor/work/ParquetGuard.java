@@ -6,6 +6,7 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Definitions;
 import dev.growler.executor.duck.Duck;
+import dev.growler.executor.input.parquet.WriterCalendar;
 import dev.growler.executor.worker.read.FileIdentity;
 import dev.growler.executor.worker.read.JsonNulls;
 import dev.growler.executor.worker.read.ParquetFiles;
@@ -23,13 +24,16 @@ import java.util.stream.Stream;
 
 /**
  * Refuses a query that would have DuckDB change the values of a user's Parquet file: it reads a decimal of more than 38
- * digits as a DOUBLE, and a variant that is JSON's null as SQL's NULL. Each file's footer is read once.
+ * digits as a DOUBLE, a variant that is JSON's null as SQL's NULL, and {@link OldTimes} as other times.
+ * Each file's footer is read once.
  */
 final class ParquetGuard {
     private enum Kind {
         WIDE_DECIMAL,
         VARIANT,
         NESTED_VARIANT,
+        DATE_OR_TIMESTAMP,
+        INT96,
         PLAIN
     }
 
@@ -37,7 +41,16 @@ final class ParquetGuard {
     private record Field(Path file, String name, int children, Kind kind) {}
 
     /** A column that is, or holds, a field of the kind. */
-    private record Risk(String column, int index, Kind kind) {}
+    private record Risk(String column, int index, Kind kind, WriterCalendar calendar) {
+        /** Whether the writer's values of this kind can be misread at all. Spark has no nanoseconds. */
+        boolean isReal() {
+            return switch (kind) {
+                case DATE_OR_TIMESTAMP -> calendar.dates();
+                case INT96 -> calendar.int96() || !calendar.bySpark();
+                default -> true;
+            };
+        }
+    }
 
     private static final Recent<FileIdentity, List<Risk>> RISKS = new Recent<>(100_000);
 
@@ -77,6 +90,12 @@ final class ParquetGuard {
                     "has a variant that is JSON's null, which a query would make SQL's NULL. COPY INTO keeps it");
         } else if (risk.kind() == Kind.NESTED_VARIANT && nulls.arePossible()) {
             throw refusal(file, risk, "may hold a variant that is JSON's null, which a query would make SQL's NULL");
+        } else if ((risk.kind() == Kind.DATE_OR_TIMESTAMP || risk.kind() == Kind.INT96)
+                && new OldTimes(duck).areIn(file, risk.index(), risk.calendar())) {
+            throw refusal(
+                    file,
+                    risk,
+                    "has early dates in the legacy calendar of Spark or Hive, or nanoseconds in INT96, which only COPY INTO reads exactly");
         }
     }
 
@@ -110,11 +129,14 @@ final class ParquetGuard {
         return risks;
     }
 
-    private static Map<Path, List<Risk>> risksAmong(List<Field> fields) {
+    private Map<Path, List<Risk>> risksAmong(List<Field> fields) {
+        Map<Path, WriterCalendar> calendars = new OldTimes(duck)
+                .calendars(fields.stream().map(Field::file).distinct().toList());
         var risks = new HashMap<Path, List<Risk>>();
         int next = 0;
         while (next < fields.size()) {
             Field root = fields.get(next++);
+            WriterCalendar calendar = calendars.getOrDefault(root.file(), WriterCalendar.of(Map.of()));
             var ofFile = new ArrayList<Risk>();
             for (int index = 0; index < root.children(); index++) {
                 Field column = fields.get(next);
@@ -124,11 +146,12 @@ final class ParquetGuard {
                     pending += field.children() - 1;
                     if (field.kind() != Kind.PLAIN) {
                         boolean isNested = field.kind() == Kind.VARIANT && next > start;
-                        ofFile.add(new Risk(column.name(), index, isNested ? Kind.NESTED_VARIANT : field.kind()));
+                        ofFile.add(new Risk(
+                                column.name(), index, isNested ? Kind.NESTED_VARIANT : field.kind(), calendar));
                     }
                 }
             }
-            risks.put(root.file(), ofFile);
+            risks.put(root.file(), ofFile.stream().filter(Risk::isReal).toList());
         }
         return risks;
     }
@@ -141,7 +164,9 @@ final class ParquetGuard {
         duck.checkCancelled();
         Sql query = Sql.of("""
                 SELECT file_name, name, num_children,
-                  CASE WHEN precision > 38 THEN 'WIDE_DECIMAL' WHEN duckdb_type = 'VARIANT' THEN 'VARIANT' ELSE 'PLAIN' END AS kind
+                  CASE WHEN precision > 38 THEN 'WIDE_DECIMAL' WHEN duckdb_type = 'VARIANT' THEN 'VARIANT'
+                         WHEN type = 'INT96' THEN 'INT96'
+                         WHEN duckdb_type = 'DATE' OR duckdb_type LIKE 'TIMESTAMP%' THEN 'DATE_OR_TIMESTAMP' ELSE 'PLAIN' END AS kind
                 FROM parquet_schema(?)
                 QUALIFY bool_or(kind <> 'PLAIN') OVER (PARTITION BY file_name)
                 ORDER BY file_name, column_id

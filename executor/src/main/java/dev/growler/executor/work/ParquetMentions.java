@@ -66,10 +66,20 @@ final class ParquetMentions {
 
     private List<String> pathsOf(JsonNode table) {
         if (READERS.contains(Expansion.function(table.path("function")))) {
-            return tree.firstArgument(table.path("function"));
+            List<String> exact = exactPaths(table.at("/function/arguments/0"));
+            return exact.isEmpty() ? tree.firstArgument(table.path("function")) : exact;
         }
         String path = String.join(".", Expansion.name(table));
         return Names.fold(path).endsWith(".parquet") ? List.of(path) : List.of();
+    }
+
+    /** The files that are given as {@code {filename: 'a[1].parquet'}}, as patterns that match only them. */
+    private static List<String> exactPaths(JsonNode argument) {
+        return Expansion.nodes(argument)
+                .filter(node -> Names.match(node.path("name").asText(), "filename"))
+                .map(node -> node.at("/expression/literal/text").asText().replaceAll("[*?\\[]", "[$0]"))
+                .filter(path -> !path.isEmpty())
+                .toList();
     }
 
     /** A table's columns get out only through the SELECT that names it. */

@@ -11,7 +11,6 @@ import dev.growler.catalog.types.DuckValues;
 import dev.growler.catalog.types.TransformKind;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Probe;
-import dev.growler.planner.plan.RowAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -74,11 +73,10 @@ final class FileStatistics {
 
     private Sql query() {
         return Sql.of(
-                "SELECT ? FROM read_parquet(?, hive_partitioning = false, can_have_nan = true) AS ?(?) GROUP BY file_index ORDER BY file_index ASC",
+                "SELECT ? FROM read_parquet(?, hive_partitioning = false, can_have_nan = true) AS files(?) GROUP BY file_index ORDER BY file_index ASC",
                 Sql.list(Stream.concat(Stream.of(Sql.of("file_index, count(*)")), aggregates.stream())
                         .toList()),
                 OfferedFile.list(files),
-                Sql.name(RowAddress.OWN_SCAN),
                 Sql.list(columns.aliases()));
     }
 

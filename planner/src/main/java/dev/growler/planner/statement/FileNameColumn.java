@@ -5,20 +5,14 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import dev.growler.parser.QueryForms;
-import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
-import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.DuckParser;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.plan.Read;
-import java.nio.charset.StandardCharsets;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Makes the column of a reader's {@code filename} option give what the user calls the copied files. DuckDB's hidden column of
@@ -50,10 +44,13 @@ final class FileNameColumn {
         Sql files = context.sql(use.whole());
         Optional<String> option = option(files);
         if (option.isEmpty()) {
-if (mayUseHiddenColumn() && !hasOwn(files)) {
-throw new GrowlerException(SqlState.NOT_SUPPORTED, "An object or a pipe has no hidden column filename. Ask for it, as in read_csv(…, filename = true)");
-}
-return; }
+            if (mayUseHiddenColumn() && !hasOwn(files)) {
+                throw new GrowlerException(
+                        SqlState.NOT_SUPPORTED,
+                        "An object or a pipe has no hidden column filename. Ask for it, as in read_csv(…, filename = true)");
+            }
+            return;
+        }
         Sql column = Sql.name(option.get());
         Sql name = Sql.of(
                 "coalesce([?][list_position([?], ?)], ?) AS ?",
@@ -62,8 +59,9 @@ return; }
                 column,
                 column,
                 column);
-        
-        context.text().replace(use.whole().offset(), use.whole().end(), Sql.of("(SELECT * REPLACE (?) FROM ?)", name, files));
+
+        context.text()
+                .replace(use.whole().offset(), use.whole().end(), Sql.of("(SELECT * REPLACE (?) FROM ?)", name, files));
     }
 
     /** The column that the reader's own option asks for. */
@@ -82,17 +80,27 @@ return; }
     }
 
     /** Whether the column is named bare or by the files' alias. Without a parse tree, it may be. */
-private boolean mayUseHiddenColumn() {
-Span scope = scope();
-JsonNode tree = parser.outline(Sql.user(
-  scope.slice(scope.offset(), use.whole().offset()).text() + " " + MARK + " " + scope.slice(use.whole().end(), scope.end()).text(), 0));
-if (DuckParser.error(tree).isPresent()) { return !DuckParser.isImport(tree); }
-String alias = tree.findParents("table_name").stream().filter(table -> table.path("table_name").asText().equals(MARK))
-  .map(table -> table.path("alias").asText()).findFirst().orElse("");
-return tree.findParents("column_names").stream().filter(column -> isColumn(column, COLUMN))
-  .map(column -> column.path("column_names"))
-  .anyMatch(parts -> parts.size() == 1 || alias.isEmpty() || Names.match(parts.get(0).asText(), alias));
-}
+    private boolean mayUseHiddenColumn() {
+        Span scope = scope();
+        JsonNode tree = parser.outline(Sql.user(
+                scope.slice(scope.offset(), use.whole().offset()).text() + " " + MARK + " "
+                        + scope.slice(use.whole().end(), scope.end()).text(),
+                0));
+        if (DuckParser.error(tree).isPresent()) {
+            return !DuckParser.isImport(tree);
+        }
+        String alias = tree.findParents("table_name").stream()
+                .filter(table -> table.path("table_name").asText().equals(MARK))
+                .map(table -> table.path("alias").asText())
+                .findFirst()
+                .orElse("");
+        return tree.findParents("column_names").stream()
+                .filter(column -> isColumn(column, COLUMN))
+                .map(column -> column.path("column_names"))
+                .anyMatch(parts -> parts.size() == 1
+                        || alias.isEmpty()
+                        || Names.match(parts.get(0).asText(), alias));
+    }
 
     /** The query in brackets that holds the files, or else the statement, of which DuckDB may not know the rest. */
     private Span scope() {
@@ -112,13 +120,8 @@ return tree.findParents("column_names").stream().filter(column -> isColumn(colum
                 .isPresent();
     }
 
-
-
-
     private static boolean isColumn(JsonNode node, String name) {
         JsonNode parts = node.path("column_names");
         return !parts.isEmpty() && Names.match(parts.path(parts.size() - 1).asText(), name);
     }
-
-
 }

@@ -15,14 +15,15 @@ import java.util.Map;
  *
  * @param inUtc whether the writer is known to have run in UTC
  */
-record WriterCalendar(boolean bySpark, boolean dates, boolean instants, boolean int96, boolean inUtc) {
+public record WriterCalendar(boolean bySpark, boolean dates, boolean instants, boolean int96, boolean inUtc) {
     private static final String SPARK = "org.apache.spark.";
-    private static final Sql REFORM = Sql.number(LocalDate.of(1582, 10, 15).toEpochDay());
+    private static final LocalDate FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15);
+    private static final Sql REFORM = Sql.number(FIRST_GREGORIAN_DAY.toEpochDay());
     /** The Julian calendar's 1 March of the year 0. Each century counted from it ends with a leap day. */
     private static final Sql JULIAN_START = Sql.number(LocalDate.of(0, 2, 28).toEpochDay());
 
     /** Spark has flagged the legacy calendar since 3.0, and for INT96 since 3.1. Before that it knew no other. */
-    static WriterCalendar of(Map<String, String> footer) {
+    public static WriterCalendar of(Map<String, String> footer) {
         String version = footer.getOrDefault(SPARK + "version", "");
         boolean bySpark = !version.isEmpty() || footer.containsKey(SPARK + "sql.parquet.row.metadata");
         boolean isOld = bySpark && version.matches("|[012]\\..*");
@@ -33,6 +34,11 @@ record WriterCalendar(boolean bySpark, boolean dates, boolean instants, boolean 
                 instants,
                 isOld || version.startsWith("3.0.") || footer.containsKey(SPARK + "legacyINT96"),
                 isUtc(footer.getOrDefault(SPARK + "timeZone", "")));
+    }
+
+    /** The first day from which a stored date, or else a stored instant, surely is the one that the writer meant. */
+    public LocalDate firstSureDay(boolean ofDates) {
+        return ofDates || inUtc ? FIRST_GREGORIAN_DAY : LocalDate.of(1900, 1, 1);
     }
 
     Conversion date(Sql date, String subject) {
