@@ -9,7 +9,6 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,14 +53,11 @@ public final class Addons {
                 .filter(Files::isDirectory);
     }
 
-    /** Our own jar comes first, so that it can replace a class of a library. */
     private static ClassLoader load(Path folder) {
         try (Stream<Path> files = Files.list(folder)) {
             var jars = new ArrayList<URL>();
             for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
-                    .sorted(Comparator.comparing((Path file) ->
-                                    !file.getFileName().toString().startsWith("growler-"))
-                            .thenComparing(file -> file))
+                    .sorted()
                     .toList()) {
                 jars.add(jar.toUri().toURL());
             }

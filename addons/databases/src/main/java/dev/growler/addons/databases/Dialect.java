@@ -21,10 +21,11 @@ public interface Dialect {
     /** For when the connector has stopped. */
     default void close() {}
 
-    /** For when Debezium has used a class of its own that this add-on replaces. */
+    /** For when a value or an event has not passed through the {@link StandIn} that should have had it. */
     static GrowlerException missingStandIn() {
         return new GrowlerException(
-                SqlState.INTERNAL_ERROR, "The jar growler-databases must come before Debezium's on the class path");
+                SqlState.INTERNAL_ERROR,
+                "This version of Debezium is not the one that the add-on databases was built for");
     }
 
     /** The settings with which a connector for a SQL database finds it. It takes one host. */

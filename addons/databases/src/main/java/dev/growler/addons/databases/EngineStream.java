@@ -2,6 +2,7 @@ package dev.growler.addons.databases;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.shyiko.mysql.binlog.event.Event;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.common.ThreadLoader;
@@ -61,6 +62,7 @@ public final class EngineStream implements ChangeStream {
     public EngineStream(DatabaseAddress address, Dialect dialect, long from) {
         this.address = address;
         this.dialect = dialect;
+        StandIns.install(address.kind());
         var settings = new Properties();
         settings.putAll(SETTINGS);
         settings.putAll(Map.of("name", name, "topic.prefix", name));

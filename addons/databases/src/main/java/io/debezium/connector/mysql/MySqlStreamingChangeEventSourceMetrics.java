@@ -1,6 +1,7 @@
 package io.debezium.connector.mysql;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
+import dev.growler.addons.databases.StandIn;
 import dev.growler.addons.databases.mysql.LogWatch;
 import io.debezium.connector.base.ChangeEventQueueMetrics;
 import io.debezium.connector.binlog.metrics.BinlogStreamingChangeEventSourceMetrics;
@@ -9,7 +10,7 @@ import io.debezium.pipeline.source.spi.EventMetadataProvider;
 
 /** Stands in for Debezium's class of this name, which is the first to be given the log's client. See {@link LogWatch}. */
 public final class MySqlStreamingChangeEventSourceMetrics
-        extends BinlogStreamingChangeEventSourceMetrics<MySqlDatabaseSchema, MySqlPartition> {
+        extends BinlogStreamingChangeEventSourceMetrics<MySqlDatabaseSchema, MySqlPartition> implements StandIn {
     public MySqlStreamingChangeEventSourceMetrics(
             MySqlTaskContext task,
             ChangeEventQueueMetrics queue,
