@@ -3,6 +3,7 @@ package dev.growler.catalog.sql;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.common.Urls;
+import dev.growler.common.database.MysqlParameters;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +17,11 @@ import org.apache.iceberg.util.PropertyUtil;
 record ServerAddress(boolean mysql, String url, Map<String, String> settings) {
     private static final Pattern PARTS =
             Pattern.compile("[^:]+://(?:([^:/@]*)(?::(.*))?@)?([^/?@]*)/([^/?@]+)(?:\\?(.*))?");
+
+    /** The parameters of TLS that MariaDB's driver reads. */
+    private static final Pattern MARIADB_TLS = Pattern.compile(
+            "sslMode|use(SSL|Ssl)|serverSslCert|(key|trust)Store(Password|Type)?|(client|trust)CertificateKeyStore(Url|Password|Type)"
+                    + "|fallbackToSystem(Key|Trust)Store|enabledSsl(CipherSuites|Protocols)|tlsSocketType|trustServerCertificate|disableSslHostnameVerification");
 
     static ServerAddress of(boolean mysql, Map<String, String> properties) {
         Matcher parts = PARTS.matcher(properties.getOrDefault(CatalogProperties.URI, ""));
@@ -47,7 +53,13 @@ record ServerAddress(boolean mysql, String url, Map<String, String> settings) {
         return new ServerAddress(
                 mysql,
                 "jdbc:%s://%s/%s".formatted(mysql ? "mariadb" : scheme, host, parts.group(4)),
-                Map.copyOf(settings));
+                Map.copyOf(
+                        mysql
+                                ? MysqlParameters.checked(
+                                        settings,
+                                        MARIADB_TLS.asMatchPredicate(),
+                                        "sslMode=verify-full&serverSslCert=FILE")
+                                : settings));
     }
 
     /** Without its settings, which hold the password. */

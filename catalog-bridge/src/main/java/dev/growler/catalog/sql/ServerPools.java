@@ -6,6 +6,7 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.common.database.MysqlParameters;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,12 +38,27 @@ final class ServerPools {
         });
     }
 
+    /** MariaDB's driver has no mode that prefers TLS, which the other drivers do by default. */
     private static HikariDataSource open(ServerAddress address) {
+        if (address.mysql() && !MysqlParameters.hasMode(address.settings())) {
+            try {
+                return open(address, Map.of("sslMode", "trust"));
+            } catch (GrowlerException e) {
+                if (!String.valueOf(e.getMessage()).contains("ssl not enabled in the server")) {
+                    throw e;
+                }
+            }
+        }
+        return open(address, Map.of());
+    }
+
+    private static HikariDataSource open(ServerAddress address, Map<String, String> more) {
         var config = new HikariConfig();
         config.setPoolName("growler-catalog");
         config.setDriverClassName(address.mysql() ? "org.mariadb.jdbc.Driver" : "org.postgresql.Driver");
         config.setJdbcUrl(address.url());
         address.settings().forEach(config::addDataSourceProperty);
+        more.forEach(config::addDataSourceProperty);
         config.setMaximumPoolSize(CONNECTIONS);
         config.setMinimumIdle(0);
         // A commit must see what was committed while it waited for the lock.

@@ -127,7 +127,7 @@ public final class SqlConnection implements AutoCloseable {
     private GrowlerException explain(SQLException failure) {
         checkCancelled.run();
         String state = String.valueOf(failure.getSQLState());
-        String reason = String.valueOf(failure.getMessage())
+        String reason = String.valueOf(telling(failure).getMessage())
                 .lines()
                 .findFirst()
                 .orElse("")
@@ -138,5 +138,15 @@ public final class SqlConnection implements AutoCloseable {
             return address.failure(SqlState.NOT_PERMITTED, reason + ". Have that granted to this user", failure);
         }
         return address.failure(isLost(failure) ? SqlState.CANNOT_CONNECT : SqlState.IO_ERROR, reason, failure);
+    }
+
+    /** MySQL's driver says only that the link has failed. Its causes say why, such as that a certificate was refused. */
+    private static Throwable telling(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return cause != null
+                        && cause.getMessage() != null
+                        && String.valueOf(failure.getMessage()).startsWith("Communications link failure")
+                ? telling(cause)
+                : failure;
     }
 }

@@ -1,10 +1,12 @@
 package dev.growler.addons.databases.mysql;
 
+import com.mysql.cj.conf.PropertyKey;
 import dev.growler.addons.databases.SqlConnection;
 import dev.growler.common.database.ChangeLog;
 import dev.growler.common.database.Database;
 import dev.growler.common.database.DatabaseAddress;
 import dev.growler.common.database.Export;
+import dev.growler.common.database.MysqlParameters;
 import dev.growler.common.database.SourceColumn;
 import dev.growler.common.database.SourceTable;
 import java.sql.SQLException;
@@ -27,6 +29,8 @@ public final class MysqlSource implements Database {
             LEFT JOIN information_schema.statistics k ON k.table_schema = c.table_schema AND k.table_name = c.table_name
                 AND k.column_name = c.column_name AND index_name = 'PRIMARY'
             WHERE t.table_schema = database() AND table_type = 'BASE TABLE' ORDER BY c.table_name, ordinal_position""";
+    private static final String TLS_EXAMPLE =
+            "sslMode=VERIFY_IDENTITY&trustCertificateKeyStoreUrl=file:FILE&trustCertificateKeyStorePassword=PASSWORD";
     private static final Map<String, String> DEFAULTS =
             Map.of("connectTimeout", "15000", "allowPublicKeyRetrieval", "true", "characterEncoding", "UTF-8");
 
@@ -35,7 +39,15 @@ public final class MysqlSource implements Database {
     private final SqlConnection connection;
 
     public MysqlSource(DatabaseAddress address, Runnable checkCancelled) {
-        this.address = address;
+        this.address = new DatabaseAddress(
+                address.kind(),
+                address.scheme(),
+                address.hosts(),
+                address.name(),
+                address.user(),
+                address.password(),
+                MysqlParameters.checked(
+                        address.parameters(), name -> PropertyKey.fromValue(name) != null, TLS_EXAMPLE));
         this.checkCancelled = checkCancelled;
         this.connection = connect();
     }
