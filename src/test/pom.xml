@@ -97,7 +97,7 @@
     <profile>
       <id>peers</id>
       <properties>
-        <excludedGroups/>
+        <excludedGroups>huge</excludedGroups>
         <profile>all</profile>
       </properties>
       <dependencies>

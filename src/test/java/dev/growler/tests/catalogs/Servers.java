@@ -80,7 +80,7 @@ public final class Servers {
                         "CREATE DATABASE lake"));
     }
 
-    public static Program mysql() throws IOException {
+    public static Program mysql(String... options) throws IOException {
         var server = new Program();
         Path setUp = Files.writeString(
                 server.folder.resolve("set-up.sql"),
@@ -94,7 +94,7 @@ public final class Servers {
         server.run(join(mysqld, "--initialize-insecure"));
         return server.start(
                 join(
-                        mysqld,
+                        join(mysqld, options),
                         "--bind-address=" + Program.HOST,
                         "--port=" + server.port,
                         "--socket=socket",

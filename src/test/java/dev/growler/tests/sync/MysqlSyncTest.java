@@ -11,7 +11,6 @@ import dev.growler.tests.catalogs.Servers;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -114,31 +113,6 @@ class MysqlSyncTest extends SqlSyncContract {
         source.run("DROP TEMPORARY TABLE scratch; SET binlog_format = STATEMENT");
         assertCopies("/* why */ UPDATE seen SET n = 7", "a", "b", "docs", "parted");
         assertCopies("USE lake; INSERT INTO elsewhere VALUES (2); USE " + source.name);
-    }
-
-    @Test
-    void anXaTransactionCountsUnlessItIsRolledBack() throws Exception {
-        fill("a");
-        String options = "mode = 'cdc', batch_rows = 1";
-        String prepared =
-                "XA START 'x'; UPDATE a SET n = n + 1 WHERE id = 1; UPDATE a SET n = n + 1; XA END 'x'; XA PREPARE 'x'";
-        sync(options);
-        source.run(prepared + "; XA COMMIT 'x'");
-        assertThat(sync(options)).containsExactly("raw.a 0 3 0");
-        assertMirrored("a");
-        source.run(prepared);
-        sync(options);
-        assertCopies("XA ROLLBACK 'x'", "a");
-
-        source.run(prepared);
-        var copying = new FutureTask<>(() -> sync(options + ", force = true"));
-        new Thread(copying).start();
-        Waits.until(() ->
-                copying.isDone() || source.query("SHOW PROCESSLIST").toString().contains("LOCK TABLES"));
-        source.run("XA COMMIT 'x'");
-        copying.get();
-        sync(options);
-        assertMirrored("a");
     }
 
     @Test

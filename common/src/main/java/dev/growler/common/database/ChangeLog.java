@@ -23,6 +23,16 @@ public interface ChangeLog {
     /** Why no stream can start there. */
     Optional<String> whyLost(long position);
 
+    /**
+     * A text that tells this log from a later one with the same positions. It is stored with them.
+     *
+     * @param earlier the last one that it gave, or empty text
+     * @return none if this is no longer the log that gave the earlier one
+     */
+    default Optional<String> fingerprint(String earlier) {
+        return Optional.of(earlier);
+    }
+
     /** The server may forget what lies before its start. */
     ChangeStream stream(List<SourceTable> tables, long from);
 

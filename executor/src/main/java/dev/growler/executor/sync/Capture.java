@@ -51,6 +51,7 @@ final class Capture implements Mode {
     private final Map<Mirror, Long> positions = new LinkedHashMap<>();
 
     private Ledger ledger;
+    private String fingerprint;
     private Instant recorded = Instant.MIN;
     private Optional<Long> goal = Optional.empty();
     private @Nullable Reading reading;
@@ -70,6 +71,7 @@ final class Capture implements Mode {
                     null);
         }
         ledger = stored.map(found -> found.identifiedAs(identity)).orElseGet(() -> Ledger.fresh(source, identity));
+        fingerprint = ledger.fingerprint();
         log = job.database().changeLog(ledger.reader());
         List<SourceTable> tables = job.tables();
         job.mirrors(tables);
@@ -85,6 +87,7 @@ final class Capture implements Mode {
     @Override
     public Progress step() {
         List<Mirror> copies = survey();
+        checkSameLog();
         if (!copies.isEmpty()) {
             copy(copies);
             return new Progress(List.of(), Words.count(copies.size(), "whole table"), Optional.of(Duration.ZERO));
@@ -247,8 +250,9 @@ final class Capture implements Mode {
 
     /** Commits each table's writes, and the ledger with the positions: at once, if the catalog can, and otherwise the ledger last. */
     private List<TableIdentifier> record(List<List<Function<PlanContext, TableLoad>>> writes) {
+        checkSameLog();
         Ledger earlier = ledger;
-        Ledger next = ledger.with(positions, job.options().source());
+        Ledger next = ledger.with(positions, job.options().source()).inLog(fingerprint);
         var all = new ArrayList<>(writes);
         all.add(
                 next.equals(earlier)
@@ -279,15 +283,24 @@ final class Capture implements Mode {
     private void checkHeld() {
         if (!positions.isEmpty()) {
             log.whyLost(least()).ifPresent(reason -> {
-                throw job.options()
-                        .source()
-                        .failure(
-                                SqlState.NOT_READY,
-                                reason
-                                        + ", so changes would be missed. To copy the tables again, sync once with force = true",
-                                null);
+                throw lost(reason);
             });
         }
+    }
+
+    /** Without positions, any log will do. */
+    private void checkSameLog() {
+        fingerprint = log.fingerprint(positions.isEmpty() ? "" : fingerprint)
+                .orElseThrow(() -> lost("its log has been reset"));
+    }
+
+    private GrowlerException lost(String reason) {
+        return job.options()
+                .source()
+                .failure(
+                        SqlState.NOT_READY,
+                        reason + ", so changes would be missed. To copy the tables again, sync once with force = true",
+                        null);
     }
 
     private long least() {

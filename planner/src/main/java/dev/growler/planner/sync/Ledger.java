@@ -1,6 +1,7 @@
 package dev.growler.planner.sync;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.growler.catalog.TableVersion;
@@ -38,11 +39,14 @@ import org.apache.iceberg.util.JsonUtil;
  * @param source the URL, without secrets
  * @param identity empty if the record has been lost, and only the rows have told of the reader
  * @param tables those that are being captured, by their folded names
+ * @param fingerprint of the log that the positions are in; empty if it has none, or none has been taken yet
  */
-public record Ledger(String reader, String source, String identity, Map<String, Entry> tables) {
+public record Ledger(String reader, String source, String identity, Map<String, Entry> tables, String fingerprint) {
     public static final String TABLE = "_growler_sync";
 
     public Ledger {
+        // The first release stored none.
+        fingerprint = requireNonNullElse(fingerprint, "");
         // It goes into the source's SQL, and anyone who can write to the warehouse could have changed it.
         if (!reader.matches("growler_[0-9a-f]{32}")) {
             throw new IllegalArgumentException("Not the name of a reader: " + reader);
@@ -54,7 +58,7 @@ public record Ledger(String reader, String source, String identity, Map<String, 
 
     public static Ledger fresh(DatabaseAddress source, String identity) {
         return new Ledger(
-                "growler_" + UUID.randomUUID().toString().replace("-", ""), source.storable(), identity, Map.of());
+                "growler_" + UUID.randomUUID().toString().replace("-", ""), source.storable(), identity, Map.of(), "");
     }
 
     public static TableIdentifier tableIn(Namespace schema) {
@@ -88,7 +92,11 @@ public record Ledger(String reader, String source, String identity, Map<String, 
     }
 
     public Ledger identifiedAs(String database) {
-        return new Ledger(reader, source, database, tables);
+        return new Ledger(reader, source, database, tables, fingerprint);
+    }
+
+    public Ledger inLog(String logFingerprint) {
+        return new Ledger(reader, source, identity, tables, logFingerprint);
     }
 
     /** It has no positions, so each table is copied again, but what the server keeps is not left behind. */
@@ -99,7 +107,7 @@ public record Ledger(String reader, String source, String identity, Map<String, 
                 .evaluate(context.reads().plan(Sql.of("SELECT reader, source FROM ? LIMIT 1", rows)))
                 .stream()
                 .findFirst()
-                .map(row -> new Ledger(requireNonNull(row.get(0)), requireNonNull(row.get(1)), "", Map.of()));
+                .map(row -> new Ledger(requireNonNull(row.get(0)), requireNonNull(row.get(1)), "", Map.of(), ""));
     }
 
     private static Optional<Ledger> in(LoadRecord record, Namespace schema) {
@@ -130,7 +138,7 @@ public record Ledger(String reader, String source, String identity, Map<String, 
         positions.forEach((mirror, reached) -> entries.put(
                 keyOf(mirror),
                 new Entry(Long.parseLong(mirror.mark().flatMap(Mark::position).orElseThrow()), reached)));
-        return new Ledger(reader, address.storable(), identity, entries);
+        return new Ledger(reader, address.storable(), identity, entries, fingerprint);
     }
 
     /** Its table gets a row for each entry, for people to read. */

@@ -1,6 +1,7 @@
 package dev.growler.addons.databases.mysql;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.event.DeleteRowsEventData;
@@ -11,7 +12,6 @@ import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.TransactionPayloadEventData;
 import com.github.shyiko.mysql.binlog.event.UpdateRowsEventData;
 import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
-import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import dev.growler.addons.databases.Dialect;
 import dev.growler.common.Names;
 import io.debezium.config.Configuration;
@@ -25,6 +25,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sees each event of the log before Debezium does, and finds the tables that change in a way that Debezium would pass
@@ -38,18 +39,28 @@ public final class LogWatch implements AutoCloseable {
     private final String id = UUID.randomUUID().toString();
     private final String database;
     private final Set<String> tables;
+    private final EarlierXa earlier;
     private final Queue<String> upset = new ConcurrentLinkedQueue<>();
     /** Those of the tables that the present transaction has written to, by their numbers. */
     private final Map<Long, TableMapEventData> written = new HashMap<>();
 
-    LogWatch(String database, Set<String> tables) {
+    private volatile @Nullable RuntimeException failure;
+
+    LogWatch(String database, Set<String> tables, EarlierXa earlier) {
+        this.earlier = earlier;
         this.database = database;
         this.tables = tables;
         UNATTACHED.put(id, this);
     }
 
     public static void attach(Configuration settings, BinaryLogClient client) {
-        client.registerEventListener(requireNonNull(UNATTACHED.remove(settings.getString(SETTING)))::see);
+        LogWatch watch = requireNonNull(UNATTACHED.remove(settings.getString(SETTING)));
+        client.registerLifecycleListener(new BinaryLogClient.AbstractLifecycleListener() {
+            @Override
+            public void onConnect(BinaryLogClient connected) {
+                watch.intercept(connected);
+            }
+        });
     }
 
     /** By which the connector finds it. */
@@ -61,6 +72,8 @@ public final class LogWatch implements AutoCloseable {
     void drain(Consumer<String> names) {
         if (UNATTACHED.containsKey(id)) {
             throw Dialect.missingStandIn();
+        } else if (failure != null) {
+            throw failure;
         }
         for (String name = upset.poll(); name != null; name = upset.poll()) {
             names.accept(name);
@@ -72,10 +85,28 @@ public final class LogWatch implements AutoCloseable {
         UNATTACHED.remove(id);
     }
 
+    /** Takes the place of Debezium's listeners, which are all there once the client has connected. */
+    private void intercept(BinaryLogClient client) {
+        List<BinaryLogClient.EventListener> listeners = List.copyOf(client.getEventListeners());
+        listeners.forEach(client::unregisterEventListener);
+        var positions = new LogPositions();
+        var transactions = new XaTransactions(xid -> earlier.find(xid, client), () -> upset.addAll(tables), event -> {
+            see(event);
+            listeners.forEach(listener -> listener.onEvent(event));
+        });
+        client.registerEventListener(event -> {
+            try {
+                positions.widen(event);
+                transactions.accept(event);
+            } catch (RuntimeException e) {
+                // The client would only log it, and go on to the next event.
+                failure = requireNonNullElse(failure, e);
+            }
+        });
+    }
+
     private void see(Event event) {
-        EventData data = event.getData() instanceof EventDeserializer.EventDataWrapper wrapper
-                ? wrapper.getInternal()
-                : event.getData();
+        EventData data = event.getData();
         switch (event.getHeader().getEventType()) {
             case TRANSACTION_PAYLOAD ->
                 ((TransactionPayloadEventData) data).getUncompressedEvents().forEach(this::see);
@@ -95,16 +126,7 @@ public final class LogWatch implements AutoCloseable {
         }
         var statement = LogStatement.of(query.getSql());
         boolean isCurrent = Names.match(database, query.getDatabase());
-        if (statement.starts("xa start")) {
-            // Debezium would not see a transaction in it, and give positions between its rows.
-            written.clear();
-            query.setSql("BEGIN");
-        } else if (statement.starts("xa end")) {
-            query.setSql("COMMIT");
-        } else if (statement.starts("xa rollback")) {
-            // Its rows were logged when it was prepared, which may have been before this stream began.
-            upset.addAll(tables);
-        } else if (statement.starts("rollback")) {
+        if (statement.starts("rollback")) {
             // Rows that were undone are logged if the transaction also did something that cannot be.
             upsetWritten();
             query.setSql(statement.starts("rollback to") ? query.getSql() : "COMMIT");

@@ -45,6 +45,7 @@ public final class MysqlDialect implements Dialect {
 
     private final DatabaseAddress address;
     private final String user;
+    private final Map<String, String> tls;
     private final Map<String, Captured> tables;
     private final LogWatch watch;
     private final String firstFile;
@@ -56,8 +57,11 @@ public final class MysqlDialect implements Dialect {
             String user,
             List<SourceTable> tables,
             Charsets charsets,
+            Map<String, String> tls,
+            EarlierXa earlier,
             String firstFile,
             long from) {
+        this.tls = tls;
         this.address = address;
         this.user = user;
         this.tables = tables.stream()
@@ -69,7 +73,7 @@ public final class MysqlDialect implements Dialect {
                                 table.columns().stream()
                                         .map(column -> spelling(column, charsets))
                                         .toList())));
-        this.watch = new LogWatch(address.name(), this.tables.keySet());
+        this.watch = new LogWatch(address.name(), this.tables.keySet(), earlier);
         this.firstFile = firstFile;
         this.first = from;
         this.position = from;
@@ -105,25 +109,24 @@ public final class MysqlDialect implements Dialect {
                 Map.entry("driver.connectionTimeZone", "UTC"),
                 Map.entry("driver.allowPublicKeyRetrieval", "true")));
         settings.putAll(Dialect.login(address, user, 3306));
-        address.parameters()
-                .forEach((key, value) ->
-                        settings.put(key.equals("sslMode") ? "database.ssl.mode" : "driver." + key, value));
+        address.parameters().forEach((key, value) -> settings.put("driver." + key, value));
+        settings.putAll(tls);
         return settings;
     }
 
     /** The server is told nothing, so only the first is ever read. */
     @Override
     public String offset(long from) {
-        return "{\"file\": \"%s\", \"pos\": %d}".formatted(firstFile, from & 0xffffffffL);
+        return "{\"file\": \"%s\", \"pos\": %d}".formatted(firstFile, from & LogPositions.LAST_OFFSET);
     }
 
     /** Inside a transaction, a record's offset is where that began. That of a statement by itself is where it ends. */
     @Override
     public void translate(SourceRecord record, Consumer<ChangeStream.Event> events) {
         watch.drain(table -> upset(table, events));
-        long start = MysqlLog.position(
-                String.valueOf(record.sourceOffset().get("file")),
-                ((Number) requireNonNull(record.sourceOffset().get("pos"))).longValue());
+        long offset = ((Number) requireNonNull(record.sourceOffset().get("pos"))).longValue();
+        long start = LogPositions.of(
+                String.valueOf(record.sourceOffset().get("file")), Math.min(offset, LogPositions.LAST_OFFSET));
         Optional<Envelope> found = Envelope.of(record);
         if (found.filter(envelope ->
                         !envelope.text("ddl").isEmpty() || envelope.text("op").equals("t"))
@@ -135,7 +138,7 @@ public final class MysqlDialect implements Dialect {
             }
             return;
         }
-        if (start > position) {
+        if (start > position && offset <= LogPositions.LAST_OFFSET) {
             events.accept(new ChangeStream.Boundary(position, start));
             position = start;
         }

@@ -19,10 +19,13 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** MySQL's binary log. A position has the file's number in its upper half, and the offset in its lower. */
+/** MySQL's binary log.  See {@link LogPositions}. */
 final class MysqlLog implements ChangeLog {
     private static final Map<String, String> NEEDED =
             Map.of("log_bin", "ON", "binlog_format", "ROW", "binlog_row_image", "FULL", "binlog_row_value_options", "");
+    /** Ten to a second. */
+    private static final int ROTATION_WAITS = 600;
+
     private static final String CASCADES = """
             SELECT table_name FROM information_schema.referential_constraints
             WHERE constraint_schema = database() AND concat(update_rule, delete_rule) REGEXP 'CASCADE|SET'""";
@@ -31,16 +34,16 @@ final class MysqlLog implements ChangeLog {
     private final SqlConnection connection;
     private final Supplier<SqlConnection> connect;
     private final Charsets charsets;
+    private final LogFiles files;
+    /** See {@link LogFingerprint}. */
+    private long since;
 
     MysqlLog(DatabaseAddress address, SqlConnection connection, Supplier<SqlConnection> connect) {
         this.address = address;
         this.connection = connection;
         this.connect = connect;
         this.charsets = new Charsets(connection);
-    }
-
-    static long position(String file, long offset) {
-        return (Long.parseLong(file.substring(file.lastIndexOf('.') + 1)) << Integer.SIZE) | offset;
+        this.files = new LogFiles(connect);
     }
 
     @Override
@@ -71,6 +74,7 @@ final class MysqlLog implements ChangeLog {
 
     @Override
     public List<SourceTable> capture(List<SourceTable> tables, Consumer<String> notices) {
+        checkReplica();
         List<List<String>> foreign = connection.rows(
                 "SELECT table_name FROM information_schema.tables WHERE table_schema = database() AND engine <> 'InnoDB'");
         // From 9.6 on, the server does such work where the log sees it.
@@ -118,15 +122,50 @@ final class MysqlLog implements ChangeLog {
 
     @Override
     public long end() {
-        List<String> status = status();
-        return position(status.get(0), Long.parseLong(status.get(1)));
+        for (int waits = 0; waits < ROTATION_WAITS; waits++) {
+            List<String> status = status();
+            long offset = Long.parseLong(status.get(1));
+            if (offset <= LogPositions.LAST_OFFSET) {
+                return LogPositions.of(status.get(0), offset);
+            }
+            connection.run("DO sleep(0.1)");
+        }
+        throw address.failure(
+                SqlState.NOT_READY,
+                "its binary log has passed 4 GiB without starting a new file. Have FLUSH BINARY LOGS run",
+                null);
+    }
+
+    /** The newest file is read first, so that a reset at any moment shows in the earlier fingerprint's file or in the next call. */
+    @Override
+    public Optional<String> fingerprint(String earlier) {
+        Optional<LogFingerprint> last = LogFingerprint.parse(earlier);
+        List<LogFiles.File> held = LogFiles.list(connection);
+        LogFiles.File newest = held.get(held.size() - 1);
+        long now = Long.parseLong(connection.value("SELECT unix_timestamp()"));
+        long created = files.created(newest);
+        if (created == now) {
+            // A reset within this second would begin a file that looks the same.
+            connection.run("DO sleep(1)");
+        }
+        since = last.map(LogFingerprint::since).orElseGet(this::end);
+        var present = new LogFingerprint(newest.start(), created, since);
+        boolean isReset = last.filter(known -> !known.equals(present))
+                .filter(known -> isReset(known, held))
+                .isPresent();
+        return isReset ? Optional.empty() : Optional.of(present.text());
+    }
+
+    /** A file that is older than all that are held has been purged, which {@link #whyLost} judges. */
+    private boolean isReset(LogFingerprint known, List<LogFiles.File> held) {
+        return known.file() >= held.get(0).start()
+                && held.stream()
+                        .noneMatch(file -> file.start() == known.file() && files.created(file) == known.created());
     }
 
     @Override
     public Optional<String> whyLost(long position) {
-        boolean isHeld = connection.rows("SHOW BINARY LOGS").stream()
-                .anyMatch(file -> position(file.get(0), 0) <= position
-                        && position <= position(file.get(0), Long.parseLong(file.get(1))));
+        boolean isHeld = LogFiles.list(connection).stream().anyMatch(file -> file.holds(position));
         return isHeld
                 ? Optional.empty()
                 : Optional.of("its binary log %s has been purged or reset".formatted(fileOf(position)));
@@ -142,9 +181,25 @@ final class MysqlLog implements ChangeLog {
                         connection.value("SELECT substring_index(user(), '@', 1)"),
                         tables,
                         charsets,
+                        StreamTls.settings(connection),
+                        new EarlierXa(files, from, since),
                         file,
                         from),
                 from);
+    }
+
+    /** A server can be made a replica while it runs, so this is asked at every step. */
+    private void checkReplica() {
+        String setting = variable("log_replica_updates").isPresent() ? "log_replica_updates" : "log_slave_updates";
+        String channels = setting.contains("replica") ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS";
+        if (variable(setting).equals(Optional.of("OFF"))
+                && !connection.rows(channels).isEmpty()) {
+            throw address.failure(
+                    SqlState.NOT_READY,
+                    "it is a replica that does not log the changes that it receives. Sync from its source, or restart it with %s = ON and sync once with force = true"
+                            .formatted(setting),
+                    null);
+        }
     }
 
     private String fileOf(long position) {
