@@ -169,6 +169,15 @@ class ParquetMeaningTest extends Inputs {
     }
 
     @Test
+    void namesThatDifferOnlyInCaseAreRefused() throws IOException {
+        for (String fields : List.of(
+                "optional int32 e; optional int32 E;", "optional group s { optional int32 e; optional int32 E; }")) {
+            Path file = parquet(fields, Map.of(), List.of(1), (row, value) -> {});
+            assertThatThrownBy(() -> read(file)).hasMessageContaining(file + ": the names e and E differ only in case");
+        }
+    }
+
+    @Test
     void integersOf128BitsAreNumbers() throws IOException {
         Path file = parquet(
                 "required fixed_len_byte_array(16) i;",

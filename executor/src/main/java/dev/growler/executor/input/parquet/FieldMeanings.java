@@ -2,9 +2,11 @@ package dev.growler.executor.input.parquet;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.common.Names;
 import dev.growler.executor.input.file.SourceFile;
 import dev.growler.executor.input.parquet.Meaning.Kind;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.util.JsonUtil;
@@ -22,6 +24,9 @@ record FieldMeanings(SourceFile file, List<SchemaElement> schema, Map<String, St
     static final String GEO = "geo";
 
     Footer.Contents contents() {
+        if (!schema.isEmpty()) {
+            checkNames(0);
+        }
         WriterCalendar calendar = WriterCalendar.of(notes);
         List<Meaning> arrow = arrowLeaves();
         JsonNode geometries = geometries();
@@ -51,6 +56,26 @@ record FieldMeanings(SourceFile file, List<SchemaElement> schema, Map<String, St
             leaves += isLeaf(field) ? 1 : 0;
         }
         return new Footer.Contents(schema, columns, calendar);
+    }
+
+    /**
+     * Refuses siblings that DuckDB would tell apart only by their order, which the next file may not share. Gives the index after
+     * the field's subtree.
+     */
+    private int checkNames(int parent) {
+        var names = new HashMap<String, String>();
+        int next = parent + 1;
+        for (int i = 0; i < schema.get(parent).getNum_children() && next < schema.size(); i++) {
+            String name = schema.get(next).getName();
+            String other = names.put(Names.fold(name), name);
+            if (other != null && !other.equals(name)) {
+                throw file.refusal(
+                        "the names %s and %s differ only in case. Load a query of the file that names them apart"
+                                .formatted(other, name));
+            }
+            next = checkNames(next);
+        }
+        return next;
     }
 
     private static Meaning meaning(SchemaElement field, Meaning inArrow, WriterCalendar calendar) {
