@@ -1,5 +1,6 @@
 package dev.growler.executor;
 
+import java.util.function.BiFunction;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.storage.Addons;
@@ -80,7 +81,7 @@ final class Topics implements TopicReader, AutoCloseable {
     }
 
     @Override
-    public List<Slice> next(Request wanted, ToLongBiFunction<String, Topic.Partition> start) {
+    public List<Slice> next(Request wanted, BiFunction<String, Topic.Partition, Topic.Cursor> start) {
         if (wanted.follow() && !commitsEachBatch) {
             throw new GrowlerException(
                     SqlState.ACTIVE_TRANSACTION,
@@ -88,11 +89,11 @@ final class Topics implements TopicReader, AutoCloseable {
         }
         request = wanted;
         List<Source> sources = sources(wanted);
-        var starts = new HashMap<Source, Long>();
-        sources.forEach(source -> starts.put(source, start.applyAsLong(source.name(), source.partition())));
+        var starts = new HashMap<Source, Topic.Cursor>();
+        sources.forEach(source -> starts.put(source, start.apply(source.name(), source.partition())));
         // The partitions that are least behind come first, and leave the rest of their share to the others.
         var queue = new ArrayDeque<>(sources.stream()
-                .sorted(Comparator.comparing(source -> goal(source).end() - requireNonNull(starts.get(source))))
+                .sorted(Comparator.comparing(source -> goal(source).end() - requireNonNull(starts.get(source)).offset()))
                 .toList());
         var room = new Room(wanted.rows(), BATCH_BYTES);
         var slices = new HashMap<Source, Slice>();
@@ -104,7 +105,7 @@ final class Topics implements TopicReader, AutoCloseable {
         last.clear();
         slices.values()
                 .forEach(slice -> last.put(
-                        slice.partition().key(), new Slice(slice.name(), slice.partition(), List.of(), slice.next())));
+                        slice.partition().key(), new Slice(slice.name(), slice.partition(), List.of(), slice.after())));
         messages = wanted.rows() - room.rows;
         pending = slices.values().stream()
                 .filter(slice -> !slice.messages().isEmpty())
@@ -166,10 +167,10 @@ final class Topics implements TopicReader, AutoCloseable {
         last.clear();
     }
 
-    private Slice read(Source source, long from, Room room, Room share) {
+    private Slice read(Source source, Topic.Cursor from, Room room, Room share) {
         var taken = new ArrayList<Topic.Message>();
         Topic.Partition part = goal(source);
-        long next = from >= part.end() || room.isFull()
+        Topic.Cursor next = from.offset() >= part.end() || room.isFull()
                 ? from
                 : Addons.within(
                         source.topic(),

@@ -1,5 +1,6 @@
 package dev.growler.tests.topics;
-
+import dev.growler.tests.Certificates;
+import java.security.GeneralSecurityException;
 import dev.growler.tests.Program;
 import dev.growler.tests.Waits;
 import dev.growler.tests.catalogs.Servers;
@@ -21,22 +22,34 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** A real broker, with the class path that the module in {@code kafka/} lists. A second port wants a login. */
+/** A real broker, with the class path that the module in {@code kafka/} lists. A second port wants a login, and two more want TLS. */
 final class KafkaBroker implements Broker {
     static final String PASSWORD = "s3cret-word";
 
     private final Program server = new Program();
     private final int guardedPort = Program.freePort();
-    private final Admin admin;
+    private final int tlsPort = Program.freePort();
+private final int misnamedPort = Program.freePort();
+final Certificates certificates;
+private final Admin admin;
     private final KafkaProducer<byte[], byte[]> producer;
 
     KafkaBroker() throws IOException {
+ try {
+ certificates = Certificates.in(server.folder.resolve("tls"));
+ } catch (GeneralSecurityException e) {
+ throw new IOException(e);
+ }
         Files.writeString(server.folder.resolve("kafka.properties"), """
                 process.roles=broker,controller
                 node.id=1
                 controller.quorum.voters=1@%1$s:%3$d
-                listeners=PLAINTEXT://%1$s:%2$d,CONTROLLER://%1$s:%3$d,SASL_PLAINTEXT://%1$s:%4$d
-                listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT
+                listeners=PLAINTEXT://%1$s:%2$d,CONTROLLER://%1$s:%3$d,SASL_PLAINTEXT://%1$s:%4$d,SSL://%1$s:%6$d,MISNAMED://%1$s:%7$d
+                listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,SSL:SSL,MISNAMED:SSL
+                ssl.keystore.type=PKCS12
+                ssl.keystore.location=%8$s
+                ssl.keystore.password=%10$s
+                listener.name.misnamed.ssl.keystore.location=%9$s
                 controller.listener.names=CONTROLLER
                 sasl.enabled.mechanisms=PLAIN
                 listener.name.sasl_plaintext.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_ann="%5$s";
@@ -49,7 +62,7 @@ final class KafkaBroker implements Broker {
                 transaction.state.log.min.isr=1
                 transaction.state.log.num.partitions=1
                 """.formatted(
-                        Program.HOST, server.port, Program.freePort(), guardedPort, PASSWORD));
+                        Program.HOST, server.port, Program.freePort(), guardedPort, PASSWORD, tlsPort, misnamedPort, certificates.loopback().keyStore(), certificates.otherHost().keyStore(), Certificates.PASSWORD));
         server.run(java(
                 "kafka.tools.StorageTool", "format", "--cluster-id=" + Uuid.randomUuid(), "-c", "kafka.properties"));
         start();
@@ -68,7 +81,12 @@ final class KafkaBroker implements Broker {
         return "kafka://" + server.address() + "/" + topic;
     }
 
-    String guardedUrl(String topic) {
+    String tlsUrl(String topic) { return "kafka://%s:%d/%s".formatted(Program.HOST, tlsPort, topic); }
+
+ /** The URL of a port whose certificate is for another host. */
+ String misnamedUrl(String topic) { return "kafka://%s:%d/%s".formatted(Program.HOST, misnamedPort, topic); }
+
+ String guardedUrl(String topic) {
         return "kafka://%s:%d/%s".formatted(Program.HOST, guardedPort, topic);
     }
 

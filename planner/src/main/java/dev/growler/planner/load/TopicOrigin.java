@@ -1,5 +1,6 @@
 package dev.growler.planner.load;
 
+import java.util.Comparator;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.loads.LoadRecord;
 import dev.growler.catalog.loads.LoadRecords;
@@ -104,10 +105,8 @@ final class TopicOrigin implements Origin {
                 .next(
                         request,
                         (name, partition) -> starts.apply(partition).stream()
-                                .mapToLong(start -> start.filter(position -> holds(name, position.whyLost(partition)))
-                                        .map(TopicPosition::offset)
-                                        .orElse(partition.first()))
-                                .min()
+                                .map(start -> start.filter(position -> holds(name, position.whyLost(partition)))
+                                        .map(TopicPosition::cursor).orElse(Topic.Cursor.at(partition.first()))).min(Comparator.comparingLong(Topic.Cursor::offset))
                                 .orElseThrow());
     }
 

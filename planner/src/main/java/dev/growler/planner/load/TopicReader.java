@@ -1,5 +1,6 @@
 package dev.growler.planner.load;
 
+import java.util.function.BiFunction;
 import dev.growler.common.topic.Topic;
 import dev.growler.common.topic.TopicAddress;
 import java.time.Duration;
@@ -20,11 +21,13 @@ public interface TopicReader {
      * One partition's part of a batch.
      *
      * @param name what users see as the messages' file
-     * @param next the offset that the next batch starts from
+     * @param after where the next batch starts
      */
-    record Slice(String name, Topic.Partition partition, List<Topic.Message> messages, long next) {
+    record Slice(String name, Topic.Partition partition, List<Topic.Message> messages, Topic.Cursor after) {
+ public long next() { return after.offset(); }
+
         public long lag() {
-            return Math.max(0, partition.end() - next);
+            return Math.max(0, partition.end() - next());
         }
 
         Slice from(long offset) {
@@ -33,11 +36,10 @@ public interface TopicReader {
                     partition,
                     messages.stream()
                             .filter(message -> message.offset() >= offset)
-                            .toList(),
-                    next);
+                            .toList(), after);
         }
     }
 
-    /** Every partition has a slice, which starts at the offset that the function gives for its name. It waits for no message. */
-    List<Slice> next(Request request, ToLongBiFunction<String, Topic.Partition> start);
+    /** Every partition has a slice, which starts at the cursor that the function gives for its name. It waits for no message. */
+    List<Slice> next(Request request, BiFunction<String, Topic.Partition, Topic.Cursor> start);
 }

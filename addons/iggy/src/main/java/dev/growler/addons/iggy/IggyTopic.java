@@ -1,5 +1,7 @@
 package dev.growler.addons.iggy;
 
+import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.common.GrowlerException;
@@ -46,13 +48,16 @@ public final class IggyTopic implements Topic {
     }
 
     private static final Set<String> SETTINGS = Set.of("user", "password", "tls", "tls.certificate");
-    private static final long MESSAGES_A_POLL = 1000;
+    
 
     private final TopicAddress address;
     private final Runnable checkCancelled;
     private final StreamId stream;
     private final TopicId topic;
     private final AsyncIggyTcpClient client;
+
+/** The partitions as they were last listed, by number. */
+private final Map<Integer, IggyPartition> listed = new HashMap<>();
 
     private IggyTopic(TopicAddress address, Runnable checkCancelled) {
         this.address = address;
@@ -97,7 +102,14 @@ public final class IggyTopic implements Topic {
 
     /** The client takes note of a login only after it has told of it, and refuses requests until then. */
     private void logIn() {
-        await(client.login());
+        try {
+ await(client.login());
+ } catch (GrowlerException e) {
+ // A server of 0.9 waits for a header of 256 bytes, and hangs up if it gets one that is not its own.
+ throw e.state() == SqlState.CANNOT_CONNECT
+ ? new GrowlerException(e.state(), e.getMessage() + ". If the server is Iggy 0.9 or later, it is not supported: Growler speaks only the wire protocol of Iggy 0.8", e)
+ : e;
+ }
         var patience = new Patience(address, checkCancelled);
         while (await(client.topics()
                 .getTopic(stream, topic)
@@ -115,43 +127,18 @@ public final class IggyTopic implements Topic {
                     long last = partition.currentOffset().longValueExact();
                     // The current offset is 0 both before the first message and at it.
                     long end = last == 0 && partition.messagesCount().signum() == 0 ? 0 : last + 1;
-                    return new Partition(
-                            number,
-                            "iggy:///%s/%d".formatted(String.join("/", address.path()), number),
-                            partition.createdAt().toString(),
-                            poll(number, PollingStrategy.first(), 1).stream()
-                                    .mapToLong(Message::offset)
-                                    .findFirst()
-                                    .orElse(end),
-                            end);
-                })
+                    long created = partition.createdAt().longValueExact();
+ var log = new IggyPartition(created, end, (from, count) -> poll(number, from, count));
+ listed.put(number, log);
+ return new Partition(number, "iggy:///%s/%d".formatted(String.join("/", address.path()), number), String.valueOf(created), log.first(), end, log);
+ })
                 .toList();
     }
 
     @Override
-    public long read(Partition partition, long from, Predicate<Message> visitor) {
-        long next = from;
-        while (next < partition.end()) {
-            List<Message> messages = poll(
-                    partition.number(),
-                    PollingStrategy.offset(BigInteger.valueOf(next)),
-                    Math.min(MESSAGES_A_POLL, partition.end() - next));
-            if (messages.isEmpty()) {
-                throw missing(next, partition);
-            }
-            for (Message message : messages) {
-                // Iggy's offsets have no gaps.
-                if (message.offset() != next) {
-                    throw missing(next, partition);
-                }
-                next++;
-                if (!visitor.test(message)) {
-                    return next;
-                }
-            }
-        }
-        return next;
-    }
+    public Cursor read(Partition partition, Cursor from, Predicate<Message> visitor) {
+ return requireNonNull(listed.get(partition.number())).read(from, partition.end(), visitor, offset -> missing(offset, partition));
+ }
 
     /** The client's threads end by themselves, a little later. */
     @Override
@@ -159,16 +146,12 @@ public final class IggyTopic implements Topic {
         var unused = client.close();
     }
 
-    private List<Message> poll(int partition, PollingStrategy from, long count) {
+    private List<org.apache.iggy.message.Message> poll(int partition, PollingStrategy from, long count) {
         checkCancelled.run();
         return await(client.messages()
                         .pollMessages(
                                 stream, topic, Optional.of((long) partition), Consumer.of(0L), from, count, false))
-                .messages()
-                .stream()
-                .map(message -> new Message(
-                        message.header().offset().longValueExact(), Optional.of(ByteBuffer.wrap(message.payload()))))
-                .toList();
+                .messages();
     }
 
     private <T> T await(Future<T> answer) {

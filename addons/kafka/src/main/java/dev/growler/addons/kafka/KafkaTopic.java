@@ -1,7 +1,6 @@
 package dev.growler.addons.kafka;
-
+import org.apache.kafka.common.errors.SslAuthenticationException;
 import static java.util.Objects.requireNonNull;
-
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.common.topic.Patience;
@@ -73,20 +72,26 @@ public final class KafkaTopic implements Topic {
         List<TopicPartition> all = topic.partitions().stream()
                 .map(partition -> new TopicPartition(address.topic(), partition.partition()))
                 .toList();
-        ListOffsetsResult firsts = offsets(all, OffsetSpec.earliest());
+        String identity = topic.topicId().toString();
+ListOffsetsResult firsts = offsets(all, OffsetSpec.earliest());
         ListOffsetsResult ends = offsets(all, OffsetSpec.latest());
         return all.stream()
                 .map(partition -> new Partition(
                         partition.partition(),
                         "kafka://%s/%s/%d".formatted(cluster, partition.topic(), partition.partition()),
-                        topic.topicId().toString(),
+                        identity,
                         await(firsts.partitionResult(partition)).offset(),
-                        await(ends.partitionResult(partition)).offset()))
+                        await(ends.partitionResult(partition)).offset(),
+ (earlier, cursor) -> earlier.equals(identity) ? Optional.empty() : Optional.of(Continuity.MADE_ANEW)))
                 .toList();
     }
 
     @Override
-    public long read(Partition partition, long from, Predicate<Message> visitor) {
+    public Cursor read(Partition partition, Cursor from, Predicate<Message> visitor) {
+ return Cursor.at(consume(partition, from.offset(), visitor));
+ }
+
+ private long consume(Partition partition, long from, Predicate<Message> visitor) {
         var assigned = new TopicPartition(address.topic(), partition.number());
         try {
             if (consumer == null) {
@@ -147,7 +152,9 @@ public final class KafkaTopic implements Topic {
                     SqlState.INVALID_ARGUMENT, "the option 'kafka.sasl.jaas.config' is not valid JAAS", null);
         } else if (failure instanceof UnknownTopicOrPartitionException) {
             return address.failure(SqlState.UNKNOWN_OBJECT, "there is no such topic", failure);
-        } else if (failure instanceof AuthenticationException) {
+        } else if (failure instanceof SslAuthenticationException) {
+ return address.failure(SqlState.NOT_AUTHENTICATED, "TLS with the broker failed: " + reason + ". Its certificate must name its host, and be signed by an authority in 'kafka.ssl.truststore.location' or in Java's own store", failure);
+ } else if (failure instanceof AuthenticationException) {
             return address.failure(
                     SqlState.NOT_AUTHENTICATED,
                     reason + ". Check the login, and the options that start with kafka.",
