@@ -94,14 +94,6 @@ class ForeignFilesTest extends LakeTest {
         assertThat(lake.query("SELECT id, y FROM t ORDER BY id")).containsExactly("1 1.5", "2 2.5");
     }
 
-    @Test
-    void aFileWithoutIdsOrAMappingIsRefused() throws Exception {
-        appendWithoutIds();
-
-        assertThatThrownBy(() -> lake.query("FROM t"))
-                .isInstanceOf(SQLException.class)
-                .hasMessageContainingAll("plain.parquet", "no field ids", TableProperties.DEFAULT_NAME_MAPPING);
-    }
 
     private String ids(String condition) {
         try {

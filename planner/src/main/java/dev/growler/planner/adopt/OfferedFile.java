@@ -86,7 +86,7 @@ record OfferedFile(String location, Path path, Map<String, PartitionFolder> fold
         return new GrowlerException(SqlState.INVALID_DATA, "Cannot adopt %s: %s".formatted(location, reason));
     }
 
-    private static OfferedFile of(FoundFile file) {
+    static OfferedFile of(FoundFile file) {
         return new OfferedFile(
                 file.location(), file.path(), PartitionFolder.around(Locations.canonical(file.location())));
     }
