@@ -1,5 +1,7 @@
 package dev.growler.executor.duck;
 
+import java.util.function.Supplier;
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -146,7 +148,24 @@ public final class DuckState {
         return answer;
     }
 
-    private void disableForStatement(String optimizer) {
+    /**
+ * Runs a statement with the propagation of statistics on, so it must test no struct's field. The setting is put back beside the
+ * transaction, which a failure would have spoilt.
+ */
+ public static <T> T withStatistics(Duck duck, Supplier<T> statement) {
+ String usual = duck.value(Sql.of("SELECT current_setting('disabled_optimizers')"));
+ duck.run(Sql.of("SET disabled_optimizers = ''"));
+ try {
+ return statement.get();
+ } finally {
+ if (!duck.configure("disabled_optimizers", Optional.of(usual))) {
+ // Later queries could give wrong rows.
+ duck.close();
+ }
+ }
+ }
+
+ private void disableForStatement(String optimizer) {
         String disabled = requireNonNull(disabledOptimizers);
         if (!disabled.contains(optimizer)) {
             usualOptimizers = requireNonNullElse(usualOptimizers, disabled);

@@ -111,8 +111,8 @@ public final class Transcoder {
         return IdentityPartitionConverters.convertConstant(type, value);
     }
 
-    /** Makes a file of the table's own format and types out of one that DuckDB wrote. */
-    public static void fromParquet(
+    /** Makes a file of the table's own format and types out of one that DuckDB wrote, and gives its split offsets if it has any. */
+public static @Nullable List<Long> fromParquet(
             Path source, FileFormat format, Schema columns, Map<String, String> properties, Path target, Duck duck)
             throws IOException {
         Schema written =
@@ -122,7 +122,7 @@ public final class Transcoder {
                 .project(written)
                 .idToConstant(NO_LINEAGE)
                 .build()) {
-            write(
+            return write(
                     CloseableIterable.transform(
                             rows, row -> (Record) requireNonNull(restore(columns.asStruct(), row, format))),
                     format,
@@ -133,7 +133,7 @@ public final class Transcoder {
         }
     }
 
-    private static void write(
+    private static @Nullable List<Long> write(
             Iterable<Record> rows,
             FileFormat format,
             Schema columns,
@@ -142,17 +142,18 @@ public final class Transcoder {
             Duck duck)
             throws IOException {
         OutputFile file = org.apache.iceberg.Files.localOutput(target.toFile());
-        try (DataWriter<Record> writer = FormatModelRegistry.<Record, Object>dataWriteBuilder(
+        DataWriter<Record> writer = FormatModelRegistry.<Record, Object>dataWriteBuilder(
                         format, Record.class, EncryptedFiles.plainAsEncryptedOutput(file))
                 .schema(columns)
                 .spec(PartitionSpec.unpartitioned())
-                .setAll(properties)
-                .build()) {
+                .setAll(properties).build();
+try (writer) {
             for (Record row : rows) {
                 duck.checkCancelled();
                 writer.write(row);
             }
         }
+return writer.toDataFile().splitOffsets();
     }
 
     /** The type as DuckDB writes it. The names are plain, so that none is taken for a metadata column's. */

@@ -1,5 +1,6 @@
 package dev.growler.executor.worker.write;
 
+import dev.growler.executor.worker.read.ParquetFiles;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.common.Sql;
@@ -16,7 +17,7 @@ import org.apache.iceberg.types.Types;
  * @param statistics for each field's quoted path, its statistics by name
  * @param partition the value of each column of PARTITION_BY
  */
-public record CopiedFile(Path path, long rows, long bytes, Map<?, ?> statistics, Map<?, ?> partition) {
+public record CopiedFile(Path path, long rows, long rowGroups, long bytes, Map<?, ?> statistics, Map<?, ?> partition) {
     /** Runs a COPY into a new file or folder. With no rows DuckDB still leaves a file, which is not among those returned. */
     public static List<CopiedFile> copy(Sql query, List<Sql> options, Path folder, Duck duck) {
         Sql copy = Sql.of(
@@ -29,7 +30,7 @@ public record CopiedFile(Path path, long rows, long bytes, Map<?, ?> statistics,
                         copy,
                         row -> new CopiedFile(
                                 Path.of(row.getString("filename")),
-                                row.getLong("count"),
+                                row.getLong("count"), Long.parseLong(String.valueOf(((Map<?, ?>) row.getObject("extra_info")).get("row_group_count"))),
                                 row.getLong("file_size_bytes"),
                                 (Map<?, ?>) row.getObject("column_statistics"),
                                 requireNonNullElse((Map<?, ?>) row.getObject("partition_keys"), Map.of())))
@@ -39,10 +40,18 @@ public record CopiedFile(Path path, long rows, long bytes, Map<?, ?> statistics,
     }
 
     CopiedFile in(Map<?, ?> other) {
-        return new CopiedFile(path, rows, bytes, statistics, other);
+        return new CopiedFile(path, rows, rowGroups, bytes, statistics, other);
     }
 
-    Optional<String> statistic(List<Types.NestedField> field, String name) {
+    /** Where each row group starts. The first follows the four bytes that mark a Parquet file. */
+ List<Long> splitOffsets(Duck duck) {
+ return rowGroups == 1 ? List.of(4L) : duck.query(Sql.of("""
+                        SELECT min(coalesce(dictionary_page_offset, data_page_offset)) AS start
+                        FROM parquet_metadata(?) GROUP BY row_group_id ORDER BY start ASC
+                        """, ParquetFiles.list(List.of(path))), row -> row.getLong(1));
+ }
+
+ Optional<String> statistic(List<Types.NestedField> field, String name) {
         Object values = statistics.get(
                 Sql.name(field.stream().map(Types.NestedField::name).toList()).text());
         return values instanceof Map<?, ?> map ? Optional.ofNullable((String) map.get(name)) : Optional.empty();

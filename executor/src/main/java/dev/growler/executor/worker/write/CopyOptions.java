@@ -21,7 +21,10 @@ public final class CopyOptions {
     /** DuckDB writes no smaller row group. */
     static final int LEAST_GROUP_ROWS = 2048;
 
-    private CopyOptions() {}
+    /** The encoding of files that are read back once. */
+static final Sql SCRATCH = Sql.of("COMPRESSION 'lz4_raw', WRITE_BLOOM_FILTER false");
+
+private CopyOptions() {}
 
     static List<Sql> forData(Layout layout) {
         var options = new ArrayList<>(forOneFile(layout));
@@ -61,7 +64,7 @@ public final class CopyOptions {
 
     /** For files that are read back once, and then deleted. */
     static List<Sql> forScratch(Layout layout) {
-        var options = new ArrayList<>(List.of(Sql.of("COMPRESSION 'lz4_raw', WRITE_BLOOM_FILTER false")));
+        var options = new ArrayList<>(List.of(SCRATCH));
         options.addAll(unshredded(layout));
         return options;
     }

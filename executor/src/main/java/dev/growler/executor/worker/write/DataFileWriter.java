@@ -1,5 +1,6 @@
 package dev.growler.executor.worker.write;
 
+import org.jspecify.annotations.Nullable;
 import dev.growler.catalog.storage.Disk;
 import dev.growler.catalog.storage.StagingFolder;
 import dev.growler.catalog.types.TransformKind;
@@ -120,14 +121,15 @@ public final class DataFileWriter {
         workspace.duck().checkCancelled();
         StructLike partition = keys.partitionOf(file, workspace.duck());
         String location = locations.next(layout.spec(), partition, format.addExtension(""));
-        Path finished = transcodes ? transcode(file) : file.path();
+        Path finished = transcodes ? file.path().resolveSibling(file.path().getFileName() + ".transcoded") : file.path();
+ List<Long> splits = transcodes ? transcode(file, finished) : file.splitOffsets(workspace.duck());
         long size = finished.toFile().length();
         staging.publish(finished, location);
         return DataFiles.builder(layout.spec())
                 .withPath(location)
                 .withFormat(format)
                 .withPartition(partition)
-                .withFileSizeInBytes(size)
+                .withFileSizeInBytes(size).withSplitOffsets(splits)
                 .withMetrics(FileMetrics.of(file, layout.schema(), metrics))
                 .withSortOrder(layout.order())
                 .build();
@@ -151,8 +153,8 @@ public final class DataFileWriter {
         };
     }
 
-    private Path transcode(CopiedFile file) {
-        Path written = file.path();
+    /** Gives the split offsets of the new file, if its format has any. */
+private @Nullable List<Long> transcode(CopiedFile file, Path finished) {
         // Iceberg's writer has no limit on a group's rows, and one large group would be read by one thread.
         long groupRows = PropertyUtil.propertyAsLong(layout.properties(), Layout.GROUP_ROWS, USUAL_GROUP_ROWS);
         var properties = new HashMap<>(layout.properties());
@@ -161,12 +163,12 @@ public final class DataFileWriter {
                     TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
                     String.valueOf(Math.max(LEAST_GROUP_BYTES, file.bytes() / (file.rows() / groupRows))));
         }
-        Path finished = written.resolveSibling(written.getFileName() + ".transcoded");
+        
         try {
-            Transcoder.fromParquet(written, format, layout.schema(), properties, finished, workspace.duck());
+            return Transcoder.fromParquet(file.path(), format, layout.schema(), properties, finished, workspace.duck());
         } catch (IOException e) {
             throw Disk.failure("write", finished, e);
         }
-        return finished;
+        
     }
 }
