@@ -1,6 +1,5 @@
 package dev.growler.executor;
 
-import java.util.function.BiFunction;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.storage.Addons;
@@ -18,7 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToLongBiFunction;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One statement's connections to topics, and how far its last batch got. Where a batch starts, only the tables say. */
@@ -93,7 +92,8 @@ final class Topics implements TopicReader, AutoCloseable {
         sources.forEach(source -> starts.put(source, start.apply(source.name(), source.partition())));
         // The partitions that are least behind come first, and leave the rest of their share to the others.
         var queue = new ArrayDeque<>(sources.stream()
-                .sorted(Comparator.comparing(source -> goal(source).end() - requireNonNull(starts.get(source)).offset()))
+                .sorted(Comparator.comparing(source ->
+                        goal(source).end() - requireNonNull(starts.get(source)).offset()))
                 .toList());
         var room = new Room(wanted.rows(), BATCH_BYTES);
         var slices = new HashMap<Source, Slice>();

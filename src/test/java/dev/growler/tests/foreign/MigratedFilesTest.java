@@ -1,11 +1,8 @@
 package dev.growler.tests.foreign;
 
-import org.apache.iceberg.TableProperties;
-import java.util.List;
-import org.apache.iceberg.catalog.TableIdentifier;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.growler.tests.foreign.ForeignTable.row;
 import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.growler.tests.PlainDuck;
 import java.io.IOException;
@@ -16,6 +13,7 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Types;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
@@ -57,54 +55,74 @@ class MigratedFilesTest extends SharedCatalogTest {
     }
 
     @Test
- void withoutAMappingAColumnsIdIsItsPosition() throws Exception {
- ForeignTable t = create(PEOPLE, FileFormat.PARQUET, "region");
- t.in("north").adopt(copy("a.parquet", "SELECT 1 AS name, 'Ann' AS id"), 1);
- t.in("south").adopt(copy("b.parquet", "FROM (VALUES (2), (3)) AS v(other)"), 2);
- assertRows(t, "1 Ann north", "2 null south", "3 null south");
- t.table().updateSchema().renameColumn("name", "called").moveFirst("name").commit();
- assertRows(t, "Ann 1 north", "null 2 south", "null 3 south");
- assertChanges("DELETE FROM t WHERE id = 2", 1);
- t.table().refresh();
- t.table().updateSchema().deleteColumn("called").addColumn("name", Types.StringType.get()).commit();
- assertRows(t, "1 north null", "3 south null");
- }
+    void withoutAMappingAColumnsIdIsItsPosition() throws Exception {
+        ForeignTable t = create(PEOPLE, FileFormat.PARQUET, "region");
+        t.in("north").adopt(copy("a.parquet", "SELECT 1 AS name, 'Ann' AS id"), 1);
+        t.in("south").adopt(copy("b.parquet", "FROM (VALUES (2), (3)) AS v(other)"), 2);
+        assertRows(t, "1 Ann north", "2 null south", "3 null south");
+        t.table()
+                .updateSchema()
+                .renameColumn("name", "called")
+                .moveFirst("name")
+                .commit();
+        assertRows(t, "Ann 1 north", "null 2 south", "null 3 south");
+        assertChanges("DELETE FROM t WHERE id = 2", 1);
+        t.table().refresh();
+        t.table()
+                .updateSchema()
+                .deleteColumn("called")
+                .addColumn("name", Types.StringType.get())
+                .commit();
+        assertRows(t, "1 north null", "3 south null");
+    }
 
- @Test
- void listsAndMapsAreReadByPositionToo() throws Exception {
- ForeignTable t = create(new Schema(optional(1, "l", Types.ListType.ofOptional(3, Types.IntegerType.get())),
- optional(2, "m", Types.MapType.ofOptional(4, 5, Types.IntegerType.get(), Types.IntegerType.get()))), FileFormat.PARQUET);
- t.adopt(copy("a.parquet", "SELECT [1, NULL] AS m, MAP {3: 4} AS l"), 1);
- assertQuery("SELECT l[1], l[2], m[3] FROM t", "1 null 4");
- assertThat(t.read()).containsExactly("[1, null] {3=4}");
- }
+    @Test
+    void listsAndMapsAreReadByPositionToo() throws Exception {
+        ForeignTable t = create(
+                new Schema(
+                        optional(1, "l", Types.ListType.ofOptional(3, Types.IntegerType.get())),
+                        optional(
+                                2,
+                                "m",
+                                Types.MapType.ofOptional(4, 5, Types.IntegerType.get(), Types.IntegerType.get()))),
+                FileFormat.PARQUET);
+        t.adopt(copy("a.parquet", "SELECT [1, NULL] AS m, MAP {3: 4} AS l"), 1);
+        assertQuery("SELECT l[1], l[2], m[3] FROM t", "1 null 4");
+        assertThat(t.read()).containsExactly("[1, null] {3=4}");
+    }
 
- @Test
- void aStructIsRefusedWhereIcebergsReaderLosesItsValues() throws Exception {
- ForeignTable t = create(new Schema(ID, optional(2, "s", point(10))), FileFormat.PARQUET);
- t.adopt(copy("a.parquet", "SELECT 1 AS id, {x: 2, y: 3} AS s"), 1);
- assertThat(t.read()).containsExactly("1 {'x': NULL, 'y': NULL}");
- assertFails("FROM t", "a.parquet", "a struct", TableProperties.DEFAULT_NAME_MAPPING);
- }
+    @Test
+    void aStructIsRefusedWhereIcebergsReaderLosesItsValues() throws Exception {
+        ForeignTable t = create(new Schema(ID, optional(2, "s", point(10))), FileFormat.PARQUET);
+        t.adopt(copy("a.parquet", "SELECT 1 AS id, {x: 2, y: 3} AS s"), 1);
+        assertThat(t.read()).containsExactly("1 {'x': NULL, 'y': NULL}");
+        assertFails("FROM t", "a.parquet", "a struct", TableProperties.DEFAULT_NAME_MAPPING);
+    }
 
- @Test
- void adoptionLeavesFilesThatAreReadByPositionAlone() throws Exception {
- ForeignTable t = create(PEOPLE, FileFormat.PARQUET);
- t.adopt(copy("old.parquet", "SELECT 1 AS _col0, 'Ann' AS _col1"), 1);
- assertFails("CALL add_files('t', '%s')".formatted(copy("in/new.parquet", "SELECT 2 AS id")), "old.parquet by position");
- assertRows(t, "1 Ann null");
- }
+    @Test
+    void adoptionLeavesFilesThatAreReadByPositionAlone() throws Exception {
+        ForeignTable t = create(PEOPLE, FileFormat.PARQUET);
+        t.adopt(copy("old.parquet", "SELECT 1 AS _col0, 'Ann' AS _col1"), 1);
+        assertFails(
+                "CALL add_files('t', '%s')".formatted(copy("in/new.parquet", "SELECT 2 AS id")),
+                "old.parquet by position");
+        assertRows(t, "1 Ann null");
+    }
 
- @Test
- void adoptedFilesAreNeverReadByPosition() throws Exception {
- ForeignTable t = create(PEOPLE, FileFormat.PARQUET);
- warehouse.run("CALL add_files('t', '%s')".formatted(copy("in/a.parquet", "SELECT 1 AS id, 'north' AS region, 'Ann' AS name")));
- t.table().refresh();
- t.table().updateProperties().remove(TableProperties.DEFAULT_NAME_MAPPING).commit();
- assertFails("FROM t", "a.parquet", "add_files", TableProperties.DEFAULT_NAME_MAPPING);
- }
+    @Test
+    void adoptedFilesAreNeverReadByPosition() throws Exception {
+        ForeignTable t = create(PEOPLE, FileFormat.PARQUET);
+        warehouse.run("CALL add_files('t', '%s')"
+                .formatted(copy("in/a.parquet", "SELECT 1 AS id, 'north' AS region, 'Ann' AS name")));
+        t.table().refresh();
+        t.table()
+                .updateProperties()
+                .remove(TableProperties.DEFAULT_NAME_MAPPING)
+                .commit();
+        assertFails("FROM t", "a.parquet", "add_files", TableProperties.DEFAULT_NAME_MAPPING);
+    }
 
- @Test
+    @Test
     void theMappingFollowsNestedFieldsThroughRenames() throws Exception {
         ForeignTable t = create(
                 new Schema(

@@ -1,11 +1,11 @@
 package dev.growler.tests.input;
 
-import dev.growler.executor.cluster.route.Reading;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.growler.common.topic.Topic;
+import dev.growler.executor.cluster.route.Reading;
 import dev.growler.planner.load.TopicReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
@@ -25,7 +25,11 @@ class MessageEncodingTest extends Inputs {
 
     private Reading message(Charset charset) {
         var message = new Topic.Message(0, Optional.of(ByteBuffer.wrap("{\"a\": \"é\"}".getBytes(charset))));
-        var slice = new TopicReader.Slice("t/0", new Topic.Partition(0, "t", "t", 0, 1, (identity, cursor) -> Optional.empty()), List.of(message), Topic.Cursor.at(1));
+        var slice = new TopicReader.Slice(
+                "t/0",
+                new Topic.Partition(0, "t", "t", 0, 1, (identity, cursor) -> Optional.empty()),
+                List.of(message),
+                Topic.Cursor.at(1));
         return with(true, reader -> fetch(reader.read(List.of(slice), request(List.of()))));
     }
 }

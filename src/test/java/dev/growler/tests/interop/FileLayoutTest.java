@@ -1,20 +1,22 @@
 package dev.growler.tests.interop;
-import org.apache.iceberg.types.Types;
-import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.parquet.ParquetUtil;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.List;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
+import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,36 +81,56 @@ class FileLayoutTest extends LakeTest {
     }
 
     @ParameterizedTest
- @ValueSource(strings = {"'write.parquet.row-group-size-bytes' = '300000'", "'comment' = 'one row group'", "'write.parquet.row-group-size-bytes' = '300000', 'write.parquet.page-version' = 'v2'"})
- void splitOffsetsAreWhereRowGroupsStart(String properties) throws Exception {
- lake.run("CREATE TABLE t TBLPROPERTIES (%s) AS SELECT 'same' AS s, * FROM (%s); DELETE FROM t WHERE id = 0".formatted(properties, NOISE));
- FileScanTask task = lake.tasks("t").get(0);
- for (ContentFile<?> file : List.<ContentFile<?>>of(task.file(), task.deletes().get(0))) {
- assertThat(file.splitOffsets()).isEqualTo(ParquetUtil.getSplitOffsets(Footer.of(file)));
- }
- }
+    @ValueSource(
+            strings = {
+                "'write.parquet.row-group-size-bytes' = '300000'",
+                "'comment' = 'one row group'",
+                "'write.parquet.row-group-size-bytes' = '300000', 'write.parquet.page-version' = 'v2'"
+            })
+    void splitOffsetsAreWhereRowGroupsStart(String properties) throws Exception {
+        lake.run("CREATE TABLE t TBLPROPERTIES (%s) AS SELECT 'same' AS s, * FROM (%s); DELETE FROM t WHERE id = 0"
+                .formatted(properties, NOISE));
+        FileScanTask task = lake.tasks("t").get(0);
+        for (ContentFile<?> file :
+                List.<ContentFile<?>>of(task.file(), task.deletes().get(0))) {
+            assertThat(file.splitOffsets()).isEqualTo(ParquetUtil.getSplitOffsets(Footer.of(file)));
+        }
+    }
 
- @ParameterizedTest
- @ValueSource(strings = {"id = 0", "id < 9"})
- void aDeleteFilesColumnsAreRequired(String condition) throws Exception {
- lake.run("""
+    @ParameterizedTest
+    @ValueSource(strings = {"id = 0", "id < 9"})
+    void aDeleteFilesColumnsAreRequired(String condition) throws Exception {
+        lake.run("""
                 CREATE TABLE t PARTITIONED BY (p) AS SELECT range AS id, ['a/b=c', 'é %20', NULL][range % 3 + 1] AS p FROM range(30);
                 DELETE FROM t WHERE
                 """ + condition);
- List<DeleteFile> deletes = lake.tasks("t").stream().flatMap(task -> task.deletes().stream()).toList();
- assertThat(deletes).isNotEmpty().allSatisfy(file -> assertThat(ParquetSchemaUtil.convert(Footer.of(file).getFileMetaData().getSchema()).columns())
- .extracting(Types.NestedField::isRequired).containsExactly(true, true));
- assertThat(lake.query("SELECT current_setting('disabled_optimizers') LIKE '%statistics_propagation%'")).containsExactly("true");
- }
+        List<DeleteFile> deletes = lake.tasks("t").stream()
+                .flatMap(task -> task.deletes().stream())
+                .toList();
+        assertThat(deletes)
+                .isNotEmpty()
+                .allSatisfy(file -> assertThat(ParquetSchemaUtil.convert(
+                                        Footer.of(file).getFileMetaData().getSchema())
+                                .columns())
+                        .extracting(Types.NestedField::isRequired)
+                        .containsExactly(true, true));
+        assertThat(lake.query("SELECT current_setting('disabled_optimizers') LIKE '%statistics_propagation%'"))
+                .containsExactly("true");
+    }
 
- @Test
- void icebergsWriterMarksRequiredColumns() throws Exception {
- lake.run("CREATE TABLE t (id INT NOT NULL, n INT) TBLPROPERTIES ('write.parquet.page-row-limit' = '20000'); INSERT INTO t VALUES (1, 2)");
- assertThat(ParquetSchemaUtil.convert(Footer.of(lake.files("t").get(0)).getFileMetaData().getSchema()).columns())
- .extracting(Types.NestedField::isRequired).containsExactly(true, false);
- }
+    @Test
+    void icebergsWriterMarksRequiredColumns() throws Exception {
+        lake.run(
+                "CREATE TABLE t (id INT NOT NULL, n INT) TBLPROPERTIES ('write.parquet.page-row-limit' = '20000'); INSERT INTO t VALUES (1, 2)");
+        assertThat(ParquetSchemaUtil.convert(Footer.of(lake.files("t").get(0))
+                                .getFileMetaData()
+                                .getSchema())
+                        .columns())
+                .extracting(Types.NestedField::isRequired)
+                .containsExactly(true, false);
+    }
 
- @Test
+    @Test
     void rowGroupsEndNearTheirSize() throws Exception {
         lake.run("CREATE TABLE t TBLPROPERTIES ('write.parquet.row-group-size-bytes' = '300000') AS " + NOISE);
 

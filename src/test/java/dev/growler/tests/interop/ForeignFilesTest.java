@@ -2,7 +2,6 @@ package dev.growler.tests.interop;
 
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.tests.PlainDuck;
 import java.io.IOException;
@@ -93,7 +92,6 @@ class ForeignFilesTest extends LakeTest {
 
         assertThat(lake.query("SELECT id, y FROM t ORDER BY id")).containsExactly("1 1.5", "2 2.5");
     }
-
 
     private String ids(String condition) {
         try {

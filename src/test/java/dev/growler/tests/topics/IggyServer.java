@@ -1,10 +1,5 @@
 package dev.growler.tests.topics;
 
-import java.time.Duration;
-import java.time.temporal.ChronoUnit;
-import java.time.Instant;
-import java.util.Arrays;
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,7 +10,11 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -41,29 +41,36 @@ final class IggyServer implements Broker {
 
     private static final int HEADER_BYTES_OF_VERSION_9 = 256;
 
- /** A message with the offset in its header, and the time of the request that brought it. */
- private record Stored(long offset, long time, byte[] payload) {}
+    /** A message with the offset in its header, and the time of the request that brought it. */
+    private record Stored(long offset, long time, ByteBuffer payload) {}
 
- private static final class Log {
- long created = micros();
- /** When the creation reached the state log, from which a restart takes it. */
- final long logged = created + 1500;
- final List<Stored> messages = new ArrayList<>();
- /** The requests whose messages are only in memory. */
- final List<List<Stored>> unsaved = new ArrayList<>();
- int first;
+    private static final class Log {
+        long created = micros();
+        /** When the creation reached the state log, from which a restart takes it. */
+        final long logged = created + 1500;
 
- /** Saved messages are found by their place, and the others by their distance from their request's first offset. */
- List<Stored> from(long offset) {
- int saved = messages.size() - unsaved.stream().mapToInt(List::size).sum();
- long start = Math.max(first, offset);
- if (start >= messages.size()) {
- return List.of();
- }
- return Stream.concat(messages.stream().limit(saved).skip(start),
- unsaved.stream().flatMap(request -> request.stream().skip(Math.max(0, start - request.get(0).offset())))).toList();
- }
- }
+        final List<Stored> messages = new ArrayList<>();
+        /** The requests whose messages are only in memory. */
+        final List<List<Stored>> unsaved = new ArrayList<>();
+
+        int first;
+
+        /** Saved messages are found by their place, and the others by their distance from their request's first offset. */
+        List<Stored> from(long offset) {
+            int saved = messages.size() - unsaved.stream().mapToInt(List::size).sum();
+            long start = Math.max(first, offset);
+            if (start >= messages.size()) {
+                return List.of();
+            }
+            return Stream.concat(
+                            messages.stream().limit(saved).skip(start),
+                            unsaved.stream()
+                                    .flatMap(request -> request.stream()
+                                            .skip(Math.max(
+                                                    0, start - request.get(0).offset()))))
+                    .toList();
+        }
+    }
 
     private final Map<String, List<Log>> topics = new HashMap<>();
     private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
@@ -72,27 +79,31 @@ final class IggyServer implements Broker {
 
     private volatile boolean isVersion9;
 
- IggyServer() throws IOException {}
+    IggyServer() throws IOException {}
 
- /** Makes it wait for the header that Iggy 0.9 starts with, and hang up when that is not one. */
- void becomeVersion9() { isVersion9 = true; }
+    /** Makes it wait for the header that Iggy 0.9 starts with, and hang up when that is not one. */
+    void becomeVersion9() {
+        isVersion9 = true;
+    }
 
- /** Makes the topic anew, with a creation time so much later than now. */
- synchronized void recreateAfter(String topic, Duration delay) {
- create(topic, topics.get("shop/" + topic).size());
- topics.get("shop/" + topic).forEach(log -> log.created += delay.toNanos() / 1000);
- }
+    /** Makes the topic anew, with a creation time so much later than now. */
+    synchronized void recreateAfter(String topic, Duration delay) {
+        create(topic, topics.get("shop/" + topic).size());
+        topics.get("shop/" + topic).forEach(log -> log.created += delay.toNanos() / 1000);
+    }
 
- synchronized void purge(String topic) {
- for (Log log : topics.get("shop/" + topic)) {
- log.messages.clear();
- log.unsaved.clear();
- log.first = 0;
- }
- }
+    synchronized void purge(String topic) {
+        for (Log log : topics.get("shop/" + topic)) {
+            log.messages.clear();
+            log.unsaved.clear();
+            log.first = 0;
+        }
+    }
 
- /** Writes the messages that are in memory to the disk. */
- synchronized void save(String topic) { topics.get("shop/" + topic).forEach(log -> log.unsaved.clear()); }
+    /** Writes the messages that are in memory to the disk. */
+    synchronized void save(String topic) {
+        topics.get("shop/" + topic).forEach(log -> log.unsaved.clear());
+    }
 
     @Override
     public String url(String topic) {
@@ -110,32 +121,34 @@ final class IggyServer implements Broker {
     }
 
     /** A null stands for a duplicate, which takes an offset and is then dropped. */
- @Override
- public synchronized void send(String topic, int partition, List<byte[]> messages) {
- Log log = topics.get("shop/" + topic).get(partition);
- long time = micros();
- List<Stored> kept = IntStream.range(0, messages.size()).filter(i -> messages.get(i) != null)
- .mapToObj(i -> new Stored((long) log.messages.size() + i, time, messages.get(i))).toList();
- log.messages.addAll(kept);
- log.unsaved.add(kept);
- }
+    @Override
+    public synchronized void send(String topic, int partition, List<byte[]> messages) {
+        Log log = topics.get("shop/" + topic).get(partition);
+        long time = micros();
+        List<Stored> kept = IntStream.range(0, messages.size())
+                .filter(i -> messages.get(i) != null)
+                .mapToObj(i -> new Stored((long) log.messages.size() + i, time, ByteBuffer.wrap(messages.get(i))))
+                .toList();
+        log.messages.addAll(kept);
+        log.unsaved.add(kept);
+    }
 
     @Override
     public synchronized void deleteBefore(String topic, int partition, long offset) {
         save(topic);
-topics.get("shop/" + topic).get(partition).first = (int) offset;
+        topics.get("shop/" + topic).get(partition).first = (int) offset;
     }
 
     @Override
     public void restart() throws IOException, InterruptedException {
         close();
- synchronized (this) {
- for (Log log : topics.values().stream().flatMap(List::stream).toList()) {
- log.created = log.logged;
- log.unsaved.clear();
- }
- }
- Thread.sleep(1000);
+        synchronized (this) {
+            for (Log log : topics.values().stream().flatMap(List::stream).toList()) {
+                log.created = log.logged;
+                log.unsaved.clear();
+            }
+        }
+        Thread.sleep(1000);
         listener = listen();
     }
 
@@ -170,10 +183,10 @@ topics.get("shop/" + topic).get(partition).first = (int) offset;
         try (client) {
             var in = new DataInputStream(client.getInputStream());
             if (isVersion9) {
-in.readNBytes(HEADER_BYTES_OF_VERSION_9);
-return null;
-}
-boolean known = false;
+                in.readNBytes(HEADER_BYTES_OF_VERSION_9);
+                return null;
+            }
+            boolean known = false;
             while (true) {
                 ByteBuffer request = ByteBuffer.wrap(in.readNBytes(Integer.reverseBytes(in.readInt())))
                         .order(ByteOrder.LITTLE_ENDIAN);
@@ -238,13 +251,18 @@ boolean known = false;
         Log log = logs.get(partition);
         boolean byOffset = request.get() == BY_OFFSET;
         long wanted = request.getLong();
-        List<Stored> found = log.from(byOffset ? wanted : 0).stream().limit(request.getInt()).toList();
+        List<Stored> found =
+                log.from(byOffset ? wanted : 0).stream().limit(request.getInt()).toList();
         assertThat(request.get()).as("auto-commit").isZero();
         answer.putInt(partition).putLong(Math.max(0, log.messages.size() - 1)).putInt(found.size());
-for (Stored message : found) {
-byte[] payload = message.payload();
+        for (Stored message : found) {
+            byte[] payload = message.payload().array();
             // Checksum and id, offset, two times, the lengths of headers and payload, and a reserved field.
-            answer.putLong(Integer.toUnsignedLong(Arrays.hashCode(payload))).put(new byte[16]).putLong(message.offset()).putLong(message.time()).putLong(0)
+            answer.putLong(Integer.toUnsignedLong(Arrays.hashCode(payload)))
+                    .put(new byte[16])
+                    .putLong(message.offset())
+                    .putLong(message.time())
+                    .putLong(0)
                     .putInt(0)
                     .putInt(payload.length)
                     .putLong(0)
@@ -263,5 +281,7 @@ byte[] payload = message.payload();
         return new String(bytes, UTF_8);
     }
 
-private static long micros() { return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()); }
+    private static long micros() {
+        return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    }
 }

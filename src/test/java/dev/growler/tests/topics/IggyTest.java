@@ -1,8 +1,5 @@
 package dev.growler.tests.topics;
 
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,6 +14,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -30,80 +30,85 @@ class IggyTest extends TopicContract<IggyServer> {
     }
 
     @Test
- void aRestartIsNotANewTopic() throws Exception {
- send(0, numbered(0, 3));
- load("t FROM $");
- load("forced FROM $");
- broker.restart();
- send(0, numbered(3, 4));
- send(1, numbered(4, 5));
- assertThat(load("t FROM $")).containsExactly("main.t 2 0 0 0");
- assertThat(load("forced FROM $ WITH (force = true)")).containsExactly("main.forced 2 0 0 0");
- }
+    void aRestartIsNotANewTopic() throws Exception {
+        send(0, numbered(0, 3));
+        load("t FROM $");
+        load("forced FROM $");
+        broker.restart();
+        send(0, numbered(3, 4));
+        send(1, numbered(4, 5));
+        assertThat(load("t FROM $")).containsExactly("main.t 2 0 0 0");
+        assertThat(load("forced FROM $ WITH (force = true)")).containsExactly("main.forced 2 0 0 0");
+    }
 
- @Test
- void aPositionThatNamesNoMessageGoesOnAfterARestart() throws Exception {
- // The first release stored only the creation time and the offset, as a load still does when it finds no message.
- warehouse.run("CREATE TABLE t (id INT)");
- send(0, numbered(0, 3));
- broker.deleteBefore(topic, 0, 3);
- load("t FROM $");
- broker.deleteBefore(topic, 0, 0);
- broker.restart();
- send(0, numbered(3, 5));
- assertThat(load("t FROM $")).containsExactly("main.t 2 0 0 0");
- }
+    @Test
+    void aPositionThatNamesNoMessageGoesOnAfterARestart() throws Exception {
+        // The first release stored only the creation time and the offset, as a load still does when it finds no
+        // message.
+        warehouse.run("CREATE TABLE t (id INT)");
+        send(0, numbered(0, 3));
+        broker.deleteBefore(topic, 0, 3);
+        load("t FROM $");
+        broker.deleteBefore(topic, 0, 0);
+        broker.restart();
+        send(0, numbered(3, 5));
+        assertThat(load("t FROM $")).containsExactly("main.t 2 0 0 0");
+    }
 
- @Test
- void aNewTopicIsNoticedWithoutAMessageToFind() throws Exception {
- warehouse.run("CREATE TABLE t (id INT)");
- load("t FROM $");
- broker.recreateAfter(topic, Duration.ofSeconds(11));
- assertThatThrownBy(() -> load("t FROM $")).hasMessageContaining("made anew");
- }
+    @Test
+    void aNewTopicIsNoticedWithoutAMessageToFind() throws Exception {
+        warehouse.run("CREATE TABLE t (id INT)");
+        load("t FROM $");
+        broker.recreateAfter(topic, Duration.ofSeconds(11));
+        assertThatThrownBy(() -> load("t FROM $")).hasMessageContaining("made anew");
+    }
 
- @Test
- void aPurgeIsNoticedThoughTheSameMessagesFollow() throws Exception {
- send(0, numbered(0, 3));
- load("t FROM $");
- broker.purge(topic);
- send(0, numbered(0, 5));
- assertThatThrownBy(() -> load("t FROM $")).hasMessageContainingAll("purged", "force = true");
- assertThat(load("t FROM $ WITH (force = true)")).containsExactly("main.t 5 0 0 0");
- assertThat(load("t FROM $")).containsExactly("main.t 0 0 0 0");
- }
+    @Test
+    void aPurgeIsNoticedThoughTheSameMessagesFollow() throws Exception {
+        send(0, numbered(0, 3));
+        load("t FROM $");
+        broker.purge(topic);
+        send(0, numbered(0, 5));
+        assertThatThrownBy(() -> load("t FROM $")).hasMessageContainingAll("purged", "force = true");
+        assertThat(load("t FROM $ WITH (force = true)")).containsExactly("main.t 5 0 0 0");
+        assertThat(load("t FROM $")).containsExactly("main.t 0 0 0 0");
+    }
 
- @Test
- void droppedDuplicatesLoseAndDoubleNothing() throws Exception {
- int sent = 0;
- // Each is a request, in which x is a duplicate.
- for (String request : List.of("oxo", "xxooo", "xo", "oxxoox", "o", "xxxo")) {
- var messages = new ArrayList<byte[]>();
- for (char kind : request.toCharArray()) {
- messages.add(kind == 'x' ? null : "{\"id\": %d}".formatted(sent++).getBytes(UTF_8));
- }
- broker.send(topic, 0, messages);
- load("t FROM $ WITH (batch_rows = 1)");
- assertThat(ids("t")).as(request).isEqualTo(sent + " " + sent);
- }
- broker.save(topic);
- assertThat(load("t FROM $")).containsExactly("main.t 0 0 0 0");
- broker.deleteBefore(topic, 0, 2);
- load("saved FROM $ WITH (batch_rows = 4)");
- assertThat(warehouse.value("SELECT list(id ORDER BY id) FROM saved")).isEqualTo("[2, 3, 4, 5, 6, 7, 8, 9, 10]");
- }
+    @Test
+    void droppedDuplicatesLoseAndDoubleNothing() throws Exception {
+        int sent = 0;
+        // Each is a request, in which x is a duplicate.
+        for (String request : List.of("oxo", "xxooo", "xo", "oxxoox", "o", "xxxo")) {
+            var messages = new ArrayList<byte[]>();
+            for (int i = 0; i < request.length(); i++) {
+                messages.add(
+                        request.charAt(i) == 'x'
+                                ? null
+                                : "{\"id\": %d}".formatted(sent++).getBytes(UTF_8));
+            }
+            broker.send(topic, 0, messages);
+            load("t FROM $ WITH (batch_rows = 1)");
+            assertThat(ids("t")).as(request).isEqualTo(sent + " " + sent);
+        }
+        broker.save(topic);
+        assertThat(load("t FROM $")).containsExactly("main.t 0 0 0 0");
+        broker.deleteBefore(topic, 0, 2);
+        load("saved FROM $ WITH (batch_rows = 4)");
+        assertThat(warehouse.value("SELECT list(id ORDER BY id) FROM saved")).isEqualTo("[2, 3, 4, 5, 6, 7, 8, 9, 10]");
+    }
 
- @Test
- void version9IsRefusedByName() throws Exception {
- try (var newer = new IggyServer()) {
- newer.becomeVersion9();
- // A login this long fills the header, so the server hangs up and the test need not wait.
- String url = newer.url(topic).replace(IggyServer.PASSWORD, "x".repeat(250));
- assertThatThrownBy(() -> load("t FROM '%s'".formatted(url))).hasMessageContainingAll("Iggy 0.9", "not supported");
- }
- }
+    @Test
+    void version9IsRefusedByName() throws Exception {
+        try (var newer = new IggyServer()) {
+            newer.becomeVersion9();
+            // A login this long fills the header, so the server hangs up and the test need not wait.
+            String url = newer.url(topic).replace(IggyServer.PASSWORD, "x".repeat(250));
+            assertThatThrownBy(() -> load("t FROM '%s'".formatted(url)))
+                    .hasMessageContainingAll("Iggy 0.9", "not supported");
+        }
+    }
 
- @Test
+    @Test
     void thePasswordIsNeitherStoredNorShown() throws Exception {
         send(0, numbered(0, 1));
         load("t FROM $");

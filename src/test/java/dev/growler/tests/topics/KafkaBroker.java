@@ -1,12 +1,13 @@
 package dev.growler.tests.topics;
+
 import dev.growler.tests.Certificates;
-import java.security.GeneralSecurityException;
 import dev.growler.tests.Program;
 import dev.growler.tests.Waits;
 import dev.growler.tests.catalogs.Servers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -29,17 +30,17 @@ final class KafkaBroker implements Broker {
     private final Program server = new Program();
     private final int guardedPort = Program.freePort();
     private final int tlsPort = Program.freePort();
-private final int misnamedPort = Program.freePort();
-final Certificates certificates;
-private final Admin admin;
+    private final int misnamedPort = Program.freePort();
+    final Certificates certificates;
+    private final Admin admin;
     private final KafkaProducer<byte[], byte[]> producer;
 
     KafkaBroker() throws IOException {
- try {
- certificates = Certificates.in(server.folder.resolve("tls"));
- } catch (GeneralSecurityException e) {
- throw new IOException(e);
- }
+        try {
+            certificates = Certificates.in(server.folder.resolve("tls"));
+        } catch (GeneralSecurityException e) {
+            throw new IOException(e);
+        }
         Files.writeString(server.folder.resolve("kafka.properties"), """
                 process.roles=broker,controller
                 node.id=1
@@ -62,7 +63,16 @@ private final Admin admin;
                 transaction.state.log.min.isr=1
                 transaction.state.log.num.partitions=1
                 """.formatted(
-                        Program.HOST, server.port, Program.freePort(), guardedPort, PASSWORD, tlsPort, misnamedPort, certificates.loopback().keyStore(), certificates.otherHost().keyStore(), Certificates.PASSWORD));
+                        Program.HOST,
+                        server.port,
+                        Program.freePort(),
+                        guardedPort,
+                        PASSWORD,
+                        tlsPort,
+                        misnamedPort,
+                        certificates.loopback().keyStore(),
+                        certificates.otherHost().keyStore(),
+                        Certificates.PASSWORD));
         server.run(java(
                 "kafka.tools.StorageTool", "format", "--cluster-id=" + Uuid.randomUuid(), "-c", "kafka.properties"));
         start();
@@ -81,12 +91,16 @@ private final Admin admin;
         return "kafka://" + server.address() + "/" + topic;
     }
 
-    String tlsUrl(String topic) { return "kafka://%s:%d/%s".formatted(Program.HOST, tlsPort, topic); }
+    String tlsUrl(String topic) {
+        return "kafka://%s:%d/%s".formatted(Program.HOST, tlsPort, topic);
+    }
 
- /** The URL of a port whose certificate is for another host. */
- String misnamedUrl(String topic) { return "kafka://%s:%d/%s".formatted(Program.HOST, misnamedPort, topic); }
+    /** The URL of a port whose certificate is for another host. */
+    String misnamedUrl(String topic) {
+        return "kafka://%s:%d/%s".formatted(Program.HOST, misnamedPort, topic);
+    }
 
- String guardedUrl(String topic) {
+    String guardedUrl(String topic) {
         return "kafka://%s:%d/%s".formatted(Program.HOST, guardedPort, topic);
     }
 

@@ -1,14 +1,14 @@
 package dev.growler.tests.topics;
 
-import dev.growler.tests.Certificates;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.growler.tests.Certificates;
 import dev.growler.tests.Waits;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -74,22 +74,36 @@ class KafkaTest extends TopicContract<KafkaBroker> {
                 .hasMessageContaining("cannot be set");
     }
 
-@Test
- void checksTheBrokersCertificate() throws Exception {
- send(0, numbered(0, 1));
- String pem = "t FROM '%s' WITH (follow = %s, 'kafka.security.protocol' = 'SSL', 'kafka.ssl.truststore.type' = 'PEM', 'kafka.ssl.truststore.location' = '%s')";
- Certificates.Authority authority = broker.certificates.authority();
- for (String refused : List.of(
- pem.formatted(broker.tlsUrl(topic), true, broker.certificates.unrelated().certificate()),
- pem.formatted(broker.misnamedUrl(topic), true, authority.certificate()),
- "t FROM '%s' WITH ('kafka.security.protocol' = 'SSL')".formatted(broker.tlsUrl(topic)))) {
- assertThatThrownBy(() -> load(refused)).as(refused).hasMessageContainingAll("TLS with the broker failed", "kafka.ssl.truststore.location");
- }
- assertThat(load(pem.formatted(broker.tlsUrl(topic), false, authority.certificate()))).containsExactly("main.t 1 0 0 0");
- send(0, numbered(1, 2));
- String store = "t FROM '%s' WITH (%s'kafka.ssl.truststore.location' = '%s', 'kafka.ssl.truststore.password' = '%s')";
- assertThatThrownBy(() -> load(store.formatted(broker.url(topic), "", authority.trustStore(), Certificates.PASSWORD)))
- .hasMessageContaining("would not be encrypted");
- assertThat(load(store.formatted(broker.tlsUrl(topic), "'kafka.security.protocol' = 'SSL', ", authority.trustStore(), Certificates.PASSWORD))).containsExactly("main.t 1 0 0 0");
- }
+    @Test
+    void checksTheBrokersCertificate() throws Exception {
+        send(0, numbered(0, 1));
+        String pem =
+                "t FROM '%s' WITH (follow = %s, 'kafka.security.protocol' = 'SSL', 'kafka.ssl.truststore.type' = 'PEM', 'kafka.ssl.truststore.location' = '%s')";
+        Certificates.Authority authority = broker.certificates.authority();
+        for (String refused : List.of(
+                pem.formatted(
+                        broker.tlsUrl(topic),
+                        true,
+                        broker.certificates.unrelated().certificate()),
+                pem.formatted(broker.misnamedUrl(topic), true, authority.certificate()),
+                "t FROM '%s' WITH ('kafka.security.protocol' = 'SSL')".formatted(broker.tlsUrl(topic)))) {
+            assertThatThrownBy(() -> load(refused))
+                    .as(refused)
+                    .hasMessageContainingAll("TLS with the broker failed", "kafka.ssl.truststore.location");
+        }
+        assertThat(load(pem.formatted(broker.tlsUrl(topic), false, authority.certificate())))
+                .containsExactly("main.t 1 0 0 0");
+        send(0, numbered(1, 2));
+        String store =
+                "t FROM '%s' WITH (%s'kafka.ssl.truststore.location' = '%s', 'kafka.ssl.truststore.password' = '%s')";
+        assertThatThrownBy(() ->
+                        load(store.formatted(broker.url(topic), "", authority.trustStore(), Certificates.PASSWORD)))
+                .hasMessageContaining("would not be encrypted");
+        assertThat(load(store.formatted(
+                        broker.tlsUrl(topic),
+                        "'kafka.security.protocol' = 'SSL', ",
+                        authority.trustStore(),
+                        Certificates.PASSWORD)))
+                .containsExactly("main.t 1 0 0 0");
+    }
 }

@@ -69,13 +69,14 @@ public record FileField(String name, @Nullable Integer id, String type, List<Fil
     }
 
     /** The same file, with each column's position as its id, counted from 1. Nested fields get none. */
- public FileField withIdsByPosition() {
- var columns = new ArrayList<FileField>();
- children.forEach(column -> columns.add(new FileField(column.name, columns.size() + 1, column.type, column.children, column.collapsed)));
- return new FileField(name, id, type, List.copyOf(columns), collapsed);
- }
+    public FileField withIdsByPosition() {
+        var columns = new ArrayList<FileField>();
+        children.forEach(column -> columns.add(
+                new FileField(column.name, columns.size() + 1, column.type, column.children, column.collapsed)));
+        return new FileField(name, id, type, List.copyOf(columns), collapsed);
+    }
 
- /** Skips the repeated group inside a list or a map, except where an old writer made it the element itself. */
+    /** Skips the repeated group inside a list or a map, except where an old writer made it the element itself. */
     private static List<FileField> unwrap(String name, String kind, List<FileField> children) {
         if (children.size() != 1) {
             return children;

@@ -1,7 +1,5 @@
 package dev.growler.executor.duck;
 
-import java.util.function.Supplier;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,8 +14,10 @@ import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TimeZone;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the user's own statements may have changed in DuckDB. Each fact is looked up when needed, and kept until then. */
@@ -149,23 +149,23 @@ public final class DuckState {
     }
 
     /**
- * Runs a statement with the propagation of statistics on, so it must test no struct's field. The setting is put back beside the
- * transaction, which a failure would have spoilt.
- */
- public static <T> T withStatistics(Duck duck, Supplier<T> statement) {
- String usual = duck.value(Sql.of("SELECT current_setting('disabled_optimizers')"));
- duck.run(Sql.of("SET disabled_optimizers = ''"));
- try {
- return statement.get();
- } finally {
- if (!duck.configure("disabled_optimizers", Optional.of(usual))) {
- // Later queries could give wrong rows.
- duck.close();
- }
- }
- }
+     * Runs a statement with the propagation of statistics on, so it must test no struct's field. The setting is put back beside the
+     * transaction, which a failure would have spoilt.
+     */
+    public static <T> T withStatistics(Duck duck, Supplier<T> statement) {
+        String usual = duck.value(Sql.of("SELECT current_setting('disabled_optimizers')"));
+        duck.run(Sql.of("SET disabled_optimizers = ''"));
+        try {
+            return statement.get();
+        } finally {
+            if (!duck.configure("disabled_optimizers", Optional.of(usual))) {
+                // Later queries could give wrong rows.
+                duck.close();
+            }
+        }
+    }
 
- private void disableForStatement(String optimizer) {
+    private void disableForStatement(String optimizer) {
         String disabled = requireNonNull(disabledOptimizers);
         if (!disabled.contains(optimizer)) {
             usualOptimizers = requireNonNullElse(usualOptimizers, disabled);

@@ -112,7 +112,7 @@ public final class Transcoder {
     }
 
     /** Makes a file of the table's own format and types out of one that DuckDB wrote, and gives its split offsets if it has any. */
-public static @Nullable List<Long> fromParquet(
+    public static @Nullable List<Long> fromParquet(
             Path source, FileFormat format, Schema columns, Map<String, String> properties, Path target, Duck duck)
             throws IOException {
         Schema written =
@@ -146,14 +146,15 @@ public static @Nullable List<Long> fromParquet(
                         format, Record.class, EncryptedFiles.plainAsEncryptedOutput(file))
                 .schema(columns)
                 .spec(PartitionSpec.unpartitioned())
-                .setAll(properties).build();
-try (writer) {
+                .setAll(properties)
+                .build();
+        try (writer) {
             for (Record row : rows) {
                 duck.checkCancelled();
                 writer.write(row);
             }
         }
-return writer.toDataFile().splitOffsets();
+        return writer.toDataFile().splitOffsets();
     }
 
     /** The type as DuckDB writes it. The names are plain, so that none is taken for a metadata column's. */

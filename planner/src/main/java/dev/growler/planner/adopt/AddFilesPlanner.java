@@ -1,7 +1,5 @@
 package dev.growler.planner.adopt;
 
-import dev.growler.catalog.storage.TableFolders;
-import org.apache.iceberg.TableProperties;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.TableVersion;
@@ -10,6 +8,7 @@ import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.catalog.storage.RealPaths;
 import dev.growler.catalog.storage.TableFiles;
+import dev.growler.catalog.storage.TableFolders;
 import dev.growler.catalog.types.FileField;
 import dev.growler.common.Names;
 import dev.growler.parser.ast.Call;
@@ -30,6 +29,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.StructLikeSet;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +64,7 @@ public final class AddFilesPlanner {
             checkNew(files);
         }
         checkNoneIsReadByPosition(files.get(0));
-probe.files().fetch(files.stream().map(OfferedFile::path).toList());
+        probe.files().fetch(files.stream().map(OfferedFile::path).toList());
         var added = new ArrayList<DataFile>();
         byShape(files).forEach((shape, alike) -> {
             var columns = new ColumnMatch(alike.get(0), shape.columns(), table.schema(), names);
@@ -121,29 +121,36 @@ probe.files().fetch(files.stream().map(OfferedFile::path).toList());
     }
 
     /** Adoption gives the table a name mapping, by which the files that it now reads by position could show other values. */
- private void checkNoneIsReadByPosition(OfferedFile offered) {
- if (table.metadata().properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING)) {
- return;
- }
- // Iceberg's writers give every file ids, so only the files outside their folders are opened.
- List<String> written = TableFolders.written(table.metadata());
- var foreign = new ArrayList<String>();
- new TableFiles(table.metadata(), table.io()).visit(Stream.ofNullable(table.snapshot()).toList(), (file, kind) -> {
- if (kind == TableFiles.Kind.DATA && !Names.fold(file).matches("(?s).*\\.(orc|avro)") && written.stream().noneMatch(folder -> RealPaths.isInside(file, folder))) {
- foreign.add(file);
- }
- });
- for (String location : foreign) {
- List<OfferedFile> held = probe.files().match(location).stream().map(OfferedFile::of).toList();
- probe.files().fetch(held.stream().map(OfferedFile::path).toList());
- if (!held.isEmpty() && byShape(held).keySet().stream().anyMatch(shape -> !shape.columns().hasIds())) {
- throw offered.refusal("table %s reads %s by position, and would then read it by name. Set %s first, or copy the new rows with INSERT"
- .formatted(table.id(), location, TableProperties.DEFAULT_NAME_MAPPING));
- }
- }
- }
+    private void checkNoneIsReadByPosition(OfferedFile offered) {
+        if (table.metadata().properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING)) {
+            return;
+        }
+        // Iceberg's writers give every file ids, so only the files outside their folders are opened.
+        List<String> written = TableFolders.written(table.metadata());
+        var foreign = new ArrayList<String>();
+        new TableFiles(table.metadata(), table.io())
+                .visit(Stream.ofNullable(table.snapshot()).toList(), (file, kind) -> {
+                    if (kind == TableFiles.Kind.DATA
+                            && !Names.fold(file).matches("(?s).*\\.(orc|avro)")
+                            && written.stream().noneMatch(folder -> RealPaths.isInside(file, folder))) {
+                        foreign.add(file);
+                    }
+                });
+        for (String location : foreign) {
+            List<OfferedFile> held =
+                    probe.files().match(location).stream().map(OfferedFile::of).toList();
+            probe.files().fetch(held.stream().map(OfferedFile::path).toList());
+            if (!held.isEmpty()
+                    && byShape(held).keySet().stream()
+                            .anyMatch(shape -> !shape.columns().hasIds())) {
+                throw offered.refusal(
+                        "table %s reads %s by position, and would then read it by name. Set %s first, or copy the new rows with INSERT"
+                                .formatted(table.id(), location, TableProperties.DEFAULT_NAME_MAPPING));
+            }
+        }
+    }
 
- /** Only a partition can give a file the value of a column that it lacks. */
+    /** Only a partition can give a file the value of a column that it lacks. */
     private void checkFolders(OfferedFile file, ColumnMatch columns) {
         for (Types.NestedField column : table.schema().columns()) {
             if (file.hasFolder(column.name()) && !columns.holds(column) && !isPartition(column)) {

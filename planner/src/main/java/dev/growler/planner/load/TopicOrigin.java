@@ -1,6 +1,5 @@
 package dev.growler.planner.load;
 
-import java.util.Comparator;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.loads.LoadRecord;
 import dev.growler.catalog.loads.LoadRecords;
@@ -11,6 +10,7 @@ import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.planner.plan.TableLoad;
 import dev.growler.planner.statement.PlanContext;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -106,7 +106,9 @@ final class TopicOrigin implements Origin {
                         request,
                         (name, partition) -> starts.apply(partition).stream()
                                 .map(start -> start.filter(position -> holds(name, position.whyLost(partition)))
-                                        .map(TopicPosition::cursor).orElse(Topic.Cursor.at(partition.first()))).min(Comparator.comparingLong(Topic.Cursor::offset))
+                                        .map(TopicPosition::cursor)
+                                        .orElse(Topic.Cursor.at(partition.first())))
+                                .min(Comparator.comparingLong(Topic.Cursor::offset))
                                 .orElseThrow());
     }
 

@@ -15,15 +15,18 @@ record TopicPosition(String identity, Topic.Cursor cursor) {
     }
 
     static TopicPosition parse(String text) {
- String[] parts = text.split(" ", 3);
- return new TopicPosition(parts[0], new Topic.Cursor(Long.parseLong(parts[1]), parts.length > 2 ? parts[2] : ""));
- }
+        String[] parts = text.split(" ", 3);
+        return new TopicPosition(
+                parts[0], new Topic.Cursor(Long.parseLong(parts[1]), parts.length > 2 ? parts[2] : ""));
+    }
 
- String text() {
- return (identity + " " + offset() + " " + cursor.previous()).strip();
- }
+    String text() {
+        return (identity + " " + offset() + " " + cursor.previous()).strip();
+    }
 
- long offset() { return cursor.offset(); }
+    long offset() {
+        return cursor.offset();
+    }
 
     boolean covers(TopicPosition other) {
         return identity.equals(other.identity) && offset() >= other.offset();
@@ -31,10 +34,14 @@ record TopicPosition(String identity, Topic.Cursor cursor) {
 
     /** Why its offset means nothing in the partition as it is now. */
     Optional<String> whyForeign(Topic.Partition partition) {
-        return partition.continuity().whyBroken(identity, cursor).or(() -> offset() > partition.end()
- ? Optional.of("it ends at offset %d, though it has been loaded up to %d".formatted(partition.end(), offset()))
- : Optional.empty());
- }
+        return partition
+                .continuity()
+                .whyBroken(identity, cursor)
+                .or(() -> offset() > partition.end()
+                        ? Optional.of("it ends at offset %d, though it has been loaded up to %d"
+                                .formatted(partition.end(), offset()))
+                        : Optional.empty());
+    }
 
     /** Why reading cannot go on from here without a gap. */
     Optional<String> whyLost(Topic.Partition partition) {

@@ -1,11 +1,10 @@
 package dev.growler.planner.load;
 
-import java.util.function.BiFunction;
 import dev.growler.common.topic.Topic;
 import dev.growler.common.topic.TopicAddress;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.ToLongBiFunction;
+import java.util.function.BiFunction;
 
 /** Fetches the batches of a statement that loads topics. The statement is planned and run once for each. */
 public interface TopicReader {
@@ -24,7 +23,9 @@ public interface TopicReader {
      * @param after where the next batch starts
      */
     record Slice(String name, Topic.Partition partition, List<Topic.Message> messages, Topic.Cursor after) {
- public long next() { return after.offset(); }
+        public long next() {
+            return after.offset();
+        }
 
         public long lag() {
             return Math.max(0, partition.end() - next());
@@ -36,7 +37,8 @@ public interface TopicReader {
                     partition,
                     messages.stream()
                             .filter(message -> message.offset() >= offset)
-                            .toList(), after);
+                            .toList(),
+                    after);
         }
     }
 

@@ -1,19 +1,19 @@
 package dev.growler.addons.iggy;
 
+import dev.growler.common.GrowlerException;
+import dev.growler.common.topic.Topic;
+import dev.growler.common.topic.Topic.Cursor;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
-import java.math.BigInteger;
-import java.util.function.BiFunction;
-import java.util.Map;
 import java.util.List;
-import dev.growler.common.GrowlerException;
+import java.util.Map;
 import java.util.Optional;
-import dev.growler.common.topic.Topic;
-import java.util.function.Predicate;
+import java.util.function.BiFunction;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import org.apache.iggy.message.Message;
 import org.apache.iggy.message.PollingStrategy;
-import dev.growler.common.topic.Topic.Cursor;
 
 /**
  * One partition as a batch sees it. A cursor in it names the last message that was read, and reading goes on after that
@@ -60,10 +60,13 @@ final class IggyPartition implements Topic.Continuity {
             if (found.computeIfAbsent(cursor, key -> after(cursor, 0).isPresent())) {
                 return Optional.empty();
             } else if (currentFirst() < cursor.offset()) {
-                return Optional.of("the last message that was loaded is no longer in its place, so the topic has been purged or made anew, or the server has lost messages");
+                return Optional.of(
+                        "the last message that was loaded is no longer in its place, so the topic has been purged or made anew, or the server has lost messages");
             }
         }
-        return Math.abs(created - Long.parseLong(identity)) <= LOGGING_MICROS ? Optional.empty() : Optional.of(MADE_ANEW);
+        return Math.abs(created - Long.parseLong(identity)) <= LOGGING_MICROS
+                ? Optional.empty()
+                : Optional.of(MADE_ANEW);
     }
 
     /** Reads as {@link Topic#read} does. The function makes the error for an offset whose message has gone meanwhile. */
@@ -75,7 +78,8 @@ final class IggyPartition implements Topic.Continuity {
                 throw missing.apply(cursor.offset());
             }
             for (Message message : messages) {
-                boolean wantsMore = visitor.test(new Topic.Message(cursor.offset(), Optional.of(ByteBuffer.wrap(message.payload()))));
+                boolean wantsMore = visitor.test(
+                        new Topic.Message(cursor.offset(), Optional.of(ByteBuffer.wrap(message.payload()))));
                 cursor = new Cursor(cursor.offset() + 1, fingerprint(message));
                 if (!wantsMore) {
                     return cursor;
@@ -140,6 +144,7 @@ final class IggyPartition implements Topic.Continuity {
 
     /** The server sets all three, and the time is that of the request that brought the message. */
     private static String fingerprint(Message message) {
-        return message.header().timestamp() + "-" + message.header().offset() + "-" + message.header().checksum();
+        return message.header().timestamp() + "-" + message.header().offset() + "-"
+                + message.header().checksum();
     }
 }

@@ -1,6 +1,5 @@
 package dev.growler.addons.iggy;
 
-import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,8 +8,7 @@ import dev.growler.common.SqlState;
 import dev.growler.common.topic.Patience;
 import dev.growler.common.topic.Topic;
 import dev.growler.common.topic.TopicAddress;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +46,6 @@ public final class IggyTopic implements Topic {
     }
 
     private static final Set<String> SETTINGS = Set.of("user", "password", "tls", "tls.certificate");
-    
 
     private final TopicAddress address;
     private final Runnable checkCancelled;
@@ -56,8 +53,8 @@ public final class IggyTopic implements Topic {
     private final TopicId topic;
     private final AsyncIggyTcpClient client;
 
-/** The partitions as they were last listed, by number. */
-private final Map<Integer, IggyPartition> listed = new HashMap<>();
+    /** The partitions as they were last listed, by number. */
+    private final Map<Integer, IggyPartition> listed = new HashMap<>();
 
     private IggyTopic(TopicAddress address, Runnable checkCancelled) {
         this.address = address;
@@ -103,13 +100,17 @@ private final Map<Integer, IggyPartition> listed = new HashMap<>();
     /** The client takes note of a login only after it has told of it, and refuses requests until then. */
     private void logIn() {
         try {
- await(client.login());
- } catch (GrowlerException e) {
- // A server of 0.9 waits for a header of 256 bytes, and hangs up if it gets one that is not its own.
- throw e.state() == SqlState.CANNOT_CONNECT
- ? new GrowlerException(e.state(), e.getMessage() + ". If the server is Iggy 0.9 or later, it is not supported: Growler speaks only the wire protocol of Iggy 0.8", e)
- : e;
- }
+            await(client.login());
+        } catch (GrowlerException e) {
+            // A server of 0.9 waits for a header of 256 bytes, and hangs up if it gets one that is not its own.
+            throw e.state() == SqlState.CANNOT_CONNECT
+                    ? new GrowlerException(
+                            e.state(),
+                            e.getMessage()
+                                    + ". If the server is Iggy 0.9 or later, it is not supported: Growler speaks only the wire protocol of Iggy 0.8",
+                            e)
+                    : e;
+        }
         var patience = new Patience(address, checkCancelled);
         while (await(client.topics()
                 .getTopic(stream, topic)
@@ -128,17 +129,24 @@ private final Map<Integer, IggyPartition> listed = new HashMap<>();
                     // The current offset is 0 both before the first message and at it.
                     long end = last == 0 && partition.messagesCount().signum() == 0 ? 0 : last + 1;
                     long created = partition.createdAt().longValueExact();
- var log = new IggyPartition(created, end, (from, count) -> poll(number, from, count));
- listed.put(number, log);
- return new Partition(number, "iggy:///%s/%d".formatted(String.join("/", address.path()), number), String.valueOf(created), log.first(), end, log);
- })
+                    var log = new IggyPartition(created, end, (from, count) -> poll(number, from, count));
+                    listed.put(number, log);
+                    return new Partition(
+                            number,
+                            "iggy:///%s/%d".formatted(String.join("/", address.path()), number),
+                            String.valueOf(created),
+                            log.first(),
+                            end,
+                            log);
+                })
                 .toList();
     }
 
     @Override
     public Cursor read(Partition partition, Cursor from, Predicate<Message> visitor) {
- return requireNonNull(listed.get(partition.number())).read(from, partition.end(), visitor, offset -> missing(offset, partition));
- }
+        return requireNonNull(listed.get(partition.number()))
+                .read(from, partition.end(), visitor, offset -> missing(offset, partition));
+    }
 
     /** The client's threads end by themselves, a little later. */
     @Override

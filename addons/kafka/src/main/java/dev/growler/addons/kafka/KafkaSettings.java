@@ -60,12 +60,17 @@ final class KafkaSettings {
                                 SqlState.INVALID_ARGUMENT, "the environment has no variable " + name, null);
                     });
         }
-        String protocol = Names.fold(address.settings().getOrDefault("security.protocol", "plaintext")).strip();
- // The stores of ssl.* also serve a SASL login's requests for a token.
- if (protocol.equals("plaintext") && address.settings().keySet().stream().anyMatch(key -> key.startsWith("ssl."))) {
- throw address.failure(SqlState.INVALID_ARGUMENT, "the options that start with kafka.ssl. would be ignored, and the connection would not be encrypted. Set 'kafka.security.protocol' to SSL or SASL_SSL", null);
- }
- var settings = new HashMap<String, Object>(DEFAULTS);
+        String protocol = Names.fold(address.settings().getOrDefault("security.protocol", "plaintext"))
+                .strip();
+        // The stores of ssl.* also serve a SASL login's requests for a token.
+        if (protocol.equals("plaintext")
+                && address.settings().keySet().stream().anyMatch(key -> key.startsWith("ssl."))) {
+            throw address.failure(
+                    SqlState.INVALID_ARGUMENT,
+                    "the options that start with kafka.ssl. would be ignored, and the connection would not be encrypted. Set 'kafka.security.protocol' to SSL or SASL_SSL",
+                    null);
+        }
+        var settings = new HashMap<String, Object>(DEFAULTS);
         settings.putAll(address.settings());
         settings.putAll(FIXED);
         settings.put("bootstrap.servers", String.join(",", address.servers()));

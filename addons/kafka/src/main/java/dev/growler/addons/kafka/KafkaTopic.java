@@ -1,6 +1,7 @@
 package dev.growler.addons.kafka;
-import org.apache.kafka.common.errors.SslAuthenticationException;
+
 import static java.util.Objects.requireNonNull;
+
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.common.topic.Patience;
@@ -30,6 +31,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +75,7 @@ public final class KafkaTopic implements Topic {
                 .map(partition -> new TopicPartition(address.topic(), partition.partition()))
                 .toList();
         String identity = topic.topicId().toString();
-ListOffsetsResult firsts = offsets(all, OffsetSpec.earliest());
+        ListOffsetsResult firsts = offsets(all, OffsetSpec.earliest());
         ListOffsetsResult ends = offsets(all, OffsetSpec.latest());
         return all.stream()
                 .map(partition -> new Partition(
@@ -82,16 +84,17 @@ ListOffsetsResult firsts = offsets(all, OffsetSpec.earliest());
                         identity,
                         await(firsts.partitionResult(partition)).offset(),
                         await(ends.partitionResult(partition)).offset(),
- (earlier, cursor) -> earlier.equals(identity) ? Optional.empty() : Optional.of(Continuity.MADE_ANEW)))
+                        (earlier, cursor) ->
+                                earlier.equals(identity) ? Optional.empty() : Optional.of(Continuity.MADE_ANEW)))
                 .toList();
     }
 
     @Override
     public Cursor read(Partition partition, Cursor from, Predicate<Message> visitor) {
- return Cursor.at(consume(partition, from.offset(), visitor));
- }
+        return Cursor.at(consume(partition, from.offset(), visitor));
+    }
 
- private long consume(Partition partition, long from, Predicate<Message> visitor) {
+    private long consume(Partition partition, long from, Predicate<Message> visitor) {
         var assigned = new TopicPartition(address.topic(), partition.number());
         try {
             if (consumer == null) {
@@ -153,8 +156,12 @@ ListOffsetsResult firsts = offsets(all, OffsetSpec.earliest());
         } else if (failure instanceof UnknownTopicOrPartitionException) {
             return address.failure(SqlState.UNKNOWN_OBJECT, "there is no such topic", failure);
         } else if (failure instanceof SslAuthenticationException) {
- return address.failure(SqlState.NOT_AUTHENTICATED, "TLS with the broker failed: " + reason + ". Its certificate must name its host, and be signed by an authority in 'kafka.ssl.truststore.location' or in Java's own store", failure);
- } else if (failure instanceof AuthenticationException) {
+            return address.failure(
+                    SqlState.NOT_AUTHENTICATED,
+                    "TLS with the broker failed: " + reason
+                            + ". Its certificate must name its host, and be signed by an authority in 'kafka.ssl.truststore.location' or in Java's own store",
+                    failure);
+        } else if (failure instanceof AuthenticationException) {
             return address.failure(
                     SqlState.NOT_AUTHENTICATED,
                     reason + ". Check the login, and the options that start with kafka.",

@@ -1,10 +1,8 @@
 package dev.growler.executor.worker.read;
 
-import org.apache.iceberg.types.TypeUtil;
-import java.util.stream.Stream;
-import dev.growler.catalog.storage.AdoptedFiles;
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.types.FileField;
 import dev.growler.common.GrowlerException;
@@ -27,12 +25,13 @@ import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -130,24 +129,32 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
         if (schema.hasIds()) {
             return new Projection(schema, null, constants);
         }
-        return scan.nameMapping().map(mapping -> new Projection(schema, mapping, constants)).orElseGet(() -> new Projection(byPosition(scan), null, constants));
- }
+        return scan.nameMapping()
+                .map(mapping -> new Projection(schema, mapping, constants))
+                .orElseGet(() -> new Projection(byPosition(scan), null, constants));
+    }
 
- /**
- * The schema with the ids that Iceberg's Java reader assumes where there is no mapping. That reader gives NULL for the stored
- * fields of a struct, which a rewrite would then lose. Adopted files were matched by name, so their positions mean nothing.
- */
- private FileField byPosition(Scan scan) {
- FileField numbered = schema.withIdsByPosition();
- boolean hasNestedFields = numbered.children().stream()
- .flatMap(column -> Stream.ofNullable(scan.schema().findType(requireNonNull(column.id()))))
- .anyMatch(type -> TypeUtil.find(type, part -> part.isStructType() || part.isVariantType()) != null);
- if (hasNestedFields || AdoptedFiles.exist(scan.metadata())) {
- throw unreadable(scan, paths.get(0).toString(),
- "it has no field ids, the table has no %s, and %s cannot be matched by position".formatted(TableProperties.DEFAULT_NAME_MAPPING, hasNestedFields ? "a struct or a variant" : "a file that add_files adopted"), null);
- }
- return numbered;
- }
+    /**
+     * The schema with the ids that Iceberg's Java reader assumes where there is no mapping. That reader gives NULL for the stored
+     * fields of a struct, which a rewrite would then lose. Adopted files were matched by name, so their positions mean nothing.
+     */
+    private FileField byPosition(Scan scan) {
+        FileField numbered = schema.withIdsByPosition();
+        boolean hasNestedFields = numbered.children().stream()
+                .flatMap(column -> Stream.ofNullable(scan.schema().findType(requireNonNull(column.id()))))
+                .anyMatch(type -> TypeUtil.find(type, part -> part.isStructType() || part.isVariantType()) != null);
+        if (hasNestedFields || AdoptedFiles.exist(scan.metadata())) {
+            throw unreadable(
+                    scan,
+                    paths.get(0).toString(),
+                    "it has no field ids, the table has no %s, and %s cannot be matched by position"
+                            .formatted(
+                                    TableProperties.DEFAULT_NAME_MAPPING,
+                                    hasNestedFields ? "a struct or a variant" : "a file that add_files adopted"),
+                    null);
+        }
+        return numbered;
+    }
 
     static GrowlerException unreadable(Scan scan, String file, @Nullable String reason, @Nullable Throwable cause) {
         return new GrowlerException(

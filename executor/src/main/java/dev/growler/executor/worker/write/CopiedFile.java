@@ -1,10 +1,10 @@
 package dev.growler.executor.worker.write;
 
-import dev.growler.executor.worker.read.ParquetFiles;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
+import dev.growler.executor.worker.read.ParquetFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,9 @@ public record CopiedFile(Path path, long rows, long rowGroups, long bytes, Map<?
                         copy,
                         row -> new CopiedFile(
                                 Path.of(row.getString("filename")),
-                                row.getLong("count"), Long.parseLong(String.valueOf(((Map<?, ?>) row.getObject("extra_info")).get("row_group_count"))),
+                                row.getLong("count"),
+                                Long.parseLong(String.valueOf(
+                                        ((Map<?, ?>) row.getObject("extra_info")).get("row_group_count"))),
                                 row.getLong("file_size_bytes"),
                                 (Map<?, ?>) row.getObject("column_statistics"),
                                 requireNonNullElse((Map<?, ?>) row.getObject("partition_keys"), Map.of())))
@@ -44,14 +46,16 @@ public record CopiedFile(Path path, long rows, long rowGroups, long bytes, Map<?
     }
 
     /** Where each row group starts. The first follows the four bytes that mark a Parquet file. */
- List<Long> splitOffsets(Duck duck) {
- return rowGroups == 1 ? List.of(4L) : duck.query(Sql.of("""
+    List<Long> splitOffsets(Duck duck) {
+        return rowGroups == 1
+                ? List.of(4L)
+                : duck.query(Sql.of("""
                         SELECT min(coalesce(dictionary_page_offset, data_page_offset)) AS start
                         FROM parquet_metadata(?) GROUP BY row_group_id ORDER BY start ASC
                         """, ParquetFiles.list(List.of(path))), row -> row.getLong(1));
- }
+    }
 
- Optional<String> statistic(List<Types.NestedField> field, String name) {
+    Optional<String> statistic(List<Types.NestedField> field, String name) {
         Object values = statistics.get(
                 Sql.name(field.stream().map(Types.NestedField::name).toList()).text());
         return values instanceof Map<?, ?> map ? Optional.ofNullable((String) map.get(name)) : Optional.empty();

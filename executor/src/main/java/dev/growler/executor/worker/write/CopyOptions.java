@@ -22,9 +22,9 @@ public final class CopyOptions {
     static final int LEAST_GROUP_ROWS = 2048;
 
     /** The encoding of files that are read back once. */
-static final Sql SCRATCH = Sql.of("COMPRESSION 'lz4_raw', WRITE_BLOOM_FILTER false");
+    static final Sql SCRATCH = Sql.of("COMPRESSION 'lz4_raw', WRITE_BLOOM_FILTER false");
 
-private CopyOptions() {}
+    private CopyOptions() {}
 
     static List<Sql> forData(Layout layout) {
         var options = new ArrayList<>(forOneFile(layout));

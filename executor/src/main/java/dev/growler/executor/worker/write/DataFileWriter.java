@@ -1,6 +1,5 @@
 package dev.growler.executor.worker.write;
 
-import org.jspecify.annotations.Nullable;
 import dev.growler.catalog.storage.Disk;
 import dev.growler.catalog.storage.StagingFolder;
 import dev.growler.catalog.types.TransformKind;
@@ -31,6 +30,7 @@ import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.PropertyUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Writes rows as a table's data files: partitioned, sorted and bounded in size, in one pass of DuckDB's. */
 public final class DataFileWriter {
@@ -121,15 +121,17 @@ public final class DataFileWriter {
         workspace.duck().checkCancelled();
         StructLike partition = keys.partitionOf(file, workspace.duck());
         String location = locations.next(layout.spec(), partition, format.addExtension(""));
-        Path finished = transcodes ? file.path().resolveSibling(file.path().getFileName() + ".transcoded") : file.path();
- List<Long> splits = transcodes ? transcode(file, finished) : file.splitOffsets(workspace.duck());
+        Path finished =
+                transcodes ? file.path().resolveSibling(file.path().getFileName() + ".transcoded") : file.path();
+        List<Long> splits = transcodes ? transcode(file, finished) : file.splitOffsets(workspace.duck());
         long size = finished.toFile().length();
         staging.publish(finished, location);
         return DataFiles.builder(layout.spec())
                 .withPath(location)
                 .withFormat(format)
                 .withPartition(partition)
-                .withFileSizeInBytes(size).withSplitOffsets(splits)
+                .withFileSizeInBytes(size)
+                .withSplitOffsets(splits)
                 .withMetrics(FileMetrics.of(file, layout.schema(), metrics))
                 .withSortOrder(layout.order())
                 .build();
@@ -154,7 +156,7 @@ public final class DataFileWriter {
     }
 
     /** Gives the split offsets of the new file, if its format has any. */
-private @Nullable List<Long> transcode(CopiedFile file, Path finished) {
+    private @Nullable List<Long> transcode(CopiedFile file, Path finished) {
         // Iceberg's writer has no limit on a group's rows, and one large group would be read by one thread.
         long groupRows = PropertyUtil.propertyAsLong(layout.properties(), Layout.GROUP_ROWS, USUAL_GROUP_ROWS);
         var properties = new HashMap<>(layout.properties());
@@ -163,12 +165,11 @@ private @Nullable List<Long> transcode(CopiedFile file, Path finished) {
                     TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
                     String.valueOf(Math.max(LEAST_GROUP_BYTES, file.bytes() / (file.rows() / groupRows))));
         }
-        
+
         try {
             return Transcoder.fromParquet(file.path(), format, layout.schema(), properties, finished, workspace.duck());
         } catch (IOException e) {
             throw Disk.failure("write", finished, e);
         }
-        
     }
 }

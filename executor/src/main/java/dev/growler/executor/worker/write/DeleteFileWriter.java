@@ -1,23 +1,23 @@
 package dev.growler.executor.worker.write;
 
-import java.util.HashMap;
-import dev.growler.executor.worker.read.ParquetFiles;
-import dev.growler.executor.duck.DuckState;
-import java.nio.file.Path;
-import dev.growler.executor.duck.Duck;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.storage.StagingFolder;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.executor.duck.Duck;
+import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.worker.read.ParquetFiles;
 import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Scan;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DeleteFile;
@@ -59,20 +59,22 @@ final class DeleteFileWriter {
             return List.of();
         }
         if (layout.formatVersion() >= 3) {
- return vectors(rows(positions, files));
- }
- var written = new ArrayList<DeleteFile>();
- // A table can hold one data file twice, and then each of the two needs a delete file of its own.
- for (var left = new ArrayList<>(files); !left.isEmpty(); ) {
- var byLocation = new HashMap<String, Integer>();
- left.removeIf(file -> byLocation.putIfAbsent(scan.files().get(file).file().location(), file) == null);
- written.addAll(files(rows(positions, byLocation.values()), byLocation));
- }
- return written;
- }
+            return vectors(rows(positions, files));
+        }
+        var written = new ArrayList<DeleteFile>();
+        // A table can hold one data file twice, and then each of the two needs a delete file of its own.
+        for (var left = new ArrayList<>(files); !left.isEmpty(); ) {
+            var byLocation = new HashMap<String, Integer>();
+            left.removeIf(
+                    file -> byLocation.putIfAbsent(scan.files().get(file).file().location(), file) == null);
+            written.addAll(files(rows(positions, byLocation.values()), byLocation));
+        }
+        return written;
+    }
 
- private Sql rows(Sql positions, Collection<Integer> files) {
- return Sql.of("FROM (?) AS deleted(file, pos) JOIN (VALUES ?) AS files(file, file_path) USING (file)",
+    private Sql rows(Sql positions, Collection<Integer> files) {
+        return Sql.of(
+                "FROM (?) AS deleted(file, pos) JOIN (VALUES ?) AS files(file, file_path) USING (file)",
                 positions,
                 Sql.list(
                         files,
@@ -80,35 +82,38 @@ final class DeleteFileWriter {
                                 "(?, ?)",
                                 Sql.number(file),
                                 Sql.string(scan.files().get(file).file().location()))));
-        
     }
 
     /**
- * DuckDB marks a column as required, as the specification wants both of these, only if statistics prove that it has no NULL and
- * no partition column is left out. So the rows go through a scratch file, whose footer proves it.
- */
- private List<DeleteFile> files(Sql rows, Map<String, Integer> byLocation) {
- Duck duck = workspace.duck();
- Path scratch = workspace.newFolder().resolve("positions.parquet");
- if (CopiedFile.copy(Sql.of("SELECT file_path, pos ?", rows), List.of(CopyOptions.SCRATCH), scratch, duck).isEmpty()) {
- return List.of();
- }
- var options = new ArrayList<>(CopyOptions.forDeletes(SCHEMA, layout.properties()));
- options.add(CopyOptions.partitionedBy(List.of(Sql.name(PATH.name()))));
- options.add(Sql.of("WRITE_PARTITION_COLUMNS true, ORDER_BY (pos ASC)"));
- Sql query = Sql.of("FROM ?", ParquetFiles.scan(List.of(scratch)));
- try (var staging = StagingFolder.create(scan.io(), layout.location(), duck.scratch())) {
- return DuckState.withStatistics(duck, () -> CopiedFile.copy(query, options, staging.path().resolve("deletes"), duck))
- .stream()
- .map(file -> publish(file, requireNonNull(byLocation.get(file.partition().get(PATH.name()))), staging))
- .toList();
- }
- }
+     * DuckDB marks a column as required, as the specification wants both of these, only if statistics prove that it has no NULL and
+     * no partition column is left out. So the rows go through a scratch file, whose footer proves it.
+     */
+    private List<DeleteFile> files(Sql rows, Map<String, Integer> byLocation) {
+        Duck duck = workspace.duck();
+        Path scratch = workspace.newFolder().resolve("positions.parquet");
+        if (CopiedFile.copy(Sql.of("SELECT file_path, pos ?", rows), List.of(CopyOptions.SCRATCH), scratch, duck)
+                .isEmpty()) {
+            return List.of();
+        }
+        var options = new ArrayList<>(CopyOptions.forDeletes(SCHEMA, layout.properties()));
+        options.add(CopyOptions.partitionedBy(List.of(Sql.name(PATH.name()))));
+        options.add(Sql.of("WRITE_PARTITION_COLUMNS true, ORDER_BY (pos ASC)"));
+        Sql query = Sql.of("FROM ?", ParquetFiles.scan(List.of(scratch)));
+        try (var staging = StagingFolder.create(scan.io(), layout.location(), duck.scratch())) {
+            return DuckState.withStatistics(
+                            duck,
+                            () -> CopiedFile.copy(query, options, staging.path().resolve("deletes"), duck))
+                    .stream()
+                    .map(file -> publish(
+                            file, requireNonNull(byLocation.get(file.partition().get(PATH.name()))), staging))
+                    .toList();
+        }
+    }
 
- private DeleteFile publish(CopiedFile file, int dataFile, StagingFolder staging) {
- workspace.duck().checkCancelled();
- FileScanTask task = scan.files().get(dataFile);
- List<Long> splits = file.splitOffsets(workspace.duck());
+    private DeleteFile publish(CopiedFile file, int dataFile, StagingFolder staging) {
+        workspace.duck().checkCancelled();
+        FileScanTask task = scan.files().get(dataFile);
+        List<Long> splits = file.splitOffsets(workspace.duck());
         String location = locations.next(task.spec(), task.file().partition(), "-deletes.parquet");
         staging.publish(file.path(), location);
         // Readers that do not know referenced_data_file find the data file by these bounds.
@@ -120,7 +125,8 @@ final class DeleteFileWriter {
                 .withPath(location)
                 .withFormat(FileFormat.PARQUET)
                 .withPartition(task.file().partition())
-                .withFileSizeInBytes(file.bytes()).withSplitOffsets(splits)
+                .withFileSizeInBytes(file.bytes())
+                .withSplitOffsets(splits)
                 .withMetrics(new Metrics(
                         file.rows(),
                         null,
