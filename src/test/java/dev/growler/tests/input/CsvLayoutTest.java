@@ -3,7 +3,9 @@ package dev.growler.tests.input;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.growler.executor.cluster.route.Reading;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Map;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
@@ -255,5 +257,14 @@ class CsvLayoutTest extends Inputs {
     void aRowWithACellTooManyIsNotTakenForAComment() {
         assertThatThrownBy(() -> csv("# exported\ntag,n\nfoo,1\n#bar,1,200\nbaz,3\n"))
                 .hasMessageContainingAll("line 4", "comment = '#'");
+    }
+
+    @Test
+    void namesThatDifferOnlyInCaseNeedOneOrder() throws IOException {
+        Path first = write("1.csv", "e,E\nlow,high\n");
+        assertThat(read(first, write("2.csv", "e,E\nl,h\n")).rows()).containsExactly("low|high", "l|h");
+        Path swapped = write("3.csv", "E,e\nh,l\n");
+        assertThatThrownBy(() -> read(first, swapped))
+                .hasMessageContaining(swapped + ": it has the columns [E, e] where another file has [e, E]");
     }
 }

@@ -19,13 +19,16 @@ import dev.growler.executor.input.rows.SheetFile;
 import dev.growler.executor.input.rows.ThinnedFile;
 import dev.growler.executor.input.types.Shape;
 import dev.growler.executor.input.types.Survey;
+import dev.growler.executor.input.value.Labels;
 import dev.growler.executor.input.value.Notices;
 import dev.growler.planner.context.Probe;
 import dev.growler.planner.load.FileReader;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The steps in reading the files whose values are spelled out: a look at them, and a query for the types that it gave. */
 record TextFiles(List<SourceFile> files, Options options, Workspace workspace) {
@@ -84,11 +87,35 @@ record TextFiles(List<SourceFile> files, Options options, Workspace workspace) {
 
     /** Unless it is to look at the whole of each, it goes by their starts. */
     List<RowFile> open(boolean whole, Optional<FileReader.Unwanted> unwanted, Notices notices) {
-        return files.stream()
-                .map(file -> open(file, whole, notices))
+        List<RowFile> opened =
+                files.stream().map(file -> open(file, whole, notices)).toList();
+        checkSpellings(opened);
+        return opened.stream()
                 .map(all -> unwanted.<RowFile>map(rows -> new ThinnedFile(all, rows))
                         .orElse(all))
                 .toList();
+    }
+
+    /** Columns such as {@code e} and {@code E} are told apart by their order, so all files must have the same. */
+    private static void checkSpellings(List<RowFile> files) {
+        var known = new HashMap<String, List<String>>();
+        for (RowFile file : files) {
+            file.labels().stream()
+                    .filter(label -> !label.isEmpty())
+                    .collect(Collectors.groupingBy(Labels::key))
+                    .forEach((key, spellings) -> {
+                        List<String> earlier = known.getOrDefault(key, spellings);
+                        int common = Math.min(earlier.size(), spellings.size());
+                        if (Math.max(earlier.size(), spellings.size()) > 1
+                                && !earlier.subList(0, common).equals(spellings.subList(0, common))) {
+                            throw file.file()
+                                    .refusal(
+                                            "it has the columns %s where another file has %s. Give them names that differ in more than case"
+                                                    .formatted(spellings, earlier));
+                        }
+                        known.put(key, earlier.size() < spellings.size() ? spellings : earlier);
+                    });
+        }
     }
 
     /** Empty if DuckDB cannot be left to read them as these types. */

@@ -91,6 +91,11 @@ public record CsvFile(CsvLines lines, Layout layout, Options options, boolean ke
     }
 
     @Override
+    public List<String> labels() {
+        return layout.labels();
+    }
+
+    @Override
     public List<String> declared() {
         return layout.declared();
     }

@@ -12,6 +12,11 @@ public interface RowFile {
     /** The columns that it has even without rows. */
     List<String> declared();
 
+    /** The names as its header has them, if it has one. */
+    default List<String> labels() {
+        return List.of();
+    }
+
     /** Gives the rows to the visitor, for as long as that returns true. */
     void read(Predicate<Row> visitor) throws IOException;
 }

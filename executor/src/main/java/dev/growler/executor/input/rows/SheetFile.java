@@ -47,6 +47,11 @@ public record SheetFile(SourceFile file, Path workbook, int sheet, Layout layout
     }
 
     @Override
+    public List<String> labels() {
+        return layout.labels();
+    }
+
+    @Override
     public List<String> declared() {
         return layout.declared();
     }
