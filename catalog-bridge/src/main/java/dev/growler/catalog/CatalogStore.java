@@ -52,10 +52,23 @@ public interface CatalogStore extends AutoCloseable {
 
     List<Namespace> schemasIn(Namespace parent);
 
+    default boolean hasSchema(Namespace schema) {
+        return schemasIn(Committer.parentOf(schema)).contains(schema);
+    }
+
     List<TableIdentifier> tablesIn(Namespace schema);
 
     /** Iceberg's handle on the table. If there is none, its metadata is null, or this fails. */
     TableOperations operations(TableIdentifier table);
+
+    /** Present if the catalog demands to plan the scans of the table that it has just given. */
+    default Optional<ServerPlans> serverPlans(TableOperations table) {
+        return Optional.empty();
+    }
+
+    default CatalogTraits traits() {
+        return CatalogTraits.USUAL;
+    }
 
     /** Has tables read from storage again, though they are unchanged. */
     default void forget() {}
@@ -72,7 +85,7 @@ public interface CatalogStore extends AutoCloseable {
     /** Empty if it is for the catalog to choose, or if nothing says. */
     Optional<String> newTableLocation(TableIdentifier table);
 
-    /** A new table's metadata as the catalog will have it. Nothing is created yet. */
+    /** A new table's metadata as the catalog will have it. Nothing is created yet, but for a placeholder. */
     default TableMetadata stage(TableIdentifier table, TableMetadata wanted) {
         if (wanted.location().equals(UNPLACED)) {
             throw new GrowlerException(
@@ -86,6 +99,9 @@ public interface CatalogStore extends AutoCloseable {
     default FileIO admit(TableIdentifier table, TableMetadata metadata) {
         return io();
     }
+
+    /** Undoes the staging of a table, unless it has been created. It never fails. */
+    default void unstage(TableMetadata staged) {}
 
     default void create(TableIdentifier table, TableMetadata metadata) {
         TableOperations operations = operations(table);

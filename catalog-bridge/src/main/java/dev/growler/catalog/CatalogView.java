@@ -1,7 +1,6 @@
 package dev.growler.catalog;
 
 import dev.growler.catalog.storage.Relocation;
-import dev.growler.common.Names;
 import dev.growler.common.WarehouseFiles;
 import java.util.Arrays;
 import java.util.List;
@@ -23,6 +22,20 @@ public interface CatalogView {
 
     List<TableIdentifier> tablesIn(Namespace schema);
 
+    Optional<Namespace> findSchema(Namespace parent, String name);
+
+    Optional<TableIdentifier> findTable(Namespace schema, String name);
+
+    Optional<TableIdentifier> findView(Namespace schema, String name);
+
+    /** False if this user may not list a catalog's schemas, or a schema's tables. The list then has only the names that were looked for. */
+    boolean mayList(Namespace schema);
+
+    CatalogTraits traits(Namespace schema);
+
+    /** Empty for a listed table that this user may not see, or that is no Iceberg table. */
+    Optional<TableVersion> loadUnlessHidden(TableIdentifier table);
+
     /** The table as this transaction sees it: as at its first use, with the transaction's own changes. */
     TableVersion load(TableIdentifier table);
 
@@ -39,7 +52,7 @@ public interface CatalogView {
     /** Where a new table of this name would lie, or {@link CatalogStore#UNPLACED}. */
     String newTableLocation(TableIdentifier table);
 
-    /** A new table's metadata as the catalog will have it. Nothing is created yet. */
+    /** A new table's metadata as the catalog will have it. Nothing is created yet, but for a placeholder. */
     TableMetadata stage(TableIdentifier table, TableMetadata wanted);
 
     /** Whether the catalog deletes the files of this table when it is purged. */
@@ -86,8 +99,7 @@ public interface CatalogView {
     private Optional<Namespace> findLevels(List<String> levels) {
         Optional<Namespace> found = Optional.of(Namespace.empty());
         for (String level : levels) {
-            found = found.flatMap(
-                    parent -> Names.find(level, schemasIn(parent), schema -> schema.level(parent.length())));
+            found = found.flatMap(parent -> findSchema(parent, level));
         }
         return found;
     }

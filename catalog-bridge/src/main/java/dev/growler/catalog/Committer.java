@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
@@ -221,22 +222,25 @@ final class Committer {
     /** Makes sure that a name has its schema, and is free in any case, but for the table that is giving it up. */
     private void claim(TableIdentifier id, TableIdentifier leaving) {
         Namespace schema = id.namespace();
-        if (!store.schemasIn(parentOf(schema)).contains(schema)) {
+        if (!store.hasSchema(schema)) {
             if (!schema.equals(store.main())) {
                 throw conflict("Schema " + schema + " was dropped", null);
             }
             store.createSchema(schema, Map.of());
         }
-        if (Stream.concat(store.tablesIn(schema).stream(), store.viewsIn(schema).stream())
-                .anyMatch(other ->
-                        other.equals(id) || (Names.match(other.name(), id.name()) && !other.equals(leaving)))) {
+        // Without staging, a new table's own placeholder is listed.
+        boolean mayBeListed = id.equals(leaving) && !store.traits().stagesCreation();
+        if (Stream.concat(listed(() -> store.tablesIn(schema)), listed(() -> store.viewsIn(schema)))
+                .anyMatch(other -> other.equals(id)
+                        ? !mayBeListed
+                        : Names.match(other.name(), id.name()) && !other.equals(leaving))) {
             throw conflict("The name " + id + " was taken", null);
         }
     }
 
     private void createSchema(CatalogEdit.CreateSchema create) {
         Namespace schema = create.schema();
-        if (store.schemasIn(parentOf(schema)).stream()
+        if (listed(() -> store.schemasIn(parentOf(schema)))
                 .anyMatch(other -> Names.match(other.toString(), schema.toString()))) {
             throw conflict("Schema " + schema + " was created", null);
         }
@@ -245,6 +249,11 @@ final class Committer {
         } catch (AlreadyExistsException e) {
             throw conflict("Schema " + schema + " was created", e);
         }
+    }
+
+    /** Where the user may not list, it is left to the catalog to refuse a name. */
+    private static <T> Stream<T> listed(Supplier<List<T>> listing) {
+        return Listings.ifPermitted(listing).orElse(List.of()).stream();
     }
 
     private void dropSchema(Namespace schema) {

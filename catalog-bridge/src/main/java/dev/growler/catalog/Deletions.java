@@ -7,6 +7,7 @@ import dev.growler.catalog.storage.FileJournal;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.storage.RealPaths;
 import dev.growler.catalog.storage.TableFiles;
+import dev.growler.common.GrowlerException;
 import dev.growler.common.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -78,8 +79,8 @@ final class Deletions {
         var used = new HashSet<String>();
         for (CatalogStore store : catalogs.all().toList()) {
             for (TableVersion table : changedTables(store, delete.cleared())) {
-                new TableFiles(table.metadata(), table.io(), delete.cleared())
-                        .visitNeeded(file -> used.add(paths.of(file)));
+                table.unlessWithheld(() -> new TableFiles(table.metadata(), table.io(), delete.cleared())
+                        .visitNeeded(file -> used.add(paths.of(file))));
             }
         }
         used.retainAll(Set.copyOf(delete.locations()));
@@ -90,7 +91,7 @@ final class Deletions {
     static List<TableVersion> readableTables(Catalogs catalogs) {
         var tables = new ArrayList<Supplier<TableVersion>>();
         catalogs.all()
-                .forEach(store -> tablesBelow(Namespace.empty(), store)
+                .forEach(store -> Listings.tablesBelow(Namespace.empty(), store)
                         .forEach(id -> tables.add(() -> {
                             TableOperations operations = store.operations(id);
                             return new TableVersion(id, requireNonNull(operations.current()), operations.io());
@@ -110,9 +111,17 @@ final class Deletions {
     private static List<TableVersion> changedTables(CatalogStore store, Set<String> cleared) {
         var changed = new ArrayList<TableVersion>();
         CatalogStore.Moment now = store.now();
-        for (TableIdentifier id : tablesBelow(Namespace.empty(), store).toList()) {
+        for (TableIdentifier id : Listings.tablesBelow(Namespace.empty(), store).toList()) {
             if (now.metadataLocation(id).filter(cleared::contains).isEmpty()) {
-                TableOperations operations = store.operations(id);
+                TableOperations operations;
+                try {
+                    operations = store.operations(id);
+                } catch (GrowlerException e) {
+                    if (Listings.isHidden(id, store, e)) {
+                        continue;
+                    }
+                    throw e;
+                }
                 TableMetadata latest = operations.current();
                 if (latest != null && !cleared.contains(latest.metadataFileLocation())) {
                     changed.add(new TableVersion(id, latest, operations.io()));
@@ -123,10 +132,5 @@ final class Deletions {
                 .filter(sibling -> !sibling.isView() && !cleared.contains(sibling.metadataFile()))
                 .forEach(sibling -> changed.add(sibling.load()));
         return changed;
-    }
-
-    private static Stream<TableIdentifier> tablesBelow(Namespace parent, CatalogStore store) {
-        return store.schemasIn(parent).stream()
-                .flatMap(schema -> Stream.concat(store.tablesIn(schema).stream(), tablesBelow(schema, store)));
     }
 }

@@ -36,7 +36,7 @@ record FileUsers(Supplier<CatalogView> committed, Supplier<List<TableVersion>> p
     /** How the files of tables start: Parquet, encrypted Parquet, ORC, Avro, Puffin, JSON and gzip. */
     private static final List<String> SIGNATURES = List.of("PAR1", "PARE", "ORC", "Obj\1", "PFA1", "{", "\37\213");
 
-    private record Candidate(String name, Supplier<TableVersion> table) {}
+    private record Candidate(String name, Supplier<Optional<TableVersion>> table) {}
 
     @Override
     public Optional<Use> ofAny(Set<Path> files) {
@@ -64,12 +64,13 @@ record FileUsers(Supplier<CatalogView> committed, Supplier<List<TableVersion>> p
         for (Candidate candidate : candidates()) {
             var used = new ArrayList<String>();
             try {
-                TableVersion table = candidate.table().get();
-                if (mayUse.test(table)) {
-                    new TableFiles(table.metadata(), table.io())
-                            .visitAll((file, kind) -> Stream.ofNullable(wanted.get(paths.of(file)))
-                                    .forEach(used::add));
-                }
+                candidate
+                        .table()
+                        .get()
+                        .filter(mayUse)
+                        .ifPresent(table -> table.unlessWithheld(() -> new TableFiles(table.metadata(), table.io())
+                                .visitAll((file, kind) -> Stream.ofNullable(wanted.get(paths.of(file)))
+                                        .forEach(used::add))));
             } catch (RuntimeException e) {
                 rethrowUnlessDropped(
                         candidate.name(), wanted.values().iterator().next(), e);
@@ -98,12 +99,13 @@ record FileUsers(Supplier<CatalogView> committed, Supplier<List<TableVersion>> p
         CatalogView catalog = committed.get();
         var all = new ArrayList<Candidate>();
         for (Namespace schema : catalog.schemasBelow(Namespace.empty())) {
-            catalog.tablesIn(schema).forEach(id -> all.add(new Candidate(id.toString(), () -> catalog.load(id))));
+            catalog.tablesIn(schema)
+                    .forEach(id -> all.add(new Candidate(id.toString(), () -> catalog.loadUnlessHidden(id))));
         }
         catalog.siblings().stream()
                 .filter(sibling -> !sibling.isView())
-                .forEach(sibling -> all.add(new Candidate(sibling.toString(), sibling::load)));
-        pending.get().forEach(table -> all.add(new Candidate(table.id().toString(), () -> table)));
+                .forEach(sibling -> all.add(new Candidate(sibling.toString(), () -> Optional.of(sibling.load()))));
+        pending.get().forEach(table -> all.add(new Candidate(table.id().toString(), () -> Optional.of(table))));
         return all;
     }
 

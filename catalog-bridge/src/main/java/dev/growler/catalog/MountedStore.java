@@ -1,6 +1,7 @@
 package dev.growler.catalog;
 
 import dev.growler.catalog.storage.Placement;
+import dev.growler.executor.input.value.Moment;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -172,5 +173,25 @@ final class MountedStore implements CatalogStore {
     @Override
     public void forget() {
         store.forget();
+    }
+
+    @Override
+    public boolean hasSchema(Namespace schema) {
+        return schema.equals(mount.root()) || store.hasSchema(mount.inner(schema));
+    }
+
+    @Override
+    public Optional<ServerPlans> serverPlans(TableOperations table) {
+        return store.serverPlans(table);
+    }
+
+    @Override
+    public CatalogTraits traits() {
+        return store.traits();
+    }
+
+    @Override
+    public void unstage(TableMetadata staged) {
+        store.unstage(staged);
     }
 }

@@ -2,7 +2,10 @@ package dev.growler.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.growler.catalog.remote.RemoteFailures;
+import dev.growler.catalog.storage.AdoptedFiles;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -19,31 +22,56 @@ import org.jspecify.annotations.Nullable;
  *
  * @param snapshot the rows to read; null if there are none yet
  * @param schema the columns to read them with
+ * @param serverPlans present if the catalog demands to plan its scans
  */
 public record TableVersion(
         TableIdentifier id,
         TableMetadata metadata,
         FileIO io,
         @Nullable Snapshot snapshot,
-        Schema schema) {
+        Schema schema,
+        Optional<ServerPlans> serverPlans) {
     public TableVersion(TableIdentifier id, TableMetadata metadata, FileIO io) {
-        this(id, metadata, io, metadata.currentSnapshot(), metadata.schema());
+        this(id, metadata, io, metadata.currentSnapshot(), metadata.schema(), Optional.empty());
+    }
+
+    TableVersion plannedBy(Optional<ServerPlans> plans) {
+        return new TableVersion(id, metadata, io, snapshot, schema, plans);
+    }
+
+    /** Comes before any use of its files that does not follow the catalog's own plan. */
+    public void checkFilesVisible() {
+        serverPlans.ifPresent(plans -> plans.checkHidesNothing(snapshot));
+    }
+
+    /**
+     * Reads another table's manifests, to learn whose files it uses. If its storage is closed to this user and it has adopted
+     * nothing, it is passed over, like a table of a catalog that the connection does not know.
+     */
+    public void unlessWithheld(Runnable reading) {
+        try {
+            reading.run();
+        } catch (RuntimeException e) {
+            if (!RemoteFailures.isForbidden(e) || AdoptedFiles.exist(metadata)) {
+                throw e;
+            }
+        }
     }
 
     /** The table as it was at a snapshot, with the columns that it had then. */
     public TableVersion at(Snapshot past) {
         Schema then = past.schemaId() == null ? null : metadata.schemasById().get(past.schemaId());
-        return new TableVersion(id, metadata, io, past, requireNonNullElse(then, metadata.schema()));
+        return new TableVersion(id, metadata, io, past, requireNonNullElse(then, metadata.schema()), serverPlans);
     }
 
     /** Other rows under the same columns, as on a branch. */
     public TableVersion withSnapshot(@Nullable Snapshot other) {
-        return new TableVersion(id, metadata, io, other, schema);
+        return new TableVersion(id, metadata, io, other, schema, serverPlans);
     }
 
     /** The same rows under metadata that has other columns. */
     public TableVersion under(TableMetadata changed) {
-        return new TableVersion(id, changed, io, snapshot, changed.schema());
+        return new TableVersion(id, changed, io, snapshot, changed.schema(), serverPlans);
     }
 
     /** A read-only table for Iceberg's scan planning. Its current snapshot is this version's, and its schema the latest. */

@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,8 +45,10 @@ public final class Transaction implements CatalogView {
     public static final class Savepoint {
         private final Draft draft;
         private final FileJournal.Mark files;
+        private final int creations;
 
-        private Savepoint(Draft draft, FileJournal.Mark files) {
+        private Savepoint(Draft draft, FileJournal.Mark files, int creations) {
+            this.creations = creations;
             this.draft = draft;
             this.files = files;
         }
@@ -58,9 +59,8 @@ public final class Transaction implements CatalogView {
     private final Cancellation cancellation;
     private final Savepoint start;
     private final Pins pins;
-    private final Map<Namespace, List<Namespace>> storedSchemas = new HashMap<>();
-    private final Map<Namespace, List<TableIdentifier>> storedTables = new HashMap<>();
-    private final Map<Namespace, List<TableIdentifier>> storedViews = new HashMap<>();
+    private final Listings listings;
+    private final List<CatalogEdit.CreateTable> creations = new ArrayList<>();
     private final Map<TableIdentifier, ViewMetadata> pinnedViews = new HashMap<>();
     private final Map<TableIdentifier, Receipt> receipts = new HashMap<>();
     private final IdentityHashMap<CatalogEdit.DeleteFiles, TableVersion> deleters = new IdentityHashMap<>();
@@ -71,13 +71,14 @@ public final class Transaction implements CatalogView {
         this.cancellation = cancellation;
         this.catalogs = catalogs;
         this.journal = journal;
-        this.start = new Savepoint(Draft.EMPTY, journal.mark());
+        this.start = new Savepoint(Draft.EMPTY, journal.mark(), 0);
+        this.listings = new Listings(catalogs);
         this.pins = new Pins(catalogs);
     }
 
     @Override
     public List<Namespace> schemasIn(Namespace parent) {
-        var schemas = new LinkedHashSet<>(storedSchemas.computeIfAbsent(parent, catalogs.of(parent)::schemasIn));
+        Set<Namespace> schemas = listings.schemas.in(parent);
         draft.overlaySchemas(parent, schemas);
         Namespace main = catalogs.of(parent).main();
         if (parent.equals(Committer.parentOf(main))
@@ -94,7 +95,7 @@ public final class Transaction implements CatalogView {
 
     @Override
     public List<TableIdentifier> tablesIn(Namespace schema) {
-        var tables = new LinkedHashSet<>(storedTables.computeIfAbsent(schema, catalogs.of(schema)::tablesIn));
+        Set<TableIdentifier> tables = listings.tables.in(schema);
         draft.overlayTables(schema, tables);
         return List.copyOf(tables);
     }
@@ -102,12 +103,66 @@ public final class Transaction implements CatalogView {
     @Override
     public TableVersion load(TableIdentifier id) {
         StagedTable table = staged(id);
-        return new TableVersion(id, table.metadata(), table.io());
+        return new TableVersion(id, table.metadata(), table.io())
+                .plannedBy(Optional.ofNullable(table.stored())
+                        .flatMap(stored -> catalogs.of(id).serverPlans(stored.operations())));
+    }
+
+    @Override
+    public Optional<TableVersion> loadUnlessHidden(TableIdentifier id) {
+        try {
+            return Optional.of(load(id));
+        } catch (RuntimeException e) {
+            if (Listings.isHidden(id, catalogs.of(id), e)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public Optional<Namespace> findSchema(Namespace parent, String name) {
+        listings.schemas.lookFor(parent, name);
+        return Names.find(name, schemasIn(parent), schema -> schema.level(parent.length()));
+    }
+
+    @Override
+    public Optional<TableIdentifier> findTable(Namespace schema, String name) {
+        listings.tables.lookFor(schema, name);
+        return Names.find(name, tablesIn(schema), TableIdentifier::name)
+                .filter(id -> traits(schema).stagesCreation() || !isPlaceholder(id));
+    }
+
+    /** A table that cannot be read tells so when it is used. */
+    private boolean isPlaceholder(TableIdentifier id) {
+        try {
+            return CatalogTraits.isPlaceholder(staged(id).metadata());
+        } catch (GrowlerException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public Optional<TableIdentifier> findView(Namespace schema, String name) {
+        listings.views.lookFor(schema, name);
+        return Names.find(name, viewsIn(schema), TableIdentifier::name);
+    }
+
+    @Override
+    public boolean mayList(Namespace schema) {
+        return schema.equals(rootOf(schema))
+                ? !listings.schemas.isForbidden(schema)
+                : !listings.tables.isForbidden(schema);
+    }
+
+    @Override
+    public CatalogTraits traits(Namespace schema) {
+        return catalogs.of(schema).traits();
     }
 
     @Override
     public List<TableIdentifier> viewsIn(Namespace schema) {
-        var views = new LinkedHashSet<>(storedViews.computeIfAbsent(schema, catalogs.of(schema)::viewsIn));
+        Set<TableIdentifier> views = listings.views.in(schema);
         draft.overlayViews(schema, views);
         return List.copyOf(views);
     }
@@ -133,7 +188,16 @@ public final class Transaction implements CatalogView {
     public TableMetadata stage(TableIdentifier table, TableMetadata wanted) {
         // A catalog that is asked for a place would not know the schema, or would still have the old table.
         checkTakes(draft.with(table, new StagedTable(null, wanted, io(), List.of())), table);
-        return catalogs.of(table).stage(table, wanted);
+        TableMetadata staged = catalogs.of(table).stage(table, wanted);
+        creations.add(new CatalogEdit.CreateTable(table, staged));
+        return staged;
+    }
+
+    /** Ends the creations from this index on. Those that were not committed leave nothing behind. */
+    private void unstageFrom(int first) {
+        List<CatalogEdit.CreateTable> ended = creations.subList(first, creations.size());
+        ended.forEach(creation -> catalogs.of(creation.table()).unstage(creation.metadata()));
+        ended.clear();
     }
 
     @Override
@@ -254,6 +318,11 @@ public final class Transaction implements CatalogView {
 
             draft = draft.with(change.table(), staged(change.table()).with(change.table(), change.change()));
         } else if (edit instanceof CatalogEdit.CreateTable create) {
+            if (creations.stream()
+                    .noneMatch(earlier -> Objects.equals(
+                            earlier.metadata().uuid(), create.metadata().uuid()))) {
+                creations.add(create);
+            }
 
             draft = draft.with(
                     create.table(),
@@ -268,6 +337,12 @@ public final class Transaction implements CatalogView {
         } else if (edit instanceof CatalogEdit.RenameTable rename) {
 
             StagedTable table = staged(rename.from());
+            if (table.stored() == null && atomicity(rename.from().namespace()) != Atomicity.EVERYTHING) {
+                throw new GrowlerException(
+                        SqlState.NOT_SUPPORTED,
+                        "This catalog cannot rename " + rename.from()
+                                + " in the transaction that creates it. COMMIT first");
+            }
             draft = draft.withoutTable(rename.from(), rename).with(rename.to(), table);
         } else if (edit instanceof CatalogEdit.DeleteFiles delete) {
             // The journal holds these back until the commit.
@@ -302,12 +377,13 @@ public final class Transaction implements CatalogView {
     /** Starts a statement. */
     public Savepoint savepoint() {
         pins.startStatement();
-        return new Savepoint(draft, journal.mark());
+        return new Savepoint(draft, journal.mark(), creations.size());
     }
 
     public void rollbackTo(Savepoint savepoint) {
         draft = savepoint.draft;
         journal.rollbackTo(savepoint.files);
+        unstageFrom(savepoint.creations);
     }
 
     /** Makes every edit take effect, or none. Either way the transaction is over. Gives its notices. */
@@ -321,6 +397,7 @@ public final class Transaction implements CatalogView {
             notices.addAll(new Deletions(catalogs, journal, draft).run(store));
         } finally {
             claims.release();
+            unstageFrom(0);
         }
         claims.removeEmptied();
         return notices;

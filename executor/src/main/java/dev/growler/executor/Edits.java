@@ -1,6 +1,7 @@
 package dev.growler.executor;
 
 import dev.growler.catalog.Atomicity;
+import dev.growler.catalog.CatalogTraits;
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.PendingChange;
 import dev.growler.catalog.Receipt;
@@ -277,5 +278,35 @@ final class Edits implements CatalogView {
         Optional<TableMetadata> found = readOnly.isPresent() ? Optional.empty() : transaction.discover(table);
         found.ifPresent(metadata -> transaction.apply(new CatalogEdit.CreateTable(table, metadata)));
         return found.isPresent();
+    }
+
+    @Override
+    public Optional<Namespace> findSchema(Namespace parent, String name) {
+        return transaction.findSchema(parent, name);
+    }
+
+    @Override
+    public Optional<TableIdentifier> findTable(Namespace schema, String name) {
+        return transaction.findTable(schema, name);
+    }
+
+    @Override
+    public Optional<TableIdentifier> findView(Namespace schema, String name) {
+        return transaction.findView(schema, name);
+    }
+
+    @Override
+    public boolean mayList(Namespace schema) {
+        return transaction.mayList(schema);
+    }
+
+    @Override
+    public CatalogTraits traits(Namespace schema) {
+        return transaction.traits(schema);
+    }
+
+    @Override
+    public Optional<TableVersion> loadUnlessHidden(TableIdentifier table) {
+        return transaction.loadUnlessHidden(table).map(session.settings().branches()::view);
     }
 }

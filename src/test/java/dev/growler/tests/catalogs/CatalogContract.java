@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.catalog.Atomicity;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -36,6 +37,7 @@ abstract class CatalogContract {
     private final Deque<AutoCloseable> servers = new ArrayDeque<>();
     private int schemas;
     private String schema;
+    boolean dropsOnlyWithPurge;
     Map<String, String> properties;
     Client client;
 
@@ -69,7 +71,7 @@ abstract class CatalogContract {
     void createSchema() throws SQLException {
         schema = "schema" + ++schemas;
         try (Client first = Client.of(properties)) {
-            first.run("CREATE SCHEMA " + schema);
+            first.run("CREATE SCHEMA " + schema + schemaClauses(schema));
         }
         client = connect();
     }
@@ -77,6 +79,10 @@ abstract class CatalogContract {
     @AfterEach
     void disconnect() throws SQLException {
         client.close();
+    }
+
+    String schemaClauses(String name) {
+        return "";
     }
 
     final Client connect() throws SQLException {
@@ -106,6 +112,10 @@ abstract class CatalogContract {
         assertThat(client.run("DROP TABLE u PURGE; CREATE TABLE v (x INT); CREATE TABLE w (x INT)"))
                 .isEmpty();
         assertThat(client.rows("SHOW TABLES")).containsExactly("v", "w");
+        if (dropsOnlyWithPurge) {
+            assertThatThrownBy(() -> client.run("DROP TABLE v")).hasMessageContaining("purge");
+            client.run("DROP TABLE v PURGE; DROP TABLE w PURGE");
+        }
         client.run("USE main; DROP SCHEMA " + schema + " CASCADE; CREATE TABLE main.plain AS SELECT 1 AS x");
         assertThat(client.rows("SHOW SCHEMAS")).contains("main").doesNotContain(schema);
     }
@@ -147,6 +157,21 @@ abstract class CatalogContract {
     }
 
     @Test
+    void aFailedCreationLeavesNoTableAndAFirstLoadMakesOne(@TempDir Path folder) throws Exception {
+        String load = "COPY INTO t FROM '%s'".formatted(Files.writeString(folder.resolve("rows.csv"), "id\n1\n2\n"));
+        assertThatThrownBy(() ->
+                        client.run("CREATE TABLE t AS SELECT if(range < 9, range, error('late')) AS id FROM range(10)"))
+                .hasMessageContaining("late");
+        client.run("EXPLAIN %s; BEGIN; %1$s; ROLLBACK".formatted(load));
+        assertThat(client.rows("SHOW TABLES")).isEmpty();
+        client.run(load + ";" + load);
+        assertThat(client.rows("FROM t ORDER BY id")).containsExactly("1", "2");
+        assertThat(client.rows(
+                        "SELECT table_name FROM information_schema.tables WHERE table_schema = current_schema()"))
+                .containsExactly("t");
+    }
+
+    @Test
     void aDeletedKeyIsRemembered() throws SQLException {
         String load =
                 "COPY INTO t FROM (FROM (VALUES %s) v(id, lsn, gone)) WITH (mode = 'upsert', primary_key = 'id', dedup_sort = 'lsn DESC', hard_delete = 'gone')";
@@ -160,7 +185,7 @@ abstract class CatalogContract {
         try (Client other = connect()) {
             client.run(
                     "BEGIN; CREATE TABLE t (n INT); INSERT INTO t VALUES (1); ALTER TABLE t ADD COLUMN m INT; UPDATE t SET m = 2");
-            assertThat(other.rows("SHOW TABLES")).isEmpty();
+            assertThatThrownBy(() -> other.run("FROM t")).hasMessageContaining("does not exist");
             client.run("COMMIT; BEGIN; DELETE FROM t; ROLLBACK; BEGIN; INSERT INTO t VALUES (3, 3)");
             other.run("INSERT INTO t VALUES (4, 4)");
             client.run("COMMIT; BEGIN; UPDATE t SET n = 0");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Throwables;
 import dev.growler.catalog.Atomicity;
+import dev.growler.tests.Certificates;
 import dev.growler.tests.Program;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -242,13 +243,30 @@ class RestCatalogTest extends CatalogContract {
     }
 
     @Test
-    void withoutStagingItCreatesOnlyEmptyTables() throws SQLException {
-        try (Client plain = Client.of(Servers.with(properties, "rest.stage-create-enabled", "false"))) {
-            assertThatThrownBy(() -> plain.run("CREATE TABLE main.unstaged AS SELECT 1 AS n"))
-                    .hasMessageContaining("Run CREATE TABLE by itself");
-            plain.run("CREATE TABLE main.unstaged (n INT); INSERT INTO main.unstaged VALUES (1)");
-            assertThat(plain.value("FROM main.unstaged")).isEqualTo("1");
+    void tlsNeedsATrustedCertificateForTheHost(@TempDir Path folder) throws Exception {
+        Certificates certificates = Certificates.in(folder);
+        String authority = certificates.authority().certificate().toString();
+        Map<String, String> secure = Servers.with(properties, "target", server.secureUri(certificates.loopback()));
+        try (Client trusting = Client.of(Servers.with(secure, "ssl.cabundle", authority))) {
+            trusting.run("CREATE TABLE main.secure AS SELECT 1 AS n");
+            assertThat(trusting.value("FROM main.secure")).isEqualTo("1");
         }
+        for (Map<String, String> refused : List.of(
+                secure,
+                Servers.with(
+                        secure,
+                        "ssl.cabundle",
+                        certificates.unrelated().certificate().toString()),
+                Servers.with(
+                        secure, "ssl.cabundle", authority, "target", server.secureUri(certificates.otherHost())))) {
+            assertThatThrownBy(() -> Client.of(refused)).hasMessageContaining("Cannot set up TLS");
+        }
+    }
+
+    @Test
+    void aNewTableKeepsItsNameUntilItIsCommitted() throws SQLException {
+        client.run("BEGIN; CREATE TABLE a AS SELECT 1 AS n");
+        assertThatThrownBy(() -> client.run("ALTER TABLE a RENAME TO b")).hasMessageContaining("COMMIT first");
     }
 
     @Test

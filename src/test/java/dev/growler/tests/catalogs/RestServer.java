@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.growler.catalog.remote.CatalogFileIO;
+import dev.growler.tests.Certificates;
 import dev.growler.tests.Program;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
@@ -15,6 +17,7 @@ import java.io.Writer;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,6 +35,7 @@ import org.apache.iceberg.rest.RESTCatalogServlet;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.requests.RemoteSignRequest;
 import org.apache.iceberg.rest.requests.RemoteSignRequestParser;
+import org.apache.iceberg.rest.responses.ConfigResponse;
 import org.apache.iceberg.rest.responses.ErrorResponse;
 import org.apache.iceberg.rest.responses.ImmutableRemoteSignResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
@@ -40,7 +44,11 @@ import org.apache.iceberg.util.JsonUtil;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
@@ -66,6 +74,8 @@ final class RestServer implements AutoCloseable {
     volatile boolean hidesHistory;
 
     volatile Supplier<Map<String, String>> vended = Map::of;
+    volatile Imitation imitation = Imitation.NONE;
+
     final AtomicInteger requestsSigned = new AtomicInteger();
 
     private final Map<String, Instant> tokens = new ConcurrentHashMap<>();
@@ -78,7 +88,7 @@ final class RestServer implements AutoCloseable {
                 Servers.with(
                         storage,
                         "uri",
-                        "jdbc:sqlite:" + folder.resolve("rest.db"),
+                        "jdbc:sqlite:" + folder.resolve("rest.db") + "?synchronous=OFF",
                         "jdbc.schema-version",
                         "V1",
                         "clients",
@@ -89,6 +99,23 @@ final class RestServer implements AutoCloseable {
         context.addServlet(new ServletHolder(new Guarded(new Vending())), "/*");
         jetty.setHandler(context);
         jetty.start();
+    }
+
+    /** Also listens for TLS, and gives that address. */
+    String secureUri(Certificates.Server certificate) throws Exception {
+        var tls = new SslContextFactory.Server();
+        tls.setKeyStorePath(certificate.keyStore().toString());
+        tls.setKeyStorePassword(Certificates.PASSWORD);
+        var connector = new ServerConnector(jetty, tls);
+        connector
+                .getConnectionFactory(HttpConnectionFactory.class)
+                .getHttpConfiguration()
+                .getCustomizer(SecureRequestCustomizer.class)
+                .setSniHostCheck(false);
+        connector.setHost(Program.HOST);
+        jetty.addConnector(connector);
+        connector.start();
+        return "https://" + Program.HOST + ":" + connector.getLocalPort();
     }
 
     String uri() {
@@ -141,15 +168,31 @@ final class RestServer implements AutoCloseable {
                 Class<T> type,
                 Consumer<ErrorResponse> errors,
                 Consumer<Map<String, String>> headers) {
-            T response = super.execute(request, type, errors, headers);
-            return response instanceof LoadTableResponse table
-                            && request.headers().contains("X-Iceberg-Access-Delegation")
-                    ? type.cast(LoadTableResponse.builder()
-                            .withTableMetadata(
-                                    hidesHistory ? latestAlone(table.tableMetadata()) : table.tableMetadata())
-                            .addAllConfig(vended.get())
-                            .build())
-                    : response;
+            HTTPRequest served;
+            try {
+                served = imitation.received(request);
+            } catch (RuntimeException refusal) {
+                ErrorResponse.Builder error = ErrorResponse.builder();
+                configureResponseFromException(refusal, error);
+                errors.accept(error.build());
+                throw refusal;
+            }
+            T response = super.execute(served, type, errors, headers);
+            if (response instanceof ConfigResponse config) {
+                return type.cast(ConfigResponse.builder()
+                        .withEndpoints(config.endpoints())
+                        .withOverrides(config.overrides())
+                        .withDefaults(new HashMap<>(imitation.defaults()))
+                        .build());
+            } else if (response instanceof LoadTableResponse table
+                    && request.headers().contains("X-Iceberg-Access-Delegation")) {
+                LoadTableResponse.Builder answer = LoadTableResponse.builder()
+                        .withTableMetadata(hidesHistory ? latestAlone(table.tableMetadata()) : table.tableMetadata())
+                        .addAllConfig(vended.get());
+                imitation.loaded(answer);
+                return type.cast(answer.build());
+            }
+            return response;
         }
     }
 
@@ -179,7 +222,14 @@ final class RestServer implements AutoCloseable {
                 if (request.getMethod().equals("GET") && path.matches(".*/tables/[^/]+") && !beforeLoads.isEmpty()) {
                     beforeLoads.remove().run();
                 }
-                super.service(request, response);
+                super.service(
+                        new HttpServletRequestWrapper(request) {
+                            @Override
+                            public String getRequestURI() {
+                                return path.substring(path.indexOf("/v1/"));
+                            }
+                        },
+                        response);
             }
         }
 

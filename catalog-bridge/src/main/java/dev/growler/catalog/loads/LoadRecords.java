@@ -32,7 +32,7 @@ public final class LoadRecords {
         return RecordNames.of(table, head).isPresent();
     }
 
-    /** @param force whether a record that has been lost counts as empty */
+    /** With force, a record that has been lost counts as empty. */
     public static LoadRecord of(Optional<TableVersion> table, boolean force) {
         return table.flatMap(stored ->
                         force ? ifKept(stored) : Optional.of(read(stored.metadata(), stored.snapshot(), stored.io())))

@@ -1,6 +1,5 @@
 package dev.growler.catalog.open;
 
-import dev.growler.catalog.remote.RestStore;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.Map;
@@ -46,16 +45,7 @@ final class AwsEndpoints {
                         "rest.signing-region",
                         region,
                         "client.region",
-                        region,
-                        RestStore.STAGES_CREATION,
-                        "false",
-                        RestStore.COMMITS_TOGETHER,
-                        "false",
-                        RestStore.PURGES,
-                        String.valueOf(service.equals("s3tables")
-                                || properties
-                                        .getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, "")
-                                        .contains("s3tablescatalog")))
+                        region)
                 .forEach(properties::putIfAbsent);
     }
 }

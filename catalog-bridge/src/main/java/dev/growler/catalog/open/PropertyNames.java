@@ -18,7 +18,7 @@ public final class PropertyNames {
     private static final Pattern KNOWN = Pattern.compile(
             "(s3|glue|client|http-client|rest|header|auth|adls|gcs|gcp|hive|hadoop|jdbc|lock|signer|table-override|view-default|view-override)\\..+"
                     + "|(rest|token|oauth2|lock)-.+|uri|warehouse|prefix|catalog-name|credential|token|scope|audience|resource|user|password"
-                    + "|io-impl|py-io-impl|namespace-separator|view-endpoints-supported|table_location_layout|register_new_tables");
+                    + "|io-impl|py-io-impl|scan-planning-mode|ssl\\.cabundle|namespace-separator|view-endpoints-supported|table_location_layout|register_new_tables");
 
     private static final Map<String, List<String>> ALIASES = Map.ofEntries(
             Map.entry("client.access-key-id", List.of("s3.access-key-id", "glue.access-key-id", "rest.access-key-id")),
@@ -41,7 +41,7 @@ public final class PropertyNames {
     private static final Map<Pattern, Set<CatalogTarget.Kind>> USERS = Map.of(
             Pattern.compile(
                     "(rest|token|oauth2)[.-].+|(header|auth)\\..+|prefix|credential|token|scope|audience|resource"
-                            + "|namespace-separator|view-endpoints-supported"),
+                            + "|namespace-separator|view-endpoints-supported|scan-planning-mode|ssl\\.cabundle"),
             Set.of(CatalogTarget.Kind.REST),
             Pattern.compile("jdbc\\..+"),
             Set.of(CatalogTarget.Kind.POSTGRESQL, CatalogTarget.Kind.MYSQL),

@@ -1,13 +1,15 @@
 package dev.growler.catalog.remote;
 
+import dev.growler.catalog.ServerPlans;
 import dev.growler.catalog.storage.Addons;
+import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
 /** A table's operations, with its storage as a connection holds it. */
-record HeldOperations(TableOperations operations, FileIO io) implements TableOperations {
+record HeldOperations(TableOperations operations, FileIO io, Optional<ServerPlans> plans) implements TableOperations {
     @Override
     public TableMetadata current() {
         return Addons.within(operations, operations::current);

@@ -20,6 +20,7 @@ public final class Metastores {
         Stream.of("s3.region", "client.region", "glue.region")
                 .filter(given::containsKey)
                 .forEach(key -> properties.put("client.region", given.get(key)));
+        properties.putIfAbsent("http-client.apache.socket-timeout-ms", "10000");
         if (given.containsKey("glue.access-key-id")) {
             properties.putIfAbsent("client.credentials-provider", GlueKeys.class.getName());
             PropertyUtil.propertiesWithPrefix(given, "glue.")
@@ -30,7 +31,7 @@ public final class Metastores {
 
     public static CatalogStore hive(Map<String, String> properties, UnaryOperator<FileIO> hold) {
         Catalog catalog = Addons.create("hive", "org.apache.iceberg.hive.HiveCatalog", Catalog.class);
-        var settings = new HashMap<>(Map.of("hive.metastore.client.socket.timeout", "60s"));
+        var settings = new HashMap<>(Map.of("hive.metastore.client.socket.timeout", "15s"));
         settings.putAll(PropertyUtil.filterProperties(properties, key -> key.startsWith("hive.")));
         settings.putAll(PropertyUtil.propertiesWithPrefix(properties, "hadoop."));
         Addons.within(catalog, () -> {

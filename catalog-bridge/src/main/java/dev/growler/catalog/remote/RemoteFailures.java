@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.growler.common.SqlState;
 import java.io.IOException;
 import java.util.Optional;
+import javax.net.ssl.SSLException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchWarehouseException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
@@ -30,6 +31,13 @@ public final class RemoteFailures {
         return Optional.empty();
     }
 
+    /** Whether a catalog or a store knows the user, and does not allow the request. */
+    public static boolean isForbidden(Throwable failure) {
+        return about(failure)
+                .filter(advice -> advice.state() == SqlState.NOT_PERMITTED)
+                .isPresent();
+    }
+
     private static Optional<Advice> ofCatalog(Throwable cause, String kind) {
         String reason = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
         if (cause instanceof NotAuthorizedException) {
@@ -39,6 +47,12 @@ public final class RemoteFailures {
             return Optional.of(new Advice(SqlState.NOT_PERMITTED, reason, "The catalog does not allow this user that"));
         } else if (cause instanceof NoSuchWarehouseException) {
             return Optional.of(new Advice(SqlState.CANNOT_CONNECT, reason, "Check the property warehouse"));
+        } else if (cause instanceof RESTException && cause.getCause() instanceof SSLException refusal) {
+            return Optional.of(
+                    new Advice(
+                            SqlState.CANNOT_CONNECT,
+                            "Cannot set up TLS with the catalog: " + refusal.getMessage(),
+                            "If its certificate comes from an authority of your own, give that authority's PEM file as ssl.cabundle"));
         } else if ((cause instanceof RESTException && cause.getCause() instanceof IOException)
                 || kind.endsWith("RuntimeMetaException")
                 || kind.endsWith("TTransportException")) {

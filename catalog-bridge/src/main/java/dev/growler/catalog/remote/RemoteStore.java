@@ -4,19 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.Atomicity;
 import dev.growler.catalog.CatalogStore;
+import dev.growler.catalog.CatalogTraits;
 import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.ServerPlans;
 import dev.growler.catalog.Swap;
 import dev.growler.catalog.storage.Addons;
 import dev.growler.catalog.storage.Placement;
 import dev.growler.catalog.storage.RoutingFileIO;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.executor.input.value.Moment;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +29,8 @@ import java.util.function.UnaryOperator;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.SupportsDistributedScanPlanning;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
@@ -36,9 +40,11 @@ import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.catalog.ViewCatalog;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
@@ -49,18 +55,29 @@ import org.apache.iceberg.view.ViewOperations;
 
 /** A catalog behind Iceberg's own interfaces. What it has not clearly refused, it may have done. */
 class RemoteStore implements CatalogStore {
-    /** A transaction that is rolled back leaves its entries behind. */
-    private static final int MOST_PENDING = 64;
 
     /** How a table that a transaction is creating will come to be. */
-    record Pending(FileIO io, Consumer<TableMetadata> commit) {}
+    interface Pending {
+        FileIO io();
+
+        void commit(TableMetadata metadata);
+
+        default void discard() {}
+    }
+
+    private record Staged(FileIO io, Consumer<TableMetadata> creation) implements Pending {
+        @Override
+        public void commit(TableMetadata metadata) {
+            creation.accept(metadata);
+        }
+    }
 
     final Catalog catalog;
     final UnaryOperator<FileIO> hold;
     private final SupportsNamespaces schemas;
     private final Placement placement;
     private final FileIO io;
-    private final Map<String, Pending> pending = new LinkedHashMap<>();
+    private final Map<String, Pending> pending = new HashMap<>();
 
     RemoteStore(Catalog catalog, Map<String, String> properties, UnaryOperator<FileIO> hold) {
         this.catalog = catalog;
@@ -98,6 +115,18 @@ class RemoteStore implements CatalogStore {
                 .toList();
     }
 
+    /** A user who may not ask is left to find out. */
+    @Override
+    public boolean hasSchema(Namespace schema) {
+        try {
+            return (nests() || schema.length() == 1) && call(() -> schemas.namespaceExists(schema));
+        } catch (ForbiddenException e) {
+            return true;
+        } catch (BadRequestException e) {
+            return false;
+        }
+    }
+
     boolean nests() {
         return false;
     }
@@ -110,11 +139,25 @@ class RemoteStore implements CatalogStore {
     @Override
     public TableOperations operations(TableIdentifier table) {
         try {
-            TableOperations operations = ((HasTableOperations) call(() -> catalog.loadTable(table))).operations();
-            return new HeldOperations(operations, hold.apply(operations.io()));
+            Table loaded = call(() -> catalog.loadTable(table));
+            TableOperations operations = ((HasTableOperations) loaded).operations();
+            // This is the only public sign of scan-planning-mode = server.
+            boolean isPlannedThere =
+                    loaded instanceof SupportsDistributedScanPlanning planning && !planning.allowDistributedPlanning();
+            return new HeldOperations(
+                    operations,
+                    hold.apply(operations.io()),
+                    isPlannedThere ? Optional.of(new ServerPlans(table, loaded, hold)) : Optional.empty());
         } catch (NoSuchTableException e) {
-            throw new GrowlerException(SqlState.UNKNOWN_TABLE, "it does not exist", e);
+            throw new GrowlerException(SqlState.UNKNOWN_TABLE, "it does not exist, or is no Iceberg table", e);
+        } catch (ForbiddenException e) {
+            throw new GrowlerException(SqlState.NOT_PERMITTED, String.valueOf(e.getMessage()), e);
         }
+    }
+
+    @Override
+    public Optional<ServerPlans> serverPlans(TableOperations table) {
+        return ((HeldOperations) table).plans();
     }
 
     @Override
@@ -129,7 +172,11 @@ class RemoteStore implements CatalogStore {
 
     @Override
     public ViewOperations viewOperations(TableIdentifier view) {
-        return new RemoteView((ViewCatalog) catalog, view);
+        try {
+            return new RemoteView((ViewCatalog) catalog, view);
+        } catch (ForbiddenException e) {
+            throw new GrowlerException(SqlState.NOT_PERMITTED, "Cannot read view " + view + ": " + e.getMessage(), e);
+        }
     }
 
     @Override
@@ -144,36 +191,51 @@ class RemoteStore implements CatalogStore {
 
     @Override
     public TableMetadata stage(TableIdentifier table, TableMetadata wanted) {
-        // The catalog chooses a location, and grants access to it, only within a schema that it has.
-        if (table.namespace().equals(CatalogView.MAIN)
-                && !schemasIn(Namespace.empty()).contains(CatalogView.MAIN)) {
-            createMain();
-        }
+        createMainFor(table);
         var creation = (BaseTransaction) call(() -> builder(table, wanted).createTransaction());
-        TableMetadata staged = creation.currentMetadata();
-        if (staged.formatVersion() != wanted.formatVersion()) {
-            throw new GrowlerException(
-                    SqlState.NOT_SUPPORTED,
-                    "The catalog would make it with format version %d, not %d"
-                            .formatted(staged.formatVersion(), wanted.formatVersion()));
-        }
         TableOperations operations = creation.underlyingOps();
         return remember(
-                staged, new Pending(hold.apply(operations.io()), metadata -> operations.commit(null, metadata)));
+                wanted,
+                creation.currentMetadata(),
+                new Staged(hold.apply(operations.io()), metadata -> operations.commit(null, metadata)));
     }
 
-    private void createMain() {
+    /** The catalog chooses a location, and grants access to it, only within a schema that it has. */
+    final void createMainFor(TableIdentifier table) {
         try {
-            createSchema(CatalogView.MAIN, Map.of());
+            if (table.namespace().equals(CatalogView.MAIN) && !hasSchema(CatalogView.MAIN)) {
+                createSchema(CatalogView.MAIN, Map.of());
+            }
         } catch (AlreadyExistsException e) {
             // Another writer came first.
             return;
         }
     }
 
-    final TableMetadata remember(TableMetadata staged, Pending creation) {
+    @Override
+    public void unstage(TableMetadata staged) {
+        Optional.ofNullable(pending.remove(staged.uuid())).ifPresent(RemoteStore::discard);
+    }
+
+    private static void discard(Pending creation) {
+        try {
+            creation.discard();
+        } catch (RuntimeException e) {
+            // A placeholder that stays counts as absent, and the next creation takes it over.
+            return;
+        }
+    }
+
+    final TableMetadata remember(TableMetadata wanted, TableMetadata staged, Pending creation) {
+        if (staged.formatVersion() != wanted.formatVersion()) {
+            discard(creation);
+            throw new GrowlerException(
+                    SqlState.NOT_SUPPORTED,
+                    "The catalog would make it with format version %d, not %d"
+                            .formatted(staged.formatVersion(), wanted.formatVersion()));
+        }
         pending.put(staged.uuid(), creation);
-        pending.keySet().removeIf(eldest -> pending.size() > MOST_PENDING);
+
         return staged;
     }
 
@@ -190,7 +252,7 @@ class RemoteStore implements CatalogStore {
     @Override
     public FileIO admit(TableIdentifier table, TableMetadata found) {
         if (found.metadataFileLocation() != null && !pending.containsKey(found.uuid())) {
-            remember(found, new Pending(io, metadata -> {
+            pending.put(found.uuid(), new Staged(io, metadata -> {
                 TableOperations operations =
                         ((HasTableOperations) catalog.registerTable(table, found.metadataFileLocation())).operations();
                 if (!metadata.changes().isEmpty()) {
@@ -203,9 +265,10 @@ class RemoteStore implements CatalogStore {
 
     @Override
     public void create(TableIdentifier table, TableMetadata metadata) {
-        Pending creation = requireNonNull(pending.remove(metadata.uuid()));
+        Pending creation = requireNonNull(pending.get(metadata.uuid()));
         try {
-            settle(() -> creation.commit().accept(metadata), () -> List.of(holds(table, metadata)));
+            settle(() -> creation.commit(metadata), () -> List.of(holds(table, metadata)));
+            pending.remove(metadata.uuid());
         } catch (AlreadyExistsException e) {
             throw new CommitFailedException(e, "Table %s was created", table);
         }
@@ -217,6 +280,7 @@ class RemoteStore implements CatalogStore {
         }
         TableMetadata found = operations(table).current();
         return created.uuid().equals(found.uuid())
+                && !CatalogTraits.isPlaceholder(found)
                 && created.snapshots().stream().allMatch(snapshot -> found.snapshot(snapshot.snapshotId()) != null);
     }
 
@@ -311,6 +375,7 @@ class RemoteStore implements CatalogStore {
 
     @Override
     public void close() {
+        pending.values().forEach(RemoteStore::discard);
         if (catalog instanceof Closeable open) {
             try {
                 open.close();
@@ -327,11 +392,17 @@ class RemoteStore implements CatalogStore {
         } catch (NoSuchNamespaceException e) {
             return List.of();
         } catch (RuntimeException e) {
-            if (schema.equals(main()) && !schemasIn(Namespace.empty()).contains(schema)) {
+            if (schema.equals(main()) && !isSilence(e) && !hasSchema(schema)) {
                 return List.of();
             }
             throw e;
         }
+    }
+
+    private static boolean isSilence(RuntimeException failure) {
+        return RemoteFailures.about(failure)
+                .filter(advice -> advice.state() == SqlState.CANNOT_CONNECT)
+                .isPresent();
     }
 
     private <T> T call(Supplier<T> work) {

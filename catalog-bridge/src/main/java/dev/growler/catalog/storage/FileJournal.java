@@ -2,11 +2,13 @@ package dev.growler.catalog.storage;
 
 import dev.growler.common.Words;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +61,8 @@ public final class FileJournal {
     public synchronized void rollbackTo(Mark mark) {
         doomed.subList(mark.doomed(), doomed.size()).clear();
         List<Entry> undone = created.subList(mark.created(), created.size());
-        deleteAll(undone);
+        // The statement may have failed because the store is silent, and must not wait for it once more.
+        deleteAll(undone, transfers -> transfers.awaitWhileMoving(Duration.ofSeconds(5)));
         for (int i = undone.size() - 1; i >= 0; i--) {
             Entry entry = undone.get(i);
             if (entry.keptFolder() != null) {
@@ -80,7 +83,7 @@ public final class FileJournal {
 
     /** Tells of the files that could not be deleted, if any. */
     public synchronized Optional<String> commit() {
-        List<RuntimeException> failures = deleteAll(doomed);
+        List<RuntimeException> failures = deleteAll(doomed, transfers -> {});
         abandon();
         return failures.stream()
                 .findFirst()
@@ -99,7 +102,7 @@ public final class FileJournal {
     }
 
     /** No table uses these files, so a failure leaves only an orphan, and must not hide how the transaction ended. */
-    private static List<RuntimeException> deleteAll(List<Entry> entries) {
+    private static List<RuntimeException> deleteAll(List<Entry> entries, Consumer<Transfers> beforeClosing) {
         List<RuntimeException> failures = Collections.synchronizedList(new ArrayList<>());
         try (var transfers = new Transfers()) {
             for (Entry entry : entries) {
@@ -116,6 +119,7 @@ public final class FileJournal {
                     transfers.start(delete);
                 }
             }
+            beforeClosing.accept(transfers);
         }
         return failures;
     }

@@ -4,6 +4,7 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.io.FileIO;
 
 /** Storage whose folders can be listed. To its {@code deleteFile}, a location that ends in a slash is an empty folder. */
@@ -26,6 +27,12 @@ public interface Folders {
     /** The objects of a store whose names start so. */
     default List<FolderEntry> startingWith(String prefix) {
         throw new GrowlerException(SqlState.NOT_SUPPORTED, "This storage has no objects");
+    }
+
+    /** False if a catalog keeps the deleting of files to itself. With tags, deleting means tagging for a lifecycle rule. */
+    static boolean deletesUnder(Map<String, String> properties) {
+        return !"false".equalsIgnoreCase(properties.get("s3.delete-enabled"))
+                || properties.keySet().stream().anyMatch(key -> key.startsWith("s3.delete.tags."));
     }
 
     static Folders of(FileIO io) {

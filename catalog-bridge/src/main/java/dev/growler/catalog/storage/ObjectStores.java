@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.StorageCredential;
@@ -29,7 +30,8 @@ final class ObjectStores {
     private ObjectStores() {}
 
     static FileIO of(String location, Map<String, String> properties, List<StorageCredential> credentials) {
-        var key = new Key(Names.fold(location.substring(0, location.indexOf(':'))), needed(properties), credentials);
+        var key = new Key(
+                Names.fold(location.substring(0, location.indexOf(':'))), needed(properties, credentials), credentials);
         synchronized (OPEN) {
             FileIO io = OPEN.computeIfAbsent(key, ObjectStores::open);
             OPEN.keySet().removeIf(eldest -> OPEN.size() > KEPT);
@@ -38,9 +40,11 @@ final class ObjectStores {
     }
 
     /** Those of a catalog's properties that a store needs. */
-    static Map<String, String> needed(Map<String, String> properties) {
+    static Map<String, String> needed(Map<String, String> properties, List<StorageCredential> credentials) {
         // A signer, or a refresh of credentials, also needs the catalog's address and token, and is for one table.
-        boolean asksCatalog = properties.keySet().stream()
+        boolean asksCatalog = Stream.concat(
+                        Stream.of(properties), credentials.stream().map(StorageCredential::config))
+                .flatMap(settings -> settings.keySet().stream())
                 .anyMatch(key -> key.matches("s3\\.(remote-signing-enabled|signer.*)|.*refresh-credentials-endpoint"));
         return asksCatalog ? properties : PropertyUtil.filterProperties(properties, STORAGE_KEY.asMatchPredicate());
     }
@@ -97,7 +101,13 @@ final class ObjectStores {
                     "client.credentials-provider",
                     "software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider");
         }
-        properties.putIfAbsent("http-client.apache.socket-timeout-ms", "10000");
+        if (!Folders.deletesUnder(properties)) {
+            // That keeps a table's files from us. What a failed statement wrote was never the table's.
+            properties.remove("s3.delete-enabled");
+        }
+        properties.putIfAbsent("http-client.apache.socket-timeout-ms", "8000");
+        properties.putIfAbsent("http-client.apache.connection-timeout-ms", "8000");
+        properties.putIfAbsent("s3.retry.num-retries", "4");
         properties.putIfAbsent("s3.retry.min-wait-ms", "200");
         properties.putIfAbsent("s3.retry.max-wait-ms", "4000");
     }

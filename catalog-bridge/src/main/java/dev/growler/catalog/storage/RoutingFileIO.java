@@ -133,7 +133,7 @@ public class RoutingFileIO implements FileIO, Folders, SupportsStorageCredential
 
     /** For another process: without the catalog's secrets, and with the settings for S3 that this one has in its environment. */
     RoutingFileIO portable(boolean withCredentials) {
-        var all = new HashMap<>(ObjectStores.needed(properties));
+        var all = new HashMap<>(ObjectStores.needed(properties, credentials));
         BiConsumer<String, String> inherit = (key, variable) ->
                 Optional.ofNullable(System.getenv(variable)).ifPresent(value -> all.putIfAbsent(key, value));
         inherit.accept("client.region", "AWS_REGION");

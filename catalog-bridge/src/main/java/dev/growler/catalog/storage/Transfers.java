@@ -1,5 +1,6 @@
 package dev.growler.catalog.storage;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -46,6 +47,18 @@ public final class Transfers implements AutoCloseable {
         if (first != null) {
             throw first;
         }
+    }
+
+    /** Waits only while they make progress. The rest go on in the background, and closing no longer waits for them. */
+    void awaitWhileMoving(Duration patience) {
+        for (CompletableFuture<Void> transfer : started) {
+            if (!transfer.thenApply(done -> true)
+                    .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+                    .join()) {
+                break;
+            }
+        }
+        started.clear();
     }
 
     /** Its threads end when idle. */

@@ -262,7 +262,7 @@ final class Capture implements Mode {
                         ? Stream.of(all.stream().flatMap(List::stream).toList())
                         : all.stream())
                 .flatMap(loads -> job.steps().load(loads).stream())
-                .filter(table -> !table.name().equals(Ledger.TABLE))
+                .filter(table -> !Ledger.hasItsName(table))
                 .toList();
         ledger = next;
         recorded = next.equals(earlier) ? recorded : Instant.now();

@@ -30,7 +30,7 @@ public final class SyncRemoval {
                             release(request, steps);
                             steps.commit(List.of(context -> DropTablePlanner.plan(
                                     new DropTable(
-                                            new Name(Scope.path(Ledger.tableIn(request.schema())), 0),
+                                            new Name(Scope.path(Ledger.tableIn(request.schema(), context)), 0),
                                             true,
                                             true,
                                             Optional.empty()),

@@ -38,7 +38,7 @@ public record Scope(CatalogView catalog, Namespace current) {
 
     public Optional<TableIdentifier> findTable(List<String> parts) {
         return findSchemaOf(parts)
-                .flatMap(schema -> Names.find(last(parts), catalog.tablesIn(schema), TableIdentifier::name)
+                .flatMap(schema -> catalog.findTable(schema, last(parts))
                         .or(() -> Optional.of(last(parts))
                                 .filter(name -> !name.isEmpty())
                                 .map(name -> TableIdentifier.of(schema, name))
@@ -46,8 +46,7 @@ public record Scope(CatalogView catalog, Namespace current) {
     }
 
     public Optional<TableIdentifier> findView(List<String> parts) {
-        return findSchemaOf(parts)
-                .flatMap(schema -> Names.find(last(parts), catalog.viewsIn(schema), TableIdentifier::name));
+        return findSchemaOf(parts).flatMap(schema -> catalog.findView(schema, last(parts)));
     }
 
     public TableIdentifier tableName(Name name) {
@@ -133,15 +132,26 @@ public record Scope(CatalogView catalog, Namespace current) {
     }
 
     private GrowlerException unknown(String kind, List<String> parts) {
+        Optional<Namespace> home = findSchemaOf(parts);
+        if (home.isPresent() && !catalog.mayList(home.get())) {
+            return new GrowlerException(
+                    SqlState.UNKNOWN_TABLE,
+                    kind + " " + String.join(".", parts)
+                            + " does not exist, or the catalog does not show it to this user");
+        }
+        if (home.stream().flatMap(this::contents).anyMatch(listed -> Names.match(listed.name(), last(parts)))) {
+            return new GrowlerException(
+                    SqlState.UNKNOWN_TABLE,
+                    kind + " " + String.join(".", parts)
+                            + " does not exist yet: its creation is under way, or was cut off and can be run again");
+        }
         String hint = catalog.schemasBelow(Namespace.empty()).stream()
                 .flatMap(this::contents)
                 .filter(table -> Names.match(table.name(), last(parts)))
                 .findFirst()
                 .map(table -> ". Did you mean " + table + "?")
-                .or(() -> findSchemaOf(parts)
-                        .map(schema -> Names.suggestion(
-                                last(parts),
-                                contents(schema).map(TableIdentifier::name).toList())))
+                .or(() -> home.map(schema -> Names.suggestion(
+                        last(parts), contents(schema).map(TableIdentifier::name).toList())))
                 .orElse(": there is no schema " + String.join(".", qualifier(parts)));
         return new GrowlerException(
                 SqlState.UNKNOWN_TABLE, kind + " " + String.join(".", parts) + " does not exist" + hint);

@@ -97,8 +97,10 @@ public final class CreateTablePlanner {
         Map<String, String> inherited = replaced.map(table -> TableSettings.of(table.metadata()))
                 .orElseGet(() -> TableSettings.defaults(context.settings().tableDefaults()));
         TableOptions options = TableOptions.of(create.properties(), inherited, context);
-        Map<String, String> properties =
-                replaced.isPresent() ? properties(options) : TableSettings.withDefaults(properties(options), inherited);
+        Map<String, String> properties = replaced.isPresent()
+                ? properties(options)
+                : TableSettings.withDefaults(
+                        properties(options), inherited, context.catalog().traits(id.namespace()));
         int version = TableSettings.formatVersion(
                 properties, replaced.map(table -> table.metadata().formatVersion()));
         var columns = new ColumnTypes(version, context);
@@ -151,11 +153,19 @@ public final class CreateTablePlanner {
                 .orElseGet(() -> context.catalog().newTableLocation(id));
         try {
             return replaced.map(old -> old.buildReplacement(schema, spec, order, location, properties))
-                    .orElseGet(() -> context.catalog()
-                            .stage(id, TableMetadata.newTableMetadata(schema, spec, order, location, properties)));
+                    .orElseGet(
+                            () -> stage(id, TableMetadata.newTableMetadata(schema, spec, order, location, properties)));
         } catch (IllegalArgumentException | IllegalStateException | ValidationException e) {
             throw new GrowlerException(
                     SqlState.INVALID_DEFINITION, "Cannot create table %s: %s".formatted(id, e.getMessage()), e);
         }
+    }
+
+    /** A plan that will not run makes no placeholder. */
+    private TableMetadata stage(TableIdentifier id, TableMetadata wanted) {
+        return context.reads().isPlanOnly()
+                        && !context.catalog().traits(id.namespace()).stagesCreation()
+                ? wanted
+                : context.catalog().stage(id, wanted);
     }
 }

@@ -3,6 +3,7 @@ package dev.growler.planner.define;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.Ancestry;
+import dev.growler.catalog.CatalogTraits;
 import dev.growler.catalog.PropertyRules;
 import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.storage.AdoptedFiles;
@@ -57,12 +58,17 @@ public final class TableSettings {
         return properties;
     }
 
-    static Map<String, String> withDefaults(Map<String, String> given, Map<String, String> defaults) {
+    static Map<String, String> withDefaults(
+            Map<String, String> given, Map<String, String> defaults, CatalogTraits catalog) {
         var properties = new HashMap<>(defaults);
         properties.putAll(given);
         // Version 1 has no delete files.
-        if (formatVersion(properties, Optional.empty()) > 1) {
-            MODES.forEach(key -> properties.putIfAbsent(key, RowLevelOperationMode.MERGE_ON_READ.modeName()));
+        int version = formatVersion(properties, Optional.empty());
+        if (version > 1) {
+            RowLevelOperationMode mode = version > 2 || catalog.readsPositionDeletes()
+                    ? RowLevelOperationMode.MERGE_ON_READ
+                    : RowLevelOperationMode.COPY_ON_WRITE;
+            MODES.forEach(key -> properties.putIfAbsent(key, mode.modeName()));
         }
         return properties;
     }
@@ -96,6 +102,7 @@ public final class TableSettings {
     /** Such a property tells of one table's own past. */
     public static boolean isOurs(String key) {
         return key.equals(AdoptedFiles.FILE_PROPERTY)
+                || key.equals(CatalogTraits.PLACEHOLDER)
                 || PackedProperty.isChunk(key)
                 || key.equals(UntypedFields.PROPERTY)
                 || key.equals(SourceNames.PROPERTY)

@@ -37,6 +37,7 @@ public final class ChangeLogPlanner {
                                 .formatted(table.id(), added.name()));
             }
         }
+        table.checkFilesVisible();
         List<Snapshot> snapshots = between(table, from);
         var steps = new ArrayList<Source.Step>();
         Map<String, FileScanTask> before = files(table, from);

@@ -27,7 +27,7 @@ public sealed interface Contents {
 
         @Override
         public Scan plan(Expression filter) {
-            return ScanPlanner.plan(table, filter, addressed);
+            return addressed ? ScanPlanner.plan(table, filter, true) : ScanPlanner.forQuery(table, filter);
         }
     }
 
@@ -37,6 +37,9 @@ public sealed interface Contents {
             boolean isHistory = Set.of(
                             MetadataTableType.HISTORY, MetadataTableType.REFS, MetadataTableType.METADATA_LOG_ENTRIES)
                     .contains(type);
+            if (!isHistory && type != MetadataTableType.SNAPSHOTS) {
+                table.checkFilesVisible();
+            }
             Table base = isHistory ? table.history() : table.table();
             return new Computed(new Source.MetadataRows(
                     table.id().toString(), MetadataTableUtils.createMetadataTableInstance(base, type)));

@@ -3,15 +3,35 @@ package dev.growler.planner.read;
 import dev.growler.catalog.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.planner.filter.UuidPredicates;
 import dev.growler.planner.plan.Scan;
 import java.io.IOException;
 import java.util.List;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.expressions.Expression;
 
 /** Has Iceberg choose the files that may hold rows which match a filter. */
 public final class ScanPlanner {
     private ScanPlanner() {}
+
+    /** The rows as a query may see them. */
+    static Scan forQuery(TableVersion table, Expression filter) {
+        Snapshot snapshot = table.snapshot();
+        if (snapshot == null || table.serverPlans().isEmpty() || filter.op() == Expression.Operation.FALSE) {
+            return plan(table, filter, false);
+        }
+        SchemaDrift.checkReadable(table);
+        return table.serverPlans()
+                .get()
+                .plan(
+                        snapshot,
+                        UuidPredicates.without(SchemaDrift.toLatest(filter, table)),
+                        table.metadata().schema())
+                .map(answer -> new Scan(
+                        table.id().toString(), table.schema(), table.metadata(), answer.io(), answer.files(), false))
+                .orElseGet(() -> plan(table, filter, false));
+    }
 
     public static Scan plan(TableVersion table, Expression filter, boolean addressed) {
         SchemaDrift.checkReadable(table);
@@ -42,6 +62,7 @@ public final class ScanPlanner {
     }
 
     private static List<FileScanTask> files(TableVersion table, Expression filter) {
+        table.checkFilesVisible();
         try {
             return FileListing.matching(table, filter);
         } catch (IOException | RuntimeException e) {

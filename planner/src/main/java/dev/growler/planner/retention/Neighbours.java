@@ -3,6 +3,7 @@ package dev.growler.planner.retention;
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.SiblingEntry;
 import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.remote.RemoteFailures;
 import dev.growler.catalog.storage.TableFiles;
 import dev.growler.catalog.storage.TableFolders;
 import dev.growler.common.GrowlerException;
@@ -34,11 +35,11 @@ public final class Neighbours {
         for (Namespace schema : catalog.schemasBelow(Namespace.empty())) {
             for (TableIdentifier other : catalog.tablesIn(schema)) {
                 if (!other.equals(table)) {
-                    read(other, () -> tables.add(catalog.load(other)));
+                    read(other, () -> catalog.loadUnlessHidden(other).ifPresent(tables::add));
                 }
             }
             for (TableIdentifier view : catalog.viewsIn(schema)) {
-                read(view, () -> views.add(catalog.loadView(view)));
+                read(view, () -> addView(view, catalog));
             }
         }
         for (SiblingEntry sibling : catalog.siblings()) {
@@ -49,6 +50,16 @@ public final class Neighbours {
                     siblings.put(sibling, sibling.load());
                 }
             });
+        }
+    }
+
+    private void addView(TableIdentifier view, CatalogView catalog) {
+        try {
+            views.add(catalog.loadView(view));
+        } catch (RuntimeException e) {
+            if (!RemoteFailures.isForbidden(e)) {
+                throw e;
+            }
         }
     }
 
@@ -73,7 +84,7 @@ public final class Neighbours {
         var read = new HashSet<String>();
         BiConsumer<Object, TableVersion> visit = (name, table) -> read(name, () -> {
             var files = new TableFiles(table.metadata(), table.io());
-            files.visitNeeded(visitor);
+            table.unlessWithheld(() -> files.visitNeeded(visitor));
             read.addAll(files.manifests());
             Stream.ofNullable(table.metadata().metadataFileLocation()).forEach(read::add);
         });

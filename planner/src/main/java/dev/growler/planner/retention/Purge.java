@@ -24,6 +24,12 @@ public final class Purge {
 
     public static List<CatalogEdit> edits(TableVersion table, CatalogView catalog) {
         var sweep = new Sweep(table, catalog);
+        if (sweep.keepsFiles()) {
+            throw new GrowlerException(
+                    SqlState.NOT_PERMITTED,
+                    "Cannot purge table %s: s3.delete-enabled is false for it. Drop it without PURGE, or set rest.server-purge-enabled"
+                            .formatted(table.id()));
+        }
         TableMetadata metadata = table.metadata();
         try {
             new TableFiles(metadata, table.io()).visitAll(sweep::propose);

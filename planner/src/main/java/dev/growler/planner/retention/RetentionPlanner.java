@@ -14,6 +14,7 @@ import dev.growler.planner.statement.Snapshots;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableProperties;
 
 /** VACUUM, and the two procedures that it combines. */
@@ -40,7 +41,9 @@ public final class RetentionPlanner {
                         Words.count(expiry.snapshots().size(), "snapshot"),
                         Words.count(outcome.verdict().files().size(), "file"),
                         table.id());
-        return new Plan.Edit(outcome.edits(), List.of(notice));
+        return new Plan.Edit(
+                outcome.edits(),
+                Stream.concat(Stream.of(notice), sweep.notices().stream()).toList());
     }
 
     public static Plan expireSnapshots(Call call, PlanContext context) {
@@ -86,7 +89,7 @@ public final class RetentionPlanner {
                         verdict.count(TableFiles.Kind.MANIFEST),
                         verdict.count(TableFiles.Kind.MANIFEST_LIST),
                         verdict.count(TableFiles.Kind.STATISTICS))
-                .after(new Plan.Edit(outcome.edits(), List.of()));
+                .after(new Plan.Edit(outcome.edits(), sweep.notices()));
     }
 
     public static Plan removeOrphanFiles(Call call, PlanContext context) {
@@ -132,6 +135,6 @@ public final class RetentionPlanner {
 
         var report = new Report(Report.text("orphan_file_location"));
         outcome.verdict().files().keySet().forEach(file -> report.add(Locations.spelt(file)));
-        return report.after(new Plan.Edit(dryRun ? List.of() : outcome.edits(), List.of()));
+        return report.after(new Plan.Edit(dryRun ? List.of() : outcome.edits(), sweep.notices()));
     }
 }

@@ -4,6 +4,8 @@ import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.storage.AdoptedFiles;
+import dev.growler.catalog.storage.Folders;
+import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.storage.RealPaths;
 import dev.growler.catalog.storage.TableFiles;
@@ -94,12 +96,28 @@ final class Sweep {
         return files.manifests();
     }
 
+    /** Whether the catalog has turned the deleting of files off. */
+    boolean keepsFiles() {
+        return !LocalPaths.isLocal(table.metadata().location())
+                && !Folders.deletesUnder(table.io().properties());
+    }
+
+    /** What the user must be told, whatever else the statement says. */
+    List<String> notices() {
+        return keepsFiles()
+                ? List.of("No file of %s is deleted, because s3.delete-enabled is false for it".formatted(table.id()))
+                : List.of();
+    }
+
     boolean isEmpty() {
         return proposed.isEmpty();
     }
 
     /** Has the last word on what was proposed. */
     Verdict decide() {
+        if (keepsFiles()) {
+            proposed.clear();
+        }
         if (!proposed.isEmpty()) {
             AdoptedFiles.read(table.metadata(), table.io()).forEach(this::spare);
             cleared.addAll(neighbours().visitFiles(this::spare));

@@ -1,8 +1,8 @@
 package dev.growler.planner.show;
 
 import dev.growler.planner.plan.Scan;
+import dev.growler.planner.read.Contents;
 import dev.growler.planner.read.Reads;
-import dev.growler.planner.read.ScanPlanner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +23,8 @@ public final class ScanReport {
 
     private static List<String> lines(Reads.Planned planned) {
         Scan scan = planned.scan();
-        List<FileScanTask> all = ScanPlanner.plan(planned.table(), Expressions.alwaysTrue(), false)
+        List<FileScanTask> all = new Contents.Stored(planned.table(), false)
+                .plan(Expressions.alwaysTrue())
                 .files();
         String filter = planned.filter().op() == Expression.Operation.TRUE
                 ? "none"

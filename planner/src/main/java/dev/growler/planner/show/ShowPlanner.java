@@ -1,8 +1,10 @@
 package dev.growler.planner.show;
 
 import dev.growler.catalog.CatalogView;
+import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Show;
 import dev.growler.planner.context.Scope;
@@ -39,10 +41,12 @@ public final class ShowPlanner {
     }
 
     private static Namespace parent(Show show, PlanContext context) {
-        return show.in()
-                .filter(name -> !isCatalog(name))
-                .map(context.scope()::schema)
-                .orElse(Namespace.empty());
+        return listable(
+                show.in()
+                        .filter(name -> !isCatalog(name))
+                        .map(context.scope()::schema)
+                        .orElse(Namespace.empty()),
+                context);
     }
 
     private static Listing tables(Show show, PlanContext context) {
@@ -66,13 +70,24 @@ public final class ShowPlanner {
     }
 
     private static Namespace schema(Show show, PlanContext context) {
-        return show.in()
-                .filter(name -> !isCatalog(name))
-                .map(context.scope()::schema)
-                .map(schema -> schema.equals(context.catalog().rootOf(schema))
-                        ? Namespace.of(schema.level(0), CatalogView.MAIN.level(0))
-                        : schema)
-                .orElse(context.scope().current());
+        return listable(
+                show.in()
+                        .filter(name -> !isCatalog(name))
+                        .map(context.scope()::schema)
+                        .map(schema -> schema.equals(context.catalog().rootOf(schema))
+                                ? Namespace.of(schema.level(0), CatalogView.MAIN.level(0))
+                                : schema)
+                        .orElse(context.scope().current()),
+                context);
+    }
+
+    private static Namespace listable(Namespace schema, PlanContext context) {
+        if (!context.catalog().mayList(schema)) {
+            throw new GrowlerException(
+                    SqlState.NOT_PERMITTED,
+                    "The catalog does not allow this user to list " + (schema.isEmpty() ? "its schemas" : schema));
+        }
+        return schema;
     }
 
     /** As in DuckDB and Spark, views are listed among the tables. */

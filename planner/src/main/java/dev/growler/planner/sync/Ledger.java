@@ -42,7 +42,10 @@ import org.apache.iceberg.util.JsonUtil;
  * @param fingerprint of the log that the positions are in; empty if it has none, or none has been taken yet
  */
 public record Ledger(String reader, String source, String identity, Map<String, Entry> tables, String fingerprint) {
-    public static final String TABLE = "_growler_sync";
+    static final String TABLE = "_growler_sync";
+
+    /** Its name on a catalog that takes no leading underscore. */
+    private static final String PLAIN_TABLE = "growler_sync";
 
     public Ledger {
         // The first release stored none.
@@ -61,15 +64,20 @@ public record Ledger(String reader, String source, String identity, Map<String, 
                 "growler_" + UUID.randomUUID().toString().replace("-", ""), source.storable(), identity, Map.of(), "");
     }
 
-    public static TableIdentifier tableIn(Namespace schema) {
-        return TableIdentifier.of(schema, TABLE);
+    public static TableIdentifier tableIn(Namespace schema, PlanContext context) {
+        return TableIdentifier.of(
+                schema, context.catalog().traits(schema).takesLeadingUnderscore() ? TABLE : PLAIN_TABLE);
+    }
+
+    public static boolean hasItsName(TableIdentifier table) {
+        return Set.of(TABLE, PLAIN_TABLE).contains(table.name());
     }
 
     /** Refuses a plan that drops a ledger, which would leave the source keeping its log for a reader that never comes. */
     public static Plan sparedBy(Plan drops, PlanContext context) {
         for (CatalogEdit edit : ((Plan.Edit) drops).edits()) {
             if (edit instanceof CatalogEdit.DropTable drop
-                    && drop.table().name().equals(TABLE)
+                    && drop.table().equals(tableIn(drop.table().namespace(), context))
                     && of(drop.table().namespace(), context).isPresent()) {
                 throw new GrowlerException(
                         SqlState.NOT_READY,
@@ -81,9 +89,9 @@ public record Ledger(String reader, String source, String identity, Map<String, 
     }
 
     public static Optional<Ledger> of(Namespace schema, PlanContext context) {
-        return Mirror.find(tableIn(schema), context)
+        return Mirror.find(tableIn(schema, context), context)
                 .flatMap(table -> LoadRecords.ifKept(table)
-                        .map(record -> in(record, schema))
+                        .map(record -> in(record, table.id()))
                         .orElseGet(() -> inRows(table, context)));
     }
 
@@ -110,13 +118,12 @@ public record Ledger(String reader, String source, String identity, Map<String, 
                 .map(row -> new Ledger(requireNonNull(row.get(0)), requireNonNull(row.get(1)), "", Map.of(), ""));
     }
 
-    private static Optional<Ledger> in(LoadRecord record, Namespace schema) {
+    private static Optional<Ledger> in(LoadRecord record, TableIdentifier table) {
         return Optional.ofNullable(record.positions().get(Mark.KEY)).map(json -> {
             try {
                 return JsonUtil.mapper().readValue(json, Ledger.class);
             } catch (JsonProcessingException e) {
-                throw new GrowlerException(
-                        SqlState.DAMAGED_TABLE, "Cannot read the state of the sync in " + tableIn(schema), e);
+                throw new GrowlerException(SqlState.DAMAGED_TABLE, "Cannot read the state of the sync in " + table, e);
             }
         });
     }
@@ -143,7 +150,7 @@ public record Ledger(String reader, String source, String identity, Map<String, 
 
     /** Its table gets a row for each entry, for people to read. */
     public TableLoad replacing(Optional<Ledger> earlier, Namespace schema, PlanContext context) {
-        TableIdentifier table = tableIn(schema);
+        TableIdentifier table = tableIn(schema, context);
         if (Mirror.find(table, context)
                 .filter(stored -> !stored.metadata().properties().containsKey(Mirror.PROPERTY))
                 .isPresent()) {

@@ -29,7 +29,7 @@ public record Mirror(SourceTable source, TableIdentifier table, Optional<Mark> m
     /** Refuses names that collide, and tables that SYNC did not create. */
     public static List<Mirror> all(
             Namespace schema, List<SourceTable> sources, SyncOptions options, PlanContext context) {
-        var taken = new HashMap<>(Map.of(Ledger.TABLE, "Growler's own table"));
+        var taken = new HashMap<>(Map.of(Ledger.tableIn(schema, context).name(), "Growler's own table"));
         for (SourceTable source : sources) {
             String other = taken.put(Names.fold(source.name()), source.fullName());
             if (other != null) {
