@@ -4,6 +4,7 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.common.Urls;
 import dev.growler.common.database.MysqlParameters;
+import dev.growler.common.database.PostgresTls;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -49,6 +50,9 @@ record ServerAddress(boolean mysql, String url, Map<String, String> settings) {
         Optional.ofNullable(parts.group(1)).ifPresent(user -> settings.put("user", Urls.decode(user)));
         Optional.ofNullable(parts.group(2)).ifPresent(password -> settings.put("password", Urls.decode(password)));
         settings.putAll(Urls.parameters(parts.group(5)));
+        if (!mysql) {
+            settings.putAll(PostgresTls.impliedBy(settings));
+        }
         String host = parts.group(3).isEmpty() ? "localhost" : parts.group(3);
         return new ServerAddress(
                 mysql,

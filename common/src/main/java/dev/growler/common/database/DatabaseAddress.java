@@ -68,6 +68,9 @@ public record DatabaseAddress(
         Map<String, String> parameters = Urls.parameters(parts.group(6));
         Optional<String> listedUser = Optional.ofNullable(parameters.remove("user"));
         Optional<String> listedPassword = Optional.ofNullable(parameters.remove("password"));
+        if (kind == Kind.POSTGRESQL) {
+            parameters.putAll(PostgresTls.impliedBy(parameters));
+        }
         return new DatabaseAddress(
                 kind,
                 scheme,
