@@ -19,6 +19,7 @@ final class SuspectNames {
             access addressing anonymous arn audience bytes certificate cursor dbname delete enabled endpoint follow force host
             id interval layout level location mechanism mode ms name normalize only port prefix protocol provider records region
             reset resource rows scope ssl sslmode tables timeout tls type uri url user username warehouse
+            columns generated lookback sslrootcert
             as attach database discover exists from schema sync""".split("\\s", -1));
 
     private static final List<String> TWO_SLIPS = List.of("password", "passphrase", "credential", "authorization");

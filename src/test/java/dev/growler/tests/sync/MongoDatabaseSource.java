@@ -126,6 +126,30 @@ final class MongoDatabaseSource implements Source {
     }
 
     @Override
+    public AutoCloseable beginInsert(String table, int id, int n) {
+        ClientSession session = client.startSession();
+        session.startTransaction();
+        collection(table)
+                .insertOne(
+                        session,
+                        new Document("_id", id).append("id", id).append("n", n).append("note", ""));
+        return () -> {
+            try (session) {
+                session.commitTransaction();
+            }
+        };
+    }
+
+    @Override
+    public void createView(String view, String table) {
+        client.getDatabase(name)
+                .createView(
+                        view,
+                        table,
+                        List.of(Document.parse("{$match: {n: {$gt: 1}}}"), Document.parse("{$unset: '_id'}")));
+    }
+
+    @Override
     public void truncate(String table) {
         collection(table).drop();
         create(table);

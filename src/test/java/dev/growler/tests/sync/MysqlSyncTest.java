@@ -10,6 +10,7 @@ import dev.growler.tests.Waits;
 import dev.growler.tests.catalogs.Servers;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -24,6 +25,20 @@ class MysqlSyncTest extends SqlSyncContract {
     @Override
     SqlSource newSource() throws SQLException {
         return new SqlSource(server, true);
+    }
+
+    @Test
+    void aCursorStaysPutIfTheUserCannotSeeOpenTransactions() throws Exception {
+        fill("a");
+        source.run("CREATE USER blind; GRANT SELECT ON %s.* TO blind".formatted(source.name));
+        String sync = statement(source.urlOf("blind"), "mode = 'incremental', cursor = 'n'");
+        try (AutoCloseable late = source.beginInsert("a", 4, 0);
+                Statement statement = warehouse.connection().createStatement()) {
+            statement.execute(sync);
+            assertThat(statement.getWarnings().getMessage()).contains("PROCESS", "lookback");
+        }
+        warehouse.run(sync);
+        assertMirrored("a");
     }
 
     @Test

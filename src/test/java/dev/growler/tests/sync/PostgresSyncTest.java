@@ -5,17 +5,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.growler.catalog.storage.PackedProperty;
+import dev.growler.tests.Certificates;
 import dev.growler.tests.Program;
 import dev.growler.tests.Waits;
 import dev.growler.tests.catalogs.Servers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.TimeZone;
+import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.Table;
@@ -57,7 +68,35 @@ class PostgresSyncTest extends SqlSyncContract {
                 .isEmpty();
     }
 
+    /** The first release stored the greatest value, under a stamp that knew nothing of enums. */
+    @Test
+    void aCursorOfTheFirstReleaseGoesOnAndFindsWhatItHadMissed() throws Exception {
+        source.run(
+                "CREATE TYPE mood AS ENUM ('sad'); CREATE TABLE t (id INT PRIMARY KEY, m mood); INSERT INTO t VALUES (1), (3)");
+        String options = "mode = 'incremental', cursor = 'id'";
+        sync(options);
+        String stamped = source.query("""
+                SELECT format('[%s/%s, public.t, %s, [0], INCREMENTAL, id, true, false, id, integer, INTEGER, m, mood, VARCHAR]', system_identifier, d.oid,
+                    md5(concat_ws(' ', typrelid, t.xmin, (SELECT string_agg(attnum || ':' || a.xmin, ',' ORDER BY attnum) FROM pg_attribute a WHERE attrelid = typrelid AND attnum > 0))))
+                FROM pg_control_system(), pg_database d, pg_type t WHERE datname = current_database() AND typname = 't'""").get(0);
+        var history = new PackedProperty("load-history");
+        changeProperties(properties -> {
+            JsonNode json = history.read(properties).get(0);
+            ((ArrayNode) json.at("/records/0/changes/0"))
+                    .set(1, UUID.nameUUIDFromBytes(stamped.getBytes(UTF_8)) + " 3");
+            history.write(json, properties);
+        });
+        source.run("DELETE FROM t WHERE id = 1; INSERT INTO t VALUES (2)");
+
+        assertThat(sync(options)).containsExactly("raw.t 1 0 0");
+        assertThat(warehouse.rows("SELECT id FROM raw.t ORDER BY id")).containsExactly("1", "2", "3");
+    }
+
     private void loseRecords() throws IOException {
+        changeProperties(properties -> properties.keySet().removeIf(PackedProperty::isChunk));
+    }
+
+    private void changeProperties(Consumer<Map<String, String>> change) throws IOException {
         try (var catalog = new JdbcCatalog()) {
             catalog.setConf(new Configuration());
             catalog.initialize(
@@ -70,9 +109,12 @@ class PostgresSyncTest extends SqlSyncContract {
             for (TableIdentifier id : catalog.listTables(Namespace.of("raw"))) {
                 Table table = catalog.loadTable(id);
                 UpdateProperties update = table.updateProperties();
+                var changed = new HashMap<>(table.properties());
+                change.accept(changed);
                 table.properties().keySet().stream()
-                        .filter(PackedProperty::isChunk)
+                        .filter(key -> !changed.containsKey(key))
                         .forEach(update::remove);
+                changed.forEach(update::set);
                 update.commit();
             }
         }
@@ -116,7 +158,9 @@ class PostgresSyncTest extends SqlSyncContract {
                 .contains("infinity -infinity");
         source.run("INSERT INTO t (p) VALUES ('NaN')");
         assertThatThrownBy(() -> sync("mode = 'full', normalize = false"))
-                .hasMessageContaining("its column p holds NaN");
+                .hasMessageContainingAll("its column p holds NaN", "text_columns = 't.p'");
+        sync("mode = 'full', text_columns = 't.p, public.t.day, t.tz'");
+        assertThat(warehouse.rows("SELECT p, day FROM raw.t")).contains("NaN null", "null infinity");
     }
 
     @Test
@@ -155,6 +199,157 @@ class PostgresSyncTest extends SqlSyncContract {
             sync(options + ", normalize = false");
             assertThat(warehouse.value("SELECT data FROM raw." + table)).containsPattern("24:00:00|infinity");
         }
+    }
+
+    @Test
+    void anArrayOfTwoDimensionsIsKeptAsText() throws Exception {
+        source.run("CREATE TABLE t (id INT PRIMARY KEY, v int[]); INSERT INTO t VALUES (1, '{1}')");
+        sync("mode = 'cdc'");
+        source.run("INSERT INTO t VALUES (2, '{{1},{2}}')");
+        assertThatThrownBy(() -> sync("mode = 'cdc'")).hasMessageContaining("text_columns = 't.v'");
+        assertThatThrownBy(() -> sync("mode = 'cdc', text_columns = 't.w'")).hasMessageContaining("matches 't.w'");
+        sync("mode = 'cdc', text_columns = 't.v'");
+        source.run("INSERT INTO t VALUES (3, '[0:0][1:1]={{3}}')");
+        sync("mode = 'cdc', text_columns = 't.v'");
+        assertThat(warehouse.rows("SELECT v, _op_type FROM raw.t ORDER BY id"))
+                .containsExactly("{1} r", "{{1},{2}} r", "[0:0][1:1]={{3}} c");
+    }
+
+    @Test
+    void generatedColumnsAreStreamedOrRefused() throws Exception {
+        fill("a");
+        sync("mode = 'cdc'");
+        // As the first release, or an older server, has left it.
+        source.run("ALTER PUBLICATION %s SET (publish_generated_columns = none)"
+                .formatted(warehouse.value("SELECT reader FROM raw._growler_sync")));
+        source.run("""
+                ALTER TABLE a ADD twice INT GENERATED ALWAYS AS (n * 2) STORED;
+                CREATE TABLE keyed (n INT, id INT GENERATED ALWAYS AS (-n) STORED PRIMARY KEY);
+                CREATE TABLE bag (n INT, id INT GENERATED ALWAYS AS (-n) STORED); ALTER TABLE bag REPLICA IDENTITY FULL;
+                INSERT INTO keyed VALUES (1); INSERT INTO bag VALUES (1)""");
+        sync("mode = 'cdc'");
+        source.run("UPDATE a SET n = 10; UPDATE keyed SET n = 2; UPDATE bag SET n = 2");
+        sync("mode = 'cdc'");
+        for (String table : List.of("a", "keyed", "bag")) {
+            assertStreamedAsCopied(table);
+        }
+
+        source.run("ALTER TABLE a ADD thrice INT GENERATED ALWAYS AS (n * 3) VIRTUAL");
+        assertThatThrownBy(() -> sync("mode = 'cdc'")).hasMessageContainingAll("column thrice", "skip_generated");
+        sync("mode = 'cdc', skip_generated = true");
+        source.bump("a", 1, 1);
+        assertThat(sync("mode = 'cdc', skip_generated = true")).containsExactly("raw.a 0 1 0");
+        assertThat(warehouse.value("SELECT COLUMNS('ice') FROM raw.a WHERE id = 1"))
+                .isEqualTo("22");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mode = 'cdc'", "mode = 'incremental', cursor = 'id'"})
+    void aChangedTypeReachesTheRowsThatHoldIt(String mode) throws Exception {
+        source.run("""
+                CREATE TYPE mood AS ENUM ('sad'); CREATE DOMAIN moods AS mood[]; CREATE TYPE pair AS (n INT, m moods); CREATE TYPE span AS RANGE (subtype = mood);
+                CREATE TABLE plain AS SELECT 1 AS id, 'sad'::mood AS v; CREATE TABLE nested AS SELECT 1 AS id, '(1,{sad})'::pair AS v;
+                CREATE TABLE ranged AS SELECT 1 AS id, '{[sad,)}'::span_multirange AS v""");
+        for (String table : List.of("plain", "nested", "ranged")) {
+            source.run("ALTER TABLE %s ADD PRIMARY KEY (id); INSERT INTO %1$s VALUES (2)".formatted(table));
+        }
+        String values =
+                "SELECT plain.v, nested.v, ranged.v FROM raw.plain JOIN raw.nested USING (id) JOIN raw.ranged USING (id) WHERE id = 1";
+        sync(mode);
+        source.run("ALTER TYPE mood RENAME VALUE 'sad' TO 'blue'");
+        sync(mode);
+        assertThat(warehouse.value(values)).isEqualTo("blue (1,{blue}) {[blue,)}");
+        source.run("ALTER TYPE pair DROP ATTRIBUTE n");
+        sync(mode);
+        assertThat(warehouse.value(values)).isEqualTo("blue ({blue}) {[blue,)}");
+    }
+
+    @Test
+    void incrementalFindsEveryWrittenRowAndLeavesAnIdleTableAlone() throws Exception {
+        fill("a", "idle");
+        source.run("CREATE MATERIALIZED VIEW m AS SELECT id FROM a");
+        String options = "mode = 'incremental', cursor = 'n', tables = 'a, idle, m'";
+        sync(options);
+        source.put("a", 1, 0, "back");
+        source.run("VACUUM FREEZE a");
+        assertThat(sync(options)).contains("raw.a 0 1 0");
+        assertThat(warehouse.value("SELECT count(*) FROM raw.m")).isEqualTo("3");
+        assertThat(warehouse.value("SELECT count(*) FROM raw.idle.snapshots")).isEqualTo("1");
+    }
+
+    @Test
+    void aFollowerTakesUpANewTableOnceItIsMended() throws Exception {
+        fill("a");
+        try (RunningSync follower = follow("mode = 'cdc', batch_interval = '100 ms'")) {
+            follower.awaitRounds(1);
+            source.run(
+                    "CREATE TABLE loose AS SELECT 1 AS n; CREATE TABLE odd (v int[] PRIMARY KEY); INSERT INTO odd VALUES ('{{1}}')");
+            follower.await(() -> follower.heard.stream()
+                            .filter(line -> line.startsWith("The new table"))
+                            .count()
+                    == 2);
+            source.delete("a", 1);
+            source.run("UPDATE loose SET n = 2; ALTER TABLE loose REPLICA IDENTITY FULL");
+            follower.await(() -> warehouse.rows("SHOW TABLES FROM raw").contains("loose"));
+            follower.awaitRounds(2);
+        }
+        assertMirrored("a");
+        assertThat(warehouse.rows("SELECT n FROM raw.loose")).containsExactly("2");
+    }
+
+    /** On a server of its own, which takes no connection without TLS. */
+    @Test
+    void aSourceAndACatalogAreReachedByTlsAndCheckTheCertificate() throws Exception {
+        Certificates certificates = Certificates.in(folder.resolve("certificates"));
+        try (Program own = start();
+                var secured = new SqlSource(own, false)) {
+            secured.create("a");
+            useTls(own, secured, certificates.loopback());
+            String trusting = "?sslmode=verify-full&sslrootcert="
+                    + certificates.authority().certificate();
+            for (int id = 1; id <= 2; id++) {
+                secured.put("a", id, id, "");
+                warehouse.run(statement(secured.url() + trusting, "mode = 'cdc'"));
+            }
+            assertThat(warehouse.rows("SELECT _op_type FROM raw.a ORDER BY id")).containsExactly("r", "c");
+            try (Connection catalog = openCatalog(secured.url() + trusting);
+                    Statement statement = catalog.createStatement()) {
+                statement.execute("CREATE SCHEMA s");
+                statement.execute("CREATE TABLE s.t AS SELECT 1 AS n");
+            }
+            assertThat(secured.query("SELECT table_name FROM iceberg_tables")).containsExactly("t");
+
+            String unrelated = "sslrootcert=" + certificates.unrelated().certificate();
+            assertRefused(secured.url() + "?sslmode=disable", "no encryption");
+            for (String mode : List.of("sslmode=verify-full&", "sslmode=require&", "ssl=true&", "")) {
+                assertRefused(secured.url() + "?" + mode + unrelated, "PKIX path building failed");
+            }
+            useTls(own, secured, certificates.otherHost());
+            assertRefused(secured.url() + trusting, "could not be verified");
+        }
+    }
+
+    private static void useTls(Program server, SqlSource database, Certificates.Server identity) throws Exception {
+        Path data = server.folder.resolve("data");
+        Files.copy(identity.certificate(), data.resolve("server.crt"), StandardCopyOption.REPLACE_EXISTING);
+        Files.setOwner(
+                Files.copy(identity.key(), data.resolve("server.key"), StandardCopyOption.REPLACE_EXISTING),
+                Files.getOwner(data));
+        Files.writeString(data.resolve("pg_hba.conf"), "hostssl all all 127.0.0.1/32 scram-sha-256\n");
+        database.run("ALTER SYSTEM SET ssl = on");
+        database.restart();
+    }
+
+    private Connection openCatalog(String url) throws SQLException {
+        var properties = new Properties();
+        properties.put("warehouse", folder.resolve("tables").toString());
+        properties.put("target", url);
+        return DriverManager.getConnection("jdbc:growler:", properties);
+    }
+
+    private void assertRefused(String url, String reason) {
+        assertThatThrownBy(() -> warehouse.run(statement(url, "mode = 'full'"))).hasMessageContaining(reason);
+        assertThatThrownBy(() -> openCatalog(url).close()).hasMessageContaining(reason);
     }
 
     @Test

@@ -20,6 +20,12 @@ interface Source extends AutoCloseable {
     /** Gives a row another key, which a row may have had. */
     void move(String table, int id, int to) throws Exception;
 
+    /** Inserts a row in a transaction of another session, which closing commits. */
+    AutoCloseable beginInsert(String table, int id, int n) throws Exception;
+
+    /** It has the rows whose n is above 1. */
+    void createView(String name, String table) throws Exception;
+
     void truncate(String table) throws Exception;
 
     /** Every row gets the column extra, which is 7. */

@@ -94,6 +94,26 @@ final class SqlSource implements Source {
     }
 
     @Override
+    public AutoCloseable beginInsert(String table, int id, int n) throws SQLException {
+        Connection other = connect(name);
+        other.setAutoCommit(false);
+        other.setSavepoint();
+        try (Statement statement = other.createStatement()) {
+            statement.execute("INSERT INTO %s VALUES (%d, %d, '')".formatted(table, id, n));
+        }
+        return () -> {
+            try (other) {
+                other.commit();
+            }
+        };
+    }
+
+    @Override
+    public void createView(String view, String table) throws SQLException {
+        run("CREATE VIEW %s AS SELECT * FROM %s WHERE n > 1".formatted(view, table));
+    }
+
+    @Override
     public void truncate(String table) throws SQLException {
         run("TRUNCATE TABLE " + table);
     }

@@ -31,6 +31,17 @@ abstract class SqlSyncContract extends SyncContract<SqlSource> {
         assertThatThrownBy(() -> sync("mode = 'incremental', cursor = 'n'")).hasMessageContaining("has no primary key");
     }
 
+    @Test
+    void aTimeInTheFutureDoesNotCarryTheCursorPastOtherRows() throws Exception {
+        source.run(
+                "CREATE TABLE t (id INT PRIMARY KEY, day DATE); INSERT INTO t VALUES (1, '2000-01-01'), (2, '2999-01-01')");
+        String options = "mode = 'incremental', cursor = 'day', lookback = 0";
+        sync(options);
+        sync(options);
+        source.run("INSERT INTO t VALUES (3, '2000-01-02')");
+        assertThat(sync(options)).containsExactly("raw.t 1 0 0");
+    }
+
     @Override
     List<String> tablesToChange() throws Exception {
         source.createKeyless(BAG);

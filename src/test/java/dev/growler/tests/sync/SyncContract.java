@@ -3,11 +3,13 @@ package dev.growler.tests.sync;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.catalog.storage.Disk;
 import dev.growler.tests.Child;
 import dev.growler.tests.Following;
 import dev.growler.tests.Program;
+import dev.growler.tests.Waits;
 import dev.growler.tests.Warehouse;
 import java.io.BufferedReader;
 import java.nio.file.Path;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -23,6 +26,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What SYNC must do with every kind of database. Each test has a database and a warehouse of its own. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -96,6 +101,70 @@ abstract class SyncContract<S extends Source> {
         assertThat(sync(options)).containsExactly("raw.a 1 1 0");
         assertMirrored("a");
         assertThat(warehouse.rows("SELECT _op_type FROM raw.a ORDER BY id")).containsExactly("u", "r", "r", "c");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", lookback = 0"})
+    void aCursorMissesNoRowThatIsCommittedLate(String lookback) throws Exception {
+        fill("a");
+        String options = "mode = 'incremental', cursor = 'n'" + lookback;
+        try (AutoCloseable late = source.beginInsert("a", 4, 4)) {
+            for (int id = 5; id <= 7; id++) {
+                source.put("a", id, id, "");
+                sync(options);
+            }
+        }
+        assertThat(sync(options)).containsExactly("raw.a 1 0 0");
+        assertMirrored("a");
+    }
+
+    /** A row whose cursor stays behind shows what is no longer read. */
+    @Test
+    void aCursorMovesOnOnceEarlierWritesHaveEnded() throws Exception {
+        fill("a");
+        String options = "mode = 'incremental', cursor = 'n', lookback = 0";
+        sync(options);
+        var notes = new AtomicInteger();
+        Waits.until(() -> {
+            source.put("a", 1, 1, "note " + notes.incrementAndGet());
+            return sync(options).equals(List.of("raw.a 0 0 0"));
+        });
+        source.put("a", 1, 4, "");
+        assertThat(sync(options)).containsExactly("raw.a 0 1 0");
+    }
+
+    @Test
+    void aViewIsCopiedIfItIsNamed() throws Exception {
+        fill("a");
+        source.createView("v", "a");
+        assertThat(sync("mode = 'full'")).containsExactly("raw.a 3 0 0");
+        assertThat(sync("mode = 'full', tables = 'v'")).containsExactly("raw.v 2 0 0");
+        String options = "mode = 'incremental', cursor = 'n', tables = '*, v'";
+        sync(options);
+        source.put("a", 2, 0, "");
+        sync(options);
+        assertThat(warehouse.rows("SELECT id FROM raw.v")).containsExactly("3");
+        assertThatThrownBy(() -> sync("mode = 'cdc', tables = 'v'"))
+                .hasMessageContainingAll("is a view", "mode = 'full'");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mode = 'cdc'", "mode = 'incremental', cursor = 'n'"})
+    void aFollowerGoesOnWithoutANewTableThatIsRefused(String mode) throws Exception {
+        fill("a");
+        try (RunningSync follower = follow(mode + ", batch_interval = '100 ms'")) {
+            follower.awaitRounds(1);
+            warehouse.run("CREATE TABLE raw.b (n INT)");
+            fill("b");
+            follower.await(() -> follower.heard.stream()
+                    .anyMatch(line -> line.matches("The new table .*b is not synced.*SYNC did not create.*")));
+            source.put("a", 4, 4, "");
+            follower.await(() -> mirrored("a").equals(source.rows("a")));
+            warehouse.run("DROP TABLE raw.b");
+            source.put("b", 4, 4, "");
+            follower.await(() -> warehouse.rows("SHOW TABLES FROM raw").contains("b")
+                    && mirrored("b").equals(source.rows("b")));
+        }
     }
 
     @Test

@@ -12,6 +12,11 @@ public interface ChangeLog {
     /** Fails if a setting or a privilege is missing, and says which. It changes nothing. */
     void check(List<SourceTable> tables);
 
+    /** The names of the generated columns whose values the log does not have, and which {@link #capture} therefore leaves out. */
+    default List<String> unloggedColumns(SourceTable table) {
+        return List.of();
+    }
+
     /** Has the log keep the changes of just these tables, or says what is in the way. Gives them as the log has them. */
     List<SourceTable> capture(List<SourceTable> tables, Consumer<String> notices);
 

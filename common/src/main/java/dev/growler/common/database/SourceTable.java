@@ -21,8 +21,25 @@ public record SourceTable(
         FIELDS
     }
 
+    /** The version of a view, and of whatever else has rows whose changes the source does not follow. */
+    public static final String VIEW = "view";
+
+    public boolean isView() {
+        return version.equals(VIEW);
+    }
+
+    public SourceTable withVersion(String other) {
+        return new SourceTable(schema, name, other, shape, columns, key);
+    }
+
     public String fullName() {
         return schema + "." + name;
+    }
+
+    /** Whether the column holds dates or timestamps. */
+    public boolean isTime(String name) {
+        return columns.stream()
+                .anyMatch(column -> column.name().equals(name) && column.type().matches("DATE|TIMESTAMP[ A-Z]*"));
     }
 
     /** A table of documents, taken apart, with the fields that are known so far. */

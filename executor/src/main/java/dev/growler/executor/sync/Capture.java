@@ -75,6 +75,7 @@ final class Capture implements Mode {
         log = job.database().changeLog(ledger.reader());
         List<SourceTable> tables = job.tables();
         job.mirrors(tables);
+        tables.forEach(this::checkIsLogged);
         log.check(tables);
         // Its name is on record before the server keeps anything under it.
         if (!stored.equals(Optional.of(ledger)) || forced) {
@@ -101,6 +102,19 @@ final class Capture implements Mode {
             goal = Optional.empty();
         }
         return progress;
+    }
+
+    @Override
+    public void add(SourceTable table) {
+        job.mirrors(job.tables());
+        checkIsLogged(table);
+        log.check(List.of(table));
+        List<Mirror> copies = survey().stream()
+                .filter(mirror -> mirror.source().fullName().equals(table.fullName()))
+                .toList();
+        if (!copies.isEmpty()) {
+            copy(copies);
+        }
     }
 
     /** PostgreSQL does not shut down while a stream has not acknowledged all that it was sent. The next one starts from the last commit. */
@@ -131,9 +145,38 @@ final class Capture implements Mode {
         }
     }
 
+    private List<SourceTable> captured() {
+        List<SourceTable> tables = job.tables();
+        tables.forEach(this::checkIsLogged);
+        return log.capture(tables, job.steps()::notice);
+    }
+
+    private void checkIsLogged(SourceTable table) {
+        DatabaseAddress source = job.options().source();
+        if (table.isView()) {
+            throw source.failure(
+                    SqlState.NOT_SUPPORTED,
+                    "%s is a view or a foreign table, whose changes are in no log. Sync it with mode = 'full'"
+                            .formatted(table.fullName()),
+                    null);
+        }
+        for (String column : log.unloggedColumns(table)) {
+            if (!job.options().skipGenerated()) {
+                throw source.failure(
+                        SqlState.NOT_SUPPORTED,
+                        "the log lacks the values of the generated column %s of %s. Do without such columns with skip_generated = true, or use mode = 'incremental'"
+                                .formatted(column, table.fullName()),
+                        null);
+            }
+            job.steps()
+                    .notice("Column %s of %s is left out: it is generated, and the log lacks its values"
+                            .formatted(column, table.fullName()));
+        }
+    }
+
     /** Finds every mirror's position anew, and gives those that have none. */
     private List<Mirror> survey() {
-        List<Mirror> mirrors = job.mirrors(log.capture(job.tables(), job.steps()::notice));
+        List<Mirror> mirrors = job.mirrors(captured());
         var known = new HashMap<>(positions);
         var copies = new ArrayList<Mirror>();
         positions.clear();
@@ -200,9 +243,7 @@ final class Capture implements Mode {
             job.steps().checkCancelled();
             failure = Optional.of(e);
         }
-        Set<String> stamps = log.capture(job.tables(), job.steps()::notice).stream()
-                .map(this::stamp)
-                .collect(Collectors.toSet());
+        Set<String> stamps = captured().stream().map(this::stamp).collect(Collectors.toSet());
         if (mirrors.stream().allMatch(mirror -> stamps.contains(stamp(mirror.source())))) {
             failure.ifPresent(e -> {
                 throw e;

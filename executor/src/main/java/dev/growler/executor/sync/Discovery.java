@@ -32,7 +32,7 @@ public final class Discovery {
                 Report.text("column_type"),
                 Report.number("key_position"));
         try (Database database = steps.connect(request.source())) {
-            database.tables(request.tables()).forEach(table -> add(database.sampled(table), report));
+            request.tables().in(database).forEach(table -> add(database.sampled(table), report));
         }
         return report.query();
     }

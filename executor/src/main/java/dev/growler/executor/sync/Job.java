@@ -13,10 +13,10 @@ import java.util.Optional;
 import org.apache.iceberg.catalog.Namespace;
 
 /** What a SYNC works with. */
-record Job(Namespace schema, SyncOptions options, Database database, Steps steps) {
+record Job(Namespace schema, SyncOptions options, Database database, ChosenTables chosen, Steps steps) {
     /** The chosen tables as they are defined now. */
     List<SourceTable> tables() {
-        return database.tables(options.tables());
+        return chosen.in(database);
     }
 
     List<Mirror> mirrors(List<SourceTable> tables) {

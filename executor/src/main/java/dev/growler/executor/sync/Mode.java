@@ -1,5 +1,6 @@
 package dev.growler.executor.sync;
 
+import dev.growler.common.database.SourceTable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +19,9 @@ interface Mode extends AutoCloseable {
 
     /** Commits something. After a step that has caught up, the next begins another round. */
     Progress step();
+
+    /** Checks and copies a table that has just joined the job's. If that fails, the others can go on. */
+    void add(SourceTable table);
 
     /** For when the next round is a while off. */
     default void rest() {}

@@ -1,5 +1,7 @@
 package dev.growler.executor.sync;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.common.Words;
 import dev.growler.common.database.Database;
 import dev.growler.parser.ast.CreateSchema;
@@ -22,6 +24,7 @@ public final class SyncRun implements AutoCloseable {
     private final Steps steps;
     private @Nullable Database database;
     private @Nullable Mode mode;
+    private @Nullable ChosenTables chosen;
     private boolean hasBegun;
     private boolean isBehind = true;
     /** A round catches up with the source as it was at this time, so a long one earns no rest. */
@@ -64,6 +67,7 @@ public final class SyncRun implements AutoCloseable {
             }
             steps.sleep(untilNextRound());
             roundBegan = System.nanoTime();
+            requireNonNull(chosen).admitNew(requireNonNull(database), mode(), steps);
         }
         Mode.Progress progress = mode().step();
         isBehind = progress.lag().isPresent();
@@ -84,12 +88,12 @@ public final class SyncRun implements AutoCloseable {
         if (mode == null) {
             Database source = steps.connect(options.source());
             database = source;
-            if (!hasBegun) {
-                options.tables().checkEachIsUsed(source.tables(options.tables()), options.source());
+            if (chosen == null) {
+                chosen = new ChosenTables(options, source);
                 steps.commit(
                         List.of(context -> SchemaPlanner.plan(new CreateSchema(schema, true, List.of()), context)));
             }
-            var job = new Job(steps.ask(context -> context.scope().schema(schema)), options, source, steps);
+            var job = new Job(steps.ask(context -> context.scope().schema(schema)), options, source, chosen, steps);
             boolean forced = options.force() && !hasBegun;
             mode = options.mode() == SyncOptions.Mode.CDC ? new Capture(job, forced) : new Exports(job, forced);
             hasBegun = true;

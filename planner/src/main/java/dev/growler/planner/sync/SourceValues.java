@@ -49,8 +49,8 @@ final class SourceValues {
                         Sql.string("Cannot sync %s: its column %s holds ".formatted(table.fullName(), column.name())),
                         value,
                         Sql.string(
-                                ", which does not fit the type %s. Mend that in the source, and sync once with force = true"
-                                        .formatted(column.type()))));
+                                ", which does not fit the type %s. Mend that in the source and sync once with force = true or, from PostgreSQL, add text_columns = '%s.%s'"
+                                        .formatted(column.type(), table.name(), column.name()))));
         if (!isList(column.type())) {
             return scalar(text, column.type(), misfit);
         }

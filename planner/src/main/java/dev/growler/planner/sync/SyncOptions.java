@@ -16,6 +16,8 @@ import java.util.Optional;
  * What a SYNC is to do, with every option checked against the others.
  *
  * @param cursor the column's name in mode incremental, and otherwise empty
+ * @param lookback how long after its cursor's value was taken a row may still be committed, if the user has said
+ * @param skipGenerated whether to do without the generated columns that the log lacks
  * @param batchRows the changes after which a batch ends with its transaction
  * @param interval how often it sets out to catch up, if it follows
  */
@@ -24,6 +26,9 @@ public record SyncOptions(
         TableChoice tables,
         Mode mode,
         Optional<String> cursor,
+        Optional<Duration> lookback,
+        TextColumns textColumns,
+        boolean skipGenerated,
         boolean normalize,
         boolean softDelete,
         boolean force,
@@ -40,6 +45,9 @@ public record SyncOptions(
             "tables",
             "mode",
             "cursor",
+            "lookback",
+            TextColumns.OPTION,
+            "skip_generated",
             "normalize",
             "soft_delete",
             "force",
@@ -59,24 +67,31 @@ public record SyncOptions(
                         SqlState.INVALID_ARGUMENT,
                         "SYNC needs a mode: add WITH (mode = 'full'), 'incremental' or 'cdc'"));
         if (mode != Mode.INCREMENTAL) {
-            values.refuse("with mode = 'incremental'", "cursor");
+            values.refuse("with mode = 'incremental'", "cursor", "lookback");
         } else if (values.text("cursor").isEmpty()) {
             throw values.invalid("mode", "needs a cursor here, as in cursor = 'updated_at'");
         } else {
             values.refuse("with mode = 'full' or 'cdc', as a cursor shows no deletes", "soft_delete");
         }
         if (mode != Mode.CDC) {
-            values.refuse("with mode = 'cdc'", "batch_rows");
+            values.refuse("with mode = 'cdc'", "batch_rows", "skip_generated");
         }
         boolean follow = values.flag("follow").orElse(false);
         if (!follow) {
             values.refuse("with follow = true", "batch_interval");
         }
+        DatabaseAddress source = address(sync.source(), values, context);
+        if (source.kind() != DatabaseAddress.Kind.POSTGRESQL) {
+            values.refuse("to PostgreSQL", TextColumns.OPTION, "skip_generated");
+        }
         return new SyncOptions(
-                address(sync.source(), values, context),
+                source,
                 TableChoice.of(values),
                 mode,
                 values.text("cursor"),
+                values.interval("lookback"),
+                TextColumns.of(values),
+                values.flag("skip_generated").orElse(false),
                 values.flag("normalize").orElse(true),
                 values.flag("soft_delete").orElse(false),
                 values.flag("force").orElse(false),

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
+import dev.growler.common.database.Database;
 import dev.growler.common.database.DatabaseAddress;
 import dev.growler.common.database.SourceTable;
 import dev.growler.planner.load.OptionValues;
@@ -15,15 +16,28 @@ import java.util.stream.Stream;
 /** The option {@code tables}: names, with or without their schemas, in which a star stands for any text. */
 public record TableChoice(List<String> patterns) implements BiPredicate<String, String> {
     public static TableChoice of(OptionValues values) {
-        return new TableChoice(values.texts("tables").orElse(List.of("*")).stream()
+        return new TableChoice(split(values.texts("tables").orElse(List.of("*"))));
+    }
+
+    static List<String> split(List<String> lists) {
+        return lists.stream()
                 .flatMap(text -> Stream.of(text.split(",", -1)))
                 .map(String::strip)
-                .toList());
+                .toList();
     }
 
     @Override
     public boolean test(String schema, String name) {
         return patterns.stream().anyMatch(pattern -> matches(pattern, schema, name));
+    }
+
+    /** The chosen tables as they are defined now. A star matches no view. */
+    public List<SourceTable> in(Database database) {
+        var named = new TableChoice(
+                patterns.stream().filter(pattern -> !pattern.contains("*")).toList());
+        return database.tables(this).stream()
+                .filter(table -> !table.isView() || named.test(table.schema(), table.name()))
+                .toList();
     }
 
     /** A pattern that matches nothing is most likely misspelt. */
@@ -32,13 +46,14 @@ public record TableChoice(List<String> patterns) implements BiPredicate<String, 
             if (found.stream().noneMatch(table -> matches(pattern, table.schema(), table.name()))) {
                 throw source.failure(
                         SqlState.UNKNOWN_TABLE,
-                        "no table matches '%s'. DISCOVER lists those that this user can see".formatted(pattern),
+                        "no table matches '%s'. DISCOVER lists those that this user can see, and a view must be named without a star"
+                                .formatted(pattern),
                         null);
             }
         }
     }
 
-    private static boolean matches(String pattern, String schema, String name) {
+    static boolean matches(String pattern, String schema, String name) {
         String regex = Stream.of(Names.fold(pattern).split("\\*", -1))
                 .map(Pattern::quote)
                 .collect(joining(".*", "(?s)", ""));

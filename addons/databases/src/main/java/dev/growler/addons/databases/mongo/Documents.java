@@ -1,7 +1,5 @@
 package dev.growler.addons.databases.mongo;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
@@ -67,7 +65,8 @@ final class Documents {
     List<@Nullable String> row(BsonDocument document) {
         var row = new ArrayList<@Nullable String>(
                 Collections.nCopies(table.columns().size(), null));
-        row.set(0, json(requireNonNull(document.get(ID))));
+        // Only a view's documents may lack an id.
+        row.set(0, json(document.get(ID, document)));
         if (table.shape() == SourceTable.Shape.DOCUMENTS) {
             row.set(1, document.toJson(JSON));
             return row;

@@ -10,6 +10,7 @@ import dev.growler.common.database.Export;
 import dev.growler.common.database.RowSpool;
 import dev.growler.common.database.SourceTable;
 import java.util.Optional;
+import org.bson.BsonDateTime;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonString;
@@ -43,7 +44,11 @@ final class MongoExport implements Export {
     public Optional<String> greatest(SourceTable table, String cursor) {
         source.refuseTimeSeries(table);
         return source.use(() -> Optional.ofNullable(source.collection(table)
-                        .find(session, Filters.ne(cursor, null))
+                        .find(
+                                session,
+                                Filters.and(
+                                        Filters.ne(cursor, null),
+                                        Filters.not(Filters.gt(cursor, new BsonDateTime(System.currentTimeMillis())))))
                         .sort(Sorts.descending(cursor))
                         .projection(new BsonDocument("value", new BsonString("$" + cursor)))
                         .first()))

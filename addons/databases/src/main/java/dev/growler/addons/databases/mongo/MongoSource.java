@@ -2,6 +2,7 @@ package dev.growler.addons.databases.mongo;
 
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoCommandException;
 import com.mongodb.MongoException;
 import com.mongodb.MongoSecurityException;
 import com.mongodb.MongoServerException;
@@ -21,13 +22,17 @@ import dev.growler.common.database.Export;
 import dev.growler.common.database.SourceColumn;
 import dev.growler.common.database.SourceTable;
 import dev.growler.common.topic.Patience;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonString;
@@ -36,6 +41,14 @@ import org.bson.BsonString;
 public final class MongoSource implements Database {
     private static final int SAMPLE = 1000;
     private static final String TIME_SERIES = "timeseries";
+    /** The ages of open transactions, idle ones too, and of running writes. */
+    private static final List<BsonDocument> WRITERS = Stream.of(
+                    "{$currentOp: {allUsers: true, idleSessions: true}}",
+                    "{$match: {$or: [{transaction: {$exists: true}}, {op: {$in: ['insert', 'update']}}, {'command.findAndModify': {$exists: true}}, {'command.bulkWrite': {$exists: true}}, {'command.pipeline.$merge': {$exists: true}}]}}",
+                    "{$project: {micros: {$toLong: {$max: ['$transaction.timeOpenMicros', '$microsecs_running', 0]}}}}")
+            .map(BsonDocument::parse)
+            .toList();
+
     private static final int UNAUTHORIZED = 13;
     /** The server is stopping, or is no longer the primary. */
     private static final Set<Integer> INTERRUPTIONS = Set.of(91, 189, 10107, 11600, 11602, 13435, 13436);
@@ -74,7 +87,7 @@ public final class MongoSource implements Database {
     @Override
     public List<SourceTable> tables(BiPredicate<String, String> wanted) {
         return use(() -> database.listCollections(BsonDocument.class).into(new ArrayList<>())).stream()
-                .filter(found -> found.getString("type").getValue().matches("collection|" + TIME_SERIES))
+                .filter(found -> found.getString("type").getValue().matches("collection|view|" + TIME_SERIES))
                 .map(found ->
                         Documents.table(address.name(), found.getString("name").getValue(), version(found)))
                 .filter(table -> !table.name().startsWith("system.") && wanted.test(table.schema(), table.name()))
@@ -90,6 +103,30 @@ public final class MongoSource implements Database {
             return documents.table().columns().size() > 1
                     ? documents.table()
                     : table.withFields(List.of(new SourceColumn(Documents.ID, "", SourceColumn.TEXT)));
+        });
+    }
+
+    /** It takes the privilege inprog, which some hosted services do not offer. */
+    @Override
+    public Optional<Duration> oldestWriter() {
+        return use(() -> {
+            try {
+                long micros = client
+                        .getDatabase("admin")
+                        .withReadConcern(ReadConcern.LOCAL)
+                        .aggregate(WRITERS, BsonDocument.class)
+                        .into(new ArrayList<>())
+                        .stream()
+                        .mapToLong(writer -> writer.getInt64("micros").getValue())
+                        .max()
+                        .orElse(0);
+                return Optional.of(Duration.of(micros, ChronoUnit.MICROS));
+            } catch (MongoCommandException e) {
+                if (INTERRUPTIONS.contains(e.getCode())) {
+                    throw e;
+                }
+                return Optional.empty();
+            }
         });
     }
 
@@ -140,9 +177,11 @@ public final class MongoSource implements Database {
     }
 
     private static String version(BsonDocument collection) {
-        return collection.getString("type").getValue().equals(TIME_SERIES)
-                ? TIME_SERIES
-                : collection.getDocument("info").getBinary("uuid").asUuid().toString();
+        return switch (collection.getString("type").getValue()) {
+            case TIME_SERIES -> TIME_SERIES;
+            case "view" -> SourceTable.VIEW;
+            default -> collection.getDocument("info").getBinary("uuid").asUuid().toString();
+        };
     }
 
     private GrowlerException explain(MongoException failure) {

@@ -40,8 +40,11 @@ final class MysqlExport implements Export {
 
     @Override
     public Optional<String> greatest(SourceTable table, String cursor) {
-        return Optional.of(connection.value(
-                        "SELECT CAST(max(%s) AS CHAR) FROM %s".formatted(quoted(cursor), quoted(table.name()))))
+        return Optional.of(connection.value("SELECT CAST(max(%s) AS CHAR) FROM %s WHERE %1$s %3$s"
+                        .formatted(
+                                quoted(cursor),
+                                quoted(table.name()),
+                                table.isTime(cursor) ? "<= now(6)" : "IS NOT NULL")))
                 .filter(value -> !value.isEmpty());
     }
 

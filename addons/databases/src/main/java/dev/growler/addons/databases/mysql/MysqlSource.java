@@ -2,6 +2,8 @@ package dev.growler.addons.databases.mysql;
 
 import com.mysql.cj.conf.PropertyKey;
 import dev.growler.addons.databases.SqlConnection;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
 import dev.growler.common.database.ChangeLog;
 import dev.growler.common.database.Database;
 import dev.growler.common.database.DatabaseAddress;
@@ -10,10 +12,12 @@ import dev.growler.common.database.MysqlParameters;
 import dev.growler.common.database.SourceColumn;
 import dev.growler.common.database.SourceTable;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -23,12 +27,19 @@ public final class MysqlSource implements Database {
     private static final String COLUMNS = """
             SELECT c.table_schema, c.table_name, c.column_name,
                 concat(column_type, if(data_type REGEXP 'char|text' AND character_set_name <> 'utf8mb4', concat(' character set ', character_set_name), '')),
-                seq_in_index
+                seq_in_index, table_type
             FROM information_schema.tables t
             JOIN information_schema.columns c ON c.table_schema = t.table_schema AND c.table_name = t.table_name
             LEFT JOIN information_schema.statistics k ON k.table_schema = c.table_schema AND k.table_name = c.table_name
                 AND k.column_name = c.column_name AND index_name = 'PRIMARY'
-            WHERE t.table_schema = database() AND table_type = 'BASE TABLE' ORDER BY c.table_name, ordinal_position""";
+            WHERE t.table_schema = database() AND table_type IN ('BASE TABLE', 'VIEW') ORDER BY c.table_name, ordinal_position""";
+    /** A statement has its time before it has a transaction, as while it waits for a lock. Threads of the system user make this a replica. */
+    private static final String WRITERS = """
+            SELECT greatest(
+                    (SELECT coalesce(max(unix_timestamp() - unix_timestamp(trx_started) + 1), 0) FROM information_schema.innodb_trx WHERE NOT trx_is_read_only),
+                    (SELECT coalesce(max(time + 1), 0) FROM information_schema.processlist WHERE command IN ('Query', 'Execute') AND id <> connection_id())),
+                @@read_only OR EXISTS (SELECT 1 FROM information_schema.processlist WHERE user = 'system user')""";
+
     private static final String TLS_EXAMPLE =
             "sslMode=VERIFY_IDENTITY&trustCertificateKeyStoreUrl=file:FILE&trustCertificateKeyStorePassword=PASSWORD";
     private static final Map<String, String> DEFAULTS =
@@ -73,6 +84,22 @@ public final class MysqlSource implements Database {
                 .toList();
     }
 
+    /** It takes the privilege PROCESS, and a replica does not know its source's transactions. InnoDB gives times in the system's zone. */
+    @Override
+    public Optional<Duration> oldestWriter() {
+        connection.run("SET time_zone = 'SYSTEM'");
+        try {
+            return Optional.of(connection.rows(WRITERS).get(0))
+                    .filter(row -> row.get(1).equals("0"))
+                    .map(row -> Duration.ofSeconds(Long.parseLong(row.get(0))));
+        } catch (GrowlerException e) {
+            if (e.state() != SqlState.NOT_PERMITTED) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
     @Override
     public Export export(List<SourceTable> tables) {
         return MysqlExport.open(connect());
@@ -92,7 +119,7 @@ public final class MysqlSource implements Database {
         return new SourceTable(
                 columns.get(0).get(0),
                 columns.get(0).get(1),
-                "",
+                columns.get(0).get(5).equals("VIEW") ? SourceTable.VIEW : "",
                 SourceTable.Shape.COLUMNS,
                 columns.stream()
                         .map(column -> new SourceColumn(

@@ -82,6 +82,11 @@ final class PostgresLog implements ChangeLog {
     }
 
     @Override
+    public List<String> unloggedColumns(SourceTable table) {
+        return publication.unloggedColumns(table);
+    }
+
+    @Override
     public List<SourceTable> capture(List<SourceTable> tables, Consumer<String> notices) {
         return publication.publish(tables, notices);
     }

@@ -6,6 +6,7 @@ import dev.growler.common.database.Database;
 import dev.growler.common.database.DatabaseAddress;
 import dev.growler.common.database.Export;
 import dev.growler.common.database.SourceTable;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,16 @@ public final class PostgresSource implements Database {
     @Override
     public List<SourceTable> tables(BiPredicate<String, String> wanted) {
         return PostgresTables.read(connection, wanted);
+    }
+
+    /** Only the sessions that this user may see count. That will do, because rows' versions serve unless the user gives a lookback. */
+    @Override
+    public Optional<Duration> oldestWriter() {
+        return Optional.of(
+                Duration.ofMillis(
+                        Long.parseLong(
+                                connection.value(
+                                        "SELECT coalesce(ceil(1000 * extract(epoch FROM max(now() - xact_start))), 0)::bigint FROM pg_stat_activity WHERE datname = current_database()"))));
     }
 
     @Override

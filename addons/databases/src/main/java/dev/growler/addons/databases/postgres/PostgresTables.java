@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads tables' definitions from PostgreSQL's catalog. */
 final class PostgresTables {
@@ -19,8 +20,8 @@ final class PostgresTables {
 
     /** A partitioned table is one table. */
     private static final String TABLES = """
-            SELECT c.oid, nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-            WHERE relkind IN ('r', 'p') AND NOT relispartition AND nspname !~ '^(pg_|information_schema$)' ORDER BY 2, 3""";
+            SELECT c.oid, nspname, relname, relkind IN ('r', 'p') FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition AND nspname !~ '^(pg_|information_schema$)' ORDER BY 2, 3""";
     /** Altering a column or renaming the table gives a row of the catalog a new xmin, even if that is undone, and so does attaching a partition. The log does not tell when a partition is truncated, but that gives it a new file. */
     private static final String VERSIONS = """
             SELECT c.oid, md5(concat_ws(' ', c.oid, t.xmin,
@@ -28,6 +29,18 @@ final class PostgresTables {
                 (SELECT string_agg(concat_ws(':', relid::oid, pg_relation_filenode(relid), i.xmin), ',' ORDER BY relid)
                  FROM pg_partition_tree(c.oid) LEFT JOIN pg_inherits i ON inhrelid = relid)))
             FROM pg_class c JOIN pg_type t ON t.oid = reltype WHERE c.oid = ANY (?::oid[])""";
+    /** Renaming an enum's label or altering a composite type changes the text of stored values, at any depth, and writes no row. */
+    private static final String TYPE_VERSIONS = """
+            WITH RECURSIVE used(owner, type) AS (
+                SELECT attrelid, atttypid FROM pg_attribute WHERE attrelid = ANY (?::oid[]) AND attnum > 0
+                UNION SELECT owner, part FROM used JOIN pg_type t ON t.oid = type AND typnamespace <> 'pg_catalog'::regnamespace, LATERAL (
+                    VALUES (typbasetype), (typelem)
+                    UNION ALL SELECT atttypid FROM pg_attribute WHERE attrelid = typrelid AND attnum > 0
+                    UNION ALL SELECT rngsubtype FROM pg_range r WHERE typtype IN ('r', 'm') AND t.oid::text IN (rngtypid::text, to_jsonb(r) ->> 'rngmultitypid')) parts(part))
+            SELECT owner, md5(string_agg(version, ',' ORDER BY version)) FROM used JOIN pg_type t ON t.oid = type, LATERAL (
+                SELECT e.oid || ':' || e.xmin FROM pg_enum e WHERE enumtypid = t.oid
+                UNION ALL SELECT concat_ws(':', attrelid, attnum, a.xmin) FROM pg_attribute a WHERE attrelid = typrelid AND attnum > 0) versions(version)
+            GROUP BY owner""";
     /** A key whose check may be deferred does not tell rows apart while they change. */
     private static final String COLUMNS = """
             SELECT attrelid, attname, format_type(atttypid, atttypmod) || CASE WHEN attgenerated = '' THEN '' ELSE ' generated' END,
@@ -47,8 +60,9 @@ final class PostgresTables {
                 .filter(table -> wanted.test(table.get(1), table.get(2)))
                 .toList();
         String ids = tables.stream().map(table -> table.get(0)).collect(joining(",", "{", "}"));
-        Map<String, String> versions =
-                connection.rows(VERSIONS, ids).stream().collect(Collectors.toMap(row -> row.get(0), row -> row.get(1)));
+        Map<String, String> versions = Stream.of(VERSIONS, TYPE_VERSIONS)
+                .flatMap(query -> connection.rows(query, ids).stream())
+                .collect(Collectors.toMap(row -> row.get(0), row -> row.get(1), (own, types) -> own + " " + types));
         Map<String, List<List<String>>> columns =
                 connection.rows(COLUMNS, ids).stream().collect(Collectors.groupingBy(row -> row.get(0)));
         return tables.stream()
@@ -56,7 +70,7 @@ final class PostgresTables {
                 .map(table -> table(
                         table.get(1),
                         table.get(2),
-                        versions.getOrDefault(table.get(0), ""),
+                        table.get(3).equals("t") ? versions.getOrDefault(table.get(0), "") : SourceTable.VIEW,
                         columns.getOrDefault(table.get(0), List.of())))
                 .toList();
     }

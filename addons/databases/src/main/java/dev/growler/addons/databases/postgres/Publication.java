@@ -17,11 +17,19 @@ import java.util.stream.Collectors;
 
 /** Tells PostgreSQL which tables' changes a slot is to be sent. */
 record Publication(String name, DatabaseAddress address, SqlConnection connection) {
+    /** From version 18 on, a publication can have stored generated columns. Virtual ones have no values to log. */
+    private static final String LOGS_STORED = "current_setting('server_version_num')::int >= 180000";
+
+    private static final String WITH_STORED = "publish_generated_columns = stored";
+    private static final String UNLOGGED =
+            "SELECT attname FROM pg_attribute WHERE attrelid = ?::regclass AND NOT attisdropped AND attgenerated <> '' AND NOT (attgenerated = 's' AND "
+                    + LOGS_STORED + ")";
+
     /** Each partition needs what its table does. */
     private static final String UNFIT = """
             SELECT c.oid::regclass, CASE
                 WHEN relpersistence = 'u' THEN 'unlogged'
-                WHEN relreplident = 'f' THEN CASE WHEN EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attgenerated <> '' AND NOT attisdropped) THEN 'generated' END
+                WHEN relreplident = 'f' THEN 'full'
                 WHEN NOT EXISTS (SELECT FROM pg_index i WHERE indrelid = c.oid AND indimmediate AND CASE relreplident
                     WHEN 'd' THEN indisprimary
                     WHEN 'i' THEN indisreplident AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary AND indexrelid <> i.indexrelid) END) THEN 'keyless' END
@@ -40,10 +48,13 @@ record Publication(String name, DatabaseAddress address, SqlConnection connectio
                             .formatted(name, quoted(table)),
                     null);
         });
+        List<String> unlogged = unloggedColumns(table);
+        boolean hasUnloggedKey = table.key().stream()
+                .anyMatch(
+                        column -> unlogged.contains(table.columns().get(column).name()));
         for (List<String> row : connection.rows(UNFIT, quoted(table), quoted(table))) {
-            boolean hasGeneratedKey = table.key().stream()
-                    .anyMatch(column -> isGenerated(table.columns().get(column)));
-            String problem = switch (hasGeneratedKey ? "generated" : row.get(1)) {
+            boolean lacksIdentity = hasUnloggedKey || (row.get(1).equals("full") && !unlogged.isEmpty());
+            String problem = switch (lacksIdentity ? "generated" : row.get(1)) {
                 case "unlogged" ->
                     "table %s is unlogged. Leave it out with the option tables, or sync it with mode = 'full'";
                 case "generated" ->
@@ -58,6 +69,14 @@ record Publication(String name, DatabaseAddress address, SqlConnection connectio
         }
     }
 
+    List<String> unloggedColumns(SourceTable table) {
+        return hasGenerated(table)
+                ? connection.rows(UNLOGGED, quoted(table)).stream()
+                        .map(row -> row.get(0))
+                        .toList()
+                : List.of();
+    }
+
     /** Publishes just these. A table that was left out for a while comes back with another version. */
     List<SourceTable> publish(List<SourceTable> tables, Consumer<String> notices) {
         Map<String, String> present = members();
@@ -65,21 +84,26 @@ record Publication(String name, DatabaseAddress address, SqlConnection connectio
                 .filter(table -> !present.containsKey(quoted(table)))
                 .toList();
         added.forEach(this::check);
+        if (tables.stream().anyMatch(Publication::hasGenerated)
+                && logsStored()
+                && !connection
+                        .rows("SELECT 1 FROM pg_publication WHERE pubname = ? AND pubgencols <> 's'", name)
+                        .isEmpty()) {
+            asOwner("ALTER PUBLICATION %s SET (%s)".formatted(name, WITH_STORED));
+        }
         String names = added.stream().map(table -> "ONLY " + quoted(table)).collect(joining(", "));
         if (!added.isEmpty()) {
             asOwner(
                     exists()
                             ? "ALTER PUBLICATION %s ADD TABLE %s".formatted(name, names)
-                            : "CREATE PUBLICATION %s FOR TABLE %s WITH (publish_via_partition_root = true)"
-                                    .formatted(name, names));
+                            : "CREATE PUBLICATION %s FOR TABLE %s WITH (publish_via_partition_root = true%s)"
+                                    .formatted(name, names, logsStored() ? ", " + WITH_STORED : ""));
         }
         Set<String> wanted = tables.stream().map(PostgresSource::quoted).collect(Collectors.toSet());
-        present.keySet().stream()
-                .filter(table -> !wanted.contains(table))
-                .forEach(table -> asOwner("ALTER PUBLICATION %s DROP TABLE ONLY %s".formatted(name, table)));
+        present.keySet().stream().filter(table -> !wanted.contains(table)).forEach(table -> withdraw(table, notices));
         Map<String, String> members = members();
         return tables.stream()
-                .map(table -> published(table, members.getOrDefault(quoted(table), ""), notices))
+                .map(table -> published(table, members.getOrDefault(quoted(table), "")))
                 .toList();
     }
 
@@ -87,14 +111,23 @@ record Publication(String name, DatabaseAddress address, SqlConnection connectio
         asOwner("DROP PUBLICATION IF EXISTS " + name);
     }
 
-    private static SourceTable published(SourceTable table, String membership, Consumer<String> notices) {
-        table.columns().stream()
-                .filter(Publication::isGenerated)
-                .forEach(column ->
-                        notices.accept("Column %s of %s is left out: it is generated, and the log lacks such values"
-                                .formatted(column.name(), table.fullName())));
-        List<SourceColumn> columns =
-                table.columns().stream().filter(column -> !isGenerated(column)).toList();
+    /** The stream passes over a table that stays. Its owner may just have published it, for a follower that has yet to take it up. */
+    private void withdraw(String table, Consumer<String> notices) {
+        try {
+            asOwner("ALTER PUBLICATION %s DROP TABLE ONLY %s".formatted(name, table));
+        } catch (GrowlerException e) {
+            if (e.state() != SqlState.NOT_PERMITTED) {
+                throw e;
+            }
+            notices.accept("The publication %s has the table %s, which is not being synced".formatted(name, table));
+        }
+    }
+
+    private SourceTable published(SourceTable table, String membership) {
+        List<String> unlogged = unloggedColumns(table);
+        List<SourceColumn> columns = table.columns().stream()
+                .filter(column -> !unlogged.contains(column.name()))
+                .toList();
         return new SourceTable(
                 table.schema(),
                 table.name(),
@@ -107,8 +140,12 @@ record Publication(String name, DatabaseAddress address, SqlConnection connectio
                         .toList());
     }
 
-    private static boolean isGenerated(SourceColumn column) {
-        return column.declared().endsWith(PostgresTables.GENERATED);
+    private static boolean hasGenerated(SourceTable table) {
+        return table.columns().stream().anyMatch(column -> column.declared().endsWith(PostgresTables.GENERATED));
+    }
+
+    private boolean logsStored() {
+        return connection.value("SELECT " + LOGS_STORED).equals("t");
     }
 
     private boolean exists() {
