@@ -31,7 +31,7 @@ public final class Metastores {
 
     public static CatalogStore hive(Map<String, String> properties, UnaryOperator<FileIO> hold) {
         Catalog catalog = Addons.create("hive", "org.apache.iceberg.hive.HiveCatalog", Catalog.class);
-        var settings = new HashMap<>(Map.of("hive.metastore.client.socket.timeout", "15s"));
+        var settings = new HashMap<>(Map.of("hive.metastore.client.socket.timeout", "12s"));
         settings.putAll(PropertyUtil.filterProperties(properties, key -> key.startsWith("hive.")));
         settings.putAll(PropertyUtil.propertiesWithPrefix(properties, "hadoop."));
         Addons.within(catalog, () -> {
