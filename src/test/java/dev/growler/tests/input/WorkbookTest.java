@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.common.GrowlerException;
+import dev.growler.executor.cluster.route.Reading;
 import dev.growler.tests.Warehouse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -82,6 +83,16 @@ class WorkbookTest extends Inputs {
                         problem -> assertThat(problem).startsWith("6|").contains("column 1 has no stored result"));
         assertThatThrownBy(() -> read(workbook(sheet("'a|<c><f>A1</f></c>", "1|2"))))
                 .hasMessageContaining("a.xlsx, line 1: the formula in column 2 has no stored result");
+    }
+
+    @Test
+    void theZeroOfAWriterThatCalculatesNothingIsNoResult() throws IOException {
+        Map<String, String> parts = parts(sheet("'n", "0", "<c><f>1+1</f><v>0</v></c>"));
+        assertThat(read(zip(parts)).rows()).containsExactly("0", "0");
+        parts.compute(
+                "xl/workbook.xml",
+                (name, xml) -> xml.replace("</sheets>", "</sheets><calcPr calcId='124519' fullCalcOnLoad='1'/>"));
+        assertThat(read(zip(parts)).problems()).singleElement().asString().contains("has no stored result");
     }
 
     @Test

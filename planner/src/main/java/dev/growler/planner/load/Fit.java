@@ -88,6 +88,7 @@ record Fit(SourceRows rows, TableFitting fitting) {
                 case OUTSIDE -> false;
             });
         } while (open.removeAll(taken(table, columns, open, context)));
+        checkTwinsInOrder(columns.keySet(), table, files);
         TableFitting fitting = SchemaGrowth.fit(table, given.applyTo(columns), merge, open, context);
         checkFieldsGiven(columns, given, fitting, options);
         if (!given.isPartial()) {
@@ -122,6 +123,28 @@ record Fit(SourceRows rows, TableFitting fitting) {
                 "SELECT * REPLACE (coalesce(?, ?) AS ?) FROM (?)", Input.PROBLEM, noKeys, Input.PROBLEM, rows.query());
         Sql failing = CheckedRows.failOnProblem(bad, options, ", as no row tells the columns of the new table");
         context.probe().evaluate(rows.plan(Sql.of("SELECT count(*) FROM (?)", failing), context));
+    }
+
+    /** A header's {@code e} and {@code E} become {@code e} and {@code E_2}, so the other order would swap their values. */
+    private static void checkTwinsInOrder(Set<String> names, TableVersion table, List<String> files) {
+        List<String> stored =
+                table.schema().columns().stream().map(Types.NestedField::name).toList();
+        for (String later : names) {
+            String twin = later.replaceFirst("_\\d+$", "");
+            if (!twin.equals(later)
+                    && stored.contains(twin)
+                    && Names.find(twin, names, name -> name)
+                            .filter(first ->
+                                    !first.equals(twin) && stored.contains(first + later.substring(twin.length())))
+                            .isPresent()) {
+                throw SourceFailure.of(
+                        files,
+                        new GrowlerException(
+                                SqlState.INVALID_DATA,
+                                "The source has two columns called %s, in another order than table %s has them. Give them names that differ in more than case"
+                                        .formatted(twin, table.id())));
+            }
+        }
     }
 
     /** A struct in {@code types} must have all the source's fields, or their values would be dropped. */

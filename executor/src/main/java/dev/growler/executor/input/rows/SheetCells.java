@@ -58,7 +58,7 @@ final class SheetCells {
             return text(inline);
         } else if (stored != null && (type.equals("str") || type.equals("inlineStr"))) {
             return text(unescape(stored));
-        } else if (stored == null || stored.isBlank()) {
+        } else if (stored == null || stored.isBlank() || (formula && stored.equals("0") && book.storesZeros())) {
             return formula ? UNCALCULATED : EMPTY;
         }
         String value = stored.strip();

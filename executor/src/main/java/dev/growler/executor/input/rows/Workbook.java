@@ -26,6 +26,7 @@ final class Workbook {
     private final List<String> texts = new ArrayList<>();
     private final Map<String, CellFormat> formats = new HashMap<>();
     private boolean from1904;
+    private boolean storesZeros;
 
     interface Use<T> {
         T of(Workbook book) throws IOException;
@@ -78,6 +79,11 @@ final class Workbook {
         return from1904;
     }
 
+    /** Whether it is as XlsxWriter left it, which stores 0 for a formula and asks the next program to calculate it. */
+    boolean storesZeros() {
+        return storesZeros;
+    }
+
     XmlPart read(String part) throws IOException {
         ZipArchiveEntry entry = parts.get(Names.fold(part));
         if (entry == null) {
@@ -119,6 +125,9 @@ final class Workbook {
         forEachElement(main, xml -> {
             if (xml.name().equals("workbookPr")) {
                 from1904 = List.of("1", "true").contains(xml.attribute("date1904"));
+            } else if (xml.name().equals("calcPr")) {
+                storesZeros = xml.attribute("calcId").equals("124519")
+                        && xml.attribute("fullCalcOnLoad").equals("1");
             } else if (xml.name().equals("sheets")) {
                 while (xml.nextChild(2, "sheet")) {
                     String name = xml.attribute("name");
