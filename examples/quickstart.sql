@@ -1,5 +1,5 @@
 -- From the repository's root:  ./growler -f examples/quickstart.sql
--- The table goes to ./warehouse, where Spark, Trino and PyIceberg can open it too.
+-- The script creates its table in ./warehouse, where Spark, Trino and PyIceberg can open it too.
 
 CREATE OR REPLACE TABLE orders (
     id       BIGINT NOT NULL,
