@@ -3,13 +3,16 @@ package dev.growler.executor;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.common.topic.Patience;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.Optimize;
+import dev.growler.planner.context.Scope;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.iceberg.catalog.TableIdentifier;
 
@@ -23,13 +26,13 @@ final class Follower {
     private static final int REST_AFTER_COMPACTION = 9;
 
     private final SessionState session;
-    private final Consumer<TableIdentifier> compact;
+    private final StatementContext context;
     private final Map<TableIdentifier, Integer> batches = new HashMap<>();
     private long restsUntil = System.nanoTime();
 
-    Follower(SessionState session, Consumer<TableIdentifier> compact) {
-        this.session = session;
-        this.compact = compact;
+    Follower(StatementContext context) {
+        this.session = context.session();
+        this.context = context;
     }
 
     /** It ends only by failing. The function waits for a batch, commits it, and gives the tables that it wrote to. */
@@ -60,7 +63,7 @@ final class Follower {
             if (batches.getOrDefault(table, 0) >= BATCHES_A_COMPACTION) {
                 batches.remove(table);
                 try {
-                    compact.accept(table);
+                    context.execute(new Optimize(new Name(Scope.path(table), 0), Optional.empty()));
                 } catch (GrowlerException e) {
                     session.duck().checkCancelled();
                     session.tell("Table %s was not compacted this time: %s".formatted(table, e.getMessage()));

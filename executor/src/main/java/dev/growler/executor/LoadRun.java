@@ -4,9 +4,8 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.common.Words;
 import dev.growler.parser.ast.CopyInto;
-import dev.growler.parser.lexer.Span;
+import dev.growler.planner.load.LoadPlanner;
 import dev.growler.planner.load.TopicReader;
-import dev.growler.planner.statement.Binding;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -21,27 +20,24 @@ import org.apache.iceberg.catalog.TableIdentifier;
 final class LoadRun {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
 
-    private record Batch(Attempt attempt, List<String> notices) {}
+    private record Batch(Loads loads, List<String> notices) {}
 
-    private final Runner runner;
+    private final StatementContext context;
     private final SessionState session;
     private final Topics topics;
     private final boolean commitsEach;
     private final CopyInto copy;
-    private final Span text;
-    private final Binding parameters;
+
     private final LoadReport report = new LoadReport();
     private final Set<String> notices = new LinkedHashSet<>();
     private long committed;
 
-    LoadRun(Runner runner, SessionState session, boolean commitsEach, CopyInto copy, Span text, Binding parameters) {
-        this.runner = runner;
-        this.session = session;
+    LoadRun(StatementContext context, CopyInto copy) {
+        this.context = context;
+        this.session = context.session();
+        this.commitsEach = context.transactions().commitsEachStatement();
         this.topics = new Topics(session, commitsEach);
-        this.commitsEach = commitsEach;
         this.copy = copy;
-        this.text = text;
-        this.parameters = parameters;
     }
 
     Result run() {
@@ -51,7 +47,7 @@ final class LoadRun {
             while (topics.isBehind()) {
                 step();
             }
-            return runner.conclude(List.copyOf(notices), report.query());
+            return context.report(report.query()).with(List.copyOf(notices));
         } catch (GrowlerException e) {
             throw located(e);
         }
@@ -75,34 +71,38 @@ final class LoadRun {
         return located;
     }
 
-    private Attempt step() {
-        List<Batch> batches = runner.transact(tries -> {
+    private Batch load(Attempt attempt) {
+        attempt.readTopics(topics);
+        var loads = new Loads(attempt);
+        return new Batch(
+                loads,
+                loads.operation(LoadPlanner.plan(copy, attempt.context())).run().notices());
+    }
+
+    private Loads step() {
+        List<Batch> batches = context.transact(attempts -> {
             var done = new ArrayList<Batch>();
             do {
-                done.add(tries.attempt(
-                        topics,
-                        attempt -> new Batch(
-                                attempt,
-                                attempt.run(copy, text, List.of(parameters)).notices())));
+                done.add(attempts.next(this::load));
             } while (!commitsEach && topics.isBehind());
             return done;
         });
         topics.takePending();
         committed += commitsEach ? topics.messages() : 0;
         for (Batch batch : batches) {
-            batch.attempt().loads().addTo(report);
+            batch.loads().addTo(report);
             batch.notices().forEach(topics.followed().isPresent() ? session::tell : notices::add);
         }
-        return batches.get(batches.size() - 1).attempt();
+        return batches.get(batches.size() - 1).loads();
     }
 
     private void follow(TopicReader.Request request) {
-        var follower = new Follower(session, table -> runner.compact(table, text, parameters));
+        var follower = new Follower(context);
         tellProgress();
         follower.follow(
                 () -> {
                     awaitMessages(request, follower);
-                    List<TableIdentifier> written = step().loads().written();
+                    List<TableIdentifier> written = step().written();
                     tellProgress();
                     return written;
                 },

@@ -8,6 +8,7 @@ import dev.growler.catalog.change.RowCounts;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.planner.load.LoadPlan;
 import dev.growler.planner.plan.TableLoad;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,14 +21,40 @@ import org.apache.iceberg.util.SnapshotUtil;
 final class Loads {
     private record Done(TableIdentifier table, TableLoad.Tally tally, RowCounts rows, TableVersion staged) {}
 
+    private final Attempt attempt;
     private final Edits edits;
     private final TableWrites writes;
     private final List<Done> done = new ArrayList<>();
     private final List<TableIdentifier> written = new ArrayList<>();
 
-    Loads(Edits edits, TableWrites writes) {
-        this.edits = edits;
-        this.writes = writes;
+    Loads(Attempt attempt) {
+        this.attempt = attempt;
+        this.edits = attempt.edits();
+        this.writes = attempt.writes();
+    }
+
+    Operation operation(LoadPlan plan) {
+
+        return Operation.described(
+                () -> {
+                    plan.tables().forEach(this::run);
+                    return Result.DONE.with(plan.notices());
+                },
+                plan.tables().stream()
+                        .flatMap(table -> table.write().stream())
+                        .flatMap(write -> attempt.operation(write).reads().stream())
+                        .toList(),
+                () -> plan.tables().isEmpty()
+                        ? plan.notices()
+                        : plan.tables().stream()
+                                .flatMap(table -> describe(table).stream())
+                                .toList());
+    }
+
+    private List<String> describe(TableLoad load) {
+        return load.write()
+                .map(write -> attempt.operation(write).describe())
+                .orElse(List.of("Nothing is new to " + load.table()));
     }
 
     void run(TableLoad load) {

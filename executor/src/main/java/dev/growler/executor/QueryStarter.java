@@ -38,7 +38,7 @@ final class QueryStarter {
         ResultSet results = statement.getResultSet();
         if (results == null) {
             statement.close();
-            return count < 0 ? new Result.Done(List.of()) : new Result.Count(count, List.of());
+            return count < 0 ? Result.DONE : Result.changed(count);
         }
         List<Column> columns = Rows.describe(results.getMetaData());
         if (ReadableQuery.isGarbled(columns)) {
@@ -91,6 +91,6 @@ final class QueryStarter {
     }
 
     private static Result rows(OpenQuery query) {
-        return new Result.Table(new Rows(query), List.of());
+        return Result.of(new Rows(query));
     }
 }

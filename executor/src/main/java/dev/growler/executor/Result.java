@@ -2,24 +2,34 @@ package dev.growler.executor;
 
 import dev.growler.executor.result.Rows;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
-/** What a statement gave, and the notices that it left for the user. */
-public sealed interface Result {
-    List<String> notices();
+/**
+ * What a statement gave.
+ *
+ * @param tag the kind of statement, in its first words, such as {@code MERGE} or {@code CREATE TABLE}
+ * @param count the number of rows that a change inserted, updated or deleted
+ * @param notices what the user is to be told
+ */
+public record Result(String tag, OptionalLong count, Optional<Rows> rows, List<String> notices) {
+    public static final Result DONE = new Result("", OptionalLong.empty(), Optional.empty(), List.of());
 
-    default Result with(List<String> more) {
-        List<String> all = Stream.concat(notices().stream(), more.stream()).toList();
-        if (this instanceof Table table) {
-            return new Table(table.rows(), all);
-        }
-        return this instanceof Count count ? new Count(count.rows(), all) : new Done(all);
+    public static Result of(Rows rows) {
+        return new Result("", OptionalLong.empty(), Optional.of(rows), List.of());
     }
 
-    record Table(Rows rows, List<String> notices) implements Result {}
+    public static Result changed(long count) {
+        return new Result("", OptionalLong.of(count), Optional.empty(), List.of());
+    }
 
-    /** The number of rows that a change inserted, updated or deleted. */
-    record Count(long rows, List<String> notices) implements Result {}
+    public Result with(List<String> more) {
+        return new Result(
+                tag, count, rows, Stream.concat(notices.stream(), more.stream()).toList());
+    }
 
-    record Done(List<String> notices) implements Result {}
+    public Result tagged(String words) {
+        return new Result(words, count, rows, notices);
+    }
 }

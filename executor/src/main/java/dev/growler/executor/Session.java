@@ -7,7 +7,6 @@ import dev.growler.common.Directory;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Secrets;
-import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.EngineThread;
 import dev.growler.executor.duck.ParameterValues;
@@ -16,13 +15,8 @@ import dev.growler.executor.result.DataType;
 import dev.growler.executor.result.Rows;
 import dev.growler.parser.StatementLimits;
 import dev.growler.parser.StatementParser;
-import dev.growler.parser.ast.Begin;
-import dev.growler.parser.ast.CheckTable;
-import dev.growler.parser.ast.Commit;
-import dev.growler.parser.ast.Detach;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Native;
-import dev.growler.parser.ast.Rollback;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
@@ -31,7 +25,7 @@ import dev.growler.planner.context.Scope;
 import dev.growler.planner.show.CatalogDirectory;
 import dev.growler.planner.statement.Binding;
 import dev.growler.planner.statement.Placeholders;
-import java.util.Collections;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,15 +37,19 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One connection. It runs one statement at a time, and every failure is a {@link GrowlerException}. */
 public final class Session implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+    private static final Duration SLOW = Duration.ofSeconds(10);
+
     private final Lake lake;
     private final SessionState state;
     private final Transactions transactions;
-    private final Runner runner;
+    private final Handlers handlers;
     private final Failures failures;
     private final EngineThread thread;
 
@@ -69,7 +67,7 @@ public final class Session implements AutoCloseable {
         this.thread = thread;
         this.state = new SessionState(options, lake, failures, cancellation);
         this.transactions = new Transactions(lake, state, readOnly);
-        this.runner = new Runner(state, transactions);
+        this.handlers = new Handlers(new IngestHandlers());
     }
 
     /** Opens a TARGET with catalog and engine properties. */
@@ -123,56 +121,39 @@ public final class Session implements AutoCloseable {
      */
     public Result execute(Prepared prepared, List<@Nullable Object> parameters) {
         return inTurn(prepared, () -> {
-            Statement statement = parse(prepared.text());
+            StatementContext context = contextOf(prepared);
             List<@Nullable Object> values =
-                    withTimesResolved(statement, prepared, List.of(parameters)).get(0);
-            Result result = execute(statement, prepared.text(), ParameterValues.bind(values))
-                    .with(transactions.takeNotices());
-            Rows rows = result instanceof Result.Table table ? table.rows() : null;
-            if (rows != null) {
-                origins.put(rows, prepared);
+                    new TimeParameters(context).resolve(List.of(parameters)).get(0);
+            long start = System.nanoTime();
+            Result result = context.with(ParameterValues.bind(values)).execute().with(transactions.takeNotices());
+            Duration taken = Duration.ofNanos(System.nanoTime() - start);
+            if (taken.compareTo(SLOW) > 0) {
+                LOG.info("{} took {} s", result.tag(), taken.toSeconds());
             }
-            open = rows;
+            result.rows().ifPresent(rows -> origins.put(rows, prepared));
+            open = result.rows().orElse(null);
             return result;
         });
     }
 
     /** If the statement is an INSERT into a table of the catalog, runs it for all entries or none, and gives their counts. */
     public Optional<long[]> insertAll(Prepared prepared, List<List<@Nullable Object>> entries) {
-        return inTurn(
-                prepared,
-                () -> parse(prepared.text()) instanceof Insert insert
-                        ? Optional.of(
-                                runner.insertAll(insert, prepared.text(), withTimesResolved(insert, prepared, entries)))
-                        : Optional.empty());
+        return inTurn(prepared, () -> {
+            StatementContext context = contextOf(prepared);
+            return context.statement() instanceof Insert insert
+                    ? Optional.of(new InsertBatch(context, insert, new TimeParameters(context).resolve(entries)).run())
+                    : Optional.empty();
+        });
     }
 
     /** The columns that the statement would give with these parameters, if that can be told without running it. */
     public Optional<List<Column>> columns(Prepared prepared, List<@Nullable Object> parameters) {
-        return inTurn(
-                prepared,
-                () -> Optional.of(parse(prepared.text()))
-                        .filter(Signatures::hasColumns)
-                        .flatMap(statement -> runner.examine(
-                                statement, prepared.text(), ParameterValues.bind(parameters), Signatures::columns)));
+        return inTurn(prepared, () -> Signatures.columns(contextOf(prepared).with(ParameterValues.bind(parameters))));
     }
 
     /** The type of each parameter, where the statement decides it. */
     public List<Optional<DataType>> parameterTypes(Prepared prepared) {
-        int count = prepared.parameterCount();
-        var unbound = Binding.of(IntStream.rangeClosed(1, count)
-                .mapToObj(i -> Sql.of("$?", Sql.number(i)))
-                .toList());
-        return inTurn(
-                prepared,
-                () -> Optional.of(parse(prepared.text()))
-                        .filter(statement -> count > 0 && Signatures.hasParameters(statement))
-                        .flatMap(statement -> runner.examine(
-                                statement,
-                                prepared.text(),
-                                unbound,
-                                (plan, work, duck) -> Signatures.parameters(plan, count, work, duck)))
-                        .orElse(Collections.nCopies(count, Optional.empty())));
+        return inTurn(prepared, () -> Signatures.parameters(contextOf(prepared), prepared.parameterCount()));
     }
 
     /** Applies to a result's rows a step that may call DuckDB, such as fetching or closing them. */
@@ -311,29 +292,6 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private Result execute(Statement statement, Span text, Binding parameters) {
-        if (statement instanceof Begin begin) {
-            transactions.begin(begin.readOnly());
-        } else if (statement instanceof Commit) {
-            return new Result.Done(transactions.commitBlock());
-        } else if (statement instanceof Rollback) {
-            transactions.rollbackBlock();
-        } else if (statement instanceof Detach && !transactions.canRetry()) {
-            throw new GrowlerException(SqlState.ACTIVE_TRANSACTION, "Cannot DETACH inside a transaction");
-        } else {
-            if (statement instanceof CheckTable) {
-                lake.forget();
-            }
-            return runner.run(statement, text, parameters);
-        }
-        return new Result.Done(List.of());
-    }
-
-    private List<List<@Nullable Object>> withTimesResolved(
-            Statement statement, Prepared prepared, List<List<@Nullable Object>> entries) {
-        return new TimeParameters(runner, state, statement, prepared.text()).resolve(entries);
-    }
-
     /** An open result blocks DuckDB's connection. */
     private void releaseDuck() {
         Rows rows = open;
@@ -341,6 +299,11 @@ public final class Session implements AutoCloseable {
             rows.spool();
             open = null;
         }
+    }
+
+    private StatementContext contextOf(Prepared prepared) {
+        return new StatementContext(
+                state, transactions, handlers, parse(prepared.text()), prepared.text(), Binding.of(List.of()));
     }
 
     private Statement parse(Span text) {

@@ -8,22 +8,15 @@ import dev.growler.executor.result.Column;
 import dev.growler.executor.result.DataType;
 import dev.growler.executor.result.ReadableQuery;
 import dev.growler.executor.result.Rows;
-import dev.growler.executor.work.DataWork;
-import dev.growler.parser.ast.Delete;
-import dev.growler.parser.ast.Describe;
-import dev.growler.parser.ast.Insert;
-import dev.growler.parser.ast.Query;
-import dev.growler.parser.ast.Show;
-import dev.growler.parser.ast.ShowCreate;
-import dev.growler.parser.ast.ShowProperties;
-import dev.growler.parser.ast.Statement;
-import dev.growler.parser.ast.Update;
-import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.statement.Binding;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 
 /** Has DuckDB bind a statement's plan without running it. */
 final class Signatures {
@@ -33,36 +26,51 @@ final class Signatures {
 
     private Signatures() {}
 
-    /** Whether planning it is cheap, and gives its rows. */
-    static boolean hasColumns(Statement statement) {
-        return statement instanceof Query
-                || statement instanceof Show
-                || statement instanceof Describe
-                || statement instanceof ShowCreate
-                || statement instanceof ShowProperties;
+    /** The columns of the statement's rows, if they can be told without running it. */
+    static Optional<List<Column>> columns(StatementContext context) {
+        return context.handler().describesColumns() ? examine(context, Signatures::columns) : Optional.empty();
     }
 
-    /** Whether planning it runs none of the user's SQL. */
-    static boolean hasParameters(Statement statement) {
-        return statement instanceof Query
-                || statement instanceof Insert
-                || statement instanceof Update
-                || statement instanceof Delete;
+    /** The type of each parameter, where the statement decides it. */
+    static List<Optional<DataType>> parameters(StatementContext context, int count) {
+        var unbound = Binding.of(IntStream.rangeClosed(1, count)
+                .mapToObj(i -> Sql.of("$?", Sql.number(i)))
+                .toList());
+        Optional<List<Optional<DataType>>> types =
+                count > 0 && context.handler().describesParameters()
+                        ? examine(context.with(unbound), (query, duck) -> parameters(query, count, duck))
+                        : Optional.empty();
+        return types.orElse(Collections.nCopies(count, Optional.empty()));
     }
 
-    static boolean isCertain(GrowlerException failure) {
-        return CERTAIN.contains(failure.state());
+    /** Empty if the statement cannot be planned with these values, though it might be with others. */
+    private static <T> Optional<T> examine(StatementContext context, BiFunction<Sql, Duck, T> question) {
+        try {
+            return Optional.of(context.examine(attempt -> {
+                List<Read> reads = context.handler().plan(attempt).reads();
+                if (reads.size() != 1) {
+                    throw new GrowlerException(SqlState.NOT_SUPPORTED, "This statement is more than one query");
+                }
+                return question.apply(
+                        attempt.work().outline(reads.get(0)),
+                        attempt.workspace().duck());
+            }));
+        } catch (GrowlerException e) {
+            if (context.parameters().values().isEmpty() || CERTAIN.contains(e.state())) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
-    static List<Column> columns(Plan plan, DataWork work, Duck duck) {
-        Sql query = work.outline(readOf(plan));
+    private static List<Column> columns(Sql query, Duck duck) {
         List<Column> columns = duck.prepare(query, bound -> Rows.describe(bound.getMetaData()));
         return ReadableQuery.isGarbled(columns) ? QueryStarter.withWholeTypes(columns, query, duck) : columns;
     }
 
     /** The plan has DuckDB's own placeholders where the parameters go. */
-    static List<Optional<DataType>> parameters(Plan plan, int count, DataWork work, Duck duck) {
-        return duck.prepare(work.outline(readOf(plan)), bound -> {
+    private static List<Optional<DataType>> parameters(Sql query, int count, Duck duck) {
+        return duck.prepare(query, bound -> {
             java.sql.ParameterMetaData found = bound.getParameterMetaData();
             var types = new ArrayList<Optional<DataType>>();
             for (int i = 1; i <= count; i++) {
@@ -72,16 +80,5 @@ final class Signatures {
             }
             return types;
         });
-    }
-
-    private static Read readOf(Plan plan) {
-        if (plan instanceof Plan.Select select) {
-            return select.read();
-        } else if (plan instanceof Plan.Append append) {
-            return append.rows();
-        } else if (plan instanceof Plan.Change change) {
-            return change.changes();
-        }
-        throw new GrowlerException(SqlState.NOT_SUPPORTED, "This statement is more than one query");
     }
 }

@@ -11,15 +11,13 @@ import dev.growler.executor.sync.Steps;
 import dev.growler.executor.sync.SyncRemoval;
 import dev.growler.executor.sync.SyncRun;
 import dev.growler.parser.ast.SourceStatement;
-import dev.growler.parser.lexer.Span;
 import dev.growler.planner.plan.Plan;
-import dev.growler.planner.statement.Binding;
+import dev.growler.planner.plan.TableLoad;
 import dev.growler.planner.statement.PlanContext;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,31 +25,22 @@ import org.apache.iceberg.catalog.TableIdentifier;
 
 /** Gives the statements about live databases their steps, each of which is a transaction. */
 final class SourceSteps implements Steps {
-    private final Runner runner;
+    private final StatementContext context;
     private final SessionState session;
     private final Transactions transactions;
     private final SourceStatement statement;
-    private final Span text;
-    private final Binding parameters;
+
     private final Follower follower;
     private final LoadReport report = new LoadReport();
     private final Set<String> notices = new LinkedHashSet<>();
     private boolean follows;
 
-    SourceSteps(
-            Runner runner,
-            SessionState session,
-            Transactions transactions,
-            SourceStatement statement,
-            Span text,
-            Binding parameters) {
-        this.runner = runner;
-        this.session = session;
-        this.transactions = transactions;
+    SourceSteps(StatementContext context, SourceStatement statement) {
+        this.context = context;
+        this.session = context.session();
+        this.transactions = context.transactions();
         this.statement = statement;
-        this.text = text;
-        this.parameters = parameters;
-        this.follower = new Follower(session, table -> runner.compact(table, text, parameters));
+        this.follower = new Follower(context);
     }
 
     Result run() {
@@ -61,7 +50,7 @@ final class SourceSteps implements Steps {
         checkCommitsAtOnce();
         if (statement instanceof SourceStatement.DropSync drop) {
             SyncRemoval.run(drop, this);
-            return new Result.Done(List.copyOf(notices));
+            return Result.DONE.with(List.copyOf(notices));
         }
         SyncRun.run((SourceStatement.Sync) statement, this);
         return conclude(report.query());
@@ -69,17 +58,21 @@ final class SourceSteps implements Steps {
 
     @Override
     public <T> T ask(Function<PlanContext, T> question) {
-        return runner.transact(tries -> tries.attempt(
-                Topics.NONE,
-                attempt -> attempt.step(statement, text, parameters, question, answer -> Optional.empty())));
+        return context.run(attempt -> question.apply(attempt.context()));
     }
 
     @Override
-    public List<TableIdentifier> commit(List<Function<PlanContext, Plan>> plans) {
-        List<Loads> done = runner.transact(tries -> plans.stream()
-                .map(plan -> tries.attempt(Topics.NONE, attempt -> {
-                    attempt.step(statement, text, parameters, plan, Optional::of);
-                    return attempt.loads();
+    public void commit(Function<PlanContext, Plan> plan) {
+        context.run(attempt -> attempt.operation(plan.apply(attempt.context())).run());
+    }
+
+    @Override
+    public List<TableIdentifier> load(List<Function<PlanContext, TableLoad>> tables) {
+        List<Loads> done = context.transact(attempts -> tables.stream()
+                .map(table -> attempts.next(attempt -> {
+                    var loads = new Loads(attempt);
+                    loads.run(table.apply(attempt.context()));
+                    return loads;
                 }))
                 .toList());
         done.forEach(loads -> loads.addTo(report));
@@ -146,6 +139,6 @@ final class SourceSteps implements Steps {
     }
 
     private Result conclude(Sql rows) {
-        return runner.conclude(List.copyOf(notices), rows);
+        return context.report(rows).with(List.copyOf(notices));
     }
 }

@@ -41,6 +41,8 @@ import org.apache.iceberg.util.DataFileSet;
 import org.apache.iceberg.util.DeleteFileSet;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.ScanTaskUtil;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs the plans that check a table, or rearrange its files without changing a row. */
 final class TableUpkeep {
@@ -50,6 +52,8 @@ final class TableUpkeep {
             return new Outcome(Optional.of(report.query()), List.of());
         }
     }
+
+    private static final Logger LOG = LoggerFactory.getLogger(TableUpkeep.class);
 
     private final Edits edits;
     private final Workspace workspace;
@@ -62,18 +66,11 @@ final class TableUpkeep {
         this.workspace = workspace;
     }
 
-    Outcome run(Plan.Upkeep plan) {
-        if (plan instanceof Plan.Compact compact) {
-            return compact(compact);
-        } else if (plan instanceof Plan.RewriteDeletes deletes) {
-            return Outcome.of(rewriteDeletes(deletes));
-        } else if (plan instanceof Plan.RewriteManifests manifests) {
-            return Outcome.of(rewriteManifests(manifests));
-        }
+    Outcome check(Plan.Check plan) {
         return Outcome.of(new TableCheck(plan.table(), workspace.duck(), crew).run());
     }
 
-    private Outcome compact(Plan.Compact plan) {
+    Outcome compact(Plan.Compact plan) {
         edits.prepare(plan.table().id());
         FileChanges files = new Compactor(plan.task(), crew).write();
         DataFileSet removed = DataFileSet.of(files.removed());
@@ -99,7 +96,7 @@ final class TableUpkeep {
                 .add(removed.size(), files.added().size(), bytes(files.removed()), 0, deletes.size()));
     }
 
-    private Report rewriteDeletes(Plan.RewriteDeletes plan) {
+    Report rewriteDeletes(Plan.RewriteDeletes plan) {
         edits.prepare(plan.table().id());
         List<DeleteFile> added = DeleteCompactor.write(plan.all().with(plan.files()), crew);
         DataFileSet done =
@@ -116,7 +113,7 @@ final class TableUpkeep {
                 .add(removed.size(), added.size(), bytes(removed), bytes(added));
     }
 
-    private Report rewriteManifests(Plan.RewriteManifests plan) {
+    Report rewriteManifests(Plan.RewriteManifests plan) {
         TableIdentifier table = plan.table().id();
         if (!edits.label().branch().equals(SnapshotRef.MAIN_BRANCH)) {
             throw new GrowlerException(
@@ -172,6 +169,11 @@ final class TableUpkeep {
                     files.removedDeletes(),
                     edits.label());
             edits.apply(new CatalogEdit.ChangeTable(table.id(), rewrite));
+            LOG.info(
+                    "Rewrote {} data files and {} delete files of {}",
+                    files.removed().size(),
+                    files.removedDeletes().size(),
+                    table.id());
         }
     }
 

@@ -9,8 +9,6 @@ import dev.growler.common.SqlState;
 import dev.growler.executor.duck.LegacyTime;
 import dev.growler.executor.duck.ParameterValues;
 import dev.growler.executor.duck.TimeFlow;
-import dev.growler.parser.ast.SourceStatement;
-import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.statement.Binding;
 import java.time.LocalDate;
@@ -26,7 +24,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -39,16 +36,15 @@ import org.jspecify.annotations.Nullable;
  * The statement is planned with clocks, and those that DuckDB would cast to a type with a zone become instants.
  */
 final class TimeParameters {
-    private final Runner runner;
+    private final StatementContext context;
     private final SessionState state;
-    private final Statement statement;
+
     private final Span text;
 
-    TimeParameters(Runner runner, SessionState state, Statement statement, Span text) {
-        this.runner = runner;
-        this.state = state;
-        this.statement = statement;
-        this.text = text;
+    TimeParameters(StatementContext context) {
+        this.context = context;
+        this.state = context.session();
+        this.text = context.text();
     }
 
     /** The entries of a batch, or a statement's one entry, with a clock or an instant in the place of each legacy time. */
@@ -147,12 +143,7 @@ final class TimeParameters {
     }
 
     private void trace(Binding parameters, TimeFlow flow) {
-        if (statement instanceof SourceStatement) {
-            // It runs in steps, and has no one plan.
-            flow.query(Sql.list(parameters.values()), Optional.empty());
-        } else {
-            runner.observe(statement, text, parameters, flow);
-        }
+        context.handler().observe(context.with(parameters), flow);
     }
 
     private static GrowlerException ambiguous(int parameter, String reason) {

@@ -62,7 +62,7 @@ public final class Transactions {
             checkCommittable(start, result, discard);
         } catch (RuntimeException e) {
             returnTo(start);
-            throw e instanceof Attempt.ShortcutFailed ? e : start.transaction().blameRivals(Failures.explain(e));
+            throw e instanceof Optimization.Failed ? e : start.transaction().blameRivals(Failures.explain(e));
         } catch (Error e) {
             returnTo(start);
             throw e;

@@ -45,8 +45,8 @@ final class Execution {
         for (int i = 0; i < calls.size(); i++) {
             Result result = start(calls.get(i));
             results.add(result);
-            if (i < calls.size() - 1 && result instanceof Result.Table table) {
-                fetch(table.rows(), Execution::spool);
+            if (i < calls.size() - 1 && result.rows().isPresent()) {
+                fetch(result.rows().get(), Execution::spool);
             }
         }
     }
@@ -56,13 +56,12 @@ final class Execution {
         long count = 0;
         for (Call call : calls) {
             Result result = start(call);
-            if (result instanceof Result.Count changed) {
-                count += changed.rows();
-            } else if (result instanceof Result.Table table) {
+            count += result.count().orElse(0);
+            if (result.rows().isPresent()) {
                 try {
-                    fetch(table.rows(), Execution::drain);
+                    fetch(result.rows().get(), Execution::drain);
                 } finally {
-                    release(table.rows());
+                    release(result.rows().get());
                 }
             }
         }
@@ -170,8 +169,8 @@ final class Execution {
 
     void discardResults() throws SQLException {
         for (Result result = nextResult(); result != null; result = nextResult()) {
-            if (result instanceof Result.Table table) {
-                release(table.rows());
+            if (result.rows().isPresent()) {
+                release(result.rows().get());
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.growler.jdbc;
 import dev.growler.common.SqlState;
 import dev.growler.executor.Prepared.Yields;
 import dev.growler.executor.Result;
+import dev.growler.executor.result.Rows;
 import dev.growler.jdbc.Execution.Call;
 import dev.growler.jdbc.metadata.Layout;
 import dev.growler.jdbc.metadata.Listing;
@@ -216,13 +217,14 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
         Result result = execution.nextResult();
         resultSet = null;
         updateCount = NO_COUNT;
-        if (result instanceof Result.Table table) {
+        if (result != null && result.rows().isPresent()) {
+            Rows rows = result.rows().get();
             long most = getLargeMaxRows() == 0 ? Long.MAX_VALUE : getLargeMaxRows();
-            table.rows().needAtMost(most);
-            resultSet = new GrowlerResultSet(this, new StreamedRows(table.rows(), execution), most);
+            rows.needAtMost(most);
+            resultSet = new GrowlerResultSet(this, new StreamedRows(rows, execution), most);
             openResultSets.add(resultSet);
         } else if (result != null) {
-            updateCount = result instanceof Result.Count count ? count.rows() : 0;
+            updateCount = result.count().orElse(0);
         }
         return resultSet != null;
     }

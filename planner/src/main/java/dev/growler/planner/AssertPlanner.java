@@ -7,10 +7,10 @@ import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.PlanContext;
 
 /** ASSERT. Without a message of its own, it is known by its text. */
-final class AssertPlanner {
+public final class AssertPlanner {
     private AssertPlanner() {}
 
-    static Plan plan(Assert assertion, PlanContext context) {
+    public static Plan plan(Assert assertion, PlanContext context) {
         if (assertion.claim() instanceof Assert.Empty empty) {
             return new Plan.Assertion(
                     context.reads().plan(context.sql(empty.query())),

@@ -17,12 +17,12 @@ import java.util.HashMap;
 import java.util.List;
 
 /** ATTACH and DETACH. */
-final class AttachPlanner {
+public final class AttachPlanner {
     private static final String READ_ONLY = "read_only";
 
     private AttachPlanner() {}
 
-    static Plan plan(Attach attach, PlanContext context) {
+    public static Plan plan(Attach attach, PlanContext context) {
         String name = attach.name().text();
         if (attach.ifNotExists() && isAttached(name, context)) {
             return Plan.Edit.skipped("Catalog " + name + " is already attached");
@@ -54,7 +54,7 @@ final class AttachPlanner {
                 name, CatalogTarget.of(context.constant(attach.target()), properties), Boolean.parseBoolean(readOnly));
     }
 
-    static Plan plan(Detach detach, PlanContext context) {
+    public static Plan plan(Detach detach, PlanContext context) {
         if (!isAttached(detach.name().text(), context)) {
             throw new GrowlerException(
                             SqlState.UNKNOWN_OBJECT,

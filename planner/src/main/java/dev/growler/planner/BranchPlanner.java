@@ -26,10 +26,10 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /** SET branch, RESET branch and PUBLISH BRANCH. */
-final class BranchPlanner {
+public final class BranchPlanner {
     private BranchPlanner() {}
 
-    static Plan plan(SetBranch set, PlanContext context) {
+    public static Plan plan(SetBranch set, PlanContext context) {
         String branch = context.constant(set.name());
         if (branch.isBlank()) {
             throw new GrowlerException(SqlState.INVALID_NAME, "A branch needs a name. RESET branch returns to main");
@@ -40,12 +40,12 @@ final class BranchPlanner {
                 : new Plan.Configure(settings.withBranches(settings.branches().on(branch, set.leftover())));
     }
 
-    static Plan reset(PlanContext context) {
+    public static Plan reset(PlanContext context) {
         Settings settings = context.settings();
         return new Plan.Configure(settings.withBranches(settings.branches().onMain()));
     }
 
-    static Plan plan(PublishBranch publish, PlanContext context) {
+    public static Plan plan(PublishBranch publish, PlanContext context) {
         String branch = context.constant(publish.name());
         Branches branches = context.settings().branches();
         if (branch.equals(SnapshotRef.MAIN_BRANCH)) {

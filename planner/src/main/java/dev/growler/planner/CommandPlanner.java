@@ -21,7 +21,7 @@ public final class CommandPlanner {
 
     private CommandPlanner() {}
 
-    static Plan plan(Native command, PlanContext context) {
+    public static Plan plan(Native command, PlanContext context) {
         var tokens = new Tokens(command.text());
         if (tokens.are(0, "INSERT", "OVERWRITE")) {
             throw refusal(

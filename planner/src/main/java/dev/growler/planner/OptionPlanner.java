@@ -12,10 +12,10 @@ import dev.growler.planner.statement.PlanContext;
 import java.util.Map;
 
 /** SET and RESET of the options that are ours and not DuckDB's. */
-final class OptionPlanner {
+public final class OptionPlanner {
     private OptionPlanner() {}
 
-    static Plan plan(SetOption set, PlanContext context) {
+    public static Plan plan(SetOption set, PlanContext context) {
         Settings settings = context.settings();
         return new Plan.Configure(
                 switch (set.option()) {

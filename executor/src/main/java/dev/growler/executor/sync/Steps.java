@@ -17,15 +17,11 @@ public interface Steps {
     /** Asks about the catalog as it is now. */
     <T> T ask(Function<PlanContext, T> question);
 
-    /** Plans and runs each in turn, commits all or none, and gives the tables whose rows changed. After a conflict, all are planned again. */
-    List<TableIdentifier> commit(List<Function<PlanContext, Plan>> plans);
+    /** Plans and runs one statement of our own. */
+    void commit(Function<PlanContext, Plan> plan);
 
-    default List<TableIdentifier> load(List<Function<PlanContext, TableLoad>> loads) {
-        return commit(loads.stream()
-                .<Function<PlanContext, Plan>>map(
-                        load -> context -> new Plan.Load(List.of(load.apply(context)), List.of()))
-                .toList());
-    }
+    /** Plans and runs each in turn, commits all or none, and gives the tables whose rows changed. After a conflict, all are planned again. */
+    List<TableIdentifier> load(List<Function<PlanContext, TableLoad>> loads);
 
     Database connect(DatabaseAddress address);
 

@@ -28,13 +28,13 @@ public final class SyncRemoval {
                 .ifPresentOrElse(
                         request -> {
                             release(request, steps);
-                            steps.commit(List.of(context -> DropTablePlanner.plan(
+                            steps.commit(context -> DropTablePlanner.plan(
                                     new DropTable(
                                             new Name(Scope.path(Ledger.tableIn(request.schema(), context)), 0),
                                             true,
                                             true,
                                             Optional.empty()),
-                                    context)));
+                                    context));
                         },
                         () -> steps.notice("Schema %s captures no changes".formatted(drop.schema())));
     }

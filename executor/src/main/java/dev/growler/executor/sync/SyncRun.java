@@ -90,8 +90,7 @@ public final class SyncRun implements AutoCloseable {
             database = source;
             if (chosen == null) {
                 chosen = new ChosenTables(options, source);
-                steps.commit(
-                        List.of(context -> SchemaPlanner.plan(new CreateSchema(schema, true, List.of()), context)));
+                steps.commit(context -> SchemaPlanner.plan(new CreateSchema(schema, true, List.of()), context));
             }
             var job = new Job(steps.ask(context -> context.scope().schema(schema)), options, source, chosen, steps);
             boolean forced = options.force() && !hasBegun;

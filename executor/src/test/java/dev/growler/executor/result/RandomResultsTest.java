@@ -2,7 +2,6 @@ package dev.growler.executor.result;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.growler.executor.Result;
 import dev.growler.executor.Session;
 import java.nio.file.Path;
 import java.sql.Array;
@@ -84,7 +83,8 @@ class RandomResultsTest {
     void agreesWithDuckDb(String query) throws SQLException {
         var values = new ArrayList<Object>();
         var texts = new ArrayList<String>();
-        try (Rows rows = ((Result.Table) session.execute(session.prepare(query).get(0), List.of())).rows()) {
+        try (Rows rows =
+                session.execute(session.prepare(query).get(0), List.of()).rows().orElseThrow()) {
             if (query.length() % 3 == 0) {
                 rows.spool();
             }

@@ -89,4 +89,9 @@ public record AlterTable(Name table, boolean ifExists, Action action) implements
     public record First() implements Position {}
 
     public record After(Identifier sibling) implements Position {}
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
 }

@@ -11,4 +11,9 @@ public record Assert(Claim claim, Optional<String> message) implements Statement
 
     /** {@code EMPTY (query)}; the span lies inside the brackets. */
     public record Empty(Span query) implements Claim {}
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
 }

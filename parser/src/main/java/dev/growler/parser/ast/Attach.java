@@ -5,4 +5,9 @@ import java.util.List;
 
 /** {@code ATTACH [IF NOT EXISTS] 'target' AS name [WITH (…)]}. */
 public record Attach(Span target, Identifier name, boolean ifNotExists, List<Property> properties)
-        implements Statement {}
+        implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

@@ -14,4 +14,9 @@ public record CommentOn(Subject subject, Name name, Optional<String> comment) im
         VIEW,
         COLUMN
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
 }

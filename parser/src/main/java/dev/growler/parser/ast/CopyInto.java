@@ -24,4 +24,9 @@ public record CopyInto(Destination destination, Source source, List<TransformCal
             return paths.text().equalsIgnoreCase("STDIN");
         }
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
 }

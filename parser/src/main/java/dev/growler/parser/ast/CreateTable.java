@@ -16,4 +16,9 @@ public record CreateTable(
         Optional<Span> location,
         List<Property> properties,
         Optional<Span> query)
-        implements Statement {}
+        implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

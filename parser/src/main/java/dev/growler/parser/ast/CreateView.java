@@ -14,4 +14,9 @@ public record CreateView(
         Span query)
         implements Statement {
     public record Column(Identifier name, Optional<String> comment) {}
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
 }

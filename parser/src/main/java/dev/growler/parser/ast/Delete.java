@@ -5,4 +5,9 @@ import java.util.Optional;
 
 /** {@code DELETE}. */
 public record Delete(Optional<Span> with, Target target, Optional<Span> using, Optional<Span> where)
-        implements Statement {}
+        implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

@@ -1,4 +1,9 @@
 package dev.growler.parser.ast;
 
 /** {@code EXPLAIN [ANALYZE]}. */
-public record Explain(boolean analyze, Statement statement) implements Statement {}
+public record Explain(boolean analyze, Statement statement) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

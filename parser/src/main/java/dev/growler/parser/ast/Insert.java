@@ -32,4 +32,9 @@ public record Insert(
 
     /** {@code DEFAULT VALUES} is one row without values. */
     public record Row(List<Value> values, int offset) {}
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
 }

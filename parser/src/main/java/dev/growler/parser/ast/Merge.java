@@ -67,4 +67,9 @@ public record Merge(Optional<Span> with, Target target, Source source, Span on, 
     public record InsertAll() implements Action {}
 
     public record DoNothing() implements Action {}
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
 }

@@ -4,4 +4,9 @@ import dev.growler.parser.lexer.Span;
 import java.util.Optional;
 
 /** {@code OPTIMIZE}. */
-public record Optimize(Name table, Optional<Span> where) implements Statement {}
+public record Optimize(Name table, Optional<Span> where) implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

@@ -8,4 +8,9 @@ public record SetBranch(NameOrConstant name, Leftover leftover) implements State
         RESUME,
         FRESH
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
 }

@@ -8,4 +8,9 @@ public record SetOption(Option option, Optional<NameOrConstant> value) implement
         OVERWRITE_MODE,
         SNAPSHOT_PROPERTIES
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
 }

@@ -11,4 +11,9 @@ public record Show(Subject subject, Optional<Name> in, Optional<String> like) im
         VIEWS,
         ALL_TABLES
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
 }

@@ -8,6 +8,11 @@ import java.util.Optional;
 public sealed interface SourceStatement extends Statement {
     List<Property> options();
 
+    @Override
+    default <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+
     record Discover(Span source, List<Property> options) implements SourceStatement {}
 
     record Sync(Name schema, Span source, List<Property> options) implements SourceStatement {}

@@ -38,4 +38,83 @@ public sealed interface Statement
                 Vacuum,
                 CheckTable,
                 Call,
-                Explain {}
+                Explain {
+    <R> R accept(Visitor<R> visitor);
+
+    /** One method for each kind of statement, so that the compiler finds a kind that is not handled. */
+    interface Visitor<R> {
+        R visit(Query statement);
+
+        R visit(Native statement);
+
+        R visit(CreateSchema statement);
+
+        R visit(DropSchema statement);
+
+        R visit(CreateTable statement);
+
+        R visit(AlterTable statement);
+
+        R visit(DropTable statement);
+
+        R visit(CreateView statement);
+
+        R visit(DropView statement);
+
+        R visit(CommentOn statement);
+
+        R visit(Use statement);
+
+        R visit(Attach statement);
+
+        R visit(Detach statement);
+
+        R visit(Show statement);
+
+        R visit(ShowCreate statement);
+
+        R visit(ShowProperties statement);
+
+        R visit(Describe statement);
+
+        R visit(Insert statement);
+
+        R visit(Update statement);
+
+        R visit(Delete statement);
+
+        R visit(Truncate statement);
+
+        R visit(Merge statement);
+
+        R visit(CopyInto statement);
+
+        R visit(SourceStatement statement);
+
+        R visit(Begin statement);
+
+        R visit(Commit statement);
+
+        R visit(Rollback statement);
+
+        R visit(Assert statement);
+
+        R visit(SetBranch statement);
+
+        R visit(ResetBranch statement);
+
+        R visit(PublishBranch statement);
+
+        R visit(SetOption statement);
+
+        R visit(Optimize statement);
+
+        R visit(Vacuum statement);
+
+        R visit(CheckTable statement);
+
+        R visit(Call statement);
+
+        R visit(Explain statement);
+    }
+}

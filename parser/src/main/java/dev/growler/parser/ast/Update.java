@@ -7,4 +7,9 @@ import java.util.Optional;
 /** {@code UPDATE}. */
 public record Update(
         Optional<Span> with, Target target, List<Assignment> assignments, Optional<Span> from, Optional<Span> where)
-        implements Statement {}
+        implements Statement {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

@@ -43,12 +43,16 @@ public final class InsertPlanner {
         TableVersion table = context.scope().table(insert.table());
         ScanPlanner.checkWhole(table);
         List<FixedValue> fixed = FixedValue.of(insert, table.metadata(), context);
-        if (insert.mode() instanceof Insert.ReplaceWhere replace) {
-            SharedCtes.stage(
-                    insert.with(),
-                    List.of(sourceText(insert, context), Sql.of("SELECT (?)", context.sql(replace.condition()))),
-                    context);
-        }
+        return insert.mode() instanceof Insert.ReplaceWhere replace
+                ? SharedCtes.before(
+                        insert.with(),
+                        List.of(sourceText(insert, context), Sql.of("SELECT (?)", context.sql(replace.condition()))),
+                        context,
+                        () -> plan(insert, table, fixed, context))
+                : plan(insert, table, fixed, context);
+    }
+
+    private static Plan plan(Insert insert, TableVersion table, List<FixedValue> fixed, PlanContext context) {
         Optional<Plan.Removal> removal = insert.mode() instanceof Insert.Append
                 ? Optional.empty()
                 : Optional.of(OverwritePlanner.plan(insert, fixed, context));

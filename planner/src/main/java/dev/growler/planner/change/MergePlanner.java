@@ -65,14 +65,22 @@ public final class MergePlanner {
     }
 
     public static Plan plan(Merge merge, PlanContext context) {
-        return new MergePlanner(merge, context).plan();
+        return new MergePlanner(merge, context).stageSource();
     }
 
-    private Plan plan() {
+    private Plan stageSource() {
         Sql sourceRows = Sql.of("FROM ?", context.sql(merge.source().text()));
         Sql expressions = Sql.of("SELECT ?", Sql.list(merge.expressions(), each -> Sql.of("(?)", context.sql(each))));
-        SharedCtes.stage(merge.with(), List.of(sourceRows, expressions), context);
-        context.reads().stageForPruning(SOURCE, context.with(merge.with(), sourceRows));
+        return SharedCtes.before(
+                merge.with(),
+                List.of(sourceRows, expressions),
+                context,
+                () -> new Plan.Staged(
+                        context.reads().stagingForPruning(SOURCE, context.with(merge.with(), sourceRows)),
+                        this::planChanges));
+    }
+
+    private Plan planChanges() {
         Sql on = target.expression(merge.on());
         Sql matched = Sql.of("? JOIN ? ON ?", target.source(), source, on);
         Sql join = context.with(merge.with(), Sql.of("SELECT 1 FROM ?", matched));

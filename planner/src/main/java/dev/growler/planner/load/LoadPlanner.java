@@ -8,7 +8,6 @@ import dev.growler.common.StandardInput;
 import dev.growler.parser.ast.CopyInto;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
-import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.TableLoad;
 import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
@@ -54,7 +53,7 @@ public final class LoadPlanner {
         this.source = new ShapedSource(origin, options, route, staging, context, notices::add);
     }
 
-    public static Plan plan(CopyInto copy, PlanContext context) {
+    public static LoadPlan plan(CopyInto copy, PlanContext context) {
         var planner = new LoadPlanner(copy, context);
         if (planner.origin.isMissing()) {
             planner.notices.add("No file matches, so nothing is loaded");
@@ -67,7 +66,7 @@ public final class LoadPlanner {
             SourceFailure.naming(
                     planner.origin.all().files(), () -> planner.route(((CopyInto.Routed) copy.destination()).column()));
         }
-        return new Plan.Load(planner.loads, List.copyOf(planner.notices));
+        return new LoadPlan(planner.loads, List.copyOf(planner.notices));
     }
 
     private List<String> paths(CopyInto.Files files) {

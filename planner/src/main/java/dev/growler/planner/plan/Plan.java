@@ -12,30 +12,108 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** What running a statement comes to. */
 public sealed interface Plan {
+    <R> R accept(Visitor<R> visitor);
+
+    /** One method for each kind of plan, so that the compiler finds a kind that is not run. */
+    interface Visitor<R> {
+        R visit(Select plan);
+
+        R visit(Command plan);
+
+        R visit(Export plan);
+
+        R visit(Configure plan);
+
+        R visit(Attach plan);
+
+        R visit(Detach plan);
+
+        R visit(Edit plan);
+
+        R visit(Append plan);
+
+        R visit(Overwrite plan);
+
+        R visit(Change plan);
+
+        R visit(Clear plan);
+
+        R visit(ClearPartitions plan);
+
+        R visit(Truncate plan);
+
+        R visit(Reported plan);
+
+        R visit(Assertion plan);
+
+        R visit(Publish plan);
+
+        R visit(Compact plan);
+
+        R visit(RewriteDeletes plan);
+
+        R visit(RewriteManifests plan);
+
+        R visit(Check plan);
+
+        R visit(Staged plan);
+    }
+
     /** A query, whose rows go to the user. */
-    record Select(Read read) implements Plan {}
+    record Select(Read read) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** A statement of DuckDB's own, which may read tables but changes only the connection or plain files. */
-    record Command(Read read) implements Plan {}
+    record Command(Read read) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /**
      * A COPY to an object store. DuckDB writes a local file or folder, which is then uploaded.
      *
      * @param joinsOthers whether a folder may be written where there are objects already
      */
-    record Export(Command copy, Path local, String address, boolean joinsOthers) implements Plan {}
+    record Export(Command copy, Path local, String address, boolean joinsOthers) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    record Configure(Settings settings) implements Plan {}
+    record Configure(Settings settings) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    record Attach(String name, CatalogTarget target, boolean readOnly) implements Plan {}
+    record Attach(String name, CatalogTarget target, boolean readOnly) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    record Detach(String name) implements Plan {}
+    record Detach(String name) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** Edits that need no data work. */
     record Edit(List<CatalogEdit> edits, List<String> notices) implements Plan {
@@ -45,6 +123,11 @@ public sealed interface Plan {
 
         public static Edit skipped(String notice) {
             return new Edit(List.of(), List.of(notice));
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -56,10 +139,20 @@ public sealed interface Plan {
      *
      * @param first the edits that create or replace the table, if the statement does
      */
-    record Append(List<CatalogEdit> first, TableIdentifier table, Layout layout, Read rows) implements Write {}
+    record Append(List<CatalogEdit> first, TableIdentifier table, Layout layout, Read rows) implements Write {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** New rows in the place of old ones, in one snapshot. */
-    record Overwrite(Append rows, Removal removal) implements Write {}
+    record Overwrite(Append rows, Removal removal) implements Write {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** A plan that takes stored rows out, and so depends on what it has read. */
     sealed interface Removal extends Write {
@@ -73,32 +166,59 @@ public sealed interface Plan {
         public Change paired(Optional<Pairing> how) {
             return new Change(table, basis, changes.paired(how), task);
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
     }
 
     /** Removes whole files without reading their rows; the query counts the rows that go with them. */
-    record Clear(TableIdentifier table, RowChange.Basis basis, Scan target, Read count) implements Removal {}
+    record Clear(TableIdentifier table, RowChange.Basis basis, Scan target, Read count) implements Removal {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** Removes the rows of the partitions that an overwrite writes to, whichever layout their files have. */
-    record ClearPartitions(TableIdentifier table, RowChange.Basis basis, ChangeTask task) implements Removal {}
+    record ClearPartitions(TableIdentifier table, RowChange.Basis basis, ChangeTask task) implements Removal {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** TRUNCATE, which also forgets what has been loaded. */
-    record Truncate(Clear rows) implements Plan {}
-
-    /** COPY INTO. */
-    record Load(List<TableLoad> tables, List<String> notices) implements Plan {}
+    record Truncate(Clear rows) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** Runs a plan, and then gives the rows of a query that reads no table. */
-    record Reported(Plan plan, Sql report) implements Plan {}
+    record Reported(Plan plan, Sql report) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** Fails unless the read gives true or, if it is of emptiness, no row. */
-    record Assertion(Read read, boolean ofEmptiness, String message) implements Plan {}
+    record Assertion(Read read, boolean ofEmptiness, String message) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** Edits that move main, which a connection on a branch may otherwise not do. */
-    record Publish(Edit edit, String branch, List<TableIdentifier> tables) implements Plan {}
-
-    /** Work on a table's files that changes no row. */
-    sealed interface Upkeep extends Plan {
-        TableVersion table();
+    record Publish(Edit edit, String branch, List<TableIdentifier> tables) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
     }
 
     /**
@@ -109,17 +229,44 @@ public sealed interface Plan {
      * @param reported whether it gives Spark's row of counts, or only a notice
      */
     record Compact(TableVersion table, CompactionTask task, boolean keepsAge, boolean sweeps, boolean reported)
-            implements Upkeep {}
+            implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** Gathers the position deletes of some of all the data files. */
-    record RewriteDeletes(TableVersion table, Scan all, List<FileScanTask> files) implements Upkeep {}
+    record RewriteDeletes(TableVersion table, Scan all, List<FileScanTask> files) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** The ranges are those of {@link ManifestRewrite}; empty if there is nothing to do. */
-    record RewriteManifests(TableVersion table, int specId, Optional<Map<StructLike, Integer>> ranges)
-            implements Upkeep {}
+    record RewriteManifests(TableVersion table, int specId, Optional<Map<StructLike, Integer>> ranges) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    record Check(TableVersion table) implements Upkeep {}
+    record Check(TableVersion table) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    /** Shows a plan, after running it if it is to be analysed. */
-    record Explained(boolean analyze, Plan plan, List<String> scans) implements Plan {}
+    /** A query to run once, into a temporary table. For a plan that will not run, the table only gets its columns. */
+    record Stage(String table, Read rows, boolean columnsOnly) {}
+
+    /** A plan whose rest can be made only once a temporary table exists, as that table's rows choose the files to read. */
+    record Staged(Stage stage, Supplier<Plan> rest) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 }

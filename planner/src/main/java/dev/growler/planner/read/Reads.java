@@ -15,6 +15,7 @@ import dev.growler.planner.filter.PlanReader;
 import dev.growler.planner.filter.Volatility;
 import dev.growler.planner.filter.ZoneOffsets;
 import dev.growler.planner.plan.Pairing;
+import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.plan.Source;
@@ -69,23 +70,28 @@ public final class Reads {
         return planOnly;
     }
 
-    /** Runs a query once, into a temporary table. For a plan that will not run, the table stays empty. */
-    public void stage(String table, Read rows) {
+    /** The step that runs a query once, into a temporary table. For a plan that will not run, the table stays empty. */
+    public Plan.Stage staging(String table, Read rows) {
         if (planOnly) {
             observer.ifPresent(watching -> watching.staged(table, rows.query(), show(rows.query(), watching)));
             leftEmpty.add(table);
+        }
+        return new Plan.Stage(table, rows, planOnly);
+    }
+
+    /** Like {@link #staging}, but a query without effects runs for any plan, which can then tell the files that its rows choose. */
+    public Plan.Stage stagingForPruning(String table, Sql query) {
+        boolean isHarmless =
+                planOnly && observer.isEmpty() && leftEmpty.isEmpty() && volatility(query) != Volatility.VOLATILE;
+        return isHarmless ? new Plan.Stage(table, plan(query), false) : staging(table, plan(query));
+    }
+
+    public void stage(String table, Read rows) {
+        Plan.Stage stage = staging(table, rows);
+        if (stage.columnsOnly()) {
             probe.stageEmpty(table, rows);
         } else {
             probe.stage(table, rows);
-        }
-    }
-
-    /** Like {@link #stage}, but a query without effects runs for any plan, which can then tell the files that its rows choose. */
-    public void stageForPruning(String table, Sql query) {
-        if (planOnly && observer.isEmpty() && leftEmpty.isEmpty() && volatility(query) != Volatility.VOLATILE) {
-            probe.stage(table, plan(query));
-        } else {
-            stage(table, plan(query));
         }
     }
 

@@ -60,28 +60,17 @@ public final class PlanContext {
         this.reads = outer.reads;
     }
 
+    /** With an observer, the plan is made only to show it the statement's queries. */
     public static PlanContext of(
             CatalogView catalog,
             Settings settings,
             Probe probe,
             Statement parsed,
             Span statement,
-            List<Binding> bindings) {
-        return new PlanContext(catalog, settings, probe, new Placeholders(statement), bindings)
-                .substitute(parsed, statement);
-    }
-
-    /** For a plan that is made only to show the statement's queries to the observer. */
-    public static PlanContext observed(
-            CatalogView catalog,
-            Settings settings,
-            Probe probe,
-            Statement parsed,
-            Span statement,
-            Binding binding,
-            PlanObserver observer) {
-        var context = new PlanContext(catalog, settings, probe, new Placeholders(statement), List.of(binding));
-        context.reads.observe(observer);
+            List<Binding> bindings,
+            Optional<PlanObserver> observer) {
+        var context = new PlanContext(catalog, settings, probe, new Placeholders(statement), bindings);
+        observer.ifPresent(context.reads::observe);
         return context.substitute(parsed, statement);
     }
 

@@ -4,12 +4,14 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.syntax.WithClause;
+import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.RowAddress;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -28,14 +30,13 @@ public final class SharedCtes {
         definitions.forEach(definition -> readers.add(new HashSet<>()));
     }
 
-    /** The queries are given without the clause. They are only parsed, so they need not bind. */
-    public static void stage(Optional<Span> with, List<Sql> queries, PlanContext context) {
-        with.ifPresent(clause -> {
-            var ctes = new SharedCtes(clause, context);
-            for (WithClause.Definition shared : ctes.sharedBy(queries)) {
-                ctes.stage(clause, shared);
-            }
-        });
+    /** Stages the shared ones before the rest is planned. The queries are given without the clause. They are only parsed, so they need not bind. */
+    public static Plan before(Optional<Span> with, List<Sql> queries, PlanContext context, Supplier<Plan> rest) {
+        if (with.isEmpty()) {
+            return rest.get();
+        }
+        var ctes = new SharedCtes(with.get(), context);
+        return ctes.stage(with.get(), ctes.sharedBy(queries), rest);
     }
 
     private List<WithClause.Definition> sharedBy(List<Sql> queries) {
@@ -69,15 +70,21 @@ public final class SharedCtes {
         }
     }
 
-    private void stage(Span clause, WithClause.Definition definition) {
+    private Plan stage(Span clause, List<WithClause.Definition> shared, Supplier<Plan> rest) {
+        if (shared.isEmpty()) {
+            return rest.get();
+        }
+        WithClause.Definition definition = shared.get(0);
         String table = RowAddress.HIDDEN + "_cte" + definitions.indexOf(definition);
         Sql name = Sql.name(definition.name());
         Sql upToIt = context.sql(clause.slice(clause.offset(), definition.text().end()));
-        context.reads().stageForPruning(table, Sql.of("? FROM ?", upToIt, name));
-        context.text()
-                .replace(
-                        definition.text().offset(),
-                        definition.text().end(),
-                        Sql.of(" ? AS (FROM ?)", name, Sql.name(table)));
+        return new Plan.Staged(context.reads().stagingForPruning(table, Sql.of("? FROM ?", upToIt, name)), () -> {
+            context.text()
+                    .replace(
+                            definition.text().offset(),
+                            definition.text().end(),
+                            Sql.of(" ? AS (FROM ?)", name, Sql.name(table)));
+            return stage(clause, shared.subList(1, shared.size()), rest);
+        });
     }
 }

@@ -1,0 +1,36 @@
+package dev.growler.executor;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * The handler of BEGIN, COMMIT and ROLLBACK.
+ *
+ * @param action gives the notices
+ */
+record TransactionHandler(String tag, Function<Transactions, List<String>> action) implements Handler {
+    static TransactionHandler silent(String tag, Consumer<Transactions> action) {
+        return new TransactionHandler(tag, transactions -> {
+            action.accept(transactions);
+            return List.of();
+        });
+    }
+
+    @Override
+    public Operation plan(Attempt attempt) {
+        throw new GrowlerException(SqlState.NOT_SUPPORTED, "BEGIN, COMMIT and ROLLBACK have no plan to explain");
+    }
+
+    @Override
+    public Result execute(StatementContext context) {
+        return Result.DONE.with(action.apply(context.transactions()));
+    }
+
+    @Override
+    public boolean consumesPipes() {
+        return false;
+    }
+}
