@@ -19,10 +19,14 @@
 
   <modules>
     <module>common</module>
+    <module>spi</module>
     <module>parser</module>
     <module>catalog-bridge</module>
     <module>planner</module>
     <module>executor</module>
+    <module>formats</module>
+    <module>ingest</module>
+    <module>cluster</module>
     <module>jdbc-driver</module>
     <module>addons</module>
     <module>shell</module>
@@ -56,6 +60,11 @@
       </dependency>
       <dependency>
         <groupId>dev.growler</groupId>
+        <artifactId>growler-spi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.growler</groupId>
         <artifactId>growler-parser</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -72,6 +81,21 @@
       <dependency>
         <groupId>dev.growler</groupId>
         <artifactId>growler-executor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.growler</groupId>
+        <artifactId>growler-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.growler</groupId>
+        <artifactId>growler-ingest</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.growler</groupId>
+        <artifactId>growler-cluster</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

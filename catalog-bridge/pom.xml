@@ -15,7 +15,17 @@
   <dependencies>
     <dependency>
       <groupId>dev.growler</groupId>
-      <artifactId>growler-common</artifactId>
+      <artifactId>growler-spi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <version>3.2.4</version>
+    </dependency>
+    <dependency>
+      <groupId>dk.brics</groupId>
+      <artifactId>automaton</artifactId>
+      <version>1.12-4</version>
     </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>growler-common</artifactId>
-  <description>The error type that every module throws</description>
+  <description>SQL text, errors, names and cancellation</description>
 
   <dependencies>
     <dependency>

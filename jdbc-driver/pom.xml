@@ -19,7 +19,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.growler</groupId>
-      <artifactId>growler-executor</artifactId>
+      <artifactId>growler-ingest</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.growler</groupId>
+      <artifactId>growler-cluster</artifactId>
     </dependency>
     <!-- For growler-jdbc.jar alone: a project that depends on this module chooses its own logger. -->
     <dependency>

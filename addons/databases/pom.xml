@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.growler</groupId>
-      <artifactId>growler-common</artifactId>
+      <artifactId>growler-spi</artifactId>
     </dependency>
     <!-- Left out: the web server of Kafka Connect, and the codecs that Growler has or that only a broker needs. -->
     <dependency>

@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.growler</groupId>
-      <artifactId>growler-common</artifactId>
+      <artifactId>growler-spi</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.iggy</groupId>

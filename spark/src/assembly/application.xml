@@ -23,12 +23,13 @@
       <outputDirectory/>
       <includes>
         <include>dev.growler:growler-common</include>
+        <include>dev.growler:growler-spi</include>
         <include>dev.growler:growler-jdbc-driver</include>
       </includes>
       <unpack>true</unpack>
       <unpackOptions>
         <includes>
-          <include>dev/growler/common/cluster/*.class</include>
+          <include>dev/growler/spi/cluster/*.class</include>
           <include>dev/growler/common/ThreadLoader.class</include>
           <include>dev/growler/jdbc/GrowlerDriver.class</include>
           <include>dev/growler/jdbc/GrowlerDataSource.class</include>

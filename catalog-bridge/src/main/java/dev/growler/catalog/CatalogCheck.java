@@ -2,6 +2,7 @@ package dev.growler.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.ForwardingFileIO;
 import dev.growler.catalog.storage.LocalPaths;
@@ -94,7 +95,8 @@ final class CatalogCheck {
     private Optional<TableVersion> load(TableIdentifier id) {
         try {
             TableOperations table = store.operations(id);
-            return Optional.of(new TableVersion(id, table.current(), table.io()).plannedBy(store.serverPlans(table)));
+            return Optional.of(
+                    new TableVersion(id, table.current(), table.io()).in(new Caches(), store.serverPlans(table)));
         } catch (GrowlerException e) {
             if (!Listings.isHidden(id, store, e)) {
                 throw e;

@@ -2,6 +2,7 @@ package dev.growler.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
@@ -46,10 +47,12 @@ final class Catalogs {
     }
 
     private final Mount first;
+    private final Caches caches;
     private final Map<String, Mount> attached = new LinkedHashMap<>();
     private final Map<TableIdentifier, String> seenVersions = new HashMap<>();
 
-    Catalogs(CatalogStore first) {
+    Catalogs(CatalogStore first, Caches caches) {
+        this.caches = caches;
         this.first = new Mount(Namespace.empty(), first, false);
     }
 
@@ -74,6 +77,10 @@ final class Catalogs {
 
     List<String> attached() {
         return List.copyOf(attached.keySet());
+    }
+
+    Caches caches() {
+        return caches;
     }
 
     CatalogStore first() {

@@ -1,6 +1,8 @@
 package dev.growler.catalog;
 
+import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.open.CatalogTarget;
+import dev.growler.catalog.sql.ServerPools;
 import dev.growler.catalog.storage.CancellableFileIO;
 import dev.growler.catalog.storage.FileJournal;
 import dev.growler.catalog.storage.LocalPaths;
@@ -21,18 +23,19 @@ public final class Lake implements AutoCloseable {
     private final FileJournal journal = new FileJournal();
     private final Cancellation cancellation;
     private final Catalogs catalogs;
+    private final ServerPools pools;
     private Transaction latest;
 
     /** The function gives the catalog, which must reach its files only through storage on which it has put the hold. */
-    public Lake(Function<UnaryOperator<FileIO>, CatalogStore> store, Cancellation cancellation) {
+    public Lake(
+            Function<UnaryOperator<FileIO>, CatalogStore> store,
+            ServerPools pools,
+            Caches caches,
+            Cancellation cancellation) {
+        this.pools = pools;
         this.cancellation = cancellation;
-        this.catalogs = new Catalogs(store.apply(this::hold));
+        this.catalogs = new Catalogs(store.apply(this::hold), caches);
         this.latest = new Transaction(catalogs, journal, cancellation);
-    }
-
-    /** Nothing is created until the first commit. */
-    public static Lake open(CatalogTarget target, Cancellation cancellation) {
-        return new Lake(hold -> target.open(hold, cancellation), cancellation);
     }
 
     /** The folders of this machine in which its tables lie now, and in which new ones will. */
@@ -52,7 +55,7 @@ public final class Lake implements AutoCloseable {
     }
 
     public void attach(String name, CatalogTarget target, boolean readOnly) {
-        catalogs.attach(name, target.open(this::hold, cancellation), readOnly);
+        catalogs.attach(name, target.open(this::hold, pools, cancellation), readOnly);
     }
 
     public void detach(String name) {

@@ -1,7 +1,6 @@
 package dev.growler.catalog;
 
 import dev.growler.catalog.storage.Placement;
-import dev.growler.executor.input.value.Moment;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -2,6 +2,7 @@ package dev.growler.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.remote.RemoteFailures;
 import dev.growler.catalog.storage.AdoptedFiles;
 import java.util.Objects;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot the rows to read; null if there are none yet
  * @param schema the columns to read them with
  * @param serverPlans present if the catalog demands to plan its scans
+ * @param caches where what is learnt about its manifests is kept
  */
 public record TableVersion(
         TableIdentifier id,
@@ -30,13 +32,14 @@ public record TableVersion(
         FileIO io,
         @Nullable Snapshot snapshot,
         Schema schema,
-        Optional<ServerPlans> serverPlans) {
+        Optional<ServerPlans> serverPlans,
+        Caches caches) {
     public TableVersion(TableIdentifier id, TableMetadata metadata, FileIO io) {
-        this(id, metadata, io, metadata.currentSnapshot(), metadata.schema(), Optional.empty());
+        this(id, metadata, io, metadata.currentSnapshot(), metadata.schema(), Optional.empty(), new Caches());
     }
 
-    TableVersion plannedBy(Optional<ServerPlans> plans) {
-        return new TableVersion(id, metadata, io, snapshot, schema, plans);
+    TableVersion in(Caches engineCaches, Optional<ServerPlans> plans) {
+        return new TableVersion(id, metadata, io, snapshot, schema, plans, engineCaches);
     }
 
     /** Comes before any use of its files that does not follow the catalog's own plan. */
@@ -61,17 +64,18 @@ public record TableVersion(
     /** The table as it was at a snapshot, with the columns that it had then. */
     public TableVersion at(Snapshot past) {
         Schema then = past.schemaId() == null ? null : metadata.schemasById().get(past.schemaId());
-        return new TableVersion(id, metadata, io, past, requireNonNullElse(then, metadata.schema()), serverPlans);
+        return new TableVersion(
+                id, metadata, io, past, requireNonNullElse(then, metadata.schema()), serverPlans, caches);
     }
 
     /** Other rows under the same columns, as on a branch. */
     public TableVersion withSnapshot(@Nullable Snapshot other) {
-        return new TableVersion(id, metadata, io, other, schema, serverPlans);
+        return new TableVersion(id, metadata, io, other, schema, serverPlans, caches);
     }
 
     /** The same rows under metadata that has other columns. */
     public TableVersion under(TableMetadata changed) {
-        return new TableVersion(id, changed, io, snapshot, changed.schema(), serverPlans);
+        return new TableVersion(id, changed, io, snapshot, changed.schema(), serverPlans, caches);
     }
 
     /** A read-only table for Iceberg's scan planning. Its current snapshot is this version's, and its schema the latest. */

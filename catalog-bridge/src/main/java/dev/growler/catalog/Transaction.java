@@ -104,8 +104,10 @@ public final class Transaction implements CatalogView {
     public TableVersion load(TableIdentifier id) {
         StagedTable table = staged(id);
         return new TableVersion(id, table.metadata(), table.io())
-                .plannedBy(Optional.ofNullable(table.stored())
-                        .flatMap(stored -> catalogs.of(id).serverPlans(stored.operations())));
+                .in(
+                        catalogs.caches(),
+                        Optional.ofNullable(table.stored())
+                                .flatMap(stored -> catalogs.of(id).serverPlans(stored.operations())));
     }
 
     @Override
@@ -460,6 +462,11 @@ public final class Transaction implements CatalogView {
                         id, new AppendFilesChange(List.of(), new SnapshotLabel(SnapshotRef.MAIN_BRANCH, Map.of()))));
             }
         });
+    }
+
+    /** The tables that it has committed. */
+    public Map<TableIdentifier, Receipt> receipts() {
+        return Map.copyOf(receipts);
     }
 
     /** Empty until the transaction has committed a change to the table. */

@@ -6,7 +6,7 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.common.Words;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Lookup;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import java.util.List;
@@ -20,17 +20,16 @@ final class Assertions {
 
     private Assertions() {}
 
-    static void check(Plan.Assertion assertion, Probe probe) {
-        (assertion.ofEmptiness() ? offenders(assertion.read(), probe) : untruth(assertion.read(), probe))
+    static void check(Plan.Assertion assertion, Lookup lookup) {
+        (assertion.ofEmptiness() ? offenders(assertion.read(), lookup) : untruth(assertion.read(), lookup))
                 .ifPresent(finding -> {
                     throw new GrowlerException(
                             SqlState.ASSERTION_FAILED, "Assertion failed: " + assertion.message() + finding);
                 });
     }
 
-    private static Optional<String> untruth(Read condition, Probe probe) {
-        List<List<@Nullable String>> rows =
-                probe.evaluate(condition.with(Sql.of("FROM (?) LIMIT 2", condition.query())));
+    private static Optional<String> untruth(Read condition, Lookup lookup) {
+        List<List<@Nullable String>> rows = lookup.rows(condition.with(Sql.of("FROM (?) LIMIT 2", condition.query())));
         if (rows.size() != 1 || rows.get(0).size() != 1) {
             throw new GrowlerException(
                     SqlState.CARDINALITY_VIOLATION, "The condition of an ASSERT must give one value");
@@ -39,12 +38,12 @@ final class Assertions {
         return "true".equals(value) ? Optional.empty() : Optional.of(value == null ? " (the condition is NULL)" : "");
     }
 
-    private static Optional<String> offenders(Read query, Probe probe) {
+    private static Optional<String> offenders(Read query, Lookup lookup) {
         Sql first = Sql.of(
                 "SELECT CAST(struct_pack(*COLUMNS(*)) AS VARCHAR) FROM (?) LIMIT ?",
                 query.query(),
                 Sql.number(SHOWN_ROWS + 1));
-        List<String> rows = probe.evaluate(query.with(first)).stream()
+        List<String> rows = lookup.rows(query.with(first)).stream()
                 .map(row -> "\n  " + shortened(requireNonNull(row.get(0))))
                 .toList();
         if (rows.isEmpty()) {

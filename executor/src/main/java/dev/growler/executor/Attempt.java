@@ -5,11 +5,11 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.DuckErrors;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.input.SourceFiles;
+import dev.growler.executor.files.SourceFiles;
 import dev.growler.executor.work.DataWork;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
-import dev.growler.planner.load.TopicReader;
+import dev.growler.planner.context.PlanServices;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.read.PlanObserver;
 import dev.growler.planner.statement.Binding;
@@ -37,7 +37,6 @@ public final class Attempt {
     private final DataWork work;
     private List<Binding> bindings;
     private Optional<PlanObserver> observer = Optional.empty();
-    private TopicReader topics = Topics.NONE;
     private @Nullable PlanContext context;
 
     Attempt(StatementContext outer, Edits edits, Workspace workspace, Set<Optimization> optimizations) {
@@ -48,8 +47,12 @@ public final class Attempt {
         this.edits = edits;
         this.workspace = workspace;
         this.optimizations = optimizations;
-        this.files = new SourceFiles(workspace, edits.io(), session.pipes(), !allows(Optimization.SAMPLE_FILES));
-        this.work = session.work(workspace, files, allows(Optimization.FETCH_USED_COLUMNS));
+        this.files = new SourceFiles(
+                workspace,
+                edits.io(),
+                session.pipes(),
+                address -> session.confinement().check(Sql.of("FROM read_blob(?)", Sql.string(address))));
+        this.work = session.work(workspace, allows(Optimization.FETCH_USED_COLUMNS));
     }
 
     public boolean allows(Optimization optimization) {
@@ -84,14 +87,17 @@ public final class Attempt {
     public PlanContext context() {
         if (context == null) {
             session.confinement().check(statement, text);
-            var probe = new DuckProbe(workspace, session.duckState(), work, topics, session.confinement());
-            context = PlanContext.of(edits, session.settings(), probe, statement, text, bindings, observer);
+            var analyzer = new DuckAnalyzer(workspace, session.duckState(), work, session.confinement());
+            context = PlanContext.of(
+                    edits,
+                    session.settings(),
+                    new PlanServices(analyzer, analyzer, files),
+                    statement,
+                    text,
+                    bindings,
+                    observer);
         }
         return context;
-    }
-
-    void readTopics(TopicReader reader) {
-        topics = reader;
     }
 
     /** Gives it the entries of a batch in place of the statement's parameters. It comes before {@link #context}. */

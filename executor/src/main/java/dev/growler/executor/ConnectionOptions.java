@@ -1,5 +1,6 @@
 package dev.growler.executor;
 
+import dev.growler.catalog.cache.FileCache;
 import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.open.PropertyNames;
 import dev.growler.common.GrowlerException;
@@ -7,11 +8,10 @@ import dev.growler.common.Names;
 import dev.growler.common.Sizes;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import dev.growler.common.cluster.Cluster;
-import dev.growler.common.cluster.Clusters;
-import dev.growler.executor.cache.FileCache;
-import dev.growler.executor.cluster.stage.ClusterSettings;
 import dev.growler.executor.duck.Duck;
+import dev.growler.executor.work.ClusterSettings;
+import dev.growler.spi.cluster.Cluster;
+import dev.growler.spi.cluster.Clusters;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

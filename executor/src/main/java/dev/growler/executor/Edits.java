@@ -38,7 +38,7 @@ import org.apache.iceberg.view.ViewMetadata;
  * The catalog as one statement has it: read on the connection's branch, and the one gate through which its edits reach
  * the transaction.
  */
-final class Edits implements CatalogView {
+public final class Edits implements CatalogView {
     private final Transaction transaction;
     private final SessionState session;
     private final Optional<String> readOnly;
@@ -53,7 +53,7 @@ final class Edits implements CatalogView {
     }
 
     /** Comes before any work on a table's rows, so that a refusal costs none. It counts even if no row changes. */
-    void prepare(TableIdentifier table) {
+    public void prepare(TableIdentifier table) {
         checkWritable();
         transaction.checkCanChange(table);
         Branches branches = session.settings().branches();
@@ -72,7 +72,7 @@ final class Edits implements CatalogView {
         transaction.dependOn(table);
     }
 
-    void apply(CatalogEdit edit) {
+    public void apply(CatalogEdit edit) {
         if (edit instanceof CatalogEdit.ChangeTable change && change.change() instanceof Adoption adoption) {
             // These are new rows like any others, for the connection's branch.
             prepare(change.table());
@@ -122,15 +122,15 @@ final class Edits implements CatalogView {
         session.configure(settings.withBranches(settings.branches().release(plan.branch(), plan.tables())));
     }
 
-    Optional<Receipt> receipt(TableIdentifier table) {
+    public Optional<Receipt> receipt(TableIdentifier table) {
         return transaction.receipt(table);
     }
 
-    Optional<String> latestLocation(TableIdentifier table) {
+    public Optional<String> latestLocation(TableIdentifier table) {
         return transaction.latestLocation(table);
     }
 
-    SnapshotLabel label() {
+    public SnapshotLabel label() {
         return session.snapshotLabel();
     }
 

@@ -72,7 +72,7 @@ record Operations(Attempt attempt) implements Plan.Visitor<Operation> {
     @Override
     public Operation visit(Plan.Assertion plan) {
         Operation check =
-                withoutRows(() -> Assertions.check(plan, attempt.context().probe()), List.of());
+                withoutRows(() -> Assertions.check(plan, attempt.context().lookup()), List.of());
         return new Operation(check.work(), List.of(plan.read()), check.explanation());
     }
 

@@ -10,7 +10,7 @@ import dev.growler.executor.result.Column;
 import dev.growler.executor.result.DataType;
 import dev.growler.executor.result.ReadableQuery;
 import dev.growler.executor.result.Rows;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -83,7 +83,7 @@ final class QueryStarter {
 
     /** The columns with their types as DESCRIBE spells them, which the driver cannot garble. */
     static List<Column> withWholeTypes(List<Column> columns, Sql query, Duck duck) {
-        List<Probe.Column> described = duck.describe(query);
+        List<Analyzer.Column> described = duck.describe(query);
         return IntStream.range(0, columns.size())
                 .mapToObj(i -> new Column(
                         columns.get(i).name(), DataType.named(described.get(i).type())))

@@ -1,12 +1,10 @@
 package dev.growler.executor;
 
 import dev.growler.catalog.Lake;
-import dev.growler.catalog.open.CatalogTarget;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Directory;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
-import dev.growler.common.Secrets;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.EngineThread;
 import dev.growler.executor.duck.ParameterValues;
@@ -60,37 +58,25 @@ public final class Session implements AutoCloseable {
     private boolean closed;
 
     private Session(
-            Lake lake, ConnectionOptions options, Failures failures, Cancellation cancellation, EngineThread thread) {
+            EngineResources resources,
+            Handlers handlers,
+            Lake lake,
+            ConnectionOptions options,
+            Failures failures,
+            Cancellation cancellation,
+            EngineThread thread) {
         boolean readOnly = options.readOnly();
         this.lake = lake;
         this.failures = failures;
         this.thread = thread;
-        this.state = new SessionState(options, lake, failures, cancellation);
+        this.state = new SessionState(resources, options, lake, failures, cancellation);
         this.transactions = new Transactions(lake, state, readOnly);
-        this.handlers = new Handlers(new IngestHandlers());
+        this.handlers = handlers;
     }
 
-    /** Opens a TARGET with catalog and engine properties. */
-    public static Session open(String target, Map<String, String> properties) {
-        var failures = new Failures();
-        failures.hide(Secrets.valuesIn(target));
-        return connect(
-                (catalog, cancellation) -> {
-                    CatalogTarget parsed = CatalogTarget.of(target, catalog);
-                    failures.hide(parsed.secrets());
-                    return Lake.open(parsed, cancellation);
-                },
-                properties,
-                failures);
-    }
-
-    /** Opens whatever catalog the function makes of the properties that are a catalog's. */
-    public static Session open(
-            BiFunction<Map<String, String>, Cancellation, Lake> lake, Map<String, String> properties) {
-        return connect(lake, properties, new Failures());
-    }
-
-    private static Session connect(
+    static Session open(
+            EngineResources resources,
+            Handlers handlers,
             BiFunction<Map<String, String>, Cancellation, Lake> lake,
             Map<String, String> properties,
             Failures failures) {
@@ -100,7 +86,7 @@ public final class Session implements AutoCloseable {
             var cancellation = new Cancellation();
             Lake opened = lake.apply(options.catalog(), cancellation);
             try {
-                return new Session(opened, options, failures, cancellation, thread);
+                return new Session(resources, handlers, opened, options, failures, cancellation, thread);
             } catch (RuntimeException e) {
                 opened.close();
                 throw e;

@@ -2,14 +2,11 @@ package dev.growler.executor;
 
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.Lake;
+import dev.growler.catalog.cache.FileCache;
 import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
-import dev.growler.executor.cache.FileCache;
-import dev.growler.executor.cluster.ClusterWork;
-import dev.growler.executor.cluster.stage.ClusterSettings;
-import dev.growler.executor.cluster.stage.Stages;
 import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.Clock;
 import dev.growler.executor.duck.DateTrunc;
@@ -21,8 +18,8 @@ import dev.growler.executor.duck.ResourceLimits;
 import dev.growler.executor.duck.Sequences;
 import dev.growler.executor.duck.Share;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.input.Pipes;
-import dev.growler.executor.input.SourceFiles;
+import dev.growler.executor.files.Pipes;
+import dev.growler.executor.work.ClusterSettings;
 import dev.growler.executor.work.DataWork;
 import dev.growler.executor.work.LocalWork;
 import dev.growler.parser.ast.Name;
@@ -43,7 +40,8 @@ import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.catalog.Namespace;
 
 /** What a connection remembers between statements, on our side and on DuckDB's. */
-final class SessionState implements AutoCloseable {
+public final class SessionState implements AutoCloseable {
+    private final EngineResources resources;
     private final Lake lake;
     private final Failures failures;
     private final Duck duck;
@@ -63,14 +61,20 @@ final class SessionState implements AutoCloseable {
     private Settings settings;
     private Namespace searched = CatalogView.MAIN;
 
-    SessionState(ConnectionOptions options, Lake lake, Failures failures, Cancellation cancellation) {
+    SessionState(
+            EngineResources resources,
+            ConnectionOptions options,
+            Lake lake,
+            Failures failures,
+            Cancellation cancellation) {
         this.lake = lake;
+        this.resources = resources;
         this.failures = failures;
         this.settings = Settings.initial(options.tableDefaults(), options.pruning());
         this.snapshotSummary = options.snapshotSummary();
         this.cluster = options.cluster();
         this.cache = options.cache();
-        this.duck = new Duck(cancellation);
+        this.duck = new Duck(cancellation, resources.caches());
         DateTrunc.define(duck);
         JsonDepth.define(duck);
         this.duckState = new DuckState(duck);
@@ -89,7 +93,7 @@ final class SessionState implements AutoCloseable {
                     : Optional.of(Stream.concat(lake.localFolders().stream(), Stream.of(cache.links()))
                             .toList());
             this.confinement = Confinement.of(duck, lake::files, folders, duckState.definitions(), pipes);
-            this.share = new Share(ResourceLimits.of(options.engine()), duck);
+            this.share = new Share(resources.budgets(), ResourceLimits.of(options.engine()), duck);
         } catch (RuntimeException e) {
             duck.close();
             throw e;
@@ -105,7 +109,7 @@ final class SessionState implements AutoCloseable {
         lake.attach(plan.name(), plan.target(), plan.readOnly());
     }
 
-    void hide(Set<String> secrets) {
+    public void hide(Set<String> secrets) {
         failures.hide(secrets);
     }
 
@@ -114,11 +118,11 @@ final class SessionState implements AutoCloseable {
     }
 
     /** For what cannot wait until the statement ends. */
-    void tell(String notice) {
+    public void tell(String notice) {
         listener.accept(failures.masked(notice));
     }
 
-    Duck duck() {
+    public Duck duck() {
         return duck;
     }
 
@@ -134,7 +138,7 @@ final class SessionState implements AutoCloseable {
         return sequences;
     }
 
-    Confinement confinement() {
+    public Confinement confinement() {
         return confinement;
     }
 
@@ -152,7 +156,7 @@ final class SessionState implements AutoCloseable {
         share.leave();
     }
 
-    Settings settings() {
+    public Settings settings() {
         return settings;
     }
 
@@ -166,13 +170,15 @@ final class SessionState implements AutoCloseable {
         settings = other;
     }
 
-    /** With shortcuts, it fetches only some columns, and reads files without knowing all of them first. */
-    DataWork work(Workspace workspace, SourceFiles files, boolean shortcuts) {
-        var local = new LocalWork(workspace, duckState, files, confinement, shortcuts);
-        return cluster.isEmpty()
-                ? local
-                : new ClusterWork(
-                        local, workspace, duckState, new Stages(cluster.get(), workspace, lake::adopt), this::tell);
+    DataWork work(Workspace workspace, boolean fetchesUsedColumns) {
+        var local = new LocalWork(workspace, duckState, confinement, fetchesUsedColumns);
+        return cluster.map(settings ->
+                        resources.distribution().over(settings, local, workspace, duckState, lake::adopt, this::tell))
+                .orElse(local);
+    }
+
+    void committed(List<TableCommit> tables) {
+        tables.forEach(resources.commitListener());
     }
 
     /** @param now the time of the transaction, if that outlasts the statement */

@@ -5,20 +5,18 @@ import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.RowChange;
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.catalog.change.SnapshotLabel;
-import dev.growler.catalog.loads.KeyRun;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.work.DataWork;
 import dev.growler.executor.worker.write.FileChanges;
 import dev.growler.executor.worker.write.PartitionRemover;
 import dev.growler.planner.plan.Plan;
-import dev.growler.planner.plan.TableLoad;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** Does the data work of the plans that change rows, and stages the result in the transaction. */
-final class TableWrites {
+public final class TableWrites {
     private final Edits edits;
     private final Workspace workspace;
     private final DataWork work;
@@ -35,22 +33,15 @@ final class TableWrites {
         this.work = work;
     }
 
-    TableWrites labelled(UnaryOperator<SnapshotLabel> change) {
+    public TableWrites labelled(UnaryOperator<SnapshotLabel> change) {
         return new TableWrites(edits, workspace, work, change.apply(label));
     }
 
-    RowCounts run(Plan.Write plan) {
+    public RowCounts run(Plan.Write plan) {
         if (plan instanceof Plan.Append append) {
             return append(append);
         }
         return plan instanceof Plan.Overwrite overwrite ? overwrite(overwrite) : remove((Plan.Removal) plan);
-    }
-
-    /** Writes a run's files, which become the table's with the load record that names them. */
-    KeyRun write(TableIdentifier table, TableLoad.NewRun run) {
-        return KeyRun.of(
-                run.shape(),
-                work.append(run.rows(), run.layout(), edits.load(table).io()));
     }
 
     private RowCounts append(Plan.Append plan) {

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -271,6 +273,13 @@ public final class Transactions {
             restoreClaims(start);
             throw e;
         }
+        session.committed(start.transaction().receipts().entrySet().stream()
+                .map(table -> new TableCommit(
+                        table.getKey().toString(),
+                        Stream.ofNullable(table.getValue().metadata().currentSnapshot())
+                                .mapToLong(Snapshot::snapshotId)
+                                .findFirst()))
+                .toList());
     }
 
     private void returnTo(Point point) {

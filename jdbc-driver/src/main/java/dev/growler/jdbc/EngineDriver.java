@@ -1,9 +1,12 @@
 package dev.growler.jdbc;
 
+import dev.growler.cluster.ClusterWork;
 import dev.growler.common.SqlState;
 import dev.growler.executor.ConnectionProperty;
+import dev.growler.executor.Engine;
 import dev.growler.executor.Preload;
 import dev.growler.executor.Session;
+import dev.growler.ingest.IngestHandlers;
 import dev.growler.jdbc.unsupported.Unsupported;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -17,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The driver behind {@link GrowlerDriver}, which may have loaded it apart from the application. */
 public final class EngineDriver implements Driver {
+    /** Holds the engine that all connections of the process share, from the first of them on. */
+    private static final class Shared {
+        static final Engine ENGINE = new Engine(new IngestHandlers(), ClusterWork::new);
+    }
+
     /** For a program that is about to connect, and has other work to do first. */
     public static void preload() {
         Preload.start();
@@ -32,7 +40,7 @@ public final class EngineDriver implements Driver {
             return null;
         }
         Address address = Address.parse(url, properties == null ? new Properties() : properties);
-        Session session = Errors.translating(() -> Session.open(address.target(), address.properties()));
+        Session session = Errors.translating(() -> Shared.ENGINE.open(address.target(), address.properties()));
         return new GrowlerConnection(session, address);
     }
 

@@ -30,7 +30,7 @@ public final class EngineLoader extends ClassLoader {
     private static final String ENGINE = "dev.growler.jdbc.EngineDriver";
 
     /** The engine and a cluster must mean the same classes by these names. */
-    private static final String SHARED = "dev.growler.common.cluster.";
+    private static final String SHARED = "dev.growler.spi.cluster.";
 
     private static @Nullable ClassLoader engine;
     private static @Nullable Driver driver;

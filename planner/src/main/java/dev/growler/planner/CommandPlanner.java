@@ -9,7 +9,7 @@ import dev.growler.parser.ast.Native;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.statement.PlanContext;
@@ -34,7 +34,7 @@ public final class CommandPlanner {
                 checkNoSpecialTable(command.text());
             }
             if (tokens.are(kind, "MACRO") || tokens.are(kind, "FUNCTION")) {
-                checkMacroName(tokens, kind, context.probe());
+                checkMacroName(tokens, kind, context.analyzer());
             }
         }
         return tokens.are(0, "COPY")
@@ -65,7 +65,7 @@ public final class CommandPlanner {
     }
 
     /** It would replace the function in our own SQL too, such as that which computes partition values. */
-    private static void checkMacroName(Tokens tokens, int kind, Probe probe) {
+    private static void checkMacroName(Tokens tokens, int kind, Analyzer analyzer) {
         int bracket = kind;
         while (!tokens.endsAt(bracket) && !tokens.are(bracket, "(")) {
             bracket++;
@@ -75,7 +75,7 @@ public final class CommandPlanner {
                 "SELECT 1 FROM duckdb_functions() WHERE internal AND function_name = ? LIMIT 1",
                 Sql.string(Names.fold(name.value())));
         if (Names.fold(name.value()).startsWith(RowAddress.HIDDEN)
-                || !probe.evaluate(builtIn).isEmpty()) {
+                || !analyzer.evaluate(builtIn).isEmpty()) {
             throw refusal(
                     "A macro cannot replace the built-in function " + name.value() + ". Give it another name",
                     name.offset());

@@ -53,7 +53,7 @@ final class ExportPlanner {
         }
         String address = target.replaceFirst("/+$", "");
         // The name's extension tells DuckDB the format and the compression.
-        Path local = context.probe()
+        Path local = context.files()
                 .newFolder()
                 .resolve("export-"
                         + address.substring(address.lastIndexOf('/') + 1).replaceAll("[^\\w.]", "_"));
@@ -72,7 +72,7 @@ final class ExportPlanner {
     private static Plan run(Sql sql, PlanContext context, Function<Plan.Command, Plan> plan) {
         Read read = context.reads().plan(sql);
         if (context.settings().dryRun()) {
-            context.probe().check(sql);
+            context.analyzer().check(sql);
             return Plan.Edit.skipped("Dry run: COPY wrote no file");
         }
         return plan.apply(new Plan.Command(read));
@@ -80,7 +80,7 @@ final class ExportPlanner {
 
     /** The names of the options that are given, and not as false. */
     private static Set<String> flagsOf(Sql copy, PlanContext context) {
-        DuckParser parser = context.probe().parser();
+        DuckParser parser = context.analyzer().parser();
         JsonNode export = DuckParser.exportIn(parser.outline(copy)).orElse(MissingNode.getInstance());
         return parser.optionsOf(export).entrySet().stream()
                 .filter(option -> !JOINING.contains(option.getKey())

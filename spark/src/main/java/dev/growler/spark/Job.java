@@ -1,7 +1,7 @@
 package dev.growler.spark;
 
-import dev.growler.common.cluster.Block;
-import dev.growler.common.cluster.ClusterFailure;
+import dev.growler.spi.cluster.Block;
+import dev.growler.spi.cluster.ClusterFailure;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

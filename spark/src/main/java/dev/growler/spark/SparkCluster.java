@@ -1,9 +1,9 @@
 package dev.growler.spark;
 
 import dev.growler.common.ThreadLoader;
-import dev.growler.common.cluster.Block;
-import dev.growler.common.cluster.Cluster;
-import dev.growler.common.cluster.Clusters;
+import dev.growler.spi.cluster.Block;
+import dev.growler.spi.cluster.Cluster;
+import dev.growler.spi.cluster.Clusters;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;

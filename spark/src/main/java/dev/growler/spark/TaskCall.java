@@ -1,8 +1,8 @@
 package dev.growler.spark;
 
-import dev.growler.common.cluster.Block;
-import dev.growler.common.cluster.Worker;
 import dev.growler.jdbc.EngineLoader;
+import dev.growler.spi.cluster.Block;
+import dev.growler.spi.cluster.Worker;
 import java.util.Iterator;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
@@ -23,7 +23,7 @@ final class TaskCall implements FlatMapFunction2<Iterator<Block>, Iterator<Block
     @Override
     public Iterator<Block> call(Iterator<Block> task, Iterator<Block> input) {
         TaskContext context = TaskContext.get();
-        Stream<Block> blocks = EngineLoader.create("dev.growler.executor.cluster.task.TaskWorker", Worker.class)
+        Stream<Block> blocks = EngineLoader.create("dev.growler.cluster.task.TaskWorker", Worker.class)
                 .run(work.value(), task.next(), input, context.cpus(), context::isInterrupted);
         context.addTaskCompletionListener((TaskCompletionListener) finished -> blocks.close());
         return blocks.iterator();

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.growler.catalog.storage.Disk;
-import dev.growler.common.cluster.ClusterFailure;
+import dev.growler.spi.cluster.ClusterFailure;
 import dev.growler.tests.Warehouse;
 import java.io.IOException;
 import java.nio.file.Path;

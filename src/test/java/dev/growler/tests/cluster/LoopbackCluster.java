@@ -1,9 +1,9 @@
 package dev.growler.tests.cluster;
 
-import dev.growler.common.cluster.Block;
-import dev.growler.common.cluster.Cluster;
-import dev.growler.common.cluster.Clusters;
-import dev.growler.executor.cluster.task.TaskWorker;
+import dev.growler.cluster.task.TaskWorker;
+import dev.growler.spi.cluster.Block;
+import dev.growler.spi.cluster.Cluster;
+import dev.growler.spi.cluster.Clusters;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;

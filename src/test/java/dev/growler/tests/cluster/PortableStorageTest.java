@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.catalog.storage.ForwardingFileIO;
 import dev.growler.catalog.storage.RoutingFileIO;
-import dev.growler.common.cluster.Block;
-import dev.growler.executor.cluster.task.Wire;
+import dev.growler.cluster.task.Wire;
+import dev.growler.spi.cluster.Block;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

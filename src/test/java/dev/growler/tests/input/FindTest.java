@@ -3,14 +3,14 @@ package dev.growler.tests.input;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.growler.catalog.glob.ObjectFinder;
 import dev.growler.catalog.storage.FolderEntry;
 import dev.growler.catalog.storage.Folders;
+import dev.growler.catalog.storage.FoundFile;
 import dev.growler.catalog.storage.LocalFileIO;
 import dev.growler.catalog.storage.Locations;
 import dev.growler.common.Sql;
-import dev.growler.executor.input.SourceFiles;
-import dev.growler.executor.input.file.ObjectFinder;
-import dev.growler.planner.load.FoundFile;
+import dev.growler.executor.files.SourceFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,7 +79,7 @@ class FindTest extends Inputs {
         Path other = Files.setLastModifiedTime(write("other.csv", "id\n2\n"), Files.getLastModifiedTime(file));
         SourceFiles load = with(true, reader -> {
             assertThat(reader.checksums(List.of(file))).hasSize(1);
-            return (SourceFiles) reader;
+            return reader.files();
         });
         load.checkUnchanged();
         Files.move(other, file, StandardCopyOption.REPLACE_EXISTING);
@@ -114,7 +114,7 @@ class FindTest extends Inputs {
     private List<Path> find(String... patterns) {
         return with(
                 true,
-                reader -> reader.find(List.of(patterns), false).stream()
+                reader -> reader.files().find(List.of(patterns), false).stream()
                         .map(FoundFile::path)
                         .toList());
     }

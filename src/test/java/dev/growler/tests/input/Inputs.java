@@ -3,19 +3,22 @@ package dev.growler.tests.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.growler.catalog.cache.Caches;
+import dev.growler.catalog.cache.FileCache;
 import dev.growler.catalog.storage.LocalFileIO;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Sql;
-import dev.growler.executor.cache.FileCache;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.HashFunctions;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.input.Pipes;
-import dev.growler.executor.input.SourceFiles;
-import dev.growler.planner.load.Envelope;
-import dev.growler.planner.load.FileOptions;
-import dev.growler.planner.load.FileReader;
-import dev.growler.planner.load.Input;
+import dev.growler.executor.files.Pipes;
+import dev.growler.executor.files.SourceFiles;
+import dev.growler.formats.LocalReader;
+import dev.growler.formats.source.Envelope;
+import dev.growler.formats.source.FileOptions;
+import dev.growler.formats.source.FileReader;
+import dev.growler.formats.source.Input;
+import dev.growler.ingest.load.WantedTypes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +55,7 @@ abstract class Inputs {
 
     @BeforeAll
     static void start() {
-        duck = new Duck(new Cancellation());
+        duck = new Duck(new Cancellation(), new Caches());
     }
 
     @AfterAll
@@ -103,14 +106,21 @@ abstract class Inputs {
                 option("null").map(List::of),
                 option("sheet"));
         return new FileReader.Request(
-                files, given, path -> Optional.ofNullable(wanted.get(String.join(".", path))), widen, Optional.empty());
+                files,
+                given,
+                (WantedTypes) path -> Optional.ofNullable(wanted.get(String.join(".", path))),
+                widen,
+                Optional.empty());
     }
 
-    <T> T with(boolean careful, Function<FileReader, T> use) {
+    <T> T with(boolean careful, Function<LocalReader, T> use) {
         var workspace = new Workspace(
                 duck, new HashFunctions(), new FileCache(duck.scratch(), 0), List.of("temp", "main"), () -> {});
         try {
-            return use.apply(new SourceFiles(workspace, new LocalFileIO(), new Pipes(workspace.duck(), true), careful));
+            return use.apply(new LocalReader(
+                    new SourceFiles(workspace, new LocalFileIO(), new Pipes(workspace.duck(), true), address -> {}),
+                    workspace,
+                    careful));
         } finally {
             workspace.rollback(new IllegalStateException("The reading has ended"));
         }

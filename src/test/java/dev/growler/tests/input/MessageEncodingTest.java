@@ -1,12 +1,13 @@
 package dev.growler.tests.input;
 
+import dev.growler.formats.source.FileReader;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.growler.common.topic.Topic;
-import dev.growler.executor.cluster.route.Reading;
-import dev.growler.planner.load.TopicReader;
+import dev.growler.cluster.route.Reading;
+import dev.growler.ingest.load.TopicReader;
+import dev.growler.spi.topic.Topic;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -30,6 +31,6 @@ class MessageEncodingTest extends Inputs {
                 new Topic.Partition(0, "t", "t", 0, 1, (identity, cursor) -> Optional.empty()),
                 List.of(message),
                 Topic.Cursor.at(1));
-        return with(true, reader -> fetch(reader.read(List.of(slice), request(List.of()))));
+        return with(true, reader -> fetch(reader.read(List.of(new FileReader.Messages(slice.name(), slice.messages())), request(List.of()))));
     }
 }

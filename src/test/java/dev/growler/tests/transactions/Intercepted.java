@@ -2,12 +2,17 @@ package dev.growler.tests.transactions;
 
 import dev.growler.catalog.CatalogStore;
 import dev.growler.catalog.Lake;
+import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.embedded.EmbeddedCatalog;
+import dev.growler.catalog.sql.ServerPools;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.LocalFileIO;
+import dev.growler.cluster.ClusterWork;
+import dev.growler.executor.Engine;
 import dev.growler.executor.Prepared;
 import dev.growler.executor.Session;
 import dev.growler.executor.Transactions;
+import dev.growler.ingest.IngestHandlers;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -43,17 +48,20 @@ public final class Intercepted implements AutoCloseable {
         this.followed = interceptor.followsFiles()
                 ? List.of(TableOperations.class, InputFile.class, OutputFile.class)
                 : List.of(TableOperations.class);
-        this.session = Session.open(
-                (properties, cancellation) -> new Lake(
-                        hold -> wrap(
-                                CatalogStore.class,
-                                new EmbeddedCatalog(
-                                        folder,
-                                        properties,
-                                        hold.apply(wrap(FileIO.class, new LocalFileIO())),
-                                        cancellation)),
-                        cancellation),
-                Map.of("threads", "1"));
+        this.session = new Engine(new IngestHandlers(), ClusterWork::new)
+                .open(
+                        (properties, cancellation) -> new Lake(
+                                hold -> wrap(
+                                        CatalogStore.class,
+                                        new EmbeddedCatalog(
+                                                folder,
+                                                properties,
+                                                hold.apply(wrap(FileIO.class, new LocalFileIO())),
+                                                cancellation)),
+                                new ServerPools(),
+                                new Caches(),
+                                cancellation),
+                        Map.of("threads", "1"));
     }
 
     public void run(String script) {

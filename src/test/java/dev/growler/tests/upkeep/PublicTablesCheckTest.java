@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.catalog.LooseTables;
+import dev.growler.catalog.cache.Caches;
+import dev.growler.catalog.cache.FileCache;
 import dev.growler.catalog.storage.LocalFileIO;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Sql;
-import dev.growler.executor.cache.FileCache;
 import dev.growler.executor.check.TableCheck;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.HashFunctions;
@@ -56,7 +57,7 @@ class PublicTablesCheckTest {
     }
 
     private static String status(String metadata) {
-        try (var duck = new Duck(new Cancellation())) {
+        try (var duck = new Duck(new Cancellation(), new Caches())) {
             var workspace = new Workspace(
                     duck, new HashFunctions(), new FileCache(duck.scratch(), 0), List.of("lake", "main"), () -> {});
             Report report = new TableCheck(

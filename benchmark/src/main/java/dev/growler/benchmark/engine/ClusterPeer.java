@@ -1,7 +1,7 @@
 package dev.growler.benchmark.engine;
 
-import dev.growler.common.cluster.Clusters;
 import dev.growler.spark.SparkCluster;
+import dev.growler.spi.cluster.Clusters;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;

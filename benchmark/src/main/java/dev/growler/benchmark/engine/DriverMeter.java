@@ -1,7 +1,7 @@
 package dev.growler.benchmark.engine;
 
-import dev.growler.common.cluster.Block;
-import dev.growler.common.cluster.Cluster;
+import dev.growler.spi.cluster.Block;
+import dev.growler.spi.cluster.Cluster;
 import java.lang.management.ManagementFactory;
 import java.util.Iterator;
 import java.util.concurrent.locks.LockSupport;

@@ -8,6 +8,7 @@ import dev.growler.catalog.embedded.EmbeddedCatalog;
 import dev.growler.catalog.remote.Metastores;
 import dev.growler.catalog.remote.RestStore;
 import dev.growler.catalog.sql.ServerCatalog;
+import dev.growler.catalog.sql.ServerPools;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.storage.RoutingFileIO;
 import dev.growler.common.Cancellation;
@@ -116,14 +117,14 @@ public record CatalogTarget(Kind kind, Map<String, String> properties) {
     }
 
     /** The storage's own settings decide how files are reached. The function puts a connection's hold on it. */
-    public CatalogStore open(UnaryOperator<FileIO> hold, Cancellation cancellation) {
+    public CatalogStore open(UnaryOperator<FileIO> hold, ServerPools pools, Cancellation cancellation) {
         FileIO io = hold.apply(new RoutingFileIO(properties));
         return switch (kind) {
             case FOLDER ->
                 new EmbeddedCatalog(
                         LocalPaths.path(uri().isEmpty() ? "warehouse" : uri()), properties, io, cancellation);
             case SQLITE -> EmbeddedCatalog.inFile(sqliteFile(), properties, io, cancellation);
-            case POSTGRESQL, MYSQL -> ServerCatalog.open(kind == Kind.MYSQL, properties, io);
+            case POSTGRESQL, MYSQL -> ServerCatalog.open(kind == Kind.MYSQL, properties, io, pools);
             case REST -> RestStore.open(properties, hold);
             case GLUE -> Metastores.glue(properties, hold);
             case HIVE -> Metastores.hive(properties, hold);

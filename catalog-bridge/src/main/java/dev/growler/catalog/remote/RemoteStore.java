@@ -13,7 +13,6 @@ import dev.growler.catalog.storage.Placement;
 import dev.growler.catalog.storage.RoutingFileIO;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.executor.input.value.Moment;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;

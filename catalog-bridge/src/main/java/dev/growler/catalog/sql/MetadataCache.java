@@ -1,6 +1,8 @@
 package dev.growler.catalog.sql;
 
-import dev.growler.common.Recent;
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.growler.catalog.cache.Caches;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -13,10 +15,10 @@ final class MetadataCache {
 
     private record Entry(TableMetadata metadata, int commits) {}
 
-    private final Recent<TableIdentifier, Entry> entries = new Recent<>(TABLES);
+    private final Cache<TableIdentifier, Entry> entries = Caches.create(TABLES);
 
     TableMetadata read(TableIdentifier table, String location, Supplier<TableMetadata> reader) {
-        Entry entry = entries.get(table)
+        Entry entry = Optional.ofNullable(entries.getIfPresent(table))
                 .filter(known -> location.equals(known.metadata().metadataFileLocation()) && known.commits() < COMMITS)
                 .orElseGet(() -> new Entry(reader.get(), 0));
         entries.put(table, entry);
@@ -26,10 +28,15 @@ final class MetadataCache {
     void wrote(TableIdentifier table, TableMetadata metadata) {
         entries.put(
                 table,
-                new Entry(metadata, entries.get(table).map(Entry::commits).orElse(0) + 1));
+                new Entry(
+                        metadata,
+                        Optional.ofNullable(entries.getIfPresent(table))
+                                        .map(Entry::commits)
+                                        .orElse(0)
+                                + 1));
     }
 
     void clear() {
-        entries.clear();
+        entries.invalidateAll();
     }
 }

@@ -13,14 +13,14 @@ public final class ServerCatalog extends SqlStore {
     private final ImpatientFileIO io;
     private @Nullable SqlCatalog opened;
 
-    private ServerCatalog(ServerAddress address, Map<String, String> properties, FileIO io) {
+    private ServerCatalog(ServerAddress address, Map<String, String> properties, FileIO io, ServerPools pools) {
         super(Optional.ofNullable(properties.get(CatalogProperties.WAREHOUSE_LOCATION)), properties);
         this.io = new ImpatientFileIO(io);
-        this.database = new ServerDatabase(address);
+        this.database = new ServerDatabase(address, pools);
     }
 
-    public static CatalogStore open(boolean mysql, Map<String, String> properties, FileIO io) {
-        return new ServerCatalog(ServerAddress.of(mysql, properties), properties, io);
+    public static CatalogStore open(boolean mysql, Map<String, String> properties, FileIO io, ServerPools pools) {
+        return new ServerCatalog(ServerAddress.of(mysql, properties), properties, io, pools);
     }
 
     @Override

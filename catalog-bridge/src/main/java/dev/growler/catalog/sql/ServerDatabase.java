@@ -28,13 +28,15 @@ final class ServerDatabase extends SqlDatabase {
     private static final String MYSQL_UNKNOWN_TABLE = "42S02";
 
     private final ServerAddress address;
+    private final ServerPools pools;
     private final DataSource pool;
     private @Nullable Connection pinned;
     private boolean closed;
 
-    ServerDatabase(ServerAddress address) {
+    ServerDatabase(ServerAddress address, ServerPools pools) {
+        this.pools = pools;
         this.address = address;
-        this.pool = ServerPools.acquire(address);
+        this.pool = pools.acquire(address);
     }
 
     boolean holdsCatalog() {
@@ -176,7 +178,7 @@ final class ServerDatabase extends SqlDatabase {
     public void close() {
         if (!closed) {
             closed = true;
-            ServerPools.release(address);
+            pools.release(address);
         }
     }
 }

@@ -6,30 +6,28 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.common.database.MysqlParameters;
+import dev.growler.spi.database.MysqlParameters;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** One pool for each address that is in use, which all of the process's connections to it share. */
-final class ServerPools {
+/** One pool for each address that is in use, which an engine's connections to it share. */
+public final class ServerPools {
     private static final int CONNECTIONS = 10;
 
     private record Use(HikariDataSource pool, int users) {}
 
-    private static final Map<ServerAddress, Use> POOLS = new ConcurrentHashMap<>();
+    private final Map<ServerAddress, Use> pools = new ConcurrentHashMap<>();
 
-    private ServerPools() {}
-
-    static HikariDataSource acquire(ServerAddress address) {
-        return POOLS.compute(
+    HikariDataSource acquire(ServerAddress address) {
+        return pools.compute(
                         address,
                         (same, use) -> use == null ? new Use(open(address), 1) : new Use(use.pool(), use.users() + 1))
                 .pool();
     }
 
-    static void release(ServerAddress address) {
-        POOLS.computeIfPresent(address, (same, use) -> {
+    void release(ServerAddress address) {
+        pools.computeIfPresent(address, (same, use) -> {
             if (use.users() > 1) {
                 return new Use(use.pool(), use.users() - 1);
             }

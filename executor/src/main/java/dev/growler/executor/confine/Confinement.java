@@ -9,7 +9,7 @@ import dev.growler.common.SqlState;
 import dev.growler.common.WarehouseFiles;
 import dev.growler.executor.duck.Definitions;
 import dev.growler.executor.duck.Duck;
-import dev.growler.executor.input.Pipes;
+import dev.growler.executor.files.Pipes;
 import dev.growler.parser.TableReferences;
 import dev.growler.parser.ast.Attach;
 import dev.growler.parser.ast.Call;

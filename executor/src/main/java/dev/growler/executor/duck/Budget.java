@@ -22,7 +22,6 @@ final class Budget {
     private static final int LEAST_SLOTS = 2;
 
     private static final long PATIENCE_MILLIS = 50;
-    private static final Map<ResourceLimits, Budget> ALL = new HashMap<>();
 
     private final ResourceLimits limits;
     private final Set<Share> members = new HashSet<>();
@@ -34,25 +33,8 @@ final class Budget {
     /** In bytes and threads. A lone member needs neither, and is spared asking. */
     private ResourceLimits.@Nullable Amounts amounts;
 
-    private Budget(ResourceLimits limits) {
+    Budget(ResourceLimits limits) {
         this.limits = limits;
-    }
-
-    /** The instance must have the limits, and not be in use yet. */
-    static Budget join(ResourceLimits limits, Share member, Duck duck) {
-        synchronized (ALL) {
-            Budget budget = ALL.computeIfAbsent(limits, Budget::new);
-            budget.add(member, duck);
-            return budget;
-        }
-    }
-
-    void leave(Share member) {
-        synchronized (ALL) {
-            if (remove(member)) {
-                ALL.remove(limits, this);
-            }
-        }
     }
 
     /** Waits for a turn, which with {@code alone} is everyone's. */
@@ -88,7 +70,7 @@ final class Budget {
         notifyAll();
     }
 
-    private synchronized void add(Share member, Duck duck) {
+    synchronized void add(Share member, Duck duck) {
         if (amounts == null && !members.isEmpty()) {
             amounts = ResourceLimits.amountsIn(duck);
             slots = (int) Math.max(LEAST_SLOTS, amounts.bytes() / LEAST_SHARE);
@@ -97,7 +79,7 @@ final class Budget {
     }
 
     /** Tells whether it was the last. */
-    private synchronized boolean remove(Share member) {
+    synchronized boolean remove(Share member) {
         members.remove(member);
         exit(member, false);
         return members.isEmpty();

@@ -1,10 +1,11 @@
 package dev.growler.executor.duck;
 
+import dev.growler.catalog.cache.Caches;
 import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Scope;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -57,6 +58,7 @@ public final class Duck implements AutoCloseable {
 
     private final DuckErrors errors = new DuckErrors(this);
     private final Cancellation cancellation;
+    private final Caches caches;
 
     /** Whether a call is in DuckDB, and its outcome is still wanted. */
     private final AtomicBoolean awaited = new AtomicBoolean();
@@ -68,7 +70,8 @@ public final class Duck implements AutoCloseable {
     private boolean streaming;
     private boolean shielded;
 
-    public Duck(Cancellation cancellation) {
+    public Duck(Cancellation cancellation, Caches caches) {
+        this.caches = caches;
         this.cancellation = cancellation;
         var settings = new Properties();
         settings.put("autoinstall_known_extensions", "false");
@@ -156,8 +159,8 @@ public final class Duck implements AutoCloseable {
     }
 
     /** A query's columns. */
-    public List<Probe.Column> describe(Sql query) {
-        return query(Sql.of("DESCRIBE (?)", query), row -> new Probe.Column(row.getString(1), row.getString(2)));
+    public List<Analyzer.Column> describe(Sql query) {
+        return query(Sql.of("DESCRIBE (?)", query), row -> new Analyzer.Column(row.getString(1), row.getString(2)));
     }
 
     /** The first value of a query that has one. */
@@ -322,5 +325,10 @@ public final class Duck implements AutoCloseable {
         } finally {
             scratch.close();
         }
+    }
+
+    /** What its engine remembers about the files that it has read. */
+    public Caches caches() {
+        return caches;
     }
 }

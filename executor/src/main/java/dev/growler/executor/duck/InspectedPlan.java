@@ -7,7 +7,7 @@ import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.planner.filter.Volatility;
-import dev.growler.planner.read.ProbeAnswer;
+import dev.growler.planner.read.PlanAnswer;
 import java.util.Collections;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -66,7 +66,7 @@ final class InspectedPlan {
             return nothing();
         }
         if (logical == null) {
-            logical = ProbeAnswer.parse(answer).plan().orElse(nothing());
+            logical = PlanAnswer.parse(answer).plan().orElse(nothing());
         }
         return logical;
     }

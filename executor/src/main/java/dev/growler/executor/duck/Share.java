@@ -10,17 +10,19 @@ import java.util.function.Supplier;
 public final class Share implements AutoCloseable {
     private final Duck duck;
     private final ResourceLimits limits;
+    private final Budgets budgets;
     private final Budget budget;
     private Optional<String> memory;
     private int threads;
     private boolean left;
     private volatile boolean cut;
 
-    public Share(ResourceLimits limits, Duck duck) {
+    public Share(Budgets budgets, ResourceLimits limits, Duck duck) {
         this.duck = duck;
         this.limits = limits;
         this.memory = limits.memory();
-        this.budget = Budget.join(limits, this, duck);
+        this.budgets = budgets;
+        this.budget = budgets.join(limits, this, duck);
     }
 
     /**
@@ -61,7 +63,7 @@ public final class Share implements AutoCloseable {
     @Override
     public void close() {
         left = true;
-        budget.leave(this);
+        budgets.leave(limits, budget, this);
     }
 
     /** An instance that cannot give up enough just now keeps its limit until the next division. */

@@ -1,13 +1,13 @@
 package dev.growler.executor.duck;
 
+import dev.growler.catalog.cache.Downloads;
+import dev.growler.catalog.cache.FileCache;
 import dev.growler.catalog.storage.Disk;
 import dev.growler.catalog.storage.LocalCopies;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
-import dev.growler.executor.cache.Downloads;
-import dev.growler.executor.cache.FileCache;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.RowAddress;
 import java.io.IOException;

@@ -4,7 +4,6 @@ import dev.growler.catalog.change.RowCounts;
 import dev.growler.common.Sql;
 import dev.growler.executor.worker.Crew;
 import dev.growler.executor.worker.write.FileChanges;
-import dev.growler.planner.load.FileReader;
 import dev.growler.planner.plan.ChangeTask;
 import dev.growler.planner.plan.Changes;
 import dev.growler.planner.plan.Layout;
@@ -46,8 +45,6 @@ public interface DataWork {
     Changed change(Read changes, ChangeTask task);
 
     Crew crew();
-
-    FileReader files();
 
     /** Where each part of a read would run, if there is a choice. */
     List<String> places(Read read, Use use);

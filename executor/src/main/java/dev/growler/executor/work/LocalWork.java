@@ -7,7 +7,6 @@ import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.input.SourceFiles;
 import dev.growler.executor.worker.Crew;
 import dev.growler.executor.worker.read.SourceQuery;
 import dev.growler.executor.worker.write.ChangeWriter;
@@ -31,18 +30,16 @@ import org.apache.iceberg.io.FileIO;
 public final class LocalWork implements DataWork {
     private final Workspace workspace;
     private final DuckState state;
-    private final SourceFiles files;
     private final Confinement confinement;
     private final ParquetGuard parquet;
     private final boolean sparing;
     private final IdentityHashMap<Source, Sql> queries = new IdentityHashMap<>();
 
     /** If it is sparing, it fetches of remote files only the columns that a query uses. */
-    public LocalWork(
-            Workspace workspace, DuckState state, SourceFiles files, Confinement confinement, boolean sparing) {
+    public LocalWork(Workspace workspace, DuckState state, Confinement confinement, boolean sparing) {
         this.workspace = workspace;
         this.state = state;
-        this.files = files;
+
         this.confinement = confinement;
         this.parquet = new ParquetGuard(workspace.duck(), state.definitions());
         this.sparing = sparing;
@@ -131,11 +128,6 @@ public final class LocalWork implements DataWork {
     @Override
     public Crew crew() {
         return new Crew.Alone(workspace);
-    }
-
-    @Override
-    public SourceFiles files() {
-        return files;
     }
 
     @Override

@@ -1,14 +1,13 @@
 package dev.growler.executor.work;
 
-import dev.growler.common.Recent;
+import dev.growler.catalog.cache.Caches;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
-import dev.growler.executor.input.parquet.WriterCalendar;
 import dev.growler.executor.worker.read.FileIdentity;
 import dev.growler.executor.worker.read.ParquetFiles;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.TypeName;
-import dev.growler.planner.load.Leaves;
+import dev.growler.planner.types.Leaves;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +20,7 @@ import java.util.stream.Collectors;
 final class OldTimes {
     private record Column(FileIdentity file, int index) {}
 
-    private static final Recent<Column, Boolean> FOUND = new Recent<>(100_000);
+    private static final Caches.Kind<Column, Boolean> FOUND = Caches.Kind.of(100_000);
 
     private final Duck duck;
 
@@ -49,8 +48,9 @@ final class OldTimes {
     /** Reads the column, once for each version of the file. */
     boolean areIn(Path file, int index, WriterCalendar calendar) {
         var column = new Column(new FileIdentity(file), index);
-        boolean found = FOUND.get(column).orElseGet(() -> search(file, index, calendar));
-        FOUND.put(column, found);
+        boolean found = Optional.ofNullable(duck.caches().of(FOUND).getIfPresent(column))
+                .orElseGet(() -> search(file, index, calendar));
+        duck.caches().of(FOUND).put(column, found);
         return found;
     }
 

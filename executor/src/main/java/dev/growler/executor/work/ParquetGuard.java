@@ -1,12 +1,11 @@
 package dev.growler.executor.work;
 
+import dev.growler.catalog.cache.Caches;
 import dev.growler.common.GrowlerException;
-import dev.growler.common.Recent;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Definitions;
 import dev.growler.executor.duck.Duck;
-import dev.growler.executor.input.parquet.WriterCalendar;
 import dev.growler.executor.worker.read.FileIdentity;
 import dev.growler.executor.worker.read.JsonNulls;
 import dev.growler.executor.worker.read.ParquetFiles;
@@ -19,6 +18,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -52,7 +52,7 @@ final class ParquetGuard {
         }
     }
 
-    private static final Recent<FileIdentity, List<Risk>> RISKS = new Recent<>(100_000);
+    private static final Caches.Kind<FileIdentity, List<Risk>> RISKS = Caches.Kind.of(100_000);
 
     private final Duck duck;
     private final Definitions definitions;
@@ -119,12 +119,13 @@ final class ParquetGuard {
         var unknown = new LinkedHashMap<Path, FileIdentity>();
         for (Path file : files) {
             var identity = new FileIdentity(file);
-            RISKS.get(identity).ifPresentOrElse(known -> risks.put(file, known), () -> unknown.put(file, identity));
+            Optional.ofNullable(duck.caches().of(RISKS).getIfPresent(identity))
+                    .ifPresentOrElse(known -> risks.put(file, known), () -> unknown.put(file, identity));
         }
         Map<Path, List<Risk>> found = risksAmong(fields(List.copyOf(unknown.keySet())));
         unknown.forEach((file, identity) -> {
             risks.put(file, found.getOrDefault(file, List.of()));
-            RISKS.put(identity, risks.get(file));
+            duck.caches().of(RISKS).put(identity, risks.get(file));
         });
         return risks;
     }

@@ -2,6 +2,7 @@ package dev.growler.executor.result;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.growler.executor.Engine;
 import dev.growler.executor.Session;
 import java.nio.file.Path;
 import java.sql.Array;
@@ -50,7 +51,7 @@ class RandomResultsTest {
     @BeforeAll
     static void open(@TempDir Path warehouse) throws SQLException {
         TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
-        session = Session.open(warehouse.toString(), Map.of("threads", "1"));
+        session = new Engine(null, null).open(warehouse.toString(), Map.of("threads", "1"));
         duck = new Duck("UTC");
         duck.run("SET threads = 1");
     }

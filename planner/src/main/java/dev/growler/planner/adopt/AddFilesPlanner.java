@@ -12,7 +12,6 @@ import dev.growler.catalog.storage.TableFolders;
 import dev.growler.catalog.types.FileField;
 import dev.growler.common.Names;
 import dev.growler.parser.ast.Call;
-import dev.growler.planner.context.Probe;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.show.Report;
 import dev.growler.planner.statement.Arguments;
@@ -39,15 +38,15 @@ public final class AddFilesPlanner {
     private static final String FILTER = "partition_filter";
 
     private final TableVersion table;
-    private final Probe probe;
+    private final PlanContext context;
     private final FieldNames names;
 
     /** Files that can be checked and read as one. */
     private record Shape(FileField columns, Set<String> folders) {}
 
-    private AddFilesPlanner(TableVersion table, Probe probe) {
+    private AddFilesPlanner(TableVersion table, PlanContext context) {
         this.table = table;
-        this.probe = probe;
+        this.context = context;
         this.names = new FieldNames(table);
     }
 
@@ -55,21 +54,21 @@ public final class AddFilesPlanner {
         var arguments =
                 Arguments.of(call, context, "table", "source_table", FILTER, "check_duplicate_files", "parallelism");
         arguments.refuseTuning("parallelism");
-        return new AddFilesPlanner(context.scope().table(arguments.table("table")), context.probe()).plan(arguments);
+        return new AddFilesPlanner(context.scope().table(arguments.table("table")), context).plan(arguments);
     }
 
     private Plan plan(Arguments arguments) {
-        List<OfferedFile> files = filter(OfferedFile.find(arguments, probe), arguments);
+        List<OfferedFile> files = filter(OfferedFile.find(arguments, context), arguments);
         if (arguments.flag("check_duplicate_files").orElse(true)) {
             checkNew(files);
         }
         checkNoneIsReadByPosition(files.get(0));
-        probe.files().fetch(files.stream().map(OfferedFile::path).toList());
+        context.files().fetch(files.stream().map(OfferedFile::path).toList());
         var added = new ArrayList<DataFile>();
         byShape(files).forEach((shape, alike) -> {
             var columns = new ColumnMatch(alike.get(0), shape.columns(), table.schema(), names);
             checkFolders(alike.get(0), columns);
-            added.addAll(FileStatistics.of(alike, columns, table, probe));
+            added.addAll(FileStatistics.of(alike, columns, table, context));
         });
 
         StructLikeSet partitions = StructLikeSet.create(table.metadata().spec().partitionType());
@@ -137,9 +136,10 @@ public final class AddFilesPlanner {
                     }
                 });
         for (String location : foreign) {
-            List<OfferedFile> held =
-                    probe.files().match(location).stream().map(OfferedFile::of).toList();
-            probe.files().fetch(held.stream().map(OfferedFile::path).toList());
+            List<OfferedFile> held = context.files().match(location).stream()
+                    .map(OfferedFile::of)
+                    .toList();
+            context.files().fetch(held.stream().map(OfferedFile::path).toList());
             if (!held.isEmpty()
                     && byShape(held).keySet().stream()
                             .anyMatch(shape -> !shape.columns().hasIds())) {
@@ -166,7 +166,7 @@ public final class AddFilesPlanner {
 
     private Map<Shape, List<OfferedFile>> byShape(List<OfferedFile> files) {
         var schemas = new HashMap<Path, FileField>();
-        for (List<@Nullable String> row : probe.evaluate(FileField.footers(OfferedFile.list(files)))) {
+        for (List<@Nullable String> row : context.lookup().rows(FileField.footers(OfferedFile.list(files)))) {
             schemas.putAll(FileField.byFile(requireNonNull(row.get(0)), requireNonNull(row.get(1))));
         }
         return files.stream()

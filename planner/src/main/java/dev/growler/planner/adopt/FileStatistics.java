@@ -10,7 +10,7 @@ import dev.growler.catalog.types.DuckTypes;
 import dev.growler.catalog.types.DuckValues;
 import dev.growler.catalog.types.TransformKind;
 import dev.growler.common.Sql;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.statement.PlanContext;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -57,16 +57,16 @@ final class FileStatistics {
     }
 
     /** Files without rows are left out. */
-    static List<DataFile> of(List<OfferedFile> files, ColumnMatch columns, TableVersion table, Probe probe) {
+    static List<DataFile> of(List<OfferedFile> files, ColumnMatch columns, TableVersion table, PlanContext context) {
         if (table.metadata().spec().fields().stream()
                 .anyMatch(field -> TransformKind.of(field.transform()) == TransformKind.BUCKET)) {
-            probe.defineHashFunctions();
+            context.analyzer().defineHashFunctions();
         }
         var statistics = new FileStatistics(files, columns, table);
         columns.violations().forEach(statistics::forbid);
         IntStream.range(0, table.metadata().spec().fields().size()).forEach(statistics::findPartition);
         columns.values().forEach(statistics::measure);
-        return probe.evaluate(statistics.query()).stream()
+        return context.lookup().rows(statistics.query()).stream()
                 .map(statistics::describe)
                 .toList();
     }

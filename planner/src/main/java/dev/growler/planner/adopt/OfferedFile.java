@@ -2,15 +2,15 @@ package dev.growler.planner.adopt;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.catalog.storage.FoundFile;
 import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.storage.PartitionFolder;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import dev.growler.planner.context.Probe;
-import dev.growler.planner.load.FoundFile;
 import dev.growler.planner.statement.Arguments;
+import dev.growler.planner.statement.PlanContext;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -32,14 +32,14 @@ record OfferedFile(String location, Path path, Map<String, PartitionFolder> fold
     /** Spark's way to name files: {@code `parquet`.`path`}. */
     private static final Pattern WITH_FORMAT = Pattern.compile("`?(\\w+)`?\\.`(.+)`", Pattern.DOTALL);
 
-    static List<OfferedFile> find(Arguments arguments, Probe probe) {
+    static List<OfferedFile> find(Arguments arguments, PlanContext context) {
         String source = arguments.required(SOURCE, arguments::text);
         Matcher spark = WITH_FORMAT.matcher(source);
         if (spark.matches() && !Names.match(spark.group(1), "parquet")) {
             throw arguments.invalid(SOURCE, "only Parquet files can be adopted, not " + spark.group(1));
         }
         String pattern = spark.matches() ? spark.group(2).replace("``", "`") : source;
-        List<OfferedFile> files = probe.files().find(List.of(pattern), true).stream()
+        List<OfferedFile> files = context.files().find(List.of(pattern), true).stream()
                 .filter(file -> !isHidden(file, pattern))
                 .map(OfferedFile::of)
                 .sorted(Comparator.comparing(OfferedFile::location))

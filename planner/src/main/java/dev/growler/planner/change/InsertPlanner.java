@@ -103,7 +103,7 @@ public final class InsertPlanner {
     private Read fromQuery(Query query) {
         int offset = query.text().offset();
         Read read = context.reads().plan(context.with(insert.with(), context.sql(query.text())));
-        List<Identifier> sources = context.probe().describe(read).stream()
+        List<Identifier> sources = context.analyzer().describe(read).stream()
                 .map(column -> new Identifier(column.name(), offset))
                 .toList();
         NewRow row = newRow();

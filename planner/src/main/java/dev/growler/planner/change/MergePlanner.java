@@ -10,7 +10,7 @@ import dev.growler.parser.ast.Merge;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.filter.Volatility;
 import dev.growler.planner.plan.Pairing;
 import dev.growler.planner.plan.Plan;
@@ -104,10 +104,10 @@ public final class MergePlanner {
         List<Sql> ofStored =
                 Stream.concat(ofMatched.stream(), bySource.stream()).toList();
         // A cluster can divide only separate joins. Without MATCHED they are also cheaper, as they list no pairs.
-        boolean prefersSeparate = context.probe().hasCluster() || ofMatched.isEmpty();
+        boolean prefersSeparate = context.analyzer().hasCluster() || ofMatched.isEmpty();
         boolean joinsOnce =
                 branches.size() > 1 && (!prefersSeparate || context.reads().volatility(join) == Volatility.VOLATILE);
-        Optional<Pairing> pairing = joinsOnce || !context.probe().hasCluster()
+        Optional<Pairing> pairing = joinsOnce || !context.analyzer().hasCluster()
                 ? Optional.empty()
                 : Optional.of(new Pairing(
                         SOURCE,
@@ -128,7 +128,7 @@ public final class MergePlanner {
     private Sql asOneJoin(Sql on) {
         // A column called rowid hides DuckDB's own number of the row.
         boolean hidesRowId =
-                Names.find("rowid", sourceColumns(), Probe.Column::name).isPresent();
+                Names.find("rowid", sourceColumns(), Analyzer.Column::name).isPresent();
         Sql numbered = hidesRowId
                 ? Sql.of("(SELECT *, row_number() OVER () AS ? FROM ?) AS ?", SOURCE_ROW, Sql.name(SOURCE), sourceAlias)
                 : source;
@@ -224,8 +224,8 @@ public final class MergePlanner {
         return Sql.of("CASE ? WHEN false THEN ? END", Sql.join(" ", whens), wrap.apply(struct(removal())));
     }
 
-    private List<Probe.Column> sourceColumns() {
-        return context.probe().describe(Read.of(Sql.of("FROM ?", source)));
+    private List<Analyzer.Column> sourceColumns() {
+        return context.analyzer().describe(Read.of(Sql.of("FROM ?", source)));
     }
 
     private Sql condition(Merge.Clause clause) {
@@ -268,10 +268,10 @@ public final class MergePlanner {
     }
 
     private NewRow sourceRow(int offset) {
-        List<Probe.Column> available = sourceColumns();
+        List<Analyzer.Column> available = sourceColumns();
         var row = NewRow.inserted(target.schema());
         for (Types.NestedField column : target.schema().columns()) {
-            if (Names.find(column.name(), available, Probe.Column::name).isEmpty()) {
+            if (Names.find(column.name(), available, Analyzer.Column::name).isEmpty()) {
                 throw new GrowlerException(
                                 SqlState.UNKNOWN_COLUMN,
                                 "* takes every column from the source, which has no column %s. Name the columns instead"

@@ -6,7 +6,7 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.ColumnDefinition;
 import dev.growler.parser.ast.TypeName;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.statement.PlanContext;
 import java.util.Collection;
 import java.util.List;
@@ -26,7 +26,7 @@ final class StructFields {
         if (structs.isEmpty()) {
             return;
         }
-        List<Probe.Column> described =
+        List<Analyzer.Column> described =
                 context.reads().describe(select.apply(Sql.list(structs, value -> Sql.of("(?)", value.value()))));
         for (int i = 0; i < structs.size(); i++) {
             NewRow.Given value = structs.get(i);

@@ -11,7 +11,7 @@ import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.TypeName;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.change.Columns;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.statement.PlanContext;
 import java.util.HashSet;
@@ -43,7 +43,7 @@ final class ColumnTypes {
         return schema(struct(columns, "").fields(), primaryKey);
     }
 
-    Schema ofQuery(List<Probe.Column> columns, int offset, List<Identifier> primaryKey) {
+    Schema ofQuery(List<Analyzer.Column> columns, int offset, List<Identifier> primaryKey) {
         List<ColumnDefinition> definitions = columns.stream()
                 .map(column -> new ColumnDefinition(
                         new Identifier(column.name(), offset),

@@ -10,7 +10,7 @@ import dev.growler.parser.ast.IfExists;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.change.InsertPlanner;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
@@ -75,7 +75,7 @@ public final class CreateTablePlanner {
 
     private Plan plan(Optional<TableVersion> replaced) {
         Optional<Read> query = create.query().map(text -> context.reads().plan(context.sql(text)));
-        List<Probe.Column> produced = query.map(context.probe()::describe).orElse(List.of());
+        List<Analyzer.Column> produced = query.map(context.analyzer()::describe).orElse(List.of());
         Definition table = define(replaced, produced);
         create.columns()
                 .forEach(column -> Nanoseconds.checkDeclared(
@@ -91,7 +91,7 @@ public final class CreateTablePlanner {
         return new Plan.Append(List.of(edit), table.id(), Layout.of(table.metadata()), rows);
     }
 
-    private Definition define(Optional<TableVersion> replaced, List<Probe.Column> produced) {
+    private Definition define(Optional<TableVersion> replaced, List<Analyzer.Column> produced) {
         TableIdentifier id =
                 replaced.map(TableVersion::id).orElseGet(() -> context.scope().newName(create.name()));
         Map<String, String> inherited = replaced.map(table -> TableSettings.of(table.metadata()))

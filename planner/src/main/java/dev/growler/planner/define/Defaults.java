@@ -8,7 +8,7 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.statement.PlanContext;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class Defaults {
     static Optional<Literal<?>> literal(Span text, Type type, String column, int formatVersion, PlanContext context) {
         Sql value = DuckTypes.cast(Sql.of("(?)", context.sql(text)), type)
                 .blame(text.offset(), "the default of column " + column);
-        if (!isConstant(text, context.probe())) {
+        if (!isConstant(text, context.analyzer())) {
             throw refusal(text, column, "it must be a constant");
         }
         if (Objects.equals(context.evaluate(Sql.of("? IS NULL", value)), "true")) {
@@ -67,7 +67,7 @@ final class Defaults {
                         && (type.typeId() != Type.TypeID.DATE || Math.abs(number.longValue()) < Integer.MAX_VALUE));
     }
 
-    private static boolean isConstant(Span text, Probe probe) {
+    private static boolean isConstant(Span text, Analyzer analyzer) {
         var tokens = new Tokens(text);
         var calls = new ArrayList<Sql>();
         for (int i = 0; !tokens.endsAt(i); i++) {
@@ -79,7 +79,7 @@ final class Defaults {
             }
         }
         return calls.isEmpty()
-                || probe.evaluate(Sql.of(
+                || analyzer.evaluate(Sql.of(
                                 "SELECT 1 FROM duckdb_functions() WHERE function_name IN (?) AND stability <> 'CONSISTENT' LIMIT 1",
                                 Sql.list(calls)))
                         .isEmpty();

@@ -7,7 +7,7 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.TypeName;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Read;
 import java.util.List;
@@ -33,7 +33,7 @@ final class Nanoseconds {
     }
 
     /** Makes a query fail on a value that the columns which were made for it would round. */
-    static Read guard(Read query, List<Probe.Column> produced, TableMetadata table, int offset) {
+    static Read guard(Read query, List<Analyzer.Column> produced, TableMetadata table, int offset) {
         List<Boolean> atRisk = produced.stream()
                 .map(column -> areLost(StatementParser.parseType(column.type()), table.formatVersion()))
                 .toList();
@@ -53,7 +53,7 @@ final class Nanoseconds {
         return query.with(Sql.of("SELECT ? FROM (?) AS produced(?)", Sql.list(values), query.query(), Sql.list(slots)));
     }
 
-    private static Sql exact(Sql value, Probe.Column produced, Types.NestedField column, int offset) {
+    private static Sql exact(Sql value, Analyzer.Column produced, Types.NestedField column, int offset) {
         String message = "Cannot store the nanoseconds of column %s: they need %s. To round them, cast the column"
                 .formatted(column.name(), VERSION_3);
         return Sql.of(

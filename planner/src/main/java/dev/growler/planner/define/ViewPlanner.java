@@ -15,7 +15,7 @@ import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.SupportedTables;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.PlanContext;
@@ -53,7 +53,7 @@ public final class ViewPlanner {
                             "View %s already exists. Write CREATE OR REPLACE to replace it".formatted(name))
                     .at(name.offset());
         }
-        checkSelfContained(create.query(), context.probe());
+        checkSelfContained(create.query(), context.analyzer());
         TableIdentifier id = existing.orElseGet(() -> context.scope().newName(name));
         if (!context.catalog().rootOf(id.namespace()).isEmpty()) {
             throw new GrowlerException(
@@ -61,7 +61,7 @@ public final class ViewPlanner {
                             "Cannot define a view in an attached catalog, whose name others do not know. Connect to it instead")
                     .at(name.offset());
         }
-        List<Probe.Column> produced = context.views().describe(id, create.query());
+        List<Analyzer.Column> produced = context.views().describe(id, create.query());
         Optional<ViewMetadata> base = existing.map(context.catalog()::loadView);
         try {
             return Plan.Edit.of(new CatalogEdit.PutView(id, base, metadata(create, id, base, produced, context)));
@@ -87,11 +87,11 @@ public final class ViewPlanner {
     }
 
     /** A view outlives the connection, and is read from any schema. */
-    private static void checkSelfContained(Span query, Probe probe) {
+    private static void checkSelfContained(Span query, Analyzer analyzer) {
         var forbidden = new HashSet<>(List.of("query", "query_table", "getvariable"));
-        if (probe.hasDefinitions()) {
+        if (analyzer.hasDefinitions()) {
             // A macro with a built-in function's name is ours, and means the same on every connection.
-            probe.evaluate(
+            analyzer.evaluate(
                             Sql.of(
                                     "SELECT function_name FROM duckdb_functions() GROUP BY ALL HAVING bool_and(database_name <> 'system')"))
                     .forEach(row -> forbidden.add(Names.fold(requireNonNull(row.get(0)))));
@@ -113,7 +113,7 @@ public final class ViewPlanner {
             CreateView create,
             TableIdentifier id,
             Optional<ViewMetadata> base,
-            List<Probe.Column> produced,
+            List<Analyzer.Column> produced,
             PlanContext context) {
         Schema schema = schema(create, produced, context);
         ViewVersion version = ImmutableViewVersion.builder()
@@ -138,7 +138,8 @@ public final class ViewPlanner {
         properties.put(
                 ViewQueries.QUERY_COLUMNS,
                 JsonUtil.mapper()
-                        .valueToTree(produced.stream().map(Probe.Column::name).toList())
+                        .valueToTree(
+                                produced.stream().map(Analyzer.Column::name).toList())
                         .toString());
         return base.map(ViewMetadata::buildFrom)
                 .orElseGet(() ->
@@ -148,7 +149,7 @@ public final class ViewPlanner {
                 .build();
     }
 
-    private static Schema schema(CreateView create, List<Probe.Column> produced, PlanContext context) {
+    private static Schema schema(CreateView create, List<Analyzer.Column> produced, PlanContext context) {
         int offset = create.query().offset();
         if (!create.columns().isEmpty() && create.columns().size() != produced.size()) {
             throw new GrowlerException(
@@ -157,10 +158,10 @@ public final class ViewPlanner {
                                     .formatted(create.columns().size(), produced.size()))
                     .at(offset);
         }
-        List<Probe.Column> named = create.columns().isEmpty()
+        List<Analyzer.Column> named = create.columns().isEmpty()
                 ? produced
                 : IntStream.range(0, produced.size())
-                        .mapToObj(i -> new Probe.Column(
+                        .mapToObj(i -> new Analyzer.Column(
                                 create.columns().get(i).name().text(),
                                 produced.get(i).type()))
                         .toList();

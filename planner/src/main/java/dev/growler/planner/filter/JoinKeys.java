@@ -6,7 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.catalog.types.DuckValues;
 import dev.growler.common.Sql;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
+import dev.growler.planner.context.Lookup;
 import dev.growler.planner.plan.Pairing;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -33,12 +34,14 @@ public final class JoinKeys {
     private static final Sql KEY = Sql.name("key");
 
     private final PlanReader reader;
-    private final Probe probe;
+    private final Analyzer analyzer;
+    private final Lookup lookup;
     private final String staged;
 
-    public JoinKeys(PlanReader reader, Probe probe, String staged) {
+    public JoinKeys(PlanReader reader, Analyzer analyzer, Lookup lookup, String staged) {
         this.reader = reader;
-        this.probe = probe;
+        this.analyzer = analyzer;
+        this.lookup = lookup;
         this.staged = staged;
     }
 
@@ -98,7 +101,7 @@ public final class JoinKeys {
 
     private Expression among(Operand operand, Sql key, Type type, Comparisons comparisons) {
         Sql keys = Sql.of("(FROM (SELECT ? AS ? FROM ?) WHERE ? IS NOT NULL)", key, KEY, Sql.name(staged), KEY);
-        List<List<@Nullable String>> listed = probe.evaluate(Sql.of(
+        List<List<@Nullable String>> listed = lookup.rows(Sql.of(
                 "SELECT ? FROM (SELECT DISTINCT ? FROM ? LIMIT ?) ORDER BY ? ASC",
                 DuckValues.encode(type, KEY),
                 KEY,
@@ -106,7 +109,7 @@ public final class JoinKeys {
                 Sql.number(LISTED_KEYS + 1),
                 KEY));
         boolean few = listed.size() <= LISTED_KEYS;
-        List<List<@Nullable String>> rows = few ? listed : probe.evaluate(ranges(keys, type));
+        List<List<@Nullable String>> rows = few ? listed : lookup.rows(ranges(keys, type));
         if (rows.stream().flatMap(List::stream).anyMatch(Objects::isNull)) {
             return UNKNOWN;
         }
@@ -140,7 +143,7 @@ public final class JoinKeys {
 
     /** A number that grows with a key of text or bytes: what follows the prefix that all the keys share. */
     private Sql firstBytesThatDiffer(Sql keys) {
-        List<@Nullable String> ends = probe.evaluate(Sql.of("SELECT hex(min(?)), hex(max(?)) FROM ?", KEY, KEY, keys))
+        List<@Nullable String> ends = lookup.rows(Sql.of("SELECT hex(min(?)), hex(max(?)) FROM ?", KEY, KEY, keys))
                 .get(0);
         int shared = Arrays.mismatch(
                 requireNonNull(ends.get(0)).toCharArray(),

@@ -3,7 +3,7 @@ package dev.growler.planner.filter;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.common.Sql;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -21,10 +21,10 @@ public final class ZoneOffsets {
     private static final Pattern UNIT =
             Pattern.compile("(second|minute|hour|day|week|month|quarter|year)s?", Pattern.CASE_INSENSITIVE);
 
-    private final Probe probe;
+    private final Analyzer analyzer;
 
-    public ZoneOffsets(Probe probe) {
-        this.probe = probe;
+    public ZoneOffsets(Analyzer analyzer) {
+        this.analyzer = analyzer;
     }
 
     /** The offsets within two days of a time, be it local or UTC. Empty far from today, and in other calendars. */
@@ -38,7 +38,7 @@ public final class ZoneOffsets {
                       FROM (SELECT ? + range * 21600000000 AS instant FROM range(-8, 9)))
                 HAVING current_setting('Calendar') = 'gregorian'
                 """, Sql.number(micros.longValue()));
-        return probe.evaluate(query).stream()
+        return analyzer.evaluate(query).stream()
                 .findFirst()
                 .map(row -> new Range(
                         new BigDecimal(requireNonNull(row.get(0))), new BigDecimal(requireNonNull(row.get(1)))));
@@ -60,7 +60,8 @@ public final class ZoneOffsets {
                 Sql.string(part),
                 Sql.number(micros.longValue()),
                 Sql.string("1 " + part));
-        var local = new BigDecimal(requireNonNull(probe.evaluate(query).get(0).get(0)));
+        var local =
+                new BigDecimal(requireNonNull(analyzer.evaluate(query).get(0).get(0)));
         // A change of the clocks may repeat the unit's end, and move the hours' boundaries.
         return around(local)
                 .map(offsets -> local.subtract(offsets.least())

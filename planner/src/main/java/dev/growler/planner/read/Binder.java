@@ -7,8 +7,8 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Span;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Named;
-import dev.growler.planner.context.Probe;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Read;
 import java.util.ArrayList;
@@ -26,15 +26,15 @@ final class Binder {
             Pattern.compile("filename|file_row_number|file_index", Pattern.CASE_INSENSITIVE);
 
     private final Scope scope;
-    private final Probe probe;
+    private final Analyzer analyzer;
     private final Relations relations;
     private final boolean forPruning;
 
     /** A plan for pruning has its filters pushed down. Any other is as DuckDB has bound it. */
-    Binder(Scope scope, Probe probe, Relations relations, boolean forPruning) {
+    Binder(Scope scope, Analyzer analyzer, Relations relations, boolean forPruning) {
         this.forPruning = forPruning;
         this.scope = scope;
-        this.probe = probe;
+        this.analyzer = analyzer;
         this.relations = relations;
     }
 
@@ -42,9 +42,9 @@ final class Binder {
     Optional<JsonNode> bind(Sql statement, Mentions mentions) {
         List<Name> others =
                 mentions.tables().stream().filter(name -> !declareGuess(name)).toList();
-        ProbeAnswer answer = askUntilComplete(statement, mentions);
+        PlanAnswer answer = askUntilComplete(statement, mentions);
         if (answer.isMistake()) {
-            probe.check(statement);
+            analyzer.check(statement);
         }
         if (answer.packsAddress()) {
             throw new GrowlerException(
@@ -54,7 +54,7 @@ final class Binder {
         if (answer.plan().isPresent()) {
             return answer.plan();
         }
-        if (probe.hasDefinitions()) {
+        if (analyzer.hasDefinitions()) {
             // DuckDB may have given up before it looked inside these, which can be temporary views.
             others.forEach(name -> declareBehind(Sql.of("FROM ?", Sql.name(name.parts()))));
         }
@@ -65,7 +65,7 @@ final class Binder {
     }
 
     private String plan(Sql statement) {
-        return forPruning ? probe.logicalPlan(statement) : probe.boundPlan(statement);
+        return forPruning ? analyzer.logicalPlan(statement) : analyzer.boundPlan(statement);
     }
 
     private boolean declareGuess(Name name) {
@@ -85,9 +85,9 @@ final class Binder {
         }
     }
 
-    private ProbeAnswer askUntilComplete(Sql statement, Mentions mentions) {
+    private PlanAnswer askUntilComplete(Sql statement, Mentions mentions) {
         while (true) {
-            ProbeAnswer answer = ProbeAnswer.parse(plan(statement));
+            PlanAnswer answer = PlanAnswer.parse(plan(statement));
             if (answer.missingTable().isEmpty()) {
                 return answer;
             }
@@ -120,7 +120,7 @@ final class Binder {
     private void declareBehind(Sql query) {
         Optional<String> missing;
         do {
-            missing = ProbeAnswer.parse(plan(query)).missingTable();
+            missing = PlanAnswer.parse(plan(query)).missingTable();
         } while (missing.isPresent() && declareAllNamed(missing.get()));
     }
 
@@ -151,16 +151,16 @@ final class Binder {
         for (Span file : files) {
             Sql scan = Sql.of("FROM ?", statement.slice(file.offset(), file.end()));
             if (file.offset() < at
-                    || !ProbeAnswer.parse(plan(Sql.of("DESCRIBE ?", scan)))
+                    || !PlanAnswer.parse(plan(Sql.of("DESCRIBE ?", scan)))
                             .plan()
                             .isPresent()) {
                 continue;
             }
             parts.add(statement.slice(at, file.offset()));
-            parts.add(Sql.of("(?)", Relation.standIn(probe.describe(Read.of(scan)), "file")));
+            parts.add(Sql.of("(?)", Relation.standIn(analyzer.describe(Read.of(scan)), "file")));
             at = file.end();
         }
         parts.add(statement.slice(at, statement.text().length()));
-        return ProbeAnswer.parse(plan(Sql.join("", parts))).plan();
+        return PlanAnswer.parse(plan(Sql.join("", parts))).plan();
     }
 }

@@ -5,17 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.catalog.ManifestWorkers;
 import dev.growler.catalog.TableVersion;
-import dev.growler.common.Recent;
+import dev.growler.catalog.cache.Caches;
 import dev.growler.planner.filter.UuidPredicates;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.WeakHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
@@ -37,8 +33,9 @@ final class FileListing {
     private static final long SMALL = 20_000;
 
     /** A listing lasts only as long as its connection keeps that very metadata, by whose types it was read. */
-    private static final Map<TableMetadata, Recent<Long, List<FileScanTask>>> KEPT =
-            Collections.synchronizedMap(new WeakHashMap<>());
+    private static final Caches.Kind<TableMetadata, Kept> KEPT = Caches.Kind.whileKeyLives();
+
+    private record Kept(long snapshot, List<FileScanTask> files) {}
 
     private FileListing() {}
 
@@ -61,13 +58,12 @@ final class FileListing {
 
     private static List<FileScanTask> all(TableVersion table, List<ManifestFile> manifests) throws IOException {
         long snapshot = requireNonNull(table.snapshot()).snapshotId();
-        Recent<Long, List<FileScanTask>> kept = KEPT.computeIfAbsent(table.metadata(), metadata -> new Recent<>(1));
-        Optional<List<FileScanTask>> known = kept.get(snapshot);
-        if (known.isPresent()) {
-            return known.get();
+        Kept known = table.caches().of(KEPT).getIfPresent(table.metadata());
+        if (known != null && known.snapshot() == snapshot) {
+            return known.files();
         }
         List<FileScanTask> files = read(table, table.table().newScan().includeColumnStats(), manifests);
-        kept.put(snapshot, files);
+        table.caches().of(KEPT).put(table.metadata(), new Kept(snapshot, files));
         return files;
     }
 

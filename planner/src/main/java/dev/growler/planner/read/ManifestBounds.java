@@ -1,7 +1,8 @@
 package dev.growler.planner.read;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import dev.growler.catalog.TableVersion;
-import dev.growler.common.Recent;
+import dev.growler.catalog.cache.Caches;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -36,8 +37,8 @@ import org.jspecify.annotations.Nullable;
  * reading, so that waits until a second statement filters the manifest by the column.
  */
 final class ManifestBounds {
-    private static final Recent<Key, Optional<Range>> KNOWN = new Recent<>(20_000);
-    private static final Recent<Key, Boolean> ASKED = new Recent<>(20_000);
+    private static final Caches.Kind<Key, Optional<Range>> KNOWN = Caches.Kind.of(20_000);
+    private static final Caches.Kind<Key, Boolean> ASKED = Caches.Kind.of(20_000);
 
     private record Key(String manifest, long length, int column, Type.PrimitiveType type) {}
 
@@ -93,11 +94,9 @@ final class ManifestBounds {
     }
 
     private static Optional<Range> rangeOf(Key key, ManifestFile manifest, TableVersion table) {
-        if (KNOWN.get(key).isEmpty() && ASKED.get(key).isPresent()) {
-            KNOWN.put(key, read(key, manifest, table));
-        }
-        ASKED.put(key, true);
-        return KNOWN.get(key).flatMap(range -> range);
+        Cache<Key, Optional<Range>> known = table.caches().of(KNOWN);
+        boolean wasAsked = table.caches().of(ASKED).asMap().put(key, true) != null;
+        return wasAsked ? known.get(key, absent -> read(key, manifest, table)) : Optional.empty();
     }
 
     /** Empty if a file has no bounds, or if the manifest seems cut off, which the scan is to report. */

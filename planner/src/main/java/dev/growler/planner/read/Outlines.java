@@ -6,8 +6,8 @@ import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Named;
-import dev.growler.planner.context.Probe;
 import dev.growler.planner.context.Scope;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -19,18 +19,18 @@ import org.apache.iceberg.types.Types;
 final class Outlines {
     private Outlines() {}
 
-    static void define(Scope scope, Probe probe, Predicate<Named> alreadyDefined) {
+    static void define(Scope scope, Analyzer analyzer, Predicate<Named> alreadyDefined) {
         CatalogView catalog = scope.catalog();
         for (Namespace schema : catalog.schemasBelow(Namespace.empty())) {
-            probe.defineSchema(Scope.path(schema));
+            analyzer.defineSchema(Scope.path(schema));
             for (TableIdentifier table : catalog.tablesIn(schema)) {
                 if (!alreadyDefined.test(new Named.StoredTable(table))) {
-                    columns(table, scope).ifPresent(columns -> probe.defineOutline(Scope.path(table), columns));
+                    columns(table, scope).ifPresent(columns -> analyzer.defineOutline(Scope.path(table), columns));
                 }
             }
             for (TableIdentifier view : catalog.viewsIn(schema)) {
                 if (!alreadyDefined.test(new Named.StoredView(view))) {
-                    probe.defineView(
+                    analyzer.defineView(
                             Scope.path(view),
                             DuckRows.none(catalog.loadView(view).schema()));
                 }

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.catalog.TableVersion;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
+import dev.growler.planner.context.Lookup;
+import dev.growler.planner.context.PlanServices;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.filter.CountedScans;
 import dev.growler.planner.filter.InstantBounds;
@@ -39,7 +41,8 @@ public final class Reads {
     public record Planned(TableVersion table, Expression filter, Scan scan) {}
 
     private final Scope scope;
-    private final Probe probe;
+    private final Analyzer analyzer;
+    private final Lookup lookup;
     private final boolean pruning;
     private final Relations relations;
     private final List<Planned> planned = new ArrayList<>();
@@ -48,11 +51,12 @@ public final class Reads {
     private boolean planOnly;
     private Optional<PlanObserver> observer = Optional.empty();
 
-    public Reads(Scope scope, Probe probe, boolean pruning, Function<TableIdentifier, Sql> views) {
+    public Reads(Scope scope, PlanServices services, boolean pruning, Function<TableIdentifier, Sql> views) {
         this.scope = scope;
-        this.probe = probe;
+        this.analyzer = services.analyzer();
+        this.lookup = services.lookup();
         this.pruning = pruning;
-        this.relations = new Relations(scope, probe, views);
+        this.relations = new Relations(scope, analyzer, views);
     }
 
     /** Says that the plan will be looked at and not run, so that making it must have no effects. */
@@ -86,15 +90,6 @@ public final class Reads {
         return isHarmless ? new Plan.Stage(table, plan(query), false) : staging(table, plan(query));
     }
 
-    public void stage(String table, Read rows) {
-        Plan.Stage stage = staging(table, rows);
-        if (stage.columnsOnly()) {
-            probe.stageEmpty(table, rows);
-        } else {
-            probe.stage(table, rows);
-        }
-    }
-
     /** Whether some rows that the statement depends on have not been computed, as its plan will not run. */
     public boolean lacksRows() {
         return !leftEmpty.isEmpty();
@@ -125,7 +120,7 @@ public final class Reads {
     private Optional<JsonNode> show(Sql query, PlanObserver watching) {
         if (!observed.containsKey(query.text())) {
             relations.restore();
-            Optional<JsonNode> plan = new Binder(scope, probe, relations, false).bind(query, Mentions.of(query));
+            Optional<JsonNode> plan = new Binder(scope, analyzer, relations, false).bind(query, Mentions.of(query));
             observed.put(query.text(), plan);
             watching.query(query, plan);
         }
@@ -134,12 +129,12 @@ public final class Reads {
 
     private Demand neededBy(Sql query) {
         Mentions mentions = Mentions.of(query);
-        if (!mentions.mayRead() && !mentions.generates() && !probe.hasDefinitions()) {
+        if (!mentions.mayRead() && !mentions.generates() && !analyzer.hasDefinitions()) {
             return Demand.NONE;
         }
         Optional<JsonNode> plan = bind(query, mentions);
         if (mentions.inspects()) {
-            Outlines.define(scope, probe, relations::isDeclared);
+            Outlines.define(scope, analyzer, relations::isDeclared);
         }
         if (plan.isPresent() && pruning) {
             return new Demand(planReader().filters(plan.get()), CountedScans.in(plan.get()));
@@ -173,24 +168,25 @@ public final class Reads {
         Sql question = Sql.of(
                 "SELECT CAST(json_serialize_plan(?, optimize := false, skip_null := true, skip_empty := true) AS VARCHAR)",
                 Sql.string(query.text()));
-        return relations.withoutViewQueries(() -> ProbeAnswer.parse(
-                        requireNonNull(probe.evaluate(question).get(0).get(0)))
+        return relations.withoutViewQueries(() -> PlanAnswer.parse(
+                        requireNonNull(analyzer.evaluate(question).get(0).get(0)))
                 .plan());
     }
 
     /** The rows of the relation that can find a partner in a join with a staged table. */
     public Expression joinFilter(Sql join, Relation relation, String staged) {
-        return !pruning || probe.isAway(staged) || leftEmpty.contains(staged)
+        return !pruning || analyzer.isAway(staged) || leftEmpty.contains(staged)
                 ? Expressions.alwaysTrue()
                 : bind(join, Mentions.of(join))
-                        .map(plan -> new JoinKeys(planReader(), probe, staged).filter(plan, relation.marker()))
+                        .map(plan ->
+                                new JoinKeys(planReader(), analyzer, lookup, staged).filter(plan, relation.marker()))
                         .orElse(Expressions.alwaysTrue());
     }
 
     /** The values that are equal in every pair of that join. */
     public List<Pairing.Key> joinKeys(Sql join, Relation relation, String staged) {
         return bind(join, Mentions.of(join))
-                .map(plan -> new JoinKeys(planReader(), probe, staged).keys(plan, relation.marker()))
+                .map(plan -> new JoinKeys(planReader(), analyzer, lookup, staged).keys(plan, relation.marker()))
                 .orElse(List.of());
     }
 
@@ -226,18 +222,18 @@ public final class Reads {
                         source instanceof Source.Counted counted ? counted.opened() : (Scan) source));
             }
         }
-        return new Read(probe.admit(query), views);
+        return new Read(analyzer.admit(query), views);
     }
 
     /** The stand-ins will do, unless the query is one whose columns may depend on rows. */
-    public List<Probe.Column> describe(Sql query) {
+    public List<Analyzer.Column> describe(Sql query) {
         if (bind(query, Mentions.of(query)).isPresent()) {
-            return probe.describe(Read.of(query));
+            return analyzer.describe(Read.of(query));
         }
         int before = planned.size();
         Read read = plan(query);
         planned.subList(before, planned.size()).clear();
-        return probe.describe(read);
+        return analyzer.describe(read);
     }
 
     public List<Planned> planned() {
@@ -246,7 +242,7 @@ public final class Reads {
 
     private Optional<JsonNode> bind(Sql query, Mentions mentions) {
         relations.restore();
-        return new Binder(scope, probe, relations, true).bind(query, mentions);
+        return new Binder(scope, analyzer, relations, true).bind(query, mentions);
     }
 
     private PlanReader planReader() {
@@ -254,6 +250,6 @@ public final class Reads {
                 marker -> relations
                         .find(marker)
                         .map(relation -> relation.contents().schema()),
-                new ZoneOffsets(probe));
+                new ZoneOffsets(analyzer));
     }
 }

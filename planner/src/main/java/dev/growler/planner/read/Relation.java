@@ -2,7 +2,7 @@ package dev.growler.planner.read;
 
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.plan.RowAddress;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,7 +40,7 @@ public record Relation(String marker, List<List<String>> names, Contents content
         return standIn(names, types, marker);
     }
 
-    static Sql standIn(List<Probe.Column> columns, String marker) {
+    static Sql standIn(List<Analyzer.Column> columns, String marker) {
         return standIn(
                 columns.stream().map(column -> Sql.name(column.name())).toList(),
                 columns.stream().map(column -> Sql.printed(column.type())).toList(),

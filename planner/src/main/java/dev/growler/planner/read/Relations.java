@@ -5,8 +5,8 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Named;
-import dev.growler.planner.context.Probe;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
@@ -24,16 +24,16 @@ import org.apache.iceberg.catalog.TableIdentifier;
 /** The tables and views that one statement has been found to name. Each table is declared to DuckDB as a stand-in. */
 final class Relations {
     private final Scope scope;
-    private final Probe probe;
+    private final Analyzer analyzer;
     private final Function<TableIdentifier, Sql> views;
     private final Map<String, Relation> byMarker = new LinkedHashMap<>();
     private final Map<List<String>, Sql> viewBodies = new LinkedHashMap<>();
     private final Map<List<String>, Named> taken = new HashMap<>();
 
     /** The function gives a view's query, having declared whatever that reads. */
-    Relations(Scope scope, Probe probe, Function<TableIdentifier, Sql> views) {
+    Relations(Scope scope, Analyzer analyzer, Function<TableIdentifier, Sql> views) {
         this.scope = scope;
-        this.probe = probe;
+        this.analyzer = analyzer;
         this.views = views;
     }
 
@@ -70,9 +70,9 @@ final class Relations {
             Sql query = views.apply(view.id());
             // Any other view forgets the catalog in its names, and a temporary table could then hide what it reads.
             List<String> body = List.of("temp", "main", RowAddress.HIDDEN + "_view" + taken.size());
-            probe.defineView(body, query);
+            analyzer.defineView(body, query);
             viewBodies.put(body, query);
-            names.forEach(name -> probe.defineView(name, Sql.of("FROM ?", Sql.name(body))));
+            names.forEach(name -> analyzer.defineView(name, Sql.of("FROM ?", Sql.name(body))));
         }
         taken.put(Names.fold(named.path()), named);
         return true;
@@ -92,10 +92,10 @@ final class Relations {
     <T> T withoutViewQueries(Supplier<T> question) {
         viewBodies
                 .keySet()
-                .forEach(body -> probe.defineView(
-                        body, Relation.standIn(probe.describe(Read.of(Sql.of("FROM ?", Sql.name(body)))), "view")));
+                .forEach(body -> analyzer.defineView(
+                        body, Relation.standIn(analyzer.describe(Read.of(Sql.of("FROM ?", Sql.name(body)))), "view")));
         T answer = question.get();
-        viewBodies.forEach(probe::defineView);
+        viewBodies.forEach(analyzer::defineView);
         return answer;
     }
 
@@ -126,7 +126,7 @@ final class Relations {
     }
 
     private void define(Relation relation) {
-        relation.names().forEach(name -> probe.defineView(name, relation.standIn()));
+        relation.names().forEach(name -> analyzer.defineView(name, relation.standIn()));
     }
 
     private String nextMarker() {

@@ -6,9 +6,8 @@ import dev.growler.catalog.CatalogView;
 import dev.growler.common.Directory;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Scope;
-import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +42,7 @@ public final class InformationSchema {
     }
 
     /** Defines a view in {@link #SCHEMA}. Comments cost a load of each table. */
-    public static void define(String view, boolean comments, CatalogView catalog, Probe probe) {
+    public static void define(String view, boolean comments, CatalogView catalog, Analyzer analyzer) {
         var schema = new InformationSchema(new CatalogDirectory(catalog));
         String name = Names.fold(view);
         schema.fill(name, comments);
@@ -52,12 +51,12 @@ public final class InformationSchema {
                 ? Sql.FALSE
                 : Sql.of(
                         "table_catalog = 'temp' AND table_name IN (SELECT unnest(CAST([?] AS VARCHAR[])))",
-                        Sql.list(probe.temporaryTables(), Sql::string));
+                        Sql.list(analyzer.temporaryTables(), Sql::string));
         List<String> path = Stream.concat(SCHEMA.stream(), Stream.of(name)).toList();
         // In a table of its own, the rows do not stand in the way of a plan that can be serialised.
         String table = RowAddress.HIDDEN + "_information_" + name;
-        probe.stage(table, Read.of(Sql.of("FROM ? WHERE ??", own, temporary, schema.union())));
-        probe.defineView(path, Sql.of("FROM ?", Sql.name(table)));
+        analyzer.defineTable(table, Sql.of("FROM ? WHERE ??", own, temporary, schema.union()));
+        analyzer.defineView(path, Sql.of("FROM ?", Sql.name(table)));
     }
 
     private Sql union() {

@@ -53,7 +53,7 @@ public final class ShowPlanner {
         Stream<String> stored =
                 contents(schema(show, context), context.catalog()).map(TableIdentifier::name);
         return names(
-                show.in().isPresent() ? stored : Stream.concat(stored, context.probe().temporaryTables().stream()));
+                show.in().isPresent() ? stored : Stream.concat(stored, context.analyzer().temporaryTables().stream()));
     }
 
     private static Listing allTables(PlanContext context) {
@@ -65,7 +65,7 @@ public final class ShowPlanner {
                         ".", table.schema().catalog(), table.schema().name(), table.name()))))
                 .forEach(table ->
                         listing.add(table.schema().catalog(), table.schema().name(), table.name()));
-        context.probe().temporaryTables().forEach(name -> listing.add("temp", "main", name));
+        context.analyzer().temporaryTables().forEach(name -> listing.add("temp", "main", name));
         return listing;
     }
 

@@ -7,8 +7,8 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.DuckParser;
-import dev.growler.planner.context.Probe;
 import dev.growler.planner.plan.Read;
 import java.util.Map;
 import java.util.Optional;
@@ -33,7 +33,7 @@ final class FileNameColumn {
         this.use = use;
         this.statement = statement;
         this.context = context;
-        this.parser = context.probe().parser();
+        this.parser = context.analyzer().parser();
     }
 
     /** Takes the names by the paths of the copies, which the statement already reads. */
@@ -116,7 +116,7 @@ final class FileNameColumn {
     }
 
     private boolean hasOwn(Sql files) {
-        return Names.find(COLUMN, context.probe().describe(Read.of(Sql.of("FROM ?", files))), Probe.Column::name)
+        return Names.find(COLUMN, context.analyzer().describe(Read.of(Sql.of("FROM ?", files))), Analyzer.Column::name)
                 .isPresent();
     }
 

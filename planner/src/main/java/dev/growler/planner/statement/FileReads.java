@@ -12,9 +12,9 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.CommandPlanner;
-import dev.growler.planner.load.FileReader;
+import dev.growler.planner.context.FileLocator;
 import dev.growler.planner.read.Mentions;
-import dev.growler.planner.read.ProbeAnswer;
+import dev.growler.planner.read.PlanAnswer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,9 +63,9 @@ final class FileReads {
             if (StoreCopies.areNeededBy(use)) {
                 refuseInDefinition("an object in a store. Use CREATE VIEW");
                 copies = StoreCopies.make(use, context);
-            } else if (use.paths().stream().anyMatch(context.probe().files()::isPipe)) {
+            } else if (use.paths().stream().anyMatch(context.files()::isPipe)) {
                 refuseInDefinition("a pipe, which can be read only once. Use CREATE TEMP TABLE");
-                copies = copyPipes(use.paths(), context.probe().files());
+                copies = copyPipes(use.paths(), context.files());
             } else {
                 return;
             }
@@ -79,7 +79,7 @@ final class FileReads {
     }
 
     /** DuckDB would empty a pipe while it only plans. */
-    private static Copies copyPipes(List<String> paths, FileReader reader) {
+    private static Copies copyPipes(List<String> paths, FileLocator reader) {
         var names = new HashMap<String, String>();
         var copies = new ArrayList<Sql>();
         for (String path : paths) {
@@ -147,7 +147,7 @@ final class FileReads {
             return List.of(tokens.get(0).value());
         }
         // An error in running it would spoil DuckDB's transaction.
-        if (ProbeAnswer.parse(context.probe().logicalPlan(Sql.of("SELECT ?", context.sql(paths))))
+        if (PlanAnswer.parse(context.analyzer().logicalPlan(Sql.of("SELECT ?", context.sql(paths))))
                 .isMistake()) {
             return List.of();
         }

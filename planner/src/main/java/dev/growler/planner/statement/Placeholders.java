@@ -6,7 +6,7 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,10 +44,10 @@ public final class Placeholders {
         });
     }
 
-    void bindVariables(Probe probe, UserText text) {
+    void bindVariables(Analyzer analyzer, UserText text) {
         for (Token token : variables) {
             Sql name = Sql.string(token.value());
-            if (probe.evaluate(Sql.of("SELECT 1 FROM duckdb_variables() WHERE lower(name) = lower(?)", name))
+            if (analyzer.evaluate(Sql.of("SELECT 1 FROM duckdb_variables() WHERE lower(name) = lower(?)", name))
                     .isEmpty()) {
                 throw new GrowlerException(
                                 SqlState.UNKNOWN_VARIABLE,

@@ -12,7 +12,10 @@ import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
+import dev.growler.planner.context.FileLocator;
+import dev.growler.planner.context.Lookup;
+import dev.growler.planner.context.PlanServices;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.Settings;
 import dev.growler.planner.read.PlanObserver;
@@ -29,33 +32,44 @@ import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that one statement, or one view within it, is planned with. */
-public final class PlanContext {
+public class PlanContext {
     private final Scope scope;
     private final Settings settings;
-    private final Probe probe;
-    private final UserText text = new UserText();
+    private final PlanServices services;
+    private final UserText text;
     private final ViewQueries views;
     private final Reads reads;
     private final Placeholders placeholders;
     private final List<Binding> bindings;
 
     private PlanContext(
-            CatalogView catalog, Settings settings, Probe probe, Placeholders placeholders, List<Binding> bindings) {
+            CatalogView catalog,
+            Settings settings,
+            PlanServices services,
+            Placeholders placeholders,
+            List<Binding> bindings) {
         this.placeholders = placeholders;
         this.bindings = bindings;
         this.scope = new Scope(catalog, settings.schema());
         this.settings = settings;
-        this.probe = probe;
+        this.services = services;
+        this.text = new UserText();
         this.views = new ViewQueries(this);
-        this.reads = new Reads(scope, probe, settings.pruning(), views::of);
+        this.reads = new Reads(scope, services, settings.pruning(), views::of);
     }
 
-    private PlanContext(PlanContext outer, Namespace schema) {
-        this.scope = new Scope(outer.catalog(), schema);
+    /** The same context, for a subclass to add to. */
+    protected PlanContext(PlanContext same) {
+        this(same, same.scope, same.text, same.bindings);
+    }
+
+    private PlanContext(PlanContext outer, Scope scope, UserText text, List<Binding> bindings) {
+        this.scope = scope;
+        this.text = text;
         this.placeholders = outer.placeholders;
-        this.bindings = List.of();
+        this.bindings = bindings;
         this.settings = outer.settings;
-        this.probe = outer.probe;
+        this.services = outer.services;
         this.views = outer.views;
         this.reads = outer.reads;
     }
@@ -64,12 +78,12 @@ public final class PlanContext {
     public static PlanContext of(
             CatalogView catalog,
             Settings settings,
-            Probe probe,
+            PlanServices services,
             Statement parsed,
             Span statement,
             List<Binding> bindings,
             Optional<PlanObserver> observer) {
-        var context = new PlanContext(catalog, settings, probe, new Placeholders(statement), bindings);
+        var context = new PlanContext(catalog, settings, services, new Placeholders(statement), bindings);
         observer.ifPresent(context.reads::observe);
         return context.substitute(parsed, statement);
     }
@@ -77,14 +91,14 @@ public final class PlanContext {
     /** Replaces the parts of the statement's text that DuckDB would not understand. */
     private PlanContext substitute(Statement parsed, Span statement) {
         placeholders.bindParameters(bindings.get(0).values(), text);
-        placeholders.bindVariables(probe, text);
+        placeholders.bindVariables(analyzer(), text);
         new SpecialTables(this).replaceIn(statement);
         new FileReads(parsed, statement, this).replace();
         return this;
     }
 
     PlanContext forView(Namespace schema, Span query) {
-        var context = new PlanContext(this, schema);
+        var context = new PlanContext(this, new Scope(catalog(), schema), new UserText(), List.of());
         new SpecialTables(context).replaceIn(query);
         new FileReads(new Query(query), query, context).replace();
         return context;
@@ -102,8 +116,16 @@ public final class PlanContext {
         return settings;
     }
 
-    public Probe probe() {
-        return probe;
+    public Analyzer analyzer() {
+        return services.analyzer();
+    }
+
+    public Lookup lookup() {
+        return services.lookup();
+    }
+
+    public FileLocator files() {
+        return services.files();
     }
 
     public UserText text() {
@@ -210,7 +232,7 @@ public final class PlanContext {
 
     /** The value of an expression, which may have subqueries, as text. */
     public @Nullable String evaluate(Sql expression) {
-        List<List<@Nullable String>> rows = probe.evaluate(reads.planQuestion(Sql.of("SELECT ?", expression)));
+        List<List<@Nullable String>> rows = lookup().rows(reads.planQuestion(Sql.of("SELECT ?", expression)));
         if (rows.size() != 1) {
             throw new GrowlerException(SqlState.CARDINALITY_VIOLATION, "Expected one value, but got " + rows.size());
         }

@@ -59,7 +59,7 @@ public final class SharedCtes {
         if (visible == 0 || onBehalfOf.isEmpty()) {
             return;
         }
-        var tree = new ParseTree(context.probe().parser().outline(query));
+        var tree = new ParseTree(context.analyzer().parser().outline(query));
         Set<List<String>> named =
                 tree.tables().stream().map(table -> Names.fold(table.name())).collect(Collectors.toSet());
         for (int i = 0; i < visible; i++) {

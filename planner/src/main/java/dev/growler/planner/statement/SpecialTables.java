@@ -73,7 +73,7 @@ final class SpecialTables {
                 int first = i >= 2 && tokens.are(i - 1, ".") ? i - 2 : i;
                 checkInformation(tokens, first, i, text);
                 InformationSchema.define(
-                        view.value(), folded.contains("table_comment"), context.catalog(), context.probe());
+                        view.value(), folded.contains("table_comment"), context.catalog(), context.analyzer());
                 context.text()
                         .replace(
                                 tokens.get(first).offset(),

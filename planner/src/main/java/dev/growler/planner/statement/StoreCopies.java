@@ -31,8 +31,8 @@ final class StoreCopies {
                 files.add(Sql.string(path));
                 continue;
             }
-            Path folder = context.probe().newFolder();
-            context.probe().fetch(path, context.catalog().io(), folder).forEach((copy, address) -> {
+            Path folder = context.files().newFolder();
+            context.files().copyObjects(path, folder).forEach((copy, address) -> {
                 names.put(copy.toString(), address);
                 files.add(Sql.string(copy.toString()));
             });

@@ -9,8 +9,8 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
+import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Named;
-import dev.growler.planner.context.Probe;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.RowAddress;
 import java.util.ArrayList;
@@ -36,10 +36,10 @@ final class TableNames {
     }
 
     /** The catalog's name is what the query's author called this catalog, if that was not our name for it. */
-    static Sql qualify(Sql query, Scope scope, @Nullable String catalogName, Probe probe) {
-        var tree = new ParseTree(probe.parser().parse(query.text()));
+    static Sql qualify(Sql query, Scope scope, @Nullable String catalogName, Analyzer analyzer) {
+        var tree = new ParseTree(analyzer.parser().parse(query.text()));
         if (tree.error().isPresent()) {
-            probe.check(Sql.of("CREATE TEMP VIEW ? AS ?", Sql.name(RowAddress.HIDDEN + "_view"), query));
+            analyzer.check(Sql.of("CREATE TEMP VIEW ? AS ?", Sql.name(RowAddress.HIDDEN + "_view"), query));
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED,
                     "This query cannot be a view: " + tree.error().get());

@@ -11,7 +11,7 @@ import dev.growler.parser.ast.Query;
 import dev.growler.parser.dialect.ForeignSql;
 import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
-import dev.growler.planner.context.Probe;
+import dev.growler.planner.context.Analyzer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -64,7 +64,7 @@ public final class ViewQueries {
     }
 
     /** Checks the query of a view that is being defined, and gives its columns under unique names. */
-    public List<Probe.Column> describe(TableIdentifier id, Span query) {
+    public List<Analyzer.Column> describe(TableIdentifier id, Span query) {
         return within(id, () -> context.reads().describe(Sql.of("FROM (?)", qualified(context, query, null))));
     }
 
@@ -109,7 +109,7 @@ public final class ViewQueries {
                 text);
         Sql body = qualified(inner, text, view.currentVersion().defaultCatalog());
         List<String> produced = context.reads().describe(Sql.of("FROM (?)", body)).stream()
-                .map(Probe.Column::name)
+                .map(Analyzer.Column::name)
                 .toList();
 
         List<Types.NestedField> columns = view.schema().columns();
@@ -178,6 +178,6 @@ public final class ViewQueries {
     }
 
     private static Sql qualified(PlanContext context, Span query, @Nullable String catalogName) {
-        return TableNames.qualify(context.sql(query), context.scope(), catalogName, context.probe());
+        return TableNames.qualify(context.sql(query), context.scope(), catalogName, context.analyzer());
     }
 }

@@ -65,7 +65,7 @@ public final class ViewSources {
     }
 
     private List<List<String>> namesIn(Span query) {
-        var tree = new ParseTree(context.probe().parser().outline(plain(query)));
+        var tree = new ParseTree(context.analyzer().parser().outline(plain(query)));
         tree.error().ifPresent(error -> {
             throw new GrowlerException(SqlState.SYNTAX_ERROR, error);
         });

@@ -1,7 +1,7 @@
 package dev.growler.addons.databases;
 
 import dev.growler.common.GrowlerException;
-import dev.growler.common.topic.Patience;
+import dev.growler.spi.topic.Patience;
 import java.util.concurrent.locks.LockSupport;
 
 /** Cuts a connection once its statement is cancelled. Drivers wait on their sockets, and look at nothing else. */

@@ -3,8 +3,8 @@ package dev.growler.addons.databases;
 import dev.growler.addons.databases.mongo.MongoSource;
 import dev.growler.addons.databases.mysql.MysqlSource;
 import dev.growler.addons.databases.postgres.PostgresSource;
-import dev.growler.common.database.Database;
-import dev.growler.common.database.DatabaseAddress;
+import dev.growler.spi.database.Database;
+import dev.growler.spi.database.DatabaseAddress;
 
 /** The add-on's entrance. */
 public final class Databases implements Database.Opener {

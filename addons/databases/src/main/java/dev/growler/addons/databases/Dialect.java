@@ -2,8 +2,8 @@ package dev.growler.addons.databases;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.common.database.ChangeStream;
-import dev.growler.common.database.DatabaseAddress;
+import dev.growler.spi.database.ChangeStream;
+import dev.growler.spi.database.DatabaseAddress;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.connect.source.SourceRecord;

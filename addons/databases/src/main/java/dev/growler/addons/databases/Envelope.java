@@ -2,8 +2,8 @@ package dev.growler.addons.databases;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.growler.common.database.ChangeStream;
-import dev.growler.common.database.SourceTable;
+import dev.growler.spi.database.ChangeStream;
+import dev.growler.spi.database.SourceTable;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.common.database.DatabaseAddress;
+import dev.growler.spi.database.DatabaseAddress;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.Driver;

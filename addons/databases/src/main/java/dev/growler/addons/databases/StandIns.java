@@ -2,7 +2,7 @@ package dev.growler.addons.databases;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.common.database.DatabaseAddress;
+import dev.growler.spi.database.DatabaseAddress;
 import io.debezium.connector.mongodb.MongoDbConnector;
 import io.debezium.connector.mysql.MySqlConnector;
 import io.debezium.connector.postgresql.connection.ReplicationMessage;

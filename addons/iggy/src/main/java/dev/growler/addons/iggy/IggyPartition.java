@@ -1,8 +1,8 @@
 package dev.growler.addons.iggy;
 
 import dev.growler.common.GrowlerException;
-import dev.growler.common.topic.Topic;
-import dev.growler.common.topic.Topic.Cursor;
+import dev.growler.spi.topic.Topic;
+import dev.growler.spi.topic.Topic.Cursor;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.HashMap;

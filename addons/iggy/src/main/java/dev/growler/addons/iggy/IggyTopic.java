@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.common.topic.Patience;
-import dev.growler.common.topic.Topic;
-import dev.growler.common.topic.TopicAddress;
+import dev.growler.spi.topic.Patience;
+import dev.growler.spi.topic.Topic;
+import dev.growler.spi.topic.TopicAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.growler.addons.kafka;
 
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
-import dev.growler.common.topic.TopicAddress;
+import dev.growler.spi.topic.TopicAddress;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.common.topic.Patience;
-import dev.growler.common.topic.Topic;
-import dev.growler.common.topic.TopicAddress;
+import dev.growler.spi.topic.Patience;
+import dev.growler.spi.topic.Topic;
+import dev.growler.spi.topic.TopicAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;

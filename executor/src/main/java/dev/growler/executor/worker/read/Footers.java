@@ -1,8 +1,8 @@
 package dev.growler.executor.worker.read;
 
+import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.types.FileField;
 import dev.growler.common.GrowlerException;
-import dev.growler.common.Recent;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Duck;
@@ -12,10 +12,11 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The schemas of Parquet files. A table's files never change, so each is read once for the whole process. */
 final class Footers {
-    private static final Recent<FileIdentity, FileField> CACHE = new Recent<>(100_000);
+    private static final Caches.Kind<FileIdentity, FileField> CACHE = Caches.Kind.of(100_000);
 
     private Footers() {}
 
@@ -23,12 +24,12 @@ final class Footers {
         var schemas = new HashMap<Path, FileField>();
         var unknown = new LinkedHashSet<Path>();
         for (Path file : files) {
-            CACHE.get(new FileIdentity(file))
+            Optional.ofNullable(duck.caches().of(CACHE).getIfPresent(new FileIdentity(file)))
                     .ifPresentOrElse(cached -> schemas.put(file, cached), () -> unknown.add(file));
         }
         if (!unknown.isEmpty()) {
             Map<Path, FileField> read = read(List.copyOf(unknown), table, duck);
-            read.forEach((file, schema) -> CACHE.put(new FileIdentity(file), schema));
+            read.forEach((file, schema) -> duck.caches().of(CACHE).put(new FileIdentity(file), schema));
             schemas.putAll(read);
         }
         return schemas;

@@ -3,11 +3,11 @@ package dev.growler.executor.worker.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.storage.Disk;
 import dev.growler.catalog.types.DuckValues;
 import dev.growler.catalog.types.FileField;
 import dev.growler.common.RaisedError;
-import dev.growler.common.Recent;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Duck;
@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -45,8 +46,8 @@ import org.jspecify.annotations.Nullable;
 public final class JsonNulls {
     private record Column(FileIdentity file, int fieldId) {}
 
-    private static final Recent<FileIdentity, Boolean> SUSPECTS = new Recent<>(100_000);
-    private static final Recent<Column, BitSet> POSITIONS = new Recent<>(100_000);
+    private static final Caches.Kind<FileIdentity, Boolean> SUSPECTS = Caches.Kind.of(100_000);
+    private static final Caches.Kind<Column, BitSet> POSITIONS = Caches.Kind.of(100_000);
 
     private final List<Path> files;
     private final Duck duck;
@@ -128,7 +129,7 @@ public final class JsonNulls {
         var suspects = new HashSet<Path>();
         var unknown = new ArrayList<Path>();
         for (Path file : files) {
-            Boolean known = SUSPECTS.get(new FileIdentity(file)).orElse(null);
+            Boolean known = duck.caches().of(SUSPECTS).getIfPresent(new FileIdentity(file));
             if (known == null) {
                 unknown.add(file);
             } else if (known) {
@@ -144,7 +145,7 @@ public final class JsonNulls {
                       AND coalesce(starts_with(stats_min_value, '\\x00'), stats_null_count <> num_values, true)
                     """, ParquetFiles.list(unknown));
             suspects.addAll(duck.query(query, row -> Path.of(row.getString(1))));
-            unknown.forEach(file -> SUSPECTS.put(new FileIdentity(file), suspects.contains(file)));
+            unknown.forEach(file -> duck.caches().of(SUSPECTS).put(new FileIdentity(file), suspects.contains(file)));
         }
         return suspects;
     }
@@ -174,20 +175,21 @@ public final class JsonNulls {
 
     private BitSet positions(Path file, int fieldId, Schema selected, NameMapping mapping) {
         var key = new Column(new FileIdentity(file), fieldId);
-        return POSITIONS.get(key).orElseGet(() -> {
-            var positions = new BitSet();
-            try (CloseableIterable<Record> rows = Transcoder.read(file, selected, mapping)) {
-                int position = 0;
-                for (Record row : rows) {
-                    duck.checkCancelled();
-                    positions.set(position++, holdsOne(row));
-                }
-            } catch (IOException e) {
-                throw Disk.failure("read", file, e);
-            }
-            POSITIONS.put(key, positions);
-            return positions;
-        });
+        return Optional.ofNullable(duck.caches().of(POSITIONS).getIfPresent(key))
+                .orElseGet(() -> {
+                    var positions = new BitSet();
+                    try (CloseableIterable<Record> rows = Transcoder.read(file, selected, mapping)) {
+                        int position = 0;
+                        for (Record row : rows) {
+                            duck.checkCancelled();
+                            positions.set(position++, holdsOne(row));
+                        }
+                    } catch (IOException e) {
+                        throw Disk.failure("read", file, e);
+                    }
+                    duck.caches().of(POSITIONS).put(key, positions);
+                    return positions;
+                });
     }
 
     private static boolean holdsOne(@Nullable Object value) {

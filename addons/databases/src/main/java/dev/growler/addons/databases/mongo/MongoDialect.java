@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.growler.addons.databases.Dialect;
 import dev.growler.addons.databases.Envelope;
-import dev.growler.common.database.ChangeStream;
-import dev.growler.common.database.DatabaseAddress;
-import dev.growler.common.database.SourceTable;
+import dev.growler.spi.database.ChangeStream;
+import dev.growler.spi.database.DatabaseAddress;
+import dev.growler.spi.database.SourceTable;
 import io.debezium.connector.mongodb.MongoDbConnector;
 import io.debezium.connector.mongodb.ResumeTokens;
 import java.util.BitSet;

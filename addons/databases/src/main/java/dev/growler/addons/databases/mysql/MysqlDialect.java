@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.growler.addons.databases.Dialect;
 import dev.growler.addons.databases.Envelope;
-import dev.growler.common.database.ChangeStream;
-import dev.growler.common.database.DatabaseAddress;
-import dev.growler.common.database.SourceColumn;
-import dev.growler.common.database.SourceTable;
+import dev.growler.spi.database.ChangeStream;
+import dev.growler.spi.database.DatabaseAddress;
+import dev.growler.spi.database.SourceColumn;
+import dev.growler.spi.database.SourceTable;
 import io.debezium.connector.mysql.MySqlConnector;
 import io.debezium.relational.history.MemorySchemaHistory;
 import java.util.BitSet;

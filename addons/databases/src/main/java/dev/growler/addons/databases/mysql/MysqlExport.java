@@ -4,10 +4,10 @@ import static dev.growler.addons.databases.mysql.MysqlSource.quoted;
 import static java.util.stream.Collectors.joining;
 
 import dev.growler.addons.databases.SqlConnection;
-import dev.growler.common.database.Export;
-import dev.growler.common.database.RowSpool;
-import dev.growler.common.database.SourceColumn;
-import dev.growler.common.database.SourceTable;
+import dev.growler.spi.database.Export;
+import dev.growler.spi.database.RowSpool;
+import dev.growler.spi.database.SourceColumn;
+import dev.growler.spi.database.SourceTable;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -3,8 +3,8 @@ package dev.growler.addons.databases.mysql;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.growler.common.database.RowSpool;
-import dev.growler.common.database.SourceColumn;
+import dev.growler.spi.database.RowSpool;
+import dev.growler.spi.database.SourceColumn;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

@@ -4,9 +4,9 @@ import static dev.growler.addons.databases.postgres.PostgresSource.quoted;
 import static java.util.stream.Collectors.joining;
 
 import dev.growler.addons.databases.SqlConnection;
-import dev.growler.common.database.Export;
-import dev.growler.common.database.RowSpool;
-import dev.growler.common.database.SourceTable;
+import dev.growler.spi.database.Export;
+import dev.growler.spi.database.RowSpool;
+import dev.growler.spi.database.SourceTable;
 import java.util.List;
 import java.util.Optional;
 import org.postgresql.PGConnection;

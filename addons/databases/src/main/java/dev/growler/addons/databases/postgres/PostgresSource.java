@@ -1,11 +1,11 @@
 package dev.growler.addons.databases.postgres;
 
 import dev.growler.addons.databases.SqlConnection;
-import dev.growler.common.database.ChangeLog;
-import dev.growler.common.database.Database;
-import dev.growler.common.database.DatabaseAddress;
-import dev.growler.common.database.Export;
-import dev.growler.common.database.SourceTable;
+import dev.growler.spi.database.ChangeLog;
+import dev.growler.spi.database.Database;
+import dev.growler.spi.database.DatabaseAddress;
+import dev.growler.spi.database.Export;
+import dev.growler.spi.database.SourceTable;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.growler.addons.databases.postgres;
 import static java.util.stream.Collectors.joining;
 
 import dev.growler.addons.databases.SqlConnection;
-import dev.growler.common.database.SourceColumn;
-import dev.growler.common.database.SourceTable;
+import dev.growler.spi.database.SourceColumn;
+import dev.growler.spi.database.SourceTable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

@@ -1,5 +1,0 @@
-/** What the engine and a cluster know of each other. It uses only the JDK, as the two may have class loaders of their own. */
-@NullMarked
-package dev.growler.common.cluster;
-
-import org.jspecify.annotations.NullMarked;

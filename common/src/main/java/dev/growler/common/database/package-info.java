@@ -1,2 +1,0 @@
-/** What SYNC needs of a live database. An add-on provides it. */
-package dev.growler.common.database;

@@ -1,2 +1,0 @@
-/** What an add-on provides so that COPY INTO can read its topics. */
-package dev.growler.common.topic;

@@ -1,2 +1,0 @@
-/** Brings the files of object stores to the local disk, where DuckDB can read them. */
-package dev.growler.executor.cache;

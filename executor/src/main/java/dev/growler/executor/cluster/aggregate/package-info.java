@@ -1,5 +1,0 @@
-/** Splits aggregates into a part for tasks and a part for the driver. */
-@NullMarked
-package dev.growler.executor.cluster.aggregate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Decides how a query is divided among tasks, and packs it for them. */
-@NullMarked
-package dev.growler.executor.cluster.route;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs tasks on a cluster, and divides what they send among the next. */
-@NullMarked
-package dev.growler.executor.cluster.stage;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What a cluster's task is given, and how it runs. */
-@NullMarked
-package dev.growler.executor.cluster.task;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,2 +1,0 @@
-/** Finds files and opens them as bytes or text, under what the user has said of them. */
-package dev.growler.executor.input.file;

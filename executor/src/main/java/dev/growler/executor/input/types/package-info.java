@@ -1,2 +1,0 @@
-/** Settles the types of spelled values, and converts each exactly or not at all. */
-package dev.growler.executor.input.types;

@@ -1,2 +1,0 @@
-/** Runs DISCOVER, SYNC and DROP SYNC. */
-package dev.growler.executor.sync;

@@ -1,0 +1,28 @@
+package dev.growler.ingest;
+
+import dev.growler.executor.Attempt;
+import dev.growler.executor.Handler;
+import dev.growler.executor.Operation;
+import dev.growler.executor.Result;
+import dev.growler.executor.StatementContext;
+import dev.growler.ingest.load.LoadContext;
+import dev.growler.ingest.load.LoadPlanner;
+import dev.growler.parser.ast.CopyInto;
+
+/** The handler of COPY INTO. */
+record LoadHandler(CopyInto copy) implements Handler {
+    @Override
+    public String tag() {
+        return "COPY";
+    }
+
+    @Override
+    public Operation plan(Attempt attempt) {
+        return new Loads(attempt).operation(LoadPlanner.plan(copy, new LoadContext(attempt, Topics.NONE)));
+    }
+
+    @Override
+    public Result execute(StatementContext context) {
+        return new LoadRun(context, copy).run();
+    }
+}

@@ -1,0 +1,102 @@
+package dev.growler.ingest.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.growler.common.Words;
+import dev.growler.ingest.mirror.SyncOptions;
+import dev.growler.parser.ast.CreateSchema;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.SourceStatement;
+import dev.growler.planner.define.SchemaPlanner;
+import dev.growler.spi.database.Database;
+import java.time.Duration;
+import java.util.List;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/** SYNC: takes a mode through its steps until it has caught up or, if it follows, until it is stopped. */
+public final class SyncRun implements AutoCloseable {
+    /** A shorter rest is not worth letting go of what the next round needs. */
+    private static final Duration LONG_REST = Duration.ofSeconds(5);
+
+    private final Name schema;
+    private final SyncOptions options;
+    private final Steps steps;
+    private @Nullable Database database;
+    private @Nullable Mode mode;
+    private @Nullable ChosenTables chosen;
+    private boolean hasBegun;
+    private boolean isBehind = true;
+    /** A round catches up with the source as it was at this time, so a long one earns no rest. */
+    private long roundBegan = System.nanoTime();
+
+    private SyncRun(SourceStatement.Sync sync, Steps steps) {
+        this.schema = sync.schema();
+        this.options = steps.ask(context -> SyncOptions.of(sync, context));
+        this.steps = steps;
+    }
+
+    public static void run(SourceStatement.Sync sync, Steps steps) {
+        try (var run = new SyncRun(sync, steps)) {
+            Mode mode = run.mode();
+            if (run.options.follow()) {
+                steps.follow(run::followingStep, run::close);
+            }
+            while (run.isBehind) {
+                run.isBehind = mode.step().lag().isPresent();
+            }
+            mode.finish();
+        }
+    }
+
+    /** The next step connects again. */
+    @Override
+    public void close() {
+        try (Database last = database;
+                Mode ended = mode) {
+            database = null;
+            mode = null;
+            isBehind = true;
+        }
+    }
+
+    private List<TableIdentifier> followingStep() {
+        if (!isBehind) {
+            if (untilNextRound().compareTo(LONG_REST) > 0) {
+                mode().rest();
+            }
+            steps.sleep(untilNextRound());
+            roundBegan = System.nanoTime();
+            requireNonNull(chosen).admitNew(requireNonNull(database), mode(), steps);
+        }
+        Mode.Progress progress = mode().step();
+        isBehind = progress.lag().isPresent();
+        steps.tell("Synced %s; %s"
+                .formatted(
+                        progress.what(),
+                        progress.lag()
+                                .map(lag -> "the lag is " + Words.count(Math.max(0, lag.toSeconds()), "second"))
+                                .orElse("caught up")));
+        return progress.written();
+    }
+
+    private Duration untilNextRound() {
+        return options.interval().minusNanos(System.nanoTime() - roundBegan);
+    }
+
+    private Mode mode() {
+        if (mode == null) {
+            Database source = steps.connect(options.source());
+            database = source;
+            if (chosen == null) {
+                chosen = new ChosenTables(options, source);
+                steps.commit(context -> SchemaPlanner.plan(new CreateSchema(schema, true, List.of()), context));
+            }
+            var job = new Job(steps.ask(context -> context.scope().schema(schema)), options, source, chosen, steps);
+            boolean forced = options.force() && !hasBegun;
+            mode = options.mode() == SyncOptions.Mode.CDC ? new Capture(job, forced) : new Exports(job, forced);
+            hasBegun = true;
+        }
+        return mode;
+    }
+}

@@ -1,0 +1,2 @@
+/** Runs DISCOVER, SYNC and DROP SYNC. */
+package dev.growler.ingest.sync;

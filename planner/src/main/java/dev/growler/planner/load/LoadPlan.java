@@ -1,7 +1,0 @@
-package dev.growler.planner.load;
-
-import dev.growler.planner.plan.TableLoad;
-import java.util.List;
-
-/** What a COPY INTO comes to: each table's part, and what the user is to be told. */
-public record LoadPlan(List<TableLoad> tables, List<String> notices) {}

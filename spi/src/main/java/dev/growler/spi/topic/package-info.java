@@ -1,0 +1,2 @@
+/** What an add-on provides so that COPY INTO can read its topics. */
+package dev.growler.spi.topic;
