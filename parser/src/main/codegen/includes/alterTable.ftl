@@ -62,7 +62,7 @@ AlterTable.NewColumn NewColumn() :
     [ position = ColumnPosition() ]
     {
         if (!key.isEmpty()) {
-            throw Errors.notSupported("PRIMARY KEY in ADD COLUMN", "add the column, then ADD PRIMARY KEY", path.offset());
+            throw SyntaxErrors.notSupported("PRIMARY KEY in ADD COLUMN", "add the column, then ADD PRIMARY KEY", path.offset());
         }
         return new AlterTable.NewColumn(path, definition, Optional.ofNullable(position));
     }
@@ -154,7 +154,7 @@ AlterTable.Change TypeChange() :
     <TYPE> type = ColumnType()
     {
         if (here().at("USING")) {
-            throw Errors.notSupported(
+            throw SyntaxErrors.notSupported(
                 "TYPE with USING", "Iceberg only widens types; add a column and UPDATE it", upcoming().offset());
         }
         return new AlterTable.SetType(type);

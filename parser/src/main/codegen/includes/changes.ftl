@@ -36,7 +36,7 @@ Insert InsertStatement(Optional<${Span}> with) :
         { mode = new Insert.Overwrite(partition); }
     )
     (
-        LOOKAHEAD({ here().at("(") && !Queries.startAt(here().tokens(), here().index() + 1) })
+        LOOKAHEAD({ here().at("(") && !QueryStart.startAt(here().tokens(), here().index() + 1) })
         columns = ColumnNames()
     |   [ <BY> ( <NAME> { byName = true; } | <POSITION> ) ]
     )
@@ -48,7 +48,7 @@ Insert InsertStatement(Optional<${Span}> with) :
     source = InsertSource()
     {
         if (byName && source instanceof Insert.Values) {
-            throw Errors.notSupported("BY NAME with VALUES", "list the columns after the table's name", start.offset());
+            throw SyntaxErrors.notSupported("BY NAME with VALUES", "list the columns after the table's name", start.offset());
         }
         return new Insert(with, table, mode, columns, byName, source);
     }

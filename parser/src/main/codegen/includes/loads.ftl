@@ -24,7 +24,7 @@ CopyInto CopyIntoStatement() :
     )
     <FROM>
     (
-        LOOKAHEAD({ here().at("(") && Queries.startAt(here().tokens(), here().index() + 1) })
+        LOOKAHEAD({ here().at("(") && QueryStart.startAt(here().tokens(), here().index() + 1) })
         <LPAREN> text = QuerySpan() <RPAREN> { source = new Query(text); }
     |   LOOKAHEAD({ here().at("STDIN") }) text = ConstantSpan() { source = new CopyInto.Files(text); }
     |   text = PlaceSpan("a path in single quotes, or a query in brackets") { source = new CopyInto.Files(text); }
@@ -41,7 +41,7 @@ CopyInto CopyIntoStatement() :
 
 /** A bare name here is a table's or a file's, and neither is meant as a column. */
 JAVACODE ${Span} PlaceSpan(String what) {
-    Cursor cursor = here();
+    TokenCursor cursor = here();
     boolean isCall = cursor.tokens().are(cursor.index() + 1, "(");
     if (cursor.atEnd() || (cursor.peek().isName() && !isCall && !cursor.at("CASE"))) {
         throw cursor.expected(what);

@@ -52,7 +52,7 @@ Merge.Action MergeChange(boolean hasSourceRow) :
     )
     {
         if (!hasSourceRow) {
-            throw Errors.syntax(start, "WHEN NOT MATCHED BY SOURCE has no source row to copy; set each column");
+            throw SyntaxErrors.syntax(start, "WHEN NOT MATCHED BY SOURCE has no source row to copy; set each column");
         }
         return new Merge.UpdateAll();
     }

@@ -10,13 +10,13 @@ Statement SetStatement() :
     <SET> setting = SettingName() ( <EQ> | <TO> )
     (
         <DEFAULT_>
-        { return Settings.reset(setting); }
-    |   LOOKAHEAD({ Settings.isBranch(setting) })
+        { return SettingNames.reset(setting); }
+    |   LOOKAHEAD({ SettingNames.isBranch(setting) })
         value = BareOrConstant("a branch name")
         [ <RESUME> { leftover = SetBranch.Leftover.RESUME; } | <FRESH> { leftover = SetBranch.Leftover.FRESH; } ]
         { return new SetBranch(value, leftover); }
     |   value = BareOrConstant("a value")
-        { return Settings.set(setting, value); }
+        { return SettingNames.set(setting, value); }
     )
 }
 
@@ -26,7 +26,7 @@ Statement ResetStatement() :
 }
 {
     <RESET> setting = SettingName()
-    { return Settings.reset(setting); }
+    { return SettingNames.reset(setting); }
 }
 
 String SettingName() :

@@ -114,7 +114,7 @@ IfExists WhenTaken(boolean replace) :
     skip = IfNotExistsClause()
     {
         if (replace && skip) {
-            throw Errors.syntax(start, "OR REPLACE and IF NOT EXISTS exclude each other");
+            throw SyntaxErrors.syntax(start, "OR REPLACE and IF NOT EXISTS exclude each other");
         }
         return replace ? IfExists.REPLACE : skip ? IfExists.SKIP : IfExists.FAIL;
     }

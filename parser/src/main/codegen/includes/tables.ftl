@@ -48,7 +48,7 @@ void TableFormat() :
     format = Label("iceberg")
     {
         if (!format.text().equalsIgnoreCase("iceberg")) {
-            throw Errors.notSupported("USING " + format.text(), "every table is an Iceberg table", format.offset());
+            throw SyntaxErrors.notSupported("USING " + format.text(), "every table is an Iceberg table", format.offset());
         }
     }
 }
@@ -77,7 +77,7 @@ void TableElement(List<ColumnDefinition> columns, List<Identifier> primaryKey) :
 /** Otherwise {@code (LIKE text)} would be a column of the type text. */
 JAVACODE void refuseLike() {
     if (here().at("LIKE")) {
-        throw Errors.notSupported(
+        throw SyntaxErrors.notSupported(
             "CREATE TABLE with LIKE", "write AS FROM other LIMIT 0, or start from SHOW CREATE TABLE other",
             upcoming().offset());
     }
@@ -85,7 +85,7 @@ JAVACODE void refuseLike() {
 
 /** Includes the kinds that we lack, so that they are refused by name and not taken for columns. */
 JAVACODE boolean atConstraint() {
-    Cursor cursor = here();
+    TokenCursor cursor = here();
     return cursor.at("CONSTRAINT") || cursor.at("PRIMARY", "KEY") || cursor.at("FOREIGN", "KEY")
         || cursor.at("UNIQUE", "(") || cursor.at("CHECK", "(");
 }
@@ -98,7 +98,7 @@ void PrimaryKeyKeywords(List<Identifier> keySoFar) :
     <PRIMARY> <KEY>
     {
         if (!keySoFar.isEmpty()) {
-            throw Errors.syntax(start, "a table has one primary key; write PRIMARY KEY (a, b) for several columns");
+            throw SyntaxErrors.syntax(start, "a table has one primary key; write PRIMARY KEY (a, b) for several columns");
         }
     }
 }

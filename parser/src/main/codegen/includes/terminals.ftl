@@ -7,12 +7,12 @@
 <#assign Span = "dev.growler.parser.lexer.Span">
 <#assign Token = "dev.growler.parser.lexer.Token">
 
-JAVACODE Cursor here() {
+JAVACODE TokenCursor here() {
     return token_source.cursorAfter(token);
 }
 
 JAVACODE void catchUp() {
-    Cursor cursor = token_source.cursor;
+    TokenCursor cursor = token_source.cursor;
     int lastRead = cursor.tokens().get(cursor.index() - 1).offset();
     while (token_source.offsetOf(token) < lastRead) {
         getNextToken();
@@ -37,14 +37,14 @@ JAVACODE boolean atNumber() {
 
 /** Tells a keyword from a name that is spelt like it. */
 JAVACODE boolean atKeywordBeforeName(String keywords) {
-    Cursor cursor = here();
+    TokenCursor cursor = here();
     return Phrase.of(keywords).startsAt(cursor.tokens(), cursor.index())
         && cursor.tokens().get(cursor.index() + 1).isName();
 }
 
 <#macro terminal type name parameters="">
 JAVACODE ${type} ${name}(${parameters}) {
-    Cursor cursor = here();
+    TokenCursor cursor = here();
     ${type} result = <#nested>;
     catchUp();
     return result;
@@ -57,13 +57,13 @@ JAVACODE ${type} ${name}(${parameters}) {
 <@terminal "String" "Text" "String what">cursor.string(what)</@>
 <@terminal "int" "WholeNumber">cursor.integer()</@>
 <@terminal "TypeName" "ColumnType">TypeParser.read(cursor)</@>
-<@terminal Span "ConstantSpan">Constants.read(cursor)</@>
-<@terminal "NameOrConstant" "BareOrConstant" "String what">Constants.readNameOrConstant(cursor, what)</@>
+<@terminal Span "ConstantSpan">ConstantParser.read(cursor)</@>
+<@terminal "NameOrConstant" "BareOrConstant" "String what">ConstantParser.readNameOrConstant(cursor, what)</@>
 <@terminal Span "ExpressionSpan">Fragments.expression(cursor)</@>
 <@terminal Span "TablesSpan">Fragments.tables(cursor)</@>
 <@terminal Span "QuerySpan">Fragments.query(cursor)</@>
 <@terminal Span "WithSpan">WithClause.read(cursor)</@>
-<@terminal "List<Argument>" "ArgumentList">Arguments.read(cursor)</@>
+<@terminal "List<Argument>" "ArgumentList">ArgumentParser.read(cursor)</@>
 <@terminal "Merge.Source" "MergeSource">MergeSources.read(cursor)</@>
 
 <#-- One or more of a production, between brackets. As in DuckDB, a comma may follow the last. -->

@@ -1,6 +1,6 @@
 <#-- The template takes fields only here, so the token manager holds the link from the mask to the user's text. -->
 
-    Cursor cursor;
+    TokenCursor cursor;
 
     /** The offset in the user's text at which the mask starts. */
     int origin;
@@ -10,7 +10,7 @@
     }
 
     /** The cursor, moved on to the token that follows the given one. */
-    Cursor cursorAfter(Token masked) {
+    TokenCursor cursorAfter(Token masked) {
         while (cursor.peek().offset() <= offsetOf(masked) && !cursor.atEnd()) {
             cursor.next();
         }

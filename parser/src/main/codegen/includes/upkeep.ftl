@@ -26,7 +26,7 @@ Call CallStatement() :
     {
         List<String> parts = name.parts();
         if (parts.size() > 3 || (parts.size() > 1 && !parts.get(parts.size() - 2).equalsIgnoreCase("system"))) {
-            throw Errors.syntax(start, "a procedure is called as name, system.name or catalog.system.name");
+            throw SyntaxErrors.syntax(start, "a procedure is called as name, system.name or catalog.system.name");
         }
         Identifier catalog = parts.size() == 3 ? new Identifier(parts.get(0), name.offset()) : null;
         return new Call(

@@ -1,6 +1,6 @@
 package dev.growler.benchmark;
 
-import dev.growler.benchmark.engine.Engine;
+import dev.growler.benchmark.engine.BenchmarkedEngine;
 import dev.growler.benchmark.engine.Kind;
 import dev.growler.benchmark.tpch.Dataset;
 import dev.growler.catalog.storage.Disk;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 record Arena(Path folder) {
     Dataset data(double scale) {
         var data = new Dataset(folder.resolve("tpch-" + scale), scale);
-        try (Engine duck = Engine.start(Kind.DUCKDB, folder)) {
+        try (BenchmarkedEngine duck = BenchmarkedEngine.start(Kind.DUCKDB, folder)) {
             data.generate(duck::run);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -2,7 +2,7 @@ package dev.growler.benchmark;
 
 import static dev.growler.benchmark.Answers.expect;
 
-import dev.growler.benchmark.engine.Engine;
+import dev.growler.benchmark.engine.BenchmarkedEngine;
 import dev.growler.benchmark.engine.Kind;
 import dev.growler.benchmark.tpch.Dataset;
 import dev.growler.catalog.storage.LocalFileIO;
@@ -43,7 +43,7 @@ record Growth(Arena arena, Stopwatch watch) {
             scale(scale);
             return;
         }
-        try (Engine growler = Engine.start(Kind.GROWLER, arena.emptyWarehouse("growth"))) {
+        try (BenchmarkedEngine growler = BenchmarkedEngine.start(Kind.GROWLER, arena.emptyWarehouse("growth"))) {
             switch (wanted) {
                 case RECENT_KEYS -> recentKeys(growler);
                 case MANY_FILES -> manyFiles(growler);
@@ -58,13 +58,14 @@ record Growth(Arena arena, Stopwatch watch) {
         var large = new EnumMap<Work, Double>(Work.class);
         tpch(arena.data(scale), watch, small);
         long peak = tpch(arena.data(scale * 10), new Stopwatch(0, 1), large);
-        small.forEach((work, seconds) -> Report.growth(
+        small.forEach((work, seconds) -> MarkdownReport.growth(
                 work.title + ", at ten times the scale", seconds, Objects.requireNonNull(large.get(work)), 12));
-        Report.figure("The process's peak there, in GB", peak / 1e9, 6);
+        MarkdownReport.figure("The process's peak there, in GB", peak / 1e9, 6);
     }
 
     private long tpch(Dataset data, Stopwatch rounds, Map<Work, Double> times) throws IOException {
-        try (Engine growler = Engine.start(Kind.GROWLER, arena.warehouse("growth", data), "?memory_limit=4GB")) {
+        try (BenchmarkedEngine growler =
+                BenchmarkedEngine.start(Kind.GROWLER, arena.warehouse("growth", data), "?memory_limit=4GB")) {
             new TpchContest(
                             List.of(growler),
                             data,
@@ -76,7 +77,7 @@ record Growth(Arena arena, Stopwatch watch) {
     }
 
     /** Each day has 100,000 rows. */
-    private void recentKeys(Engine growler) {
+    private void recentKeys(BenchmarkedEngine growler) {
         List<Integer> days = List.of(30, 300);
         days.forEach(count -> growler.run(
                 "CREATE TABLE days%d PARTITIONED BY (day) AS SELECT -range AS id, DATE '2026-01-01' - (range // 100000)::INT AS day, 0 AS n, hash(range)::VARCHAR AS note FROM range(%1$d00000)"
@@ -90,10 +91,11 @@ record Growth(Arena arena, Stopwatch watch) {
                                         .formatted(count)))
                 .values());
         days.forEach(count -> expect(growler.value("SELECT count(*) FILTER (n > 0) FROM days" + count), "10000"));
-        Report.growth("MERGE of 10,000 recent keys: 3 and 30 million rows", medians.get(0), medians.get(1), 1.5);
+        MarkdownReport.growth(
+                "MERGE of 10,000 recent keys: 3 and 30 million rows", medians.get(0), medians.get(1), 1.5);
     }
 
-    private void manyFiles(Engine growler) {
+    private void manyFiles(BenchmarkedEngine growler) {
         growler.run("CREATE TABLE t (part INT, id BIGINT) PARTITIONED BY (part)");
         for (int load = 0; load < LOADS; load++) {
             growler.run("INSERT INTO t SELECT range, range FROM range(%d, %d)"
@@ -108,12 +110,12 @@ record Growth(Arena arena, Stopwatch watch) {
         List<Runnable> rivals = List.of(() -> listFiles(metadata), lookUp.apply("part"), lookUp.apply("id"));
         List<Double> medians = List.copyOf(
                 watch.times(15).medians(rivals, rival -> {}, Runnable::run).values());
-        Report.growth(
+        MarkdownReport.growth(
                 "100,000 files: Iceberg listing them, and a whole point query by partition",
                 medians.get(0),
                 medians.get(1),
                 0.1);
-        Report.growth("The same, and one by another column", medians.get(0), medians.get(2), 0.1);
+        MarkdownReport.growth("The same, and one by another column", medians.get(0), medians.get(2), 0.1);
     }
 
     private static void listFiles(String metadata) {
@@ -129,15 +131,15 @@ record Growth(Arena arena, Stopwatch watch) {
     }
 
     /** Other tables first warm the JVM up, or its slow start would hide the growth. */
-    private static void manyCommits(Engine growler) {
+    private static void manyCommits(BenchmarkedEngine growler) {
         for (int i = 0; i < NEIGHBOURS * 2; i++) {
             inserts(growler, "warm" + i, NEIGHBOURS * 3);
         }
         List<Double> times = inserts(growler, "t", COMMITS + NEIGHBOURS);
-        Report.growth("One-row INSERT: the 20th and the 2,000th", around(times, 20), around(times, COMMITS), 2);
+        MarkdownReport.growth("One-row INSERT: the 20th and the 2,000th", around(times, 20), around(times, COMMITS), 2);
     }
 
-    private static List<Double> inserts(Engine growler, String table, int count) {
+    private static List<Double> inserts(BenchmarkedEngine growler, String table, int count) {
         growler.run("CREATE TABLE %s (n INT)".formatted(table));
         List<Double> times = IntStream.range(0, count)
                 .mapToObj(n -> Stopwatch.seconds(() -> growler.run("INSERT INTO %s VALUES (%d)".formatted(table, n))))
@@ -150,10 +152,10 @@ record Growth(Arena arena, Stopwatch watch) {
         return Stopwatch.median(times.subList(commit - NEIGHBOURS, commit + NEIGHBOURS));
     }
 
-    private static void manyPartitions(Engine growler) {
+    private static void manyPartitions(BenchmarkedEngine growler) {
         growler.run(
                 "CREATE TABLE t PARTITIONED BY (part) AS SELECT range % 2500 AS part, range AS id, md5(range::VARCHAR) AS note FROM range(5000000)");
-        Report.figure(
+        MarkdownReport.figure(
                 "Files a partition, loading 5 million rows into 2,500 at once",
                 Double.parseDouble(growler.value("SELECT count(*) FROM main.t.files")) / 2500,
                 1);

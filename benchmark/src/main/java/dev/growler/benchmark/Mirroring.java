@@ -2,7 +2,7 @@ package dev.growler.benchmark;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.benchmark.engine.Engine;
+import dev.growler.benchmark.engine.BenchmarkedEngine;
 import dev.growler.benchmark.engine.Kind;
 import dev.growler.benchmark.tpch.Dataset;
 import java.io.IOException;
@@ -35,7 +35,7 @@ record Mirroring(Arena arena, Stopwatch watch) {
     private void firstCopy(Postgres server, Dataset data) throws IOException {
         Path csv = arena.emptyFolder("export").resolve("lineitem.csv");
         String file = "'" + csv.toString().replace("'", "''") + "'";
-        try (Engine duck = Engine.start(Kind.DUCKDB, arena.folder())) {
+        try (BenchmarkedEngine duck = BenchmarkedEngine.start(Kind.DUCKDB, arena.folder())) {
             duck.run("COPY (FROM %s) TO %s".formatted(data.literal("lineitem"), file));
             server.psql("CREATE TABLE lineitem (%s)"
                     .formatted(duck.value(
@@ -45,9 +45,9 @@ record Mirroring(Arena arena, Stopwatch watch) {
         server.psql("\\copy lineitem FROM %s CSV HEADER".formatted(file));
         server.psql("ALTER TABLE lineitem ADD PRIMARY KEY (l_orderkey, l_linenumber)");
         server.psql("VACUUM FREEZE ANALYZE lineitem");
-        try (Engine byHand = Engine.start(Kind.GROWLER, arena.emptyWarehouse("by-hand"));
-                Engine syncing = Engine.start(Kind.GROWLER, arena.emptyWarehouse("mirror"))) {
-            Map<Engine, Double> seconds = watch.medians(
+        try (BenchmarkedEngine byHand = BenchmarkedEngine.start(Kind.GROWLER, arena.emptyWarehouse("by-hand"));
+                BenchmarkedEngine syncing = BenchmarkedEngine.start(Kind.GROWLER, arena.emptyWarehouse("mirror"))) {
+            Map<BenchmarkedEngine, Double> seconds = watch.medians(
                     List.of(byHand, syncing),
                     engine -> engine.run("DROP SYNC IF EXISTS main; DROP TABLE IF EXISTS lineitem PURGE"),
                     engine -> {
@@ -61,12 +61,12 @@ record Mirroring(Arena arena, Stopwatch watch) {
             String totals =
                     "SELECT concat_ws(' ', count(*), sum(l_extendedprice::DECIMAL(15, 2)), max(l_shipdate), sum(length(l_comment))) FROM lineitem";
             Answers.expect(syncing.value(totals), server.psql(totals));
-            Report.growth(
+            MarkdownReport.growth(
                     "lineitem: psql's export with COPY INTO, and the first copy",
                     requireNonNull(seconds.get(byHand)),
                     requireNonNull(seconds.get(syncing)),
                     1.5);
-            Report.figure(
+            MarkdownReport.figure(
                     "The process's peak in the first copy, in GB",
                     syncing.process().peakBytes() / 1e9,
                     0);
@@ -100,11 +100,11 @@ record Mirroring(Arena arena, Stopwatch watch) {
                 }
             });
             Answers.expect(Arena.run(warehouse, BALANCES.formatted("main")).get(0), balances);
-            Report.figure(
+            MarkdownReport.figure(
                     "pgbench's transactions a second, beside the follower",
                     Double.parseDouble(report.replaceFirst("(?s).*tps = ([\\d.]+).*", "$1")),
                     0);
-            Report.figure(
+            MarkdownReport.figure(
                     "Seconds from its end, after %d, until all is committed".formatted(WRITING_SECONDS), behind, 0);
         } finally {
             follower.destroyForcibly().onExit().join();

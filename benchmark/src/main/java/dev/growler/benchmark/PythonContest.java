@@ -1,6 +1,6 @@
 package dev.growler.benchmark;
 
-import dev.growler.benchmark.engine.Engine;
+import dev.growler.benchmark.engine.BenchmarkedEngine;
 import dev.growler.benchmark.engine.Kind;
 import dev.growler.benchmark.tpch.Dataset;
 import java.util.HashMap;
@@ -12,9 +12,9 @@ import java.util.function.Consumer;
 /** The two things that people do with PyIceberg. Growler reads what each engine wrote. */
 record PythonContest(Arena arena, Dataset data, Stopwatch watch) {
     void run(Set<Work> wanted) {
-        try (Engine growler = Engine.start(Kind.GROWLER, arena.emptyWarehouse("ours"));
-                Engine python = Engine.start(Kind.PYICEBERG, arena.emptyWarehouse("python"))) {
-            List<Engine> rivals = List.of(growler, python);
+        try (BenchmarkedEngine growler = BenchmarkedEngine.start(Kind.GROWLER, arena.emptyWarehouse("ours"));
+                BenchmarkedEngine python = BenchmarkedEngine.start(Kind.PYICEBERG, arena.emptyWarehouse("python"))) {
+            List<BenchmarkedEngine> rivals = List.of(growler, python);
             if (wanted.contains(Work.PLAIN_LOAD)) {
                 race(Work.PLAIN_LOAD, rivals, "lineitem", engine -> {}, engine -> load(engine, "lineitem"));
             }
@@ -24,7 +24,12 @@ record PythonContest(Arena arena, Dataset data, Stopwatch watch) {
         }
     }
 
-    private void race(Work work, List<Engine> rivals, String table, Consumer<Engine> prepare, Consumer<Engine> timed) {
+    private void race(
+            Work work,
+            List<BenchmarkedEngine> rivals,
+            String table,
+            Consumer<BenchmarkedEngine> prepare,
+            Consumer<BenchmarkedEngine> timed) {
         var seconds = new HashMap<Kind, Double>();
         var answers = new Answers();
         watch.medians(
@@ -41,10 +46,10 @@ record PythonContest(Arena arena, Dataset data, Stopwatch watch) {
                             engine.kind().title(),
                             Arena.run(engine.folder(), "SELECT count(*), sum(hash(t)) FROM %s t".formatted(table)));
                 });
-        Report.contest(work, seconds);
+        MarkdownReport.contest(work, seconds);
     }
 
-    private void load(Engine engine, String table) {
+    private void load(BenchmarkedEngine engine, String table) {
         engine.ask(
                 engine.kind() == Kind.GROWLER
                         ? Map.of("sql", "CREATE TABLE %s AS FROM %s".formatted(table, data.literal(table)))
@@ -57,7 +62,7 @@ record PythonContest(Arena arena, Dataset data, Stopwatch watch) {
                                 data.file(table).toString()));
     }
 
-    private void upsert(Engine engine) {
+    private void upsert(BenchmarkedEngine engine) {
         engine.ask(
                 engine.kind() == Kind.GROWLER
                         ? Map.of(

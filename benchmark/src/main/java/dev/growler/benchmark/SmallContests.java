@@ -1,6 +1,6 @@
 package dev.growler.benchmark;
 
-import dev.growler.benchmark.engine.Engine;
+import dev.growler.benchmark.engine.BenchmarkedEngine;
 import dev.growler.benchmark.engine.Kind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,17 +16,18 @@ record SmallContests(Arena arena, Stopwatch watch) {
     private static final List<String> FIRST_STEPS =
             List.of("CREATE TABLE t (id BIGINT, n INT)", "INSERT INTO t VALUES (1, 42)", "SELECT n FROM t");
 
-    Map<Kind, Double> insert(List<Engine> engines) {
-        List<Engine> writers =
+    Map<Kind, Double> insert(List<BenchmarkedEngine> engines) {
+        List<BenchmarkedEngine> writers =
                 engines.stream().filter(engine -> engine.kind() != Kind.DUCKDB).toList();
         writers.forEach(engine -> engine.run(FIRST_STEPS.get(0)));
-        Map<Engine, Double> medians =
+        Map<BenchmarkedEngine, Double> medians =
                 watch.times(INSERTS_A_ROUND).medians(writers, engine -> {}, engine -> engine.run(FIRST_STEPS.get(1)));
         var answers = new Answers();
         writers.forEach(engine ->
                 answers.check("the inserts", engine.kind().title(), engine.run("SELECT count(*), sum(n) FROM t")));
         return writers.stream()
-                .collect(Collectors.toMap(Engine::kind, engine -> Objects.requireNonNull(medians.get(engine))));
+                .collect(Collectors.toMap(
+                        BenchmarkedEngine::kind, engine -> Objects.requireNonNull(medians.get(engine))));
     }
 
     Map<Kind, Double> cold(List<Kind> kinds) {
@@ -49,7 +50,7 @@ record SmallContests(Arena arena, Stopwatch watch) {
     private double peer(Kind kind) {
         Path warehouse = arena.emptyWarehouse("cold");
         long start = System.nanoTime();
-        try (Engine engine = Engine.start(kind, warehouse)) {
+        try (BenchmarkedEngine engine = BenchmarkedEngine.start(kind, warehouse)) {
             FIRST_STEPS.subList(0, 2).forEach(engine::run);
             check(engine.value(FIRST_STEPS.get(2)));
             return (System.nanoTime() - start) / 1e9;

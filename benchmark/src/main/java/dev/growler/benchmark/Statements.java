@@ -1,12 +1,12 @@
 package dev.growler.benchmark;
 
-import dev.growler.benchmark.engine.Engine;
+import dev.growler.benchmark.engine.BenchmarkedEngine;
 import dev.growler.benchmark.engine.Kind;
 import dev.growler.benchmark.tpch.Dataset;
 import dev.growler.common.Sql;
 
 /** The work in each engine's dialect. Plain DuckDB does what it does to rows, on bare files, and commits nothing. */
-record Statements(Engine engine, Dataset data) {
+record Statements(BenchmarkedEngine engine, Dataset data) {
     private static final String ON = "t.l_orderkey = s.l_orderkey AND t.l_linenumber = s.l_linenumber";
     private static final String DELETED = "l_partkey % 100 = 7";
     private static final String MERGE_ON_READ =

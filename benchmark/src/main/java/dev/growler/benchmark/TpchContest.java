@@ -1,9 +1,9 @@
 package dev.growler.benchmark;
 
-import dev.growler.benchmark.engine.Engine;
+import dev.growler.benchmark.engine.BenchmarkedEngine;
 import dev.growler.benchmark.engine.Kind;
 import dev.growler.benchmark.tpch.Dataset;
-import dev.growler.benchmark.tpch.Queries;
+import dev.growler.benchmark.tpch.TpchQueries;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +20,11 @@ final class TpchContest {
     private final Answers answers = new Answers();
     private final BiConsumer<Work, Map<Kind, Double>> report;
 
-    TpchContest(List<Engine> engines, Dataset data, Stopwatch watch, BiConsumer<Work, Map<Kind, Double>> report) {
+    TpchContest(
+            List<BenchmarkedEngine> engines,
+            Dataset data,
+            Stopwatch watch,
+            BiConsumer<Work, Map<Kind, Double>> report) {
         this.rivals =
                 engines.stream().map(engine -> new Statements(engine, data)).toList();
         this.watch = watch;
@@ -61,8 +65,8 @@ final class TpchContest {
                 .filter(table -> !table.equals("lineitem"))
                 .forEach(table -> rivals.forEach(rival -> load(rival, table)));
         var totals = new HashMap<Statements, Double>();
-        for (int number = 1; number <= Queries.COUNT; number++) {
-            String query = Queries.text(number);
+        for (int number = 1; number <= TpchQueries.COUNT; number++) {
+            String query = TpchQueries.text(number);
             var rows = new HashMap<Statements, List<?>>();
             Map<Statements, Double> medians = watch.medians(
                     rivals, rival -> {}, rival -> rows.put(rival, rival.engine().run(query)));
@@ -86,13 +90,13 @@ final class TpchContest {
             undo(rival);
             Dataset.CHANGES.forEach(changes -> rival.engine().run(rival.merge(changes)));
         }
-        for (String query : List.of(Queries.text(1), rivals.get(0).totals())) {
+        for (String query : List.of(TpchQueries.text(1), rivals.get(0).totals())) {
             check(query + " after the merges", rival -> rival.afterMerges(query, Dataset.CHANGES.size()));
         }
         report(
                 Work.SCAN,
                 watch.times(2)
-                        .medians(rivals, rival -> {}, rival -> rival.engine().run(Queries.text(1))));
+                        .medians(rivals, rival -> {}, rival -> rival.engine().run(TpchQueries.text(1))));
         report(
                 Work.TOTALS,
                 watch.times(2)

@@ -23,12 +23,13 @@ public enum Atomicity {
         return words;
     }
 
-    boolean takes(Draft draft) {
-        List<CatalogEdit> edits = draft.edits().stream()
+    boolean takes(PendingCommit pending) {
+        List<CatalogEdit> edits = pending.edits().stream()
                 .filter(edit -> !(edit instanceof CatalogEdit.DeleteFiles))
                 .toList();
-        List<StagedTable> changed =
-                draft.tables().values().stream().filter(StagedTable::isChanged).toList();
+        List<StagedTable> changed = pending.tables().values().stream()
+                .filter(StagedTable::isChanged)
+                .toList();
         if (this == EVERYTHING || edits.size() + changed.size() <= 1) {
             return true;
         } else if (edits.isEmpty()) {

@@ -1,7 +1,7 @@
 package dev.growler.catalog;
 
-import dev.growler.catalog.storage.Placement;
 import dev.growler.catalog.storage.Relocation;
+import dev.growler.catalog.storage.TableLocations;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.Collection;
@@ -43,7 +43,7 @@ public interface CatalogStore extends AutoCloseable {
         return List.of();
     }
 
-    Placement placement();
+    TableLocations placement();
 
     /** The schema that is made by its first table. */
     default Namespace main() {
@@ -117,8 +117,8 @@ public interface CatalogStore extends AutoCloseable {
     }
 
     /** Takes several only if it commits {@link Atomicity#TABLE_CHANGES}. A {@link CommitFailedException} means that none was made. */
-    default void swap(List<Swap> swaps) {
-        swaps.forEach(Swap::commit);
+    default void swap(List<MetadataSwap> swaps) {
+        swaps.forEach(MetadataSwap::commit);
     }
 
     /** The storage of tables that do not exist yet. */

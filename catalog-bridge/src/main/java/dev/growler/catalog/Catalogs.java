@@ -126,9 +126,9 @@ final class Catalogs {
         return mountOf(schema).root();
     }
 
-    /** The one catalog that a draft changes. */
-    CatalogStore changedBy(Draft draft) {
-        List<Mount> mounts = draft.schemas().map(this::mountOf).distinct().toList();
+    /** The one catalog that a pending commit changes. */
+    CatalogStore changedBy(PendingCommit pending) {
+        List<Mount> mounts = pending.schemas().map(this::mountOf).distinct().toList();
         if (mounts.size() > 1) {
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED, "A transaction can change only one catalog. COMMIT first");
@@ -136,8 +136,8 @@ final class Catalogs {
         return mounts.isEmpty() ? first() : of(mounts.get(0).root());
     }
 
-    void checkWritable(Draft draft) {
-        draft.schemas().map(this::mountOf).filter(Mount::readOnly).findFirst().ifPresent(mount -> {
+    void checkWritable(PendingCommit pending) {
+        pending.schemas().map(this::mountOf).filter(Mount::readOnly).findFirst().ifPresent(mount -> {
             throw new GrowlerException(
                     SqlState.READ_ONLY, "Cannot change anything in " + mount.root() + ": it is attached read-only");
         });

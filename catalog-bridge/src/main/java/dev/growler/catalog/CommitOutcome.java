@@ -18,16 +18,16 @@ enum CommitOutcome {
     UNKNOWN;
 
     /** A metadata file is this commit's if the journal saw it written. */
-    static CommitOutcome lookUp(Draft draft, CatalogStore store, FileJournal journal) {
+    static CommitOutcome lookUp(PendingCommit pending, CatalogStore store, FileJournal journal) {
         try {
             if (!store.awaitCommits()) {
                 return UNKNOWN;
             }
             return Stream.concat(
-                            draft.tables().entrySet().stream()
+                            pending.tables().entrySet().stream()
                                     .filter(table -> table.getValue().isChanged())
                                     .map(table -> ofTable(table.getKey(), table.getValue(), store, journal)),
-                            draft.edits().stream().map(edit -> ofEdit(edit, draft, store, journal)))
+                            pending.edits().stream().map(edit -> ofEdit(edit, pending, store, journal)))
                     .filter(outcome -> outcome != UNKNOWN)
                     .findFirst()
                     .orElse(UNKNOWN);
@@ -63,23 +63,24 @@ enum CommitOutcome {
                         location -> Locations.below(table.location(), location).isPresent());
     }
 
-    private static CommitOutcome ofEdit(CatalogEdit edit, Draft draft, CatalogStore store, FileJournal journal) {
+    private static CommitOutcome ofEdit(
+            CatalogEdit edit, PendingCommit pending, CatalogStore store, FileJournal journal) {
         if (edit instanceof CatalogEdit.PutView put) {
             ViewMetadata latest = store.viewOperations(put.view()).current();
             if (latest != null && journal.hasCreated(latest.metadataFileLocation())) {
                 return LANDED;
             }
             Optional<String> found = Optional.ofNullable(latest).map(ViewMetadata::metadataFileLocation);
-            if (draft.edits().size() == 1 && found.equals(put.base().map(ViewMetadata::metadataFileLocation))) {
+            if (pending.edits().size() == 1 && found.equals(put.base().map(ViewMetadata::metadataFileLocation))) {
                 return LOST;
             }
         }
         // Of several edits, a later one may hide what an earlier one did.
-        if (draft.edits().stream()
+        if (pending.edits().stream()
                                 .filter(other -> !(other instanceof CatalogEdit.DeleteFiles))
                                 .count()
                         > 1
-                || draft.tables().values().stream().anyMatch(StagedTable::isChanged)) {
+                || pending.tables().values().stream().anyMatch(StagedTable::isChanged)) {
             return UNKNOWN;
         }
         if (edit instanceof CatalogEdit.CreateSchema create) {

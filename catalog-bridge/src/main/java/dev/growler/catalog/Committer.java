@@ -46,11 +46,11 @@ final class Committer {
         this.cancellation = cancellation;
     }
 
-    Map<TableIdentifier, Receipt> commit(Draft draft) {
-        draft.unmoved().forEach(this::checkUnchanged);
-        draft.taken().forEach(TakenFiles::checkPresent);
+    Map<TableIdentifier, CommitReceipt> commit(PendingCommit pending) {
+        pending.unmoved().forEach(this::checkUnchanged);
+        pending.taken().forEach(TakenFiles::checkPresent);
         var changed = new LinkedHashMap<TableIdentifier, StagedTable>();
-        draft.tables().forEach((id, table) -> {
+        pending.tables().forEach((id, table) -> {
             if (table.stored() != null && !table.changes().isEmpty()) {
                 changed.put(id, table);
             } else if (table.stored() != null) {
@@ -64,7 +64,7 @@ final class Committer {
             changed.forEach((id, table) -> update(Map.of(id, table)));
         }
         var ownViews = new HashSet<TableIdentifier>();
-        for (CatalogEdit edit : draft.edits()) {
+        for (CatalogEdit edit : pending.edits()) {
             if (edit instanceof CatalogEdit.CreateSchema create) {
                 createSchema(create);
             } else if (edit instanceof CatalogEdit.DropSchema drop) {
@@ -83,15 +83,15 @@ final class Committer {
                 throw new IllegalStateException("Cannot commit " + edit);
             }
         }
-        draft.tables().forEach((id, table) -> {
+        pending.tables().forEach((id, table) -> {
             if (table.stored() == null) {
                 create(id, table.metadata());
                 written.put(id, table.metadata());
             }
         });
         CatalogStore.Moment now = store.now();
-        var receipts = new HashMap<TableIdentifier, Receipt>();
-        written.forEach((id, metadata) -> receipts.put(id, new Receipt(metadata, now.metadataLocation(id))));
+        var receipts = new HashMap<TableIdentifier, CommitReceipt>();
+        written.forEach((id, metadata) -> receipts.put(id, new CommitReceipt(metadata, now.metadataLocation(id))));
         return receipts;
     }
 
@@ -99,7 +99,7 @@ final class Committer {
     private void update(Map<TableIdentifier, StagedTable> tables) {
         var backoff = new Backoff(cancellation::check);
         while (true) {
-            var swaps = new LinkedHashMap<TableIdentifier, Swap>();
+            var swaps = new LinkedHashMap<TableIdentifier, MetadataSwap>();
             String subject =
                     "Table " + tables.keySet().stream().map(Object::toString).collect(Collectors.joining(" or "));
             try {
@@ -114,7 +114,7 @@ final class Committer {
                     throw conflict(subject + " was changed", e);
                 }
                 tables.forEach((id, table) -> {
-                    Swap swap = requireNonNull(swaps.get(id));
+                    MetadataSwap swap = requireNonNull(swaps.get(id));
                     if (!swap.next().equals(table.metadata())) {
                         discardSnapshots(
                                 swap.latest(), new StagedTable(table.stored(), swap.next(), table.io(), List.of()));
@@ -124,9 +124,9 @@ final class Committer {
         }
     }
 
-    private static Swap swapOf(StagedTable.Stored stored, StagedTable table) {
+    private static MetadataSwap swapOf(StagedTable.Stored stored, StagedTable table) {
         TableMetadata latest = latest(stored);
-        return new Swap(
+        return new MetadataSwap(
                 stored.id(),
                 stored.operations(),
                 latest,

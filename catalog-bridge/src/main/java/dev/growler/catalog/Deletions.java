@@ -31,7 +31,7 @@ final class Deletions {
     private final List<String> notices = new ArrayList<>();
     private boolean done;
 
-    Deletions(Catalogs catalogs, FileJournal journal, Draft committed) {
+    Deletions(Catalogs catalogs, FileJournal journal, PendingCommit committed) {
         this.catalogs = catalogs;
         this.journal = journal;
         this.deletions = committed.deletions();

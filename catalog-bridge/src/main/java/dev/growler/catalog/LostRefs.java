@@ -108,7 +108,7 @@ final class LostRefs {
             }
             try {
                 if (!next.changes().isEmpty()) {
-                    store.swap(List.of(new Swap(table, operations, latest, next)));
+                    store.swap(List.of(new MetadataSwap(table, operations, latest, next)));
                 }
                 return;
             } catch (CommitFailedException e) {

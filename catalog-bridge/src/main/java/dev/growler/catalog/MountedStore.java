@@ -1,6 +1,6 @@
 package dev.growler.catalog;
 
-import dev.growler.catalog.storage.Placement;
+import dev.growler.catalog.storage.TableLocations;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,9 +53,9 @@ final class MountedStore implements CatalogStore {
     }
 
     @Override
-    public void swap(List<Swap> swaps) {
+    public void swap(List<MetadataSwap> swaps) {
         store.swap(swaps.stream()
-                .map(swap -> new Swap(mount.inner(swap.table()), swap.operations(), swap.latest(), swap.next()))
+                .map(swap -> new MetadataSwap(mount.inner(swap.table()), swap.operations(), swap.latest(), swap.next()))
                 .toList());
     }
 
@@ -65,7 +65,7 @@ final class MountedStore implements CatalogStore {
     }
 
     @Override
-    public Placement placement() {
+    public TableLocations placement() {
         return store.placement();
     }
 

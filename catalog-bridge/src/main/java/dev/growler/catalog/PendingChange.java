@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 public record PendingChange(
         String name, String action, RowCounts rows, long filesAdded, long filesRemoved, long filesDeleted) {
 
-    static List<PendingChange> of(Draft draft) {
+    static List<PendingChange> of(PendingCommit pending) {
         var changes = new LinkedHashMap<String, PendingChange>();
         Stream.concat(
-                        draft.edits().stream().map(PendingChange::of),
-                        draft.tables().entrySet().stream()
+                        pending.edits().stream().map(PendingChange::of),
+                        pending.tables().entrySet().stream()
                                 .filter(table -> table.getValue().isChanged())
                                 .map(table -> of(table.getKey(), table.getValue())))
                 .forEach(change -> changes.merge(change.name(), change, PendingChange::then));

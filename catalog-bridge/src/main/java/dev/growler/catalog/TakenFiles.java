@@ -36,8 +36,8 @@ record TakenFiles(List<String> locations, FileIO io) {
     }
 
     /** Refuses files that the transaction itself will delete, though they are there until it commits. */
-    void checkNotDoomed(Draft draft) {
-        Set<String> doomed = draft.deletions().stream()
+    void checkNotDoomed(PendingCommit pending) {
+        Set<String> doomed = pending.deletions().stream()
                 .flatMap(delete -> delete.locations().stream())
                 .collect(Collectors.toSet());
         var paths = new RealPaths();

@@ -43,13 +43,13 @@ import org.jspecify.annotations.Nullable;
 public final class Transaction implements CatalogView {
     /** The state before a statement. */
     public static final class Savepoint {
-        private final Draft draft;
+        private final PendingCommit pending;
         private final FileJournal.Mark files;
         private final int creations;
 
-        private Savepoint(Draft draft, FileJournal.Mark files, int creations) {
+        private Savepoint(PendingCommit pending, FileJournal.Mark files, int creations) {
             this.creations = creations;
-            this.draft = draft;
+            this.pending = pending;
             this.files = files;
         }
     }
@@ -58,28 +58,28 @@ public final class Transaction implements CatalogView {
     private final FileJournal journal;
     private final Cancellation cancellation;
     private final Savepoint start;
-    private final Pins pins;
+    private final PinnedTables pinnedTables;
     private final Listings listings;
     private final List<CatalogEdit.CreateTable> creations = new ArrayList<>();
     private final Map<TableIdentifier, ViewMetadata> pinnedViews = new HashMap<>();
-    private final Map<TableIdentifier, Receipt> receipts = new HashMap<>();
+    private final Map<TableIdentifier, CommitReceipt> receipts = new HashMap<>();
     private final IdentityHashMap<CatalogEdit.DeleteFiles, TableVersion> deleters = new IdentityHashMap<>();
-    private Draft draft = Draft.EMPTY;
+    private PendingCommit pending = PendingCommit.EMPTY;
     private boolean rehearsed;
 
     Transaction(Catalogs catalogs, FileJournal journal, Cancellation cancellation) {
         this.cancellation = cancellation;
         this.catalogs = catalogs;
         this.journal = journal;
-        this.start = new Savepoint(Draft.EMPTY, journal.mark(), 0);
+        this.start = new Savepoint(PendingCommit.EMPTY, journal.mark(), 0);
         this.listings = new Listings(catalogs);
-        this.pins = new Pins(catalogs);
+        this.pinnedTables = new PinnedTables(catalogs);
     }
 
     @Override
     public List<Namespace> schemasIn(Namespace parent) {
         Set<Namespace> schemas = listings.schemas.in(parent);
-        draft.overlaySchemas(parent, schemas);
+        pending.overlaySchemas(parent, schemas);
         Namespace main = catalogs.of(parent).main();
         if (parent.equals(Committer.parentOf(main))
                 && schemas.stream().noneMatch(schema -> Names.match(schema.toString(), main.toString()))) {
@@ -96,7 +96,7 @@ public final class Transaction implements CatalogView {
     @Override
     public List<TableIdentifier> tablesIn(Namespace schema) {
         Set<TableIdentifier> tables = listings.tables.in(schema);
-        draft.overlayTables(schema, tables);
+        pending.overlayTables(schema, tables);
         return List.copyOf(tables);
     }
 
@@ -165,13 +165,13 @@ public final class Transaction implements CatalogView {
     @Override
     public List<TableIdentifier> viewsIn(Namespace schema) {
         Set<TableIdentifier> views = listings.views.in(schema);
-        draft.overlayViews(schema, views);
+        pending.overlayViews(schema, views);
         return List.copyOf(views);
     }
 
     @Override
     public ViewMetadata loadView(TableIdentifier view) {
-        return draft.view(view)
+        return pending.view(view)
                 .orElseGet(() -> pinnedViews.computeIfAbsent(view, id -> {
                     ViewMetadata metadata = catalogs.of(id).viewOperations(id).current();
                     if (metadata == null) {
@@ -189,7 +189,7 @@ public final class Transaction implements CatalogView {
     @Override
     public TableMetadata stage(TableIdentifier table, TableMetadata wanted) {
         // A catalog that is asked for a place would not know the schema, or would still have the old table.
-        checkTakes(draft.with(table, new StagedTable(null, wanted, io(), List.of())), table);
+        checkTakes(pending.with(table, new StagedTable(null, wanted, io(), List.of())), table);
         TableMetadata staged = catalogs.of(table).stage(table, wanted);
         creations.add(new CatalogEdit.CreateTable(table, staged));
         return staged;
@@ -221,7 +221,7 @@ public final class Transaction implements CatalogView {
     public Optional<TableMetadata> discover(TableIdentifier table) {
         CatalogStore store = catalogs.of(table);
         if (!store.placement().registersTables()
-                || draft.edits().stream()
+                || pending.edits().stream()
                         .anyMatch(edit -> edit instanceof CatalogEdit.DropTable drop
                                 && drop.table().equals(table))) {
             return Optional.empty();
@@ -247,12 +247,12 @@ public final class Transaction implements CatalogView {
 
     /** The tables that it has made or changed, with those changes. */
     private List<TableVersion> changedTables() {
-        return draft.tables().keySet().stream().map(this::load).toList();
+        return pending.tables().keySet().stream().map(this::load).toList();
     }
 
     @Override
     public void checkOneMoment(Set<TableIdentifier> read) {
-        pins.checkOneMoment(read);
+        pinnedTables.checkOneMoment(read);
     }
 
     @Override
@@ -267,11 +267,11 @@ public final class Transaction implements CatalogView {
 
     @Override
     public List<PendingChange> pendingChanges() {
-        return PendingChange.of(draft);
+        return PendingChange.of(pending);
     }
 
     public boolean hasChanges() {
-        return !draft.isEmpty() || !draft.unmoved().isEmpty();
+        return !pending.isEmpty() || !pending.unmoved().isEmpty();
     }
 
     /** It is a dry run, and stands for as many commits as the real one would make. */
@@ -283,7 +283,7 @@ public final class Transaction implements CatalogView {
     public void checkCanChange(TableIdentifier id) {
         StagedTable table = staged(id);
         checkTakes(
-                draft.with(
+                pending.with(
                         id,
                         new StagedTable(
                                 table.stored(),
@@ -298,7 +298,7 @@ public final class Transaction implements CatalogView {
         return catalogs.of(schema).atomicity();
     }
 
-    private void checkTakes(Draft next, Object subject) {
+    private void checkTakes(PendingCommit next, Object subject) {
         catalogs.checkWritable(next);
         Atomicity atomicity =
                 rehearsed ? Atomicity.EVERYTHING : catalogs.changedBy(next).atomicity();
@@ -318,7 +318,7 @@ public final class Transaction implements CatalogView {
 
         if (edit instanceof CatalogEdit.ChangeTable change) {
 
-            draft = draft.with(change.table(), staged(change.table()).with(change.table(), change.change()));
+            pending = pending.with(change.table(), staged(change.table()).with(change.table(), change.change()));
         } else if (edit instanceof CatalogEdit.CreateTable create) {
             if (creations.stream()
                     .noneMatch(earlier -> Objects.equals(
@@ -326,7 +326,7 @@ public final class Transaction implements CatalogView {
                 creations.add(create);
             }
 
-            draft = draft.with(
+            pending = pending.with(
                     create.table(),
                     new StagedTable(
                             null,
@@ -345,58 +345,58 @@ public final class Transaction implements CatalogView {
                         "This catalog cannot rename " + rename.from()
                                 + " in the transaction that creates it. COMMIT first");
             }
-            draft = draft.withoutTable(rename.from(), rename).with(rename.to(), table);
+            pending = pending.withoutTable(rename.from(), rename).with(rename.to(), table);
         } else if (edit instanceof CatalogEdit.DeleteFiles delete) {
             // The journal holds these back until the commit.
             FileIO io = staged(delete.table()).io();
             deleters.put(delete, load(delete.table()));
             delete.locations().forEach(io::deleteFile);
             delete.folders().forEach(folder -> io.deleteFile(folder + "/"));
-            draft = draft.with(edit);
+            pending = pending.with(edit);
         } else {
-            draft = draft.with(edit);
+            pending = pending.with(edit);
         }
         List<String> taken = TakenFiles.by(edit);
         if (!taken.isEmpty() && edit instanceof CatalogEdit.OfTable taker) {
             var files = new TakenFiles(taken, staged(taker.table()).io());
-            files.checkNotDoomed(draft);
-            draft = draft.taking(files);
+            files.checkNotDoomed(pending);
+            pending = pending.taking(files);
         }
     }
 
     /** Ends a statement's edits. They are judged together: dropping a schema with its tables is more than two drops. */
     public void checkCommittable() {
-        checkTakes(draft, "this");
+        checkTakes(pending, "this");
     }
 
     /** Has the commit, if there is anything to commit, fail if another writer has changed the table. */
     public void dependOn(TableIdentifier table) {
-        draft = Optional.ofNullable(staged(table).stored())
-                .map(draft::dependingOn)
-                .orElse(draft);
+        pending = Optional.ofNullable(staged(table).stored())
+                .map(pending::dependingOn)
+                .orElse(pending);
     }
 
     /** Starts a statement. */
     public Savepoint savepoint() {
-        pins.startStatement();
-        return new Savepoint(draft, journal.mark(), creations.size());
+        pinnedTables.startStatement();
+        return new Savepoint(pending, journal.mark(), creations.size());
     }
 
     public void rollbackTo(Savepoint savepoint) {
-        draft = savepoint.draft;
+        pending = savepoint.pending;
         journal.rollbackTo(savepoint.files);
         unstageFrom(savepoint.creations);
     }
 
     /** Makes every edit take effect, or none. Either way the transaction is over. Gives its notices. */
     public List<String> commit() {
-        CatalogStore store = catalogs.changedBy(draft);
+        CatalogStore store = catalogs.changedBy(pending);
         var claims = new FolderClaims(store);
         var notices = new ArrayList<String>();
         try {
             commitEdits(store, claims);
             notices.addAll(restoreLostRefs(store));
-            notices.addAll(new Deletions(catalogs, journal, draft).run(store));
+            notices.addAll(new Deletions(catalogs, journal, pending).run(store));
         } finally {
             claims.release();
             unstageFrom(0);
@@ -407,15 +407,15 @@ public final class Transaction implements CatalogView {
 
     private void commitEdits(CatalogStore store, FolderClaims claims) {
         try {
-            for (CatalogEdit.DeleteFiles delete : draft.deletions()) {
+            for (CatalogEdit.DeleteFiles delete : pending.deletions()) {
                 claims.toDelete(requireNonNull(deleters.get(delete)), delete.locations(), delete.folders());
             }
-            draft.taken().forEach(files -> claims.toAdopt(files, () -> Deletions.readableTables(catalogs)));
+            pending.taken().forEach(files -> claims.toAdopt(files, () -> Deletions.readableTables(catalogs)));
             recordEmptiedTables();
-            if (draft.onlyRelocates()) {
+            if (pending.onlyRelocates()) {
                 store.relocate();
-            } else if (!draft.isEmpty()) {
-                store.atomically(() -> receipts.putAll(new Committer(store, cancellation).commit(draft)));
+            } else if (!pending.isEmpty()) {
+                store.atomically(() -> receipts.putAll(new Committer(store, cancellation).commit(pending)));
             }
         } catch (CommitStateUnknownException e) {
             settle(requireNonNullElse(e.getCause(), e).getMessage(), e, claims);
@@ -435,7 +435,7 @@ public final class Transaction implements CatalogView {
     private List<String> restoreLostRefs(CatalogStore store) {
         var notices = new ArrayList<String>();
         try {
-            draft.tables().forEach((id, table) -> {
+            pending.tables().forEach((id, table) -> {
                 if (store.mergesCommits() && table.stored() != null) {
                     new LostRefs(store, id, table.stored().metadata(), table.metadata())
                             .restore()
@@ -454,7 +454,7 @@ public final class Transaction implements CatalogView {
      * naming the old snapshot as the current one, and time travel would show the old rows.
      */
     private void recordEmptiedTables() {
-        draft.tables().forEach((id, table) -> {
+        pending.tables().forEach((id, table) -> {
             if (table.metadata().currentSnapshot() == null
                     && table.changes().stream().anyMatch(Replacement.class::isInstance)
                     && !table.metadata().snapshotLog().isEmpty()) {
@@ -465,12 +465,12 @@ public final class Transaction implements CatalogView {
     }
 
     /** The tables that it has committed. */
-    public Map<TableIdentifier, Receipt> receipts() {
+    public Map<TableIdentifier, CommitReceipt> receipts() {
         return Map.copyOf(receipts);
     }
 
     /** Empty until the transaction has committed a change to the table. */
-    public Optional<Receipt> receipt(TableIdentifier table) {
+    public Optional<CommitReceipt> receipt(TableIdentifier table) {
         return Optional.ofNullable(receipts.get(table));
     }
 
@@ -493,7 +493,7 @@ public final class Transaction implements CatalogView {
 
     private boolean hasLostFiles() {
         try {
-            return pins.anyExpired();
+            return pinnedTables.anyExpired();
         } catch (RuntimeException e) {
             // The first failure is the one to tell.
             return false;
@@ -502,7 +502,7 @@ public final class Transaction implements CatalogView {
 
     /** Returns only if the commit did take effect. */
     private void settle(@Nullable String reason, CommitStateUnknownException doubt, FolderClaims claims) {
-        switch (CommitOutcome.lookUp(draft, catalogs.changedBy(draft), journal)) {
+        switch (CommitOutcome.lookUp(pending, catalogs.changedBy(pending), journal)) {
             case LANDED -> {}
             case LOST -> {
                 rollbackTo(start);
@@ -533,11 +533,11 @@ public final class Transaction implements CatalogView {
             AdoptedFiles.leaveList(
                     staged(drop.table()).metadata(), staged(drop.table()).io());
         }
-        draft = draft.withoutTable(drop.table(), drop);
+        pending = pending.withoutTable(drop.table(), drop);
     }
 
     private StagedTable staged(TableIdentifier id) {
-        StagedTable changed = draft.tables().get(id);
-        return changed != null ? changed : pins.get(id);
+        StagedTable changed = pending.tables().get(id);
+        return changed != null ? changed : pinnedTables.get(id);
     }
 }

@@ -1,11 +1,11 @@
 package dev.growler.cluster;
 
 import dev.growler.catalog.storage.FileJournal;
-import dev.growler.cluster.route.Feed;
-import dev.growler.cluster.route.Feeds;
-import dev.growler.cluster.route.Router;
+import dev.growler.cluster.route.QueryDivider;
+import dev.growler.cluster.route.QueryInput;
+import dev.growler.cluster.route.QueryInputs;
 import dev.growler.cluster.stage.Stages;
-import dev.growler.cluster.task.Cargo;
+import dev.growler.cluster.task.ShuffleSchema;
 import dev.growler.common.Sql;
 import dev.growler.executor.confine.FileMentions;
 import dev.growler.executor.duck.DuckState;
@@ -13,15 +13,15 @@ import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.work.ClusterSettings;
 import dev.growler.executor.work.DataWork;
 import dev.growler.executor.work.LocalWork;
-import dev.growler.executor.worker.Crew;
+import dev.growler.executor.worker.JobRunner;
 import dev.growler.formats.DividedReading;
 import dev.growler.formats.LocalReader;
 import dev.growler.formats.source.FileReader;
 import dev.growler.parser.ast.Use;
 import dev.growler.planner.plan.ChangeTask;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.Scan;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -37,11 +37,11 @@ public final class ClusterWork implements DataWork, DividedReading {
     private final LocalWork local;
     private final Workspace workspace;
     private final Stages stages;
-    private final Feeds feeds;
-    private final Router router;
-    private final Placer placer;
-    private final Crew crew;
-    private Optional<SpreadFiles> files = Optional.empty();
+    private final QueryInputs queryInputs;
+    private final QueryDivider router;
+    private final LocationChooser locationChooser;
+    private final JobRunner jobRunner;
+    private Optional<DistributedReader> files = Optional.empty();
     private final Consumer<String> listener;
     private final Set<String> told = new HashSet<>();
 
@@ -57,10 +57,10 @@ public final class ClusterWork implements DataWork, DividedReading {
         this.workspace = workspace;
         this.stages = new Stages(cluster, workspace, adopt);
         this.listener = listener;
-        this.feeds = new Feeds(workspace, state, local, stages);
-        this.router = new Router(feeds, workspace, stages);
-        this.placer = new Placer(feeds, router, workspace, state, stages.settings());
-        this.crew = new ClusterCrew(stages, workspace);
+        this.queryInputs = new QueryInputs(workspace, state, local, stages);
+        this.router = new QueryDivider(queryInputs, workspace, stages);
+        this.locationChooser = new LocationChooser(queryInputs, router, workspace, state, stages.settings());
+        this.jobRunner = new ClusterJobRunner(stages, workspace);
     }
 
     @Override
@@ -72,7 +72,7 @@ public final class ClusterWork implements DataWork, DividedReading {
     public Sql outline(Read read) {
         // Without a plan, its columns may depend on its rows, as those of a PIVOT do.
         return local.outline(
-                placer.isSmall(read) || !feeds.hasPlan(read)
+                locationChooser.isSmall(read) || !queryInputs.hasPlan(read)
                         ? read
                         : new Read(
                                 read.query(),
@@ -83,98 +83,102 @@ public final class ClusterWork implements DataWork, DividedReading {
 
     @Override
     public void defineView(List<String> name, Sql query) {
-        feeds.noteView(name, query);
+        queryInputs.noteView(name, query);
         local.defineView(name, query);
     }
 
     @Override
     public void stage(String table, Read read) {
-        Placement placement = place(read, Use.STAGE);
-        if (!(placement instanceof Placement.Spread spread)) {
+        ReadLocation placement = place(read, Use.STAGE);
+        if (!(placement instanceof ReadLocation.Spread spread)) {
             local.stage(table, rest(read, placement));
             return;
         }
         workspace.stage(table, Sql.of("FROM (?) LIMIT 0", read.query()));
-        var cargo = new Cargo(workspace.duck().describe(Sql.of("FROM ?", Sql.name(table))));
-        var rows = new Feed.Away(table, cargo, spread.shipment().send(cargo, Optional.empty()));
-        feeds.noteAway(rows);
+        var shuffleSchema = new ShuffleSchema(workspace.duck().describe(Sql.of("FROM ?", Sql.name(table))));
+        var rows =
+                new QueryInput.Away(table, shuffleSchema, spread.dividedQuery().send(shuffleSchema, Optional.empty()));
+        queryInputs.noteAway(rows);
         if (rows.bytes() <= stages.settings().broadcastBytes()) {
-            feeds.bringHome(rows);
+            queryInputs.bringHome(rows);
         }
     }
 
     @Override
     public boolean isAway(String table) {
-        return feeds.isAway(table);
+        return queryInputs.isAway(table);
     }
 
     @Override
-    public List<DataFile> append(Read rows, Layout layout, FileIO io) {
-        Placement placement = place(rows, Use.APPEND);
-        return placement instanceof Placement.Spread spread
-                ? new SpreadWrites(stages, router.surroundings()).append(spread.shipment(), layout, io)
+    public List<DataFile> append(Read rows, WriteLayout layout, FileIO io) {
+        ReadLocation placement = place(rows, Use.APPEND);
+        return placement instanceof ReadLocation.Spread spread
+                ? new DistributedWrites(stages, router.connectionState()).append(spread.dividedQuery(), layout, io)
                 : local.append(rest(rows, placement), layout, io);
     }
 
     @Override
     public Changed change(Read changes, ChangeTask task) {
-        Placement placement = place(changes, Use.CHANGE);
-        return placement instanceof Placement.Spread spread
-                ? new SpreadWrites(stages, router.surroundings())
-                        .change(spread.shipment(), new Cargo(workspace.duck().describe(changes.query())), task)
+        ReadLocation placement = place(changes, Use.CHANGE);
+        return placement instanceof ReadLocation.Spread spread
+                ? new DistributedWrites(stages, router.connectionState())
+                        .change(
+                                spread.dividedQuery(),
+                                new ShuffleSchema(workspace.duck().describe(changes.query())),
+                                task)
                 : local.change(rest(changes, placement), task);
     }
 
     @Override
-    public Crew crew() {
-        return crew;
+    public JobRunner jobRunner() {
+        return jobRunner;
     }
 
     @Override
     public FileReader divide(LocalReader reader) {
-        files = Optional.of(new SpreadFiles(reader, crew, feeds, workspace));
+        files = Optional.of(new DistributedReader(reader, jobRunner, queryInputs, workspace));
         return files.get();
     }
 
     @Override
     public List<String> places(Read read, Use use) {
-        Placement placement = place(read, use);
+        ReadLocation placement = place(read, use);
         var places = new ArrayList<>(placement.places());
-        if (placement instanceof Placement.Spread) {
+        if (placement instanceof ReadLocation.Spread) {
             places.addAll(
                     use == Use.CHANGE
-                            ? List.of(SpreadWrites.OF_CHANGES, SpreadWrites.OF_ROWS)
-                            : List.of(SpreadWrites.OF_ROWS));
+                            ? List.of(DistributedWrites.OF_CHANGES, DistributedWrites.OF_ROWS)
+                            : List.of(DistributedWrites.OF_ROWS));
         }
         if (use != Use.QUERY) {
             places.add(
-                    placement instanceof Placement.Spread
+                    placement instanceof ReadLocation.Spread
                             ? "On the driver: commit"
                             : "On the driver: write the files, and commit");
         }
         return places;
     }
 
-    private Placement place(Read read, Use use) {
-        return files.filter(SpreadFiles::isUsed).isEmpty()
+    private ReadLocation place(Read read, Use use) {
+        return files.filter(DistributedReader::isUsed).isEmpty()
                         && new FileMentions(workspace.duck())
                                 .firstIn(read.query())
                                 .isPresent()
-                ? new Placement.Driver(
+                ? new ReadLocation.Driver(
                         Optional.of("it opens files by their names, and only COPY INTO has tasks do that"))
-                : placer.place(read, use);
+                : locationChooser.place(read, use);
     }
 
     /** Does all that comes before the driver's part, and gives that. */
-    private Read rest(Read read, Placement placement) {
-        if (placement instanceof Placement.Partial partial) {
-            return partial.aggregation().run(stages, feeds, workspace);
+    private Read rest(Read read, ReadLocation placement) {
+        if (placement instanceof ReadLocation.Partial partial) {
+            return partial.aggregation().run(stages, queryInputs, workspace);
         }
-        ((Placement.Driver) placement)
+        ((ReadLocation.Driver) placement)
                 .reason()
                 .filter(told::add)
                 .ifPresent(reason -> listener.accept("Not distributed: " + reason));
-        feeds.outside(read).forEach(feeds::bringHome);
+        queryInputs.outside(read).forEach(queryInputs::bringHome);
         return read;
     }
 

@@ -30,7 +30,7 @@ public final class Attempt {
     private final SessionState session;
     private final Statement statement;
     private final Span text;
-    private final Edits edits;
+    private final StatementCatalog edits;
     private final Workspace workspace;
     private final Set<Optimization> optimizations;
     private final SourceFiles files;
@@ -39,7 +39,7 @@ public final class Attempt {
     private Optional<PlanObserver> observer = Optional.empty();
     private @Nullable PlanContext context;
 
-    Attempt(StatementContext outer, Edits edits, Workspace workspace, Set<Optimization> optimizations) {
+    Attempt(StatementContext outer, StatementCatalog edits, Workspace workspace, Set<Optimization> optimizations) {
         this.session = outer.session();
         this.statement = outer.statement();
         this.text = outer.text();
@@ -63,7 +63,7 @@ public final class Attempt {
         return session;
     }
 
-    public Edits edits() {
+    public StatementCatalog edits() {
         return edits;
     }
 

@@ -1,6 +1,6 @@
 package dev.growler.executor;
 
-import dev.growler.catalog.Lake;
+import dev.growler.catalog.CatalogConnection;
 import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.open.CatalogTarget;
 import dev.growler.catalog.sql.ServerPools;
@@ -40,7 +40,7 @@ public final class Engine {
                 (catalog, cancellation) -> {
                     CatalogTarget parsed = CatalogTarget.of(target, catalog);
                     failures.hide(parsed.secrets());
-                    return new Lake(
+                    return new CatalogConnection(
                             hold -> parsed.open(hold, pools, cancellation), pools, resources.caches(), cancellation);
                 },
                 properties,
@@ -48,8 +48,10 @@ public final class Engine {
     }
 
     /** Opens whatever catalog the function makes of the properties that are a catalog's. */
-    public Session open(BiFunction<Map<String, String>, Cancellation, Lake> lake, Map<String, String> properties) {
-        return Session.open(resources, handlers, lake, properties, new Failures());
+    public Session open(
+            BiFunction<Map<String, String>, Cancellation, CatalogConnection> catalogConnection,
+            Map<String, String> properties) {
+        return Session.open(resources, handlers, catalogConnection, properties, new Failures());
     }
 
     /** The listener hears of each table that a session commits, on that session's thread. It must not use the session. */

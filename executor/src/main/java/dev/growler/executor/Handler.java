@@ -22,7 +22,7 @@ public interface Handler {
                 observer,
                 attempt -> plan(attempt)
                         .reads()
-                        .forEach(read -> attempt.context().reads().demand(read.query())));
+                        .forEach(read -> attempt.context().reads().scanFilters(read.query())));
     }
 
     /** Whether planning it is cheap, and tells the columns of its rows. */

@@ -244,7 +244,7 @@ record Handlers(Ingestion ingestion) implements Statement.Visitor<Handler> {
     public Handler visit(CheckTable statement) {
         return PlannedHandler.of(
                         "CHECK TABLE", context -> new Plan.Check(context.scope().table(statement.table())))
-                .after(context -> context.session().lake().forget());
+                .after(context -> context.session().catalogConnection().forget());
     }
 
     @Override

@@ -56,7 +56,7 @@ record Operations(Attempt attempt) implements Plan.Visitor<Operation> {
 
     @Override
     public Operation visit(Plan.Detach plan) {
-        return withoutRows(() -> attempt.session().lake().detach(plan.name()), List.of());
+        return withoutRows(() -> attempt.session().catalogConnection().detach(plan.name()), List.of());
     }
 
     @Override
@@ -206,7 +206,7 @@ record Operations(Attempt attempt) implements Plan.Visitor<Operation> {
         return Operation.described(
                 () -> {
                     TableUpkeep.Outcome outcome = work.apply(new TableUpkeep(
-                            attempt.edits(), attempt.workspace(), attempt.work().crew()));
+                            attempt.edits(), attempt.workspace(), attempt.work().jobRunner()));
                     return outcome.report()
                             .map(attempt::start)
                             .orElse(Result.DONE)
@@ -227,7 +227,8 @@ record Operations(Attempt attempt) implements Plan.Visitor<Operation> {
     private List<String> overFiles(String heading, List<FileScanTask> files) {
         long bytes = files.stream().mapToLong(FileScanTask::length).sum();
         return join(
-                List.of(heading), attempt.work().crew().place(bytes).stream().toList());
+                List.of(heading),
+                attempt.work().jobRunner().place(bytes).stream().toList());
     }
 
     private List<String> duckPlan(Read read, boolean analyze) {

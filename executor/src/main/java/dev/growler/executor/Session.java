@@ -1,6 +1,6 @@
 package dev.growler.executor;
 
-import dev.growler.catalog.Lake;
+import dev.growler.catalog.CatalogConnection;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Directory;
 import dev.growler.common.GrowlerException;
@@ -44,7 +44,7 @@ public final class Session implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
     private static final Duration SLOW = Duration.ofSeconds(10);
 
-    private final Lake lake;
+    private final CatalogConnection catalogConnection;
     private final SessionState state;
     private final Transactions transactions;
     private final Handlers handlers;
@@ -60,31 +60,31 @@ public final class Session implements AutoCloseable {
     private Session(
             EngineResources resources,
             Handlers handlers,
-            Lake lake,
+            CatalogConnection catalogConnection,
             ConnectionOptions options,
             Failures failures,
             Cancellation cancellation,
             EngineThread thread) {
         boolean readOnly = options.readOnly();
-        this.lake = lake;
+        this.catalogConnection = catalogConnection;
         this.failures = failures;
         this.thread = thread;
-        this.state = new SessionState(resources, options, lake, failures, cancellation);
-        this.transactions = new Transactions(lake, state, readOnly);
+        this.state = new SessionState(resources, options, catalogConnection, failures, cancellation);
+        this.transactions = new Transactions(catalogConnection, state, readOnly);
         this.handlers = handlers;
     }
 
     static Session open(
             EngineResources resources,
             Handlers handlers,
-            BiFunction<Map<String, String>, Cancellation, Lake> lake,
+            BiFunction<Map<String, String>, Cancellation, CatalogConnection> catalogConnection,
             Map<String, String> properties,
             Failures failures) {
         var thread = new EngineThread();
         return thread.call(() -> failures.explaining(() -> {
             var options = ConnectionOptions.of(properties);
             var cancellation = new Cancellation();
-            Lake opened = lake.apply(options.catalog(), cancellation);
+            CatalogConnection opened = catalogConnection.apply(options.catalog(), cancellation);
             try {
                 return new Session(resources, handlers, opened, options, failures, cancellation, thread);
             } catch (RuntimeException e) {
@@ -154,8 +154,8 @@ public final class Session implements AutoCloseable {
     /** Tries the catalog and its storage, and reports line by line until something fails. */
     public void check(Consumer<String> report) {
         inTurn(() -> {
-            lake.check(!transactions.isReadOnly(), report);
-            return lake;
+            catalogConnection.check(!transactions.isReadOnly(), report);
+            return catalogConnection;
         });
     }
 
@@ -237,7 +237,7 @@ public final class Session implements AutoCloseable {
     private void release() {
         Rows rows = open;
         open = null;
-        try (lake;
+        try (catalogConnection;
                 state) {
             if (rows != null) {
                 rows.close();
@@ -270,7 +270,7 @@ public final class Session implements AutoCloseable {
         } catch (GrowlerException failure) {
             if (failure.state() == SqlState.IO_ERROR) {
                 // What was read may have been damaged, and may be repaired.
-                lake.forget();
+                catalogConnection.forget();
                 // A cancel comes up through libraries as their own kinds of failure.
                 state.duck().checkCancelled();
             }

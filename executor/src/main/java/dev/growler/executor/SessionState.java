@@ -1,13 +1,14 @@
 package dev.growler.executor;
 
+import dev.growler.catalog.CatalogConnection;
 import dev.growler.catalog.CatalogView;
-import dev.growler.catalog.Lake;
 import dev.growler.catalog.cache.FileCache;
 import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.executor.confine.Confinement;
+import dev.growler.executor.duck.BudgetShare;
 import dev.growler.executor.duck.Clock;
 import dev.growler.executor.duck.DateTrunc;
 import dev.growler.executor.duck.Duck;
@@ -16,7 +17,6 @@ import dev.growler.executor.duck.HashFunctions;
 import dev.growler.executor.duck.JsonDepth;
 import dev.growler.executor.duck.ResourceLimits;
 import dev.growler.executor.duck.Sequences;
-import dev.growler.executor.duck.Share;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.files.Pipes;
 import dev.growler.executor.work.ClusterSettings;
@@ -42,7 +42,7 @@ import org.apache.iceberg.catalog.Namespace;
 /** What a connection remembers between statements, on our side and on DuckDB's. */
 public final class SessionState implements AutoCloseable {
     private final EngineResources resources;
-    private final Lake lake;
+    private final CatalogConnection catalogConnection;
     private final Failures failures;
     private final Duck duck;
     private final DuckState duckState;
@@ -52,7 +52,7 @@ public final class SessionState implements AutoCloseable {
     private final HashFunctions hashes = new HashFunctions();
     private final Map<String, String> snapshotSummary;
     private final Confinement confinement;
-    private final Share share;
+    private final BudgetShare share;
     private final FileCache cache;
     private final Optional<ClusterSettings> cluster;
     private Consumer<String> listener = notice -> {};
@@ -64,10 +64,10 @@ public final class SessionState implements AutoCloseable {
     SessionState(
             EngineResources resources,
             ConnectionOptions options,
-            Lake lake,
+            CatalogConnection catalogConnection,
             Failures failures,
             Cancellation cancellation) {
-        this.lake = lake;
+        this.catalogConnection = catalogConnection;
         this.resources = resources;
         this.failures = failures;
         this.settings = Settings.initial(options.tableDefaults(), options.pruning());
@@ -82,31 +82,31 @@ public final class SessionState implements AutoCloseable {
         this.clock = new Clock(duck);
         this.pipes = new Pipes(duck, options.externalAccess());
         try {
-            Confinement.checkSettings(options.engine(), duck, lake::files);
-            options.cachePath().ifPresent(folder -> lake.files().checkOutside(folder));
+            Confinement.checkSettings(options.engine(), duck, catalogConnection::files);
+            options.cachePath().ifPresent(folder -> catalogConnection.files().checkOutside(folder));
             options.applyTo(duck);
             if (!options.engine().isEmpty()) {
                 duckState.invalidate();
             }
             Optional<List<Path>> folders = options.externalAccess()
                     ? Optional.empty()
-                    : Optional.of(Stream.concat(lake.localFolders().stream(), Stream.of(cache.links()))
+                    : Optional.of(Stream.concat(catalogConnection.localFolders().stream(), Stream.of(cache.links()))
                             .toList());
-            this.confinement = Confinement.of(duck, lake::files, folders, duckState.definitions(), pipes);
-            this.share = new Share(resources.budgets(), ResourceLimits.of(options.engine()), duck);
+            this.confinement = Confinement.of(duck, catalogConnection::files, folders, duckState.definitions(), pipes);
+            this.share = new BudgetShare(resources.budgets(), ResourceLimits.of(options.engine()), duck);
         } catch (RuntimeException e) {
             duck.close();
             throw e;
         }
     }
 
-    Lake lake() {
-        return lake;
+    CatalogConnection catalogConnection() {
+        return catalogConnection;
     }
 
     void attach(Plan.Attach plan) {
         failures.hide(plan.target().secrets());
-        lake.attach(plan.name(), plan.target(), plan.readOnly());
+        catalogConnection.attach(plan.name(), plan.target(), plan.readOnly());
     }
 
     public void hide(Set<String> secrets) {
@@ -172,8 +172,9 @@ public final class SessionState implements AutoCloseable {
 
     DataWork work(Workspace workspace, boolean fetchesUsedColumns) {
         var local = new LocalWork(workspace, duckState, confinement, fetchesUsedColumns);
-        return cluster.map(settings ->
-                        resources.distribution().over(settings, local, workspace, duckState, lake::adopt, this::tell))
+        return cluster.map(settings -> resources
+                        .distribution()
+                        .over(settings, local, workspace, duckState, catalogConnection::adopt, this::tell))
                 .orElse(local);
     }
 

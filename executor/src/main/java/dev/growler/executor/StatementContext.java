@@ -46,10 +46,10 @@ public final class StatementContext {
 
     /** The attempts that one transaction is made of. */
     public final class Attempts {
-        private final Edits edits;
+        private final StatementCatalog edits;
         private final Set<Optimization> optimizations;
 
-        private Attempts(Edits edits, Set<Optimization> optimizations) {
+        private Attempts(StatementCatalog edits, Set<Optimization> optimizations) {
             this.edits = edits;
             this.optimizations = optimizations;
         }

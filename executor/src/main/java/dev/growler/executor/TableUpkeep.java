@@ -12,7 +12,7 @@ import dev.growler.common.SqlState;
 import dev.growler.common.Words;
 import dev.growler.executor.check.TableCheck;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.worker.Crew;
+import dev.growler.executor.worker.JobRunner;
 import dev.growler.executor.worker.write.Compactor;
 import dev.growler.executor.worker.write.DeleteCompactor;
 import dev.growler.executor.worker.write.FileChanges;
@@ -55,24 +55,24 @@ final class TableUpkeep {
 
     private static final Logger LOG = LoggerFactory.getLogger(TableUpkeep.class);
 
-    private final Edits edits;
+    private final StatementCatalog edits;
     private final Workspace workspace;
-    private final Crew crew;
+    private final JobRunner jobRunner;
 
-    TableUpkeep(Edits edits, Workspace workspace, Crew crew) {
-        this.crew = crew;
+    TableUpkeep(StatementCatalog edits, Workspace workspace, JobRunner jobRunner) {
+        this.jobRunner = jobRunner;
 
         this.edits = edits;
         this.workspace = workspace;
     }
 
     Outcome check(Plan.Check plan) {
-        return Outcome.of(new TableCheck(plan.table(), workspace.duck(), crew).run());
+        return Outcome.of(new TableCheck(plan.table(), workspace.duck(), jobRunner).run());
     }
 
     Outcome compact(Plan.Compact plan) {
         edits.prepare(plan.table().id());
-        FileChanges files = new Compactor(plan.task(), crew).write();
+        FileChanges files = new Compactor(plan.task(), jobRunner).write();
         DataFileSet removed = DataFileSet.of(files.removed());
         List<DeleteFile> deletes =
                 needless(plan.table(), plan.task().table(), task -> removed.contains(task.file()), plan.sweeps());
@@ -98,7 +98,7 @@ final class TableUpkeep {
 
     Report rewriteDeletes(Plan.RewriteDeletes plan) {
         edits.prepare(plan.table().id());
-        List<DeleteFile> added = DeleteCompactor.write(plan.all().with(plan.files()), crew);
+        List<DeleteFile> added = DeleteCompactor.write(plan.all().with(plan.files()), jobRunner);
         DataFileSet done =
                 DataFileSet.of(plan.files().stream().map(FileScanTask::file).toList());
         List<DeleteFile> removed = needless(plan.table(), plan.all(), task -> done.contains(task.file()), true).stream()

@@ -17,16 +17,16 @@ import org.apache.iceberg.catalog.TableIdentifier;
 
 /** Does the data work of the plans that change rows, and stages the result in the transaction. */
 public final class TableWrites {
-    private final Edits edits;
+    private final StatementCatalog edits;
     private final Workspace workspace;
     private final DataWork work;
     private final SnapshotLabel label;
 
-    TableWrites(Edits edits, Workspace workspace, DataWork work) {
+    TableWrites(StatementCatalog edits, Workspace workspace, DataWork work) {
         this(edits, workspace, work, edits.label());
     }
 
-    private TableWrites(Edits edits, Workspace workspace, DataWork work, SnapshotLabel label) {
+    private TableWrites(StatementCatalog edits, Workspace workspace, DataWork work, SnapshotLabel label) {
         this.label = label;
         this.edits = edits;
         this.workspace = workspace;

@@ -3,7 +3,7 @@ package dev.growler.executor;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.growler.catalog.Lake;
+import dev.growler.catalog.CatalogConnection;
 import dev.growler.catalog.Transaction;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
@@ -30,7 +30,7 @@ public final class Transactions {
     /** From a BEGIN to its end. A spoilt one can only be rolled back. */
     private record Block(Point start, boolean readOnly, boolean spoilt) {}
 
-    private final Lake lake;
+    private final CatalogConnection catalogConnection;
     private final SessionState session;
     private final boolean lockedReadOnly;
     private final List<String> notices = new ArrayList<>();
@@ -43,8 +43,8 @@ public final class Transactions {
     private @Nullable Block block;
     private Optional<Instant> now = Optional.empty();
 
-    Transactions(Lake lake, SessionState session, boolean readOnly) {
-        this.lake = lake;
+    Transactions(CatalogConnection catalogConnection, SessionState session, boolean readOnly) {
+        this.catalogConnection = catalogConnection;
         this.session = session;
         this.lockedReadOnly = readOnly;
         this.readOnly = readOnly;
@@ -55,12 +55,12 @@ public final class Transactions {
      *
      * @param discard takes the result of a statement whose commit then failed
      */
-    <T> T run(Function<Edits, T> statement, Consumer<T> discard) {
+    <T> T run(Function<StatementCatalog, T> statement, Consumer<T> discard) {
         Point start = mark();
         now = timeAt(start);
         T result;
         try {
-            result = statement.apply(new Edits(start.transaction(), session, whyReadOnly(), mayPublish));
+            result = statement.apply(new StatementCatalog(start.transaction(), session, whyReadOnly(), mayPublish));
             checkCommittable(start, result, discard);
         } catch (RuntimeException e) {
             returnTo(start);
@@ -99,10 +99,10 @@ public final class Transactions {
         return taken;
     }
 
-    <T> T inspect(Function<Edits, T> question) {
+    <T> T inspect(Function<StatementCatalog, T> question) {
         Point start = mark();
         now = timeAt(start);
-        return question.apply(new Edits(start.transaction(), session, whyReadOnly(), mayPublish));
+        return question.apply(new StatementCatalog(start.transaction(), session, whyReadOnly(), mayPublish));
     }
 
     /** What {@code now()} gives in the running statement, unless that is a transaction by itself. */
@@ -258,7 +258,7 @@ public final class Transactions {
     }
 
     private Point mark() {
-        Transaction transaction = open == null ? lake.begin() : open.transaction();
+        Transaction transaction = open == null ? catalogConnection.begin() : open.transaction();
         if (session.settings().dryRun()) {
             transaction.rehearse();
         }

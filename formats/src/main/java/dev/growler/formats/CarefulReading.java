@@ -9,12 +9,12 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.formats.file.Compression;
-import dev.growler.formats.file.Options;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.file.SourceFile;
 import dev.growler.formats.rows.RowFile;
 import dev.growler.formats.source.Input;
+import dev.growler.formats.types.InferredType;
 import dev.growler.formats.types.Scalars;
-import dev.growler.formats.types.Shape;
 import java.io.BufferedOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -36,7 +36,7 @@ final class CarefulReading {
 
     private CarefulReading() {}
 
-    static Sql query(List<RowFile> files, Options options, Shape.Struct columns, Workspace workspace) {
+    static Sql query(List<RowFile> files, ReadOptions options, InferredType.Struct columns, Workspace workspace) {
         ZoneId zone = ZoneId.of(workspace.duck().value(Sql.of("SELECT current_setting('TimeZone')")), ZoneId.SHORT_IDS);
         Path scratch = workspace.newFolder().resolve("rows");
 
@@ -61,7 +61,7 @@ final class CarefulReading {
         var stored = new ArrayList<Sql>();
         var selected = new ArrayList<Sql>();
         for (int i = 0; i < columns.fields().size(); i++) {
-            Shape.Field column = columns.fields().get(i);
+            InferredType.Field column = columns.fields().get(i);
             Sql key = Sql.name(Integer.toString(i));
             stored.add(Sql.of(
                     "?: ?",
@@ -129,14 +129,14 @@ final class CarefulReading {
     }
 
     /** Text that is to be a variant has to pass through JSON, or it would become one string. */
-    private static Sql typed(Sql text, Shape shape) {
+    private static Sql typed(Sql text, InferredType shape) {
         Sql viaJson = shape.render(
                 leaf -> leaf.type().isVariantType() ? Sql.of("JSON") : Sql.of("VARCHAR"), Sql.of("VARCHAR"));
         return Sql.of("CAST(CAST(? AS ?) AS ?)", text, viaJson, shape.duckType());
     }
 
     /** It fails only if the column is used: the table may not want it. */
-    private static Sql refused(String message, Shape shape) {
+    private static Sql refused(String message, InferredType shape) {
         return Sql.of(
                 "CAST(? AS ?)", RaisedError.raise(SqlState.INVALID_DATA, 0, Sql.string(message)), shape.duckType());
     }

@@ -7,16 +7,16 @@ import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.files.LocalContents;
 import dev.growler.executor.files.RemoteSources;
 import dev.growler.executor.files.SourceFiles;
-import dev.growler.formats.file.Format;
-import dev.growler.formats.file.Options;
+import dev.growler.formats.file.InputFormat;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.file.SourceFile;
 import dev.growler.formats.rows.RowFile;
 import dev.growler.formats.source.FileOptions;
 import dev.growler.formats.source.FileReader;
-import dev.growler.formats.source.Gaps;
 import dev.growler.formats.source.Input;
-import dev.growler.formats.types.Shape;
-import dev.growler.formats.types.Survey;
+import dev.growler.formats.source.MissingFields;
+import dev.growler.formats.types.InferredType;
+import dev.growler.formats.types.TypeSurvey;
 import dev.growler.formats.value.Notices;
 import dev.growler.planner.context.Analyzer;
 import java.nio.file.Path;
@@ -32,35 +32,36 @@ import org.apache.iceberg.io.FileIO;
 public record FileSlice(
         List<SourceFiles.Address> addresses, FileIO io, FileOptions options, Optional<FileReader.Unwanted> unwanted) {
     /** The types of the text's columns, and the columns of the whole load. */
-    public record Typing(Shape.Struct text, List<Analyzer.Column> textColumns, List<Analyzer.Column> columns) {}
+    public record Typing(InferredType.Struct text, List<Analyzer.Column> textColumns, List<Analyzer.Column> columns) {}
 
     public long bytes() {
         return addresses.stream().mapToLong(SourceFiles.Address::size).sum();
     }
 
-    public Findings inspect(boolean careful, Workspace workspace) {
+    public FileInspection inspect(boolean careful, Workspace workspace) {
         var remote = new RemoteSources(workspace, io);
         List<Path> paths = remote.take(addresses);
         try {
-            Options parsed = Options.of(options);
+            ReadOptions parsed = ReadOptions.of(options);
             List<SourceFile> files = InputFiles.identify(paths, parsed, workspace.duck());
             var text = TextFiles.among(files, parsed, workspace);
-            List<Part> parquet = parquet(files, workspace).stream()
-                    .map(part -> new Part(part.files(), Sql.EMPTY, part.columns(), part.gaps(), part.restated()))
+            List<FileGroupRows> parquet = parquet(files, workspace).stream()
+                    .map(part ->
+                            new FileGroupRows(part.files(), Sql.EMPTY, part.columns(), part.gaps(), part.restated()))
                     .toList();
-            Optional<Survey> sample =
+            Optional<TypeSurvey> sample =
                     careful || !parquet.isEmpty() || text.thinning(unwanted).isPresent()
                             ? Optional.empty()
                             : text.sample();
-            Optional<Survey> survey = text.files().isEmpty()
+            Optional<TypeSurvey> survey = text.files().isEmpty()
                     ? Optional.empty()
                     : Optional.of(sample.orElseGet(() -> text.survey(text.thinning(unwanted))));
-            return new Findings(
+            return new FileInspection(
                     files,
                     parquet,
-                    survey.map(Survey::evidence),
+                    survey.map(TypeSurvey::evidence),
                     sample.isPresent(),
-                    survey.map(Survey::notices).orElse(List.of()),
+                    survey.map(TypeSurvey::notices).orElse(List.of()),
                     remote.names());
         } catch (GrowlerException e) {
             throw remote.names().renamed(e);
@@ -72,7 +73,7 @@ public record FileSlice(
         var remote = new RemoteSources(workspace, io);
         List<Path> paths = remote.take(addresses);
         try {
-            Options parsed = Options.of(options);
+            ReadOptions parsed = ReadOptions.of(options);
             List<SourceFile> files = InputFiles.identify(paths, parsed, workspace.duck());
             var text = TextFiles.among(files, parsed, workspace);
             var parts = new ArrayList<>(parquet(files, workspace));
@@ -82,7 +83,7 @@ public record FileSlice(
                         ? CarefulReading.query(opened, parsed, typing.text(), workspace)
                         : text.quickly(opened, typing.text())
                                 .orElseThrow(() -> files.get(0).refusal("it needs a careful reading"));
-                parts.add(new Part(text.paths(), query, typing.textColumns(), Gaps.NONE));
+                parts.add(new FileGroupRows(text.paths(), query, typing.textColumns(), MissingFields.NONE));
             }
             return new InputNames(remote.names())
                     .renamed(PartUnion.of(PartUnion.ordered(parts, paths), paths, typing.columns())
@@ -98,8 +99,11 @@ public record FileSlice(
                 .checksums(new RemoteSources(workspace, io).take(addresses));
     }
 
-    private static List<Part> parquet(List<SourceFile> files, Workspace workspace) {
+    private static List<FileGroupRows> parquet(List<SourceFile> files, Workspace workspace) {
         return ParquetParts.of(
-                files.stream().filter(file -> file.format() == Format.PARQUET).toList(), workspace);
+                files.stream()
+                        .filter(file -> file.format() == InputFormat.PARQUET)
+                        .toList(),
+                workspace);
     }
 }

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.formats.file.Format;
-import dev.growler.formats.file.Options;
+import dev.growler.formats.file.InputFormat;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.file.SourceFile;
 import dev.growler.formats.rows.FieldPresence;
 import dev.growler.formats.rows.MessageRows;
@@ -17,11 +17,11 @@ import dev.growler.formats.source.FileReader;
 import dev.growler.formats.source.FileReader.Presence;
 import dev.growler.formats.source.FileReader.Request;
 import dev.growler.formats.source.FileReader.Unwanted;
-import dev.growler.formats.source.Gaps;
 import dev.growler.formats.source.Input;
-import dev.growler.formats.types.Shape;
-import dev.growler.formats.types.Shapes;
-import dev.growler.formats.types.Survey;
+import dev.growler.formats.source.MissingFields;
+import dev.growler.formats.types.InferredType;
+import dev.growler.formats.types.TypeInference;
+import dev.growler.formats.types.TypeSurvey;
 import dev.growler.formats.value.Notices;
 import dev.growler.planner.context.Analyzer;
 import java.io.IOException;
@@ -39,14 +39,14 @@ import java.util.stream.Collectors;
 final class InputFiles {
     private record Asked(List<Path> files, FileOptions options) {}
 
-    private record Typing(Survey survey, Shape.Struct columns) {}
+    private record Typing(TypeSurvey survey, InferredType.Struct columns) {}
 
     private final Workspace workspace;
     private final boolean careful;
     private final Map<Asked, List<SourceFile>> sources = new HashMap<>();
-    private final Map<List<SourceFile>, List<Part>> parquet = new HashMap<>();
-    private final Map<Asked, Optional<Survey>> samples = new HashMap<>();
-    private final Map<Asked, Survey> surveys = new HashMap<>();
+    private final Map<List<SourceFile>, List<FileGroupRows>> parquet = new HashMap<>();
+    private final Map<Asked, Optional<TypeSurvey>> samples = new HashMap<>();
+    private final Map<Asked, TypeSurvey> surveys = new HashMap<>();
     private final Map<Typing, Sql> conversions = new HashMap<>();
 
     /** Unless it is to be careful, it may give an input that is {@link Input#provisional}. */
@@ -56,13 +56,14 @@ final class InputFiles {
     }
 
     Input read(Request request) {
-        Options options = Options.of(request.options());
+        ReadOptions options = ReadOptions.of(request.options());
         var asked = new Asked(request.files(), request.options());
         List<SourceFile> files =
                 sources.computeIfAbsent(asked, key -> identify(request.files(), options, workspace.duck()));
         options.requireUseIn(files);
-        List<SourceFile> typed =
-                files.stream().filter(file -> file.format() == Format.PARQUET).toList();
+        List<SourceFile> typed = files.stream()
+                .filter(file -> file.format() == InputFormat.PARQUET)
+                .toList();
         var spelled = TextFiles.among(files, options, workspace);
         Optional<Unwanted> unwanted = spelled.thinning(request.unwanted());
         if (!careful && typed.isEmpty() && unwanted.isEmpty()) {
@@ -75,39 +76,44 @@ final class InputFiles {
         var parts = new ArrayList<>(parquet.computeIfAbsent(typed, key -> ParquetParts.of(typed, workspace)));
         var notices = new ArrayList<String>();
         if (!spelled.files().isEmpty() || typed.isEmpty()) {
-            Survey survey = unwanted.isPresent()
+            TypeSurvey survey = unwanted.isPresent()
                     ? spelled.survey(unwanted)
                     : surveys.computeIfAbsent(asked, key -> spelled.survey(unwanted));
-            Shape.Struct columns = shapes(survey, request, notices);
+            InferredType.Struct columns = shapes(survey, request, notices);
             Sql query = conversions.computeIfAbsent(
                     new Typing(survey, columns),
                     key -> CarefulReading.query(survey.files(), options, columns, workspace));
-            parts.add(new Part(
+            parts.add(new FileGroupRows(
                     spelled.paths(), query, describe(columns), survey.evidence().gaps(columns, true)));
         }
-        notices.addAll(Part.review(parts, request.wanted()));
-        Part whole = PartUnion.of(parts, request.files(), request.wanted(), workspace.duck());
+        notices.addAll(FileGroupRows.review(parts, request.wanted()));
+        FileGroupRows whole = PartUnion.of(parts, request.files(), request.wanted(), workspace.duck());
         return new Input(whole.query(), whole.columns(), whole.gaps(), false, notices);
     }
 
     Input read(List<FileReader.Messages> messages, Request request) {
-        Options options = Options.of(request.options());
+        ReadOptions options = ReadOptions.of(request.options());
         List<RowFile> rows = messages.stream()
                 .<RowFile>map(slice -> new MessageRows(slice, options))
                 .map(all -> request.unwanted()
                         .<RowFile>map(unwanted -> new ThinnedFile(all, unwanted))
                         .orElse(all))
                 .toList();
-        Survey survey = Survey.of(rows, options, new Notices(), Long.MAX_VALUE, workspace.duck()::checkCancelled);
+        TypeSurvey survey =
+                TypeSurvey.of(rows, options, new Notices(), Long.MAX_VALUE, workspace.duck()::checkCancelled);
         var notices = new ArrayList<String>();
-        Shape.Struct columns = shapes(survey, request, notices);
+        InferredType.Struct columns = shapes(survey, request, notices);
         return new Input(
-                CarefulReading.query(rows, options, columns, workspace), describe(columns), Gaps.NONE, false, notices);
+                CarefulReading.query(rows, options, columns, workspace),
+                describe(columns),
+                MissingFields.NONE,
+                false,
+                notices);
     }
 
     Map<List<String>, Presence> presence(
             Path file, FileOptions options, Set<List<String>> paths, Supplier<Map<Long, Integer>> rowsByLine) {
-        Options reading = Options.of(options);
+        ReadOptions reading = ReadOptions.of(options);
         SourceFile source = SourceFile.of(file, reading.format());
         if (!source.format().isJson()) {
             return paths.stream().collect(Collectors.toMap(path -> path, path -> Presence.PRESENT));
@@ -122,7 +128,7 @@ final class InputFiles {
         }
     }
 
-    static List<SourceFile> identify(List<Path> paths, Options options, Duck duck) {
+    static List<SourceFile> identify(List<Path> paths, ReadOptions options, Duck duck) {
         var files = new ArrayList<SourceFile>();
         for (Path path : paths) {
             duck.checkCancelled();
@@ -131,23 +137,23 @@ final class InputFiles {
         return files;
     }
 
-    private Optional<Input> quickly(TextFiles files, Survey sample, Request request) {
+    private Optional<Input> quickly(TextFiles files, TypeSurvey sample, Request request) {
         var notices = new ArrayList<String>();
-        Shape.Struct columns = shapes(sample, request, notices);
+        InferredType.Struct columns = shapes(sample, request, notices);
         return files.quickly(sample.files(), columns)
                 .map(query ->
                         new Input(query, describe(columns), sample.evidence().gaps(columns, false), true, notices));
     }
 
-    private static Shape.Struct shapes(Survey survey, Request request, List<String> told) {
+    private static InferredType.Struct shapes(TypeSurvey survey, Request request, List<String> told) {
         var notices = new Notices();
-        Shape.Struct columns = Shapes.of(survey.evidence(), survey.options(), request, notices);
+        InferredType.Struct columns = TypeInference.of(survey.evidence(), survey.options(), request, notices);
         told.addAll(survey.notices());
         told.addAll(notices.list());
         return columns;
     }
 
-    private List<Analyzer.Column> describe(Shape.Struct columns) {
+    private List<Analyzer.Column> describe(InferredType.Struct columns) {
         return TextFiles.describe(columns, workspace.duck());
     }
 

@@ -1,6 +1,7 @@
 package dev.growler.formats;
-import dev.growler.executor.files.CopyNames;
+
 import dev.growler.common.Sql;
+import dev.growler.executor.files.CopyNames;
 import dev.growler.formats.source.Input;
 import java.nio.file.Path;
 

@@ -26,7 +26,7 @@ final class ParquetParts {
     /** A file, and the path from which DuckDB reads it. */
     private record Opened(SourceFile file, Path readable) {}
 
-    static List<Part> of(List<SourceFile> files, Workspace workspace) {
+    static List<FileGroupRows> of(List<SourceFile> files, Workspace workspace) {
         var alike = new LinkedHashMap<Footer.Contents, List<Opened>>();
         for (SourceFile file : files) {
             workspace.duck().checkCancelled();
@@ -41,7 +41,7 @@ final class ParquetParts {
                 .toList();
     }
 
-    private static Part part(List<Opened> group, Footer.Contents contents, Workspace workspace) {
+    private static FileGroupRows part(List<Opened> group, Footer.Contents contents, Workspace workspace) {
         SourceFile first = group.get(0).file();
         List<Path> files = group.stream().map(opened -> opened.file().path()).toList();
         List<Path> readable = group.stream().map(Opened::readable).toList();
@@ -90,7 +90,7 @@ final class ParquetParts {
                 Sql.list(problems),
                 Input.PROBLEM,
                 scan.table());
-        return new Part(
+        return new FileGroupRows(
                 files,
                 query,
                 columns,

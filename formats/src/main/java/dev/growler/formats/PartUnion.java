@@ -5,8 +5,8 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
 import dev.growler.formats.source.FileReader;
-import dev.growler.formats.source.Gaps;
 import dev.growler.formats.source.Input;
+import dev.growler.formats.source.MissingFields;
 import dev.growler.formats.types.Recoding;
 import dev.growler.formats.value.Labels;
 import dev.growler.parser.StatementParser;
@@ -34,15 +34,15 @@ final class PartUnion {
     private PartUnion() {}
 
     /** The rows come in the order of the files. */
-    static Part of(List<Part> unordered, List<Path> files, FileReader.Wanted wanted, Duck duck) {
+    static FileGroupRows of(List<FileGroupRows> unordered, List<Path> files, FileReader.Wanted wanted, Duck duck) {
         if (unordered.size() == 1) {
             return unordered.get(0);
         }
-        List<Part> parts = ordered(unordered, files);
+        List<FileGroupRows> parts = ordered(unordered, files);
         return of(parts, files, columns(parts, wanted, duck));
     }
 
-    static List<Part> ordered(List<Part> parts, List<Path> files) {
+    static List<FileGroupRows> ordered(List<FileGroupRows> parts, List<Path> files) {
         var ranks = new HashMap<Path, Integer>();
         files.forEach(file -> ranks.put(file, ranks.size()));
         return parts.stream()
@@ -52,7 +52,7 @@ final class PartUnion {
     }
 
     /** The parts are in order. */
-    static List<Analyzer.Column> columns(List<Part> parts, FileReader.Wanted wanted, Duck duck) {
+    static List<Analyzer.Column> columns(List<FileGroupRows> parts, FileReader.Wanted wanted, Duck duck) {
         return parts.stream()
                 .flatMap(part -> part.columns().stream())
                 .collect(Collectors.groupingBy(
@@ -64,15 +64,15 @@ final class PartUnion {
     }
 
     /** The parts are in order, and may be only some of those that gave the columns. */
-    static Part of(List<Part> parts, List<Path> files, List<Analyzer.Column> columns) {
-        Gaps gaps = path -> parts.stream()
+    static FileGroupRows of(List<FileGroupRows> parts, List<Path> files, List<Analyzer.Column> columns) {
+        MissingFields gaps = path -> parts.stream()
                 .flatMap(part -> part.gaps().filesWithout(path).stream())
                 .toList();
         Sql union = Sql.join(
                 " UNION ALL ",
                 parts.stream().map(part -> converted(part, columns)).toList());
         if (parts.stream().flatMap(part -> part.files().stream()).toList().equals(files)) {
-            return new Part(files, union, columns, gaps);
+            return new FileGroupRows(files, union, columns, gaps);
         }
         Sql sorted = Sql.of(
                 "SELECT source.* FROM (?) AS source JOIN (SELECT unnest(paths) AS path, generate_subscripts(paths, 1) AS rank"
@@ -81,7 +81,7 @@ final class PartUnion {
                 Sql.list(files, file -> Sql.string(file.toString())),
                 Input.FILE,
                 Input.LINE);
-        return new Part(files, sorted, columns, gaps);
+        return new FileGroupRows(files, sorted, columns, gaps);
     }
 
     private static Analyzer.Column common(List<Analyzer.Column> namesakes, FileReader.Wanted wanted, Duck duck) {
@@ -156,7 +156,7 @@ final class PartUnion {
         return Sql.of("SELECT ? AS value FROM (SELECT CAST(NULL AS ?) AS given)", retyped.value(), Sql.printed(type));
     }
 
-    private static Sql converted(Part part, List<Analyzer.Column> columns) {
+    private static Sql converted(FileGroupRows part, List<Analyzer.Column> columns) {
         Map<String, Analyzer.Column> own = part.columns().stream()
                 .collect(Collectors.toMap(column -> Labels.key(column.name()), column -> column));
         var values = new ArrayList<Sql>();

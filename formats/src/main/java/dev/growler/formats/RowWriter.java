@@ -6,13 +6,13 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.growler.formats.file.SourceFile;
 import dev.growler.formats.rows.JsonValues;
 import dev.growler.formats.rows.Row;
-import dev.growler.formats.types.Misfit;
+import dev.growler.formats.types.InferredType;
 import dev.growler.formats.types.Scalars;
-import dev.growler.formats.types.Shape;
+import dev.growler.formats.types.TypeMismatch;
 import dev.growler.formats.value.Labels;
 import dev.growler.formats.value.NestedText;
 import dev.growler.formats.value.Notices;
-import dev.growler.formats.value.Value;
+import dev.growler.formats.value.RawValue;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,9 +34,9 @@ final class RowWriter {
     private record Problem(@Nullable String name, String value, String reason) {}
 
     private final JsonGenerator out;
-    private final Shape.Struct columns;
+    private final InferredType.Struct columns;
     private final Scalars scalars;
-    private final IdentityHashMap<Shape.Struct, Slots> slots = new IdentityHashMap<>();
+    private final IdentityHashMap<InferredType.Struct, Slots> slots = new IdentityHashMap<>();
     private final Map<Integer, String> ambiguities = new HashMap<>();
     private final List<String> keys;
     private final List<String> path = new ArrayList<>();
@@ -44,7 +44,7 @@ final class RowWriter {
     private @Nullable Problem problem;
     private @Nullable Problem ambiguity;
 
-    RowWriter(JsonGenerator out, Shape.Struct columns, Scalars scalars) {
+    RowWriter(JsonGenerator out, InferredType.Struct columns, Scalars scalars) {
         this.out = out;
         this.columns = columns;
         this.scalars = scalars;
@@ -65,7 +65,7 @@ final class RowWriter {
         out.writeNumberField(FILE, fileNumber);
         out.writeNumberField(LINE, row.line());
         if (row instanceof Row.Good good) {
-            Value[] values = arrange(good.fields(), columns);
+            RawValue[] values = arrange(good.fields(), columns);
             for (int i = 0; i < values.length; i++) {
                 writeField(keys.get(i), values[i], columns.fields().get(i));
                 if (ambiguity != null && !ambiguities.containsKey(i)) {
@@ -91,8 +91,8 @@ final class RowWriter {
         out.writeRaw('\n');
     }
 
-    private void writeField(String key, @Nullable Value value, Shape.Field field) throws IOException {
-        if (value != null && !(value instanceof Value.Absent)) {
+    private void writeField(String key, @Nullable RawValue value, InferredType.Field field) throws IOException {
+        if (value != null && !(value instanceof RawValue.Absent)) {
             path.add(field.name());
             out.writeFieldName(key);
             write(value, field.shape());
@@ -100,38 +100,38 @@ final class RowWriter {
         }
     }
 
-    private void write(Value value, Shape shape) throws IOException {
+    private void write(RawValue value, InferredType shape) throws IOException {
         try {
-            if (value instanceof Value.Absent || shape instanceof Shape.Nothing) {
+            if (value instanceof RawValue.Absent || shape instanceof InferredType.Nothing) {
                 out.writeNull();
-            } else if (shape instanceof Shape.Leaf leaf) {
+            } else if (shape instanceof InferredType.Leaf leaf) {
                 out.writeString(scalars.spell(value, leaf));
-            } else if (shape instanceof Shape.Json) {
+            } else if (shape instanceof InferredType.Json) {
                 out.writeString(Scalars.unicode(value.json()));
             } else {
                 writeNested(
-                        value instanceof Value.Scalar text
+                        value instanceof RawValue.Scalar text
                                 ? NestedText.parse(text.bare()).orElseGet(() -> JsonValues.embedded(text))
                                 : value,
                         shape);
             }
-        } catch (Misfit misfit) {
+        } catch (TypeMismatch misfit) {
             report(value, misfit);
             out.writeNull();
         }
     }
 
-    private void writeNested(Value value, Shape shape) throws IOException, Misfit {
-        if (value instanceof Value.Absent) {
+    private void writeNested(RawValue value, InferredType shape) throws IOException, TypeMismatch {
+        if (value instanceof RawValue.Absent) {
             out.writeNull();
-        } else if (shape instanceof Shape.Items list && value instanceof Value.Items items) {
+        } else if (shape instanceof InferredType.Items list && value instanceof RawValue.Items items) {
             out.writeStartArray();
-            for (Value item : items.items()) {
+            for (RawValue item : items.items()) {
                 write(item, list.element());
             }
             out.writeEndArray();
-        } else if (shape instanceof Shape.Struct struct && value instanceof Value.Fields fields) {
-            Value[] values = arrange(fields, struct);
+        } else if (shape instanceof InferredType.Struct struct && value instanceof RawValue.Fields fields) {
+            RawValue[] values = arrange(fields, struct);
             out.writeStartObject();
             for (int i = 0; i < values.length; i++) {
                 writeField(
@@ -140,24 +140,25 @@ final class RowWriter {
                         struct.fields().get(i));
             }
             out.writeEndObject();
-        } else if (shape instanceof Shape.Entries map && value instanceof Value.Fields fields) {
+        } else if (shape instanceof InferredType.Entries map && value instanceof RawValue.Fields fields) {
             writeEntries(fields, map);
         } else {
-            throw new Misfit(shape instanceof Shape.Items ? "it is not a JSON list" : "it is not a JSON object");
+            throw new TypeMismatch(
+                    shape instanceof InferredType.Items ? "it is not a JSON list" : "it is not a JSON object");
         }
     }
 
-    private void writeEntries(Value.Fields fields, Shape.Entries map) throws IOException, Misfit {
-        var entries = new LinkedHashMap<String, Value>();
+    private void writeEntries(RawValue.Fields fields, InferredType.Entries map) throws IOException, TypeMismatch {
+        var entries = new LinkedHashMap<String, RawValue>();
         for (int i = 0; i < fields.names().size(); i++) {
             String key = scalars.spell(
-                    new Value.Scalar(Value.Kind.STRING, fields.names().get(i)), map.key());
+                    new RawValue.Scalar(RawValue.Kind.STRING, fields.names().get(i)), map.key());
             if (key == null || entries.put(key, fields.values().get(i)) != null) {
-                throw new Misfit("it has an empty or a repeated key");
+                throw new TypeMismatch("it has an empty or a repeated key");
             }
         }
         out.writeStartObject();
-        for (Map.Entry<String, Value> entry : entries.entrySet()) {
+        for (Map.Entry<String, RawValue> entry : entries.entrySet()) {
             out.writeFieldName(entry.getKey());
             write(entry.getValue(), map.value());
         }
@@ -165,18 +166,18 @@ final class RowWriter {
     }
 
     /** The values in the order of the struct's fields, with null for those that the object lacks. */
-    private Value[] arrange(Value.Fields fields, Shape.Struct struct) {
+    private RawValue[] arrange(RawValue.Fields fields, InferredType.Struct struct) {
         Slots positions = slots.computeIfAbsent(struct, Slots::new);
-        var values = new Value[struct.fields().size()];
+        var values = new RawValue[struct.fields().size()];
         for (int i = 0; i < fields.names().size(); i++) {
             String label = fields.names().get(i);
             int slot = isJson ? positions.ofKey(label) : positions.of(label);
             if (slot < 0) {
-                report(fields, new Misfit("it has the unknown field " + label));
+                report(fields, new TypeMismatch("it has the unknown field " + label));
             } else if (values[slot] != null) {
                 report(
                         fields,
-                        new Misfit("it has the key %s twice%s"
+                        new TypeMismatch("it has the key %s twice%s"
                                 .formatted(label, fields.names().indexOf(label) < i ? "" : ", if case is ignored")));
             } else {
                 values[slot] = fields.values().get(i);
@@ -185,7 +186,7 @@ final class RowWriter {
         return values;
     }
 
-    private void report(Value value, Misfit misfit) {
+    private void report(RawValue value, TypeMismatch misfit) {
         if (misfit.isAmbiguous() ? ambiguity != null : problem != null) {
             return;
         }
@@ -208,7 +209,7 @@ final class RowWriter {
         private final Map<String, Integer> byKey = new HashMap<>();
         private final Map<String, Integer> byLabel = new HashMap<>();
 
-        Slots(Shape.Struct struct) {
+        Slots(InferredType.Struct struct) {
             for (int i = 0; i < struct.fields().size(); i++) {
                 byKey.putIfAbsent(Labels.key(struct.fields().get(i).name()), i);
                 int position = i;

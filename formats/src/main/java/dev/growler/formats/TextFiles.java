@@ -6,8 +6,8 @@ import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.formats.file.Compression;
-import dev.growler.formats.file.Format;
-import dev.growler.formats.file.Options;
+import dev.growler.formats.file.InputFormat;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.file.SourceFile;
 import dev.growler.formats.file.Text;
 import dev.growler.formats.quick.QuickCsv;
@@ -18,8 +18,8 @@ import dev.growler.formats.rows.RowFile;
 import dev.growler.formats.rows.SheetFile;
 import dev.growler.formats.rows.ThinnedFile;
 import dev.growler.formats.source.FileReader;
-import dev.growler.formats.types.Shape;
-import dev.growler.formats.types.Survey;
+import dev.growler.formats.types.InferredType;
+import dev.growler.formats.types.TypeSurvey;
 import dev.growler.formats.value.Labels;
 import dev.growler.formats.value.Notices;
 import dev.growler.planner.context.Analyzer;
@@ -31,16 +31,20 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The steps in reading the files whose values are spelled out: a look at them, and a query for the types that it gave. */
-record TextFiles(List<SourceFile> files, Options options, Workspace workspace) {
+record TextFiles(List<SourceFile> files, ReadOptions options, Workspace workspace) {
     /** The rows from which a quick reading takes its types. A load with fewer is read carefully at once. */
     private static final int SAMPLE = 4_000;
 
     /** DuckDB takes longer to open a smaller file than Java does to read it. */
     private static final long LEAST_BYTES = 8_000;
 
-    static TextFiles among(List<SourceFile> all, Options options, Workspace workspace) {
+    static TextFiles among(List<SourceFile> all, ReadOptions options, Workspace workspace) {
         return new TextFiles(
-                all.stream().filter(file -> file.format() != Format.PARQUET).toList(), options, workspace);
+                all.stream()
+                        .filter(file -> file.format() != InputFormat.PARQUET)
+                        .toList(),
+                options,
+                workspace);
     }
 
     List<Path> paths() {
@@ -54,18 +58,19 @@ record TextFiles(List<SourceFile> files, Options options, Workspace workspace) {
     }
 
     /** Empty if the start of the files already shows that a quick reading is of no use. */
-    Optional<Survey> sample() {
+    Optional<TypeSurvey> sample() {
         long size =
                 files.stream().mapToLong(file -> file.path().toFile().length()).sum();
         if (size < LEAST_BYTES * files.size()
                 || options.dateFormat().isPresent()
                 || files.stream()
-                        .anyMatch(file -> file.format() == Format.XLSX || file.compression() == Compression.BZIP2)) {
+                        .anyMatch(
+                                file -> file.format() == InputFormat.XLSX || file.compression() == Compression.BZIP2)) {
             return Optional.empty();
         }
         try {
             var notices = new Notices();
-            return Optional.of(Survey.of(
+            return Optional.of(TypeSurvey.of(
                             open(false, Optional.empty(), notices),
                             options,
                             notices,
@@ -79,9 +84,9 @@ record TextFiles(List<SourceFile> files, Options options, Workspace workspace) {
         }
     }
 
-    Survey survey(Optional<FileReader.Unwanted> unwanted) {
+    TypeSurvey survey(Optional<FileReader.Unwanted> unwanted) {
         var notices = new Notices();
-        return Survey.of(
+        return TypeSurvey.of(
                 open(true, unwanted, notices), options, notices, Long.MAX_VALUE, workspace.duck()::checkCancelled);
     }
 
@@ -119,14 +124,14 @@ record TextFiles(List<SourceFile> files, Options options, Workspace workspace) {
     }
 
     /** Empty if DuckDB cannot be left to read them as these types. */
-    Optional<Sql> quickly(List<RowFile> opened, Shape.Struct columns) {
+    Optional<Sql> quickly(List<RowFile> opened, InferredType.Struct columns) {
         return all(opened, CsvFile.class)
                 .flatMap(csv -> QuickCsv.query(csv, columns, options, workspace.duck()::checkCancelled))
                 .or(() -> all(opened, JsonFile.class).flatMap(json -> QuickJson.query(json, columns)));
     }
 
     /** Only DuckDB knows which names of fields it prints in quotes. */
-    static List<Analyzer.Column> describe(Shape.Struct columns, Duck duck) {
+    static List<Analyzer.Column> describe(InferredType.Struct columns, Duck duck) {
         if (columns.fields().isEmpty()) {
             return List.of();
         }
@@ -141,7 +146,7 @@ record TextFiles(List<SourceFile> files, Options options, Workspace workspace) {
 
     private RowFile open(SourceFile file, boolean whole, Notices notices) {
         try {
-            if (file.format() == Format.XLSX) {
+            if (file.format() == InputFormat.XLSX) {
                 return SheetFile.of(file, file.unpacked(workspace::newFolder), options, notices);
             }
             Text text = Text.of(file, options.encoding());

@@ -7,7 +7,7 @@ import dev.growler.executor.StatementContext;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Optimize;
 import dev.growler.planner.context.Scope;
-import dev.growler.spi.topic.Patience;
+import dev.growler.spi.topic.SourceTimeouts;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -78,7 +78,7 @@ final class Follower {
 
     void sleep(Duration time) {
         for (long end = System.nanoTime() + time.toNanos(); end - System.nanoTime() > 0; ) {
-            LockSupport.parkNanos(Patience.STEP.toNanos());
+            LockSupport.parkNanos(SourceTimeouts.STEP.toNanos());
             session.duck().checkCancelled();
             if (Thread.currentThread().isInterrupted()) {
                 throw new GrowlerException(SqlState.CANCELLED, "The statement was cancelled");

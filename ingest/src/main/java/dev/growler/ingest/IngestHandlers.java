@@ -2,7 +2,7 @@ package dev.growler.ingest;
 
 import dev.growler.executor.Handler;
 import dev.growler.executor.Ingestion;
-import dev.growler.ingest.mirror.Ledger;
+import dev.growler.ingest.mirror.SyncState;
 import dev.growler.parser.ast.CopyInto;
 import dev.growler.parser.ast.SourceStatement;
 import dev.growler.planner.plan.Plan;
@@ -22,6 +22,6 @@ public final class IngestHandlers implements Ingestion {
 
     @Override
     public Plan checkDrops(Plan drops, PlanContext context) {
-        return Ledger.sparedBy(drops, context);
+        return SyncState.sparedBy(drops, context);
     }
 }

@@ -18,7 +18,7 @@ record LoadHandler(CopyInto copy) implements Handler {
 
     @Override
     public Operation plan(Attempt attempt) {
-        return new Loads(attempt).operation(LoadPlanner.plan(copy, new LoadContext(attempt, Topics.NONE)));
+        return new LoadWrites(attempt).operation(LoadPlanner.plan(copy, new LoadContext(attempt, TopicBatches.NONE)));
     }
 
     @Override

@@ -25,11 +25,11 @@ import org.apache.iceberg.catalog.TableIdentifier;
 final class LoadRun {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
 
-    private record Batch(Loads loads, List<String> notices) {}
+    private record Batch(LoadWrites loads, List<String> notices) {}
 
     private final StatementContext context;
     private final SessionState session;
-    private final Topics topics;
+    private final TopicBatches topics;
     private final boolean commitsEach;
     private final CopyInto copy;
 
@@ -41,7 +41,7 @@ final class LoadRun {
         this.context = context;
         this.session = context.session();
         this.commitsEach = context.transactions().commitsEachStatement();
-        this.topics = new Topics(session, commitsEach);
+        this.topics = new TopicBatches(session, commitsEach);
         this.copy = copy;
     }
 
@@ -78,7 +78,7 @@ final class LoadRun {
 
     private Batch load(Attempt attempt) {
 
-        var loads = new Loads(attempt);
+        var loads = new LoadWrites(attempt);
         return new Batch(
                 loads,
                 loads.operation(LoadPlanner.plan(copy, new LoadContext(attempt, topics)))
@@ -86,7 +86,7 @@ final class LoadRun {
                         .notices());
     }
 
-    private Loads step() {
+    private LoadWrites step() {
         List<Batch> batches = context.transact(attempts -> {
             var done = new ArrayList<Batch>();
             do {

@@ -34,6 +34,6 @@ record SyncHandler(SourceStatement statement) implements Handler {
     @Override
     public Result execute(StatementContext context) {
         context.session().confinement().check(statement, context.text());
-        return new SourceSteps(context, statement).run();
+        return new SyncExecution(context, statement).run();
     }
 }

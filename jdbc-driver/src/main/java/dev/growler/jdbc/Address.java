@@ -29,7 +29,7 @@ record Address(String target, Map<String, String> properties) {
         String fallback = properties.remove(TARGET_PROPERTY);
         String target = targetAndQuery[0].isEmpty() ? fallback : targetAndQuery[0];
         if (target == null || target.isEmpty()) {
-            throw Errors.of(
+            throw SqlExceptions.of(
                     SqlState.CANNOT_CONNECT,
                     "The URL names no target: write jdbc:growler:/path/to/folder, or set the property target");
         }
@@ -43,7 +43,8 @@ record Address(String target, Map<String, String> properties) {
             if (equals > 0) {
                 properties.put(decode(pair.substring(0, equals)), decode(pair.substring(equals + 1)));
             } else if (!pair.isEmpty()) {
-                throw Errors.of(SqlState.CANNOT_CONNECT, "After the ? of the URL, write each property as key=value");
+                throw SqlExceptions.of(
+                        SqlState.CANNOT_CONNECT, "After the ? of the URL, write each property as key=value");
             }
         }
         return properties;
@@ -54,7 +55,7 @@ record Address(String target, Map<String, String> properties) {
         try {
             return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException e) {
-            throw Errors.of(SqlState.CANNOT_CONNECT, "A property of the URL has a stray %: write it as %25");
+            throw SqlExceptions.of(SqlState.CANNOT_CONNECT, "A property of the URL has a stray %: write it as %25");
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.growler.jdbc;
 
-import dev.growler.jdbc.metadata.Layout;
-import dev.growler.jdbc.metadata.Listing;
+import dev.growler.jdbc.metadata.ListingColumns;
+import dev.growler.jdbc.metadata.MetadataListing;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 
@@ -9,43 +9,43 @@ import java.sql.ResultSet;
 public interface EmptyListings extends DatabaseMetaData {
     @Override
     default ResultSet getProcedures(String catalog, String schemaPattern, String namePattern) {
-        return none(Layout.PROCEDURES);
+        return none(ListingColumns.PROCEDURES);
     }
 
     @Override
     default ResultSet getProcedureColumns(
             String catalog, String schemaPattern, String namePattern, String columnPattern) {
-        return none(Layout.PROCEDURE_COLUMNS);
+        return none(ListingColumns.PROCEDURE_COLUMNS);
     }
 
     @Override
     default ResultSet getColumnPrivileges(String catalog, String schema, String table, String columnPattern) {
-        return none(Layout.COLUMN_PRIVILEGES);
+        return none(ListingColumns.COLUMN_PRIVILEGES);
     }
 
     @Override
     default ResultSet getTablePrivileges(String catalog, String schemaPattern, String tablePattern) {
-        return none(Layout.TABLE_PRIVILEGES);
+        return none(ListingColumns.TABLE_PRIVILEGES);
     }
 
     @Override
     default ResultSet getBestRowIdentifier(String catalog, String schema, String table, int scope, boolean nullable) {
-        return none(Layout.ROW_COLUMNS);
+        return none(ListingColumns.ROW_COLUMNS);
     }
 
     @Override
     default ResultSet getVersionColumns(String catalog, String schema, String table) {
-        return none(Layout.ROW_COLUMNS);
+        return none(ListingColumns.ROW_COLUMNS);
     }
 
     @Override
     default ResultSet getImportedKeys(String catalog, String schema, String table) {
-        return none(Layout.FOREIGN_KEYS);
+        return none(ListingColumns.FOREIGN_KEYS);
     }
 
     @Override
     default ResultSet getExportedKeys(String catalog, String schema, String table) {
-        return none(Layout.FOREIGN_KEYS);
+        return none(ListingColumns.FOREIGN_KEYS);
     }
 
     @Override
@@ -56,45 +56,45 @@ public interface EmptyListings extends DatabaseMetaData {
             String foreignCatalog,
             String foreignSchema,
             String foreignTable) {
-        return none(Layout.FOREIGN_KEYS);
+        return none(ListingColumns.FOREIGN_KEYS);
     }
 
     @Override
     default ResultSet getIndexInfo(String catalog, String schema, String table, boolean unique, boolean approximate) {
-        return none(Layout.INDEXES);
+        return none(ListingColumns.INDEXES);
     }
 
     @Override
     default ResultSet getUDTs(String catalog, String schemaPattern, String namePattern, int[] types) {
-        return none(Layout.USER_TYPES);
+        return none(ListingColumns.USER_TYPES);
     }
 
     @Override
     default ResultSet getSuperTypes(String catalog, String schemaPattern, String namePattern) {
-        return none(Layout.SUPER_TYPES);
+        return none(ListingColumns.SUPER_TYPES);
     }
 
     @Override
     default ResultSet getSuperTables(String catalog, String schemaPattern, String namePattern) {
-        return none(Layout.SUPER_TABLES);
+        return none(ListingColumns.SUPER_TABLES);
     }
 
     @Override
     default ResultSet getAttributes(String catalog, String schemaPattern, String namePattern, String columnPattern) {
-        return none(Layout.ATTRIBUTES);
+        return none(ListingColumns.ATTRIBUTES);
     }
 
     @Override
     default ResultSet getClientInfoProperties() {
-        return none(Layout.CLIENT_INFO);
+        return none(ListingColumns.CLIENT_INFO);
     }
 
     @Override
     default ResultSet getPseudoColumns(String catalog, String schemaPattern, String namePattern, String columnPattern) {
-        return none(Layout.PSEUDO_COLUMNS);
+        return none(ListingColumns.PSEUDO_COLUMNS);
     }
 
-    private static ResultSet none(Layout layout) {
-        return new GrowlerResultSet(new Listing(layout));
+    private static ResultSet none(ListingColumns layout) {
+        return new GrowlerResultSet(new MetadataListing(layout));
     }
 }

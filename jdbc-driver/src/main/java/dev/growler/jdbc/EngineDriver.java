@@ -40,14 +40,14 @@ public final class EngineDriver implements Driver {
             return null;
         }
         Address address = Address.parse(url, properties == null ? new Properties() : properties);
-        Session session = Errors.translating(() -> Shared.ENGINE.open(address.target(), address.properties()));
+        Session session = SqlExceptions.translating(() -> Shared.ENGINE.open(address.target(), address.properties()));
         return new GrowlerConnection(session, address);
     }
 
     @Override
     public boolean acceptsURL(@Nullable String url) throws SQLException {
         if (url == null) {
-            throw Errors.of(SqlState.CANNOT_CONNECT, "The URL is null");
+            throw SqlExceptions.of(SqlState.CANNOT_CONNECT, "The URL is null");
         }
         return url.startsWith(Address.PREFIX);
     }

@@ -164,7 +164,7 @@ final class Execution {
     }
 
     void release(Rows rows) throws SQLException {
-        Errors.translating(() -> session.read(rows, Execution::close));
+        SqlExceptions.translating(() -> session.read(rows, Execution::close));
     }
 
     void discardResults() throws SQLException {

@@ -106,14 +106,14 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     List<Prepared> prepare(@Nullable String sql, boolean escapes) throws SQLException {
         checkOpen();
         if (sql == null) {
-            throw Errors.of(SqlState.INVALID_ARGUMENT, "The SQL text is null");
+            throw SqlExceptions.of(SqlState.INVALID_ARGUMENT, "The SQL text is null");
         }
-        return Errors.translating(() -> session.prepare(escapes ? Escapes.translate(sql) : sql));
+        return SqlExceptions.translating(() -> session.prepare(escapes ? Escapes.translate(sql) : sql));
     }
 
     <T> T withSession(Function<Session, T> question) throws SQLException {
         checkOpen();
-        return Errors.translating(() -> question.apply(session));
+        return SqlExceptions.translating(() -> question.apply(session));
     }
 
     Execution newExecution(int timeoutSeconds) {
@@ -133,13 +133,13 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     @Override
     public String nativeSQL(String sql) throws SQLException {
         checkOpen();
-        return Errors.translating(() -> Escapes.translate(sql));
+        return SqlExceptions.translating(() -> Escapes.translate(sql));
     }
 
     @Override
     public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
         checkOpen();
-        return Errors.translating(() -> GrowlerArray.of(typeName, elements));
+        return SqlExceptions.translating(() -> GrowlerArray.of(typeName, elements));
     }
 
     @Override
@@ -177,7 +177,7 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     /** Gives a gauge of the running statement's present step, from 0 to 1, which any thread may read. */
     public Supplier<OptionalDouble> trackProgress() throws SQLException {
         checkOpen();
-        return Errors.translating(session::trackProgress);
+        return SqlExceptions.translating(session::trackProgress);
     }
 
     /** The listener hears, on its thread, what a statement that runs until it is stopped has to say meanwhile. */
@@ -245,7 +245,7 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
 
     private void checkTransaction(String verb) throws SQLException {
         if (ask(Transactions::commitsEachStatement)) {
-            throw Errors.of(
+            throw SqlExceptions.of(
                     SqlState.INVALID_TRANSACTION_STATE,
                     "Cannot " + verb + ": every statement commits by itself until setAutoCommit(false)");
         }
@@ -261,7 +261,7 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
         try {
             session.control(action);
         } catch (RuntimeException e) {
-            throw Errors.translate(e);
+            throw SqlExceptions.translate(e);
         }
     }
 
@@ -282,7 +282,7 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     @Override
     public String getCatalog() throws SQLException {
         checkOpen();
-        return Errors.translating(session::catalog);
+        return SqlExceptions.translating(session::catalog);
     }
 
     @Override
@@ -295,7 +295,7 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     @Override
     public String getSchema() throws SQLException {
         checkOpen();
-        return Errors.translating(session::schema);
+        return SqlExceptions.translating(session::schema);
     }
 
     @Override
@@ -307,8 +307,8 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
 
     private void use(List<String> name) throws SQLException {
         try (Statement statement = createStatement()) {
-            statement.execute(
-                    Errors.translating(() -> Sql.of("USE ?", Sql.name(name)).text()));
+            statement.execute(SqlExceptions.translating(
+                    () -> Sql.of("USE ?", Sql.name(name)).text()));
         }
     }
 
@@ -322,7 +322,7 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     @Override
     public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
         checkOpen();
-        Errors.checkNotNegative("time-out", milliseconds);
+        SqlExceptions.checkNotNegative("time-out", milliseconds);
         networkTimeout = milliseconds;
     }
 
@@ -370,7 +370,7 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
 
     @Override
     public boolean isValid(int timeoutSeconds) throws SQLException {
-        Errors.checkNotNegative("time-out", timeoutSeconds);
+        SqlExceptions.checkNotNegative("time-out", timeoutSeconds);
         return !closed;
     }
 
@@ -403,14 +403,14 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
                     statement.close();
                 }
             } catch (RuntimeException e) {
-                throw Errors.translate(e);
+                throw SqlExceptions.translate(e);
             }
         }
     }
 
     private void checkOpen() throws SQLException {
         if (closed) {
-            throw Errors.of(SqlState.CONNECTION_CLOSED, "The connection is closed");
+            throw SqlExceptions.of(SqlState.CONNECTION_CLOSED, "The connection is closed");
         }
     }
 }

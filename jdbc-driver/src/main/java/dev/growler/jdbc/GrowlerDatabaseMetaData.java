@@ -4,7 +4,7 @@ import dev.growler.common.Directory;
 import dev.growler.executor.Routine;
 import dev.growler.executor.Session;
 import dev.growler.jdbc.metadata.EngineListings;
-import dev.growler.jdbc.metadata.Listing;
+import dev.growler.jdbc.metadata.MetadataListing;
 import dev.growler.jdbc.metadata.NameFilter;
 import dev.growler.jdbc.metadata.TableListings;
 import java.sql.Connection;
@@ -160,7 +160,7 @@ public final class GrowlerDatabaseMetaData implements Capabilities, EmptyListing
                 : List.of();
     }
 
-    private ResultSet list(Function<Directory, Listing> listing) throws SQLException {
+    private ResultSet list(Function<Directory, MetadataListing> listing) throws SQLException {
         return new GrowlerResultSet(connection.withSession(session -> session.inspect(listing)));
     }
 

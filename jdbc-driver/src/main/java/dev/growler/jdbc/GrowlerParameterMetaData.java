@@ -17,7 +17,7 @@ public final class GrowlerParameterMetaData implements ParameterMetaData, SelfWr
     }
 
     private Optional<DataType> type(int position) throws SQLException {
-        return types.get(Errors.checkPosition("parameter", position, types.size()));
+        return types.get(SqlExceptions.checkPosition("parameter", position, types.size()));
     }
 
     private Optional<JdbcType> jdbcType(int position) throws SQLException {

@@ -63,10 +63,10 @@ public final class GrowlerPreparedStatement extends GrowlerStatement
 
     private void bind(int position, Supplier<@Nullable Object> value) throws SQLException {
         checkOpen();
-        int index = Errors.checkPosition("parameter", position, values.length);
+        int index = SqlExceptions.checkPosition("parameter", position, values.length);
         // A value that is refused must not leave the one before it in force.
         bound.clear(index);
-        values[index] = Errors.<@Nullable Object>translating(value);
+        values[index] = SqlExceptions.<@Nullable Object>translating(value);
         bound.set(index);
     }
 
@@ -139,7 +139,7 @@ public final class GrowlerPreparedStatement extends GrowlerStatement
         checkOpen();
         int unbound = bound.nextClearBit(0);
         if (unbound < values.length) {
-            throw Errors.of(SqlState.WRONG_PARAMETERS, "Parameter %d has no value".formatted(unbound + 1));
+            throw SqlExceptions.of(SqlState.WRONG_PARAMETERS, "Parameter %d has no value".formatted(unbound + 1));
         }
         return calls();
     }
@@ -157,6 +157,7 @@ public final class GrowlerPreparedStatement extends GrowlerStatement
 
     @Override
     List<Call> calls(String sql) throws SQLException {
-        throw Errors.of(SqlState.INVALID_ARGUMENT, "A PreparedStatement runs only its own text: use createStatement");
+        throw SqlExceptions.of(
+                SqlState.INVALID_ARGUMENT, "A PreparedStatement runs only its own text: use createStatement");
     }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** A forward-only, read-only view of rows as they stream from the engine. */
 public final class GrowlerResultSet implements TypedGetters, LabelGetters, UnsupportedResultSet, SelfWrapper {
     private final @Nullable GrowlerStatement statement;
-    private final Cursor rows;
+    private final RowCursor rows;
     private final List<Column> columns;
 
     /** The class that JDBC asks of each column, where the engine's values have another. */
@@ -40,7 +40,7 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
     private boolean wasNull;
     private volatile boolean closed;
 
-    GrowlerResultSet(@Nullable GrowlerStatement statement, Cursor rows, long maxRows) {
+    GrowlerResultSet(@Nullable GrowlerStatement statement, RowCursor rows, long maxRows) {
         this.statement = statement;
         this.rows = rows;
         this.columns = rows.columns();
@@ -52,7 +52,7 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
     }
 
     /** One of metadata, which belongs to no statement. */
-    GrowlerResultSet(Cursor rows) {
+    GrowlerResultSet(RowCursor rows) {
         this(null, rows, Long.MAX_VALUE);
     }
 
@@ -85,7 +85,7 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
             wasNull = text == null;
             return text;
         } catch (RuntimeException e) {
-            throw Errors.translate(e);
+            throw SqlExceptions.translate(e);
         }
     }
 
@@ -134,7 +134,7 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
         try {
             return Conversions.convert(value, column.type(), type, calendar);
         } catch (GrowlerException e) {
-            throw Errors.of(e.state(), "Cannot read column %s: %s".formatted(column.name(), e.getMessage()));
+            throw SqlExceptions.of(e.state(), "Cannot read column %s: %s".formatted(column.name(), e.getMessage()));
         }
     }
 
@@ -145,7 +145,7 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
             wasNull = value == null;
             return value;
         } catch (RuntimeException e) {
-            throw Errors.translate(e);
+            throw SqlExceptions.translate(e);
         }
     }
 
@@ -153,9 +153,9 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
         checkOpen();
         if (!onRow) {
             String advice = ended ? "the last one has been read" : "call next first";
-            throw Errors.of(SqlState.INVALID_CURSOR_STATE, "There is no current row: " + advice);
+            throw SqlExceptions.of(SqlState.INVALID_CURSOR_STATE, "There is no current row: " + advice);
         }
-        return Errors.checkPosition("column", position, columns.size());
+        return SqlExceptions.checkPosition("column", position, columns.size());
     }
 
     @Override
@@ -182,7 +182,7 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
                 return i + 1;
             }
         }
-        throw Errors.of(
+        throw SqlExceptions.of(
                 SqlState.UNKNOWN_COLUMN,
                 "The result has no column %s: it has %s".formatted(label, String.join(", ", names)));
     }
@@ -292,7 +292,7 @@ public final class GrowlerResultSet implements TypedGetters, LabelGetters, Unsup
 
     private void checkOpen() throws SQLException {
         if (closed) {
-            throw Errors.of(SqlState.OBJECT_CLOSED, "The result set is closed");
+            throw SqlExceptions.of(SqlState.OBJECT_CLOSED, "The result set is closed");
         }
     }
 }

@@ -15,7 +15,7 @@ public final class GrowlerResultSetMetaData implements ResultSetMetaData, SelfWr
     }
 
     private Column column(int position) throws SQLException {
-        return columns.get(Errors.checkPosition("column", position, columns.size()));
+        return columns.get(SqlExceptions.checkPosition("column", position, columns.size()));
     }
 
     private JdbcType type(int position) throws SQLException {

@@ -5,8 +5,8 @@ import dev.growler.executor.Prepared.Yields;
 import dev.growler.executor.Result;
 import dev.growler.executor.result.Rows;
 import dev.growler.jdbc.Execution.Call;
-import dev.growler.jdbc.metadata.Layout;
-import dev.growler.jdbc.metadata.Listing;
+import dev.growler.jdbc.metadata.ListingColumns;
+import dev.growler.jdbc.metadata.MetadataListing;
 import dev.growler.jdbc.unsupported.UnsupportedStatement;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -96,14 +96,15 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
     /** Gives the last statement's rows, so that a SET or a CREATE may lead up to the query. */
     final ResultSet query(List<Call> calls) throws SQLException {
         if (calls.isEmpty() || calls.get(calls.size() - 1).statement().yields() == Yields.NO_ROWS) {
-            throw Errors.of(SqlState.WRONG_RESULT_KIND, "The statement gives no rows: use execute or executeUpdate");
+            throw SqlExceptions.of(
+                    SqlState.WRONG_RESULT_KIND, "The statement gives no rows: use execute or executeUpdate");
         }
         run(calls);
         while (execution.hasResults()) {
             getMoreResults();
         }
         if (resultSet == null) {
-            throw Errors.of(
+            throw SqlExceptions.of(
                     SqlState.WRONG_RESULT_KIND, "The statement ran, but gave no rows: use execute or executeUpdate");
         }
         return resultSet;
@@ -208,7 +209,8 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
             }
             case CLOSE_ALL_RESULTS -> releaseAll();
             case KEEP_CURRENT_RESULT -> {}
-            default -> throw Errors.of(SqlState.INVALID_ARGUMENT, "Unknown argument of getMoreResults: " + current);
+            default ->
+                throw SqlExceptions.of(SqlState.INVALID_ARGUMENT, "Unknown argument of getMoreResults: " + current);
         }
         return advance();
     }
@@ -306,7 +308,7 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
 
     private static void refuseQueries(List<Call> calls) throws SQLException {
         if (calls.stream().anyMatch(call -> call.statement().yields() == Yields.ROWS)) {
-            throw Errors.of(SqlState.WRONG_RESULT_KIND, "The statement gives rows: use execute or executeQuery");
+            throw SqlExceptions.of(SqlState.WRONG_RESULT_KIND, "The statement gives rows: use execute or executeQuery");
         }
     }
 
@@ -314,7 +316,7 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
     @Override
     public ResultSet getGeneratedKeys() throws SQLException {
         checkOpen();
-        return new GrowlerResultSet(new Listing(Layout.GENERATED_KEYS));
+        return new GrowlerResultSet(new MetadataListing(ListingColumns.GENERATED_KEYS));
     }
 
     /** The change is committed by now, so a count that does not fit must not look like a failure. */

@@ -9,7 +9,8 @@ public interface SelfWrapper extends Wrapper {
     @Override
     default <T> T unwrap(Class<T> type) throws SQLException {
         if (!isWrapperFor(type)) {
-            throw Errors.of(SqlState.INVALID_ARGUMENT, getClass().getSimpleName() + " is not a " + type.getName());
+            throw SqlExceptions.of(
+                    SqlState.INVALID_ARGUMENT, getClass().getSimpleName() + " is not a " + type.getName());
         }
         return type.cast(this);
     }

@@ -17,7 +17,7 @@ abstract class StatementSettings implements Statement {
 
     final void checkOpen() throws SQLException {
         if (isClosed()) {
-            throw Errors.of(SqlState.OBJECT_CLOSED, "The statement is closed");
+            throw SqlExceptions.of(SqlState.OBJECT_CLOSED, "The statement is closed");
         }
     }
 
@@ -40,7 +40,7 @@ abstract class StatementSettings implements Statement {
     @Override
     public void setLargeMaxRows(long rows) throws SQLException {
         checkOpen();
-        Errors.checkNotNegative("maximum number of rows", rows);
+        SqlExceptions.checkNotNegative("maximum number of rows", rows);
         maxRows = rows;
     }
 
@@ -53,7 +53,7 @@ abstract class StatementSettings implements Statement {
     @Override
     public void setQueryTimeout(int seconds) throws SQLException {
         checkOpen();
-        Errors.checkNotNegative("time-out", seconds);
+        SqlExceptions.checkNotNegative("time-out", seconds);
         timeoutSeconds = seconds;
     }
 
@@ -67,7 +67,7 @@ abstract class StatementSettings implements Statement {
     @Override
     public void setFetchSize(int rows) throws SQLException {
         checkOpen();
-        Errors.checkNotNegative("fetch size", rows);
+        SqlExceptions.checkNotNegative("fetch size", rows);
         fetchSize = rows;
     }
 

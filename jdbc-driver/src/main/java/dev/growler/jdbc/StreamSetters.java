@@ -153,7 +153,7 @@ public interface StreamSetters extends PreparedStatement {
     }
 
     private static SQLException unreadable(IOException cause) {
-        return Errors.translate(
+        return SqlExceptions.translate(
                 new GrowlerException(SqlState.IO_ERROR, "Cannot read the parameter: " + cause.getMessage(), cause));
     }
 }

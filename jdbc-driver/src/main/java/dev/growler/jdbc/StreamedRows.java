@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's rows, fetched under its time-out. */
-record StreamedRows(Rows rows, Execution execution) implements Cursor {
+record StreamedRows(Rows rows, Execution execution) implements RowCursor {
     @Override
     public List<Column> columns() {
         return rows.columns();

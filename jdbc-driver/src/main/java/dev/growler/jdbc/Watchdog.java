@@ -101,7 +101,7 @@ final class Watchdog {
             return new SQLTimeoutException(
                     message, known.state().code(), new GrowlerException(known.state(), message, known));
         }
-        return Errors.translate(failure);
+        return SqlExceptions.translate(failure);
     }
 
     /** Its thread ends when idle, so that it does not pin the driver's class loader. */

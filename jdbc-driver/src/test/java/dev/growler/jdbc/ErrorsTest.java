@@ -23,7 +23,7 @@ class ErrorsTest {
     })
     void theStateChoosesTheClass(SqlState state, Class<?> expected) {
         var cause = new GrowlerException(state, "Cannot do it");
-        SQLException failure = Errors.translate(cause);
+        SQLException failure = SqlExceptions.translate(cause);
         assertThat((Throwable) failure)
                 .isExactlyInstanceOf(expected)
                 .hasMessage("Cannot do it")
@@ -35,7 +35,7 @@ class ErrorsTest {
     @Test
     void aBugIsAnInternalError() {
         var bug = new IllegalStateException("bug");
-        SQLException failure = Errors.translate(bug);
+        SQLException failure = SqlExceptions.translate(bug);
         assertThat(failure.getSQLState()).isEqualTo("XX000");
         assertThat((Throwable) failure).rootCause().isSameAs(bug);
     }

@@ -2,7 +2,7 @@ package dev.growler.parser;
 
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.parser.syntax.Queries;
+import dev.growler.parser.syntax.QueryStart;
 import java.util.Set;
 
 /**
@@ -61,7 +61,7 @@ public final class PivotValues {
             boolean isIn = tokens.are(next, "IN");
             hasValues |= isIn;
             copyItem();
-            if (isIn && tokens.are(next, "(") && Queries.startAt(tokens, next + 1) && !tokens.are(next + 1, "(")) {
+            if (isIn && tokens.are(next, "(") && QueryStart.startAt(tokens, next + 1) && !tokens.are(next + 1, "(")) {
                 subqueries
                         .append("\n;")
                         .append(add(tokens.span(next, tokens.after(next)).text()));

@@ -2,7 +2,7 @@ package dev.growler.parser;
 
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.parser.syntax.Errors;
+import dev.growler.parser.syntax.SyntaxErrors;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -17,24 +17,25 @@ final class Punctuation {
         for (; !tokens.endsAt(index); index++) {
             Token token = tokens.get(index);
             if (token.kind() == Token.Kind.UNTERMINATED) {
-                throw Errors.syntax(token, "this " + describeUnterminated(token) + " is never closed");
+                throw SyntaxErrors.syntax(token, "this " + describeUnterminated(token) + " is never closed");
             }
             if (token.kind() == Token.Kind.SYMBOL) {
                 track(token, open);
             }
             if (!open.isEmpty() && isCopy(tokens, index)) {
                 // Only a statement of its own is kept from the warehouse's files, and passed over in a dry run.
-                throw Errors.notSupported("COPY inside a query", "make it a statement of its own", token.offset());
+                throw SyntaxErrors.notSupported(
+                        "COPY inside a query", "make it a statement of its own", token.offset());
             }
         }
         if (!open.isEmpty()) {
-            throw Errors.syntax(open.element(), "this bracket is never closed");
+            throw SyntaxErrors.syntax(open.element(), "this bracket is never closed");
         }
         while (tokens.are(index, ";")) {
             index++;
         }
         if (!tokens.endsAt(index)) {
-            throw Errors.syntax(tokens.get(index), "expected only one statement");
+            throw SyntaxErrors.syntax(tokens.get(index), "expected only one statement");
         }
     }
 
@@ -55,11 +56,11 @@ final class Punctuation {
             case "(", "[", "{" -> open.push(symbol);
             case ")", "]", "}" -> {
                 if (open.isEmpty()) {
-                    throw Errors.syntax(symbol, "no bracket is open");
+                    throw SyntaxErrors.syntax(symbol, "no bracket is open");
                 }
                 String expected = closing(open.pop());
                 if (!symbol.is(expected)) {
-                    throw Errors.syntax(symbol, "expected \"" + expected + "\"");
+                    throw SyntaxErrors.syntax(symbol, "expected \"" + expected + "\"");
                 }
             }
             default -> {}

@@ -3,7 +3,7 @@ package dev.growler.parser;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.parser.syntax.Phrase;
-import dev.growler.parser.syntax.Queries;
+import dev.growler.parser.syntax.QueryStart;
 import dev.growler.parser.syntax.WithClause;
 import java.util.Optional;
 
@@ -108,7 +108,7 @@ public final class QueryForms {
             return Optional.of(from(as + 1, tokens, statement));
         }
         if (tokens.are(kind, "TYPE")) {
-            return Optional.of(from(as + 2, tokens, statement)).filter(values -> Queries.startAt(tokens, as + 2));
+            return Optional.of(from(as + 2, tokens, statement)).filter(values -> QueryStart.startAt(tokens, as + 2));
         }
         return Optional.of(
                 tokens.are(as + 1, "TABLE")

@@ -12,8 +12,8 @@ import dev.growler.parser.grammar.Grammar;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.parser.syntax.Attachments;
-import dev.growler.parser.syntax.Cursor;
 import dev.growler.parser.syntax.Fragments;
+import dev.growler.parser.syntax.TokenCursor;
 import dev.growler.parser.syntax.TypeParser;
 import java.util.Optional;
 
@@ -29,14 +29,14 @@ public final class StatementParser {
     public static Statement parse(Span statement) {
         var tokens = new Tokens(statement);
         Punctuation.check(tokens);
-        return follow(Router.route(tokens, 0), tokens, 0);
+        return follow(StatementClassifier.route(tokens, 0), tokens, 0);
     }
 
     /** Parses a type as a user writes it, or as DuckDB's DESCRIBE prints it. */
     public static TypeName parseType(String text) {
         var tokens = new Tokens(new Span(text, 0));
         Punctuation.check(tokens);
-        return TypeParser.readWhole(new Cursor(tokens, 0));
+        return TypeParser.readWhole(new TokenCursor(tokens, 0));
     }
 
     /** Parses one term of PARTITIONED BY. */
@@ -63,42 +63,42 @@ public final class StatementParser {
      * its first words, and never fails.
      */
     public static boolean returnsRows(Span statement) {
-        Route route = Router.route(new Tokens(statement), 0);
-        return route instanceof Route.ToQuery
-                || route instanceof Route.Explained
-                || (route instanceof Route.ToGrammar grammar && grammar.returnsRows());
+        StatementClass route = StatementClassifier.route(new Tokens(statement), 0);
+        return route instanceof StatementClass.ToQuery
+                || route instanceof StatementClass.Explained
+                || (route instanceof StatementClass.ToGrammar grammar && grammar.returnsRows());
     }
 
     /** Whether the statement is {@link Native}. Reads only its first words, and never fails. */
     public static boolean isNative(Span statement) {
-        return Router.route(new Tokens(statement), 0) instanceof Route.ToNative;
+        return StatementClassifier.route(new Tokens(statement), 0) instanceof StatementClass.ToNative;
     }
 
     /** Checks that a condition which was given as text is whole, so that it can be wrapped in SQL. */
     public static void checkCondition(Span text) {
         var tokens = new Tokens(text);
         Punctuation.check(tokens);
-        var cursor = new Cursor(tokens, 0);
+        var cursor = new TokenCursor(tokens, 0);
         Fragments.expression(cursor);
         if (!cursor.peek().text().isEmpty()) {
             throw cursor.expected("the end of the condition");
         }
     }
 
-    private static Statement follow(Route route, Tokens tokens, int start) {
-        if (route instanceof Route.Refused refused) {
+    private static Statement follow(StatementClass route, Tokens tokens, int start) {
+        if (route instanceof StatementClass.Refused refused) {
             throw refused.error();
         }
-        if (route instanceof Route.Explained explained) {
+        if (route instanceof StatementClass.Explained explained) {
             return new Explain(explained.analyze(), follow(explained.route(), tokens, explained.start()));
         }
-        if (route instanceof Route.ToGrammar) {
+        if (route instanceof StatementClass.ToGrammar) {
             return Grammar.statement(tokens, start);
         }
-        if (route instanceof Route.ToAttachments) {
-            return Attachments.read(new Cursor(tokens, start));
+        if (route instanceof StatementClass.ToAttachments) {
+            return Attachments.read(new TokenCursor(tokens, start));
         }
         Span text = tokens.span(start, tokens.end());
-        return route instanceof Route.ToQuery ? new Query(text) : new Native(text);
+        return route instanceof StatementClass.ToQuery ? new Query(text) : new Native(text);
     }
 }

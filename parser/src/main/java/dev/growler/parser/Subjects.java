@@ -2,8 +2,8 @@ package dev.growler.parser;
 
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.parser.syntax.Cursor;
 import dev.growler.parser.syntax.Phrase;
+import dev.growler.parser.syntax.TokenCursor;
 import dev.growler.parser.syntax.WithClause;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +36,7 @@ final class Subjects {
             }
         }
         OptionalInt described = DESCRIBE.end(tokens, start);
-        if (described.isPresent() && !Router.describesQuery(tokens, start)) {
+        if (described.isPresent() && !StatementClassifier.describesQuery(tokens, start)) {
             return name(tokens, described.getAsInt());
         }
         if (tokens.are(start, "COMMENT", "ON", "COLUMN")) {
@@ -53,7 +53,7 @@ final class Subjects {
     }
 
     private static Optional<Name> name(Tokens tokens, int start) {
-        return new Cursor(tokens, start).tryName();
+        return new TokenCursor(tokens, start).tryName();
     }
 
     private static Optional<Name> parent(Name column) {

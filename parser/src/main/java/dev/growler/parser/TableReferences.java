@@ -3,7 +3,7 @@ package dev.growler.parser;
 import dev.growler.parser.ast.TableReference;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.parser.syntax.Queries;
+import dev.growler.parser.syntax.QueryStart;
 import dev.growler.parser.syntax.TableReferenceParser;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -53,7 +53,7 @@ public final class TableReferences {
 
     /** Takes note of a token, and returns whether a table can follow it. */
     private boolean step(int index, boolean inPlaceOfTable) {
-        if (inPlaceOfTable && !tokens.are(index, "(") && Queries.startAt(tokens, index)) {
+        if (inPlaceOfTable && !tokens.are(index, "(") && QueryStart.startAt(tokens, index)) {
             inFromClause.clear(depth);
         }
         switch (isLabel(index) ? "" : tokens.keyword(index)) {

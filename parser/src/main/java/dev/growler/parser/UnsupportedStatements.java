@@ -2,9 +2,9 @@ package dev.growler.parser;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.parser.syntax.Errors;
 import dev.growler.parser.syntax.Phrase;
 import dev.growler.parser.syntax.Refusal;
+import dev.growler.parser.syntax.SyntaxErrors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -50,14 +50,14 @@ final class UnsupportedStatements {
     static Optional<GrowlerException> find(Tokens tokens, int start) {
         int offset = tokens.get(start).offset();
         if (copiesFromFile(tokens, start)) {
-            return Optional.of(Errors.notSupported("COPY ... FROM", "use COPY INTO t FROM 'file'", offset));
+            return Optional.of(SyntaxErrors.notSupported("COPY ... FROM", "use COPY INTO t FROM 'file'", offset));
         }
         OptionalInt setting = SETTING.end(tokens, start);
         if (setting.isPresent()) {
             String name = tokens.get(setting.getAsInt()).value().toLowerCase(Locale.ROOT);
             String advice = SETTINGS.get(name);
             if (advice != null) {
-                return Optional.of(Errors.notSupported(tokens.keyword(start) + " " + name, advice, offset));
+                return Optional.of(SyntaxErrors.notSupported(tokens.keyword(start) + " " + name, advice, offset));
             }
         }
         return Refusal.find(REFUSALS, tokens, start);

@@ -27,13 +27,13 @@ import picocli.CommandLine.ParameterException;
 
 /** One run of the command line, from its arguments to its exit status. */
 public final class Main {
-    private final Options options;
+    private final CommandLineOptions options;
     private final Streams streams;
     private final ErrorPrinter errors;
     private final TestReport tests = new TestReport();
     private final ReportFile report;
 
-    private Main(Options options, Streams streams) {
+    private Main(CommandLineOptions options, Streams streams) {
         this.options = options;
         this.streams = streams;
         this.errors = new ErrorPrinter(streams.err(), options.debug);
@@ -52,7 +52,7 @@ public final class Main {
 
     public static int run(String[] arguments, Streams streams) {
         try {
-            return new Main(Options.parse(arguments, streams.in()), streams)
+            return new Main(CommandLineOptions.parse(arguments, streams.in()), streams)
                     .runAndReport()
                     .code();
         } catch (ParameterException e) {
@@ -71,7 +71,7 @@ public final class Main {
     private ExitStatus run() {
         try {
             if (options.help || options.version) {
-                streams.out().line(options.help ? Options.usage() : version());
+                streams.out().line(options.help ? CommandLineOptions.usage() : version());
                 streams.out().flush();
                 return ExitStatus.DONE;
             }

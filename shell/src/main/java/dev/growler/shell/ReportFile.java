@@ -12,12 +12,12 @@ import java.util.List;
 
 /** The file of {@code --junit}, if there is one. Once it has been refused, nothing is written to it. */
 final class ReportFile {
-    private final Options options;
+    private final CommandLineOptions options;
     private final TestReport tests;
     private final ErrorPrinter errors;
     private boolean refused;
 
-    ReportFile(Options options, TestReport tests, ErrorPrinter errors) {
+    ReportFile(CommandLineOptions options, TestReport tests, ErrorPrinter errors) {
         this.options = options;
         this.tests = tests;
         this.errors = errors;

@@ -2,7 +2,7 @@ package dev.growler.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.growler.shell.format.Format;
+import dev.growler.shell.format.OutputFormat;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -112,7 +112,7 @@ class FormatsTest {
 
     @ParameterizedTest
     @EnumSource
-    void noValueOrNameCanDriveATerminal(Format format) {
+    void noValueOrNameCanDriveATerminal(OutputFormat format) {
         Run run = Run.in(folder)
                 .onTerminal(80)
                 .run("--format=" + format, "-c", "SELECT chr(27) || chr(155) || chr(13) AS \"\033\"");

@@ -29,7 +29,7 @@ public final class SparkCluster implements Cluster {
         @Override
         public List<Block> fetch(int from, int to, Runnable checkCancelled) {
             var fetched = new ArrayList<Block>();
-            asSpark(() -> new Job(name, blocks, from, to, Integer.MAX_VALUE))
+            asSpark(() -> new SparkJob(name, blocks, from, to, Integer.MAX_VALUE))
                     .await((task, sent) -> fetched.addAll(sent), checkCancelled);
             return fetched;
         }
@@ -84,7 +84,7 @@ public final class SparkCluster implements Cluster {
                     work.unpersist(false);
                 });
         try {
-            asSpark(() -> new Job(stage.name(), all, 0, stage.tasks().size(), 1))
+            asSpark(() -> new SparkJob(stage.name(), all, 0, stage.tasks().size(), 1))
                     .await((task, first) -> watcher.finished(task, first.get(0)), watcher::waiting);
             return output;
         } catch (RuntimeException e) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.catalog.storage.ForwardingFileIO;
 import dev.growler.catalog.storage.RoutingFileIO;
-import dev.growler.cluster.task.Wire;
+import dev.growler.cluster.task.TaskCodec;
 import dev.growler.spi.cluster.Block;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,17 +38,19 @@ class PortableStorageTest {
     })
     void aClusterThatDoesNotEncryptGetsNoCredential(String key, String value) {
         var io = new RoutingFileIO(Map.of(key, value));
-        assertThat(new String(new Wire(true).write(io).bytes(), ISO_8859_1)).contains("hunter2");
-        assertThat(new String(new Wire(false).write(io).bytes(), ISO_8859_1)).doesNotContain("hunter2");
+        assertThat(new String(new TaskCodec(true).write(io).bytes(), ISO_8859_1))
+                .contains("hunter2");
+        assertThat(new String(new TaskCodec(false).write(io).bytes(), ISO_8859_1))
+                .doesNotContain("hunter2");
     }
 
     @Test
     void vendedCredentialsAreWithheldTooAndLocalFilesNeedNone(@TempDir Path folder) {
         var io = new RoutingFileIO(Map.of());
         io.setCredentials(List.of(StorageCredential.create("s3://lake", Map.of("s3.session-token", "hunter2"))));
-        Block sent = new Wire(false).write(io);
+        Block sent = new TaskCodec(false).write(io);
         assertThat(new String(sent.bytes(), ISO_8859_1)).doesNotContain("hunter2");
-        FileIO received = Wire.read(sent, FileIO.class, same -> same);
+        FileIO received = TaskCodec.read(sent, FileIO.class, same -> same);
         assertThat(received.newInputFile(folder.resolve("a").toString()).exists())
                 .isFalse();
         assertThatThrownBy(() -> received.newInputFile("s3://lake/a"))

@@ -3,7 +3,6 @@ package dev.growler.tests.input;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.growler.cluster.route.Reading;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,11 +1,10 @@
 package dev.growler.tests.input;
 
-import dev.growler.formats.source.FileReader;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.growler.cluster.route.Reading;
+import dev.growler.formats.source.FileReader;
 import dev.growler.ingest.load.TopicReader;
 import dev.growler.spi.topic.Topic;
 import java.nio.ByteBuffer;
@@ -31,6 +30,9 @@ class MessageEncodingTest extends Inputs {
                 new Topic.Partition(0, "t", "t", 0, 1, (identity, cursor) -> Optional.empty()),
                 List.of(message),
                 Topic.Cursor.at(1));
-        return with(true, reader -> fetch(reader.read(List.of(new FileReader.Messages(slice.name(), slice.messages())), request(List.of()))));
+        return with(
+                true,
+                reader -> fetch(reader.read(
+                        List.of(new FileReader.Messages(slice.name(), slice.messages())), request(List.of()))));
     }
 }

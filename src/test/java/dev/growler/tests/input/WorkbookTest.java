@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.growler.cluster.route.Reading;
 import dev.growler.common.GrowlerException;
 import dev.growler.tests.Warehouse;
 import java.io.ByteArrayOutputStream;

@@ -2,8 +2,8 @@ package dev.growler.tests.tpch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.growler.benchmark.tpch.Queries;
 import dev.growler.benchmark.tpch.TextFile;
+import dev.growler.benchmark.tpch.TpchQueries;
 import dev.growler.tests.PlainDuck;
 import dev.growler.tests.Warehouse;
 import io.trino.tpch.TpchTable;
@@ -63,13 +63,13 @@ class TpchTest {
     }
 
     static IntStream queries() {
-        return IntStream.rangeClosed(1, Queries.COUNT);
+        return IntStream.rangeClosed(1, TpchQueries.COUNT);
     }
 
     @ParameterizedTest(name = "query {0}")
     @MethodSource("queries")
     void queryGivesTheRowsOfPlainDuckDb(int number) throws SQLException {
-        assertSameRows(Queries.text(number));
+        assertSameRows(TpchQueries.text(number));
     }
 
     @Test

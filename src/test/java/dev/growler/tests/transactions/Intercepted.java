@@ -1,7 +1,7 @@
 package dev.growler.tests.transactions;
 
+import dev.growler.catalog.CatalogConnection;
 import dev.growler.catalog.CatalogStore;
-import dev.growler.catalog.Lake;
 import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.embedded.EmbeddedCatalog;
 import dev.growler.catalog.sql.ServerPools;
@@ -50,7 +50,7 @@ public final class Intercepted implements AutoCloseable {
                 : List.of(TableOperations.class);
         this.session = new Engine(new IngestHandlers(), ClusterWork::new)
                 .open(
-                        (properties, cancellation) -> new Lake(
+                        (properties, cancellation) -> new CatalogConnection(
                                 hold -> wrap(
                                         CatalogStore.class,
                                         new EmbeddedCatalog(

@@ -13,7 +13,7 @@ import dev.growler.executor.check.TableCheck;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.HashFunctions;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.worker.Crew;
+import dev.growler.executor.worker.JobRunner;
 import dev.growler.planner.show.Report;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,7 +64,7 @@ class PublicTablesCheckTest {
                             LooseTables.open(
                                     new LocalFileIO(), TABLES.resolve(metadata).toString()),
                             duck,
-                            new Crew.Alone(workspace))
+                            new JobRunner.Alone(workspace))
                     .run();
             return duck.value(Sql.of("SELECT status FROM (?)", report.query()));
         }

@@ -2,7 +2,7 @@ package dev.growler.catalog.remote;
 
 import dev.growler.catalog.CatalogStore;
 import dev.growler.catalog.CatalogTraits;
-import dev.growler.catalog.Swap;
+import dev.growler.catalog.MetadataSwap;
 import dev.growler.catalog.storage.ForwardingFileIO;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
@@ -92,7 +92,7 @@ final class Placeholder implements RemoteStore.Pending {
         if (!latest.uuid().equals(base.uuid()) || markOf(latest).isEmpty()) {
             throw taken(id);
         }
-        store.send(List.of(new Swap(id, operations, base, metadata)));
+        store.send(List.of(new MetadataSwap(id, operations, base, metadata)));
     }
 
     @Override

@@ -6,11 +6,11 @@ import dev.growler.catalog.Atomicity;
 import dev.growler.catalog.CatalogStore;
 import dev.growler.catalog.CatalogTraits;
 import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.MetadataSwap;
 import dev.growler.catalog.ServerPlans;
-import dev.growler.catalog.Swap;
 import dev.growler.catalog.storage.Addons;
-import dev.growler.catalog.storage.Placement;
 import dev.growler.catalog.storage.RoutingFileIO;
+import dev.growler.catalog.storage.TableLocations;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.io.Closeable;
@@ -74,7 +74,7 @@ class RemoteStore implements CatalogStore {
     final Catalog catalog;
     final UnaryOperator<FileIO> hold;
     private final SupportsNamespaces schemas;
-    private final Placement placement;
+    private final TableLocations placement;
     private final FileIO io;
     private final Map<String, Pending> pending = new HashMap<>();
 
@@ -84,7 +84,7 @@ class RemoteStore implements CatalogStore {
         this.hold = hold;
         this.io = hold.apply(new RoutingFileIO(properties));
         // For a REST catalog it is often a name.
-        this.placement = Placement.of(
+        this.placement = TableLocations.of(
                 Optional.ofNullable(properties.get(CatalogProperties.WAREHOUSE_LOCATION))
                         .filter(given -> given.contains("://") || given.startsWith("/") || given.startsWith("file:")),
                 properties);
@@ -101,7 +101,7 @@ class RemoteStore implements CatalogStore {
     }
 
     @Override
-    public Placement placement() {
+    public TableLocations placement() {
         return placement;
     }
 
@@ -284,12 +284,14 @@ class RemoteStore implements CatalogStore {
     }
 
     @Override
-    public void swap(List<Swap> swaps) {
-        settle(() -> send(swaps), () -> swaps.stream().map(Swap::hasLanded).toList());
+    public void swap(List<MetadataSwap> swaps) {
+        settle(
+                () -> send(swaps),
+                () -> swaps.stream().map(MetadataSwap::hasLanded).toList());
     }
 
-    void send(List<Swap> swaps) {
-        swaps.forEach(Swap::commit);
+    void send(List<MetadataSwap> swaps) {
+        swaps.forEach(MetadataSwap::commit);
     }
 
     /**

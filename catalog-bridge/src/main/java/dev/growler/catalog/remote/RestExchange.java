@@ -2,7 +2,7 @@ package dev.growler.catalog.remote;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.Swap;
+import dev.growler.catalog.MetadataSwap;
 import dev.growler.catalog.loads.RunPins;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RestExchange {
     private List<Endpoint> endpoints = List.of();
-    private List<Swap> committing = List.of();
+    private List<MetadataSwap> committing = List.of();
 
     RESTClient watch(RESTClient client) {
         return (RESTClient) Proxy.newProxyInstance(
@@ -57,7 +57,7 @@ final class RestExchange {
         return endpoints;
     }
 
-    void requiring(List<Swap> swaps, Runnable commit) {
+    void requiring(List<MetadataSwap> swaps, Runnable commit) {
         committing = swaps;
         try {
             commit.run();

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.growler.catalog.Atomicity;
 import dev.growler.catalog.CatalogStore;
 import dev.growler.catalog.CatalogTraits;
-import dev.growler.catalog.Swap;
+import dev.growler.catalog.MetadataSwap;
 import dev.growler.catalog.loads.RunPins;
 import dev.growler.catalog.storage.FolderNames;
 import dev.growler.catalog.storage.Folders;
@@ -199,7 +199,7 @@ public final class RestStore extends RemoteStore {
     }
 
     @Override
-    void send(List<Swap> swaps) {
+    void send(List<MetadataSwap> swaps) {
         exchange.requiring(swaps, () -> {
             if (swaps.size() == 1) {
                 super.send(swaps);
@@ -213,7 +213,7 @@ public final class RestStore extends RemoteStore {
     }
 
     @Override
-    public void swap(List<Swap> swaps) {
+    public void swap(List<MetadataSwap> swaps) {
         super.swap(swaps);
         swaps.forEach(swap -> pin(swap.table(), swap.next()));
     }

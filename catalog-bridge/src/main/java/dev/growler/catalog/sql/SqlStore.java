@@ -4,7 +4,7 @@ import dev.growler.catalog.Atomicity;
 import dev.growler.catalog.CatalogStore;
 import dev.growler.catalog.SiblingEntry;
 import dev.growler.catalog.storage.FolderNames;
-import dev.growler.catalog.storage.Placement;
+import dev.growler.catalog.storage.TableLocations;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,12 +21,12 @@ import org.apache.iceberg.view.ViewOperations;
 /** What the catalogs in a SQL database share. Each commit is one transaction of that, whatever it holds. */
 public abstract class SqlStore implements CatalogStore {
     protected final String name;
-    protected final Placement placement;
+    protected final TableLocations placement;
     private final MetadataCache metadata = new MetadataCache();
 
     protected SqlStore(Optional<String> warehouse, Map<String, String> properties) {
         this.name = properties.getOrDefault("catalog-name", "default");
-        this.placement = Placement.of(warehouse, properties);
+        this.placement = TableLocations.of(warehouse, properties);
     }
 
     /** Empty until the database holds a catalog. */
@@ -80,7 +80,7 @@ public abstract class SqlStore implements CatalogStore {
     }
 
     @Override
-    public Placement placement() {
+    public TableLocations placement() {
         return placement;
     }
 

@@ -1,8 +1,8 @@
 package dev.growler.cluster.aggregate;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.cluster.route.IndivisibleQuery;
 import dev.growler.cluster.route.QueryPlan;
-import dev.growler.cluster.route.Undividable;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ final class Grouping {
     private final List<Group> groups = new ArrayList<>();
 
     /** @param columns the folded names of those of its FROM */
-    Grouping(JsonNode select, Set<String> columns, Functions functions, PartialTable table) {
+    Grouping(JsonNode select, Set<String> columns, FunctionKinds functions, PartialTable table) {
         this.select = select;
         this.columns = columns;
         boolean isByAll = select.path("aggregate_handling").asText().equals("FORCE_AGGREGATES");
@@ -39,7 +39,7 @@ final class Grouping {
         }
         if (select.path("group_sets").size() > 1
                 && expressions.stream().map(SqlTrees::unqualified).distinct().count() < expressions.size()) {
-            throw new Undividable("its grouping sets may spell one column in two ways");
+            throw new IndivisibleQuery("its grouping sets may spell one column in two ways");
         }
         // The partial table lacks such a column, so the alias would take its place.
         looseNames(functions)
@@ -47,7 +47,7 @@ final class Grouping {
                 .filter(name -> isByAll || expressions.stream().anyMatch(group -> mentions(group, name)))
                 .findFirst()
                 .ifPresent(name -> {
-                    throw new Undividable("%s may mean a column or an alias".formatted(name));
+                    throw new IndivisibleQuery("%s may mean a column or an alias".formatted(name));
                 });
     }
 
@@ -73,7 +73,7 @@ final class Grouping {
     }
 
     /** The folded names outside both the aggregates and the groups. An ORDER BY term that is only a name means the alias. */
-    private Stream<String> looseNames(Functions functions) {
+    private Stream<String> looseNames(FunctionKinds functions) {
         Stream<JsonNode> sorted = select.path("modifiers")
                 .valueStream()
                 .flatMap(modifier -> Stream.concat(
@@ -111,7 +111,7 @@ final class Grouping {
             return name;
         }
         if (aliased(name.get()).filter(item -> !SqlTrees.isSame(item, group)).isPresent()) {
-            throw new Undividable("%s is the name of both a group and another column".formatted(name.get()));
+            throw new IndivisibleQuery("%s is the name of both a group and another column".formatted(name.get()));
         }
         return name.filter(own -> all.stream()
                         .flatMap(other -> lastName(other).stream())

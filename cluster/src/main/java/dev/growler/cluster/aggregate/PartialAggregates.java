@@ -1,12 +1,12 @@
 package dev.growler.cluster.aggregate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.growler.cluster.route.Feed;
-import dev.growler.cluster.route.Feeds;
+import dev.growler.cluster.route.IndivisibleQuery;
+import dev.growler.cluster.route.PlanInputs;
+import dev.growler.cluster.route.QueryDivider;
+import dev.growler.cluster.route.QueryInput;
+import dev.growler.cluster.route.QueryInputs;
 import dev.growler.cluster.route.QueryPlan;
-import dev.growler.cluster.route.Reading;
-import dev.growler.cluster.route.Router;
-import dev.growler.cluster.route.Undividable;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
@@ -26,8 +26,8 @@ import java.util.stream.Collectors;
 public final class PartialAggregates {
     private static final String TABLE = RowAddress.HIDDEN + "_partial";
 
-    private final Feeds feeds;
-    private final Router router;
+    private final QueryInputs queryInputs;
+    private final QueryDivider router;
     private final Workspace workspace;
     private final DuckState state;
     private final ClusterSettings settings;
@@ -35,8 +35,12 @@ public final class PartialAggregates {
     private int tables;
 
     public PartialAggregates(
-            Feeds feeds, Router router, Workspace workspace, DuckState state, ClusterSettings settings) {
-        this.feeds = feeds;
+            QueryInputs queryInputs,
+            QueryDivider router,
+            Workspace workspace,
+            DuckState state,
+            ClusterSettings settings) {
+        this.queryInputs = queryInputs;
         this.router = router;
         this.workspace = workspace;
         this.state = state;
@@ -54,19 +58,22 @@ public final class PartialAggregates {
         if (tree.isEmpty()) {
             return Optional.empty();
         }
-        Reading original = feeds.examine(read);
+        PlanInputs original = queryInputs.examine(read);
         if (!original.plan().aggregates()) {
             return Optional.empty();
         } else if (original.plan().inspectsCatalog()) {
-            throw new Undividable("it looks into the catalog");
+            throw new IndivisibleQuery("it looks into the catalog");
         } else if (original.plan().sharesRandomValues()) {
-            throw new Undividable("its WITH draws random values, which each reader would draw anew");
-        } else if (!feeds.examine(read.with(trees.print(tree.get()))).plan().isSameAs(original.plan())) {
-            throw new Undividable("DuckDB cannot print it back as it is");
+            throw new IndivisibleQuery("its WITH draws random values, which each reader would draw anew");
+        } else if (!queryInputs
+                .examine(read.with(trees.print(tree.get())))
+                .plan()
+                .isSameAs(original.plan())) {
+            throw new IndivisibleQuery("DuckDB cannot print it back as it is");
         }
-        Functions functions = Functions.of(workspace.duck());
+        FunctionKinds functions = FunctionKinds.of(workspace.duck());
         var partials = new ArrayList<Aggregation.Partial>();
-        var refusals = new ArrayList<Undividable>();
+        var refusals = new ArrayList<IndivisibleQuery>();
         List<ScopedSelect> selects = ScopedSelect.allIn(tree.get());
         keepNames(selects);
         for (ScopedSelect select : selects) {
@@ -74,7 +81,7 @@ public final class PartialAggregates {
                 if (SelectSplit.aggregates(select.node(), functions)) {
                     split(select, read, functions).ifPresent(partials::add);
                 }
-            } catch (Undividable e) {
+            } catch (IndivisibleQuery e) {
                 refusals.add(e);
             }
         }
@@ -82,13 +89,13 @@ public final class PartialAggregates {
             return Optional.empty();
         }
         Sql query = trees.print(tree.get());
-        Reading rest = feeds.examine(read.with(query));
+        PlanInputs rest = queryInputs.examine(read.with(query));
         if (partials.isEmpty() || bytesOutside(rest) > Math.max(settings.taskBytes(), settings.broadcastBytes())) {
             throw refusals.stream()
                     .findFirst()
-                    .orElseGet(() -> new Undividable("it also reads a large table outside its aggregates"));
+                    .orElseGet(() -> new IndivisibleQuery("it also reads a large table outside its aggregates"));
         } else if (!describe(query).equals(describe(read.query()))) {
-            throw new Undividable("partial aggregates would change its columns");
+            throw new IndivisibleQuery("partial aggregates would change its columns");
         }
         return Optional.of(new Aggregation(partials, new Read(query, withoutUnread(read.views(), rest)), rest.read()));
     }
@@ -105,21 +112,22 @@ public final class PartialAggregates {
     }
 
     /** Changes the tree only if it succeeds. */
-    private Optional<Aggregation.Partial> split(ScopedSelect select, Read read, Functions functions) {
+    private Optional<Aggregation.Partial> split(ScopedSelect select, Read read, FunctionKinds functions) {
         Sql bare = SelectSplit.rows(select, List.of(), trees);
         describe(bare);
-        if (bytesOutside(feeds.examine(read.with(bare))) <= settings.taskBytes()) {
+        if (bytesOutside(queryInputs.examine(read.with(bare))) <= settings.taskBytes()) {
             return Optional.empty();
         }
         var table = new PartialTable(TABLE + tables++);
         ObjectNode finish = new SelectSplit(select, table, trees, functions, this::describe).finish();
         Sql inputs = SelectSplit.rows(select, table.inputs(), trees);
         List<Analyzer.Column> columns = describe(table.over(inputs));
-        Reading rows = feeds.examine(read.with(inputs));
-        if (rows.read().stream().anyMatch(feed -> feed.marker().startsWith(TABLE))) {
-            throw new Undividable("it joins a large table with an aggregate of one");
+        PlanInputs rows = queryInputs.examine(read.with(inputs));
+        if (rows.read().stream().anyMatch(queryInput -> queryInput.marker().startsWith(TABLE))) {
+            throw new IndivisibleQuery("it joins a large table with an aggregate of one");
         }
-        var partial = new Aggregation.Partial(table.name(), Router.exact(columns), router.route(rows, table::over));
+        var partial =
+                new Aggregation.Partial(table.name(), QueryDivider.exact(columns), router.route(rows, table::over));
         workspace.stage(table.name(), Sql.of("? LIMIT 0", table.over(inputs)));
         describe(trees.print(finish, select.withs()));
         select.node().setAll(finish);
@@ -129,20 +137,21 @@ public final class PartialAggregates {
     /** Asking for a plan first keeps a wrong query from spoiling the transaction. */
     private List<Analyzer.Column> describe(Sql query) {
         if (QueryPlan.of(query, state).isEmpty()) {
-            throw new Undividable("a part of it refers to names outside that part, or to an alias");
+            throw new IndivisibleQuery("a part of it refers to names outside that part, or to an alias");
         }
         return workspace.duck().describe(query);
     }
 
-    private static long bytesOutside(Reading reading) {
-        return Feed.bytes(reading.read().stream()
-                .filter(feed -> !(feed instanceof Feed.Home))
+    private static long bytesOutside(PlanInputs reading) {
+        return QueryInput.bytes(reading.read().stream()
+                .filter(queryInput -> !(queryInput instanceof QueryInput.Home))
                 .toList());
     }
 
-    private static List<Read.View> withoutUnread(List<Read.View> views, Reading rest) {
-        Set<List<String>> unread =
-                rest.unread().stream().flatMap(feed -> feed.names().stream()).collect(Collectors.toSet());
+    private static List<Read.View> withoutUnread(List<Read.View> views, PlanInputs rest) {
+        Set<List<String>> unread = rest.unread().stream()
+                .flatMap(queryInput -> queryInput.names().stream())
+                .collect(Collectors.toSet());
         return views.stream()
                 .map(view -> unread.contains(view.name()) && view.source() instanceof Scan scan
                         ? new Read.View(view.name(), scan.with(List.of()))

@@ -1,7 +1,7 @@
 package dev.growler.cluster.aggregate;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.growler.cluster.route.Undividable;
+import dev.growler.cluster.route.IndivisibleQuery;
 import dev.growler.common.Sql;
 import dev.growler.planner.plan.RowAddress;
 import java.util.ArrayList;
@@ -87,15 +87,15 @@ final class PartialTable {
 
     /** Gives the aggregate over this table that comes to the same as the user's. */
     Sql finish(JsonNode call) {
-        String function = Functions.nameOf(call);
+        String function = FunctionKinds.nameOf(call);
         if (!call.path("order_bys").path("orders").isEmpty()
                 || call.path("export_state").asBoolean()) {
-            throw new Undividable("its %s depends on the order of the rows".formatted(function));
+            throw new IndivisibleQuery("its %s depends on the order of the rows".formatted(function));
         }
         if (call.path("arguments")
                 .valueStream()
                 .anyMatch(argument -> !argument.path("name").asText().isEmpty())) {
-            throw new Undividable("its %s has named arguments".formatted(function));
+            throw new IndivisibleQuery("its %s has named arguments".formatted(function));
         }
         List<Sql> arguments = call.path("arguments")
                 .valueStream()
@@ -128,7 +128,7 @@ final class PartialTable {
                     arguments.get(0));
             return Sql.of("?(?, ?)", own, column(partial), column(rank));
         }
-        throw new Undividable("its %s needs all the rows of a group".formatted(function));
+        throw new IndivisibleQuery("its %s needs all the rows of a group".formatted(function));
     }
 
     private Sql group(Sql value, Optional<String> columnName) {

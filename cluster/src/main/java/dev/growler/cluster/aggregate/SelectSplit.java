@@ -3,8 +3,8 @@ package dev.growler.cluster.aggregate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.growler.cluster.route.IndivisibleQuery;
 import dev.growler.cluster.route.QueryPlan;
-import dev.growler.cluster.route.Undividable;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Analyzer;
@@ -24,7 +24,7 @@ final class SelectSplit {
 
     private final ScopedSelect select;
     private final SqlTrees trees;
-    private final Functions functions;
+    private final FunctionKinds functions;
     private final PartialTable table;
     private final Function<Sql, List<Analyzer.Column>> describe;
     private final Grouping grouping;
@@ -35,7 +35,7 @@ final class SelectSplit {
             ScopedSelect select,
             PartialTable table,
             SqlTrees trees,
-            Functions functions,
+            FunctionKinds functions,
             Function<Sql, List<Analyzer.Column>> describe) {
         this.select = select;
         this.table = table;
@@ -46,7 +46,7 @@ final class SelectSplit {
                 .path("select_list")
                 .valueStream()
                 .anyMatch(item -> SqlTrees.classOf(item).equals("STAR"))) {
-            throw new Undividable("it groups, and selects *");
+            throw new IndivisibleQuery("it groups, and selects *");
         }
         Set<String> columns = describe.apply(rows(select, List.of(trees.expression(Sql.of("*"))), trees)).stream()
                 .map(column -> Names.fold(column.name()))
@@ -55,7 +55,7 @@ final class SelectSplit {
         this.finish = select.node().deepCopy();
     }
 
-    static boolean aggregates(JsonNode select, Functions functions) {
+    static boolean aggregates(JsonNode select, FunctionKinds functions) {
         return !select.path("group_expressions").isEmpty()
                 || select.path("aggregate_handling").asText().equals("FORCE_AGGREGATES")
                 || AFTER_GROUPING.stream().anyMatch(clause -> functions.hasAggregate(select.path(clause)));
@@ -98,16 +98,16 @@ final class SelectSplit {
         if (group.isPresent()) {
             return trees.expression(group.get());
         } else if (functions.isMacro(node)) {
-            throw new Undividable("the macro %s might hide an aggregate".formatted(Functions.nameOf(node)));
+            throw new IndivisibleQuery("the macro %s might hide an aggregate".formatted(FunctionKinds.nameOf(node)));
         } else if (functions.isAggregate(node)) {
             if (QueryPlan.objects(node).anyMatch(SelectSplit::standsForColumns)) {
-                throw new Undividable("it aggregates COLUMNS");
+                throw new IndivisibleQuery("it aggregates COLUMNS");
             }
             return trees.expression(table.finish(node));
         } else if (isOrderByAll(node)) {
             return node;
         } else if (Set.of("LAMBDA", "POSITIONAL_REFERENCE", "STAR").contains(kind)) {
-            throw new Undividable("it has a lambda, COLUMNS or a column's number outside its aggregates");
+            throw new IndivisibleQuery("it has a lambda, COLUMNS or a column's number outside its aggregates");
         } else if (kind.equals("SUBQUERY")) {
             // One that refers to this SELECT could hold an aggregate of its rows.
             var unused = describe.apply(trees.print(node.path("subquery").path("node"), select.innerWiths()));

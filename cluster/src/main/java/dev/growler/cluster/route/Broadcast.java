@@ -1,14 +1,14 @@
 package dev.growler.cluster.route;
 
-import dev.growler.cluster.stage.Cut;
-import dev.growler.cluster.stage.Cutter;
-import dev.growler.cluster.stage.Held;
+import dev.growler.cluster.stage.BucketAssigner;
+import dev.growler.cluster.stage.BucketAssignment;
+import dev.growler.cluster.stage.ShuffleOutput;
 import dev.growler.cluster.stage.Stages;
 import dev.growler.cluster.stage.Tasks;
-import dev.growler.cluster.task.Cargo;
-import dev.growler.cluster.task.Narrowing;
-import dev.growler.cluster.task.Parcel;
-import dev.growler.cluster.task.Portion;
+import dev.growler.cluster.task.InputSplit;
+import dev.growler.cluster.task.ShuffleSchema;
+import dev.growler.cluster.task.ShuffledColumns;
+import dev.growler.cluster.task.TaskQuery;
 import dev.growler.common.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,8 +23,12 @@ import java.util.stream.Stream;
  * @param ofNew takes those partners for the target
  */
 record Broadcast(
-        Optional<Shipment> ofStored, Shipment partners, Narrowing columns, Supplier<Parcel> ofNew, Stages stages)
-        implements Shipment {
+        Optional<DividedQuery> ofStored,
+        DividedQuery partners,
+        ShuffledColumns columns,
+        Supplier<TaskQuery> ofNew,
+        Stages stages)
+        implements DividedQuery {
     @Override
     public List<String> places() {
         return Stream.concat(
@@ -39,14 +43,15 @@ record Broadcast(
     }
 
     @Override
-    public List<Held> send(Cargo cargo, Optional<Sql> bucket) {
-        var sent = new ArrayList<Held>();
-        ofStored.ifPresent(rows -> sent.addAll(rows.send(cargo, bucket)));
-        List<Held> found = partners.send(columns.cargo(), Optional.empty());
-        List<Portion> target = List.of(new Portion.OfSentRows(Held.channels(found), columns));
-        List<Cut> all = Cutter.whole(found, Long.MAX_VALUE);
-        Tasks<List<Portion>> task = all.isEmpty() ? Tasks.of(List.of(target)) : Tasks.over(found, all, cut -> target);
-        sent.addAll(SendRows.run("Find new rows", ofNew.get(), task, cargo, bucket, stages));
+    public List<ShuffleOutput> send(ShuffleSchema shuffleSchema, Optional<Sql> bucket) {
+        var sent = new ArrayList<ShuffleOutput>();
+        ofStored.ifPresent(rows -> sent.addAll(rows.send(shuffleSchema, bucket)));
+        List<ShuffleOutput> found = partners.send(columns.shuffleSchema(), Optional.empty());
+        List<InputSplit> target = List.of(new InputSplit.OfSentRows(ShuffleOutput.channels(found), columns));
+        List<BucketAssignment> all = BucketAssigner.whole(found, Long.MAX_VALUE);
+        Tasks<List<InputSplit>> task =
+                all.isEmpty() ? Tasks.of(List.of(target)) : Tasks.over(found, all, cut -> target);
+        sent.addAll(SendRows.run("Find new rows", ofNew.get(), task, shuffleSchema, bucket, stages));
         return sent;
     }
 }

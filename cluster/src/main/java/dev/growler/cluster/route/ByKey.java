@@ -1,14 +1,14 @@
 package dev.growler.cluster.route;
 
-import dev.growler.cluster.stage.Cutter;
-import dev.growler.cluster.stage.Held;
+import dev.growler.cluster.stage.BucketAssigner;
+import dev.growler.cluster.stage.ShuffleOutput;
 import dev.growler.cluster.stage.Stages;
 import dev.growler.cluster.stage.Tasks;
-import dev.growler.cluster.task.Cargo;
-import dev.growler.cluster.task.Narrowing;
-import dev.growler.cluster.task.Outbox;
-import dev.growler.cluster.task.Parcel;
-import dev.growler.cluster.task.Portion;
+import dev.growler.cluster.task.InputSplit;
+import dev.growler.cluster.task.ShuffleSchema;
+import dev.growler.cluster.task.ShuffleWriter;
+import dev.growler.cluster.task.ShuffledColumns;
+import dev.growler.cluster.task.TaskQuery;
 import dev.growler.common.Sql;
 import dev.growler.planner.plan.Pairing;
 import java.util.List;
@@ -20,17 +20,17 @@ import java.util.stream.Stream;
 /**
  * A merge of a large source. Both sides are shuffled by key, and each task runs the whole query for its keys.
  *
- * @param parcel takes the target's portion, and then the source's
+ * @param taskQuery takes the target's split, and then the source's
  */
 record ByKey(
-        Shipment target,
-        Narrowing columns,
-        Shipment source,
-        Cargo sourceCargo,
+        DividedQuery target,
+        ShuffledColumns columns,
+        DividedQuery source,
+        ShuffleSchema sourceCargo,
         List<Pairing.Key> keys,
-        Supplier<Parcel> parcel,
+        Supplier<TaskQuery> taskQuery,
         Stages stages)
-        implements Shipment {
+        implements DividedQuery {
     @Override
     public List<String> places() {
         return Stream.of(
@@ -47,23 +47,24 @@ record ByKey(
     }
 
     @Override
-    public List<Held> send(Cargo cargo, Optional<Sql> bucket) {
-        List<Held> stored = target.send(columns.cargo(), bucketOf(Pairing.Key::stored));
-        List<Held> staged = source.send(sourceCargo, bucketOf(Pairing.Key::staged));
-        List<Held> both = Stream.concat(stored.stream(), staged.stream()).toList();
-        List<Portion> portions = List.of(
-                new Portion.OfSentRows(Held.channels(stored), columns),
-                new Portion.OfStaged(sourceCargo, Held.channels(staged)));
+    public List<ShuffleOutput> send(ShuffleSchema shuffleSchema, Optional<Sql> bucket) {
+        List<ShuffleOutput> stored = target.send(columns.shuffleSchema(), bucketOf(Pairing.Key::stored));
+        List<ShuffleOutput> staged = source.send(sourceCargo, bucketOf(Pairing.Key::staged));
+        List<ShuffleOutput> both =
+                Stream.concat(stored.stream(), staged.stream()).toList();
+        List<InputSplit> inputSplits = List.of(
+                new InputSplit.OfSentRows(ShuffleOutput.channels(stored), columns),
+                new InputSplit.OfStaged(sourceCargo, ShuffleOutput.channels(staged)));
         return SendRows.run(
                 "Join by key",
-                parcel.get(),
-                Tasks.over(both, Cutter.whole(both, stages.settings().taskBytes()), cut -> portions),
-                cargo,
+                taskQuery.get(),
+                Tasks.over(both, BucketAssigner.whole(both, stages.settings().taskBytes()), cut -> inputSplits),
+                shuffleSchema,
                 bucket,
                 stages);
     }
 
     private Optional<Sql> bucketOf(Function<Pairing.Key, Sql> side) {
-        return Optional.of(Outbox.bucketOf(keys.stream().map(side).toList(), Cutter.buckets(tasks())));
+        return Optional.of(ShuffleWriter.bucketOf(keys.stream().map(side).toList(), BucketAssigner.buckets(tasks())));
     }
 }

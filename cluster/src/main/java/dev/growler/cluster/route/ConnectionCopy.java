@@ -1,7 +1,7 @@
 package dev.growler.cluster.route;
 
-import dev.growler.cluster.task.Sandbox;
-import dev.growler.cluster.task.Surroundings;
+import dev.growler.cluster.task.ConnectionState;
+import dev.growler.cluster.task.TaskDatabase;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Clock;
 import dev.growler.executor.duck.Duck;
@@ -27,11 +27,11 @@ final class ConnectionCopy {
 
     private ConnectionCopy() {}
 
-    static Surroundings of(Duck duck) {
+    static ConnectionState of(Duck duck) {
         var statements = new ArrayList<Sql>();
         settings(duck).forEach((name, value) -> {
             if (name.equals("default_collation") && !value.isEmpty()) {
-                throw new Undividable("it uses a collation");
+                throw new IndivisibleQuery("it uses a collation");
             } else if (!value.equals(DEFAULTS.get(name))
                     && !OF_MACHINE.matcher(name).matches()) {
                 statements.add(Sql.of("SET ? = ?", Sql.name(name), Sql.string(value)));
@@ -40,19 +40,19 @@ final class ConnectionCopy {
         // All tasks must see the time at which the driver's transaction began.
         long now = Long.parseLong(duck.value(Sql.of("SELECT epoch_us(now())")));
         statements.addAll(Clock.stoppedAt(Instant.EPOCH.plus(now, ChronoUnit.MICROS)));
-        return new Surroundings(
+        return new ConnectionState(
                 statements, List.of(Scope.CATALOG, duck.value(Sql.of("SELECT current_schema()"))), List.of());
     }
 
     /** Those whose names are in a folded text. */
-    static List<Surroundings.Definition> variables(Duck duck, String text) {
+    static List<ConnectionState.Definition> variables(Duck duck, String text) {
         return duck
                 .query(
                         Sql.of("SELECT name, value, type FROM duckdb_variables()"),
                         row -> Map.entry(row.getString(1), value(row)))
                 .stream()
-                .filter(variable -> Feeds.mentions(text, variable.getKey()))
-                .map(variable -> new Surroundings.Definition(
+                .filter(variable -> QueryInputs.mentions(text, variable.getKey()))
+                .map(variable -> new ConnectionState.Definition(
                         Optional.empty(),
                         Sql.of("SET VARIABLE ? = ?", Sql.name(variable.getKey()), variable.getValue())))
                 .toList();
@@ -71,8 +71,8 @@ final class ConnectionCopy {
     }
 
     private static Map<String, String> defaults() {
-        try (var sandbox = new Sandbox()) {
-            return settings(sandbox.workspace().duck());
+        try (var taskDatabase = new TaskDatabase()) {
+            return settings(taskDatabase.workspace().duck());
         }
     }
 }

@@ -52,7 +52,7 @@ public record QueryPlan(JsonNode root) {
     public boolean sharesRandomValues() {
         return objects(root)
                 .anyMatch(node -> kind(node).equals("MATERIALIZED_CTE")
-                        && calls(node.path("children").path(0), Linearity.RANDOM::contains));
+                        && calls(node.path("children").path(0), RowwiseProof.RANDOM::contains));
     }
 
     public boolean isSameAs(QueryPlan other) {

@@ -3,20 +3,20 @@ package dev.growler.cluster.stage;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.storage.FileJournal;
-import dev.growler.cluster.task.Cargo;
-import dev.growler.cluster.task.Channel;
-import dev.growler.cluster.task.Inbox;
-import dev.growler.cluster.task.Outbox;
-import dev.growler.cluster.task.Portion;
-import dev.growler.cluster.task.Step;
+import dev.growler.cluster.task.InputSplit;
+import dev.growler.cluster.task.ShuffleChannel;
+import dev.growler.cluster.task.ShuffleReader;
+import dev.growler.cluster.task.ShuffleSchema;
+import dev.growler.cluster.task.ShuffleWriter;
+import dev.growler.cluster.task.TaskCodec;
+import dev.growler.cluster.task.TaskFunction;
 import dev.growler.cluster.task.TaskWorker;
-import dev.growler.cluster.task.Wire;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.work.ClusterSettings;
-import dev.growler.executor.worker.Crew;
+import dev.growler.executor.worker.JobRunner;
 import dev.growler.spi.cluster.Block;
 import dev.growler.spi.cluster.Cluster;
 import dev.growler.spi.cluster.ClusterFailure;
@@ -33,7 +33,7 @@ import java.util.stream.IntStream;
 /** Runs one statement's stages. What they send stays on the cluster until the statement ends. */
 public final class Stages {
     /** What the tasks have returned, and the rows that they have sent, if there were any tasks. */
-    public record Outcome<R>(List<R> results, List<Held> rows) {}
+    public record Outcome<R>(List<R> results, List<ShuffleOutput> rows) {}
 
     /** So much is in the driver's heap at once. */
     private static final long FETCH_BYTES = 64 << 20;
@@ -54,16 +54,16 @@ public final class Stages {
         return settings;
     }
 
-    public Channel newChannel(Cargo cargo) {
-        return new Channel(channels++, cargo);
+    public ShuffleChannel newChannel(ShuffleSchema shuffleSchema) {
+        return new ShuffleChannel(channels++, shuffleSchema);
     }
 
     /** For a step that sends no rows. */
-    public <T, R> List<R> run(String name, Step<T, R> step, Tasks<T> tasks) {
-        return run(name, step, tasks, newChannel(new Cargo(List.of()))).results();
+    public <T, R> List<R> run(String name, TaskFunction<T, R> step, Tasks<T> tasks) {
+        return run(name, step, tasks, newChannel(new ShuffleSchema(List.of()))).results();
     }
 
-    public <T, R> Outcome<R> run(String name, Step<T, R> step, Tasks<T> tasks, Channel to) {
+    public <T, R> Outcome<R> run(String name, TaskFunction<T, R> step, Tasks<T> tasks, ShuffleChannel to) {
         if (tasks.items().isEmpty()) {
             return new Outcome<>(List.of(), List.of());
         }
@@ -91,57 +91,58 @@ public final class Stages {
                 .toList();
         return new Outcome<>(
                 results,
-                List.of(new Held(
+                List.of(new ShuffleOutput(
                         to,
                         output,
                         reports.values().stream().map(TaskWorker.Report::sent).toList())));
     }
 
-    /** Sends rows of the driver's, as {@link Outbox#send} does. */
-    public Held upload(Cargo cargo, Sql rows, Optional<Sql> bucket) {
-        Channel channel = newChannel(cargo);
-        var outbox = new Outbox(0, workspace);
-        outbox.send(channel, rows, bucket, true);
-        return new Held(channel, kept(() -> settings.cluster().share(outbox.blocks())), List.of(outbox.sent()));
+    /** Sends rows of the driver's, as {@link ShuffleWriter#send} does. */
+    public ShuffleOutput upload(ShuffleSchema shuffleSchema, Sql rows, Optional<Sql> bucket) {
+        ShuffleChannel channel = newChannel(shuffleSchema);
+        var shuffleWriter = new ShuffleWriter(0, workspace);
+        shuffleWriter.send(channel, rows, bucket, true);
+        return new ShuffleOutput(
+                channel, kept(() -> settings.cluster().share(shuffleWriter.blocks())), List.of(shuffleWriter.sent()));
     }
 
     /** A small table of the driver's, for every task to have. */
-    public Portion copy(Cargo cargo, Sql rows) {
-        Channel channel = newChannel(cargo);
-        var outbox = new Outbox(0, workspace);
-        outbox.send(channel, rows, Optional.empty(), true);
+    public InputSplit copy(ShuffleSchema shuffleSchema, Sql rows) {
+        ShuffleChannel channel = newChannel(shuffleSchema);
+        var shuffleWriter = new ShuffleWriter(0, workspace);
+        shuffleWriter.send(channel, rows, Optional.empty(), true);
         var blocks = new ArrayList<Block>();
-        outbox.blocks().forEachRemaining(blocks::add);
-        return new Portion.OfCopy(channel, blocks);
+        shuffleWriter.blocks().forEachRemaining(blocks::add);
+        return new InputSplit.OfCopy(channel, blocks);
     }
 
     /** Brings rows to the driver's disk, and gives a query for them in their order. */
-    public Sql fetch(Cargo cargo, List<Held> rows) {
-        var inbox = new Inbox(workspace);
-        for (Held held : rows) {
+    public Sql fetch(ShuffleSchema shuffleSchema, List<ShuffleOutput> rows) {
+        var shuffleReader = new ShuffleReader(workspace);
+        for (ShuffleOutput held : rows) {
             int from = 0;
-            for (List<List<Outbox.Sent>> run : Crew.runs(
+            for (List<List<ShuffleWriter.Sent>> run : JobRunner.runs(
                     held.sent(),
-                    sent -> sent.stream().mapToLong(Outbox.Sent::bytes).sum(),
+                    sent -> sent.stream().mapToLong(ShuffleWriter.Sent::bytes).sum(),
                     FETCH_BYTES,
                     Integer.MAX_VALUE)) {
                 int first = from;
                 from += run.size();
                 explaining(() -> held.output().fetch(first, first + run.size(), workspace.duck()::checkCancelled))
-                        .forEach(inbox::take);
+                        .forEach(shuffleReader::take);
             }
         }
-        inbox.checkStamps(rows.stream()
+        shuffleReader.checkStamps(rows.stream()
                 .flatMap(held -> held.sent().stream())
                 .flatMap(List::stream)
-                .mapToLong(Outbox.Sent::stamp)
+                .mapToLong(ShuffleWriter.Sent::stamp)
                 .sum());
-        return inbox.rows(cargo, Held.channels(rows));
+        return shuffleReader.rows(shuffleSchema, ShuffleOutput.channels(rows));
     }
 
-    private <T> Cluster.Stage stage(String name, Step<T, ?> step, Tasks<T> tasks) {
+    private <T> Cluster.Stage stage(String name, TaskFunction<T, ?> step, Tasks<T> tasks) {
         boolean isConfidential = settings.cluster().isConfidential();
-        var wire = new Wire(isConfidential);
+        var wire = new TaskCodec(isConfidential);
         return new Cluster.Stage(
                 name,
                 wire.write(new TaskWorker.Work<>(step, settings.memoryBytes(), isConfidential)),
@@ -151,8 +152,8 @@ public final class Stages {
                                 requireNonNull(tasks.items().get(i)),
                                 tasks.cuts().isEmpty() ? 0 : tasks.cuts().get(i).stamps())))
                         .toList(),
-                tasks.inputs().stream().map(Held::output).toList(),
-                tasks.cuts().stream().map(Cut::first).toList());
+                tasks.inputs().stream().map(ShuffleOutput::output).toList(),
+                tasks.cuts().stream().map(BucketAssignment::first).toList());
     }
 
     private Cluster.Output kept(Supplier<Cluster.Output> call) {
@@ -185,6 +186,6 @@ public final class Stages {
     }
 
     private static TaskWorker.Report read(Block report) {
-        return Wire.read(report, TaskWorker.Report.class, io -> io);
+        return TaskCodec.read(report, TaskWorker.Report.class, io -> io);
     }
 }

@@ -4,12 +4,13 @@ import java.util.List;
 import java.util.function.Function;
 
 /** The items of a stage and, if it has inputs, the cut of those that goes with each. */
-public record Tasks<T>(List<T> items, List<Held> inputs, List<Cut> cuts) {
+public record Tasks<T>(List<T> items, List<ShuffleOutput> inputs, List<BucketAssignment> cuts) {
     public static <T> Tasks<T> of(List<T> items) {
         return new Tasks<>(items, List.of(), List.of());
     }
 
-    public static <T> Tasks<T> over(List<Held> inputs, List<Cut> cuts, Function<Cut, T> item) {
+    public static <T> Tasks<T> over(
+            List<ShuffleOutput> inputs, List<BucketAssignment> cuts, Function<BucketAssignment, T> item) {
         return new Tasks<>(cuts.stream().map(item).toList(), inputs, cuts);
     }
 

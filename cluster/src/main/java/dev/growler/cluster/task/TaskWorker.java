@@ -29,10 +29,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
-/** Runs a {@link Step} for one item. A cluster makes it by its name. */
+/** Runs a {@link TaskFunction} for one item. A cluster makes it by its name. */
 public final class TaskWorker implements Worker {
     /** What all the tasks of a stage share. */
-    public record Work<T, R>(Step<T, R> step, long memoryBytes, boolean isConfidential) {}
+    public record Work<T, R>(TaskFunction<T, R> step, long memoryBytes, boolean isConfidential) {}
 
     /** The stamps of its input's blocks must add up to {@code stamps}. */
     public record Task(int number, Object item, long stamps) {}
@@ -46,7 +46,7 @@ public final class TaskWorker implements Worker {
     public record Report(
             Optional<Object> result,
             Optional<RuntimeException> failure,
-            List<Outbox.Sent> sent,
+            List<ShuffleWriter.Sent> sent,
             List<FileJournal.Entry> made,
             List<Path> local) {}
 
@@ -68,23 +68,28 @@ public final class TaskWorker implements Worker {
     @Override
     public Stream<Block> run(Block work, Block task, Iterator<Block> input, int cores, BooleanSupplier isKilled) {
         ClassLoader engine = TaskWorker.class.getClassLoader();
-        Sandbox sandbox = ThreadLoader.with(engine, Sandbox::new);
+        TaskDatabase taskDatabase = ThreadLoader.with(engine, TaskDatabase::new);
         try {
             // A failure to fetch must reach the cluster as it is, for that to make the blocks again.
-            var inbox = new Inbox(sandbox.workspace());
-            input.forEachRemaining(inbox::take);
+            var shuffleReader = new ShuffleReader(taskDatabase.workspace());
+            input.forEachRemaining(shuffleReader::take);
             return new EngineThread()
                     .call(() -> ThreadLoader.with(
-                            engine, () -> run(work, task, sandbox.workspace(), inbox, cores, isKilled)))
-                    .onClose(sandbox::close);
+                            engine, () -> run(work, task, taskDatabase.workspace(), shuffleReader, cores, isKilled)))
+                    .onClose(taskDatabase::close);
         } catch (Throwable e) {
-            sandbox.close();
+            taskDatabase.close();
             throw e;
         }
     }
 
     private static Stream<Block> run(
-            Block shared, Block own, Workspace workspace, Inbox inbox, int cores, BooleanSupplier isKilled) {
+            Block shared,
+            Block own,
+            Workspace workspace,
+            ShuffleReader shuffleReader,
+            int cores,
+            BooleanSupplier isKilled) {
         Duck duck = workspace.duck();
         var journal = new FileJournal();
         FileJournal.Mark start = journal.mark();
@@ -96,27 +101,27 @@ public final class TaskWorker implements Worker {
         Future<?> watch = WATCH.scheduleWithFixedDelay(check, 0, WATCH_MILLIS, TimeUnit.MILLISECONDS);
         try {
             @SuppressWarnings("unchecked") // The driver has sent the step with items of its type.
-            Work<Object, Object> work = Wire.read(shared, Work.class, journal::watch);
-            Task task = Wire.read(own, Task.class, journal::watch);
-            inbox.checkStamps(task.stamps());
+            Work<Object, Object> work = TaskCodec.read(shared, Work.class, journal::watch);
+            Task task = TaskCodec.read(own, Task.class, journal::watch);
+            shuffleReader.checkStamps(task.stamps());
             duck.run(Sql.of(
                     "SET threads = ?; SET memory_limit = ?", Sql.number(cores), Sql.string(work.memoryBytes() + "B")));
-            var outbox = new Outbox(task.number(), workspace);
-            Object result = work.step().run(task.item(), new Bench(workspace, inbox, outbox));
+            var shuffleWriter = new ShuffleWriter(task.number(), workspace);
+            Object result = work.step().run(task.item(), new TaskContext(workspace, shuffleReader, shuffleWriter));
             // No one would hear of its files.
             check.run();
             duck.checkCancelled();
-            Block report = new Wire(work.isConfidential())
+            Block report = new TaskCodec(work.isConfidential())
                     .write(new Report(
                             Optional.of(result),
                             Optional.empty(),
-                            outbox.sent(),
+                            shuffleWriter.sent(),
                             journal.created(),
                             leftHere(journal)));
             return Stream.concat(
                     Stream.of(report),
                     StreamSupport.stream(
-                            Spliterators.spliteratorUnknownSize(outbox.blocks(), Spliterator.ORDERED), false));
+                            Spliterators.spliteratorUnknownSize(shuffleWriter.blocks(), Spliterator.ORDERED), false));
         } catch (RuntimeException e) {
             journal.rollbackTo(start);
             SqlState state = e instanceof GrowlerException explained ? explained.state() : SqlState.INTERNAL_ERROR;
@@ -145,8 +150,8 @@ public final class TaskWorker implements Worker {
     }
 
     private static Block reportOf(RuntimeException failure, SqlState state) {
-        Function<RuntimeException, Block> report = e ->
-                new Wire(false).write(new Report(Optional.empty(), Optional.of(e), List.of(), List.of(), List.of()));
+        Function<RuntimeException, Block> report = e -> new TaskCodec(false)
+                .write(new Report(Optional.empty(), Optional.of(e), List.of(), List.of(), List.of()));
         try {
             return report.apply(failure);
         } catch (GrowlerException e) {

@@ -25,7 +25,7 @@ final class ContentCheck {
     private final Scan scan;
     private final Workspace workspace;
     private final Problems problems;
-    private final List<Claim> claims = new ArrayList<>();
+    private final List<ManifestStatistic> claims = new ArrayList<>();
 
     ContentCheck(Scan scan, Workspace workspace, Problems problems) {
         this.scan = scan;
@@ -41,7 +41,7 @@ final class ContentCheck {
             List<Types.NestedField> source =
                     FieldPaths.of(scan.schema().asStruct(), spec.fields().get(i).sourceId());
             if (!source.isEmpty() && !transform.isVoid() && !(transform instanceof UnknownTransform)) {
-                claims.add(new Claim.OfPartition(spec, i, source));
+                claims.add(new ManifestStatistic.OfPartition(spec, i, source));
                 if (TransformKind.of(transform) == TransformKind.BUCKET) {
                     workspace.requireHashFunctions();
                 }
@@ -61,7 +61,7 @@ final class ContentCheck {
                     DataFile file = scan.files().get(row.getInt(1)).file();
                     counts[row.getInt(1)] = row.getLong(2);
                     int first = 3;
-                    for (Claim claim : claims) {
+                    for (ManifestStatistic claim : claims) {
                         test(claim, file, row, first);
                         first += claim.width();
                     }
@@ -77,7 +77,7 @@ final class ContentCheck {
         return rows;
     }
 
-    private void test(Claim claim, DataFile file, ResultSet row, int first) throws SQLException {
+    private void test(ManifestStatistic claim, DataFile file, ResultSet row, int first) throws SQLException {
         try {
             claim.test(file, row.getLong(2), row, first, problem -> problems.add(file.location(), problem));
         } catch (BufferUnderflowException | IllegalArgumentException | ClassCastException e) {
@@ -92,9 +92,9 @@ final class ContentCheck {
             if (field.type().isStructType()) {
                 addFields(field.type().asStructType(), path);
             } else if (!field.type().isPrimitiveType()) {
-                claims.add(new Claim.OfOpaque(path));
+                claims.add(new ManifestStatistic.OfOpaque(path));
             } else if (field.type().typeId() != Type.TypeID.UNKNOWN) {
-                claims.add(new Claim.OfField(path));
+                claims.add(new ManifestStatistic.OfField(path));
             }
         }
     }

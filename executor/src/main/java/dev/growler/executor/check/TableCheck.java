@@ -8,7 +8,7 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.worker.Crew;
+import dev.growler.executor.worker.JobRunner;
 import dev.growler.executor.worker.read.ScanQuery;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.read.ScanPlanner;
@@ -47,14 +47,14 @@ public final class TableCheck {
     private record Kind(FileContent content, int specId, List<Integer> keys, boolean vectors) {}
 
     private final TableVersion table;
-    private final Crew crew;
+    private final JobRunner jobRunner;
     private final Problems problems;
     private final Inventory inventory;
     private final Map<Kind, List<ContentFile<?>>> wave = new LinkedHashMap<>();
 
-    public TableCheck(TableVersion table, Duck duck, Crew crew) {
+    public TableCheck(TableVersion table, Duck duck, JobRunner jobRunner) {
         this.table = table;
-        this.crew = crew;
+        this.jobRunner = jobRunner;
         this.problems = new Problems(table.id().toString());
         this.inventory = new Inventory(table, duck, problems);
     }
@@ -109,11 +109,11 @@ public final class TableCheck {
         var batches = new ArrayList<FileBatch>();
         wave.forEach((kind, files) -> {
             var scan = new Scan(table.id().toString(), columns(kind), table.metadata(), table.io(), List.of(), true);
-            Crew.runs(files, ScanTaskUtil::contentSizeInBytes, crew.share(), BATCH_FILES)
+            JobRunner.runs(files, ScanTaskUtil::contentSizeInBytes, jobRunner.share(), BATCH_FILES)
                     .forEach(run -> batches.add(new FileBatch(scan, run)));
         });
         wave.clear();
-        for (FileBatch.Verdict verdict : crew.each(
+        for (FileBatch.Verdict verdict : jobRunner.each(
                 "Check files",
                 batches,
                 batches.stream().mapToLong(FileBatch::bytes).sum(),
@@ -163,10 +163,11 @@ public final class TableCheck {
         Map<Boolean, List<FileScanTask>> byCleanness = scan.files().stream()
                 .collect(Collectors.partitioningBy(task -> task.deletes().isEmpty()));
         Scan thinned = scan.with(requireNonNull(byCleanness.get(false)));
-        List<Scan> batches = Crew.runs(thinned.files(), FileScanTask::length, crew.share(), BATCH_FILES).stream()
-                .map(scan::with)
-                .toList();
-        return crew.each("Count rows", batches, thinned.bytes(), TableCheck::count).stream()
+        List<Scan> batches =
+                JobRunner.runs(thinned.files(), FileScanTask::length, jobRunner.share(), BATCH_FILES).stream()
+                        .map(scan::with)
+                        .toList();
+        return jobRunner.each("Count rows", batches, thinned.bytes(), TableCheck::count).stream()
                         .mapToLong(rows -> rows)
                         .sum()
                 + requireNonNull(byCleanness.get(true)).stream()

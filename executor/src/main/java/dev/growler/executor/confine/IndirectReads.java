@@ -12,7 +12,7 @@ import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.planner.context.DuckParser;
-import dev.growler.planner.read.Mentions;
+import dev.growler.planner.read.TableNameHints;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -58,7 +58,7 @@ final class IndirectReads {
 
     private boolean namesPipe(Sql statement, Set<String> names) {
         return names.stream().anyMatch(FILE_NAME.asMatchPredicate())
-                && Mentions.of(statement).tables().stream()
+                && TableNameHints.of(statement).tables().stream()
                         .anyMatch(table -> isPipe.test(String.join(".", table.parts())));
     }
 
@@ -68,7 +68,7 @@ final class IndirectReads {
             String function = Expansion.function(node.path("function"));
             if (function.equals(EXECUTOR)) {
                 throw executorRefusal();
-            } else if (Mentions.opensFiles(function)) {
+            } else if (TableNameHints.opensFiles(function)) {
                 refusePipes(tree.firstArgument(node.path("function")));
             }
         } else if (type.equals("BASE_TABLE")) {

@@ -24,10 +24,10 @@ final class Budget {
     private static final long PATIENCE_MILLIS = 50;
 
     private final ResourceLimits limits;
-    private final Set<Share> members = new HashSet<>();
-    private final Set<Share> holding = new HashSet<>();
-    private final Map<Share, Integer> working = new HashMap<>();
-    private final Queue<Share> waiting = new ArrayDeque<>();
+    private final Set<BudgetShare> members = new HashSet<>();
+    private final Set<BudgetShare> holding = new HashSet<>();
+    private final Map<BudgetShare, Integer> working = new HashMap<>();
+    private final Queue<BudgetShare> waiting = new ArrayDeque<>();
     private int slots = 1;
 
     /** In bytes and threads. A lone member needs neither, and is spared asking. */
@@ -38,7 +38,7 @@ final class Budget {
     }
 
     /** Waits for a turn, which with {@code alone} is everyone's. */
-    synchronized void enter(Share member, boolean alone, Runnable checkCancelled) {
+    synchronized void enter(BudgetShare member, boolean alone, Runnable checkCancelled) {
         waiting.add(member);
         try {
             while (!member.equals(waiting.peek()) || busySlots() + (alone ? slots : 1) > slots) {
@@ -61,7 +61,7 @@ final class Budget {
     }
 
     /** @param holds whether it keeps rows in memory, for an open result or a temporary table */
-    synchronized void exit(Share member, boolean holds) {
+    synchronized void exit(BudgetShare member, boolean holds) {
         working.remove(member);
         if (!holds) {
             holding.remove(member);
@@ -70,7 +70,7 @@ final class Budget {
         notifyAll();
     }
 
-    synchronized void add(Share member, Duck duck) {
+    synchronized void add(BudgetShare member, Duck duck) {
         if (amounts == null && !members.isEmpty()) {
             amounts = ResourceLimits.amountsIn(duck);
             slots = (int) Math.max(LEAST_SLOTS, amounts.bytes() / LEAST_SHARE);
@@ -79,7 +79,7 @@ final class Budget {
     }
 
     /** Tells whether it was the last. */
-    synchronized boolean remove(Share member) {
+    synchronized boolean remove(BudgetShare member) {
         members.remove(member);
         exit(member, false);
         return members.isEmpty();
@@ -95,7 +95,7 @@ final class Budget {
             return;
         }
         int parts = Integer.highestOneBit(2 * holding.size() - 1);
-        for (Share member : holding) {
+        for (BudgetShare member : holding) {
             boolean whole = parts == 1 || working.getOrDefault(member, 0) == slots;
             member.limitMemory(whole ? limits.memory() : Optional.of(amounts.bytes() / parts + "B"), whole);
         }

@@ -8,13 +8,13 @@ public final class Budgets {
     private final Map<ResourceLimits, Budget> all = new HashMap<>();
 
     /** The instance must have the limits, and not be in use yet. */
-    synchronized Budget join(ResourceLimits limits, Share member, Duck duck) {
+    synchronized Budget join(ResourceLimits limits, BudgetShare member, Duck duck) {
         Budget budget = all.computeIfAbsent(limits, Budget::new);
         budget.add(member, duck);
         return budget;
     }
 
-    synchronized void leave(ResourceLimits limits, Budget budget, Share member) {
+    synchronized void leave(ResourceLimits limits, Budget budget, BudgetShare member) {
         if (budget.remove(member)) {
             all.remove(limits, budget);
         }

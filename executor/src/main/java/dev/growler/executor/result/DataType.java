@@ -17,6 +17,6 @@ public record DataType(TypeKind kind, String name, int precision, int scale, Lis
 
     /** Reads a name that DuckDB printed. One that is not known here is of kind {@link TypeKind#OTHER}. */
     public static DataType named(String name) {
-        return TypeNames.parse(name);
+        return DataTypeParser.parse(name);
     }
 }

@@ -82,15 +82,15 @@ public final class Rows implements AutoCloseable {
 
     /** Whether {@link #text} can do without DuckDB. */
     public boolean isTextReady(int column) {
-        return ValueText.covers(columns.get(column).type().kind()) || chunk.texts(column) != null;
+        return PlainValueText.covers(columns.get(column).type().kind()) || chunk.texts(column) != null;
     }
 
     /** The current row's value as {@code CAST(value AS VARCHAR)} gives it. */
     public @Nullable String text(int column) {
         DataType type = columns.get(column).type();
-        if (ValueText.covers(type.kind())) {
+        if (PlainValueText.covers(type.kind())) {
             Object value = value(column);
-            return value == null ? null : ValueText.of(value, type);
+            return value == null ? null : PlainValueText.of(value, type);
         }
         @Nullable String[] texts = chunk.texts(column);
         return (texts != null ? texts : castCurrent(column))[row];
@@ -212,7 +212,7 @@ public final class Rows implements AutoCloseable {
     /** DuckDB can only cast the chunk that it fetched last, so one that outlives its turn takes its text along. */
     private void castAll(Chunk last) throws SQLException {
         for (int column = 0; column < last.columnCount(); column++) {
-            if (!ValueText.covers(columns.get(column).type().kind())) {
+            if (!PlainValueText.covers(columns.get(column).type().kind())) {
                 cast(last, column);
             }
         }

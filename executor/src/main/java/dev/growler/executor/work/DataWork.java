@@ -2,12 +2,12 @@ package dev.growler.executor.work;
 
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.common.Sql;
-import dev.growler.executor.worker.Crew;
+import dev.growler.executor.worker.JobRunner;
 import dev.growler.executor.worker.write.FileChanges;
 import dev.growler.planner.plan.ChangeTask;
 import dev.growler.planner.plan.Changes;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.List;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.FileIO;
@@ -40,11 +40,11 @@ public interface DataWork {
     boolean isAway(String table);
 
     /** The read gives the layout's columns. */
-    List<DataFile> append(Read rows, Layout layout, FileIO io);
+    List<DataFile> append(Read rows, WriteLayout layout, FileIO io);
 
     Changed change(Read changes, ChangeTask task);
 
-    Crew crew();
+    JobRunner jobRunner();
 
     /** Where each part of a read would run, if there is a choice. */
     List<String> places(Read read, Use use);

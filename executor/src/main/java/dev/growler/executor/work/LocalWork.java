@@ -7,18 +7,18 @@ import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.worker.Crew;
+import dev.growler.executor.worker.JobRunner;
 import dev.growler.executor.worker.read.SourceQuery;
 import dev.growler.executor.worker.write.ChangeWriter;
 import dev.growler.executor.worker.write.DataFileWriter;
 import dev.growler.parser.ast.Use;
 import dev.growler.planner.plan.ChangeTask;
 import dev.growler.planner.plan.Changes;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.plan.Source;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -102,7 +102,7 @@ public final class LocalWork implements DataWork {
     }
 
     @Override
-    public List<DataFile> append(Read rows, Layout layout, FileIO io) {
+    public List<DataFile> append(Read rows, WriteLayout layout, FileIO io) {
         return new DataFileWriter(layout, io, workspace).write(open(rows));
     }
 
@@ -126,8 +126,8 @@ public final class LocalWork implements DataWork {
     }
 
     @Override
-    public Crew crew() {
-        return new Crew.Alone(workspace);
+    public JobRunner jobRunner() {
+        return new JobRunner.Alone(workspace);
     }
 
     @Override

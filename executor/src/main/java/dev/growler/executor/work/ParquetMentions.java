@@ -8,7 +8,7 @@ import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.Expansion;
 import dev.growler.planner.context.DuckParser;
 import dev.growler.planner.plan.RowAddress;
-import dev.growler.planner.read.Mentions;
+import dev.growler.planner.read.TableNameHints;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -39,7 +39,7 @@ final class ParquetMentions {
         }
         var tree = new Expansion(statement, definitions, duck);
         if (DuckParser.isImport(tree.root())) {
-            return Mentions.of(statement).files().stream()
+            return TableNameHints.of(statement).files().stream()
                     .flatMap(file -> in(Sql.of("FROM ?", Sql.printed(file.text())), definitions, duck).stream())
                     .toList();
         }

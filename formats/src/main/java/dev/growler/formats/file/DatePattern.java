@@ -1,6 +1,6 @@
 package dev.growler.formats.file;
 
-import dev.growler.formats.value.Moment;
+import dev.growler.formats.value.DateTimeText;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The option date_format, which has the codes of strptime. */
-public record DatePattern(DateTimeFormatter formatter, Moment.Order order) {
+public record DatePattern(DateTimeFormatter formatter, DateTimeText.Order order) {
     private static final Pattern PART = Pattern.compile("%-?(.?)|[^%]+", Pattern.DOTALL);
 
     /** As in POSIX, two digits stand for a year from 1969 to 2068. */
@@ -36,12 +36,14 @@ public record DatePattern(DateTimeFormatter formatter, Moment.Order order) {
             }
         }
         if (!codes.toString().matches("(?=.*[Yy])(?=.*[mbB])(?=.*d)(?!.*I(?!.*p)).*")) {
-            throw Options.invalid(
+            throw ReadOptions.invalid(
                     "date_format", pattern, "it needs a year, a month and a day, as in '%d/%m/%Y', and %p after %I");
         }
         return new DatePattern(
                 builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT),
-                codes.toString().matches(".*d.*[mbB].*") ? Moment.Order.DAY_FIRST : Moment.Order.MONTH_FIRST);
+                codes.toString().matches(".*d.*[mbB].*")
+                        ? DateTimeText.Order.DAY_FIRST
+                        : DateTimeText.Order.MONTH_FIRST);
     }
 
     private static void append(DateTimeFormatterBuilder builder, String code, int least, String pattern) {
@@ -63,7 +65,7 @@ public record DatePattern(DateTimeFormatter formatter, Moment.Order order) {
             case "z" -> builder.parseLenient().appendOffset("+HH", "Z").parseStrict();
             case "%" -> builder.appendLiteral('%');
             default ->
-                throw Options.invalid(
+                throw ReadOptions.invalid(
                         "date_format",
                         pattern,
                         "%" + code + " is none of %Y %y %m %d %b %B %a %A %H %I %p %M %S %f %z");
@@ -71,20 +73,20 @@ public record DatePattern(DateTimeFormatter formatter, Moment.Order order) {
     }
 
     /** What does not follow the pattern may still be in a usual spelling, with day and month in the same order. */
-    public static Optional<Moment> parse(String text, Optional<DatePattern> pattern) {
+    public static Optional<DateTimeText> parse(String text, Optional<DatePattern> pattern) {
         return pattern.isEmpty()
-                ? Moment.parse(text)
-                : pattern.get().match(text).or(() -> Moment.parse(text).flatMap(pattern.get()::inOrder));
+                ? DateTimeText.parse(text)
+                : pattern.get().match(text).or(() -> DateTimeText.parse(text).flatMap(pattern.get()::inOrder));
     }
 
-    private Optional<Moment> inOrder(Moment moment) {
+    private Optional<DateTimeText> inOrder(DateTimeText moment) {
         LocalDate date = moment.date(order);
         return date == null && moment.hasDate()
                 ? Optional.empty()
-                : Optional.of(new Moment(date, date, moment.time(), moment.offset()));
+                : Optional.of(new DateTimeText(date, date, moment.time(), moment.offset()));
     }
 
-    private Optional<Moment> match(String text) {
+    private Optional<DateTimeText> match(String text) {
         // This first try throws nothing, and most texts are no dates.
         if (formatter.parseUnresolved(text, new java.text.ParsePosition(0)) == null) {
             return Optional.empty();
@@ -92,7 +94,7 @@ public record DatePattern(DateTimeFormatter formatter, Moment.Order order) {
         try {
             TemporalAccessor parts = formatter.parse(text);
             LocalDate date = LocalDate.from(parts);
-            return Optional.of(new Moment(
+            return Optional.of(new DateTimeText(
                     date, date, parts.query(TemporalQueries.localTime()), parts.query(TemporalQueries.offset())));
         } catch (DateTimeException e) {
             return Optional.empty();

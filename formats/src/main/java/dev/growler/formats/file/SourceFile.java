@@ -20,13 +20,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A file of a load, with what its name and first bytes say of it. */
-public record SourceFile(Path path, Format format, Compression compression) {
+public record SourceFile(Path path, InputFormat format, Compression compression) {
     private static final Pattern EXTENSION = Pattern.compile("(?i)\\.(\\w+?)(?:\\.(?:gz|gzip|zst|zstd|bz2))?$");
     private static final Pattern JSON_START =
             Pattern.compile("[^\\p{Graph}]*(\\{\\s*[\"}]|\\[\\s*[{\\]]).*", Pattern.DOTALL);
     private static final int HEAD = 512;
 
-    public static SourceFile of(Path path, Optional<Format> given) {
+    public static SourceFile of(Path path, Optional<InputFormat> given) {
         Compression compression = Compression.NONE;
         try {
             compression = Compression.of(path);
@@ -35,9 +35,9 @@ public record SourceFile(Path path, Format format, Compression compression) {
                 head = new String(bytes.readNBytes(HEAD), StandardCharsets.ISO_8859_1);
             }
             Matcher extension = EXTENSION.matcher(path.getFileName().toString());
-            Format format = given.or(() -> binaryFormat(head))
-                    .or(() -> extension.find() ? Format.named(extension.group(1)) : Optional.empty())
-                    .orElse(JSON_START.matcher(head.replace("\0", "")).matches() ? Format.JSON : Format.CSV);
+            InputFormat format = given.or(() -> binaryFormat(head))
+                    .or(() -> extension.find() ? InputFormat.named(extension.group(1)) : Optional.empty())
+                    .orElse(JSON_START.matcher(head.replace("\0", "")).matches() ? InputFormat.JSON : InputFormat.CSV);
             var file = new SourceFile(path, format, compression);
             Optional<String> unsupported = UnsupportedFormats.reason(file, head, given.isPresent());
             if (unsupported.isPresent()) {
@@ -49,11 +49,11 @@ public record SourceFile(Path path, Format format, Compression compression) {
         }
     }
 
-    private static Optional<Format> binaryFormat(String head) {
+    private static Optional<InputFormat> binaryFormat(String head) {
         if (head.startsWith("PAR1\u0015")) {
-            return Optional.of(Format.PARQUET);
+            return Optional.of(InputFormat.PARQUET);
         }
-        return head.startsWith("PK\u0003\u0004") ? Optional.of(Format.XLSX) : Optional.empty();
+        return head.startsWith("PK\u0003\u0004") ? Optional.of(InputFormat.XLSX) : Optional.empty();
     }
 
     public InputStream open() throws IOException {

@@ -65,7 +65,7 @@ final class UnsupportedFormats {
             return ofZip(file);
         }
         boolean mayBePacked = file.compression() == Compression.NONE
-                && file.format() != Format.PARQUET
+                && file.format() != InputFormat.PARQUET
                 && BINARY.matcher(head).find();
         return match(SIGNATURES, head)
                 .or(() -> match(MARKUP, head).filter(reason -> !formatGiven))

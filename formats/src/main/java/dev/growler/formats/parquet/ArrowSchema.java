@@ -1,6 +1,6 @@
 package dev.growler.formats.parquet;
 
-import dev.growler.formats.parquet.Meaning.Kind;
+import dev.growler.formats.parquet.FieldMeaning.Kind;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -25,7 +25,7 @@ final class ArrowSchema {
     private ArrowSchema() {}
 
     /** What each simple field means if Parquet has it without an annotation, depth first. Throws if the text is damaged. */
-    static List<Meaning> leaves(String base64) {
+    static List<FieldMeaning> leaves(String base64) {
         ByteBuffer bytes =
                 ByteBuffer.wrap(Base64.getMimeDecoder().decode(base64)).order(ByteOrder.LITTLE_ENDIAN);
         // The message follows its length, before which all but the oldest writers put a marker.
@@ -33,7 +33,7 @@ final class ArrowSchema {
         var schema = (Schema) message.header(new Schema());
         var open = new ArrayDeque<Field>();
         IntStream.range(0, schema.fieldsLength()).forEach(i -> open.add(schema.fields(i)));
-        var leaves = new ArrayList<Meaning>();
+        var leaves = new ArrayList<FieldMeaning>();
         for (int seen = 0; !open.isEmpty(); seen++) {
             if (seen + open.size() > bytes.limit()) {
                 throw new IllegalArgumentException("The schema has more fields than bytes");
@@ -49,15 +49,16 @@ final class ArrowSchema {
         return leaves;
     }
 
-    private static Meaning meaning(Field field) {
+    private static FieldMeaning meaning(Field field) {
         if (IntStream.range(0, field.customMetadataLength())
                 .mapToObj(field::customMetadata)
                 .anyMatch(note -> "ARROW:extension:name".equals(note.key()) && "pandas.period".equals(note.value()))) {
-            return new Meaning(Kind.PERIOD);
+            return new FieldMeaning(Kind.PERIOD);
         }
         return switch (field.typeType()) {
             // The units are numbered from seconds, each a thousandth of the last.
-            case Type.Duration -> new Meaning(Kind.DURATION, 3 * (((Duration) field.type(new Duration())).unit() & 3));
+            case Type.Duration ->
+                new FieldMeaning(Kind.DURATION, 3 * (((Duration) field.type(new Duration())).unit() & 3));
             case Type.Int -> {
                 var type = (Int) field.type(new Int());
                 yield only(type.bitWidth() == 128, type.isSigned() ? Kind.INT128 : Kind.UINT128);
@@ -70,11 +71,11 @@ final class ArrowSchema {
                 boolean isLocal = type.timezone() == null || type.timezone().isEmpty();
                 yield only(type.unit() == TimeUnit.SECOND, isLocal ? Kind.TIMESTAMP_SECONDS : Kind.INSTANT_SECONDS);
             }
-            default -> Meaning.PLAIN;
+            default -> FieldMeaning.PLAIN;
         };
     }
 
-    private static Meaning only(boolean holds, Kind kind) {
-        return holds ? new Meaning(kind) : Meaning.PLAIN;
+    private static FieldMeaning only(boolean holds, Kind kind) {
+        return holds ? new FieldMeaning(kind) : FieldMeaning.PLAIN;
     }
 }

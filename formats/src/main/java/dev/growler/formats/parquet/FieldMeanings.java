@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.Names;
 import dev.growler.executor.work.WriterCalendar;
 import dev.growler.formats.file.SourceFile;
-import dev.growler.formats.parquet.Meaning.Kind;
+import dev.growler.formats.parquet.FieldMeaning.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,9 +29,9 @@ record FieldMeanings(SourceFile file, List<SchemaElement> schema, Map<String, St
             checkNames(0);
         }
         WriterCalendar calendar = WriterCalendar.of(notes);
-        List<Meaning> arrow = arrowLeaves();
+        List<FieldMeaning> arrow = arrowLeaves();
         JsonNode geometries = geometries();
-        var columns = new ArrayList<List<Meaning>>();
+        var columns = new ArrayList<List<FieldMeaning>>();
         int leaves = 0;
         // The schema is a tree in preorder, with the root first. These count the fields of a subtree that are yet to
         // come.
@@ -43,16 +43,16 @@ record FieldMeanings(SourceFile file, List<SchemaElement> schema, Map<String, St
                 columns.add(new ArrayList<>());
             }
             inColumn += field.getNum_children() - (isColumn ? 0 : 1);
-            List<Meaning> column = columns.get(columns.size() - 1);
+            List<FieldMeaning> column = columns.get(columns.size() - 1);
             if (inVariant > 0) {
                 inVariant += field.getNum_children() - 1;
             } else if (annotation(field).isSetVARIANT()) {
                 inVariant = field.getNum_children();
-                column.add(Meaning.PLAIN);
+                column.add(FieldMeaning.PLAIN);
             } else if (isColumn && field.getType() == Type.BYTE_ARRAY && geometries.has(field.getName())) {
-                column.add(new Meaning(Kind.GEOMETRY));
+                column.add(new FieldMeaning(Kind.GEOMETRY));
             } else if (isLeaf(field)) {
-                column.add(meaning(field, arrow.isEmpty() ? Meaning.PLAIN : arrow.get(leaves), calendar));
+                column.add(meaning(field, arrow.isEmpty() ? FieldMeaning.PLAIN : arrow.get(leaves), calendar));
             }
             leaves += isLeaf(field) ? 1 : 0;
         }
@@ -79,30 +79,30 @@ record FieldMeanings(SourceFile file, List<SchemaElement> schema, Map<String, St
         return next;
     }
 
-    private static Meaning meaning(SchemaElement field, Meaning inArrow, WriterCalendar calendar) {
+    private static FieldMeaning meaning(SchemaElement field, FieldMeaning inArrow, WriterCalendar calendar) {
         LogicalType annotation = annotation(field);
         ConvertedType older = field.isSetLogicalType() ? null : field.getConverted_type();
         boolean isOldInstant = older == ConvertedType.TIMESTAMP_MILLIS || older == ConvertedType.TIMESTAMP_MICROS;
         if (field.getType() == Type.INT96) {
-            return new Meaning(Kind.INT96);
+            return new FieldMeaning(Kind.INT96);
         } else if (isWideDecimal(field)) {
-            return new Meaning(
+            return new FieldMeaning(
                     Kind.WIDE_DECIMAL,
                     annotation.isSetDECIMAL() ? annotation.getDECIMAL().getScale() : field.getScale());
         } else if (isGeometry(field)) {
-            return new Meaning(Kind.GEOMETRY);
+            return new FieldMeaning(Kind.GEOMETRY);
         } else if (annotation.isSetTIME() && annotation.getTIME().isIsAdjustedToUTC() && !isUtcNanoTime(field)) {
-            return new Meaning(Kind.UTC_TIME);
+            return new FieldMeaning(Kind.UTC_TIME);
         } else if (calendar.dates() && (annotation.isSetDATE() || older == ConvertedType.DATE)) {
-            return new Meaning(Kind.LEGACY_DATE);
+            return new FieldMeaning(Kind.LEGACY_DATE);
         } else if (calendar.instants() && (isOldInstant || isSparksInstant(annotation))) {
-            return new Meaning(Kind.LEGACY_INSTANT);
+            return new FieldMeaning(Kind.LEGACY_INSTANT);
         } else if (isOldInstant) {
-            return new Meaning(Kind.OLD_INSTANT);
+            return new FieldMeaning(Kind.OLD_INSTANT);
         }
         boolean isBare = annotation.isSetINTEGER()
                 || (!field.isSetLogicalType() && (older == null || older == ConvertedType.INT_64));
-        return isBare && field.getType() == storage(inArrow.kind()) ? inArrow : Meaning.PLAIN;
+        return isBare && field.getType() == storage(inArrow.kind()) ? inArrow : FieldMeaning.PLAIN;
     }
 
     /** The type in which Arrow's writers store values that Parquet has no annotation for. */
@@ -115,10 +115,10 @@ record FieldMeanings(SourceFile file, List<SchemaElement> schema, Map<String, St
     }
 
     /** Empty if there is no Arrow schema, or if a tool has changed the columns and left the old one in place. */
-    private List<Meaning> arrowLeaves() {
+    private List<FieldMeaning> arrowLeaves() {
         String text = notes.get("ARROW:schema");
         try {
-            List<Meaning> leaves = text == null ? List.of() : ArrowSchema.leaves(text);
+            List<FieldMeaning> leaves = text == null ? List.of() : ArrowSchema.leaves(text);
             return leaves.size()
                             == schema.stream()
                                     .skip(1)

@@ -22,7 +22,7 @@ import org.apache.parquet.format.Util;
 /** The footer of a Parquet file that is to be loaded. */
 public final class Footer {
     /** All that decides how a file is read. Files that agree in it share a scan. */
-    public record Contents(List<SchemaElement> schema, List<List<Meaning>> columns, WriterCalendar calendar) {}
+    public record Contents(List<SchemaElement> schema, List<List<FieldMeaning>> columns, WriterCalendar calendar) {}
 
     private static final String MAGIC = "PAR1";
     private static final String ENCRYPTED = "PARE";

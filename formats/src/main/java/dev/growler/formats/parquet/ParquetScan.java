@@ -3,7 +3,7 @@ package dev.growler.formats.parquet;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.formats.file.SourceFile;
-import dev.growler.formats.parquet.Meaning.Kind;
+import dev.growler.formats.parquet.FieldMeaning.Kind;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.TypeName;
 import dev.growler.planner.context.Analyzer;
@@ -27,7 +27,7 @@ public final class ParquetScan {
     private final Footer.Contents contents;
     private final Workspace workspace;
     private final List<Analyzer.Column> stored;
-    private final List<Restated> restated = new ArrayList<>();
+    private final List<ConvertedField> restated = new ArrayList<>();
 
     /** The paths are {@link Footer#readable}. Errors name the first file. */
     public ParquetScan(SourceFile first, List<Path> readable, Footer.Contents contents, Workspace workspace) {
@@ -63,14 +63,14 @@ public final class ParquetScan {
     }
 
     /** The fields that {@link #meant} has given another form so far. */
-    public List<Restated> restated() {
+    public List<ConvertedField> restated() {
         return List.copyOf(restated);
     }
 
     /** The values of a column as they were meant. Where they decide its type, this reads them once. */
     public Conversion meant(int index) {
-        List<Meaning> meanings = contents.columns().get(index);
-        if (meanings.stream().allMatch(Meaning.PLAIN::equals)) {
+        List<FieldMeaning> meanings = contents.columns().get(index);
+        if (meanings.stream().allMatch(FieldMeaning.PLAIN::equals)) {
             return Conversion.flawless(column(index));
         }
         String name = stored.get(index).name();
@@ -79,19 +79,19 @@ public final class ParquetScan {
         if (leaves.size() != meanings.size()) {
             throw first.refusal("its column %s is nested in a way that is not supported".formatted(name));
         }
-        var byLeaf = new HashMap<Leaves.Leaf, Meaning>();
+        var byLeaf = new HashMap<Leaves.Leaf, FieldMeaning>();
         IntStream.range(0, leaves.size()).forEach(i -> byLeaf.put(leaves.get(i), meanings.get(i)));
         Sql all = Sql.of("SELECT ? AS v FROM ?", column(index), table());
         return Leaves.rewrite(
                 column(index),
                 name,
                 type,
-                (leaf, value) ->
-                        meant(value, leaf, byLeaf.getOrDefault(leaf, Meaning.PLAIN), Leaves.values(all, type, leaf)));
+                (leaf, value) -> meant(
+                        value, leaf, byLeaf.getOrDefault(leaf, FieldMeaning.PLAIN), Leaves.values(all, type, leaf)));
     }
 
     /** @param all a query of all the leaf's values */
-    private Conversion meant(Sql value, Leaves.Leaf leaf, Meaning meaning, Sql all) {
+    private Conversion meant(Sql value, Leaves.Leaf leaf, FieldMeaning meaning, Sql all) {
         String outOfRange = leaf.subject() + " is out of range";
         return switch (meaning.kind()) {
             case PLAIN -> Conversion.flawless(value);
@@ -102,12 +102,12 @@ public final class ParquetScan {
                 Conversion.flawless(WideNumbers.integers(meaning.kind() == Kind.INT128, workspace.duck())
                         .read(value, all));
             case DURATION -> {
-                restated.add(new Restated(first.path().toString(), leaf.path(), Restated.Form.SECONDS));
+                restated.add(new ConvertedField(first.path().toString(), leaf.path(), ConvertedField.Form.SECONDS));
                 Sql unit = Sql.printed(BigDecimal.valueOf(1, meaning.scale()).toPlainString());
                 yield Conversion.flawless(Sql.of("CAST(CAST(? AS DECIMAL(19,0)) * ? AS DECIMAL(28,9))", value, unit));
             }
             case GEOMETRY -> {
-                restated.add(new Restated(first.path().toString(), leaf.path(), Restated.Form.WKB));
+                restated.add(new ConvertedField(first.path().toString(), leaf.path(), ConvertedField.Form.WKB));
                 yield Conversion.flawless(value);
             }
             case UTC_TIME -> Conversion.flawless(Sql.of("CAST(? AS TIME)", value));

@@ -2,7 +2,7 @@ package dev.growler.formats.quick;
 
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
-import dev.growler.formats.types.Shape;
+import dev.growler.formats.types.InferredType;
 
 /**
  * Converts a column of floating-point numbers whose spelling alone does not show that each digit is kept, such as
@@ -11,7 +11,7 @@ import dev.growler.formats.types.Shape;
 final class LongFloats {
     private LongFloats() {}
 
-    static Sql convert(Sql text, Shape.Leaf leaf) {
+    static Sql convert(Sql text, InferredType.Leaf leaf) {
         Sql value = DuckTypes.cast(text, leaf.type());
         Sql printsAlike = Sql.of("CAST(? AS VARCHAR) = ? AND ? <> '-nan'", value, text, text);
         return Sql.of(

@@ -3,9 +3,9 @@ package dev.growler.formats.quick;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.growler.formats.file.Options;
-import dev.growler.formats.types.Shape;
-import dev.growler.formats.value.Value;
+import dev.growler.formats.file.ReadOptions;
+import dev.growler.formats.types.InferredType;
+import dev.growler.formats.value.RawValue;
 import dk.brics.automaton.Automaton;
 import dk.brics.automaton.RegExp;
 import dk.brics.automaton.RunAutomaton;
@@ -42,7 +42,7 @@ final class PlainCells {
     }
 
     /** The cells that may show a file to be an export of PostgreSQL or Spark, or that these would mean otherwise. */
-    static Automaton signsOfEscapes(char delimiter, boolean headed, Options options) {
+    static Automaton signsOfEscapes(char delimiter, boolean headed, ReadOptions options) {
         if (options.escape().isPresent()) {
             return Automaton.makeEmpty();
         }
@@ -65,9 +65,9 @@ final class PlainCells {
     }
 
     /** Empty if the type is not for a quick reading. */
-    Optional<RunAutomaton> of(Shape shape, Value.Kind kind, boolean quotedBlanks) {
-        if (!(shape instanceof Shape.Leaf leaf)) {
-            return Optional.of(matching("#")).filter(cell -> shape instanceof Shape.Nothing);
+    Optional<RunAutomaton> of(InferredType shape, RawValue.Kind kind, boolean quotedBlanks) {
+        if (!(shape instanceof InferredType.Leaf leaf)) {
+            return Optional.of(matching("#")).filter(cell -> shape instanceof InferredType.Nothing);
         }
         return leaf.type().typeId() == Type.TypeID.STRING
                 ? Optional.of(text())

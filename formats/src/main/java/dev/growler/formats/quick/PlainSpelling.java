@@ -2,10 +2,10 @@ package dev.growler.formats.quick;
 
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
-import dev.growler.formats.types.Extent;
-import dev.growler.formats.types.Marking;
-import dev.growler.formats.types.Shape;
-import dev.growler.formats.value.Value;
+import dev.growler.formats.types.DecimalMark;
+import dev.growler.formats.types.InferredType;
+import dev.growler.formats.types.NumberRange;
+import dev.growler.formats.value.RawValue;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -23,8 +23,8 @@ final class PlainSpelling {
     private PlainSpelling() {}
 
     /** For a cell of any type but text. */
-    static Optional<String> ofCell(Shape.Leaf leaf, Value.Kind kind) {
-        boolean points = leaf.marking(kind) == Marking.POINT || leaf.marking(kind) == Marking.USUAL;
+    static Optional<String> ofCell(InferredType.Leaf leaf, RawValue.Kind kind) {
+        boolean points = leaf.marking(kind) == DecimalMark.POINT || leaf.marking(kind) == DecimalMark.USUAL;
         return switch (leaf.type().typeId()) {
             case BOOLEAN -> Optional.of("true|True|TRUE|false|False|FALSE");
             case INTEGER, LONG -> Optional.of("0|-?[1-9][0-9]{0,18}");
@@ -37,8 +37,8 @@ final class PlainSpelling {
         };
     }
 
-    static String floating(Shape.Leaf leaf) {
-        int digits = leaf.type().typeId() == Type.TypeID.FLOAT ? Extent.FLOAT_DIGITS : Extent.DOUBLE_DIGITS;
+    static String floating(InferredType.Leaf leaf) {
+        int digits = leaf.type().typeId() == Type.TypeID.FLOAT ? NumberRange.FLOAT_DIGITS : NumberRange.DOUBLE_DIGITS;
         return digits(digits) + (leaf.rounds() ? "|" + decimal(digits, 30) : "");
     }
 

@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
 import dev.growler.formats.file.Compression;
-import dev.growler.formats.file.Options;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.file.SourceFile;
 import dev.growler.formats.rows.CsvFile;
 import dev.growler.formats.rows.CsvLines;
-import dev.growler.formats.rows.Layout;
+import dev.growler.formats.rows.HeaderLayout;
 import dev.growler.formats.rows.Totals;
 import dev.growler.formats.source.Input;
-import dev.growler.formats.types.Shape;
+import dev.growler.formats.types.InferredType;
 import dev.growler.formats.value.Labels;
 import dk.brics.automaton.RunAutomaton;
 import java.io.IOException;
@@ -48,16 +48,16 @@ public final class QuickCsv {
         }
 
         /** Whether a cell in quotes can be NULL. */
-        boolean hasQuotedNulls(Options options) {
+        boolean hasQuotedNulls(ReadOptions options) {
             return quotesAll || options.nulls().isPresent();
         }
 
         /** The shape of each of its columns. */
-        List<Shape> shapesIn(Shape.Struct columns) {
-            Map<String, Shape> shapes = columns.fields().stream()
-                    .collect(Collectors.toMap(column -> Labels.key(column.name()), Shape.Field::shape));
+        List<InferredType> shapesIn(InferredType.Struct columns) {
+            Map<String, InferredType> shapes = columns.fields().stream()
+                    .collect(Collectors.toMap(column -> Labels.key(column.name()), InferredType.Field::shape));
             return keys.stream()
-                    .map(key -> shapes.getOrDefault(key, new Shape.Nothing()))
+                    .map(key -> shapes.getOrDefault(key, new InferredType.Nothing()))
                     .toList();
         }
     }
@@ -70,7 +70,7 @@ public final class QuickCsv {
      */
     private record Leniency(boolean longFloats, boolean quotedBlanks) {
         /** Those that can make a difference, the quickest first. */
-        static Stream<Leniency> toTry(Shape.Struct columns, boolean quotedNulls) {
+        static Stream<Leniency> toTry(InferredType.Struct columns, boolean quotedNulls) {
             boolean floats = columns.fields().stream().anyMatch(column -> isFloating(column.shape()));
             return Stream.of(
                             new Leniency(false, false),
@@ -81,24 +81,24 @@ public final class QuickCsv {
                             (floats || !leniency.longFloats()) && !(quotedNulls && leniency.quotedBlanks()));
         }
 
-        boolean takesAnyText(Shape shape) {
+        boolean takesAnyText(InferredType shape) {
             return longFloats && isFloating(shape);
         }
 
-        boolean casts(Shape shape) {
+        boolean casts(InferredType shape) {
             return takesAnyText(shape)
                     || (quotedBlanks
-                            && shape instanceof Shape.Leaf leaf
+                            && shape instanceof InferredType.Leaf leaf
                             && leaf.type().typeId() != Type.TypeID.STRING);
         }
 
-        Sql convert(Sql cell, Shape shape) {
+        Sql convert(Sql cell, InferredType shape) {
             if (!casts(shape)) {
                 return cell;
             }
             Sql text = quotedBlanks ? Sql.of("nullif(?, '')", cell) : cell;
             return takesAnyText(shape)
-                    ? LongFloats.convert(text, (Shape.Leaf) shape)
+                    ? LongFloats.convert(text, (InferredType.Leaf) shape)
                     : Sql.of("CAST(? AS ?)", text, shape.duckType());
         }
     }
@@ -107,7 +107,7 @@ public final class QuickCsv {
 
     /** Empty if the files or the types are not for it. */
     public static Optional<Sql> query(
-            List<CsvFile> files, Shape.Struct columns, Options options, Runnable checkCancelled) {
+            List<CsvFile> files, InferredType.Struct columns, ReadOptions options, Runnable checkCancelled) {
         if (!files.stream().allMatch(QuickCsv::isClean)) {
             return Optional.empty();
         }
@@ -136,7 +136,11 @@ public final class QuickCsv {
     }
 
     private static boolean arePlain(
-            List<CsvFile> files, Shape.Struct columns, Options options, Leniency leniency, Runnable checkCancelled) {
+            List<CsvFile> files,
+            InferredType.Struct columns,
+            ReadOptions options,
+            Leniency leniency,
+            Runnable checkCancelled) {
         Dialect dialect = Dialect.of(files.get(0));
         char delimiter = dialect.delimiter().charAt(0);
         var plain = new PlainCells(
@@ -146,7 +150,7 @@ public final class QuickCsv {
                 dialect.quotesAll(),
                 PlainCells.signsOfEscapes(delimiter, dialect.headed(), options));
         var cells = new ArrayList<RunAutomaton>();
-        for (Shape shape : dialect.shapesIn(columns)) {
+        for (InferredType shape : dialect.shapesIn(columns)) {
             Optional<RunAutomaton> cell = plain.of(shape, files.get(0).lines().kind(), leniency.quotedBlanks());
             if (cell.isEmpty()) {
                 return false;
@@ -165,7 +169,7 @@ public final class QuickCsv {
 
     private static boolean isClean(CsvFile file) {
         CsvLines lines = file.lines();
-        Layout layout = file.layout();
+        HeaderLayout layout = file.layout();
         return lines.text().charset().equals(UTF_8)
                 && lines.dialect().isStandard()
                 && lines.delimiter().matches("[,;|\t]")
@@ -177,7 +181,7 @@ public final class QuickCsv {
                 && layout.declared().size() == layout.width();
     }
 
-    private static Sql scan(List<CsvFile> files, Shape.Struct columns, Options options, Leniency leniency) {
+    private static Sql scan(List<CsvFile> files, InferredType.Struct columns, ReadOptions options, Leniency leniency) {
         Dialect dialect = Dialect.of(files.get(0));
         List<Sql> types = dialect.shapesIn(columns).stream()
                 .map(shape -> leniency.casts(shape) ? Sql.of("VARCHAR") : shape.duckType())
@@ -212,8 +216,8 @@ public final class QuickCsv {
                 isData(files, !types.get(0).text().equals("VARCHAR")));
     }
 
-    private static boolean isFloating(Shape shape) {
-        return shape instanceof Shape.Leaf leaf && DuckTypes.isFloating(leaf.type());
+    private static boolean isFloating(InferredType shape) {
+        return shape instanceof InferredType.Leaf leaf && DuckTypes.isFloating(leaf.type());
     }
 
     /** Fails on a row whose first value is blank, or may be the start of totals or of another header. */

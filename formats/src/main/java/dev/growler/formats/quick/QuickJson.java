@@ -6,9 +6,9 @@ import dev.growler.common.Sql;
 import dev.growler.formats.file.SourceFile;
 import dev.growler.formats.rows.JsonFile;
 import dev.growler.formats.source.Input;
-import dev.growler.formats.types.Extent;
-import dev.growler.formats.types.Shape;
-import dev.growler.formats.value.Value;
+import dev.growler.formats.types.InferredType;
+import dev.growler.formats.types.NumberRange;
+import dev.growler.formats.value.RawValue;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -35,7 +35,7 @@ public final class QuickJson {
     private QuickJson() {}
 
     /** Empty if the files or the types are not for it. */
-    public static Optional<Sql> query(List<JsonFile> files, Shape.Struct columns) {
+    public static Optional<Sql> query(List<JsonFile> files, InferredType.Struct columns) {
         JsonFile first = files.get(0);
         boolean alike = files.stream()
                 .allMatch(file -> file.text().charset().equals(UTF_8)
@@ -58,7 +58,7 @@ public final class QuickJson {
                         objects(files)));
     }
 
-    private static Sql column(Shape.Field column) {
+    private static Sql column(InferredType.Field column) {
         return Sql.of(
                 "CAST(parsed.fields.? AS ?) AS ?",
                 Sql.name(column.name()),
@@ -94,29 +94,30 @@ public final class QuickJson {
     }
 
     /** It need not refuse broken JSON, which DuckDB's parser does. */
-    private static Optional<String> pattern(Shape shape) {
-        if (shape instanceof Shape.Leaf leaf) {
+    private static Optional<String> pattern(InferredType shape) {
+        if (shape instanceof InferredType.Leaf leaf) {
             return leaf(leaf.type(), leaf.rounds());
-        } else if (shape instanceof Shape.Items items) {
+        } else if (shape instanceof InferredType.Items items) {
             return pattern(items.element())
                     .filter(element -> element.length() <= LONGEST_PATTERN)
                     .map(element ->
                             "\\[\\s*(?:(?:" + element + "|null)\\s*(?:,\\s*(?:" + element + "|null)\\s*)*)?\\]");
-        } else if (shape instanceof Shape.Struct struct && !struct.fields().isEmpty()) {
+        } else if (shape instanceof InferredType.Struct struct
+                && !struct.fields().isEmpty()) {
             return object(struct, true);
         }
-        return shape instanceof Shape.Nothing ? Optional.of("null") : Optional.empty();
+        return shape instanceof InferredType.Nothing ? Optional.of("null") : Optional.empty();
     }
 
-    private static Optional<String> object(Shape.Struct struct, boolean ordered) {
+    private static Optional<String> object(InferredType.Struct struct, boolean ordered) {
         var members = new StringJoiner(ordered ? ")?(?:" : "|", "\\{\\s*(?:", ordered ? ")?\\}" : ")*\\}");
-        for (Shape.Field field : struct.fields()) {
+        for (InferredType.Field field : struct.fields()) {
             Optional<String> value = pattern(field.shape());
             // DuckDB would name the field as its key is written.
             if (value.isEmpty() || !field.key().orElse(field.name()).equals(field.name())) {
                 return Optional.empty();
             }
-            String key = Pattern.quote(new Value.Scalar(Value.Kind.STRING, field.name()).json());
+            String key = Pattern.quote(new RawValue.Scalar(RawValue.Kind.STRING, field.name()).json());
             members.add(key + "\\s*:\\s*(?:" + value.get() + "|null)\\s*(?:,\\s*)?");
         }
         return Optional.of(members.toString());
@@ -127,32 +128,32 @@ public final class QuickJson {
             case STRING -> Optional.of(STRING);
             case BOOLEAN -> Optional.of("true|false");
             case INTEGER, LONG -> Optional.of(WHOLE.formatted(18));
-            case DOUBLE -> Optional.of(WHOLE.formatted(Extent.DOUBLE_DIGITS - 1) + "|" + FRACTION);
+            case DOUBLE -> Optional.of(WHOLE.formatted(NumberRange.DOUBLE_DIGITS - 1) + "|" + FRACTION);
             case FLOAT ->
-                Optional.of(PlainSpelling.decimal(Extent.FLOAT_DIGITS, 20)).filter(pattern -> rounds);
+                Optional.of(PlainSpelling.decimal(NumberRange.FLOAT_DIGITS, 20)).filter(pattern -> rounds);
             case DECIMAL -> {
                 var decimal = (Types.DecimalType) type;
                 yield Optional.of(PlainSpelling.decimal(
-                        Math.min(Extent.DOUBLE_DIGITS, decimal.precision() - decimal.scale()), decimal.scale()));
+                        Math.min(NumberRange.DOUBLE_DIGITS, decimal.precision() - decimal.scale()), decimal.scale()));
             }
             default -> PlainSpelling.ofQuoted(type).map(pattern -> '"' + pattern + '"');
         };
     }
 
     /** What json_transform takes. It makes NULL of what does not fit, so all that may not is left to a cast. */
-    private static Value structure(Shape shape) {
-        if (shape instanceof Shape.Struct struct) {
-            return new Value.Fields(
-                    struct.fields().stream().map(Shape.Field::name).toList(),
+    private static RawValue structure(InferredType shape) {
+        if (shape instanceof InferredType.Struct struct) {
+            return new RawValue.Fields(
+                    struct.fields().stream().map(InferredType.Field::name).toList(),
                     struct.fields().stream()
                             .map(field -> structure(field.shape()))
                             .toList());
-        } else if (shape instanceof Shape.Items items) {
-            return new Value.Items(List.of(structure(items.element())));
+        } else if (shape instanceof InferredType.Items items) {
+            return new RawValue.Items(List.of(structure(items.element())));
         }
-        Type.TypeID type = shape instanceof Shape.Leaf leaf ? leaf.type().typeId() : Type.TypeID.STRING;
-        return new Value.Scalar(
-                Value.Kind.STRING,
+        Type.TypeID type = shape instanceof InferredType.Leaf leaf ? leaf.type().typeId() : Type.TypeID.STRING;
+        return new RawValue.Scalar(
+                RawValue.Kind.STRING,
                 switch (type) {
                     case BOOLEAN -> "BOOLEAN";
                     case DOUBLE -> "DOUBLE";

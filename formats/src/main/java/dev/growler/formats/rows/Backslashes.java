@@ -1,6 +1,6 @@
 package dev.growler.formats.rows;
 
-import dev.growler.formats.file.Options;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.file.Text;
 import dev.growler.formats.value.Cells;
 import dev.growler.formats.value.Notices;
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * Judges whether a file is one of PostgreSQL's or Spark's exports, whose backslashes are escapes. One that may be, and
  * would then have other values, is refused if it has no header, since that is how both write by default.
  */
-record Backslashes(CsvSample sample, Options options, Notices notices) {
+record Backslashes(CsvSample sample, ReadOptions options, Notices notices) {
     /** The line with which PostgreSQL's text format may end. */
     static final String END_MARK = "\\.";
 

@@ -1,6 +1,6 @@
 package dev.growler.formats.rows;
 
-import dev.growler.formats.file.Options;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.file.SourceFile;
 import dev.growler.formats.file.Text;
 import dev.growler.formats.value.Cells;
@@ -17,13 +17,13 @@ import java.util.regex.Pattern;
  * @param sampled whether its rows are only a sample for types. Its empty strings then count as NULL, because a column
  *     that has nothing else so far may still turn out to hold numbers
  */
-public record CsvFile(CsvLines lines, Layout layout, Options options, boolean keepsEmptyRows, boolean sampled)
+public record CsvFile(CsvLines lines, HeaderLayout layout, ReadOptions options, boolean keepsEmptyRows, boolean sampled)
         implements RowFile {
     /** A value that no writer has a reason to quote, unless it quotes everything. */
     private static final Pattern SIMPLE = Pattern.compile("[\\p{L}\\p{N}](?:[\\p{L}\\p{N}_. -]*[\\p{L}\\p{N}])?");
 
     /** Unless it is to look at the whole file, it goes by the start. */
-    public static CsvFile of(Text text, Options options, boolean whole, Notices notices) throws IOException {
+    public static CsvFile of(Text text, ReadOptions options, boolean whole, Notices notices) throws IOException {
         SourceFile file = text.file();
         CsvSample sample = new CsvSniffer(text, options, whole, notices).sniff();
         CsvLines lines = sample.lines();
@@ -34,7 +34,7 @@ public record CsvFile(CsvLines lines, Layout layout, Options options, boolean ke
             read(lines, false, line -> true);
         }
 
-        Layout layout = Layout.of(file, sample.head(), options, notices);
+        HeaderLayout layout = HeaderLayout.of(file, sample.head(), options, notices);
         List<Cells> table = sample.head().stream()
                 .filter(line -> line.line() >= layout.start())
                 .toList();
@@ -45,7 +45,7 @@ public record CsvFile(CsvLines lines, Layout layout, Options options, boolean ke
         return new CsvFile(split, layout, options, whole && keepsEmptyRows(split, layout, options, notices), !whole);
     }
 
-    private static boolean keepsEmptyRows(CsvLines lines, Layout layout, Options options, Notices notices)
+    private static boolean keepsEmptyRows(CsvLines lines, HeaderLayout layout, ReadOptions options, Notices notices)
             throws IOException {
         try {
             return options.skipEmptyRows().isPresent()
@@ -57,7 +57,7 @@ public record CsvFile(CsvLines lines, Layout layout, Options options, boolean ke
     }
 
     /** Whether the writer has quoted every cell, whether it needed to or not. */
-    private static boolean quotesAll(CsvLines lines, List<Cells> table, Layout layout, boolean whole)
+    private static boolean quotesAll(CsvLines lines, List<Cells> table, HeaderLayout layout, boolean whole)
             throws IOException {
         int cells = layout.width();
         while (cells > 1 && !layout.isDeclared(cells - 1)) {

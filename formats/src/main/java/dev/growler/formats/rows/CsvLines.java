@@ -11,7 +11,7 @@ import dev.growler.formats.file.Text;
 import dev.growler.formats.value.Cells;
 import dev.growler.formats.value.Labels;
 import dev.growler.formats.value.Limits;
-import dev.growler.formats.value.Value;
+import dev.growler.formats.value.RawValue;
 import java.io.BufferedReader;
 import java.io.FilterReader;
 import java.io.IOException;
@@ -59,8 +59,8 @@ public record CsvLines(Text text, long skip, CsvDialect dialect) {
         return new CsvLines(text, skip, other);
     }
 
-    public Value.Kind kind() {
-        return delimiter().equals(";") ? Value.Kind.SEMICOLON_CELL : Value.Kind.CELL;
+    public RawValue.Kind kind() {
+        return delimiter().equals(";") ? RawValue.Kind.SEMICOLON_CELL : RawValue.Kind.CELL;
     }
 
     /** Returns false if the visitor did so before the end. */
@@ -131,8 +131,8 @@ public record CsvLines(Text text, long skip, CsvDialect dialect) {
 
     private final class Collector extends AbstractBaseCsvCallbackHandler<Line> {
         private final CsvEscapes escapes = new CsvEscapes(dialect);
-        private final Value.Kind kind = kind();
-        private List<Value.Scalar> cells = new ArrayList<>();
+        private final RawValue.Kind kind = kind();
+        private List<RawValue.Scalar> cells = new ArrayList<>();
         private long chars;
         private BitSet quoted = new BitSet();
         private boolean endMark;
@@ -167,14 +167,14 @@ public record CsvLines(Text text, long skip, CsvDialect dialect) {
             cells.add(value(dialect.padded() && !inQuotes ? cell.strip() : cell, inQuotes));
         }
 
-        private Value.Scalar value(String cell, boolean inQuotes) {
+        private RawValue.Scalar value(String cell, boolean inQuotes) {
             boolean textFormat = dialect.isTextFormat();
             if (textFormat && cell.length() == 2 && cell.equals(dialect.escape() + "N")) {
-                return new Value.Scalar(Value.Kind.NULL_MARK, "");
+                return new RawValue.Scalar(RawValue.Kind.NULL_MARK, "");
             }
             String value = escapes.resolve(cell, inQuotes);
             boolean meant = textFormat || (inQuotes && !dialect.quotesAll());
-            return new Value.Scalar(meant && Labels.strip(value).isEmpty() ? Value.Kind.BLANK_TEXT : kind, value);
+            return new RawValue.Scalar(meant && Labels.strip(value).isEmpty() ? RawValue.Kind.BLANK_TEXT : kind, value);
         }
 
         @Override

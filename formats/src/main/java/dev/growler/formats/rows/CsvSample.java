@@ -22,7 +22,7 @@ record CsvSample(CsvLines lines, List<Cells> head, boolean failed) {
                     head.add(line);
                     chars[0] += line.text(" ").length();
                 }
-                return head.size() < Layout.LINES && (head.size() < 3 || chars[0] < Limits.ROW_CHARS / 16);
+                return head.size() < HeaderLayout.LINES && (head.size() < 3 || chars[0] < Limits.ROW_CHARS / 16);
             });
             return new CsvSample(lines, head, false);
         } catch (CsvLines.Unsplittable e) {

@@ -4,8 +4,8 @@ import static dev.growler.formats.rows.CsvDialect.BACKSLASH;
 import static dev.growler.formats.rows.CsvDialect.QUOTE;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.growler.formats.file.Format;
-import dev.growler.formats.file.Options;
+import dev.growler.formats.file.InputFormat;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.file.Text;
 import dev.growler.formats.value.Cells;
 import dev.growler.formats.value.Labels;
@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
  *
  * @param whole whether to judge the quoting by the whole file, and not only by its start
  */
-record CsvSniffer(Text text, Options options, boolean whole, Notices notices) {
+record CsvSniffer(Text text, ReadOptions options, boolean whole, Notices notices) {
     private static final Pattern DECLARED_DELIMITER = Pattern.compile("\"?sep=([^\"])\"?", Pattern.CASE_INSENSITIVE);
     private static final List<String> DELIMITERS = List.of(",", "|", ";", "\t");
     private static final String HASH = "#";
@@ -52,7 +52,7 @@ record CsvSniffer(Text text, Options options, boolean whole, Notices notices) {
         return options.quote().isEmpty()
                 && options.escape().isEmpty()
                 && options.delimiter().orElse("\t").equals("\t")
-                && (text.file().format() == Format.TSV || firstFilledLine().contains("\t") || startsWithOneCell());
+                && (text.file().format() == InputFormat.TSV || firstFilledLine().contains("\t") || startsWithOneCell());
     }
 
     private boolean startsWithOneCell() throws IOException {
@@ -69,7 +69,7 @@ record CsvSniffer(Text text, Options options, boolean whole, Notices notices) {
                 .or(() -> first.matches()
                         ? Optional.of(first.group(1)).filter(options::allowsDelimiter)
                         : Optional.empty());
-        String expected = given.orElse(text.file().format() == Format.TSV ? "\t" : ",");
+        String expected = given.orElse(text.file().format() == InputFormat.TSV ? "\t" : ",");
         CsvSample best = split(skip, expected, comment);
         // Quotes that are only text can spoil the split of a file that plainly has tabs.
         boolean settled = expected.equals("\t")

@@ -11,17 +11,17 @@ import java.io.IOException;
  * delimiters, so the rest of the file has to show who wrote it.
  */
 final class EmptyRows {
-    private final Layout layout;
+    private final HeaderLayout layout;
     private long first;
     private long count;
     private long sinceValues;
     private boolean emptyStrings;
 
-    private EmptyRows(Layout layout) {
+    private EmptyRows(HeaderLayout layout) {
         this.layout = layout;
     }
 
-    static boolean areRows(CsvLines lines, Layout layout, Notices notices) throws IOException {
+    static boolean areRows(CsvLines lines, HeaderLayout layout, Notices notices) throws IOException {
         var seen = new EmptyRows(layout);
         if (!startsAsExport(lines, layout)
                 || lines.text()
@@ -53,7 +53,7 @@ final class EmptyRows {
         return true;
     }
 
-    private static boolean startsAsExport(CsvLines lines, Layout layout) throws IOException {
+    private static boolean startsAsExport(CsvLines lines, HeaderLayout layout) throws IOException {
         CsvDialect dialect = lines.dialect();
         return lines.skip() == 0
                 && dialect.comment().isEmpty()

@@ -1,7 +1,7 @@
 package dev.growler.formats.rows;
 
 import dev.growler.formats.source.FileReader.Presence;
-import dev.growler.formats.value.Value;
+import dev.growler.formats.value.RawValue;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ public final class FieldPresence {
     private final Map<List<String>, Presence> found = new HashMap<>();
 
     /** What starts on the line that is being read. */
-    private final List<Value> objects = new ArrayList<>();
+    private final List<RawValue> objects = new ArrayList<>();
 
     private long line = -1;
 
@@ -61,13 +61,13 @@ public final class FieldPresence {
 
     /** A line may also hold other rows, in an array or in an envelope's list. A real value is surely one of theirs. */
     private Presence onLine(List<String> path) {
-        Stream<Value> holders = objects.stream();
+        Stream<RawValue> holders = objects.stream();
         for (String key : path.subList(0, path.size() - 1)) {
             holders = holders.flatMap(holder -> at(holder, key))
-                    .flatMap(value -> value instanceof Value.Items list ? list.items().stream() : Stream.of(value));
+                    .flatMap(value -> value instanceof RawValue.Items list ? list.items().stream() : Stream.of(value));
         }
-        List<Value> rows = holders.toList();
-        List<Value> values =
+        List<RawValue> rows = holders.toList();
+        List<RawValue> values =
                 rows.stream().flatMap(row -> at(row, path.get(path.size() - 1))).toList();
         if (!values.isEmpty() && rows.size() - values.size() < chosen.getOrDefault(line, 0)) {
             return Presence.PRESENT;
@@ -75,16 +75,16 @@ public final class FieldPresence {
         return values.stream().anyMatch(FieldPresence::isBlank) ? Presence.UNKNOWN : Presence.ABSENT;
     }
 
-    private static Stream<Value> at(Value object, String key) {
-        return object instanceof Value.Fields fields && fields.names().contains(key)
+    private static Stream<RawValue> at(RawValue object, String key) {
+        return object instanceof RawValue.Fields fields && fields.names().contains(key)
                 ? Stream.of(fields.values().get(fields.names().indexOf(key)))
                 : Stream.empty();
     }
 
-    private static boolean isBlank(Value value) {
-        return value == Value.Absent.NULL
-                || (value instanceof Value.Scalar scalar && scalar.bare().isEmpty())
-                || (value instanceof Value.Fields object
+    private static boolean isBlank(RawValue value) {
+        return value == RawValue.Absent.NULL
+                || (value instanceof RawValue.Scalar scalar && scalar.bare().isEmpty())
+                || (value instanceof RawValue.Fields object
                         && object.values().stream().allMatch(FieldPresence::isBlank));
     }
 }

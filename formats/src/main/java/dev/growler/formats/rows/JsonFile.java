@@ -7,8 +7,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import dev.growler.formats.file.Format;
-import dev.growler.formats.file.Options;
+import dev.growler.formats.file.InputFormat;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.file.SourceFile;
 import dev.growler.formats.file.Text;
 import dev.growler.formats.source.Envelope;
@@ -35,7 +35,7 @@ public record JsonFile(Text text, Framing framing, List<String> nulls, Envelope 
     private static final Pattern ASIDES =
             Pattern.compile(" \\(code [^)]*\\)|( \\((for|start marker|consider) |: enable `).*", Pattern.DOTALL);
 
-    public static JsonFile of(Text text, Options options, Notices notices) throws IOException {
+    public static JsonFile of(Text text, ReadOptions options, Notices notices) throws IOException {
         return new JsonFile(
                 text,
                 framing(text, options.envelope(), notices),
@@ -63,10 +63,10 @@ public record JsonFile(Text text, Framing framing, List<String> nulls, Envelope 
             // A document with a long list of rows may have no line break, and be longer than any line can be.
             boolean isDocument = !envelope.path().isEmpty()
                     && !parser.getParsingContext().inRoot()
-                    && text.file().format() != Format.JSON_LINES;
+                    && text.file().format() != InputFormat.JSON_LINES;
             return parser.currentTokenLocation().getLineNr() == line && !isDocument ? Framing.LINES : Framing.SEQUENCE;
         } catch (JsonProcessingException e) {
-            return text.file().format() == Format.JSON_LINES ? Framing.LINES : Framing.SEQUENCE;
+            return text.file().format() == InputFormat.JSON_LINES ? Framing.LINES : Framing.SEQUENCE;
         }
     }
 

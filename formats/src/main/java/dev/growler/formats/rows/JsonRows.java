@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.growler.common.Names;
 import dev.growler.formats.source.Envelope;
-import dev.growler.formats.value.Value;
+import dev.growler.formats.value.RawValue;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -46,8 +46,8 @@ final class JsonRows implements Closeable {
     boolean read(JsonParser parser, Predicate<Row> visitor) throws IOException {
         long line = lines.applyAsLong(parser);
         var values = new JsonValues(parser, nulls, envelope.path());
-        Value value = values.next();
-        if (!(value instanceof Value.Fields row)) {
+        RawValue value = values.next();
+        if (!(value instanceof RawValue.Fields row)) {
             return visitor.test(new Row.Malformed(line, value.json(), NO_OBJECT));
         } else if (values.skipped().size() > 1) {
             String reason = "it has more than one list " + String.join(".", envelope.path());
@@ -55,13 +55,13 @@ final class JsonRows implements Closeable {
         } else if (values.skipped().isEmpty() || !holdsList(row, 0)) {
             return visitor.test(new Row.Good(line, row));
         }
-        Value.Fields shared = trimmed(row, 0);
+        RawValue.Fields shared = trimmed(row, 0);
         JsonParser elements = follow(values.skipped().get(0));
         while (elements.nextToken() != JsonToken.END_ARRAY) {
             long start = lines.applyAsLong(elements);
-            Value element = new JsonValues(elements, nulls, List.of()).next();
+            RawValue element = new JsonValues(elements, nulls, List.of()).next();
             if (!visitor.test(
-                    element instanceof Value.Fields
+                    element instanceof RawValue.Fields
                             ? new Row.Good(start, with(element, shared, 0))
                             : new Row.Malformed(start, element.json(), NO_OBJECT))) {
                 return false;
@@ -89,41 +89,41 @@ final class JsonRows implements Closeable {
         throw new IOException("it changed while it was read");
     }
 
-    private boolean holdsList(Value value, int depth) {
+    private boolean holdsList(RawValue value, int depth) {
         if (depth == envelope.path().size()) {
-            return value instanceof Value.Items;
+            return value instanceof RawValue.Items;
         }
-        return value instanceof Value.Fields object
+        return value instanceof RawValue.Fields object
                 && step(object, depth) >= 0
                 && holdsList(object.values().get(step(object, depth)), depth + 1);
     }
 
     /** The envelope without the objects and lists that no expression can use. */
-    private Value.Fields trimmed(Value.Fields object, int depth) {
+    private RawValue.Fields trimmed(RawValue.Fields object, int depth) {
         var names = new ArrayList<String>();
-        var values = new ArrayList<Value>();
+        var values = new ArrayList<RawValue>();
         int step = step(object, depth);
         for (int i = 0; i < object.names().size(); i++) {
             String name = object.names().get(i);
-            Value value = object.values().get(i);
-            boolean isNested = value instanceof Value.Fields || value instanceof Value.Items;
+            RawValue value = object.values().get(i);
+            boolean isNested = value instanceof RawValue.Fields || value instanceof RawValue.Items;
             if (i == step || !isNested || envelope.mentioned().contains(Names.fold(name))) {
                 names.add(name);
-                values.add(i == step && value instanceof Value.Fields inner ? trimmed(inner, depth + 1) : value);
+                values.add(i == step && value instanceof RawValue.Fields inner ? trimmed(inner, depth + 1) : value);
             }
         }
-        return new Value.Fields(names, values);
+        return new RawValue.Fields(names, values);
     }
 
-    private Value.Fields with(Value element, Value.Fields object, int depth) {
+    private RawValue.Fields with(RawValue element, RawValue.Fields object, int depth) {
         var values = new ArrayList<>(object.values());
         int step = step(object, depth);
-        values.set(step, values.get(step) instanceof Value.Fields inner ? with(element, inner, depth + 1) : element);
-        return new Value.Fields(object.names(), values);
+        values.set(step, values.get(step) instanceof RawValue.Fields inner ? with(element, inner, depth + 1) : element);
+        return new RawValue.Fields(object.names(), values);
     }
 
     /** The position of the key that leads on to the list, or -1. One in the option's own case comes first. */
-    private int step(Value.Fields object, int depth) {
+    private int step(RawValue.Fields object, int depth) {
         String key = envelope.path().get(depth);
         int exact = object.names().indexOf(key);
         return exact >= 0

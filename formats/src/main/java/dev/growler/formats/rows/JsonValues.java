@@ -9,7 +9,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.growler.common.Names;
 import dev.growler.formats.value.Limits;
-import dev.growler.formats.value.Value;
+import dev.growler.formats.value.RawValue;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,10 +42,10 @@ public final class JsonValues {
     }
 
     /** What a text holds as JSON, which is how a cell has a list or a struct. If it is not JSON, the text itself. */
-    public static Value embedded(Value.Scalar text) {
+    public static RawValue embedded(RawValue.Scalar text) {
         try (JsonParser parser = FACTORY.createParser(text.bare())) {
-            Value value = parser.nextToken() == null
-                    ? Value.Absent.NULL
+            RawValue value = parser.nextToken() == null
+                    ? RawValue.Absent.NULL
                     : new JsonValues(parser, List.of(), List.of()).next();
             return parser.nextToken() == null ? value : text;
         } catch (IOException e) {
@@ -54,7 +54,7 @@ public final class JsonValues {
     }
 
     /** The value that starts at the current token. */
-    Value next() throws IOException {
+    RawValue next() throws IOException {
         return value(0, !unwrapped.isEmpty());
     }
 
@@ -69,7 +69,7 @@ public final class JsonValues {
     }
 
     /** @param isOnPath whether the keys above the value are the first of those that are unwrapped */
-    private Value value(int depth, boolean isOnPath) throws IOException {
+    private RawValue value(int depth, boolean isOnPath) throws IOException {
         JsonToken token = parser.currentToken();
         chars += parser.getTextLength() + 1;
         if (chars > Limits.ROW_CHARS) {
@@ -84,18 +84,18 @@ public final class JsonValues {
         return switch (token) {
             case START_OBJECT -> fields(depth, isOnPath && depth < unwrapped.size());
             case START_ARRAY -> isOnPath && depth == unwrapped.size() ? skip() : items(depth);
-            case VALUE_NULL -> Value.Absent.NULL;
+            case VALUE_NULL -> RawValue.Absent.NULL;
             case VALUE_STRING -> {
                 String string = parser.getText();
-                yield nulls.contains(string) ? Value.Absent.NULL : new Value.Scalar(Value.Kind.STRING, string);
+                yield nulls.contains(string) ? RawValue.Absent.NULL : new RawValue.Scalar(RawValue.Kind.STRING, string);
             }
-            default -> new Value.Scalar(Value.Kind.LITERAL, parser.getText());
+            default -> new RawValue.Scalar(RawValue.Kind.LITERAL, parser.getText());
         };
     }
 
-    private Value fields(int depth, boolean isOnPath) throws IOException {
+    private RawValue fields(int depth, boolean isOnPath) throws IOException {
         var names = new ArrayList<String>();
-        var values = new ArrayList<Value>();
+        var values = new ArrayList<RawValue>();
         while (parser.nextToken() != JsonToken.END_OBJECT) {
             String name = parser.currentName();
             names.add(name);
@@ -103,20 +103,20 @@ public final class JsonValues {
             parser.nextToken();
             values.add(value(depth + 1, isOnPath && Names.match(name, unwrapped.get(depth))));
         }
-        return new Value.Fields(names, values);
+        return new RawValue.Fields(names, values);
     }
 
-    private Value skip() throws IOException {
+    private RawValue skip() throws IOException {
         skipped.add(placeOf(parser));
         parser.skipChildren();
-        return new Value.Items(List.of());
+        return new RawValue.Items(List.of());
     }
 
-    private Value items(int depth) throws IOException {
-        var items = new ArrayList<Value>();
+    private RawValue items(int depth) throws IOException {
+        var items = new ArrayList<RawValue>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             items.add(value(depth + 1, false));
         }
-        return new Value.Items(items);
+        return new RawValue.Items(items);
     }
 }

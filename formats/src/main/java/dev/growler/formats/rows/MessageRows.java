@@ -7,8 +7,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.growler.common.EncodedText;
 import dev.growler.formats.file.Compression;
-import dev.growler.formats.file.Format;
-import dev.growler.formats.file.Options;
+import dev.growler.formats.file.InputFormat;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.file.SourceFile;
 import dev.growler.formats.source.FileReader;
 import dev.growler.formats.value.Labels;
@@ -24,10 +24,10 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Messages that are each one JSON object. Any other is a malformed row, so that none is passed over. */
-public record MessageRows(FileReader.Messages slice, Options options) implements RowFile {
+public record MessageRows(FileReader.Messages slice, ReadOptions options) implements RowFile {
     @Override
     public SourceFile file() {
-        return new SourceFile(Path.of(slice.name()), Format.JSON, Compression.NONE);
+        return new SourceFile(Path.of(slice.name()), InputFormat.JSON, Compression.NONE);
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.growler.formats.rows;
 
 import dev.growler.formats.rows.CellFormat.Meaning;
 import dev.growler.formats.value.Labels;
-import dev.growler.formats.value.Value;
+import dev.growler.formats.value.RawValue;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -17,10 +17,10 @@ import java.util.regex.Pattern;
 
 /** Spells out the cells of a sheet. */
 final class SheetCells {
-    static final Value.Scalar EMPTY = cell("");
+    static final RawValue.Scalar EMPTY = cell("");
 
     /** Stands for a formula without a stored result, which must not pass for an empty cell. */
-    static final Value.Scalar UNCALCULATED = cell("#UNCALCULATED");
+    static final RawValue.Scalar UNCALCULATED = cell("#UNCALCULATED");
 
     private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
     private static final Pattern ISO_MOMENT =
@@ -40,7 +40,7 @@ final class SheetCells {
     }
 
     /** Reads the cell at which the cursor stands. */
-    Value.Scalar read(XmlPart xml) throws IOException {
+    RawValue.Scalar read(XmlPart xml) throws IOException {
         String type = xml.attribute("t");
         CellFormat format = book.format(xml.attribute("s"));
         String stored = null;
@@ -101,7 +101,7 @@ final class SheetCells {
         }
     }
 
-    private Value.Scalar number(String stored, CellFormat format) {
+    private RawValue.Scalar number(String stored, CellFormat format) {
         if (stored.length() > LONGEST_NUMBER) {
             return cell(stored);
         }
@@ -122,14 +122,14 @@ final class SheetCells {
             case NUMBER -> literal(digits);
             case CODE ->
                 plain && number.signum() >= 0 && number.scale() <= 0
-                        ? new Value.Scalar(Value.Kind.TEXT_CELL, format.code(digits), digits)
+                        ? new RawValue.Scalar(RawValue.Kind.TEXT_CELL, format.code(digits), digits)
                         : literal(digits);
             default -> serial(exact.doubleValue(), format.meaning(), literal(digits));
         };
     }
 
     /** A date or time that is stored as a count of days. If there is no such date, it stays the number. */
-    private Value.Scalar serial(double days, Meaning meaning, Value.Scalar number) {
+    private RawValue.Scalar serial(double days, Meaning meaning, RawValue.Scalar number) {
         long millis = Math.round(days * MILLIS_A_DAY);
         if (Math.abs(days) >= LAST_DAY + 1) {
             return number;
@@ -144,7 +144,7 @@ final class SheetCells {
     }
 
     /** A date or time that is stored in ISO 8601. A sheet has no time zones, so a Z at the end says nothing. */
-    private static Value.Scalar isoMoment(String stored, Meaning meaning) {
+    private static RawValue.Scalar isoMoment(String stored, Meaning meaning) {
         Matcher parts = ISO_MOMENT.matcher(stored);
         try {
             if (!parts.matches() || (parts.group(1) == null && parts.group(2) == null)) {
@@ -166,7 +166,7 @@ final class SheetCells {
     }
 
     /** A time of day that the format hides is kept. */
-    private static Value.Scalar moment(LocalDateTime moment, boolean shownAsDate) {
+    private static RawValue.Scalar moment(LocalDateTime moment, boolean shownAsDate) {
         return cell(
                 shownAsDate && moment.toLocalTime().equals(LocalTime.MIDNIGHT)
                         ? moment.toLocalDate().toString()
@@ -174,22 +174,22 @@ final class SheetCells {
     }
 
     /** A time of day, or a span that may be negative or longer than a day. */
-    private static Value.Scalar hours(long millis) {
+    private static RawValue.Scalar hours(long millis) {
         Duration span = Duration.ofMillis(millis).abs();
         String time = DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(span));
         return cell((millis < 0 ? "-" : "") + (span.toDays() == 0 ? time : span.toHours() + time.substring(2)));
     }
 
     /** Blank text says nothing of its column's type. */
-    private static Value.Scalar text(String text) {
-        return Labels.strip(text).isEmpty() ? cell(text) : new Value.Scalar(Value.Kind.TEXT_CELL, text);
+    private static RawValue.Scalar text(String text) {
+        return Labels.strip(text).isEmpty() ? cell(text) : new RawValue.Scalar(RawValue.Kind.TEXT_CELL, text);
     }
 
-    private static Value.Scalar literal(String text) {
-        return new Value.Scalar(Value.Kind.LITERAL, text);
+    private static RawValue.Scalar literal(String text) {
+        return new RawValue.Scalar(RawValue.Kind.LITERAL, text);
     }
 
-    private static Value.Scalar cell(String text) {
-        return new Value.Scalar(Value.Kind.CELL, text);
+    private static RawValue.Scalar cell(String text) {
+        return new RawValue.Scalar(RawValue.Kind.CELL, text);
     }
 }

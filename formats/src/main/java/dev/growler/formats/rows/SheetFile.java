@@ -3,7 +3,7 @@ package dev.growler.formats.rows;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.common.Names;
-import dev.growler.formats.file.Options;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.file.SourceFile;
 import dev.growler.formats.rows.Workbook.Sheet;
 import dev.growler.formats.value.Cells;
@@ -22,20 +22,21 @@ import java.util.stream.Collectors;
  *
  * @param sheet its index among the workbook's sheets
  */
-public record SheetFile(SourceFile file, Path workbook, int sheet, Layout layout, Options options) implements RowFile {
+public record SheetFile(SourceFile file, Path workbook, int sheet, HeaderLayout layout, ReadOptions options)
+        implements RowFile {
     /** A sheet with one column of at most so many lines is taken for notes, beside one that holds a table. */
     private static final int NOTE_LINES = 20;
 
     private static final String UNCALCULATED =
             "the formula in column %s has no stored result. Open the workbook in a spreadsheet program and save it";
 
-    public static SheetFile of(SourceFile file, Path workbook, Options options, Notices notices) {
+    public static SheetFile of(SourceFile file, Path workbook, ReadOptions options, Notices notices) {
         return open(file, workbook, book -> {
             Sheet sheet = choose(file, book, options, notices);
-            List<Cells> head = head(book, sheet, options.skip().orElse(0L), Layout.LINES);
+            List<Cells> head = head(book, sheet, options.skip().orElse(0L), HeaderLayout.LINES);
             int width = head.stream().mapToInt(Cells::size).max().orElse(0);
-            Layout layout =
-                    Layout.of(file, head.stream().map(line -> pad(line, width)).toList(), options, notices);
+            HeaderLayout layout = HeaderLayout.of(
+                    file, head.stream().map(line -> pad(line, width)).toList(), options, notices);
             for (Cells line : head) {
                 int formula = line.cells().indexOf(SheetCells.UNCALCULATED);
                 if (formula >= 0 && layout.headed() && line.line() == layout.start()) {
@@ -90,7 +91,8 @@ public record SheetFile(SourceFile file, Path workbook, int sheet, Layout layout
         }
     }
 
-    private static Sheet choose(SourceFile file, Workbook book, Options options, Notices notices) throws IOException {
+    private static Sheet choose(SourceFile file, Workbook book, ReadOptions options, Notices notices)
+            throws IOException {
         List<Sheet> sheets = book.sheets();
         if (options.sheet().isPresent()) {
             String name = options.sheet().get();

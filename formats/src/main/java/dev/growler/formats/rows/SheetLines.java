@@ -2,7 +2,7 @@ package dev.growler.formats.rows;
 
 import dev.growler.formats.value.Cells;
 import dev.growler.formats.value.Limits;
-import dev.growler.formats.value.Value;
+import dev.growler.formats.value.RawValue;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +53,7 @@ final class SheetLines {
         String number = xml.attribute("r");
         boolean numbered = ROW.matcher(number).matches();
         line = numbered ? Long.parseLong(number) : line + 1;
-        var values = new ArrayList<Value.Scalar>();
+        var values = new ArrayList<RawValue.Scalar>();
         int column = -1;
         long chars = 0;
         while (xml.nextChild(3, "c")) {
@@ -66,7 +66,7 @@ final class SheetLines {
             } else {
                 throw new IOException("a cell in row %s has no valid address".formatted(line));
             }
-            Value.Scalar value = cells.read(xml);
+            RawValue.Scalar value = cells.read(xml);
             chars += value.text().length();
             if (chars > Limits.ROW_CHARS) {
                 throw new IOException(Limits.ROW_TOO_LONG);
@@ -77,14 +77,14 @@ final class SheetLines {
         return new Cells(line, values);
     }
 
-    private void put(List<Value.Scalar> values, int column, Value.Scalar value) throws IOException {
+    private void put(List<RawValue.Scalar> values, int column, RawValue.Scalar value) throws IOException {
         if (column >= Limits.ROW_VALUES) {
             throw new IOException("row %s has more than a million cells".formatted(line));
         }
         while (values.size() <= column) {
             values.add(SheetCells.EMPTY);
         }
-        Value.Scalar earlier = values.set(column, value);
+        RawValue.Scalar earlier = values.set(column, value);
         if (!earlier.text().isEmpty() && !earlier.equals(value)) {
             throw new IOException("row %s has two values for column %s".formatted(line, column + 1));
         }

@@ -1,8 +1,8 @@
 package dev.growler.formats.rows;
 
-import dev.growler.formats.file.Options;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.value.Cells;
-import dev.growler.formats.value.Value;
+import dev.growler.formats.value.RawValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the lines of a table into rows. It stays one line behind, since only the last can be a row of totals. */
 final class TableRows {
-    private final Layout layout;
+    private final HeaderLayout layout;
     private final List<String> nulls;
     private final boolean nullsGiven;
     private final String delimiter;
@@ -20,7 +20,12 @@ final class TableRows {
     private final Totals totals = new Totals();
     private @Nullable Cells held;
 
-    TableRows(Layout layout, Options options, String delimiter, boolean keepsEmptyRows, Predicate<Row> visitor) {
+    TableRows(
+            HeaderLayout layout,
+            ReadOptions options,
+            String delimiter,
+            boolean keepsEmptyRows,
+            Predicate<Row> visitor) {
         this.layout = layout;
         this.nulls = options.nullCells();
         this.nullsGiven = options.nulls().isPresent();
@@ -34,7 +39,8 @@ final class TableRows {
     static boolean hasValues(Cells line) {
         return !line.isBlank()
                 || line.cells().stream()
-                        .anyMatch(cell -> cell.kind() == Value.Kind.BLANK_TEXT || cell.kind() == Value.Kind.NULL_MARK);
+                        .anyMatch(cell ->
+                                cell.kind() == RawValue.Kind.BLANK_TEXT || cell.kind() == RawValue.Kind.NULL_MARK);
     }
 
     /** Returns whether more lines are wanted. */
@@ -74,22 +80,22 @@ final class TableRows {
             return malformed(line, "it repeats the header");
         }
         List<String> names = allDeclared ? layout.names() : new ArrayList<>();
-        var values = new ArrayList<Value>(line.size());
+        var values = new ArrayList<RawValue>(line.size());
         for (int i = 0; i < line.size(); i++) {
             if (allDeclared || layout.isDeclared(i) || !line.bare(i).isEmpty()) {
-                Value.Scalar cell = line.cells().get(i);
-                values.add(isNull(cell) ? Value.Absent.NULL : cell);
+                RawValue.Scalar cell = line.cells().get(i);
+                values.add(isNull(cell) ? RawValue.Absent.NULL : cell);
                 if (!allDeclared) {
                     names.add(layout.names().get(i));
                 }
             }
         }
-        return new Row.Good(line.line(), new Value.Fields(names, values));
+        return new Row.Good(line.line(), new RawValue.Fields(names, values));
     }
 
-    private boolean isNull(Value.Scalar cell) {
-        return cell.kind() == Value.Kind.NULL_MARK
-                || ((nullsGiven || cell.kind() != Value.Kind.BLANK_TEXT) && nulls.contains(cell.text()));
+    private boolean isNull(RawValue.Scalar cell) {
+        return cell.kind() == RawValue.Kind.NULL_MARK
+                || ((nullsGiven || cell.kind() != RawValue.Kind.BLANK_TEXT) && nulls.contains(cell.text()));
     }
 
     private boolean repeatsHeader(Cells line) {

@@ -3,7 +3,7 @@ package dev.growler.formats.rows;
 import dev.growler.common.Names;
 import dev.growler.formats.file.SourceFile;
 import dev.growler.formats.source.FileReader;
-import dev.growler.formats.value.Value;
+import dev.growler.formats.value.RawValue;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Predicate;
@@ -31,11 +31,11 @@ public record ThinnedFile(RowFile whole, FileReader.Unwanted unwanted) implement
         return file().format().isJson() ? label.equals(name) : Names.match(label, name);
     }
 
-    private boolean isUnwanted(Value value, List<String> path) {
+    private boolean isUnwanted(RawValue value, List<String> path) {
         if (path.isEmpty()) {
-            return value instanceof Value.Scalar scalar && unwanted.values().contains(scalar.text());
+            return value instanceof RawValue.Scalar scalar && unwanted.values().contains(scalar.text());
         }
-        return value instanceof Value.Fields object
+        return value instanceof RawValue.Fields object
                 && IntStream.range(0, object.names().size())
                         .anyMatch(i -> isNamed(object.names().get(i), path.get(0))
                                 && isUnwanted(object.values().get(i), path.subList(1, path.size())));

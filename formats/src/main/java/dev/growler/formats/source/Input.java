@@ -13,7 +13,8 @@ import java.util.stream.Stream;
  * @param columns their types as DuckDB prints them, but with {@code "NULL"}, at any depth, where there is no value at all
  * @param provisional whether it is a quick reading, which has no lines and may fail where a careful one would not
  */
-public record Input(Sql query, List<Analyzer.Column> columns, Gaps gaps, boolean provisional, List<String> notices) {
+public record Input(
+        Sql query, List<Analyzer.Column> columns, MissingFields gaps, boolean provisional, List<String> notices) {
     /** The row's file, as a VARCHAR. */
     public static final Sql FILE = Sql.name(RowAddress.HIDDEN + "_input_file");
 

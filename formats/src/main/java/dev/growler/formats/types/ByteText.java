@@ -25,19 +25,19 @@ public enum ByteText {
     }
 
     /** The bytes in DuckDB's spelling. The ways are those that the column's values show. */
-    static String spell(String text, Set<ByteText> ways) throws Misfit {
+    static String spell(String text, Set<ByteText> ways) throws TypeMismatch {
         boolean isOneByte = text.length() == "\\x00".length();
         ByteText way = shownBy(text)
                 .or(() -> isOneByte
                         ? Optional.of(ESCAPES)
                         : ways.stream().filter(only -> ways.size() == 1).findFirst())
                 .orElseThrow(
-                        () -> Misfit.ambiguous(
+                        () -> TypeMismatch.ambiguous(
                                 "its digits may all be hexadecimal, or only the first two. Say which in add_columns, with unhex(x[3:]) or x::BLOB"));
         if (way == HEX) {
             return text.substring(2).replaceAll("..", "\\\\x$0");
         } else if (!ESCAPED.matcher(text).matches()) {
-            throw new Misfit("it is not binary data, which is written as in \\x00\\xFF");
+            throw new TypeMismatch("it is not binary data, which is written as in \\x00\\xFF");
         }
         return text;
     }

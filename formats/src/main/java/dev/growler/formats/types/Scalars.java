@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Names;
 import dev.growler.formats.file.DatePattern;
-import dev.growler.formats.file.Options;
-import dev.growler.formats.value.Moment;
+import dev.growler.formats.file.ReadOptions;
+import dev.growler.formats.value.DateTimeText;
 import dev.growler.formats.value.Numeral;
-import dev.growler.formats.value.Value;
+import dev.growler.formats.value.RawValue;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -37,27 +37,27 @@ public final class Scalars {
     private static final int FIRST_NANO_YEAR = 1678;
     private static final int LAST_NANO_YEAR = 2261;
 
-    private final Options options;
+    private final ReadOptions options;
     private final ZoneId zone;
 
     /** The zone is that of timestamps that name none. */
-    public Scalars(Options options, ZoneId zone) {
+    public Scalars(ReadOptions options, ZoneId zone) {
         this.options = options;
         this.zone = zone;
     }
 
     /** Null if it is blank, and no text is wanted. */
     @Nullable
-    public String spell(Value value, Shape.Leaf leaf) throws Misfit {
+    public String spell(RawValue value, InferredType.Leaf leaf) throws TypeMismatch {
         Type type = leaf.type();
         if (type.typeId() == Type.TypeID.STRING) {
             return unicode(value.written());
         } else if (type.isVariantType()) {
             return unicode(value.json());
         }
-        if (!(value instanceof Value.Scalar scalar)) {
-            throw new Misfit(
-                    "it is %s, not a single value".formatted(value instanceof Value.Items ? "a list" : "an object"));
+        if (!(value instanceof RawValue.Scalar scalar)) {
+            throw new TypeMismatch(
+                    "it is %s, not a single value".formatted(value instanceof RawValue.Items ? "a list" : "an object"));
         }
         String text = scalar.bare();
         if (text.isEmpty() && type.typeId() != Type.TypeID.BINARY) {
@@ -74,62 +74,62 @@ public final class Scalars {
             case TIMESTAMP, TIMESTAMP_NANO -> timestamp(moment(text, "a timestamp"), leaf);
             case UUID -> require(UUID.matcher(text).matches(), text, "it is not a UUID");
             case BINARY, FIXED -> ByteText.spell(scalar.text(), leaf.byteTexts());
-            default -> throw new Misfit("a file cannot give a value of the type " + type);
+            default -> throw new TypeMismatch("a file cannot give a value of the type " + type);
         };
     }
 
     /** JSON's escapes can spell half of a character. */
-    public static String unicode(String text) throws Misfit {
+    public static String unicode(String text) throws TypeMismatch {
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i++))) {
-                throw new Misfit("it holds half of a Unicode surrogate pair");
+                throw new TypeMismatch("it holds half of a Unicode surrogate pair");
             }
         }
         return text;
     }
 
-    private static String truth(String word) throws Misfit {
+    private static String truth(String word) throws TypeMismatch {
         return require(
                 TRUE.contains(word) || FALSE.contains(word),
                 String.valueOf(TRUE.contains(word)),
                 "it is neither true nor false");
     }
 
-    private BigDecimal number(Value.Scalar value, Shape.Leaf leaf) throws Misfit {
-        return number(Numeral.of(value).orElseThrow(() -> new Misfit("it is not a number")), value, leaf);
+    private BigDecimal number(RawValue.Scalar value, InferredType.Leaf leaf) throws TypeMismatch {
+        return number(Numeral.of(value).orElseThrow(() -> new TypeMismatch("it is not a number")), value, leaf);
     }
 
-    private BigDecimal number(Numeral numeral, Value.Scalar value, Shape.Leaf leaf) throws Misfit {
+    private BigDecimal number(Numeral numeral, RawValue.Scalar value, InferredType.Leaf leaf) throws TypeMismatch {
         Optional<Numeral.Mark> mark = options.decimalMark();
         if (mark.isEmpty() && !numeral.isAmbiguous()) {
             return numeral.value();
         }
         BigDecimal number =
                 numeral.with(mark.or(() -> leaf.marking(value.kind()).markOf(value.text()))
-                        .orElseThrow(() -> Misfit.ambiguous(
+                        .orElseThrow(() -> TypeMismatch.ambiguous(
                                 "its separator may mark decimals or thousands. Give decimal_separator = '.' or ','")));
         if (number == null) {
-            throw new Misfit("it is not a number with the given decimal_separator");
+            throw new TypeMismatch("it is not a number with the given decimal_separator");
         }
         return number;
     }
 
-    private static String whole(BigDecimal number, int bits, String type) throws Misfit {
+    private static String whole(BigDecimal number, int bits, String type) throws TypeMismatch {
         if (number.scale() > 0 && number.stripTrailingZeros().scale() > 0) {
-            throw new Misfit("it is not a whole number");
+            throw new TypeMismatch("it is not a whole number");
         }
         BigInteger whole = number.toBigInteger();
         if (whole.bitLength() >= bits) {
-            throw new Misfit("it is out of range for " + type);
+            throw new TypeMismatch("it is out of range for " + type);
         }
         return number.setScale(0, RoundingMode.UNNECESSARY).toPlainString();
     }
 
-    private String floating(Value.Scalar value, Shape.Leaf leaf) throws Misfit {
+    private String floating(RawValue.Scalar value, InferredType.Leaf leaf) throws TypeMismatch {
         Numeral numeral = Numeral.of(value).orElse(null);
         if (numeral == null) {
             return Numeral.nonFinite(value.bare())
-                    .orElseThrow(() -> new Misfit("it is not a number"))
+                    .orElseThrow(() -> new TypeMismatch("it is not a number"))
                     .toString();
         }
         BigDecimal number = number(numeral, value, leaf);
@@ -148,63 +148,64 @@ public final class Scalars {
         // A fraction is expected to be rounded here, but a whole number may be an identifier.
         if (!numeral.fractional()
                 && number.scale() == 0
-                && !(single ? Extent.fitsFloat(number) : Extent.fitsDouble(number))) {
-            throw new Misfit("it has more digits than a %s holds".formatted(single ? "FLOAT" : "DOUBLE"));
+                && !(single ? NumberRange.fitsFloat(number) : NumberRange.fitsDouble(number))) {
+            throw new TypeMismatch("it has more digits than a %s holds".formatted(single ? "FLOAT" : "DOUBLE"));
         }
         return digits;
     }
 
-    private static String decimal(BigDecimal number, Types.DecimalType type) throws Misfit {
+    private static String decimal(BigDecimal number, Types.DecimalType type) throws TypeMismatch {
         if (number.scale() > type.scale() && number.stripTrailingZeros().scale() > type.scale()) {
-            throw new Misfit("it has more than %s decimal%s".formatted(type.scale(), type.scale() == 1 ? "" : "s"));
+            throw new TypeMismatch(
+                    "it has more than %s decimal%s".formatted(type.scale(), type.scale() == 1 ? "" : "s"));
         } else if (number.signum() != 0 && number.precision() - number.scale() > type.precision() - type.scale()) {
-            throw new Misfit("it is out of range for " + DuckTypes.of(type));
+            throw new TypeMismatch("it is out of range for " + DuckTypes.of(type));
         }
         return number.setScale(type.scale(), RoundingMode.UNNECESSARY).toPlainString();
     }
 
-    private Moment moment(String text, String what) throws Misfit {
+    private DateTimeText moment(String text, String what) throws TypeMismatch {
         return DatePattern.parse(text, options.dateFormat())
-                .or(() -> Moment.parseDistant(text))
-                .orElseThrow(() -> new Misfit("it is not " + what
+                .or(() -> DateTimeText.parseDistant(text))
+                .orElseThrow(() -> new TypeMismatch("it is not " + what
                         + (options.dateFormat().isPresent()
                                 ? " of the given date_format"
                                 : "; if it is spelled unusually, give date_format")));
     }
 
-    private static String date(Moment moment, Shape.Leaf leaf) throws Misfit {
+    private static String date(DateTimeText moment, InferredType.Leaf leaf) throws TypeMismatch {
         LocalDate day = day(moment, leaf);
         boolean midnight = moment.time() == null || moment.time().equals(LocalTime.MIDNIGHT);
         return require(midnight && isUtcOrLocal(moment), spell(day), "it has a time of day");
     }
 
-    private static LocalDate day(Moment moment, Shape.Leaf leaf) throws Misfit {
+    private static LocalDate day(DateTimeText moment, InferredType.Leaf leaf) throws TypeMismatch {
         if (!moment.hasDate()) {
-            throw new Misfit("it has no date");
+            throw new TypeMismatch("it has no date");
         }
-        Moment.Order order = moment.isAmbiguous()
+        DateTimeText.Order order = moment.isAmbiguous()
                 ? leaf.order()
                         .orElseThrow(
-                                () -> Misfit.ambiguous(
+                                () -> TypeMismatch.ambiguous(
                                         "the day may come first, or the month. Give date_format, such as '%d/%m/%Y' or '%m/%d/%Y'"))
-                : moment.evidence().orElse(Moment.Order.DAY_FIRST);
+                : moment.evidence().orElse(DateTimeText.Order.DAY_FIRST);
         return requireNonNull(moment.date(order));
     }
 
-    private static String time(Moment moment) throws Misfit {
+    private static String time(DateTimeText moment) throws TypeMismatch {
         if (moment.hasDate() || moment.time() == null) {
-            throw new Misfit("it is not a time of day");
+            throw new TypeMismatch("it is not a time of day");
         }
         return require(!moment.hasNanos(), clock(moment.time()), "it is finer than a microsecond");
     }
 
-    private String timestamp(Moment moment, Shape.Leaf leaf) throws Misfit {
+    private String timestamp(DateTimeText moment, InferredType.Leaf leaf) throws TypeMismatch {
         LocalDateTime local = day(moment, leaf).atTime(requireNonNullElse(moment.time(), LocalTime.MIDNIGHT));
         boolean nanos = leaf.type().typeId() == Type.TypeID.TIMESTAMP_NANO;
         if (!nanos && moment.hasNanos()) {
-            throw new Misfit("it is finer than a microsecond");
+            throw new TypeMismatch("it is finer than a microsecond");
         } else if (nanos && (local.getYear() < FIRST_NANO_YEAR || local.getYear() > LAST_NANO_YEAR)) {
-            throw new Misfit("it is out of range for a timestamp in nanoseconds");
+            throw new TypeMismatch("it is out of range for a timestamp in nanoseconds");
         } else if (!DuckTypes.isZoned(leaf.type())) {
             return require(
                     isUtcOrLocal(moment), stamp(local), "it has an offset from UTC, and the column has no time zone");
@@ -215,7 +216,7 @@ public final class Scalars {
         return stamp(zoned.withZoneSameInstant(ZoneOffset.UTC).toLocalDateTime()) + "+00";
     }
 
-    private static boolean isUtcOrLocal(Moment moment) {
+    private static boolean isUtcOrLocal(DateTimeText moment) {
         return moment.offset() == null || moment.offset().equals(ZoneOffset.UTC);
     }
 
@@ -235,9 +236,9 @@ public final class Scalars {
         return time.getSecond() == 0 && time.getNano() == 0 ? time + ":00" : time.toString();
     }
 
-    private static String require(boolean condition, String spelling, String reason) throws Misfit {
+    private static String require(boolean condition, String spelling, String reason) throws TypeMismatch {
         if (!condition) {
-            throw new Misfit(reason);
+            throw new TypeMismatch(reason);
         }
         return spelling;
     }

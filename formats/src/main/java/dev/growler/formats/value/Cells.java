@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A line of a table, before it is known whether that is a title, the header or data. */
-public record Cells(long line, List<Value.Scalar> cells) {
+public record Cells(long line, List<RawValue.Scalar> cells) {
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
     public int size() {
@@ -41,7 +41,7 @@ public record Cells(long line, List<Value.Scalar> cells) {
     /** Whether the cell has a number or a date, as opposed to words or nothing. */
     public boolean hasDatum(int index) {
         String text = bare(index);
-        return Numeral.parse(text).isPresent() || Moment.parse(text).isPresent();
+        return Numeral.parse(text).isPresent() || DateTimeText.parse(text).isPresent();
     }
 
     public boolean hasData() {
@@ -66,7 +66,7 @@ public record Cells(long line, List<Value.Scalar> cells) {
     }
 
     public String text(String delimiter) {
-        return cells.stream().map(Value.Scalar::text).collect(Collectors.joining(delimiter));
+        return cells.stream().map(RawValue.Scalar::text).collect(Collectors.joining(delimiter));
     }
 
     /** The number of cells that most of the cells' lines have. Of two, the earlier wins. */

@@ -22,37 +22,38 @@ public final class NestedText {
         this.text = text;
     }
 
-    public static Optional<Value> parse(String text) {
+    public static Optional<RawValue> parse(String text) {
         if (!text.startsWith("[") && !text.startsWith("{")) {
             return Optional.empty();
         }
         var reader = new NestedText(text);
-        Value value = reader.value(0);
+        RawValue value = reader.value(0);
         return reader.isBroken || reader.position < text.length() ? Optional.empty() : Optional.of(value);
     }
 
-    private Value value(int depth) {
+    private RawValue value(int depth) {
         isBroken |= depth >= Limits.DEPTH;
         if (skip('[')) {
-            var items = new ArrayList<Value>();
+            var items = new ArrayList<RawValue>();
             members(']', () -> items.add(value(depth + 1)));
-            return new Value.Items(items);
+            return new RawValue.Items(items);
         } else if (skip('{')) {
             var names = new ArrayList<String>();
-            var values = new ArrayList<Value>();
+            var values = new ArrayList<RawValue>();
             members('}', () -> {
                 names.add(skip('\'') ? quoted() : bare());
                 isBroken |= !skip(':') && !skip('=');
                 values.add(value(depth + 1));
             });
-            return new Value.Fields(names, values);
+            return new RawValue.Fields(names, values);
         } else if (skip('\'')) {
-            return new Value.Scalar(Value.Kind.STRING, quoted());
+            return new RawValue.Scalar(RawValue.Kind.STRING, quoted());
         }
         String word = bare();
         return word.equalsIgnoreCase("NULL")
-                ? Value.Absent.NULL
-                : new Value.Scalar(LITERAL.matcher(word).matches() ? Value.Kind.LITERAL : Value.Kind.STRING, word);
+                ? RawValue.Absent.NULL
+                : new RawValue.Scalar(
+                        LITERAL.matcher(word).matches() ? RawValue.Kind.LITERAL : RawValue.Kind.STRING, word);
     }
 
     private void members(char closing, Runnable member) {

@@ -56,12 +56,12 @@ public record Numeral(
     }
 
     /** A number of JSON or of a sheet has no other reading than with a point. */
-    public static Optional<Numeral> of(Value.Scalar value) {
+    public static Optional<Numeral> of(RawValue.Scalar value) {
         if (value.number() != null) {
-            return of(new Value.Scalar(Value.Kind.LITERAL, value.number()));
+            return of(new RawValue.Scalar(RawValue.Kind.LITERAL, value.number()));
         }
         Optional<Numeral> numeral = parse(value.bare());
-        return value.kind() == Value.Kind.LITERAL
+        return value.kind() == RawValue.Kind.LITERAL
                 ? numeral.map(read -> new Numeral(
                         read.withPoint,
                         read.withPoint,

@@ -11,8 +11,8 @@ import dev.growler.parser.ast.TypeName;
 import dev.growler.planner.change.Columns;
 import dev.growler.planner.change.RowChecks;
 import dev.growler.planner.define.SourceTypes;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.plan.WriteLayout;
 import dev.growler.planner.types.Conversion;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ import org.apache.iceberg.types.Types;
 
 /**
  * A source's rows in a table's types, each with what is wrong with it, if anything. The columns are the table's
- * {@link Layout#slots}, {@link #DELETES}, one for each term of {@code dedup_sort}, the hidden ones of an {@link Input},
+ * {@link WriteLayout#slots}, {@link #DELETES}, one for each term of {@code dedup_sort}, the hidden ones of an {@link Input},
  * and {@link #TEXT}.
  */
 final class CheckedRows {
@@ -129,7 +129,7 @@ final class CheckedRows {
     }
 
     Sql query() {
-        List<Sql> slots = Layout.slots(schema);
+        List<Sql> slots = WriteLayout.slots(schema);
         var list = new ArrayList<Sql>();
         var misfits = new ArrayList<Sql>();
         var violations = new ArrayList<Sql>();
@@ -264,7 +264,7 @@ final class CheckedRows {
         }
         SourceRows.Column given = source.column(name);
         return storedAs(name)
-                .map(column -> Layout.slots(schema).get(schema.columns().indexOf(column)))
+                .map(column -> WriteLayout.slots(schema).get(schema.columns().indexOf(column)))
                 .orElseGet(() -> carried.apply(given.sql()));
     }
 

@@ -5,8 +5,8 @@ import dev.growler.catalog.storage.PartitionFolder;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
-import dev.growler.formats.source.Gaps;
 import dev.growler.formats.source.Input;
+import dev.growler.formats.source.MissingFields;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.TypeName;
 import dev.growler.planner.define.SourceTypes;
@@ -94,7 +94,7 @@ final class FolderColumns {
                 path);
         List<String> without =
                 lacking.stream().filter(file -> !values.containsKey(file)).toList();
-        Gaps others = rows.gaps();
+        MissingFields others = rows.gaps();
         return new SourceRows(
                 query(rows, column, own, type, values),
                 with(column, rows),

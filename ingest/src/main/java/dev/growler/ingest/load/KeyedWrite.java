@@ -11,7 +11,7 @@ import dev.growler.planner.plan.Pairing;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
-import dev.growler.planner.read.Demand;
+import dev.growler.planner.read.ScanFilters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +66,7 @@ final class KeyedWrite {
                 .map(target -> context.reads()
                         .plan(
                                 Sql.of("? ANTI JOIN ? ON ?", numbers, target.source(), equal(key, target)),
-                                demand(target, among(key, suspects, target))))
+                                scanFilters(target, among(key, suspects, target))))
                 .orElse(Read.of(numbers));
         Sql judged = Sql.of(
                 "SELECT * REPLACE (CASE WHEN ? IN (FROM ?) THEN ? ELSE ? END AS ?) FROM (?) ORDER BY ? ASC",
@@ -150,7 +150,7 @@ final class KeyedWrite {
         return target.plan(
                         "merge",
                         both,
-                        demand(target, among(key, winners, target)),
+                        scanFilters(target, among(key, winners, target)),
                         List.of(updated, inserted),
                         "Cannot change a row twice")
                 .paired(pairing(key, winners, target, Optional.of(ofStored), Optional.of(ofNew)));
@@ -201,7 +201,7 @@ final class KeyedWrite {
                 target.plan(
                                 "merge",
                                 Sql.join(" UNION ", found),
-                                demand(target, filter),
+                                scanFilters(target, filter),
                                 List.of(),
                                 "Cannot delete a row twice")
                         .paired(pairing));
@@ -275,7 +275,7 @@ final class KeyedWrite {
                 NEW,
                 equal(key, target),
                 comesBefore);
-        Read keys = context.reads().plan(late, demand(target, among(key, rows, target)));
+        Read keys = context.reads().plan(late, scanFilters(target, among(key, rows, target)));
         return without(keys.paired(pairing(key, rows, target, Optional.of(late), Optional.empty())), slots(key), rows);
     }
 
@@ -296,7 +296,7 @@ final class KeyedWrite {
                 updated,
                 NEW,
                 equal(key, target));
-        return without(context.reads().plan(late, demand(target, among(key, updated, target))), slots(key), rows);
+        return without(context.reads().plan(late, scanFilters(target, among(key, updated, target))), slots(key), rows);
     }
 
     private List<Sql> ranks() {
@@ -368,8 +368,8 @@ final class KeyedWrite {
         return filter;
     }
 
-    private static Demand demand(ChangeTarget target, Expression filter) {
-        return new Demand(Map.of(target.relation().marker(), filter));
+    private static ScanFilters scanFilters(ChangeTarget target, Expression filter) {
+        return new ScanFilters(Map.of(target.relation().marker(), filter));
     }
 
     private Sql equal(List<Types.NestedField> columns, ChangeTarget target) {

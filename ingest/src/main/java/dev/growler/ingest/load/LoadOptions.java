@@ -9,7 +9,7 @@ import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Query;
 import dev.growler.planner.define.TableSettings;
-import dev.growler.planner.plan.Layout;
+import dev.growler.planner.plan.WriteLayout;
 import dev.growler.planner.statement.Arguments;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -326,9 +326,9 @@ record LoadOptions(
         }
         values.count("compression_level", 1)
                 .ifPresent(level -> properties.put(TableProperties.PARQUET_COMPRESSION_LEVEL, level.toString()));
-        values.count("row_group_size", 1).ifPresent(rows -> properties.put(Layout.GROUP_ROWS, rows.toString()));
+        values.count("row_group_size", 1).ifPresent(rows -> properties.put(WriteLayout.GROUP_ROWS, rows.toString()));
         if (values.flag("maintain_order").orElse(true)) {
-            properties.put(Layout.KEEP_ORDER, "true");
+            properties.put(WriteLayout.KEEP_ORDER, "true");
         }
         return properties;
     }

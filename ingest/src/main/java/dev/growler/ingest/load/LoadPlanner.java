@@ -29,7 +29,7 @@ public final class LoadPlanner {
     private final Staging staging;
 
     private final Rejects rejects;
-    private final Origin origin;
+    private final LoadSource origin;
     private final ShapedSource source;
     private final List<TableLoad> loads = new ArrayList<>();
     private final Set<String> notices = new LinkedHashSet<>();
@@ -45,8 +45,8 @@ public final class LoadPlanner {
         boolean isShared = !(copy.destination() instanceof CopyInto.Tables tables)
                 || tables.names().size() > 1;
         this.origin = options.topics()
-                .<Origin>map(topics -> new TopicOrigin(topics, options, context, notices::add))
-                .orElseGet(() -> Origin.of(copy.source(), paths, options, isShared, staging, context));
+                .<LoadSource>map(topics -> new TopicSource(topics, options, context, notices::add))
+                .orElseGet(() -> LoadSource.of(copy.source(), paths, options, isShared, staging, context));
         Optional<Identifier> route =
                 copy.destination() instanceof CopyInto.Routed routed ? Optional.of(routed.column()) : Optional.empty();
         this.source = new ShapedSource(origin, options, route, staging, context, notices::add);
@@ -76,7 +76,7 @@ public final class LoadPlanner {
         List<TableLoader> tables =
                 names.stream().map(name -> loader(name, options)).toList();
         origin.start(tables);
-        List<Selection> selections =
+        List<PendingInput> selections =
                 tables.stream().map(table -> origin.select(table.existing())).toList();
         if (selections.stream().filter(selection -> !selection.isRepeat()).count() > 1) {
             source.share(origin.all()
@@ -88,7 +88,7 @@ public final class LoadPlanner {
             load(tables.get(i), selections.get(i), Optional.empty(), UnaryOperator.identity());
             rejects.checkLimits();
         }
-        keepRejects(Selection.untracked(), 0);
+        keepRejects(PendingInput.untracked(), 0);
     }
 
     private void route(Identifier column) {
@@ -107,10 +107,10 @@ public final class LoadPlanner {
     private void routeAtRandom(Identifier column, WantedTypes asText) {
         var progress = new RoutedProgress(ownLoader(RoutedProgress.KEEPER), column, options, context);
         List<TableLoader> fed = progress.fedTables().stream().map(this::routed).toList();
-        Selection open = origin.all();
+        PendingInput open = origin.all();
         boolean isRepeat = false;
         for (TableLoader table : fed) {
-            Selection its = origin.select(table.existing());
+            PendingInput its = origin.select(table.existing());
             open = open.within(Set.copyOf(its.files()));
             isRepeat |= its.isRepeat() || open.isRepeat();
         }
@@ -126,7 +126,7 @@ public final class LoadPlanner {
     private void route(
             Identifier column,
             WantedTypes asText,
-            Selection open,
+            PendingInput open,
             Function<List<TableIdentifier>, Optional<TableLoad>> progress) {
         Set<String> files = Set.copyOf(open.files());
         // Rows without a table are recorded as loaded by the table of rejects.
@@ -139,7 +139,8 @@ public final class LoadPlanner {
         }
         var routes = new Routes(column, all, this::routed, context);
 
-        Selection unseen = origin.select(keeper.flatMap(TableLoader::existing)).within(files);
+        PendingInput unseen =
+                origin.select(keeper.flatMap(TableLoader::existing)).within(files);
         long strays = 0;
         if (!unseen.isRepeat()) {
             SourceRows rows = unseen.note().seen().isEmpty() ? all : source.readRoutes(unseen, asText);
@@ -165,7 +166,7 @@ public final class LoadPlanner {
                             SqlState.INVALID_DATA,
                             "The source has no rows, so no table is replaced. If that is fine, add allow_empty = true"));
         }
-        keepRejects(strays > 0 ? unseen : Selection.untracked(), strays);
+        keepRejects(strays > 0 ? unseen : PendingInput.untracked(), strays);
     }
 
     /** A message is a whole row, and only an upsert has stored values to keep. */
@@ -175,7 +176,7 @@ public final class LoadPlanner {
                 || options.topics().isPresent()) {
             return rows;
         }
-        return new RoutedGaps(
+        return new RoutedMissingFields(
                         rows,
                         table.existing().get().schema(),
                         options.shaping().envelope().size(),
@@ -185,7 +186,7 @@ public final class LoadPlanner {
 
     private void load(
             TableLoader table,
-            Selection selection,
+            PendingInput selection,
             Optional<FileReader.Unwanted> others,
             UnaryOperator<SourceRows> own) {
 
@@ -211,7 +212,7 @@ public final class LoadPlanner {
     }
 
     /** Such a table has a row in the result only for the rejects that belong to no other. */
-    private void keepRejects(Selection selection, long strays) {
+    private void keepRejects(PendingInput selection, long strays) {
         rejects.rows().forEach((name, rows) -> {
             TableLoad load = ownLoader(name).plan(selection, (wanted, widen) -> rows, List.of(), rejects);
             add(load.withTally(Optional.of(new TableLoad.Tally(0, 0, strays, 0)).filter(tally -> strays > 0)));

@@ -3,9 +3,9 @@ package dev.growler.ingest.load;
 import dev.growler.catalog.TableVersion;
 import dev.growler.common.Sql;
 import dev.growler.planner.change.ChangeTarget;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -16,13 +16,14 @@ import org.apache.iceberg.types.Types;
  *
  * @param stored the table's rows, under the columns that the load gives it; empty if it starts without any
  */
-record LoadWrite(TableIdentifier table, Layout layout, Optional<TableVersion> stored, int offset, LoadContext context) {
+record LoadWrite(
+        TableIdentifier table, WriteLayout layout, Optional<TableVersion> stored, int offset, LoadContext context) {
     Plan.Append append(Read rows) {
         return new Plan.Append(
                 List.of(),
                 table,
                 layout,
-                rows.with(Sql.of("SELECT ? FROM (?)", Sql.list(Layout.slots(layout.schema())), rows.query())));
+                rows.with(Sql.of("SELECT ? FROM (?)", Sql.list(WriteLayout.slots(layout.schema())), rows.query())));
     }
 
     Plan.Write replace(Read rows) {
@@ -35,6 +36,6 @@ record LoadWrite(TableIdentifier table, Layout layout, Optional<TableVersion> st
     }
 
     Sql slot(Types.NestedField column) {
-        return Layout.slots(layout.schema()).get(layout.schema().columns().indexOf(column));
+        return WriteLayout.slots(layout.schema()).get(layout.schema().columns().indexOf(column));
     }
 }

@@ -5,8 +5,8 @@ import dev.growler.catalog.loads.LoadNote;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
 import dev.growler.formats.source.FileOptions;
-import dev.growler.formats.source.Gaps;
 import dev.growler.formats.source.Input;
+import dev.growler.formats.source.MissingFields;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.planner.context.Analyzer;
@@ -102,14 +102,14 @@ public record OwnLoad(Name table, Sql rows, LoadNote note, LoadContext context) 
                         new Input(
                                 Input.ofQuery(rows, false),
                                 context.reads().describe(rows),
-                                Gaps.NONE,
+                                MissingFields.NONE,
                                 false,
                                 List.of()),
                         true)
                 .withRole(SourceRows.Role.PASSING, column -> column.name().equals(DELETES));
         return new TableLoader(table, options, new Staging(context), context)
                 .plan(
-                        new Selection(List.of(), List.of(), 0, note, false),
+                        new PendingInput(List.of(), List.of(), 0, note, false),
                         (wanted, widen) -> source,
                         List.of(),
                         new Rejects(options, context));

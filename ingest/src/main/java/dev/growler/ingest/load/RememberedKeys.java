@@ -8,12 +8,12 @@ import dev.growler.catalog.loads.LoadNote;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.SupportedTables;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.Scan;
+import dev.growler.planner.plan.WriteLayout;
 import dev.growler.planner.read.Contents;
-import dev.growler.planner.read.Demand;
 import dev.growler.planner.read.Relation;
+import dev.growler.planner.read.ScanFilters;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -189,7 +189,7 @@ final class RememberedKeys {
                 .reads()
                 .plan(
                         query,
-                        new Demand(relations.stream()
+                        new ScanFilters(relations.stream()
                                 .collect(Collectors.toMap(Relation::marker, relation -> Expressions.alwaysTrue()))));
     }
 
@@ -204,14 +204,14 @@ final class RememberedKeys {
                         .asStructType());
     }
 
-    private Layout layout(KeyRun.Shape shape) {
-        return Layout.of(asTable(shape))
+    private WriteLayout layout(KeyRun.Shape shape) {
+        return WriteLayout.of(asTable(shape))
                 .with(Map.of(
                         TableProperties.WRITE_DATA_LOCATION,
                         KeyRun.folder(write.layout().location()),
                         TableProperties.DEFAULT_WRITE_METRICS_MODE,
                         "truncate(64)",
-                        Layout.GROUP_ROWS,
+                        WriteLayout.GROUP_ROWS,
                         String.valueOf(GROUP_ROWS)));
     }
 

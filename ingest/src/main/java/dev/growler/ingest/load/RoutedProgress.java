@@ -128,7 +128,7 @@ final class RoutedProgress {
         }
         SourceRows none = SourceRows.of(Sql.of("SELECT '' AS unused WHERE false"), context);
         return Optional.of(
-                keeper.plan(Selection.upTo(changes, seen, false), (wanted, widen) -> none, List.of(), rejects)
+                keeper.plan(PendingInput.upTo(changes, seen, false), (wanted, widen) -> none, List.of(), rejects)
                         .withTally(Optional.empty()));
     }
 

@@ -7,8 +7,8 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.formats.source.FileReader;
-import dev.growler.formats.source.Gaps;
 import dev.growler.formats.source.Input;
+import dev.growler.formats.source.MissingFields;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.planner.context.Scope;
@@ -97,7 +97,7 @@ final class Routes {
                 .get(0);
         if ("0".equals(counts.get(all.columns().size()))) {
             // Its rows were all in files that it has had.
-            return new SourceRows(staged, List.of(), Gaps.NONE, false, all.provisional());
+            return new SourceRows(staged, List.of(), MissingFields.NONE, false, all.provisional());
         }
         return new SourceRows(staged, all.columns(), all.gaps(), false, all.provisional())
                 .withRole(

@@ -19,15 +19,15 @@ import org.apache.iceberg.types.Types;
 
 /** Reads a load's source for each of its tables, and gives the rows as that table is to see them. */
 final class ShapedSource {
-    private final Origin origin;
+    private final LoadSource origin;
     private final LoadOptions options;
     private final Optional<Identifier> route;
-    private final Shaper shaper;
+    private final RowShaper shaper;
     private final Staging staging;
     private final LoadContext context;
     private final Consumer<String> notices;
     /** What the first reading is to compute the shared values for. */
-    private Optional<Selection> toShare = Optional.empty();
+    private Optional<PendingInput> toShare = Optional.empty();
 
     private Optional<SharedValues> shared = Optional.empty();
     /** The route's path in the source. Every table must find it under the names that the first reading gave it. */
@@ -37,7 +37,7 @@ final class ShapedSource {
 
     /** The route is the column that names each row's table, if there is one. */
     ShapedSource(
-            Origin origin,
+            LoadSource origin,
             LoadOptions options,
             Optional<Identifier> route,
             Staging staging,
@@ -46,14 +46,14 @@ final class ShapedSource {
         this.origin = origin;
         this.options = options;
         this.route = route;
-        this.shaper = new Shaper(options.shaping(), options.topics().isPresent(), context);
+        this.shaper = new RowShaper(options.shaping(), options.topics().isPresent(), context);
         this.staging = staging;
         this.context = context;
         this.notices = notices;
     }
 
     /** Says that these rows will be read more than once, and that the user's SQL must give each reading the same. */
-    void share(Selection rows) {
+    void share(PendingInput rows) {
         toShare = Optional.of(rows)
                 .filter(all -> options.shaping().added().isPresent()
                         || shaper.condition().isPresent());
@@ -71,7 +71,7 @@ final class ShapedSource {
     }
 
     /** Reads the rows of a routed load to find their tables. */
-    SourceRows readRoutes(Selection selection, WantedTypes wanted) {
+    SourceRows readRoutes(PendingInput selection, WantedTypes wanted) {
         KeyNames names = newNames();
         SourceRows rows = read(selection, names, wanted, false, Optional.empty());
         if (routeNames.isEmpty()) {
@@ -85,7 +85,7 @@ final class ShapedSource {
 
     /** @param unwanted the rows of other tables, by the route's path */
     SourceRows read(
-            Selection selection,
+            PendingInput selection,
             KeyNames names,
             WantedTypes wanted,
             boolean widen,
@@ -115,7 +115,7 @@ final class ShapedSource {
     }
 
     private SourceRows reshaped(
-            Selection selection,
+            PendingInput selection,
             KeyNames names,
             WantedTypes wanted,
             boolean widen,
@@ -124,11 +124,11 @@ final class ShapedSource {
         List<String> stored = names.columns();
         List<String> named = options.files().header().orElse(true) ? List.of() : stored;
         // Files without a header may have all of the table's columns, or all but those that their folders give.
-        var positions = new Positions(folders.others(named));
+        var positions = new PositionalNames(folders.others(named));
         Input input = origin.read(selection, ofSource(positions, names, wanted), widen, unwanted);
         if (positions.names().size() != input.columns().size()
                 && !positions.names().equals(named)) {
-            positions = new Positions(named);
+            positions = new PositionalNames(named);
             input = origin.read(selection, ofSource(positions, names, wanted), widen, unwanted);
         }
         input.notices().forEach(notices);
@@ -143,7 +143,7 @@ final class ShapedSource {
     }
 
     /** What the table wants, by the source's own names. */
-    private WantedTypes ofSource(Positions positions, KeyNames names, WantedTypes wanted) {
+    private WantedTypes ofSource(PositionalNames positions, KeyNames names, WantedTypes wanted) {
         return new WantedTypes() {
             @Override
             public Optional<Type> typeOf(List<String> path) {

@@ -29,14 +29,14 @@ record SharedValues(Sql table, List<SourceRows.Column> columns, boolean areAllCo
     /**
      * Computes the values, unless each table would get the same by itself.
      *
-     * @param rows every row that any of the tables is to get, before {@link Shaper#extend}
+     * @param rows every row that any of the tables is to get, before {@link RowShaper#extend}
      * @param route the column that names each row's table, if there is one
      */
     static Optional<SharedValues> compute(
             SourceRows rows,
             Optional<Identifier> route,
             boolean areMessages,
-            Shaper shaper,
+            RowShaper shaper,
             Staging staging,
             LoadContext context) {
         Map<String, Volatility> added = shaper.addedVolatilities(rows);
@@ -70,7 +70,7 @@ record SharedValues(Sql table, List<SourceRows.Column> columns, boolean areAllCo
      * Extends and filters a table's own reading of some of the rows. A row that was bad when its values were computed is
      * bad for every table.
      */
-    SourceRows applyTo(SourceRows rows, Shaper shaper) {
+    SourceRows applyTo(SourceRows rows, RowShaper shaper) {
         if (rows.columns().isEmpty()) {
             return rows;
         }

@@ -4,8 +4,8 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import dev.growler.formats.source.Gaps;
 import dev.growler.formats.source.Input;
+import dev.growler.formats.source.MissingFields;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.TypeName;
@@ -22,7 +22,7 @@ import java.util.function.Predicate;
  * @param readsTables whether the query has SQL of the user's in it
  * @param provisional as for an {@link Input}
  */
-record SourceRows(Sql query, List<Column> columns, Gaps gaps, boolean readsTables, boolean provisional) {
+record SourceRows(Sql query, List<Column> columns, MissingFields gaps, boolean readsTables, boolean provisional) {
     /** How a column stands to a table that lacks it. */
     enum Role {
         DATA,
@@ -78,7 +78,7 @@ record SourceRows(Sql query, List<Column> columns, Gaps gaps, boolean readsTable
                 new Input(
                         Input.ofQuery(query, false),
                         context.analyzer().describe(Read.of(query)),
-                        Gaps.NONE,
+                        MissingFields.NONE,
                         false,
                         List.of()),
                 false);

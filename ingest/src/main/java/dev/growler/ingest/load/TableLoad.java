@@ -3,9 +3,9 @@ package dev.growler.ingest.load;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.loads.KeyRun;
 import dev.growler.catalog.loads.LoadNote;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,7 @@ public record TableLoad(
     }
 
     /** A run that is still to be written. The rows have the layout's columns. */
-    public record NewRun(KeyRun.Shape shape, Layout layout, Read rows) {}
+    public record NewRun(KeyRun.Shape shape, WriteLayout layout, Read rows) {}
 
     public static TableLoad skipped(TableIdentifier table, long files) {
         return new TableLoad(

@@ -12,9 +12,9 @@ import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.TransformCall;
 import dev.growler.planner.change.Columns;
 import dev.growler.planner.define.TableFitting;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.WriteLayout;
 import dev.growler.planner.read.Contents;
 import dev.growler.planner.read.Relation;
 import dev.growler.planner.read.ScanPlanner;
@@ -69,7 +69,7 @@ final class TableLoader {
         return names;
     }
 
-    TableLoad plan(Selection selection, Source source, List<TransformCall> partitioning, Rejects rejects) {
+    TableLoad plan(PendingInput selection, Source source, List<TransformCall> partitioning, Rejects rejects) {
         Optional<TableVersion> kept = kept();
         kept.ifPresent(table -> TableFitting.checkPartitioning(table, partitioning));
         List<Identifier> keyNames = keyNames();
@@ -78,9 +78,10 @@ final class TableLoader {
         }
         existing.ifPresent(ScanPlanner::checkWhole);
         kept.filter(table -> options.topics().isPresent()).ifPresent(this::refuseDefaults);
-        Fit fit = kept.map(table -> Fit.toExisting(table, source, selection.files(), names, options, context))
-                .orElseGet(() ->
-                        Fit.toNew(name, existing, source, selection.files(), keyNames, partitioning, options, context))
+        SchemaMatch fit = kept.map(
+                        table -> SchemaMatch.toExisting(table, source, selection.files(), names, options, context))
+                .orElseGet(() -> SchemaMatch.toNew(
+                        name, existing, source, selection.files(), keyNames, partitioning, options, context))
                 .remembering(names);
         TableMetadata metadata = fit.fitting().metadata();
         List<Types.NestedField> key = columns(keyNames, fit.rows(), metadata.schema());
@@ -94,7 +95,7 @@ final class TableLoader {
         UnaryOperator<Sql> guarded = query -> rejecting ? query : CheckedRows.failOnProblem(query, options, ADVICE);
         var write = new LoadWrite(
                 id,
-                Layout.of(metadata).with(options.properties()),
+                WriteLayout.of(metadata).with(options.properties()),
                 kept.map(table -> table.under(metadata)),
                 name.offset(),
                 context);
@@ -168,7 +169,7 @@ final class TableLoader {
     }
 
     /** A file that is read again has had its bad rows set aside before. */
-    private long reject(Sql rows, Selection selection, Rejects rejects) {
+    private long reject(Sql rows, PendingInput selection, Rejects rejects) {
         if (options.mode() == LoadOptions.Mode.REPLACE
                 || options.merging().scope().isPresent()) {
             rejects.checkAnyGood(rows);

@@ -57,7 +57,7 @@ public final class ChangePlanner {
 
     /** The next mark is the mirror's own for all but the last part of a batch. */
     public static TableLoad plan(
-            Mirror mirror, NetChanges.Written changes, Mark next, SyncOptions options, LoadContext context) {
+            Mirror mirror, NetChanges.Written changes, SyncPosition next, SyncOptions options, LoadContext context) {
         var planner = new ChangePlanner(new MirrorWrite(mirror.with(changes.table()), next, options, context), changes);
         return changes.table().key().isEmpty() ? planner.keyless() : planner.keyed();
     }

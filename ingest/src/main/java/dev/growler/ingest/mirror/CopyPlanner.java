@@ -21,14 +21,16 @@ public final class CopyPlanner {
     private CopyPlanner() {}
 
     /** The file has all of the table's rows. */
-    public static TableLoad whole(Mirror mirror, RowSpool file, Mark next, SyncOptions options, LoadContext context) {
+    public static TableLoad whole(
+            Mirror mirror, RowSpool file, SyncPosition next, SyncOptions options, LoadContext context) {
         var write = new MirrorWrite(mirror, next, options, context);
         Sql rows = rows(write, file);
         return write.replace(options.softDelete() && write.stored.isPresent() ? withVanished(write, rows) : rows, next);
     }
 
     /** The file has the rows from a cursor's value on. Those that are stored as they are, such as the last time's, are left alone. */
-    public static TableLoad recent(Mirror mirror, RowSpool file, Mark next, SyncOptions options, LoadContext context) {
+    public static TableLoad recent(
+            Mirror mirror, RowSpool file, SyncPosition next, SyncOptions options, LoadContext context) {
         var write = new MirrorWrite(mirror, next, options, context);
         Sql rows = write.stage(rows(write, file));
         var wanted = new LinkedHashSet<>(List.of(MirrorColumns.ROW_KEY));

@@ -53,7 +53,8 @@ public record CursorPosition(
                 .orElseGet(() -> new CursorPosition(reached, null, 0, null));
     }
 
-    public Mark mark(String stamp) {
-        return new Mark(stamp, Optional.of(JsonUtil.mapper().valueToTree(this).toString()));
+    public SyncPosition mark(String stamp) {
+        return new SyncPosition(
+                stamp, Optional.of(JsonUtil.mapper().valueToTree(this).toString()));
     }
 }

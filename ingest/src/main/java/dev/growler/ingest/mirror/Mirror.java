@@ -23,14 +23,14 @@ import org.apache.iceberg.catalog.TableIdentifier;
  *
  * @param mark empty if it does not exist, or has been truncated
  */
-public record Mirror(SourceTable source, TableIdentifier table, Optional<Mark> mark) {
+public record Mirror(SourceTable source, TableIdentifier table, Optional<SyncPosition> mark) {
     /** The property by which SYNC knows its tables. It names the source's. */
     static final String PROPERTY = "growler.sync.table";
 
     /** Refuses names that collide, and tables that SYNC did not create. */
     public static List<Mirror> all(
             Namespace schema, List<SourceTable> sources, SyncOptions options, LoadContext context) {
-        var taken = new HashMap<>(Map.of(Ledger.tableIn(schema, context).name(), "Growler's own table"));
+        var taken = new HashMap<>(Map.of(SyncState.tableIn(schema, context).name(), "Growler's own table"));
         for (SourceTable source : sources) {
             String other = taken.put(Names.fold(source.name()), source.fullName());
             if (other != null) {
@@ -50,7 +50,7 @@ public record Mirror(SourceTable source, TableIdentifier table, Optional<Mark> m
         return new Mirror(other, table, mark);
     }
 
-    public Mirror marked(Mark other) {
+    public Mirror marked(SyncPosition other) {
         return new Mirror(source, table, Optional.of(other));
     }
 
@@ -71,7 +71,7 @@ public record Mirror(SourceTable source, TableIdentifier table, Optional<Mark> m
         return new Mirror(
                 takesApart ? source.withFields(fields(stored)) : source,
                 stored.map(TableVersion::id).orElse(wanted),
-                Mark.in(LoadRecords.of(stored, options.force())));
+                SyncPosition.in(LoadRecords.of(stored, options.force())));
     }
 
     private static void checkOwn(TableVersion table, SourceTable source) {

@@ -15,8 +15,8 @@ import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.read.Contents;
-import dev.growler.planner.read.Demand;
 import dev.growler.planner.read.Relation;
+import dev.growler.planner.read.ScanFilters;
 import dev.growler.spi.database.SourceTable;
 import java.util.Collection;
 import java.util.List;
@@ -43,7 +43,7 @@ final class MirrorWrite {
     private int staged;
 
     /** The table must still have the mirror's mark. Unless the next is another, only a change of rows takes a snapshot. */
-    MirrorWrite(Mirror mirror, Mark next, SyncOptions options, LoadContext context) {
+    MirrorWrite(Mirror mirror, SyncPosition next, SyncOptions options, LoadContext context) {
         this.source = mirror.source();
         this.columns = new MirrorColumns(source, options.normalize());
         this.options = options;
@@ -51,7 +51,7 @@ final class MirrorWrite {
         this.table = mirror.table();
         this.stored = Mirror.find(table, context);
         LoadRecord seen = LoadRecords.of(stored, options.force());
-        if (!Mark.in(seen).equals(mirror.mark())) {
+        if (!SyncPosition.in(seen).equals(mirror.mark())) {
             throw new GrowlerException(
                     SqlState.NOT_READY,
                     "Table %s was changed while it was being synced. Is another SYNC running?".formatted(table));
@@ -69,7 +69,7 @@ final class MirrorWrite {
     }
 
     /** A table that is defined anew starts without a record, so this writes the mark in any case. */
-    TableLoad replace(Sql rows, Mark next) {
+    TableLoad replace(Sql rows, SyncPosition next) {
         return new OwnLoad(
                         name(),
                         rows,
@@ -112,7 +112,7 @@ final class MirrorWrite {
                 rows.name(),
                 OLD,
                 joined);
-        return Sql.name(stage(context.reads().plan(found, new Demand(Map.of(rows.marker(), filter)))));
+        return Sql.name(stage(context.reads().plan(found, new ScanFilters(Map.of(rows.marker(), filter)))));
     }
 
     /** Whether {@link #OLD} and {@link #NEW} are one row of the source. */
@@ -138,8 +138,8 @@ final class MirrorWrite {
         return new Name(Scope.path(table), 0);
     }
 
-    private static LoadNote noteOf(LoadRecord seen, Mark next) {
-        return new LoadNote(seen, new LoadRecord(Map.of(), Set.of(), Map.of(Mark.KEY, next.text())), false);
+    private static LoadNote noteOf(LoadRecord seen, SyncPosition next) {
+        return new LoadNote(seen, new LoadRecord(Map.of(), Set.of(), Map.of(SyncPosition.KEY, next.text())), false);
     }
 
     private String stage(Read rows) {

@@ -42,7 +42,7 @@ final class ChosenTables {
     }
 
     /** Has the mode copy each new table, and tells of those that it refuses. */
-    void admitNew(Database database, Mode mode, Steps steps) {
+    void admitNew(Database database, SyncMode mode, SyncSteps steps) {
         List<SourceTable> tables = all(database);
         admitted.retainAll(tables.stream().map(SourceTable::fullName).collect(Collectors.toSet()));
         for (SourceTable table : tables) {

@@ -18,7 +18,7 @@ public final class Discovery {
 
     private Discovery() {}
 
-    public static Sql of(SourceStatement.Discover discover, Steps steps) {
+    public static Sql of(SourceStatement.Discover discover, SyncSteps steps) {
         Request request = steps.ask(context -> {
             var values = new OptionValues(
                     "DISCOVER", discover.options(), List.of("tables", "user", "password"), key -> false, context);

@@ -4,8 +4,8 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.ingest.load.LoadContext;
 import dev.growler.ingest.load.OptionValues;
-import dev.growler.ingest.mirror.Ledger;
 import dev.growler.ingest.mirror.SyncOptions;
+import dev.growler.ingest.mirror.SyncState;
 import dev.growler.parser.ast.DropTable;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.SourceStatement;
@@ -19,18 +19,18 @@ import org.apache.iceberg.catalog.Namespace;
 
 /** DROP SYNC: the source lets go of its changes first, so that a failure leaves a sync which can be dropped again. */
 public final class SyncRemoval {
-    private record Request(Namespace schema, Ledger ledger, DatabaseAddress source, boolean force) {}
+    private record Request(Namespace schema, SyncState syncState, DatabaseAddress source, boolean force) {}
 
     private SyncRemoval() {}
 
-    public static void run(SourceStatement.DropSync drop, Steps steps) {
+    public static void run(SourceStatement.DropSync drop, SyncSteps steps) {
         steps.ask(context -> request(drop, context))
                 .ifPresentOrElse(
                         request -> {
                             release(request, steps);
                             steps.commit(context -> DropTablePlanner.plan(
                                     new DropTable(
-                                            new Name(Scope.path(Ledger.tableIn(request.schema(), context)), 0),
+                                            new Name(Scope.path(SyncState.tableIn(request.schema(), context)), 0),
                                             true,
                                             true,
                                             Optional.empty()),
@@ -44,14 +44,14 @@ public final class SyncRemoval {
                 "DROP SYNC", drop.options(), List.of("user", "password", "force"), key -> false, context);
         Optional<Request> request = context.scope()
                 .findSchema(drop.schema().parts())
-                .flatMap(schema -> Ledger.of(schema, context)
-                        .map(ledger -> new Request(
+                .flatMap(schema -> SyncState.of(schema, context)
+                        .map(syncState -> new Request(
                                 schema,
-                                ledger,
+                                syncState,
                                 drop.source()
                                         .map(url -> SyncOptions.address(url, values, context))
                                         .orElseGet(() -> DatabaseAddress.of(
-                                                ledger.source(), values.text("user"), values.text("password"))),
+                                                syncState.source(), values.text("user"), values.text("password"))),
                                 values.flag("force").orElse(false))));
         if (request.isEmpty() && !drop.ifExists()) {
             throw new GrowlerException(
@@ -63,16 +63,16 @@ public final class SyncRemoval {
         return request;
     }
 
-    private static void release(Request request, Steps steps) {
+    private static void release(Request request, SyncSteps steps) {
         try (Database database = steps.connect(request.source())) {
-            if (!request.ledger().isOf(database.identity())) {
+            if (!request.syncState().isOf(database.identity())) {
                 throw request.source()
                         .failure(
                                 SqlState.NOT_READY,
                                 "it is not the database that schema %s was synced from".formatted(request.schema()),
                                 null);
             }
-            database.changeLog(request.ledger().reader()).release();
+            database.changeLog(request.syncState().reader()).release();
         } catch (GrowlerException e) {
             steps.checkCancelled();
             if (!request.force()) {
@@ -80,7 +80,7 @@ public final class SyncRemoval {
                         e.state(), e.getMessage() + ". To drop the sync all the same, add WITH (force = true)", e);
             }
             steps.notice("%s. The source may still keep changes for %s"
-                    .formatted(e.getMessage(), request.ledger().reader()));
+                    .formatted(e.getMessage(), request.syncState().reader()));
         }
     }
 }

@@ -21,24 +21,24 @@ public final class SyncRun implements AutoCloseable {
 
     private final Name schema;
     private final SyncOptions options;
-    private final Steps steps;
+    private final SyncSteps steps;
     private @Nullable Database database;
-    private @Nullable Mode mode;
+    private @Nullable SyncMode mode;
     private @Nullable ChosenTables chosen;
     private boolean hasBegun;
     private boolean isBehind = true;
     /** A round catches up with the source as it was at this time, so a long one earns no rest. */
     private long roundBegan = System.nanoTime();
 
-    private SyncRun(SourceStatement.Sync sync, Steps steps) {
+    private SyncRun(SourceStatement.Sync sync, SyncSteps steps) {
         this.schema = sync.schema();
         this.options = steps.ask(context -> SyncOptions.of(sync, context));
         this.steps = steps;
     }
 
-    public static void run(SourceStatement.Sync sync, Steps steps) {
+    public static void run(SourceStatement.Sync sync, SyncSteps steps) {
         try (var run = new SyncRun(sync, steps)) {
-            Mode mode = run.mode();
+            SyncMode mode = run.mode();
             if (run.options.follow()) {
                 steps.follow(run::followingStep, run::close);
             }
@@ -53,7 +53,7 @@ public final class SyncRun implements AutoCloseable {
     @Override
     public void close() {
         try (Database last = database;
-                Mode ended = mode) {
+                SyncMode ended = mode) {
             database = null;
             mode = null;
             isBehind = true;
@@ -69,7 +69,7 @@ public final class SyncRun implements AutoCloseable {
             roundBegan = System.nanoTime();
             requireNonNull(chosen).admitNew(requireNonNull(database), mode(), steps);
         }
-        Mode.Progress progress = mode().step();
+        SyncMode.Progress progress = mode().step();
         isBehind = progress.lag().isPresent();
         steps.tell("Synced %s; %s"
                 .formatted(
@@ -84,7 +84,7 @@ public final class SyncRun implements AutoCloseable {
         return options.interval().minusNanos(System.nanoTime() - roundBegan);
     }
 
-    private Mode mode() {
+    private SyncMode mode() {
         if (mode == null) {
             Database source = steps.connect(options.source());
             database = source;
@@ -92,9 +92,11 @@ public final class SyncRun implements AutoCloseable {
                 chosen = new ChosenTables(options, source);
                 steps.commit(context -> SchemaPlanner.plan(new CreateSchema(schema, true, List.of()), context));
             }
-            var job = new Job(steps.ask(context -> context.scope().schema(schema)), options, source, chosen, steps);
+            var job = new SyncJob(steps.ask(context -> context.scope().schema(schema)), options, source, chosen, steps);
             boolean forced = options.force() && !hasBegun;
-            mode = options.mode() == SyncOptions.Mode.CDC ? new Capture(job, forced) : new Exports(job, forced);
+            mode = options.mode() == SyncOptions.Mode.CDC
+                    ? new ChangeCapture(job, forced)
+                    : new TableCopies(job, forced);
             hasBegun = true;
         }
         return mode;

@@ -36,8 +36,8 @@ public final class EngineListings {
 
     private EngineListings() {}
 
-    public static Listing types() {
-        var listing = new Listing(Layout.TYPES);
+    public static MetadataListing types() {
+        var listing = new MetadataListing(ListingColumns.TYPES);
         TYPES.stream()
                 .map(DataType::named)
                 .sorted(Comparator.comparingInt(type -> JdbcType.of(type).code()))
@@ -45,7 +45,7 @@ public final class EngineListings {
         return listing;
     }
 
-    private static void describe(DataType type, Listing.Row row) {
+    private static void describe(DataType type, MetadataListing.Row row) {
         JdbcType jdbc = JdbcType.of(type);
         boolean isDecimal = type.kind() == TypeKind.DECIMAL;
         boolean isText = type.kind() == TypeKind.VARCHAR;
@@ -67,8 +67,8 @@ public final class EngineListings {
                 .set("NUM_PREC_RADIX", jdbc.signed() ? 10 : null);
     }
 
-    public static Listing functions(List<Routine> routines) {
-        var listing = new Listing(Layout.FUNCTIONS);
+    public static MetadataListing functions(List<Routine> routines) {
+        var listing = new MetadataListing(ListingColumns.FUNCTIONS);
         for (Routine routine : routines) {
             row(listing, routine)
                     .set("REMARKS", routine.description().orElse(null))
@@ -81,8 +81,8 @@ public final class EngineListings {
         return listing;
     }
 
-    public static Listing functionColumns(List<Routine> routines, Predicate<String> wanted) {
-        var listing = new Listing(Layout.FUNCTION_COLUMNS);
+    public static MetadataListing functionColumns(List<Routine> routines, Predicate<String> wanted) {
+        var listing = new MetadataListing(ListingColumns.FUNCTION_COLUMNS);
         for (Routine routine : routines) {
             routine.result()
                     .filter(type -> wanted.test("result"))
@@ -96,7 +96,7 @@ public final class EngineListings {
         return listing;
     }
 
-    private static void parameter(Listing.Row row, Column parameter, int position) {
+    private static void parameter(MetadataListing.Row row, Column parameter, int position) {
         JdbcType type = JdbcType.of(parameter.type());
         row.set("COLUMN_NAME", parameter.name())
                 .set("COLUMN_TYPE", position == 0 ? DatabaseMetaData.functionReturn : DatabaseMetaData.functionColumnIn)
@@ -109,7 +109,7 @@ public final class EngineListings {
                 .set("IS_NULLABLE", "");
     }
 
-    private static Listing.Row row(Listing listing, Routine routine) {
+    private static MetadataListing.Row row(MetadataListing listing, Routine routine) {
         String signature = routine.parameters().stream()
                 .map(parameter -> parameter.type().name())
                 .collect(Collectors.joining(", ", routine.name() + "(", ")"));

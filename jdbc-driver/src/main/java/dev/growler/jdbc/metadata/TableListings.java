@@ -18,8 +18,8 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
     private static final String TABLE = "TABLE";
     private static final String VIEW = "VIEW";
 
-    public static Listing catalogs(Directory directory) {
-        var listing = new Listing(Layout.CATALOGS);
+    public static MetadataListing catalogs(Directory directory) {
+        var listing = new MetadataListing(ListingColumns.CATALOGS);
         directory.schemas().stream()
                 .map(Directory.Schema::catalog)
                 .distinct()
@@ -27,25 +27,25 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
         return listing;
     }
 
-    public static Listing tableTypes() {
-        var listing = new Listing(Layout.TABLE_TYPES);
+    public static MetadataListing tableTypes() {
+        var listing = new MetadataListing(ListingColumns.TABLE_TYPES);
         List.of(TABLE, VIEW).forEach(type -> listing.add().set("TABLE_TYPE", type));
         return listing;
     }
 
-    public Listing schemas(Directory directory) {
-        var listing = new Listing(Layout.SCHEMAS);
+    public MetadataListing schemas(Directory directory) {
+        var listing = new MetadataListing(ListingColumns.SCHEMAS);
         schemasOf(directory)
                 .forEach(found -> listing.add().set("TABLE_SCHEM", found.name()).set("TABLE_CATALOG", found.catalog()));
         return listing;
     }
 
     /** A comment costs a load, so only a table that is listed alone has its own. */
-    public Listing tables(Directory directory, String @Nullable [] types) {
+    public MetadataListing tables(Directory directory, String @Nullable [] types) {
         List<Directory.Table> tables = tablesOf(directory)
                 .filter(found -> types == null || isOneOf(found, types))
                 .toList();
-        var listing = new Listing(Layout.TABLES);
+        var listing = new MetadataListing(ListingColumns.TABLES);
         for (Directory.Table found : tables) {
             row(listing, found)
                     .set("TABLE_TYPE", found.isView() ? VIEW : TABLE)
@@ -58,8 +58,8 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
         return listing.sortedBy("TABLE_TYPE");
     }
 
-    public Listing columns(Directory directory, Predicate<String> wanted) {
-        var listing = new Listing(Layout.COLUMNS);
+    public MetadataListing columns(Directory directory, Predicate<String> wanted) {
+        var listing = new MetadataListing(ListingColumns.COLUMNS);
         tablesOf(directory).forEach(found -> {
             List<Directory.Column> columns = directory.details(found).columns();
             for (int i = 0; i < columns.size(); i++) {
@@ -71,8 +71,8 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
         return listing;
     }
 
-    public Listing primaryKeys(Directory directory) {
-        var listing = new Listing(Layout.PRIMARY_KEYS);
+    public MetadataListing primaryKeys(Directory directory) {
+        var listing = new MetadataListing(ListingColumns.PRIMARY_KEYS);
         tablesOf(directory).forEach(found -> {
             List<String> key = directory.details(found).primaryKey();
             for (int i = 0; i < key.size(); i++) {
@@ -85,7 +85,7 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
         return listing.sortedBy("COLUMN_NAME");
     }
 
-    private static void describe(Directory.Column column, Listing.Row row) {
+    private static void describe(Directory.Column column, MetadataListing.Row row) {
         JdbcType type = JdbcType.of(DataType.named(column.type()));
         boolean hasBytes = type.code() == Types.VARCHAR || type.code() == Types.VARBINARY;
         row.set("COLUMN_NAME", column.name())
@@ -108,7 +108,7 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
         return Arrays.stream(types).anyMatch(type -> names.contains(Names.fold(String.valueOf(type))));
     }
 
-    private static Listing.Row row(Listing listing, Directory.Table found) {
+    private static MetadataListing.Row row(MetadataListing listing, Directory.Table found) {
         return listing.add()
                 .set("TABLE_CAT", found.schema().catalog())
                 .set("TABLE_SCHEM", found.schema().name())

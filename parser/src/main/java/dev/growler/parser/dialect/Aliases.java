@@ -20,7 +20,7 @@ final class Aliases {
     /** Within an expression to order by, the other engines prefer the alias and DuckDB the column. */
     static void checkOrder(SqlSelect select, SqlNodeList keys) {
         for (SqlNode key : keys) {
-            SqlNode value = SortKey.of(key).value();
+            SqlNode value = OrderItem.of(key).value();
             if (!(value instanceof SqlIdentifier) && !isSelectedAggregate(select, value)) {
                 check(select, value, "an expression of ORDER BY");
             }
@@ -47,7 +47,7 @@ final class Aliases {
     }
 
     private static boolean isSelectedAggregate(SqlSelect select, SqlNode value) {
-        return Functions.isAggregate(value)
+        return FunctionWriter.isAggregate(value)
                 && aliased(select).anyMatch(item -> value.equalsDeep(item.operand(0), Litmus.IGNORE));
     }
 

@@ -11,6 +11,6 @@ public final class ForeignSql {
     public static Translation translate(String dialect, String sql) {
         Dialect source = Dialect.named(dialect);
         return new Translation(
-                new Queries(source).query(ForeignParser.parse(source, sql)).text(), source);
+                new QueryWriter(source).query(ForeignParser.parse(source, sql)).text(), source);
     }
 }

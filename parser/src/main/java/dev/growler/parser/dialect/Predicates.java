@@ -17,9 +17,9 @@ import org.apache.calcite.sql.fun.SqlLikeOperator;
 /** Writes comparisons, IN, BETWEEN and LIKE. */
 final class Predicates {
     private final Dialect dialect;
-    private final Expressions expressions;
+    private final ExpressionWriter expressions;
 
-    Predicates(Dialect dialect, Expressions expressions) {
+    Predicates(Dialect dialect, ExpressionWriter expressions) {
         this.dialect = dialect;
         this.expressions = expressions;
     }

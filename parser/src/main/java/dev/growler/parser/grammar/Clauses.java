@@ -1,7 +1,7 @@
 package dev.growler.parser.grammar;
 
 import dev.growler.parser.lexer.Token;
-import dev.growler.parser.syntax.Errors;
+import dev.growler.parser.syntax.SyntaxErrors;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -15,7 +15,7 @@ final class Clauses {
 
     void add(String key, String description, Token start) {
         if (!seen.add(key)) {
-            throw Errors.syntax(start, description + " is given twice");
+            throw SyntaxErrors.syntax(start, description + " is given twice");
         }
     }
 }

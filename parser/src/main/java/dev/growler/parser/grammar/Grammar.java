@@ -4,7 +4,7 @@ import dev.growler.parser.ast.SortKey;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.ast.TransformCall;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.parser.syntax.Cursor;
+import dev.growler.parser.syntax.TokenCursor;
 import java.io.StringReader;
 
 /** Runs the generated parser. Nothing of Calcite is loaded before this class is. */
@@ -29,7 +29,7 @@ public final class Grammar {
     }
 
     private static <T> T parse(Tokens tokens, int start, Production<T> production) {
-        var cursor = new Cursor(tokens, start);
+        var cursor = new TokenCursor(tokens, start);
         var parser = new GrowlerParser(new StringReader(Mask.of(tokens, start)));
         parser.token_source.cursor = cursor;
         parser.token_source.origin = cursor.peek().offset();

@@ -1,8 +1,8 @@
 package dev.growler.parser.grammar;
 
 import dev.growler.common.GrowlerException;
-import dev.growler.parser.syntax.Cursor;
 import dev.growler.parser.syntax.Refusal;
+import dev.growler.parser.syntax.TokenCursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ final class Mismatch {
 
     private Mismatch() {}
 
-    static GrowlerException explain(ParseException mismatch, Cursor culprit) {
+    static GrowlerException explain(ParseException mismatch, TokenCursor culprit) {
         return Refusal.find(CLAUSES, culprit.tokens(), culprit.index())
                 .orElseGet(() -> culprit.expected(either(expected(mismatch))));
     }

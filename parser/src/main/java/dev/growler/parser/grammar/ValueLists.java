@@ -5,8 +5,8 @@ import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.parser.syntax.Cursor;
-import dev.growler.parser.syntax.Errors;
+import dev.growler.parser.syntax.SyntaxErrors;
+import dev.growler.parser.syntax.TokenCursor;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,7 +15,7 @@ final class ValueLists {
     private ValueLists() {}
 
     /** Whether the rest is {@code VALUES (…), …} alone, and not a query that merely starts so. */
-    static boolean isBare(Cursor cursor) {
+    static boolean isBare(TokenCursor cursor) {
         if (!cursor.at("VALUES")) {
             return false;
         }
@@ -31,9 +31,9 @@ final class ValueLists {
         return true;
     }
 
-    static void refuseQuery(Cursor cursor) {
+    static void refuseQuery(TokenCursor cursor) {
         if (cursor.at("(") && cursor.tokens().are(cursor.index() + 1, "SELECT")) {
-            throw Errors.notSupported(
+            throw SyntaxErrors.notSupported(
                     "Setting several columns from one query",
                     "set each column on its own",
                     cursor.peek().offset());
@@ -43,7 +43,7 @@ final class ValueLists {
     /** Turns {@code (a, b) = (x, y)} into {@code a = x, b = y}. */
     static List<Assignment> pair(List<Name> columns, Insert.Row row, Token start) {
         if (columns.size() != row.values().size()) {
-            throw Errors.syntax(start, "expected as many values as columns (" + columns.size() + ")");
+            throw SyntaxErrors.syntax(start, "expected as many values as columns (" + columns.size() + ")");
         }
         var assignments = new ArrayList<Assignment>();
         for (int i = 0; i < columns.size(); i++) {

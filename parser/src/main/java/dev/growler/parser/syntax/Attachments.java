@@ -13,7 +13,7 @@ import java.util.ArrayList;
 public final class Attachments {
     private Attachments() {}
 
-    public static Statement read(Cursor cursor) {
+    public static Statement read(TokenCursor cursor) {
         Statement statement =
                 cursor.accept("DETACH") ? new Detach(cursor.identifier("the catalog's name")) : attach(cursor);
         if (!cursor.atEnd()) {
@@ -22,10 +22,10 @@ public final class Attachments {
         return statement;
     }
 
-    private static Attach attach(Cursor cursor) {
+    private static Attach attach(TokenCursor cursor) {
         cursor.skip();
         boolean ifNotExists = cursor.accept("IF", "NOT", "EXISTS");
-        Span target = Constants.read(cursor);
+        Span target = ConstantParser.read(cursor);
         if (!cursor.accept("AS")) {
             throw cursor.expected("AS and a name for the catalog");
         }
@@ -44,7 +44,7 @@ public final class Attachments {
         return new Attach(target, name, ifNotExists, properties);
     }
 
-    private static String dotted(Cursor cursor) {
+    private static String dotted(TokenCursor cursor) {
         String word = cursor.label("a property").text();
         return cursor.accept(".") ? word + "." + dotted(cursor) : word;
     }

@@ -11,7 +11,7 @@ import dev.growler.parser.lexer.Tokens;
 public final class Fragments {
     private Fragments() {}
 
-    public static Span expression(Cursor cursor) {
+    public static Span expression(TokenCursor cursor) {
         Tokens tokens = cursor.tokens();
         int end = cursor.index();
         while (!endsExpression(tokens, end)) {
@@ -21,7 +21,7 @@ public final class Fragments {
     }
 
     /** What follows FROM in UPDATE, or USING in DELETE. */
-    public static Span tables(Cursor cursor) {
+    public static Span tables(TokenCursor cursor) {
         Tokens tokens = cursor.tokens();
         int end = cursor.index();
         while (!endsClause(tokens, end)) {
@@ -31,9 +31,9 @@ public final class Fragments {
     }
 
     /** A query that runs to the end of the statement or of its brackets, or to a clause that belongs to the statement. */
-    public static Span query(Cursor cursor) {
+    public static Span query(TokenCursor cursor) {
         Tokens tokens = cursor.tokens();
-        if (!Queries.startAt(tokens, cursor.index())) {
+        if (!QueryStart.startAt(tokens, cursor.index())) {
             throw cursor.expected("a query");
         }
         int end = cursor.index();
@@ -58,7 +58,7 @@ public final class Fragments {
             next = label ? next + 2 : tokens.after(next);
         } while (openCases > 0 && !tokens.endsAt(next) && !closesBracket(tokens, next));
         if (openCases > 0) {
-            throw Errors.syntax(tokens.get(start), "this CASE has no END");
+            throw SyntaxErrors.syntax(tokens.get(start), "this CASE has no END");
         }
         return next;
     }

@@ -12,12 +12,12 @@ import java.util.Optional;
 public final class MergeSources {
     private MergeSources() {}
 
-    public static Merge.Source read(Cursor cursor) {
+    public static Merge.Source read(TokenCursor cursor) {
         Tokens tokens = cursor.tokens();
         int start = cursor.index();
         int end = end(tokens, start);
         if (tokens.are(end, "USING", "(")) {
-            throw Errors.notSupported(
+            throw SyntaxErrors.notSupported(
                     "MERGE with USING (columns)",
                     "write the condition after ON",
                     tokens.get(end).offset());
@@ -44,7 +44,9 @@ public final class MergeSources {
                 return Optional.empty();
             }
         }
-        return TableReferenceParser.at(tokens, start).map(MergeSources::name).or(() -> name(new Cursor(tokens, start)));
+        return TableReferenceParser.at(tokens, start)
+                .map(MergeSources::name)
+                .or(() -> name(new TokenCursor(tokens, start)));
     }
 
     private static Identifier name(TableReference reference) {
@@ -52,7 +54,7 @@ public final class MergeSources {
         return reference.alias().map(TableReference.Alias::name).orElse(new Identifier(own.last(), own.offset()));
     }
 
-    private static Optional<Identifier> name(Cursor cursor) {
+    private static Optional<Identifier> name(TokenCursor cursor) {
         Tokens tokens = cursor.tokens();
         if (cursor.atName() && tokens.are(cursor.index() + 1, ":")) {
             return Optional.of(cursor.label("an alias"));
@@ -64,7 +66,7 @@ public final class MergeSources {
     }
 
     /** Moves past a table, a function call, a file or a bracket, and returns the name that it has without an alias. */
-    private static Optional<Identifier> relation(Cursor cursor) {
+    private static Optional<Identifier> relation(TokenCursor cursor) {
         if (cursor.tryName().isEmpty()) {
             cursor.skip();
             return Optional.empty();

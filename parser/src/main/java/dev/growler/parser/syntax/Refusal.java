@@ -28,7 +28,7 @@ public record Refusal(Phrase phrase, String advice) {
             OptionalInt end = refusal.phrase.end(tokens, start);
             if (end.isPresent()) {
                 String found = words(tokens, start, end.getAsInt());
-                return Optional.of(Errors.notSupported(
+                return Optional.of(SyntaxErrors.notSupported(
                         found, refusal.advice, tokens.get(start).offset()));
             }
         }

@@ -19,12 +19,12 @@ public final class TableReferenceParser {
     private static final Phrase AS_OF = Phrase.of("[FOR]", UNITS, "AS OF");
     private static final Phrase AT = Phrase.of("AT (", UNITS, "=>");
 
-    private final Cursor cursor;
+    private final TokenCursor cursor;
     private final int start;
     private Optional<Alias> alias = Optional.empty();
 
     private TableReferenceParser(Tokens tokens, int start) {
-        this.cursor = new Cursor(tokens, start);
+        this.cursor = new TokenCursor(tokens, start);
         this.start = start;
     }
 
@@ -46,7 +46,7 @@ public final class TableReferenceParser {
         if (!Set.of("table_changes", "loaded_files", "iceberg_scan").contains(function)) {
             return Optional.empty();
         }
-        List<Argument> arguments = Arguments.read(cursor);
+        List<Argument> arguments = ArgumentParser.read(cursor);
         readAlias();
         Span text = cursor.spanFrom(start);
         return Optional.of(
@@ -84,7 +84,7 @@ public final class TableReferenceParser {
 
     private Span pointAfterAsOf() {
         cursor.accept("AS", "OF");
-        return Constants.read(cursor);
+        return ConstantParser.read(cursor);
     }
 
     private void readAlias() {

@@ -25,24 +25,24 @@ public final class TypeParser {
     private static final List<String> SUFFIXES =
             List.of("PRECISION", "VARYING", "WITH TIME ZONE", "WITHOUT TIME ZONE", "WITH LOCAL TIME ZONE");
 
-    private final Cursor cursor;
+    private final TokenCursor cursor;
     private final boolean ignoresCollations;
     private int depth;
     /** Whether the first half of the {@code >>} at the cursor has closed a type. */
     private boolean halfClosed;
 
-    private TypeParser(Cursor cursor, boolean ignoresCollations) {
+    private TypeParser(TokenCursor cursor, boolean ignoresCollations) {
         this.cursor = cursor;
         this.ignoresCollations = ignoresCollations;
     }
 
     /** A type in a statement. */
-    public static TypeName read(Cursor cursor) {
+    public static TypeName read(TokenCursor cursor) {
         return new TypeParser(cursor, false).type();
     }
 
     /** A type and nothing else. DuckDB prints a collation as part of one, though it is no part of the values. */
-    public static TypeName readWhole(Cursor cursor) {
+    public static TypeName readWhole(TokenCursor cursor) {
         TypeName type = new TypeParser(cursor, true).type();
         if (!cursor.atEnd()) {
             throw cursor.expected("the end of the type");
@@ -52,7 +52,7 @@ public final class TypeParser {
 
     private TypeName type() {
         if (++depth > DEEPEST) {
-            throw Errors.syntax(cursor.peek(), "types may be nested only " + DEEPEST + " deep");
+            throw SyntaxErrors.syntax(cursor.peek(), "types may be nested only " + DEEPEST + " deep");
         }
         TypeName type = base();
         if (ignoresCollations && cursor.accept("COLLATE")) {
@@ -167,7 +167,7 @@ public final class TypeParser {
             if (!required && cursor.accept("NOT", "NULL")) {
                 required = true;
             } else if (defaultValue.isEmpty() && cursor.accept("DEFAULT")) {
-                defaultValue = Optional.of(Constants.read(cursor));
+                defaultValue = Optional.of(ConstantParser.read(cursor));
             } else if (comment.isEmpty() && cursor.accept("COMMENT")) {
                 comment = Optional.of(cursor.string("a comment"));
             } else {

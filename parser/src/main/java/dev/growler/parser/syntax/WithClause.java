@@ -58,7 +58,7 @@ public record WithClause(List<Integer> bodies, int end, int statement) {
     }
 
     /** Moves the cursor to the statement, and returns the clause with its keyword. */
-    public static Span read(Cursor cursor) {
+    public static Span read(TokenCursor cursor) {
         WithClause with = at(cursor.tokens(), cursor.index());
         Span text = cursor.spanTo(with.end(), "WITH");
         cursor.accept(",");

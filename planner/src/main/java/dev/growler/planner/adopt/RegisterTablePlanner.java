@@ -11,7 +11,7 @@ import dev.growler.catalog.storage.RealPaths;
 import dev.growler.parser.ast.Call;
 import dev.growler.planner.context.SupportedTables;
 import dev.growler.planner.plan.Plan;
-import dev.growler.planner.retention.Neighbours;
+import dev.growler.planner.retention.OtherTables;
 import dev.growler.planner.show.Report;
 import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
@@ -47,7 +47,7 @@ public final class RegisterTablePlanner {
                     "the table was moved or copied from %s, and still points there. Copy its rows with CREATE TABLE ... AS FROM iceberg_scan('%s')"
                             .formatted(metadata.location(), Locations.canonical(file)));
         }
-        for (TableVersion other : new Neighbours(id, context.catalog()).tables()) {
+        for (TableVersion other : new OtherTables(id, context.catalog()).tables()) {
             if (metadata.uuid() != null
                     && metadata.uuid().equals(other.metadata().uuid())) {
                 throw arguments.invalid(FILE, "the catalog already has this table, as " + other.id());

@@ -12,14 +12,14 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.planner.filter.UuidPredicates;
 import dev.growler.planner.plan.ChangeTask;
 import dev.growler.planner.plan.Changes;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.Scan;
+import dev.growler.planner.plan.WriteLayout;
 import dev.growler.planner.read.Contents;
-import dev.growler.planner.read.Demand;
 import dev.growler.planner.read.Relation;
+import dev.growler.planner.read.ScanFilters;
 import dev.growler.planner.read.ScanPlanner;
 import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ import org.apache.iceberg.types.Types;
 public final class ChangeTarget {
     private final PlanContext context;
     private final TableVersion table;
-    private final Layout layout;
+    private final WriteLayout layout;
     private final Relation relation;
     private final String alias;
     private final int offset;
@@ -53,12 +53,12 @@ public final class ChangeTarget {
         this(
                 table,
                 target.alias().map(Identifier::text).orElse(target.table().last()),
-                Layout.of(table.metadata()),
+                WriteLayout.of(table.metadata()),
                 target.table().offset(),
                 context);
     }
 
-    public ChangeTarget(TableVersion table, String alias, Layout layout, int offset, PlanContext context) {
+    public ChangeTarget(TableVersion table, String alias, WriteLayout layout, int offset, PlanContext context) {
         this.context = context;
         this.table = table;
         this.layout = layout;
@@ -128,12 +128,12 @@ public final class ChangeTarget {
      * @param command the statement's name in the table's properties
      * @param rows the rows that it may add
      */
-    public Plan.Change plan(String command, Sql changes, Demand demand, List<NewRow> rows, String repeated) {
+    public Plan.Change plan(String command, Sql changes, ScanFilters scanFilters, List<NewRow> rows, String repeated) {
         var columns = new ArrayList<>(RowAddress.columns());
         columns.add(Changes.ADDS);
         Optional<Sql> newRows = Optional.empty();
         if (!rows.isEmpty()) {
-            columns.addAll(Layout.slots(schema()));
+            columns.addAll(WriteLayout.slots(schema()));
             List<NewRow.Given> given =
                     rows.stream().flatMap(row -> row.given().stream()).toList();
             // An updated row keeps its id, and inherits the sequence number of this commit.
@@ -145,9 +145,9 @@ public final class ChangeTarget {
                     Sql.name(Changes.TABLE),
                     Changes.ADDS));
         }
-        Read read = context.reads().plan(Sql.of("FROM (?) AS changes(?)", changes, Sql.list(columns)), demand);
+        Read read = context.reads().plan(Sql.of("FROM (?) AS changes(?)", changes, Sql.list(columns)), scanFilters);
         var task = new ChangeTask(layout, scanIn(read), mode(command), newRows, repeated);
-        return new Plan.Change(table.id(), basis(command, demand.of(relation)), read, task);
+        return new Plan.Change(table.id(), basis(command, scanFilters.of(relation)), read, task);
     }
 
     /** The plan that removes the rows for which a condition on their own columns holds. */
@@ -157,7 +157,7 @@ public final class ChangeTarget {
     }
 
     Plan.Change deleteFound(Sql changes) {
-        return plan("delete", changes, context.reads().demand(changes), List.of(), "Cannot delete a row twice");
+        return plan("delete", changes, context.reads().scanFilters(changes), List.of(), "Cannot delete a row twice");
     }
 
     Plan.ClearPartitions writtenPartitions() {
@@ -168,7 +168,7 @@ public final class ChangeTarget {
 
     /** The plan that removes every row. */
     public Plan.Clear clear() {
-        var everything = new Demand(Map.of(relation.marker(), Expressions.alwaysTrue()));
+        var everything = new ScanFilters(Map.of(relation.marker(), Expressions.alwaysTrue()));
         Read count = context.reads().plan(Sql.of("SELECT count(*) FROM ?", source()), everything);
         Scan scan = scanIn(count);
         if (scan.files().stream().allMatch(task -> task.deletes().isEmpty())) {

@@ -8,10 +8,10 @@ import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Query;
 import dev.growler.parser.ast.Value;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.plan.WriteLayout;
 import dev.growler.planner.read.ScanPlanner;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.SharedCtes;
@@ -65,7 +65,7 @@ public final class InsertPlanner {
                         .anyMatch(scan -> scan.table().id().equals(table.id()))) {
             throw new GrowlerException(SqlState.NOT_SUPPORTED, "Each entry of the batch has to see those before it");
         }
-        var append = new Plan.Append(List.of(), table.id(), Layout.of(table.metadata()), rows);
+        var append = new Plan.Append(List.of(), table.id(), WriteLayout.of(table.metadata()), rows);
         return removal.<Plan>map(old -> new Plan.Overwrite(append, old)).orElse(append);
     }
 
@@ -135,7 +135,9 @@ public final class InsertPlanner {
                 .map(ValueRows::expressions)
                 .orElse(all);
         Read read = context.reads()
-                .plan(context.with(insert.with(), all), context.reads().demand(context.with(insert.with(), reading)));
+                .plan(
+                        context.with(insert.with(), all),
+                        context.reads().scanFilters(context.with(insert.with(), reading)));
         StructFields.check(
                 constants.stream().flatMap(row -> row.given().stream()).toList(),
                 select -> context.with(insert.with(), Sql.of("SELECT ?", select)),
@@ -179,6 +181,6 @@ public final class InsertPlanner {
                 "SELECT ? FROM (?) AS new_rows(?)",
                 RowChecks.selectList(schema, given, offset),
                 rows,
-                Sql.list(Layout.slots(schema)));
+                Sql.list(WriteLayout.slots(schema)));
     }
 }

@@ -16,7 +16,7 @@ import dev.growler.planner.plan.Pairing;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
-import dev.growler.planner.read.Demand;
+import dev.growler.planner.read.ScanFilters;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.SharedCtes;
 import java.util.ArrayList;
@@ -90,16 +90,16 @@ public final class MergePlanner {
         var branches = new ArrayList<Sql>();
         ofMatched.ifPresent(branches::add);
         ofNew.ifPresent(branches::add);
-        Demand demand = Demand.NONE;
+        ScanFilters scanFilters = ScanFilters.NONE;
         if (!branches.isEmpty()) {
             Expression keys = context.reads().joinFilter(join, target.relation(), SOURCE);
-            demand = context.reads().demand(union(branches)).narrow(target.relation(), keys);
+            scanFilters = context.reads().scanFilters(union(branches)).narrow(target.relation(), keys);
         }
         Sql unmatched = Sql.of("? ANTI JOIN ? ON ?", target.source(), source, on);
         Optional<Sql> bySource = branch(Merge.When.NOT_MATCHED_BY_SOURCE, unmatched, target.address());
         if (bySource.isPresent()) {
             branches.add(bySource.get());
-            demand = demand.or(demandBySource(bySource.get(), unmatched));
+            scanFilters = scanFilters.or(demandBySource(bySource.get(), unmatched));
         }
         List<Sql> ofStored =
                 Stream.concat(ofMatched.stream(), bySource.stream()).toList();
@@ -118,7 +118,7 @@ public final class MergePlanner {
         return target.plan(
                         "merge",
                         joinsOnce ? asOneJoin(on) : union(branches),
-                        demand,
+                        scanFilters,
                         rows,
                         "Cannot change a row twice: more than one source row matches it. Make the source unique in the columns of ON")
                 .paired(pairing);
@@ -165,17 +165,18 @@ public final class MergePlanner {
     }
 
     /** Several clauses become a CASE, which prunes nothing, so their conditions are also probed as a filter. */
-    private Demand demandBySource(Sql branch, Sql unmatched) {
-        Demand demand = context.reads().demand(union(List.of(branch)));
+    private ScanFilters demandBySource(Sql branch, Sql unmatched) {
+        ScanFilters scanFilters = context.reads().scanFilters(union(List.of(branch)));
         List<Sql> conditions = clauses(Merge.When.NOT_MATCHED_BY_SOURCE).stream()
                 .map(this::condition)
                 .toList();
         if (conditions.size() == 1) {
-            return demand;
+            return scanFilters;
         }
         Sql touched =
                 context.with(merge.with(), Sql.of("SELECT 1 FROM ? WHERE ?", unmatched, Sql.join(" OR ", conditions)));
-        return demand.narrow(target.relation(), context.reads().demand(touched).of(target.relation()));
+        return scanFilters.narrow(
+                target.relation(), context.reads().scanFilters(touched).of(target.relation()));
     }
 
     private List<Merge.Clause> clauses(Merge.When when) {

@@ -6,7 +6,7 @@ import dev.growler.catalog.types.FieldPaths;
 import dev.growler.common.RaisedError;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import dev.growler.planner.plan.Layout;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class RowChecks {
     private RowChecks() {}
 
     /**
-     * A select list over the {@link Layout#slots}.
+     * A select list over the {@link WriteLayout#slots}.
      *
      * @param given where the user gave each value; an error about any other points at the fallback
      */
@@ -43,7 +43,7 @@ public final class RowChecks {
                 .collect(Collectors.groupingBy(
                         value -> value.path().get(0).fieldId(),
                         Collectors.mapping(NewRow.Given::offset, Collectors.toList())));
-        List<Sql> slots = Layout.slots(schema);
+        List<Sql> slots = WriteLayout.slots(schema);
         var checked = new ArrayList<Sql>();
         for (int i = 0; i < slots.size(); i++) {
             Types.NestedField column = schema.columns().get(i);

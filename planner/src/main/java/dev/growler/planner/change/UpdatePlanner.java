@@ -3,7 +3,7 @@ package dev.growler.planner.change;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.Update;
 import dev.growler.planner.plan.Plan;
-import dev.growler.planner.read.Demand;
+import dev.growler.planner.read.ScanFilters;
 import dev.growler.planner.statement.PlanContext;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -21,12 +21,12 @@ public final class UpdatePlanner {
                 update.with(), Sql.of("SELECT ? FROM ?? WHERE ?", list, target.source(), others, condition));
 
         Sql changes = select.apply(Sql.of("?, true, ?", target.address(), Sql.list(row.values())));
-        Demand demand = context.reads().demand(changes);
+        ScanFilters scanFilters = context.reads().scanFilters(changes);
         StructFields.check(row.given(), select, context);
         return target.plan(
                 "update",
                 changes,
-                demand,
+                scanFilters,
                 List.of(row),
                 "Cannot update a row twice: more than one row of the FROM clause matches it. Make those rows unique first");
     }

@@ -18,11 +18,11 @@ import org.apache.iceberg.catalog.TableIdentifier;
  * @param claimed for each branch that has been set, the tables that the connection has written on it
  */
 public record Branches(
-        Optional<String> current, SetBranch.Leftover leftover, Map<String, Map<TableIdentifier, Claim>> claimed) {
+        Optional<String> current, SetBranch.Leftover leftover, Map<String, Map<TableIdentifier, BranchClaim>> claimed) {
     static final Branches NONE = new Branches(Optional.empty(), SetBranch.Leftover.FAIL, Map.of());
 
     public Branches on(String branch, SetBranch.Leftover choice) {
-        Map<TableIdentifier, Claim> kept = choice == SetBranch.Leftover.FRESH ? Map.of() : claimedOn(branch);
+        Map<TableIdentifier, BranchClaim> kept = choice == SetBranch.Leftover.FRESH ? Map.of() : claimedOn(branch);
         return new Branches(Optional.of(branch), choice, claimed).withClaims(branch, kept);
     }
 
@@ -30,13 +30,13 @@ public record Branches(
         return new Branches(Optional.empty(), SetBranch.Leftover.FAIL, claimed);
     }
 
-    public Map<TableIdentifier, Claim> claimedOn(String branch) {
+    public Map<TableIdentifier, BranchClaim> claimedOn(String branch) {
         return claimed.getOrDefault(branch, Map.of());
     }
 
     public Branches claim(String branch, TableVersion table) {
         var tables = new LinkedHashMap<>(claimedOn(branch));
-        tables.put(table.id(), Claim.of(table.metadata(), branch));
+        tables.put(table.id(), BranchClaim.of(table.metadata(), branch));
         return withClaims(branch, tables);
     }
 
@@ -48,7 +48,7 @@ public record Branches(
 
     /** Claims go with the writes that are rolled back. The choice of a branch stays, like any setting. */
     public Branches withClaimsOf(Branches earlier) {
-        var all = new HashMap<String, Map<TableIdentifier, Claim>>();
+        var all = new HashMap<String, Map<TableIdentifier, BranchClaim>>();
         claimed.keySet().forEach(branch -> all.put(branch, earlier.claimedOn(branch)));
         return new Branches(current, leftover, all);
     }
@@ -68,7 +68,7 @@ public record Branches(
         Optional.ofNullable(claimedOn(branch).get(table.id())).ifPresent(claim -> claim.check(table, branch));
     }
 
-    private Branches withClaims(String branch, Map<TableIdentifier, Claim> tables) {
+    private Branches withClaims(String branch, Map<TableIdentifier, BranchClaim> tables) {
         var all = new HashMap<>(claimed);
         all.put(branch, tables);
         return new Branches(current, leftover, all);

@@ -11,9 +11,9 @@ import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.change.InsertPlanner;
 import dev.growler.planner.context.Analyzer;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.WriteLayout;
 import dev.growler.planner.statement.PlanContext;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -88,7 +88,7 @@ public final class CreateTablePlanner {
                 ? Nanoseconds.guard(query.get(), produced, table.metadata(), queryOffset())
                 : query.get();
         Read rows = InsertPlanner.rows(exact, produced.size(), table.metadata().schema(), queryOffset(), context);
-        return new Plan.Append(List.of(edit), table.id(), Layout.of(table.metadata()), rows);
+        return new Plan.Append(List.of(edit), table.id(), WriteLayout.of(table.metadata()), rows);
     }
 
     private Definition define(Optional<TableVersion> replaced, List<Analyzer.Column> produced) {

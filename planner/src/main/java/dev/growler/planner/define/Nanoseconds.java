@@ -8,8 +8,8 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.TypeName;
 import dev.growler.planner.context.Analyzer;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.iceberg.TableMetadata;
@@ -40,7 +40,7 @@ final class Nanoseconds {
         if (!atRisk.contains(true)) {
             return query;
         }
-        List<Sql> slots = Layout.slots(table.schema());
+        List<Sql> slots = WriteLayout.slots(table.schema());
         List<Sql> values = IntStream.range(0, slots.size())
                 .mapToObj(i -> atRisk.get(i)
                         ? exact(

@@ -95,9 +95,9 @@ final class FilterTranslator {
     private Expression compare(JsonNode left, Operation operation, JsonNode right) {
         return operand(left)
                 .flatMap(operand ->
-                        Constants.of(right).map(constant -> comparisons.compare(operand, operation, constant)))
+                        PlanConstants.of(right).map(constant -> comparisons.compare(operand, operation, constant)))
                 .or(() -> operand(right)
-                        .flatMap(operand -> Constants.of(left)
+                        .flatMap(operand -> PlanConstants.of(left)
                                 .map(constant -> comparisons.compare(operand, operation.flipLR(), constant))))
                 .or(() -> truncated(left, operation, right))
                 .or(() -> truncated(right, operation.flipLR(), left))
@@ -108,7 +108,7 @@ final class FilterTranslator {
         return Truncation.of(call)
                 .flatMap(truncation -> operand(truncation.instant())
                         .filter(operand -> operand.isBare() && operand.isInstant())
-                        .flatMap(operand -> Constants.of(constant)
+                        .flatMap(operand -> PlanConstants.of(constant)
                                 .map(value ->
                                         comparisons.compareTruncated(operand, truncation.part(), operation, value))));
     }
@@ -129,8 +129,8 @@ final class FilterTranslator {
     private Expression in(JsonNode children, boolean negated) {
         var constants = new ArrayList<Constant>();
         for (int i = 1; i < children.size(); i++) {
-            Optional<Constant> constant = Constants.of(children.get(i));
-            if (constant.isEmpty() && !Constants.isNull(children.get(i))) {
+            Optional<Constant> constant = PlanConstants.of(children.get(i));
+            if (constant.isEmpty() && !PlanConstants.isNull(children.get(i))) {
                 return UNKNOWN;
             }
             constant.ifPresent(constants::add);
@@ -165,7 +165,7 @@ final class FilterTranslator {
     }
 
     static Optional<String> text(JsonNode expression) {
-        return Constants.of(expression)
+        return PlanConstants.of(expression)
                 .map(constant ->
                         constant instanceof Constant.Other other && other.value() instanceof String text ? text : null);
     }

@@ -192,7 +192,7 @@ public final class JoinKeys {
                                 details.path("scale").asInt());
                     case "DATE" -> Types.DateType.get();
                     case "TIMESTAMP" -> Types.TimestampType.withoutZone();
-                    case Constants.INSTANT -> Types.TimestampType.withZone();
+                    case PlanConstants.INSTANT -> Types.TimestampType.withZone();
                     case "VARCHAR" -> details.path("collation").asText().isEmpty() ? Types.StringType.get() : null;
                     case "BLOB" -> Types.BinaryType.get();
                     case "UUID" -> Types.UUIDType.get();

@@ -73,7 +73,7 @@ record Operand(Schema schema, Types.NestedField field, Conversion conversion) {
     }
 
     private Optional<Operand> toInstant(String target) {
-        return target.equals(Constants.INSTANT) ? under(Conversion.TO_INSTANT) : Optional.empty();
+        return target.equals(PlanConstants.INSTANT) ? under(Conversion.TO_INSTANT) : Optional.empty();
     }
 
     boolean isInstant() {

@@ -10,11 +10,11 @@ import org.apache.iceberg.RowLevelOperationMode;
  * The data work that turns a staged relation of {@link Changes} into files.
  *
  * @param target the files that the changes refer to by their index
- * @param newRows reads the added rows from the relation, as {@link Layout#forRewrite} has them, if there can be any
+ * @param newRows reads the added rows from the relation, as {@link WriteLayout#forRewrite} has them, if there can be any
  * @param repeated the error for a row that is changed twice
  */
 public record ChangeTask(
-        Layout layout, Scan target, RowLevelOperationMode mode, Optional<Sql> newRows, String repeated) {
+        WriteLayout layout, Scan target, RowLevelOperationMode mode, Optional<Sql> newRows, String repeated) {
 
     /** The same for the changes to other files. */
     public ChangeTask over(List<FileScanTask> files) {

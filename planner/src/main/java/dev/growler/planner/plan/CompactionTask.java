@@ -11,7 +11,7 @@ import org.apache.iceberg.FileScanTask;
  * @param smallBytes the size below which a file is small
  */
 public record CompactionTask(
-        Layout layout, Scan table, List<List<FileScanTask>> groups, List<FileScanTask> spare, long smallBytes) {
+        WriteLayout layout, Scan table, List<List<FileScanTask>> groups, List<FileScanTask> spare, long smallBytes) {
     public List<FileScanTask> files() {
         return groups.stream().flatMap(List::stream).toList();
     }

@@ -139,7 +139,7 @@ public sealed interface Plan {
      *
      * @param first the edits that create or replace the table, if the statement does
      */
-    record Append(List<CatalogEdit> first, TableIdentifier table, Layout layout, Read rows) implements Write {
+    record Append(List<CatalogEdit> first, TableIdentifier table, WriteLayout layout, Read rows) implements Write {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visit(this);

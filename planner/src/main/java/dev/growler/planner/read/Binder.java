@@ -39,7 +39,7 @@ final class Binder {
     }
 
     /** The statement's plan over the stand-ins, unless DuckDB cannot serialise it. */
-    Optional<JsonNode> bind(Sql statement, Mentions mentions) {
+    Optional<JsonNode> bind(Sql statement, TableNameHints mentions) {
         List<Name> others =
                 mentions.tables().stream().filter(name -> !declareGuess(name)).toList();
         PlanAnswer answer = askUntilComplete(statement, mentions);
@@ -85,7 +85,7 @@ final class Binder {
         }
     }
 
-    private PlanAnswer askUntilComplete(Sql statement, Mentions mentions) {
+    private PlanAnswer askUntilComplete(Sql statement, TableNameHints mentions) {
         while (true) {
             PlanAnswer answer = PlanAnswer.parse(plan(statement));
             if (answer.missingTable().isEmpty()) {

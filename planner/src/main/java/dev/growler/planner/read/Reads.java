@@ -101,8 +101,8 @@ public final class Reads {
     }
 
     public Read plan(Sql query) {
-        Demand demand = demand(query);
-        return plan(query, demand, Names.fold(query.text()).contains("trunc") ? demand : Demand.NONE);
+        ScanFilters scanFilters = scanFilters(query);
+        return plan(query, scanFilters, Names.fold(query.text()).contains("trunc") ? scanFilters : ScanFilters.NONE);
     }
 
     /** Plans a query whose answer the planning itself needs, and which so has its files in any plan. */
@@ -111,35 +111,36 @@ public final class Reads {
         return plan(query, neededBy(query));
     }
 
-    public Demand demand(Sql query) {
+    public ScanFilters scanFilters(Sql query) {
         observer.ifPresent(watching -> show(query, watching));
-        return observer.isPresent() ? Demand.NONE : neededBy(query);
+        return observer.isPresent() ? ScanFilters.NONE : neededBy(query);
     }
 
     /** Shows the observer a query that it has not seen yet, and gives the query's plan. */
     private Optional<JsonNode> show(Sql query, PlanObserver watching) {
         if (!observed.containsKey(query.text())) {
             relations.restore();
-            Optional<JsonNode> plan = new Binder(scope, analyzer, relations, false).bind(query, Mentions.of(query));
+            Optional<JsonNode> plan =
+                    new Binder(scope, analyzer, relations, false).bind(query, TableNameHints.of(query));
             observed.put(query.text(), plan);
             watching.query(query, plan);
         }
         return observed.getOrDefault(query.text(), Optional.empty());
     }
 
-    private Demand neededBy(Sql query) {
-        Mentions mentions = Mentions.of(query);
+    private ScanFilters neededBy(Sql query) {
+        TableNameHints mentions = TableNameHints.of(query);
         if (!mentions.mayRead() && !mentions.generates() && !analyzer.hasDefinitions()) {
-            return Demand.NONE;
+            return ScanFilters.NONE;
         }
         Optional<JsonNode> plan = bind(query, mentions);
         if (mentions.inspects()) {
             Outlines.define(scope, analyzer, relations::isDeclared);
         }
         if (plan.isPresent() && pruning) {
-            return new Demand(planReader().filters(plan.get()), CountedScans.in(plan.get()));
+            return new ScanFilters(planReader().filters(plan.get()), CountedScans.in(plan.get()));
         }
-        return new Demand(relations.all().stream()
+        return new ScanFilters(relations.all().stream()
                 .filter(relation -> !(relation.contents() instanceof Contents.Stored stored && stored.addressed())
                         || query.text().contains(relation.marker()))
                 .collect(Collectors.toMap(Relation::marker, relation -> Expressions.alwaysTrue())));
@@ -148,8 +149,8 @@ public final class Reads {
     /** The rows of the relation that a query may need, even if pruning is off. */
     public Expression filter(Sql query, Relation relation) {
         observer.ifPresent(watching -> show(query, watching));
-        return bind(query, Mentions.of(query))
-                .map(plan -> new Demand(planReader().filters(plan)).of(relation))
+        return bind(query, TableNameHints.of(query))
+                .map(plan -> new ScanFilters(planReader().filters(plan)).of(relation))
                 .orElse(Expressions.alwaysTrue());
     }
 
@@ -159,12 +160,12 @@ public final class Reads {
 
     /** DuckDB's plan over the tables' stand-ins, unless it cannot tell. */
     public Optional<JsonNode> logicalPlan(Sql query) {
-        return bind(query, Mentions.of(query));
+        return bind(query, TableNameHints.of(query));
     }
 
     /** The plan of a query as DuckDB has bound it, with every implicit cast, and nothing of the views that it reads. */
     public Optional<JsonNode> boundPlan(Sql query) {
-        bind(query, Mentions.of(query));
+        bind(query, TableNameHints.of(query));
         Sql question = Sql.of(
                 "SELECT CAST(json_serialize_plan(?, optimize := false, skip_null := true, skip_empty := true) AS VARCHAR)",
                 Sql.string(query.text()));
@@ -177,7 +178,7 @@ public final class Reads {
     public Expression joinFilter(Sql join, Relation relation, String staged) {
         return !pruning || analyzer.isAway(staged) || leftEmpty.contains(staged)
                 ? Expressions.alwaysTrue()
-                : bind(join, Mentions.of(join))
+                : bind(join, TableNameHints.of(join))
                         .map(plan ->
                                 new JoinKeys(planReader(), analyzer, lookup, staged).filter(plan, relation.marker()))
                         .orElse(Expressions.alwaysTrue());
@@ -185,17 +186,17 @@ public final class Reads {
 
     /** The values that are equal in every pair of that join. */
     public List<Pairing.Key> joinKeys(Sql join, Relation relation, String staged) {
-        return bind(join, Mentions.of(join))
+        return bind(join, TableNameHints.of(join))
                 .map(plan -> new JoinKeys(planReader(), analyzer, lookup, staged).keys(plan, relation.marker()))
                 .orElse(List.of());
     }
 
-    public Read plan(Sql query, Demand demand) {
-        return plan(query, demand, Demand.NONE);
+    public Read plan(Sql query, ScanFilters scanFilters) {
+        return plan(query, scanFilters, ScanFilters.NONE);
     }
 
     /** The first demand chooses files, whose other rows a rewrite needs too. The second is worth testing on each row. */
-    private Read plan(Sql query, Demand demand, Demand ofRows) {
+    private Read plan(Sql query, ScanFilters scanFilters, ScanFilters ofRows) {
         scope.catalog()
                 .checkOneMoment(relations.all().stream()
                         .flatMap(relation -> relation.contents() instanceof Contents.Stored stored
@@ -204,21 +205,21 @@ public final class Reads {
                         .collect(Collectors.toSet()));
         var views = new ArrayList<Read.View>();
         for (Relation relation : relations.all()) {
-            Source rows = relation.contents().plan(demand.of(relation));
+            Source rows = relation.contents().plan(scanFilters.of(relation));
             Source source = rows instanceof Scan scan
                             && !scan.addressed()
-                            && demand.counted().contains(relation.marker())
+                            && scanFilters.counted().contains(relation.marker())
                     ? new Source.Counted(scan)
                     : rows;
             Optional<Sql> bounds = source instanceof Scan stored
                     ? InstantBounds.of(ofRows.of(relation), stored.schema())
                     : Optional.empty();
             relation.names().forEach(name -> views.add(new Read.View(name, source, bounds)));
-            if (demand.filters().containsKey(relation.marker())
+            if (scanFilters.filters().containsKey(relation.marker())
                     && relation.contents() instanceof Contents.Stored stored) {
                 planned.add(new Planned(
                         stored.table(),
-                        demand.of(relation),
+                        scanFilters.of(relation),
                         source instanceof Source.Counted counted ? counted.opened() : (Scan) source));
             }
         }
@@ -227,7 +228,7 @@ public final class Reads {
 
     /** The stand-ins will do, unless the query is one whose columns may depend on rows. */
     public List<Analyzer.Column> describe(Sql query) {
-        if (bind(query, Mentions.of(query)).isPresent()) {
+        if (bind(query, TableNameHints.of(query)).isPresent()) {
             return analyzer.describe(Read.of(query));
         }
         int before = planned.size();
@@ -240,7 +241,7 @@ public final class Reads {
         return List.copyOf(planned);
     }
 
-    private Optional<JsonNode> bind(Sql query, Mentions mentions) {
+    private Optional<JsonNode> bind(Sql query, TableNameHints mentions) {
         relations.restore();
         return new Binder(scope, analyzer, relations, true).bind(query, mentions);
     }

@@ -101,23 +101,23 @@ final class Expiry {
      * Adds the files of the expired snapshots to those proposed so far, takes out all that the table still reaches, and
      * has the sweep decide on the rest.
      */
-    Outcome conclude(Sweep sweep) {
+    Outcome conclude(FileCleanup cleanup) {
         if (!snapshots().isEmpty()) {
             var expired = new TableFiles(before, table.io());
-            expired.visit(snapshots(), sweep::propose);
+            expired.visit(snapshots(), cleanup::propose);
             expired.visitOwn((file, kind) -> {
                 if (kind == TableFiles.Kind.STATISTICS) {
-                    sweep.propose(file, kind);
+                    cleanup.propose(file, kind);
                 }
             });
         }
         Set<String> keptManifests = Set.of();
-        if (!sweep.isEmpty()) {
-            keptManifests = sweep.spareAll(after);
+        if (!cleanup.isEmpty()) {
+            keptManifests = cleanup.spareAll(after);
             // The expiry pushes the oldest entry out of the log of metadata files only if it commits.
-            before.previousFiles().forEach(entry -> sweep.spare(entry.file()));
+            before.previousFiles().forEach(entry -> cleanup.spare(entry.file()));
         }
-        Sweep.Verdict verdict = sweep.decide();
+        FileCleanup.Verdict verdict = cleanup.decide();
         var edits = new ArrayList<CatalogEdit>();
         change(verdict.files().keySet(), keptManifests)
                 .ifPresent(change -> edits.add(new CatalogEdit.ChangeTable(table.id(), change)));
@@ -125,7 +125,7 @@ final class Expiry {
         return new Outcome(verdict, edits);
     }
 
-    record Outcome(Sweep.Verdict verdict, List<CatalogEdit> edits) {}
+    record Outcome(FileCleanup.Verdict verdict, List<CatalogEdit> edits) {}
 
     private Optional<TableChange> change(Set<String> doomed, Set<String> keptManifests) {
         // A rival may have written with a schema or a layout that goes, so this cannot be replayed.

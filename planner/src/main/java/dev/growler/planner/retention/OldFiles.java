@@ -29,7 +29,7 @@ final class OldFiles {
     private static final Pattern WRITERS_NAME = Pattern.compile(
             "(?!part-).*\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}.*\\.(parquet|avro|orc|puffin|stats|metadata\\.json(\\.gz)?)");
 
-    private final Sweep sweep;
+    private final FileCleanup cleanup;
     private final Predicate<FolderEntry> mayGo;
     private final Folders storage;
     private final long olderThan;
@@ -37,39 +37,39 @@ final class OldFiles {
     private final List<String> found = new ArrayList<>();
     private final List<FolderEntry> adoptionRecords = new ArrayList<>();
 
-    private OldFiles(Sweep sweep, long olderThan, Predicate<FolderEntry> mayGo) {
+    private OldFiles(FileCleanup cleanup, long olderThan, Predicate<FolderEntry> mayGo) {
         this.mayGo = mayGo;
-        this.sweep = sweep;
-        this.storage = Folders.of(sweep.table().io());
+        this.cleanup = cleanup;
+        this.storage = Folders.of(cleanup.table().io());
         this.olderThan = olderThan;
-        this.partitionPrefixes = sweep.table().metadata().specs().stream()
+        this.partitionPrefixes = cleanup.table().metadata().specs().stream()
                 .flatMap(spec -> spec.fields().stream())
                 .map(field -> URLEncoder.encode(field.name(), UTF_8) + "=")
                 .toList();
     }
 
     /** Only the files that a writer of tables has left, since the user may keep others in the table's location. */
-    static void proposeLeftovers(Sweep sweep, long olderThan) {
-        String location = sweep.table().metadata().location();
-        List<String> written = TableFolders.written(sweep.table().metadata()).stream()
-                .map(sweep::realPath)
+    static void proposeLeftovers(FileCleanup cleanup, long olderThan) {
+        String location = cleanup.table().metadata().location();
+        List<String> written = TableFolders.written(cleanup.table().metadata()).stream()
+                .map(cleanup::realPath)
                 .toList();
         propose(
-                sweep,
+                cleanup,
                 location,
                 olderThan,
                 file -> WRITERS_NAME.matcher(file.name()).matches()
                         && written.stream()
-                                .anyMatch(folder -> RealPaths.isInside(sweep.realPath(file.location()), folder)));
+                                .anyMatch(folder -> RealPaths.isInside(cleanup.realPath(file.location()), folder)));
     }
 
-    static void proposeAll(Sweep sweep, String folder, long olderThan) {
-        propose(sweep, folder, olderThan, file -> true);
+    static void proposeAll(FileCleanup cleanup, String folder, long olderThan) {
+        propose(cleanup, folder, olderThan, file -> true);
     }
 
-    private static void propose(Sweep sweep, String folder, long olderThan, Predicate<FolderEntry> mayGo) {
-        var search = new OldFiles(sweep, olderThan, mayGo);
-        search.visit(search.storage.list(sweep.realPath(folder)));
+    private static void propose(FileCleanup cleanup, String folder, long olderThan, Predicate<FolderEntry> mayGo) {
+        var search = new OldFiles(cleanup, olderThan, mayGo);
+        search.visit(search.storage.list(cleanup.realPath(folder)));
         search.proposeFound();
     }
 
@@ -102,7 +102,7 @@ final class OldFiles {
         if (all.stream().allMatch(this::isOld)) {
             for (FolderEntry entry : all) {
                 if (entry.isFolder()) {
-                    sweep.proposeFolder(entry.location());
+                    cleanup.proposeFolder(entry.location());
                 } else {
                     found.add(entry.location());
                 }
@@ -115,28 +115,28 @@ final class OldFiles {
         if (found.isEmpty()) {
             return;
         }
-        List<String> own = TableFolders.of(sweep.table().metadata()).stream()
-                .map(sweep::realPath)
+        List<String> own = TableFolders.of(cleanup.table().metadata()).stream()
+                .map(cleanup::realPath)
                 .toList();
-        List<String> foreign = sweep.neighbours()
+        List<String> foreign = cleanup.otherTables()
                 .folders()
-                .map(sweep::realPath)
+                .map(cleanup::realPath)
                 .filter(folder -> own.stream().noneMatch(mine -> RealPaths.isAtOrInside(mine, folder)))
                 .toList();
         for (String file : found) {
-            String path = sweep.realPath(file);
+            String path = cleanup.realPath(file);
             if (foreign.stream().noneMatch(folder -> RealPaths.isInside(path, folder))) {
-                sweep.propose(file, TableFiles.Kind.DATA);
+                cleanup.propose(file, TableFiles.Kind.DATA);
             }
         }
         adoptionRecords.forEach(this::spareAdopted);
-        UnlistedTables.spare(sweep);
+        UnlistedTables.spare(cleanup);
     }
 
     /** A dropped table's record still speaks for the files that it adopted. */
     private void spareAdopted(FolderEntry record) {
         try {
-            AdoptedFiles.read(record.location(), sweep.table().io()).forEach(sweep::spare);
+            AdoptedFiles.read(record.location(), cleanup.table().io()).forEach(cleanup::spare);
         } catch (NotFoundException | UncheckedIOException e) {
             // It was replaced or never finished. The sweep insists on those that a table names.
         }

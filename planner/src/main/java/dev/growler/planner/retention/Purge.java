@@ -23,8 +23,8 @@ public final class Purge {
     private Purge() {}
 
     public static List<CatalogEdit> edits(TableVersion table, CatalogView catalog) {
-        var sweep = new Sweep(table, catalog);
-        if (sweep.keepsFiles()) {
+        var cleanup = new FileCleanup(table, catalog);
+        if (cleanup.keepsFiles()) {
             throw new GrowlerException(
                     SqlState.NOT_PERMITTED,
                     "Cannot purge table %s: s3.delete-enabled is false for it. Drop it without PURGE, or set rest.server-purge-enabled"
@@ -32,7 +32,7 @@ public final class Purge {
         }
         TableMetadata metadata = table.metadata();
         try {
-            new TableFiles(metadata, table.io()).visitAll(sweep::propose);
+            new TableFiles(metadata, table.io()).visitAll(cleanup::propose);
         } catch (NotFoundException | UncheckedIOException e) {
             throw new GrowlerException(
                     SqlState.IO_ERROR,
@@ -40,29 +40,29 @@ public final class Purge {
                             .formatted(table.id(), e.getMessage()),
                     e);
         }
-        proposeOlderMetadata(sweep);
-        String folder = sweep.realPath(metadata.location());
-        if (sweep.neighbours().folders().map(sweep::realPath).noneMatch(folder::equals)) {
+        proposeOlderMetadata(cleanup);
+        String folder = cleanup.realPath(metadata.location());
+        if (cleanup.otherTables().folders().map(cleanup::realPath).noneMatch(folder::equals)) {
             Folders.of(table.io()).listAll(folder + "/" + KeyRun.FOLDER).stream()
                     .filter(entry -> !entry.isFolder())
-                    .forEach(entry -> sweep.propose(entry.location(), TableFiles.Kind.METADATA));
+                    .forEach(entry -> cleanup.propose(entry.location(), TableFiles.Kind.METADATA));
         }
-        UnlistedTables.spare(sweep);
-        TableFolders.of(metadata).forEach(sweep::proposeFolder);
+        UnlistedTables.spare(cleanup);
+        TableFolders.of(metadata).forEach(cleanup::proposeFolder);
         String location = Locations.canonical(metadata.location());
         if (location.equals(Locations.canonical(catalog.newTableLocation(table.id())))) {
-            sweep.proposeFolder(location.substring(0, location.lastIndexOf('/')));
+            cleanup.proposeFolder(location.substring(0, location.lastIndexOf('/')));
         }
-        return sweep.decide().edits();
+        return cleanup.decide().edits();
     }
 
     /** The log of metadata files is short, but its oldest file has a log too. */
-    private static void proposeOlderMetadata(Sweep sweep) {
-        FileIO io = sweep.table().io();
-        List<TableMetadata.MetadataLogEntry> log = sweep.table().metadata().previousFiles();
+    private static void proposeOlderMetadata(FileCleanup cleanup) {
+        FileIO io = cleanup.table().io();
+        List<TableMetadata.MetadataLogEntry> log = cleanup.table().metadata().previousFiles();
         while (!log.isEmpty() && io.newInputFile(log.get(0).file()).exists()) {
             log = LooseTables.read(io, log.get(0).file()).previousFiles();
-            log.forEach(entry -> sweep.propose(entry.file(), TableFiles.Kind.METADATA));
+            log.forEach(entry -> cleanup.propose(entry.file(), TableFiles.Kind.METADATA));
         }
     }
 }

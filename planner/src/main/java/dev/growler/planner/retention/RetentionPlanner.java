@@ -28,12 +28,12 @@ public final class RetentionPlanner {
 
     public static Plan vacuum(Vacuum vacuum, PlanContext context) {
         TableVersion table = context.scope().table(vacuum.table());
-        var sweep = new Sweep(table, context.catalog());
+        var cleanup = new FileCleanup(table, context.catalog());
         long retention = table.metadata()
                 .propertyAsLong(TableProperties.MAX_SNAPSHOT_AGE_MS, TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
-        OldFiles.proposeLeftovers(sweep, System.currentTimeMillis() - Math.max(retention, LEAST_ORPHAN_AGE));
+        OldFiles.proposeLeftovers(cleanup, System.currentTimeMillis() - Math.max(retention, LEAST_ORPHAN_AGE));
         var expiry = new Expiry(table, true, List.of(), rules -> {});
-        Expiry.Outcome outcome = expiry.conclude(sweep);
+        Expiry.Outcome outcome = expiry.conclude(cleanup);
         String notice = (context.settings().dryRun()
                         ? "Would expire %s and delete %s of %s"
                         : "Expired %s and deleted %s of %s")
@@ -43,7 +43,7 @@ public final class RetentionPlanner {
                         table.id());
         return new Plan.Edit(
                 outcome.edits(),
-                Stream.concat(Stream.of(notice), sweep.notices().stream()).toList());
+                Stream.concat(Stream.of(notice), cleanup.notices().stream()).toList());
     }
 
     public static Plan expireSnapshots(Call call, PlanContext context) {
@@ -63,7 +63,7 @@ public final class RetentionPlanner {
         if (retainLast.isPresent() && retainLast.get() < 1) {
             throw arguments.invalid("retain_last", "at least one snapshot must stay");
         }
-        var sweep = new Sweep(table, context.catalog());
+        var cleanup = new FileCleanup(table, context.catalog());
         Optional<Long> olderThan = arguments.instant("older_than");
         List<Long> named = arguments.numbers("snapshot_ids").stream()
                 .map(id -> Snapshots.byId(table, id).snapshotId())
@@ -73,8 +73,8 @@ public final class RetentionPlanner {
                     retainLast.ifPresent(count -> rules.retainLast((int) Math.min(count, Integer.MAX_VALUE)));
                     arguments.flag("clean_expired_metadata").ifPresent(rules::cleanExpiredMetadata);
                 })
-                .conclude(sweep);
-        Sweep.Verdict verdict = outcome.verdict();
+                .conclude(cleanup);
+        FileCleanup.Verdict verdict = outcome.verdict();
         return new Report(
                         Report.number("deleted_data_files_count"),
                         Report.number("deleted_position_delete_files_count"),
@@ -89,7 +89,7 @@ public final class RetentionPlanner {
                         verdict.count(TableFiles.Kind.MANIFEST),
                         verdict.count(TableFiles.Kind.MANIFEST_LIST),
                         verdict.count(TableFiles.Kind.STATISTICS))
-                .after(new Plan.Edit(outcome.edits(), sweep.notices()));
+                .after(new Plan.Edit(outcome.edits(), cleanup.notices()));
     }
 
     public static Plan removeOrphanFiles(Call call, PlanContext context) {
@@ -125,16 +125,16 @@ public final class RetentionPlanner {
                     "older_than",
                     "files of the last 24 hours may belong to a write that is still running. With dry_run => true it only lists them");
         }
-        var sweep = new Sweep(table, context.catalog());
+        var cleanup = new FileCleanup(table, context.catalog());
         String folder = arguments.text("location").orElse(table.metadata().location());
-        if (!sweep.owns(folder)) {
+        if (!cleanup.owns(folder)) {
             throw arguments.invalid("location", "it lies outside the folders of table " + table.id());
         }
-        OldFiles.proposeAll(sweep, folder, olderThan);
-        Expiry.Outcome outcome = Expiry.none(table).conclude(sweep);
+        OldFiles.proposeAll(cleanup, folder, olderThan);
+        Expiry.Outcome outcome = Expiry.none(table).conclude(cleanup);
 
         var report = new Report(Report.text("orphan_file_location"));
         outcome.verdict().files().keySet().forEach(file -> report.add(Locations.spelt(file)));
-        return report.after(new Plan.Edit(dryRun ? List.of() : outcome.edits(), sweep.notices()));
+        return report.after(new Plan.Edit(dryRun ? List.of() : outcome.edits(), cleanup.notices()));
     }
 }

@@ -31,26 +31,28 @@ import org.jspecify.annotations.Nullable;
  * belongs to a catalog that the connection does not know, so its files are no orphans.
  */
 final class UnlistedTables {
-    private final Sweep sweep;
+    private final FileCleanup cleanup;
     private final FileIO io;
     private final Set<String> logged = new HashSet<>();
     private Set<String> visited = Set.of();
 
-    private UnlistedTables(Sweep sweep) {
-        this.sweep = sweep;
-        this.io = sweep.table().io();
+    private UnlistedTables(FileCleanup cleanup) {
+        this.cleanup = cleanup;
+        this.io = cleanup.table().io();
     }
 
-    static void spare(Sweep sweep) {
-        var search = new UnlistedTables(sweep);
+    static void spare(FileCleanup cleanup) {
+        var search = new UnlistedTables(cleanup);
         search.metadataFiles().forEach(search::spareState);
     }
 
     /** Later versions come first. The latest need not be the committed one, so each counts. */
     private Set<String> metadataFiles() {
         var listed = new HashSet<String>();
-        listed.add(sweep.table().metadata().uuid());
-        sweep.neighbours().tables().forEach(table -> listed.add(table.metadata().uuid()));
+        listed.add(cleanup.table().metadata().uuid());
+        cleanup.otherTables()
+                .tables()
+                .forEach(table -> listed.add(table.metadata().uuid()));
         var unlisted = new ConcurrentSkipListSet<String>(Comparator.reverseOrder());
         Transfers.forEach(unloggedMetadata(), file -> {
             if (tableUuid(file).filter(uuid -> !listed.contains(uuid)).isPresent()) {
@@ -61,7 +63,7 @@ final class UnlistedTables {
     }
 
     private void spareState(String file) {
-        if (logged.contains(sweep.realPath(file))) {
+        if (logged.contains(cleanup.realPath(file))) {
             return;
         }
         TableMetadata metadata;
@@ -73,13 +75,13 @@ final class UnlistedTables {
             }
             throw e;
         }
-        metadata.previousFiles().forEach(entry -> logged.add(sweep.realPath(entry.file())));
-        AdoptedFiles.inProperties(metadata).forEach(sweep::spare);
+        metadata.previousFiles().forEach(entry -> logged.add(cleanup.realPath(entry.file())));
+        AdoptedFiles.inProperties(metadata).forEach(cleanup::spare);
         var files = new TableFiles(metadata, io, visited);
-        files.visitOwn((location, kind) -> sweep.spare(location));
+        files.visitOwn((location, kind) -> cleanup.spare(location));
         for (Snapshot snapshot : metadata.snapshots()) {
             try {
-                files.visit(List.of(snapshot), (location, kind) -> sweep.spare(location));
+                files.visit(List.of(snapshot), (location, kind) -> cleanup.spare(location));
             } catch (NotFoundException e) {
                 // A later state of the table has expired it.
             }
@@ -88,12 +90,12 @@ final class UnlistedTables {
     }
 
     private List<String> unloggedMetadata() {
-        TableMetadata table = sweep.table().metadata();
-        new TableFiles(table, io).visitOwn((file, kind) -> logged.add(sweep.realPath(file)));
-        return Folders.of(io).list(sweep.realPath(table.location() + "/metadata")).stream()
+        TableMetadata table = cleanup.table().metadata();
+        new TableFiles(table, io).visitOwn((file, kind) -> logged.add(cleanup.realPath(file)));
+        return Folders.of(io).list(cleanup.realPath(table.location() + "/metadata")).stream()
                 .filter(entry -> !entry.isFolder() && entry.name().matches(".*\\.metadata\\.json(\\.gz)?"))
                 .map(FolderEntry::location)
-                .filter(file -> !logged.contains(sweep.realPath(file)))
+                .filter(file -> !logged.contains(cleanup.realPath(file)))
                 .toList();
     }
 

@@ -102,7 +102,7 @@ public final class CatalogDirectory implements Directory {
                 field.name(),
                 typeName(field.type()),
                 field.isOptional(),
-                Optional.ofNullable(field.writeDefault()).map(value -> ValueText.of(field.type(), value)),
+                Optional.ofNullable(field.writeDefault()).map(value -> LiteralText.of(field.type(), value)),
                 Optional.ofNullable(field.doc()));
     }
 

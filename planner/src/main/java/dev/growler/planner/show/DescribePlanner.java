@@ -29,7 +29,7 @@ public final class DescribePlanner {
                     TypeText.of(column.type()),
                     column.isOptional() ? "YES" : "NO",
                     table.schema().identifierFieldIds().contains(column.fieldId()) ? "PRI" : null,
-                    column.writeDefault() == null ? null : ValueText.of(column.type(), column.writeDefault()),
+                    column.writeDefault() == null ? null : LiteralText.of(column.type(), column.writeDefault()),
                     extra(table, column));
         }
         return listing.plan();

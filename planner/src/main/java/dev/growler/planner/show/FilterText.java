@@ -30,7 +30,7 @@ final class FilterText {
                 ? List.of()
                 : predicate.literals().stream()
                         .limit(LISTED_VALUES)
-                        .map(literal -> ValueText.of(type, literal.value()))
+                        .map(literal -> LiteralText.of(type, literal.value()))
                         .toList();
         String value = String.join(", ", values);
         return switch (predicate.op()) {

@@ -38,7 +38,7 @@ public final class TypeText {
         return NameText.of(field.name())
                 + " " + of(field.type())
                 + (field.isRequired() ? " NOT NULL" : "")
-                + (field.writeDefault() == null ? "" : " DEFAULT " + ValueText.of(field.type(), field.writeDefault()))
+                + (field.writeDefault() == null ? "" : " DEFAULT " + LiteralText.of(field.type(), field.writeDefault()))
                 + (field.doc() == null ? "" : " COMMENT " + Sql.string(field.doc()));
     }
 }

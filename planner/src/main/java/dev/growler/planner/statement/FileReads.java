@@ -13,8 +13,8 @@ import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.CommandPlanner;
 import dev.growler.planner.context.FileLocator;
-import dev.growler.planner.read.Mentions;
 import dev.growler.planner.read.PlanAnswer;
+import dev.growler.planner.read.TableNameHints;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +49,7 @@ final class FileReads {
     }
 
     void replace() {
-        Mentions mentions = Mentions.of(Sql.user(text.text(), 0));
+        TableNameHints mentions = TableNameHints.of(Sql.user(text.text(), 0));
         Stream.concat(mentions.files().stream(), mentions.calls().stream())
                 .map(found -> new Span(found.text(), text.offset() + found.offset()))
                 .filter(found -> !isSourceOfLoad(found))
@@ -70,7 +70,7 @@ final class FileReads {
                 return;
             }
             context.text().replace(use.argument().offset(), use.argument().end(), copies.argument());
-            if (use.isBare() || Mentions.opensFiles(use.function())) {
+            if (use.isBare() || TableNameHints.opensFiles(use.function())) {
                 new FileNameColumn(use, text, context).rename(copies.names());
             }
         } catch (GrowlerException e) {
@@ -112,7 +112,7 @@ final class FileReads {
         }
         String function = Names.fold(first.value());
         // What another function does with a value is unknown, so one that it computes is not evaluated twice.
-        Stream<Span> arguments = Mentions.opensFiles(function)
+        Stream<Span> arguments = TableNameHints.opensFiles(function)
                 ? arguments(found).stream().limit(1)
                 : arguments(found).stream().filter(FileReads::isPlain);
         return arguments.map(argument -> new Use(found, function, argument, valuesOf(argument)));

@@ -20,7 +20,7 @@ import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.SupportedTables;
 import dev.growler.planner.read.ChangeLogPlanner;
 import dev.growler.planner.read.Contents;
-import dev.growler.planner.read.Mentions;
+import dev.growler.planner.read.TableNameHints;
 import dev.growler.planner.show.InformationSchema;
 import java.util.List;
 import java.util.Set;
@@ -101,7 +101,7 @@ final class SpecialTables {
         if (!Names.fold(text.text()).contains("main")) {
             return;
         }
-        for (Name name : Mentions.of(Sql.user(text.text(), 0)).tables()) {
+        for (Name name : TableNameHints.of(Sql.user(text.text(), 0)).tables()) {
             if (name.parts().size() > 2
                     && Names.match(name.parts().get(0), "main")
                     && context.scope().find(name.parts()).isPresent()) {

@@ -10,8 +10,8 @@ import dev.growler.parser.ast.Optimize;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.define.Terms;
 import dev.growler.planner.plan.CompactionTask;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.plan.WriteLayout;
 import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ public final class CompactionPlanner {
                 partition.stream().filter(rules::isSmall).forEach(spare::add);
             }
         }
-        var task = new CompactionTask(Layout.of(metadata), files.all(), groups, spare, rules.minBytes());
+        var task = new CompactionTask(WriteLayout.of(metadata), files.all(), groups, spare, rules.minBytes());
         return new Plan.Compact(files.table(), task, true, true, false);
     }
 
@@ -67,7 +67,7 @@ public final class CompactionPlanner {
                 .filter(task -> task.file().specId() != metadata.defaultSpecId())
                 .toList());
         var task = new CompactionTask(
-                Layout.of(metadata).with(order(arguments, metadata), rules.targetBytes()),
+                WriteLayout.of(metadata).with(order(arguments, metadata), rules.targetBytes()),
                 files.all(),
                 partitions.stream()
                         .flatMap(partition -> rules.groups(partition).stream())

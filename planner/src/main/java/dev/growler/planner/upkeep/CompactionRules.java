@@ -1,6 +1,6 @@
 package dev.growler.planner.upkeep;
 
-import dev.growler.planner.plan.Layout;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -44,7 +44,7 @@ record CompactionRules(
     }
 
     static long targetBytes(TableMetadata table) {
-        return Layout.of(table).fileBytes();
+        return WriteLayout.of(table).fileBytes();
     }
 
     /** Of one partition's files, those to rewrite. */

@@ -17,10 +17,10 @@ record DelimitedWriter(Output out, boolean header, char delimiter, String nullTe
     }
 
     @Override
-    public void write(Cursor rows) throws SQLException {
+    public void write(OutputRows rows) throws SQLException {
         if (header) {
             out.line(rows.columns().stream()
-                    .map(Column::name)
+                    .map(OutputColumn::name)
                     .map(escape)
                     .collect(Collectors.joining(String.valueOf(delimiter))));
         }

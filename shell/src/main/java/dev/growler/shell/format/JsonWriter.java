@@ -18,7 +18,7 @@ record JsonWriter(Output out, boolean asArray) implements ResultWriter {
     }
 
     @Override
-    public void write(Cursor rows) throws SQLException {
+    public void write(OutputRows rows) throws SQLException {
         List<String> keys = keys(rows.columns());
         StringBuilder line = new StringBuilder(asArray ? "[" : "");
         boolean more = rows.next();
@@ -42,11 +42,12 @@ record JsonWriter(Output out, boolean asArray) implements ResultWriter {
     }
 
     /** Readers keep one value of a repeated key, so a repeated name gets a number that no other column has. */
-    private static List<String> keys(List<Column> columns) {
-        Set<String> taken = new HashSet<>(columns.stream().map(Column::name).toList());
+    private static List<String> keys(List<OutputColumn> columns) {
+        Set<String> taken =
+                new HashSet<>(columns.stream().map(OutputColumn::name).toList());
         Set<String> seen = new HashSet<>();
         List<String> keys = new ArrayList<>();
-        for (Column column : columns) {
+        for (OutputColumn column : columns) {
             String name = column.name();
             if (!seen.add(name)) {
                 for (int number = 1; !taken.add(name); number++) {

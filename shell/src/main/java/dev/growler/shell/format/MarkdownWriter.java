@@ -21,7 +21,7 @@ final class MarkdownWriter implements ResultWriter {
     }
 
     @Override
-    public void write(Cursor rows) throws SQLException {
+    public void write(OutputRows rows) throws SQLException {
         if (!first) {
             out.line("");
         }
@@ -29,7 +29,7 @@ final class MarkdownWriter implements ResultWriter {
         if (header) {
             StringJoiner names = newRow();
             StringJoiner rule = newRow();
-            for (Column column : rows.columns()) {
+            for (OutputColumn column : rows.columns()) {
                 names.add(escape(column.name()));
                 rule.add(column.isNumeric() ? "---:" : "---");
             }

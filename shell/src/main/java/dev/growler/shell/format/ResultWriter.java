@@ -4,5 +4,5 @@ import java.sql.SQLException;
 
 /** Writes the results of one run, one after the other. */
 public interface ResultWriter {
-    void write(Cursor rows) throws SQLException;
+    void write(OutputRows rows) throws SQLException;
 }

@@ -16,13 +16,13 @@ final class TableLayout {
 
     private static final int NARROWEST_CUT = 10;
 
-    private final List<Column> columns;
+    private final List<OutputColumn> columns;
     private final OptionalInt terminalWidth;
     private final int[] needed;
     private final int[] widths;
     private int shown;
 
-    TableLayout(List<Column> columns, OptionalInt terminalWidth) {
+    TableLayout(List<OutputColumn> columns, OptionalInt terminalWidth) {
         this.columns = columns;
         this.terminalWidth = terminalWidth;
         this.needed = new int[columns.size()];

@@ -15,7 +15,7 @@ record TableRow(List<List<String>> cells) {
     }
 
     /** The cursor's current row. */
-    static TableRow of(Cursor rows) throws SQLException {
+    static TableRow of(OutputRows rows) throws SQLException {
         var values = new ArrayList<String>();
         for (int i = 0; i < rows.columns().size(); i++) {
             values.add(requireNonNullElse(rows.value(i), "NULL"));

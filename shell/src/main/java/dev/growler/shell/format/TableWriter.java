@@ -13,9 +13,10 @@ record TableWriter(Output out, boolean header, Supplier<OptionalInt> terminalWid
     private static final int BLOCK_CHARS = 1 << 20;
 
     @Override
-    public void write(Cursor rows) throws SQLException {
+    public void write(OutputRows rows) throws SQLException {
         TableLayout layout = new TableLayout(rows.columns(), terminalWidth.get());
-        TableRow names = TableRow.of(rows.columns().stream().map(Column::name).toList());
+        TableRow names =
+                TableRow.of(rows.columns().stream().map(OutputColumn::name).toList());
         List<TableRow> block = new ArrayList<>();
         boolean more = fill(block, rows);
         layout.fit(header ? List.of(names) : List.of());
@@ -44,7 +45,7 @@ record TableWriter(Output out, boolean header, Supplier<OptionalInt> terminalWid
     }
 
     /** Replaces the block's rows, and tells whether there may be more. */
-    private static boolean fill(List<TableRow> block, Cursor rows) throws SQLException {
+    private static boolean fill(List<TableRow> block, OutputRows rows) throws SQLException {
         block.clear();
         long chars = 0;
         while (block.size() < BLOCK_ROWS && chars < BLOCK_CHARS) {

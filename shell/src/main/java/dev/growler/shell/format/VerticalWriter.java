@@ -10,7 +10,7 @@ record VerticalWriter(Output out, boolean header) implements ResultWriter {
     private static final int RULE = 20;
 
     @Override
-    public void write(Cursor rows) throws SQLException {
+    public void write(OutputRows rows) throws SQLException {
         List<String> names = rows.columns().stream()
                 .map(column -> DisplayText.harmless(column.name()))
                 .toList();

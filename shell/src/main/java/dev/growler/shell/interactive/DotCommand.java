@@ -2,7 +2,7 @@ package dev.growler.shell.interactive;
 
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
-import dev.growler.shell.format.Format;
+import dev.growler.shell.format.OutputFormat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -48,7 +48,7 @@ record DotCommand(List<String> names, String parameter, String description, Acti
                     "TABLE",
                     "Draw the sizes of its partitions",
                     (shell, table) -> shell.reports().partitions(table)),
-            new DotCommand(List.of(".mode"), "FORMAT", "Use " + Format.names(), DotCommand::mode),
+            new DotCommand(List.of(".mode"), "FORMAT", "Use " + OutputFormat.names(), DotCommand::mode),
             new DotCommand(
                     List.of(".maxrows"), "N", "Show at most so many rows of a table; 0 shows all", DotCommand::maxRows),
             new DotCommand(List.of(".timer"), "on|off", "Show how long each entry takes", DotCommand::timer),
@@ -116,10 +116,10 @@ record DotCommand(List<String> names, String parameter, String description, Acti
     }
 
     private static void mode(InteractiveShell shell, String name) {
-        Format.named(name)
+        OutputFormat.named(name)
                 .ifPresentOrElse(
                         shell::setFormat,
-                        () -> shell.say("Unknown format " + name + "; use one of " + Format.names() + "."));
+                        () -> shell.say("Unknown format " + name + "; use one of " + OutputFormat.names() + "."));
     }
 
     private static void maxRows(InteractiveShell shell, String count) {

@@ -2,7 +2,7 @@ package dev.growler.shell.interactive;
 
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.shell.format.Format;
+import dev.growler.shell.format.OutputFormat;
 import dev.growler.shell.io.DisplayText;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,11 +38,15 @@ record EntryCompleter(SqlCompleter sql) implements Completer {
         String[] words = before.stripLeading().split("\\s+", 2);
         String parameter = DotCommand.named(words[0]).map(DotCommand::parameter).orElse("");
         if (parameter.contains("TABLE")) {
-            return sql.names(Lookup.nameAt(new Tokens(new Span(words[1], 0)), 0), true);
+            return sql.names(NameLookup.nameAt(new Tokens(new Span(words[1], 0)), 0), true);
         } else if (parameter.contains("FILE")) {
             return files(word);
         } else if (parameter.equals("FORMAT")) {
-            return words(Arrays.stream(Format.values()).map(Format::toString).toList(), false);
+            return words(
+                    Arrays.stream(OutputFormat.values())
+                            .map(OutputFormat::toString)
+                            .toList(),
+                    false);
         }
         return parameter.equals("on|off") ? words(List.of("on", "off"), false) : List.of();
     }

@@ -3,7 +3,7 @@ package dev.growler.shell.interactive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.growler.common.GrowlerException;
-import dev.growler.shell.format.Format;
+import dev.growler.shell.format.OutputFormat;
 import dev.growler.shell.io.DisplayText;
 import dev.growler.shell.io.Output;
 import dev.growler.shell.run.Client;
@@ -46,7 +46,7 @@ public final class InteractiveShell {
         this.client = client;
         this.reporter = reporter;
         this.terminal = terminal;
-        var lookup = new Lookup(client.connection());
+        var lookup = new NameLookup(client.connection());
         this.reports = new TableReports(this, lookup);
         this.reader = LineReaderBuilder.builder()
                 .appName("growler")
@@ -145,7 +145,7 @@ public final class InteractiveShell {
         }
     }
 
-    void setFormat(Format format) {
+    void setFormat(OutputFormat format) {
         reporter.setFormat(format);
     }
 

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import org.jline.reader.Candidate;
 
 /** Offers what can stand at the cursor: tables after FROM and its kin, and elsewhere the columns of the statement's tables. */
-record SqlCompleter(Lookup lookup) {
+record SqlCompleter(NameLookup lookup) {
     private static final Set<String> BEFORE_TABLE = Set.of(
             "FROM",
             "JOIN",
@@ -53,9 +53,9 @@ record SqlCompleter(Lookup lookup) {
         if (BEFORE_TABLE.contains(previous) || previous.equals("USE")) {
             return names(qualifier, !previous.equals("USE"));
         }
-        Map<String, Lookup.Table> tables = tablesOf(new Tokens(new Span(entry.substring(statement), 0)));
+        Map<String, NameLookup.Table> tables = tablesOf(new Tokens(new Span(entry.substring(statement), 0)));
         var candidates = new ArrayList<Candidate>();
-        for (Map.Entry<String, Lookup.Table> table : tables.entrySet()) {
+        for (Map.Entry<String, NameLookup.Table> table : tables.entrySet()) {
             if (qualifier.isEmpty() || Names.match(qualifier.get(qualifier.size() - 1), table.getKey())) {
                 lookup.columns(table.getValue())
                         .forEach(column -> candidates.add(candidate(Keywords.quoted(column), "columns", false)));
@@ -91,13 +91,13 @@ record SqlCompleter(Lookup lookup) {
     }
 
     /** By their aliases, or else their names. */
-    private Map<String, Lookup.Table> tablesOf(Tokens tokens) throws SQLException {
-        var tables = new LinkedHashMap<String, Lookup.Table>();
+    private Map<String, NameLookup.Table> tablesOf(Tokens tokens) throws SQLException {
+        var tables = new LinkedHashMap<String, NameLookup.Table>();
         boolean inList = false;
         for (int i = 0; !tokens.endsAt(i); i++) {
             boolean leads = BEFORE_TABLE.contains(tokens.keyword(i));
             inList = leads || (inList && (tokens.are(i, "AS") || !Keywords.has(tokens.keyword(i))));
-            List<String> name = leads || (inList && tokens.are(i, ",")) ? Lookup.nameAt(tokens, i + 1) : List.of();
+            List<String> name = leads || (inList && tokens.are(i, ",")) ? NameLookup.nameAt(tokens, i + 1) : List.of();
             if (!name.isEmpty()) {
                 int next = i + 2 * name.size();
                 Token alias = tokens.get(tokens.are(next, "AS") ? next + 1 : next);

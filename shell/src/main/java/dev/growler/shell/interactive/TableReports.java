@@ -15,14 +15,14 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** What {@code .schema}, {@code .snapshots} and {@code .partitions} show. The charts are queries of the metadata tables. */
-record TableReports(InteractiveShell shell, Lookup lookup) {
+record TableReports(InteractiveShell shell, NameLookup lookup) {
     private static final int BAR = 20;
     private static final int SHORT_BAR = 8;
     private static final Pattern TIME_FIELD = Pattern.compile("partitioned by (year|month|hour)\\((.+?)\\)");
 
     void definitions(String name) throws SQLException {
-        List<Lookup.Table> tables = name.isEmpty() ? lookup.tables(List.of()) : List.of(find(name));
-        for (Lookup.Table table : tables) {
+        List<NameLookup.Table> tables = name.isEmpty() ? lookup.tables(List.of()) : List.of(find(name));
+        for (NameLookup.Table table : tables) {
             try {
                 lookup.rows(Sql.of("SHOW CREATE TABLE ?", table.sql("")), "create_statement")
                         .forEach(text -> shell.show(text + ";"));
@@ -34,7 +34,7 @@ record TableReports(InteractiveShell shell, Lookup lookup) {
 
     /** The latest comes first, so that a limit on rows leaves out the oldest. */
     void snapshots(String name) throws SQLException {
-        Lookup.Table table = find(name);
+        NameLookup.Table table = find(name);
         shell.run(Sql.of(
                         """
                 SELECT rtrim(format('{}  {:>19}  {:<9} {:>10} {} {}', strftime(committed_at, '%Y-%m-%d %H:%M'), snapshot_id, operation, ?, ?,
@@ -49,7 +49,7 @@ record TableReports(InteractiveShell shell, Lookup lookup) {
     }
 
     void partitions(String name) throws SQLException {
-        Lookup.Table table = find(name);
+        NameLookup.Table table = find(name);
         Sql files = table.sql("$data_files");
         List<String> fields =
                 lookup.rows(Sql.of("DESCRIBE ?", files), "column_name").contains("partition")
@@ -76,7 +76,7 @@ record TableReports(InteractiveShell shell, Lookup lookup) {
     }
 
     /** The partition fields that are years, months or hours, if they have their usual names. */
-    private Set<String> timeFields(Lookup.Table table) throws SQLException {
+    private Set<String> timeFields(NameLookup.Table table) throws SQLException {
         var fields = new HashSet<String>();
         lookup.rows(Sql.of("DESCRIBE ?", table.sql("")), "extra")
                 .forEach(notes -> TIME_FIELD
@@ -109,14 +109,15 @@ record TableReports(InteractiveShell shell, Lookup lookup) {
         return Sql.of("rtrim(bar(bytes, 0, greatest(max(bytes) OVER (), 1), ?))", Sql.number(cells));
     }
 
-    private Lookup.Table find(String written) throws SQLException {
+    private NameLookup.Table find(String written) throws SQLException {
         var tokens = new Tokens(new Span(written, 0));
-        List<String> dotted = Lookup.nameAt(tokens, 0);
+        List<String> dotted = NameLookup.nameAt(tokens, 0);
         List<String> name = tokens.end() == 2 * dotted.size() - 1 ? dotted : List.of(written);
-        Optional<Lookup.Table> table = lookup.table(name);
+        Optional<NameLookup.Table> table = lookup.table(name);
         if (table.isEmpty()) {
-            List<String> known =
-                    lookup.tables(List.of()).stream().map(Lookup.Table::name).toList();
+            List<String> known = lookup.tables(List.of()).stream()
+                    .map(NameLookup.Table::name)
+                    .toList();
             throw new SQLException(
                     "Table " + written + " does not exist" + Names.suggestion(written, known),
                     SqlState.UNKNOWN_TABLE.code());

@@ -1,7 +1,7 @@
 package dev.growler.shell.run;
 
-import dev.growler.shell.format.Cursor;
-import dev.growler.shell.format.Format;
+import dev.growler.shell.format.OutputFormat;
+import dev.growler.shell.format.OutputRows;
 import dev.growler.shell.format.ResultWriter;
 import dev.growler.shell.io.DisplayText;
 import dev.growler.shell.io.Output;
@@ -22,10 +22,10 @@ public final class Reporter {
     private OptionalInt terminalWidth;
     private Optional<Output> file = Optional.empty();
     private long maxRows = Long.MAX_VALUE;
-    private Format format;
+    private OutputFormat format;
     private ResultWriter results;
 
-    public Reporter(Streams streams, Format format, boolean header, ErrorPrinter errors) {
+    public Reporter(Streams streams, OutputFormat format, boolean header, ErrorPrinter errors) {
         this.streams = streams;
         this.format = format;
         this.header = header;
@@ -34,7 +34,7 @@ public final class Reporter {
         this.results = newWriter();
     }
 
-    public void setFormat(Format format) {
+    public void setFormat(OutputFormat format) {
         this.format = format;
         this.results = newWriter();
     }
@@ -65,7 +65,7 @@ public final class Reporter {
     void result(ResultSet rows, BooleanSupplier cancelled) throws SQLException {
         boolean isRead = !format.isData() && file.isEmpty();
         try {
-            results.write(new Cursor(rows, isRead ? maxRows : Long.MAX_VALUE, cancelled));
+            results.write(new OutputRows(rows, isRead ? maxRows : Long.MAX_VALUE, cancelled));
         } finally {
             destination().flush();
         }

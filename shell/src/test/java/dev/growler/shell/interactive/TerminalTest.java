@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.growler.jdbc.GrowlerDriver;
-import dev.growler.shell.format.Format;
+import dev.growler.shell.format.OutputFormat;
 import dev.growler.shell.io.Output;
 import dev.growler.shell.io.Streams;
 import dev.growler.shell.run.Client;
@@ -60,7 +60,7 @@ class TerminalTest {
         var err = new PrintStream(screen, true, UTF_8);
         var streams = new Streams(
                 InputStream.nullInputStream(), new Output(screen, true), err, true, false, OptionalInt.of(80));
-        var reporter = new Reporter(streams, Format.TABLE, true, new ErrorPrinter(err, false));
+        var reporter = new Reporter(streams, OutputFormat.TABLE, true, new ErrorPrinter(err, false));
         shell = CompletableFuture.runAsync(
                 () -> {
                     try (terminal;

@@ -1,7 +1,7 @@
 package dev.growler.addons.databases;
 
 import dev.growler.common.GrowlerException;
-import dev.growler.spi.topic.Patience;
+import dev.growler.spi.topic.SourceTimeouts;
 import java.util.concurrent.locks.LockSupport;
 
 /** Cuts a connection once its statement is cancelled. Drivers wait on their sockets, and look at nothing else. */
@@ -14,7 +14,7 @@ public final class CancelWatch implements AutoCloseable {
                     try {
                         while (!Thread.currentThread().isInterrupted()) {
                             checkCancelled.run();
-                            LockSupport.parkNanos(Patience.STEP.toNanos());
+                            LockSupport.parkNanos(SourceTimeouts.STEP.toNanos());
                         }
                     } catch (GrowlerException e) {
                         cut.run();

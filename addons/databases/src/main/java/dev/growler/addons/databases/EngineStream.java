@@ -8,7 +8,7 @@ import dev.growler.common.SqlState;
 import dev.growler.common.ThreadLoader;
 import dev.growler.spi.database.ChangeStream;
 import dev.growler.spi.database.DatabaseAddress;
-import dev.growler.spi.topic.Patience;
+import dev.growler.spi.topic.SourceTimeouts;
 import io.debezium.embedded.Connect;
 import io.debezium.engine.ChangeEvent;
 import io.debezium.engine.DebeziumEngine;
@@ -51,7 +51,7 @@ public final class EngineStream implements ChangeStream {
 
     private final String name = "growler-" + UUID.randomUUID();
     private final DatabaseAddress address;
-    private final Dialect dialect;
+    private final ConnectorDialect dialect;
     private final BlockingQueue<List<Event>> batches = new ArrayBlockingQueue<>(2);
     private final DebeziumEngine<?> engine;
     private final Thread thread;
@@ -59,7 +59,7 @@ public final class EngineStream implements ChangeStream {
     private volatile boolean closed;
     private Duration silence = Duration.ZERO;
 
-    public EngineStream(DatabaseAddress address, Dialect dialect, long from) {
+    public EngineStream(DatabaseAddress address, ConnectorDialect dialect, long from) {
         this.address = address;
         this.dialect = dialect;
         StandIns.install(address.kind());
@@ -88,8 +88,8 @@ public final class EngineStream implements ChangeStream {
     @Override
     public List<Event> next() {
         try {
-            List<Event> events = batches.poll(Patience.STEP.toMillis(), TimeUnit.MILLISECONDS);
-            silence = events == null ? silence.plus(Patience.STEP) : Duration.ZERO;
+            List<Event> events = batches.poll(SourceTimeouts.STEP.toMillis(), TimeUnit.MILLISECONDS);
+            silence = events == null ? silence.plus(SourceTimeouts.STEP) : Duration.ZERO;
             if (events != null) {
                 return events;
             }
@@ -124,7 +124,7 @@ public final class EngineStream implements ChangeStream {
             } catch (IllegalStateException | IOException e) {
                 // It is still starting, or already stopping.
             }
-            LockSupport.parkNanos(Patience.STEP.toNanos() / 10);
+            LockSupport.parkNanos(SourceTimeouts.STEP.toNanos() / 10);
         }
         CommittedOffsets.OF_ENGINES.remove(name);
         dialect.close();
@@ -141,7 +141,7 @@ public final class EngineStream implements ChangeStream {
         records.forEach(record -> dialect.translate(record.value(), events::add));
         boolean isTaken = false;
         while (!closed && !isTaken) {
-            isTaken = batches.offer(events, Patience.STEP.toMillis(), TimeUnit.MILLISECONDS);
+            isTaken = batches.offer(events, SourceTimeouts.STEP.toMillis(), TimeUnit.MILLISECONDS);
         }
         // This only has the connector look at the committed offset.
         committer.markProcessed(records.get(records.size() - 1));

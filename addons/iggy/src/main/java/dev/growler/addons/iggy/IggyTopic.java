@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.spi.topic.Patience;
+import dev.growler.spi.topic.SourceTimeouts;
 import dev.growler.spi.topic.Topic;
 import dev.growler.spi.topic.TopicAddress;
 import java.util.HashMap;
@@ -111,7 +111,7 @@ public final class IggyTopic implements Topic {
                             e)
                     : e;
         }
-        var patience = new Patience(address, checkCancelled);
+        var patience = new SourceTimeouts(address, checkCancelled);
         while (await(client.topics()
                 .getTopic(stream, topic)
                 .handle((found, failure) ->
@@ -163,7 +163,7 @@ public final class IggyTopic implements Topic {
     }
 
     private <T> T await(Future<T> answer) {
-        return new Patience(address, checkCancelled).await(answer, this::explain);
+        return new SourceTimeouts(address, checkCancelled).await(answer, this::explain);
     }
 
     private GrowlerException explain(Throwable failure) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.spi.topic.Patience;
+import dev.growler.spi.topic.SourceTimeouts;
 import dev.growler.spi.topic.Topic;
 import dev.growler.spi.topic.TopicAddress;
 import java.nio.ByteBuffer;
@@ -102,11 +102,11 @@ public final class KafkaTopic implements Topic {
             }
             consumer.assign(List.of(assigned));
             consumer.seek(assigned, from);
-            var patience = new Patience(address, checkCancelled);
+            var patience = new SourceTimeouts(address, checkCancelled);
             // Compaction and the marks of transactions leave offsets without a message, so only the position tells the
             // end.
             for (long position = from; position < partition.end(); patience.check()) {
-                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Patience.STEP)) {
+                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(SourceTimeouts.STEP)) {
                     if (record.offset() >= partition.end()) {
                         return partition.end();
                     } else if (!visitor.test(new Message(
@@ -114,8 +114,8 @@ public final class KafkaTopic implements Topic {
                         return record.offset() + 1;
                     }
                 }
-                long reached = consumer.position(assigned, Patience.LIMIT);
-                patience = reached > position ? new Patience(address, checkCancelled) : patience;
+                long reached = consumer.position(assigned, SourceTimeouts.LIMIT);
+                patience = reached > position ? new SourceTimeouts(address, checkCancelled) : patience;
                 position = reached;
             }
             return partition.end();
@@ -139,7 +139,7 @@ public final class KafkaTopic implements Topic {
     }
 
     private <T> T await(Future<T> answer) {
-        return new Patience(address, checkCancelled).await(answer, failure -> explain(address, failure));
+        return new SourceTimeouts(address, checkCancelled).await(answer, failure -> explain(address, failure));
     }
 
     private static GrowlerException explain(TopicAddress address, Throwable failure) {

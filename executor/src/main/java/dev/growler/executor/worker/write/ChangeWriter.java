@@ -10,9 +10,9 @@ import dev.growler.executor.worker.read.PositionDeletes;
 import dev.growler.executor.worker.read.ScanQuery;
 import dev.growler.planner.plan.ChangeTask;
 import dev.growler.planner.plan.Changes;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.Scan;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +43,7 @@ public final class ChangeWriter {
                 new DataFileWriter(task.layout().forRewrite(), task.target().io(), workspace)::write);
     }
 
-    /** The function is given the rows to add, as {@link Layout#forRewrite} has them. */
+    /** The function is given the rows to add, as {@link WriteLayout#forRewrite} has them. */
     public ChangeWriter(ChangeTask task, Workspace workspace, Function<Sql, List<DataFile>> rowWriter) {
         this.rowWriter = rowWriter;
         this.task = task;

@@ -2,11 +2,11 @@ package dev.growler.executor.worker.write;
 
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.worker.Crew;
+import dev.growler.executor.worker.JobRunner;
 import dev.growler.executor.worker.read.ScanQuery;
 import dev.growler.planner.plan.CompactionTask;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Scan;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.DataFile;
@@ -23,16 +23,16 @@ public final class Compactor {
     private static final int FILES_A_PIECE = 4;
 
     private final CompactionTask task;
-    private final Layout layout;
-    private final Crew crew;
+    private final WriteLayout layout;
+    private final JobRunner jobRunner;
     private final List<FileScanTask> spare;
     private final List<DataFile> removed = new ArrayList<>();
     private final DataFileSet added = DataFileSet.create();
 
-    public Compactor(CompactionTask task, Crew crew) {
+    public Compactor(CompactionTask task, JobRunner jobRunner) {
         this.task = task;
         this.layout = task.layout().forRewrite();
-        this.crew = crew;
+        this.jobRunner = jobRunner;
         this.spare = new ArrayList<>(task.spare());
     }
 
@@ -50,8 +50,9 @@ public final class Compactor {
 
     private void rewrite(List<List<FileScanTask>> groups) {
         List<Scan> batches = batches(groups).stream().map(task.table()::with).toList();
-        Layout stored = task.layout();
-        crew.each(
+        WriteLayout stored = task.layout();
+        jobRunner
+                .each(
                         "Rewrite files",
                         batches,
                         batches.stream().mapToLong(Scan::bytes).sum(),
@@ -62,15 +63,17 @@ public final class Compactor {
 
     /** Only rows that are to be sorted need their whole group in one batch. */
     private List<List<FileScanTask>> batches(List<List<FileScanTask>> groups) {
-        long mostOfAGroup =
-                layout.order().isSorted() ? Long.MAX_VALUE : Math.max(crew.share(), FILES_A_PIECE * layout.fileBytes());
+        long mostOfAGroup = layout.order().isSorted()
+                ? Long.MAX_VALUE
+                : Math.max(jobRunner.share(), FILES_A_PIECE * layout.fileBytes());
         var batches = new ArrayList<List<FileScanTask>>();
         long bytes = 0;
         for (List<FileScanTask> group : groups) {
-            for (List<FileScanTask> piece : Crew.runs(group, FileScanTask::length, mostOfAGroup, Integer.MAX_VALUE)) {
+            for (List<FileScanTask> piece :
+                    JobRunner.runs(group, FileScanTask::length, mostOfAGroup, Integer.MAX_VALUE)) {
                 long size = task.table().with(piece).bytes();
                 if (batches.isEmpty()
-                        || bytes + size > Math.min(BATCH_BYTES, crew.share())
+                        || bytes + size > Math.min(BATCH_BYTES, jobRunner.share())
                         || batches.get(batches.size() - 1).size() + piece.size() > BATCH_FILES) {
                     batches.add(new ArrayList<>());
                     bytes = 0;
@@ -82,7 +85,7 @@ public final class Compactor {
         return batches;
     }
 
-    private static List<DataFile> rewriteBatch(Scan scan, Layout layout, Workspace workspace) {
+    private static List<DataFile> rewriteBatch(Scan scan, WriteLayout layout, Workspace workspace) {
         if (layout.order().isSorted()) {
             workspace.sortWritesWhole();
         }

@@ -4,7 +4,7 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import dev.growler.planner.plan.Layout;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,13 +26,13 @@ public final class CopyOptions {
 
     private CopyOptions() {}
 
-    static List<Sql> forData(Layout layout) {
+    static List<Sql> forData(WriteLayout layout) {
         var options = new ArrayList<>(forOneFile(layout));
         options.add(Sql.of("FILE_SIZE_BYTES ?", Sql.number(layout.fileBytes())));
         return options;
     }
 
-    static List<Sql> forOneFile(Layout layout) {
+    static List<Sql> forOneFile(WriteLayout layout) {
         Map<String, String> properties = layout.properties();
         long groupSize = PropertyUtil.propertyAsLong(
                 properties,
@@ -42,11 +42,11 @@ public final class CopyOptions {
         // A file can only end where a row group does.
         options.add(Sql.of("ROW_GROUP_SIZE_BYTES ?", Sql.number(Math.min(groupSize, layout.fileBytes()))));
         // Otherwise DuckDB's own limit on rows stays, as small groups are read in parallel.
-        if (properties.containsKey(Layout.GROUP_ROWS)
+        if (properties.containsKey(WriteLayout.GROUP_ROWS)
                 || properties.containsKey(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES)) {
             options.add(Sql.of(
                     "ROW_GROUP_SIZE ?",
-                    Sql.number(PropertyUtil.propertyAsLong(properties, Layout.GROUP_ROWS, Integer.MAX_VALUE))));
+                    Sql.number(PropertyUtil.propertyAsLong(properties, WriteLayout.GROUP_ROWS, Integer.MAX_VALUE))));
         }
         if (properties.containsKey(TableProperties.PARQUET_PAGE_SIZE_BYTES)) {
             options.add(Sql.of(
@@ -63,7 +63,7 @@ public final class CopyOptions {
     }
 
     /** For files that are read back once, and then deleted. */
-    static List<Sql> forScratch(Layout layout) {
+    static List<Sql> forScratch(WriteLayout layout) {
         var options = new ArrayList<>(List.of(SCRATCH));
         options.addAll(unshredded(layout));
         return options;
@@ -75,7 +75,7 @@ public final class CopyOptions {
     }
 
     /** DuckDB would shred variants by the types that it sees, and Spark's vectorised reader fails on that. */
-    private static List<Sql> unshredded(Layout layout) {
+    private static List<Sql> unshredded(WriteLayout layout) {
         List<Types.NestedField> variants = variants(layout.schema());
         return variants.isEmpty()
                 ? List.of()

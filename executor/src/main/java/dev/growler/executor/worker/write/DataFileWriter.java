@@ -7,7 +7,7 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.worker.Transcoder;
-import dev.growler.planner.plan.Layout;
+import dev.growler.planner.plan.WriteLayout;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ public final class DataFileWriter {
 
     private static final long LEAST_GROUP_BYTES = 1 << 20;
 
-    private final Layout layout;
+    private final WriteLayout layout;
     private final FileIO io;
     private final Workspace workspace;
     private final PartitionKeys keys;
@@ -48,7 +48,7 @@ public final class DataFileWriter {
     private final FileFormat format;
     private final boolean transcodes;
 
-    public DataFileWriter(Layout layout, FileIO io, Workspace workspace) {
+    public DataFileWriter(WriteLayout layout, FileIO io, Workspace workspace) {
         this.format = FileFormat.fromString(layout.properties()
                 .getOrDefault(TableProperties.DEFAULT_FILE_FORMAT, TableProperties.DEFAULT_FILE_FORMAT_DEFAULT));
         this.transcodes = needsTranscoding(layout, format);
@@ -137,7 +137,7 @@ public final class DataFileWriter {
                 .build();
     }
 
-    private static boolean needsTranscoding(Layout layout, FileFormat format) {
+    private static boolean needsTranscoding(WriteLayout layout, FileFormat format) {
         return format != FileFormat.PARQUET
                 || TypeUtil.find(
                                 layout.schema(),
@@ -147,7 +147,7 @@ public final class DataFileWriter {
     }
 
     /** Parquet's Java library has no brotli, and by lz4 it means an older framing than DuckDB does. */
-    private static Layout withJavaCodec(Layout layout) {
+    private static WriteLayout withJavaCodec(WriteLayout layout) {
         return switch (Names.fold(layout.properties().getOrDefault(TableProperties.PARQUET_COMPRESSION, ""))) {
             case "brotli" -> layout.with(Map.of(TableProperties.PARQUET_COMPRESSION, "zstd"));
             case "lz4" -> layout.with(Map.of(TableProperties.PARQUET_COMPRESSION, "lz4_raw"));
@@ -158,7 +158,7 @@ public final class DataFileWriter {
     /** Gives the split offsets of the new file, if its format has any. */
     private @Nullable List<Long> transcode(CopiedFile file, Path finished) {
         // Iceberg's writer has no limit on a group's rows, and one large group would be read by one thread.
-        long groupRows = PropertyUtil.propertyAsLong(layout.properties(), Layout.GROUP_ROWS, USUAL_GROUP_ROWS);
+        long groupRows = PropertyUtil.propertyAsLong(layout.properties(), WriteLayout.GROUP_ROWS, USUAL_GROUP_ROWS);
         var properties = new HashMap<>(layout.properties());
         if (file.rows() > groupRows) {
             properties.putIfAbsent(

@@ -2,10 +2,10 @@ package dev.growler.executor.worker.write;
 
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.worker.Crew;
+import dev.growler.executor.worker.JobRunner;
 import dev.growler.executor.worker.read.PositionDeletes;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Scan;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DeleteFile;
@@ -17,11 +17,11 @@ public final class DeleteCompactor {
 
     private DeleteCompactor() {}
 
-    public static List<DeleteFile> write(Scan scan, Crew crew) {
-        List<Scan> batches = Crew.runs(scan.files(), FileScanTask::length, crew.share(), BATCH_FILES).stream()
+    public static List<DeleteFile> write(Scan scan, JobRunner jobRunner) {
+        List<Scan> batches = JobRunner.runs(scan.files(), FileScanTask::length, jobRunner.share(), BATCH_FILES).stream()
                 .map(scan::with)
                 .toList();
-        return crew.each("Rewrite deletes", batches, scan.bytes(), DeleteCompactor::rewrite).stream()
+        return jobRunner.each("Rewrite deletes", batches, scan.bytes(), DeleteCompactor::rewrite).stream()
                 .flatMap(List::stream)
                 .toList();
     }
@@ -29,7 +29,7 @@ public final class DeleteCompactor {
     private static List<DeleteFile> rewrite(Scan scan, Workspace workspace) {
         List<Integer> files = IntStream.range(0, scan.files().size()).boxed().toList();
         return PositionDeletes.of(scan, files, workspace)
-                .map(positions -> new DeleteFileWriter(Layout.of(scan.metadata()), scan, workspace)
+                .map(positions -> new DeleteFileWriter(WriteLayout.of(scan.metadata()), scan, workspace)
                         .write(Sql.of("SELECT DISTINCT * FROM (?)", positions), files))
                 .orElse(List.of());
     }

@@ -10,8 +10,8 @@ import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.worker.read.ParquetFiles;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.Scan;
+import dev.growler.planner.plan.WriteLayout;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -41,12 +41,12 @@ final class DeleteFileWriter {
     private static final Types.NestedField PATH = MetadataColumns.DELETE_FILE_PATH;
     private static final Schema SCHEMA = new Schema(PATH, MetadataColumns.DELETE_FILE_POS);
 
-    private final Layout layout;
+    private final WriteLayout layout;
     private final Scan scan;
     private final Workspace workspace;
     private final FileLocations locations;
 
-    DeleteFileWriter(Layout layout, Scan scan, Workspace workspace) {
+    DeleteFileWriter(WriteLayout layout, Scan scan, Workspace workspace) {
         this.layout = layout;
         this.scan = scan;
         this.workspace = workspace;

@@ -2,7 +2,7 @@ package dev.growler.executor.worker.write;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.planner.plan.Layout;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.UUID;
@@ -21,7 +21,7 @@ final class FileLocations {
     private final UUID write = UUID.randomUUID();
     private int files;
 
-    FileLocations(Layout layout) {
+    FileLocations(WriteLayout layout) {
         if (layout.properties().containsKey(TableProperties.WRITE_LOCATION_PROVIDER_IMPL)) {
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED,

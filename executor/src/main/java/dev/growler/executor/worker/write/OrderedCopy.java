@@ -6,8 +6,8 @@ import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.worker.read.JsonNulls;
 import dev.growler.executor.worker.read.ParquetFiles;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.plan.WriteLayout;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,17 +26,17 @@ final class OrderedCopy {
     private static final Sql NUMBER = Sql.name(RowAddress.HIDDEN + "_number");
     private static final double TOLERATED_SIZE = 1.5;
 
-    private final Layout layout;
+    private final WriteLayout layout;
     private final Path folder;
     private final Duck duck;
     private final List<Sql> slots;
     private int files;
 
-    OrderedCopy(Layout layout, Path folder, Duck duck) {
+    OrderedCopy(WriteLayout layout, Path folder, Duck duck) {
         this.layout = layout;
         this.folder = folder;
         this.duck = duck;
-        this.slots = Layout.slots(layout.schema());
+        this.slots = WriteLayout.slots(layout.schema());
     }
 
     /** The query gives the layout's columns, and then the named keys. */

@@ -6,8 +6,8 @@ import dev.growler.catalog.types.FieldPaths;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.worker.read.ParquetFiles;
-import dev.growler.planner.plan.Layout;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.plan.WriteLayout;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.iceberg.PartitionData;
@@ -26,10 +26,10 @@ public final class PartitionKeys {
     private static final int LONGEST_VALUE = 100;
     private static final String HASHED = "h";
 
-    private final Layout layout;
+    private final WriteLayout layout;
     private final List<Integer> keyed;
 
-    public PartitionKeys(Layout layout) {
+    public PartitionKeys(WriteLayout layout) {
         this.layout = layout;
         this.keyed = IntStream.range(0, layout.spec().fields().size())
                 .filter(i -> !layout.spec().fields().get(i).transform().isVoid())

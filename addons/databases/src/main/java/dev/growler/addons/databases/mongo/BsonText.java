@@ -1,6 +1,6 @@
 package dev.growler.addons.databases.mongo;
 
-import dev.growler.addons.databases.Dialect;
+import dev.growler.addons.databases.ConnectorDialect;
 import java.util.Base64;
 import org.bson.BsonDocument;
 import org.bson.ByteBuf;
@@ -25,7 +25,7 @@ public final class BsonText {
 
     static BsonDocument parse(String text) {
         if (text.startsWith("{")) {
-            throw Dialect.missingStandIn();
+            throw ConnectorDialect.missingStandIn();
         }
         return new RawBsonDocument(Base64.getDecoder().decode(text)).decode(CODEC);
     }

@@ -2,8 +2,8 @@ package dev.growler.addons.databases.mongo;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.addons.databases.Dialect;
-import dev.growler.addons.databases.Envelope;
+import dev.growler.addons.databases.ChangeRecord;
+import dev.growler.addons.databases.ConnectorDialect;
 import dev.growler.spi.database.ChangeStream;
 import dev.growler.spi.database.DatabaseAddress;
 import dev.growler.spi.database.SourceTable;
@@ -22,7 +22,7 @@ import org.bson.BsonTimestamp;
 import org.bson.BsonValue;
 
 /** Debezium's connector for MongoDB. */
-final class MongoDialect implements Dialect {
+final class MongoDialect implements ConnectorDialect {
     /**
      * Debezium passes over a rename, so that comes as a delete without an id. What an update has set is left out, as with
      * the document it could make the event too large.
@@ -56,7 +56,7 @@ final class MongoDialect implements Dialect {
                 "capture.target",
                 address.name(),
                 "collection.include.list",
-                Envelope.patterns(
+                ChangeRecord.patterns(
                         collections.values().stream().map(Documents::table).toList()),
                 "cursor.pipeline",
                 PIPELINE,
@@ -84,8 +84,8 @@ final class MongoDialect implements Dialect {
             return;
         }
         long time = ResumeTokens.getTimestamp(ResumeTokens.fromBase64(token)).getValue();
-        Optional<Envelope> change =
-                Envelope.of(record).filter(envelope -> !envelope.text("op").isEmpty());
+        Optional<ChangeRecord> change =
+                ChangeRecord.of(record).filter(envelope -> !envelope.text("op").isEmpty());
         boolean isIdle = change.isEmpty()
                 && ((Number) requireNonNull(record.sourceOffset().get("sec"))).longValue() <= 0;
         long next = isIdle && (time > position || hasChanges) ? time + 1 : time;
@@ -100,7 +100,8 @@ final class MongoDialect implements Dialect {
     }
 
     /** An update comes with the document as it is now. If it has none, a delete follows. */
-    private static Optional<ChangeStream.Event> change(SourceRecord record, Envelope envelope, Documents documents) {
+    private static Optional<ChangeStream.Event> change(
+            SourceRecord record, ChangeRecord envelope, Documents documents) {
         SourceTable known = documents.table();
         if (envelope.operation() == ChangeStream.Operation.DELETE) {
             BsonValue id =

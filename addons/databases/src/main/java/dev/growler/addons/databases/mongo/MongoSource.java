@@ -21,7 +21,7 @@ import dev.growler.spi.database.DatabaseAddress;
 import dev.growler.spi.database.Export;
 import dev.growler.spi.database.SourceColumn;
 import dev.growler.spi.database.SourceTable;
-import dev.growler.spi.topic.Patience;
+import dev.growler.spi.topic.SourceTimeouts;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -64,8 +64,8 @@ public final class MongoSource implements Database {
         this.checkCancelled = checkCancelled;
         try {
             client = MongoClients.create(MongoClientSettings.builder()
-                    .applyToClusterSettings(
-                            cluster -> cluster.serverSelectionTimeout(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS))
+                    .applyToClusterSettings(cluster ->
+                            cluster.serverSelectionTimeout(SourceTimeouts.LIMIT.toSeconds(), TimeUnit.SECONDS))
                     .applyConnectionString(new ConnectionString(address.withSecrets()))
                     .readConcern(ReadConcern.MAJORITY)
                     .readPreference(ReadPreference.primary())

@@ -12,7 +12,7 @@ import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.TransactionPayloadEventData;
 import com.github.shyiko.mysql.binlog.event.UpdateRowsEventData;
 import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
-import dev.growler.addons.databases.Dialect;
+import dev.growler.addons.databases.ConnectorDialect;
 import dev.growler.common.Names;
 import io.debezium.config.Configuration;
 import java.util.BitSet;
@@ -71,7 +71,7 @@ public final class LogWatch implements AutoCloseable {
     /** Gives the names of the tables that have to be copied again, as far as they are new. */
     void drain(Consumer<String> names) {
         if (UNATTACHED.containsKey(id)) {
-            throw Dialect.missingStandIn();
+            throw ConnectorDialect.missingStandIn();
         } else if (failure != null) {
             throw failure;
         }

@@ -2,8 +2,8 @@ package dev.growler.addons.databases.mysql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.addons.databases.Dialect;
-import dev.growler.addons.databases.Envelope;
+import dev.growler.addons.databases.ChangeRecord;
+import dev.growler.addons.databases.ConnectorDialect;
 import dev.growler.spi.database.ChangeStream;
 import dev.growler.spi.database.DatabaseAddress;
 import dev.growler.spi.database.SourceColumn;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Debezium's connector for MySQL. It reads the tables' definitions anew at each start, which is right because a table
  * that has been altered is copied again, and not read from before that.
  */
-public final class MysqlDialect implements Dialect {
+public final class MysqlDialect implements ConnectorDialect {
     /** It would print every connection. A logger that nothing refers to forgets its level. */
     private static final Logger CLIENT_LOG = Logger.getLogger("com.github.shyiko.mysql.binlog");
 
@@ -87,10 +87,10 @@ public final class MysqlDialect implements Dialect {
                 Map.entry(
                         "database.server.id",
                         String.valueOf(ThreadLocalRandom.current().nextInt(1 << 30, Integer.MAX_VALUE))),
-                Map.entry("database.include.list", Envelope.pattern(address.name())),
+                Map.entry("database.include.list", ChangeRecord.pattern(address.name())),
                 Map.entry(
                         "table.include.list",
-                        Envelope.patterns(
+                        ChangeRecord.patterns(
                                 tables.values().stream().map(Captured::table).toList())),
                 Map.entry("snapshot.mode", "recovery"),
                 Map.entry("snapshot.locking.mode", "none"),
@@ -108,7 +108,7 @@ public final class MysqlDialect implements Dialect {
                 Map.entry("exact.type", LogValues.class.getName()),
                 Map.entry("driver.connectionTimeZone", "UTC"),
                 Map.entry("driver.allowPublicKeyRetrieval", "true")));
-        settings.putAll(Dialect.login(address, user, 3306));
+        settings.putAll(ConnectorDialect.login(address, user, 3306));
         address.parameters().forEach((key, value) -> settings.put("driver." + key, value));
         settings.putAll(tls);
         return settings;
@@ -127,7 +127,7 @@ public final class MysqlDialect implements Dialect {
         long offset = ((Number) requireNonNull(record.sourceOffset().get("pos"))).longValue();
         long start = LogPositions.of(
                 String.valueOf(record.sourceOffset().get("file")), Math.min(offset, LogPositions.LAST_OFFSET));
-        Optional<Envelope> found = Envelope.of(record);
+        Optional<ChangeRecord> found = ChangeRecord.of(record);
         if (found.filter(envelope ->
                         !envelope.text("ddl").isEmpty() || envelope.text("op").equals("t"))
                 .isPresent()) {
@@ -163,7 +163,7 @@ public final class MysqlDialect implements Dialect {
                 .orElseGet(() -> MysqlType.of(column.declared()).fromLog().orElseThrow());
     }
 
-    private static ChangeStream.Event change(Envelope envelope, Captured captured) {
+    private static ChangeStream.Event change(ChangeRecord envelope, Captured captured) {
         SourceTable table = captured.table();
         if (!envelope.fits(captured.fields())) {
             return new ChangeStream.Upheaval(table);

@@ -2,8 +2,8 @@ package dev.growler.addons.databases.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.addons.databases.Dialect;
-import dev.growler.addons.databases.Envelope;
+import dev.growler.addons.databases.ChangeRecord;
+import dev.growler.addons.databases.ConnectorDialect;
 import dev.growler.spi.database.ChangeStream;
 import dev.growler.spi.database.DatabaseAddress;
 import dev.growler.spi.database.SourceColumn;
@@ -22,7 +22,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Debezium's connector for PostgreSQL. */
-final class PostgresDialect implements Dialect {
+final class PostgresDialect implements ConnectorDialect {
     private record Captured(SourceTable table, List<String> fields) {}
 
     private final String slot;
@@ -89,11 +89,11 @@ final class PostgresDialect implements Dialect {
                 Map.entry(
                         "table.include.list",
                         tables.keySet().stream()
-                                .map(name -> "(?s).*" + Envelope.pattern("." + name))
+                                .map(name -> "(?s).*" + ChangeRecord.pattern("." + name))
                                 .collect(Collectors.joining(","))),
                 Map.entry("converters", "text"),
                 Map.entry("text.type", PostgresText.Converter.class.getName())));
-        settings.putAll(Dialect.login(address, user, 5432));
+        settings.putAll(ConnectorDialect.login(address, user, 5432));
         settings.put("database.dbname", address.name());
         address.parameters()
                 .forEach((key, value) -> settings.put((key.startsWith("ssl") ? "database." : "driver.") + key, value));
@@ -108,7 +108,7 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public void translate(SourceRecord record, Consumer<ChangeStream.Event> events) {
-        Envelope.of(record).ifPresent(envelope -> {
+        ChangeRecord.of(record).ifPresent(envelope -> {
             if (envelope.text("status").equals("END")) {
                 long end = (Long) requireNonNull(record.sourceOffset().get("lsn_commit"));
                 events.accept(new ChangeStream.Boundary(end - 1, end));
@@ -120,7 +120,7 @@ final class PostgresDialect implements Dialect {
     }
 
     private void change(
-            SourceRecord record, Envelope envelope, Captured captured, Consumer<ChangeStream.Event> events) {
+            SourceRecord record, ChangeRecord envelope, Captured captured, Consumer<ChangeStream.Event> events) {
         SourceTable table = captured.table();
         if (envelope.text("op").equals("t")
                 || !envelope.source("schema").equals(table.schema())

@@ -8,7 +8,7 @@ import dev.growler.spi.database.ChangeLog;
 import dev.growler.spi.database.ChangeStream;
 import dev.growler.spi.database.DatabaseAddress;
 import dev.growler.spi.database.SourceTable;
-import dev.growler.spi.topic.Patience;
+import dev.growler.spi.topic.SourceTimeouts;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
@@ -159,9 +159,9 @@ final class PostgresLog implements ChangeLog {
 
     /** A reader that has just ended or been killed holds it a little longer. */
     private Optional<Slot> idleSlot() {
-        for (long end = System.nanoTime() + Patience.LIMIT.toNanos();
+        for (long end = System.nanoTime() + SourceTimeouts.LIMIT.toNanos();
                 end - System.nanoTime() > 0;
-                LockSupport.parkNanos(Patience.STEP.toNanos())) {
+                LockSupport.parkNanos(SourceTimeouts.STEP.toNanos())) {
             checkCancelled.run();
             Optional<Slot> slot = connection
                     .rows(

@@ -1,6 +1,6 @@
 package dev.growler.addons.databases.postgres;
 
-import dev.growler.addons.databases.Dialect;
+import dev.growler.addons.databases.ConnectorDialect;
 import io.debezium.connector.postgresql.UnchangedToastedReplicationMessageColumn;
 import io.debezium.spi.converter.CustomConverter;
 import io.debezium.spi.converter.RelationalColumn;
@@ -32,7 +32,7 @@ public record PostgresText(String text) {
     /** Empty for a large value that an update has left as it was, which the log does not repeat. */
     static Optional<String> of(Object converted) {
         if (converted.equals(PARSED)) {
-            throw Dialect.missingStandIn();
+            throw ConnectorDialect.missingStandIn();
         }
         return Optional.of((String) converted).filter(text -> !text.equals(UNCHANGED));
     }

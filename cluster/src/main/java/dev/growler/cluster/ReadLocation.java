@@ -1,0 +1,36 @@
+package dev.growler.cluster;
+
+import dev.growler.cluster.aggregate.Aggregation;
+import dev.growler.cluster.route.DividedQuery;
+import java.util.List;
+import java.util.Optional;
+
+/** Where a read runs. */
+sealed interface ReadLocation {
+    String SMALL = "On the driver: it reads no more than cluster.task_size";
+
+    /** For EXPLAIN. */
+    List<String> places();
+
+    record Spread(DividedQuery dividedQuery) implements ReadLocation {
+        @Override
+        public List<String> places() {
+            return dividedQuery.places();
+        }
+    }
+
+    record Partial(Aggregation aggregation) implements ReadLocation {
+        @Override
+        public List<String> places() {
+            return aggregation.places();
+        }
+    }
+
+    /** It has no reason if it is too small for a cluster. */
+    record Driver(Optional<String> reason) implements ReadLocation {
+        @Override
+        public List<String> places() {
+            return List.of(reason.map(why -> "On the driver: " + why).orElse(SMALL));
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.growler.cluster.task;
+
+import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.cache.Caches;
+import dev.growler.catalog.cache.FileCache;
+import dev.growler.common.Cancellation;
+import dev.growler.executor.duck.DateTrunc;
+import dev.growler.executor.duck.Duck;
+import dev.growler.executor.duck.HashFunctions;
+import dev.growler.executor.duck.JsonDepth;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.planner.context.Scope;
+
+/** A DuckDB instance that serves one task, or one rehearsal of a task. Nothing that it defines or fetches is kept. */
+public final class TaskDatabase implements AutoCloseable {
+    /** A cluster's worker has no engine, so its tasks share these. */
+    private static final Caches CACHES = new Caches();
+
+    private final Duck duck = new Duck(new Cancellation(), CACHES);
+    private final Workspace workspace;
+
+    public TaskDatabase() {
+        DateTrunc.define(duck);
+        JsonDepth.define(duck);
+        this.workspace = new Workspace(
+                duck,
+                new HashFunctions(),
+                new FileCache(duck.scratch().resolve("cache"), 0),
+                Scope.searched(CatalogView.MAIN),
+                () -> {});
+    }
+
+    public Workspace workspace() {
+        return workspace;
+    }
+
+    @Override
+    public void close() {
+        duck.close();
+    }
+}

@@ -1,0 +1,136 @@
+package dev.growler.planner.read;
+
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.parser.ast.Name;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Token;
+import dev.growler.parser.lexer.Tokens;
+import dev.growler.planner.filter.Volatility;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * What a statement's tokens suggest that it reads. This is only a head start: DuckDB's binder has the last word.
+ *
+ * @param tables the names in places where a table may stand
+ * @param files the scans of plain files
+ * @param calls the calls of other table functions and of table macros
+ * @param mayRead whether there is any place for a table at all
+ * @param inspects whether it asks DuckDB's catalog what tables there are
+ * @param generates whether it calls one of {@link Volatility#GENERATORS}
+ * @param hasRiskyType whether it names VARIANT or an array of fixed size, on which some plans would end the process
+ */
+public record TableNameHints(
+        List<Name> tables,
+        List<Span> files,
+        List<Span> calls,
+        boolean mayRead,
+        boolean inspects,
+        boolean generates,
+        boolean hasRiskyType) {
+    private static final Set<String> BEFORE_TABLE = Set.of(
+            "from",
+            "join",
+            "table",
+            "describe",
+            "summarize",
+            "pivot",
+            "unpivot",
+            "pivot_wider",
+            "pivot_longer",
+            "copy",
+            "call",
+            "pragma");
+    /** The functions whose arguments the word FROM may separate. */
+    private static final Set<String> TAKE_FROM = Set.of("TRIM", "SUBSTRING", "EXTRACT", "OVERLAY");
+
+    private static final Set<String> AFTER_TABLES =
+            Set.of("select", "where", "group", "having", "qualify", "window", "order", "limit", "values", "set");
+    private static final Pattern FILE_READER =
+            Pattern.compile("read_(csv|json|ndjson|parquet|text|blob)\\w*|parquet_scan|glob");
+    private static final Pattern FILE_OPENER = Pattern.compile(
+            "read_(single_)?(csv|json|ndjson|parquet|text|blob)\\w*|sniff_csv|parquet_(scan|schema|bloom_probe|\\w*metadata)");
+    private static final Pattern CATALOG_VIEW = Pattern.compile(
+            "information_schema|pg_(catalog|class|attribute|namespace|tables)|duckdb_(tables|columns|schemas|constraints)|sqlite_master|(pragma_)?table_info|show_tables\\w*");
+
+    /** Whether a table function takes paths as its first argument, and opens them. */
+    public static boolean opensFiles(String function) {
+        return FILE_OPENER.matcher(function).matches();
+    }
+
+    public static TableNameHints of(Sql statement) {
+        var tokens = new Tokens(new Span(statement.text(), 0));
+        var tables = new ArrayList<Name>();
+        var files = new ArrayList<Span>();
+        var calls = new ArrayList<Span>();
+        var outerLists = new ArrayDeque<Boolean>();
+        var brackets = new ArrayDeque<Integer>();
+        boolean inList = false;
+        boolean expected = false;
+        boolean mayRead = false;
+        boolean inspects = false;
+        boolean generates = false;
+        boolean hasRiskyType = false;
+        for (int i = 0; !tokens.endsAt(i); i++) {
+            Token token = tokens.get(i);
+            String word = token.isName() ? Names.fold(token.value()) : "";
+            inspects |= token.isName() && CATALOG_VIEW.matcher(word).matches();
+            generates |= Volatility.GENERATORS.contains(word) && tokens.are(i + 1, "(");
+            hasRiskyType |= word.contains("variant")
+                    || word.equals("array_value")
+                    || ((token.is("::") || token.is("AS")) && tokens.are(i + 2, "[") && !tokens.are(i + 3, "]"));
+            if (expected && token.kind() == Token.Kind.STRING) {
+                files.add(tokens.span(i, i + 1));
+            } else if (expected
+                    && tokens.are(i + 1, "(")
+                    && FILE_READER.matcher(word).matches()) {
+                files.add(tokens.span(i, tokens.after(i + 1)));
+            } else if (expected && token.isName()) {
+                Name name = nameAt(tokens, i);
+                tables.add(name);
+                int next = i + 2 * name.parts().size() - 1;
+                if (tokens.are(next, "(") && !BEFORE_TABLE.contains(word) && !AFTER_TABLES.contains(word)) {
+                    calls.add(tokens.span(next - 1, tokens.after(next)));
+                }
+            }
+            if (token.is("(") || token.is("[") || token.is("{")) {
+                outerLists.push(inList);
+                brackets.push(i);
+                inList = expected;
+            } else if (token.is(")") || token.is("]") || token.is("}")) {
+                inList = !outerLists.isEmpty() && outerLists.pop();
+                brackets.poll();
+                expected = false;
+            } else if (token.is("FROM") && isInExpression(tokens, i, brackets.isEmpty() ? 0 : brackets.peek())) {
+                expected = false;
+            } else if (token.kind() == Token.Kind.WORD
+                    && (BEFORE_TABLE.contains(word) || (word.equals("using") && !tokens.are(i + 1, "(")))) {
+                inList = true;
+                expected = true;
+                mayRead = true;
+            } else {
+                inList &= token.kind() != Token.Kind.WORD || !AFTER_TABLES.contains(word);
+                expected = inList && (token.is(",") || token.is(":"));
+            }
+        }
+        return new TableNameHints(tables, files, calls, mayRead, inspects, generates, hasRiskyType);
+    }
+
+    /** Whether a FROM comes before a value, as in {@code a IS DISTINCT FROM b} and {@code trim(a FROM b)}. */
+    private static boolean isInExpression(Tokens tokens, int from, int bracket) {
+        return (from >= 2 && (tokens.are(from - 2, "IS", "DISTINCT") || tokens.are(from - 2, "NOT", "DISTINCT")))
+                || (bracket > 0 && TAKE_FROM.contains(tokens.keyword(bracket - 1)));
+    }
+
+    private static Name nameAt(Tokens tokens, int start) {
+        var parts = new ArrayList<>(List.of(tokens.get(start).value()));
+        for (int i = start + 1; tokens.are(i, ".") && tokens.get(i + 1).isName(); i += 2) {
+            parts.add(tokens.get(i + 1).value());
+        }
+        return new Name(parts, tokens.get(start).offset());
+    }
+}

@@ -1,8 +1,0 @@
-package dev.growler.shell.format;
-
-/** A result's column. */
-record Column(String name, ValueType type) {
-    boolean isNumeric() {
-        return type == ValueType.Scalar.NUMBER;
-    }
-}
