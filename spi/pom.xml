@@ -17,5 +17,9 @@
       <groupId>dev.growler</groupId>
       <artifactId>growler-common</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -18,6 +18,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.growler</groupId>
+      <artifactId>growler-spi</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-core</artifactId>
     </dependency>

@@ -6,6 +6,7 @@ import dev.growler.catalog.sql.ServerPools;
 import dev.growler.catalog.storage.CancellableFileIO;
 import dev.growler.catalog.storage.FileJournal;
 import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.catalog.store.CatalogStore;
 import dev.growler.common.Cancellation;
 import dev.growler.common.WarehouseFiles;
 import java.nio.file.Files;

@@ -1,6 +1,10 @@
 package dev.growler.catalog;
 
 import dev.growler.catalog.storage.Relocation;
+import dev.growler.catalog.store.Atomicity;
+import dev.growler.catalog.store.CatalogTraits;
+import dev.growler.catalog.store.SiblingEntry;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.WarehouseFiles;
 import java.util.Arrays;
 import java.util.List;
@@ -15,8 +19,6 @@ import org.apache.iceberg.view.ViewMetadata;
 
 /** What a statement may know of the catalog. Lookups match names in any case, and return them as they are stored. */
 public interface CatalogView {
-    /** The schema that needs no CREATE. */
-    Namespace MAIN = Namespace.of("main");
 
     List<Namespace> schemasIn(Namespace parent);
 

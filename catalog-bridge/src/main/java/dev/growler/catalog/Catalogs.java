@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.catalog.store.CatalogStore;
+import dev.growler.catalog.store.SiblingEntry;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;

@@ -3,6 +3,8 @@ package dev.growler.catalog;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.storage.FileJournal;
 import dev.growler.catalog.storage.Locations;
+import dev.growler.catalog.store.CatalogStore;
+import dev.growler.catalog.store.Namespaces;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -98,7 +100,7 @@ enum CommitOutcome {
     }
 
     private static boolean exists(Namespace schema, CatalogStore store) {
-        return store.schemasIn(Committer.parentOf(schema)).contains(schema);
+        return store.schemasIn(Namespaces.parentOf(schema)).contains(schema);
     }
 
     private static CommitOutcome of(boolean landed) {

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.TableChange;
+import dev.growler.catalog.store.Atomicity;
+import dev.growler.catalog.store.CatalogStore;
+import dev.growler.catalog.store.MetadataSwap;
+import dev.growler.catalog.store.Namespaces;
 import dev.growler.common.Backoff;
 import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -240,7 +243,7 @@ final class Committer {
 
     private void createSchema(CatalogEdit.CreateSchema create) {
         Namespace schema = create.schema();
-        if (listed(() -> store.schemasIn(parentOf(schema)))
+        if (listed(() -> store.schemasIn(Namespaces.parentOf(schema)))
                 .anyMatch(other -> Names.match(other.toString(), schema.toString()))) {
             throw conflict("Schema " + schema + " was created", null);
         }
@@ -262,10 +265,6 @@ final class Committer {
         } catch (NamespaceNotEmptyException e) {
             throw conflict("Schema " + schema + " was added to", e);
         }
-    }
-
-    static Namespace parentOf(Namespace schema) {
-        return Namespace.of(Arrays.copyOf(schema.levels(), schema.length() - 1));
     }
 
     static GrowlerException conflict(String event, @Nullable Throwable cause) {

@@ -3,10 +3,12 @@ package dev.growler.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.TableFiles;
 import dev.growler.catalog.storage.FileJournal;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.storage.RealPaths;
-import dev.growler.catalog.storage.TableFiles;
+import dev.growler.catalog.store.CatalogStore;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Words;
 import java.util.ArrayList;

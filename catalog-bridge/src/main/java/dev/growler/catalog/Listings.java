@@ -1,10 +1,12 @@
 package dev.growler.catalog;
 
-import dev.growler.catalog.remote.RemoteFailures;
+import dev.growler.catalog.storage.RemoteFailures;
+import dev.growler.catalog.store.Atomicity;
+import dev.growler.catalog.store.CatalogStore;
+import dev.growler.catalog.store.Namespaces;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -25,7 +27,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
  */
 final class Listings {
     private final Catalogs catalogs;
-    final Kind<Namespace> schemas = new Kind<>(CatalogStore::schemasIn, Listings::child, CatalogStore::hasSchema);
+    final Kind<Namespace> schemas = new Kind<>(CatalogStore::schemasIn, Namespaces::child, CatalogStore::hasSchema);
     final Kind<TableIdentifier> tables = new Kind<>(CatalogStore::tablesIn, TableIdentifier::of, Listings::hasTable);
     final Kind<TableIdentifier> views = new Kind<>(
             CatalogStore::viewsIn,
@@ -120,11 +122,6 @@ final class Listings {
                         && known.state() == SqlState.UNKNOWN_TABLE
                         && store.atomicity() != Atomicity.EVERYTHING
                         && store.tablesIn(table.namespace()).contains(table));
-    }
-
-    static Namespace child(Namespace parent, String name) {
-        return Namespace.of(
-                Stream.concat(Arrays.stream(parent.levels()), Stream.of(name)).toArray(String[]::new));
     }
 
     private static boolean hasTable(CatalogStore store, TableIdentifier table) {

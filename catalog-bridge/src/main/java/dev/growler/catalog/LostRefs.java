@@ -3,6 +3,9 @@ package dev.growler.catalog;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.growler.catalog.store.CatalogStore;
+import dev.growler.catalog.store.MetadataSwap;
+import dev.growler.catalog.table.LooseTables;
 import dev.growler.common.Backoff;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;

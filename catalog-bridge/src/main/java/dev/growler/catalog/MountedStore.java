@@ -1,6 +1,11 @@
 package dev.growler.catalog;
 
-import dev.growler.catalog.storage.TableLocations;
+import dev.growler.catalog.store.Atomicity;
+import dev.growler.catalog.store.CatalogStore;
+import dev.growler.catalog.store.CatalogTraits;
+import dev.growler.catalog.store.MetadataSwap;
+import dev.growler.catalog.store.TableLocations;
+import dev.growler.catalog.table.ServerPlans;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,7 @@
 package dev.growler.catalog;
 
 import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.store.Atomicity;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -125,5 +126,29 @@ record PendingCommit(
 
     private static boolean isChild(Namespace schema, Namespace parent) {
         return Arrays.equals(schema.levels(), 0, schema.length() - 1, parent.levels(), 0, parent.length());
+    }
+
+    /** Whether a catalog can commit all of it at once. */
+    boolean fits(Atomicity atomicity) {
+        List<CatalogEdit> edits = edits().stream()
+                .filter(edit -> !(edit instanceof CatalogEdit.DeleteFiles))
+                .toList();
+        List<StagedTable> changed =
+                tables().values().stream().filter(StagedTable::isChanged).toList();
+        if (atomicity == Atomicity.EVERYTHING || edits.size() + changed.size() <= 1) {
+            return true;
+        } else if (edits.isEmpty()) {
+            return atomicity == Atomicity.TABLE_CHANGES && changed.stream().allMatch(table -> table.stored() != null);
+        }
+        return changed.isEmpty()
+                && (edits.stream().allMatch(CatalogEdit.CreateSchema.class::isInstance)
+                        || (edits.get(edits.size() - 1) instanceof CatalogEdit.DropSchema
+                                && edits.stream().allMatch(PendingCommit::isDrop)));
+    }
+
+    private static boolean isDrop(CatalogEdit edit) {
+        return edit instanceof CatalogEdit.DropTable
+                || edit instanceof CatalogEdit.DropView
+                || edit instanceof CatalogEdit.DropSchema;
     }
 }

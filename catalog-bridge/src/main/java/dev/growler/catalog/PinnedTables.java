@@ -1,5 +1,7 @@
 package dev.growler.catalog;
 
+import dev.growler.catalog.store.Atomicity;
+import dev.growler.catalog.store.CatalogStore;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.Collection;

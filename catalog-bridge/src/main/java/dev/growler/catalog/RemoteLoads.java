@@ -1,5 +1,6 @@
 package dev.growler.catalog;
 
+import dev.growler.catalog.store.CatalogStore;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.ArrayList;

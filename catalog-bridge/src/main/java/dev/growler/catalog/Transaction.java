@@ -8,10 +8,17 @@ import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.MetadataChange;
 import dev.growler.catalog.change.Replacement;
 import dev.growler.catalog.change.SnapshotLabel;
-import dev.growler.catalog.remote.RemoteFailures;
-import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.FileJournal;
 import dev.growler.catalog.storage.Relocation;
+import dev.growler.catalog.storage.RemoteFailures;
+import dev.growler.catalog.store.Atomicity;
+import dev.growler.catalog.store.CatalogStore;
+import dev.growler.catalog.store.CatalogTraits;
+import dev.growler.catalog.store.Namespaces;
+import dev.growler.catalog.store.SiblingEntry;
+import dev.growler.catalog.table.AdoptedFiles;
+import dev.growler.catalog.table.LooseTables;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
@@ -81,7 +88,7 @@ public final class Transaction implements CatalogView {
         Set<Namespace> schemas = listings.schemas.in(parent);
         pending.overlaySchemas(parent, schemas);
         Namespace main = catalogs.of(parent).main();
-        if (parent.equals(Committer.parentOf(main))
+        if (parent.equals(Namespaces.parentOf(main))
                 && schemas.stream().noneMatch(schema -> Names.match(schema.toString(), main.toString()))) {
             schemas.add(main);
         }
@@ -302,7 +309,7 @@ public final class Transaction implements CatalogView {
         catalogs.checkWritable(next);
         Atomicity atomicity =
                 rehearsed ? Atomicity.EVERYTHING : catalogs.changedBy(next).atomicity();
-        if (!atomicity.takes(next)) {
+        if (!next.fits(atomicity)) {
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED,
                     "Cannot change %s together with what the transaction has changed: this catalog commits %s. COMMIT first"

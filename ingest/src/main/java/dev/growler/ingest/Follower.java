@@ -2,8 +2,8 @@ package dev.growler.ingest;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.executor.SessionState;
-import dev.growler.executor.StatementContext;
+import dev.growler.executor.session.SessionState;
+import dev.growler.executor.statement.StatementContext;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Optimize;
 import dev.growler.planner.context.Scope;

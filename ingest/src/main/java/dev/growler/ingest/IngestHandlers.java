@@ -1,7 +1,7 @@
 package dev.growler.ingest;
 
-import dev.growler.executor.Handler;
-import dev.growler.executor.Ingestion;
+import dev.growler.executor.handler.Ingestion;
+import dev.growler.executor.statement.Handler;
 import dev.growler.ingest.mirror.SyncState;
 import dev.growler.parser.ast.CopyInto;
 import dev.growler.parser.ast.SourceStatement;

@@ -1,10 +1,10 @@
 package dev.growler.ingest;
 
-import dev.growler.executor.Attempt;
-import dev.growler.executor.Handler;
-import dev.growler.executor.Operation;
-import dev.growler.executor.Result;
-import dev.growler.executor.StatementContext;
+import dev.growler.executor.statement.Attempt;
+import dev.growler.executor.statement.Handler;
+import dev.growler.executor.statement.Operation;
+import dev.growler.executor.statement.Result;
+import dev.growler.executor.statement.StatementContext;
 import dev.growler.ingest.load.LoadContext;
 import dev.growler.ingest.load.LoadPlanner;
 import dev.growler.parser.ast.CopyInto;

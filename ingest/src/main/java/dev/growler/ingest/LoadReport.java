@@ -3,7 +3,7 @@ package dev.growler.ingest;
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.common.Sql;
 import dev.growler.ingest.load.TableLoad;
-import dev.growler.planner.show.Report;
+import dev.growler.planner.report.Report;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.iceberg.catalog.TableIdentifier;

@@ -1,19 +1,19 @@
 package dev.growler.ingest;
 
 import dev.growler.catalog.CommitReceipt;
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.Migration;
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.catalog.loads.KeyRun;
 import dev.growler.catalog.loads.LoadNote;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.executor.Attempt;
-import dev.growler.executor.Operation;
-import dev.growler.executor.Result;
-import dev.growler.executor.StatementCatalog;
-import dev.growler.executor.TableWrites;
+import dev.growler.executor.session.StatementCatalog;
+import dev.growler.executor.statement.Attempt;
+import dev.growler.executor.statement.Operation;
+import dev.growler.executor.statement.Result;
+import dev.growler.executor.statement.TableWrites;
 import dev.growler.ingest.load.LoadPlan;
 import dev.growler.ingest.load.TableLoad;
 import java.util.ArrayList;

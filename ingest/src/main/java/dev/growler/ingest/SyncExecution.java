@@ -4,10 +4,10 @@ import dev.growler.catalog.storage.Addons;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import dev.growler.executor.Result;
-import dev.growler.executor.SessionState;
-import dev.growler.executor.StatementContext;
-import dev.growler.executor.Transactions;
+import dev.growler.executor.session.SessionState;
+import dev.growler.executor.session.Transactions;
+import dev.growler.executor.statement.Result;
+import dev.growler.executor.statement.StatementContext;
 import dev.growler.ingest.load.LoadContext;
 import dev.growler.ingest.load.TableLoad;
 import dev.growler.ingest.sync.Discovery;
@@ -90,8 +90,7 @@ final class SyncExecution implements SyncSteps {
     @Override
     public Database connect(DatabaseAddress address) {
         session.hide(address.secrets());
-        Database.Opener opener =
-                Addons.create("databases", "dev.growler.addons.databases.Databases", Database.Opener.class);
+        Database.Opener opener = Addons.service("databases", Database.Opener.class);
         return opener.open(address, this::checkCancelled);
     }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.growler.catalog.storage.Addons;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.executor.SessionState;
+import dev.growler.executor.session.SessionState;
 import dev.growler.ingest.load.TopicReader;
 import dev.growler.spi.topic.Topic;
 import dev.growler.spi.topic.TopicAddress;
@@ -210,8 +210,7 @@ final class TopicBatches implements TopicReader, AutoCloseable {
 
     private Topic connect(TopicAddress address) {
         session.hide(address.secrets());
-        Topic.Opener opener =
-                Addons.create(address.kind().scheme(), address.kind().opener(), Topic.Opener.class);
+        Topic.Opener opener = Addons.service(address.kind().scheme(), Topic.Opener.class);
         return Addons.within(opener, () -> opener.open(address, session.duck()::checkCancelled));
     }
 }

@@ -2,10 +2,10 @@ package dev.growler.jdbc;
 
 import dev.growler.cluster.ClusterWork;
 import dev.growler.common.SqlState;
-import dev.growler.executor.ConnectionProperty;
 import dev.growler.executor.Engine;
 import dev.growler.executor.Preload;
 import dev.growler.executor.Session;
+import dev.growler.executor.session.ConnectionProperty;
 import dev.growler.ingest.IngestHandlers;
 import dev.growler.jdbc.unsupported.Unsupported;
 import java.sql.Connection;

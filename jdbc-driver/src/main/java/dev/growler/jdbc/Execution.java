@@ -1,12 +1,16 @@
 package dev.growler.jdbc;
 
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
 import dev.growler.executor.Prepared;
-import dev.growler.executor.Result;
+import dev.growler.executor.Request;
 import dev.growler.executor.Session;
 import dev.growler.executor.result.Column;
 import dev.growler.executor.result.DataType;
 import dev.growler.executor.result.Rows;
+import dev.growler.executor.statement.Result;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.SQLWarning;
 import java.util.List;
 import java.util.Optional;
@@ -23,18 +27,16 @@ final class Execution {
     /** One statement with its parameters' values. */
     record Call(Prepared statement, List<@Nullable Object> parameters) {}
 
-    /** Also the lock: a connection's threads take turns in the engine. */
     private final Session session;
 
-    private final Watchdog watchdog;
+    private final Request request;
     private final Queue<Result> results = new ConcurrentLinkedQueue<>();
-    private volatile @Nullable Rows fetching;
     private @Nullable SQLWarning warnings;
     private @Nullable SQLWarning lastWarning;
 
     Execution(Session session, int timeoutSeconds) {
         this.session = session;
-        this.watchdog = new Watchdog(this::interrupt, timeoutSeconds);
+        this.request = new Request(session, timeoutSeconds);
     }
 
     /**
@@ -74,21 +76,21 @@ final class Execution {
             return Optional.empty();
         }
         Prepared statement = batch.get(0).get(0).statement();
-        return inEngine(() -> session.insertAll(
+        return inEngine(same -> same.insertAll(
                 statement,
                 batch.stream().map(calls -> calls.get(0).parameters()).toList()));
     }
 
     Optional<List<Column>> columns(Call call) throws SQLException {
-        return inEngine(() -> session.columns(call.statement(), call.parameters()));
+        return inEngine(same -> same.columns(call.statement(), call.parameters()));
     }
 
     List<Optional<DataType>> parameterTypes(Prepared statement) throws SQLException {
-        return inEngine(() -> session.parameterTypes(statement));
+        return inEngine(same -> same.parameterTypes(statement));
     }
 
     private Result start(Call call) throws SQLException {
-        Result result = inEngine(() -> session.execute(call.statement(), call.parameters()));
+        Result result = inEngine(same -> same.execute(call.statement(), call.parameters()));
         result.notices().forEach(this::warn);
         return result;
     }
@@ -136,31 +138,25 @@ final class Execution {
     }
 
     private <T> T fetch(Rows rows, Function<Rows, T> reader) throws SQLException {
-        fetching = rows;
-        try {
-            return inEngine(() -> session.read(rows, reader));
-        } finally {
-            fetching = null;
-        }
+        return translating(() -> request.fetch(rows, reader));
     }
 
-    private <T> T inEngine(Supplier<T> call) throws SQLException {
-        synchronized (session) {
-            return watchdog.watch(call);
+    private <T> T inEngine(Function<Session, T> call) throws SQLException {
+        return translating(() -> request.call(call));
+    }
+
+    private <T> T translating(Supplier<T> call) throws SQLException {
+        try {
+            return call.get();
+        } catch (RuntimeException e) {
+            throw request.hasTimedOut() && e instanceof GrowlerException known && known.state() == SqlState.CANCELLED
+                    ? new SQLTimeoutException(known.getMessage(), known.state().code(), known)
+                    : SqlExceptions.translate(e);
         }
     }
 
     void cancel() {
-        watchdog.cancel();
-    }
-
-    private void interrupt() {
-        Rows rows = fetching;
-        if (rows != null) {
-            rows.cancel();
-        } else {
-            session.cancel();
-        }
+        request.cancel();
     }
 
     void release(Rows rows) throws SQLException {

@@ -7,7 +7,7 @@ import dev.growler.common.SqlState;
 import dev.growler.common.WarehouseFiles;
 import dev.growler.executor.Prepared;
 import dev.growler.executor.Session;
-import dev.growler.executor.Transactions;
+import dev.growler.executor.session.Transactions;
 import dev.growler.jdbc.escape.Escapes;
 import dev.growler.jdbc.unsupported.Unsupported;
 import dev.growler.jdbc.unsupported.UnsupportedConnection;

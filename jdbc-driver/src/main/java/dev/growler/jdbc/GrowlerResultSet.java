@@ -5,6 +5,7 @@ import dev.growler.common.SqlState;
 import dev.growler.executor.result.Column;
 import dev.growler.executor.result.DataType;
 import dev.growler.executor.result.TypeKind;
+import dev.growler.jdbc.metadata.RowCursor;
 import dev.growler.jdbc.unsupported.UnsupportedResultSet;
 import dev.growler.jdbc.value.Conversions;
 import dev.growler.jdbc.value.JdbcType;

@@ -2,8 +2,8 @@ package dev.growler.jdbc;
 
 import dev.growler.common.SqlState;
 import dev.growler.executor.Prepared.Yields;
-import dev.growler.executor.Result;
 import dev.growler.executor.result.Rows;
+import dev.growler.executor.statement.Result;
 import dev.growler.jdbc.Execution.Call;
 import dev.growler.jdbc.metadata.ListingColumns;
 import dev.growler.jdbc.metadata.MetadataListing;

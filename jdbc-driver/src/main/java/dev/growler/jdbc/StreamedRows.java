@@ -2,6 +2,7 @@ package dev.growler.jdbc;
 
 import dev.growler.executor.result.Column;
 import dev.growler.executor.result.Rows;
+import dev.growler.jdbc.metadata.RowCursor;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

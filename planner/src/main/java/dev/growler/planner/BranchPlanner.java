@@ -1,19 +1,19 @@
 package dev.growler.planner;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.BranchOrigin;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.MetadataChange;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.common.Words;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.PublishBranch;
 import dev.growler.parser.ast.SetBranch;
-import dev.growler.planner.context.Branches;
-import dev.growler.planner.context.Settings;
 import dev.growler.planner.define.SnapshotFit;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.settings.Branches;
+import dev.growler.planner.settings.Settings;
 import dev.growler.planner.statement.PlanContext;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -12,12 +12,11 @@ import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.statement.NativeCommands;
 import dev.growler.planner.statement.PlanContext;
-import java.util.Set;
 
 /** DuckDB's own statements. They run as they are, unless they would leave something behind that misleads us. */
 public final class CommandPlanner {
-    private static final Set<String> MODIFIERS = Set.of("OR", "REPLACE", "TEMP", "TEMPORARY");
 
     private CommandPlanner() {}
 
@@ -29,8 +28,8 @@ public final class CommandPlanner {
                     tokens.get(1).offset());
         }
         if (tokens.are(0, "CREATE")) {
-            int kind = kindAt(tokens);
-            if (outlivesStatement(tokens)) {
+            int kind = NativeCommands.kindAt(tokens);
+            if (NativeCommands.outlivesStatement(tokens)) {
                 checkNoSpecialTable(command.text());
             }
             if (tokens.are(kind, "MACRO") || tokens.are(kind, "FUNCTION")) {
@@ -40,19 +39,6 @@ public final class CommandPlanner {
         return tokens.are(0, "COPY")
                 ? ExportPlanner.plan(tokens, context)
                 : new Plan.Command(context.reads().plan(context.sql(command.text())));
-    }
-
-    /** Whether it stores SQL, as a view or a macro does. */
-    public static boolean outlivesStatement(Tokens command) {
-        return command.are(0, "CREATE") && !command.are(kindAt(command), "TABLE");
-    }
-
-    private static int kindAt(Tokens create) {
-        int kind = 1;
-        while (MODIFIERS.contains(create.keyword(kind))) {
-            kind++;
-        }
-        return kind;
     }
 
     /** A temporary view or a macro would outlive the hidden views that stand for these. */

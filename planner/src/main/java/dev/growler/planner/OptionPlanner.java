@@ -5,9 +5,9 @@ import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.NameOrConstant;
 import dev.growler.parser.ast.SetOption;
-import dev.growler.planner.context.Settings;
 import dev.growler.planner.define.TableSettings;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.settings.Settings;
 import dev.growler.planner.statement.PlanContext;
 import java.util.Map;
 

@@ -3,7 +3,7 @@ package dev.growler.tests.catalogs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.growler.catalog.Atomicity;
+import dev.growler.catalog.store.Atomicity;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;

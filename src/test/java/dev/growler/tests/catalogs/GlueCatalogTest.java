@@ -1,6 +1,6 @@
 package dev.growler.tests.catalogs;
 
-import dev.growler.catalog.Atomicity;
+import dev.growler.catalog.store.Atomicity;
 import dev.growler.tests.Program;
 import java.io.IOException;
 import java.nio.file.Path;

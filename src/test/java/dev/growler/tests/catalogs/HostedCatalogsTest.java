@@ -3,8 +3,8 @@ package dev.growler.tests.catalogs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.growler.catalog.Atomicity;
-import dev.growler.catalog.CatalogTraits;
+import dev.growler.catalog.store.Atomicity;
+import dev.growler.catalog.store.CatalogTraits;
 import dev.growler.jdbc.GrowlerConnection;
 import dev.growler.tests.Program;
 import dev.growler.tests.Warehouse;

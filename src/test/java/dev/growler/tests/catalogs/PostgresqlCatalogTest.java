@@ -2,7 +2,7 @@ package dev.growler.tests.catalogs;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.growler.catalog.Atomicity;
+import dev.growler.catalog.store.Atomicity;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

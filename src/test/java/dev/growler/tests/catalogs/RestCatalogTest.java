@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Throwables;
-import dev.growler.catalog.Atomicity;
+import dev.growler.catalog.store.Atomicity;
 import dev.growler.tests.Certificates;
 import dev.growler.tests.Program;
 import java.nio.file.Files;

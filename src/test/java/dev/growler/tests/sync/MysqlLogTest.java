@@ -263,9 +263,10 @@ class MysqlLogTest {
         "MONGODB, mongodb.JsonSerialization"
     })
     void debeziumsOwnClassIsRefusedIfItIsLoadedAlready(DatabaseAddress.Kind kind, String replaced) throws Exception {
-        var addon = (URLClassLoader) Addons.create("databases", "dev.growler.addons.databases.Databases", Object.class)
-                .getClass()
-                .getClassLoader();
+        var addon =
+                (URLClassLoader) Addons.create("databases", "dev.growler.addons.databases.open.Databases", Object.class)
+                        .getClass()
+                        .getClassLoader();
         try (var loader = new URLClassLoader(addon.getURLs(), addon.getParent())) {
             loader.loadClass("io.debezium.connector." + replaced);
             Method install = loader.loadClass("dev.growler.addons.databases.StandIns")

@@ -3,7 +3,7 @@ package dev.growler.tests.transactions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.growler.catalog.Atomicity;
+import dev.growler.catalog.store.Atomicity;
 import dev.growler.tests.Warehouse;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,17 +1,17 @@
 package dev.growler.tests.transactions;
 
 import dev.growler.catalog.CatalogConnection;
-import dev.growler.catalog.CatalogStore;
 import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.embedded.EmbeddedCatalog;
 import dev.growler.catalog.sql.ServerPools;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.LocalFileIO;
+import dev.growler.catalog.store.CatalogStore;
 import dev.growler.cluster.ClusterWork;
 import dev.growler.executor.Engine;
 import dev.growler.executor.Prepared;
 import dev.growler.executor.Session;
-import dev.growler.executor.Transactions;
+import dev.growler.executor.session.Transactions;
 import dev.growler.ingest.IngestHandlers;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

@@ -3,9 +3,9 @@ package dev.growler.catalog.change;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.growler.catalog.StagedOperations;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.catalog.table.StagedOperations;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.Map;

@@ -1,7 +1,6 @@
 package dev.growler.catalog.change;
 
 import dev.growler.catalog.storage.RealPaths;
-import dev.growler.catalog.storage.TableFiles;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

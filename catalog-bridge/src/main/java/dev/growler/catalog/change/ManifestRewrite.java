@@ -1,6 +1,6 @@
 package dev.growler.catalog.change;
 
-import dev.growler.catalog.ManifestWorkers;
+import dev.growler.catalog.table.ManifestWorkers;
 import java.util.Map;
 import org.apache.iceberg.RewriteManifests;
 import org.apache.iceberg.StructLike;

@@ -1,6 +1,6 @@
 package dev.growler.catalog.change;
 
-import dev.growler.catalog.Ancestry;
+import dev.growler.catalog.table.Ancestry;
 import java.util.Map;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;

@@ -1,6 +1,6 @@
 package dev.growler.catalog.change;
 
-import dev.growler.catalog.Ancestry;
+import dev.growler.catalog.table.Ancestry;
 import java.util.List;
 import java.util.OptionalLong;
 import org.apache.iceberg.DataFile;

@@ -1,8 +1,8 @@
 package dev.growler.catalog.change;
 
-import dev.growler.catalog.ManifestWorkers;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.catalog.table.ManifestWorkers;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.AppendFiles;

@@ -1,6 +1,6 @@
 package dev.growler.catalog.loads;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.HexFormat;

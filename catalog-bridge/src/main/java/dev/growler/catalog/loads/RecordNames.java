@@ -3,7 +3,7 @@ package dev.growler.catalog.loads;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.growler.catalog.Ancestry;
+import dev.growler.catalog.table.Ancestry;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

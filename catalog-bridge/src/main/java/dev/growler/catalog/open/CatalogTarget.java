@@ -3,7 +3,6 @@ package dev.growler.catalog.open;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.growler.catalog.CatalogStore;
 import dev.growler.catalog.embedded.EmbeddedCatalog;
 import dev.growler.catalog.remote.Metastores;
 import dev.growler.catalog.remote.RestStore;
@@ -11,6 +10,7 @@ import dev.growler.catalog.sql.ServerCatalog;
 import dev.growler.catalog.sql.ServerPools;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.storage.RoutingFileIO;
+import dev.growler.catalog.store.CatalogStore;
 import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;

@@ -2,11 +2,11 @@ package dev.growler.catalog.relocate;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.growler.catalog.LooseTables;
-import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.RelocatedFileIO;
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.catalog.storage.TableFolders;
+import dev.growler.catalog.table.AdoptedFiles;
+import dev.growler.catalog.table.LooseTables;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package dev.growler.catalog.remote;
 
-import dev.growler.catalog.ServerPlans;
 import dev.growler.catalog.storage.Addons;
+import dev.growler.catalog.table.ServerPlans;
 import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;

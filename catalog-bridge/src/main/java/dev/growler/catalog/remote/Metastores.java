@@ -1,7 +1,7 @@
 package dev.growler.catalog.remote;
 
-import dev.growler.catalog.CatalogStore;
 import dev.growler.catalog.storage.Addons;
+import dev.growler.catalog.store.CatalogStore;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;

@@ -1,9 +1,9 @@
 package dev.growler.catalog.remote;
 
-import dev.growler.catalog.CatalogStore;
-import dev.growler.catalog.CatalogTraits;
-import dev.growler.catalog.MetadataSwap;
 import dev.growler.catalog.storage.ForwardingFileIO;
+import dev.growler.catalog.store.CatalogStore;
+import dev.growler.catalog.store.CatalogTraits;
+import dev.growler.catalog.store.MetadataSwap;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.HashMap;

@@ -2,15 +2,16 @@ package dev.growler.catalog.remote;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.Atomicity;
-import dev.growler.catalog.CatalogStore;
-import dev.growler.catalog.CatalogTraits;
-import dev.growler.catalog.CatalogView;
-import dev.growler.catalog.MetadataSwap;
-import dev.growler.catalog.ServerPlans;
 import dev.growler.catalog.storage.Addons;
+import dev.growler.catalog.storage.RemoteFailures;
 import dev.growler.catalog.storage.RoutingFileIO;
-import dev.growler.catalog.storage.TableLocations;
+import dev.growler.catalog.store.Atomicity;
+import dev.growler.catalog.store.CatalogStore;
+import dev.growler.catalog.store.CatalogTraits;
+import dev.growler.catalog.store.MetadataSwap;
+import dev.growler.catalog.store.Namespaces;
+import dev.growler.catalog.store.TableLocations;
+import dev.growler.catalog.table.ServerPlans;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.io.Closeable;
@@ -202,8 +203,8 @@ class RemoteStore implements CatalogStore {
     /** The catalog chooses a location, and grants access to it, only within a schema that it has. */
     final void createMainFor(TableIdentifier table) {
         try {
-            if (table.namespace().equals(CatalogView.MAIN) && !hasSchema(CatalogView.MAIN)) {
-                createSchema(CatalogView.MAIN, Map.of());
+            if (table.namespace().equals(Namespaces.MAIN) && !hasSchema(Namespaces.MAIN)) {
+                createSchema(Namespaces.MAIN, Map.of());
             }
         } catch (AlreadyExistsException e) {
             // Another writer came first.

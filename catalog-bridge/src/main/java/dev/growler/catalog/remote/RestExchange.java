@@ -2,8 +2,8 @@ package dev.growler.catalog.remote;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.MetadataSwap;
 import dev.growler.catalog.loads.RunPins;
+import dev.growler.catalog.store.MetadataSwap;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;

@@ -2,14 +2,14 @@ package dev.growler.catalog.remote;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.growler.catalog.Atomicity;
-import dev.growler.catalog.CatalogStore;
-import dev.growler.catalog.CatalogTraits;
-import dev.growler.catalog.MetadataSwap;
 import dev.growler.catalog.loads.RunPins;
 import dev.growler.catalog.storage.FolderNames;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.RoutingFileIO;
+import dev.growler.catalog.store.Atomicity;
+import dev.growler.catalog.store.CatalogStore;
+import dev.growler.catalog.store.CatalogTraits;
+import dev.growler.catalog.store.MetadataSwap;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;

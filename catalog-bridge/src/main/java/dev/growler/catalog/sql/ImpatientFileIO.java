@@ -1,7 +1,7 @@
 package dev.growler.catalog.sql;
 
-import dev.growler.catalog.LooseTables;
 import dev.growler.catalog.storage.ForwardingFileIO;
+import dev.growler.catalog.table.LooseTables;
 import java.util.HashSet;
 import java.util.function.Supplier;
 import org.apache.iceberg.exceptions.NotFoundException;

@@ -1,6 +1,6 @@
 package dev.growler.catalog.sql;
 
-import dev.growler.catalog.CatalogStore;
+import dev.growler.catalog.store.CatalogStore;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.CatalogProperties;

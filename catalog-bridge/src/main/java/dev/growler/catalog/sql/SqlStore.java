@@ -1,10 +1,10 @@
 package dev.growler.catalog.sql;
 
-import dev.growler.catalog.Atomicity;
-import dev.growler.catalog.CatalogStore;
-import dev.growler.catalog.SiblingEntry;
 import dev.growler.catalog.storage.FolderNames;
-import dev.growler.catalog.storage.TableLocations;
+import dev.growler.catalog.store.Atomicity;
+import dev.growler.catalog.store.CatalogStore;
+import dev.growler.catalog.store.SiblingEntry;
+import dev.growler.catalog.store.TableLocations;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

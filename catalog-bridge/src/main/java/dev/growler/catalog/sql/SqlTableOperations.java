@@ -1,6 +1,6 @@
 package dev.growler.catalog.sql;
 
-import dev.growler.catalog.LooseTables;
+import dev.growler.catalog.table.LooseTables;
 import java.util.List;
 import org.apache.iceberg.BaseMetastoreTableOperations;
 import org.apache.iceberg.TableMetadata;

@@ -3,12 +3,12 @@ package dev.growler.catalog.storage;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
+import dev.growler.spi.store.StoreOpener;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.CatalogProperties;
@@ -57,8 +57,7 @@ final class ObjectStores {
                 yield Addons.create("aws", "org.apache.iceberg.aws.s3.S3FileIO", FileIO.class);
             }
             case "abfs", "abfss", "wasb", "wasbs" ->
-                (FileIO) Addons.create("azure", "dev.growler.addons.azure.AzureStore", Supplier.class)
-                        .get();
+                Addons.service("azure", StoreOpener.class).open();
             case "gs" -> Addons.create("gcs", "org.apache.iceberg.gcp.gcs.GCSFileIO", FileIO.class);
             default ->
                 Addons.create(

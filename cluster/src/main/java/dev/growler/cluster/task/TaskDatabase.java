@@ -1,8 +1,8 @@
 package dev.growler.cluster.task;
 
-import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.cache.FileCache;
+import dev.growler.catalog.store.Namespaces;
 import dev.growler.common.Cancellation;
 import dev.growler.executor.duck.DateTrunc;
 import dev.growler.executor.duck.Duck;
@@ -26,7 +26,7 @@ public final class TaskDatabase implements AutoCloseable {
                 duck,
                 new HashFunctions(),
                 new FileCache(duck.scratch().resolve("cache"), 0),
-                Scope.searched(CatalogView.MAIN),
+                Scope.searched(Namespaces.MAIN),
                 () -> {});
     }
 

@@ -2,7 +2,7 @@ package dev.growler.executor.check;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.executor.duck.Duck;
 import java.io.IOException;
 import java.util.ArrayList;

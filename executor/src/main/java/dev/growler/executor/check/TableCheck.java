@@ -2,7 +2,7 @@ package dev.growler.executor.check;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
@@ -13,7 +13,7 @@ import dev.growler.executor.worker.read.ScanQuery;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.read.ScanPlanner;
 import dev.growler.planner.read.SchemaDrift;
-import dev.growler.planner.show.Report;
+import dev.growler.planner.report.Report;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.growler.ingest.load;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
@@ -8,7 +8,7 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.TypeName;
-import dev.growler.planner.change.Columns;
+import dev.growler.planner.context.Columns;
 import dev.growler.planner.define.SourceTypes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.growler.ingest.load;
 
-import dev.growler.executor.Attempt;
-import dev.growler.executor.Optimization;
+import dev.growler.executor.session.Optimization;
+import dev.growler.executor.statement.Attempt;
 import dev.growler.formats.DividedReading;
 import dev.growler.formats.LocalReader;
 import dev.growler.formats.source.FileReader;

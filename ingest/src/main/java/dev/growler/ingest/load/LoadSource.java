@@ -1,8 +1,8 @@
 package dev.growler.ingest.load;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.catalog.storage.FoundFile;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;

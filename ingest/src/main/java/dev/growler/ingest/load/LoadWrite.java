@@ -1,6 +1,6 @@
 package dev.growler.ingest.load;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Sql;
 import dev.growler.planner.change.ChangeTarget;
 import dev.growler.planner.plan.Plan;

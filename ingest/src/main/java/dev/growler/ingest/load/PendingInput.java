@@ -2,11 +2,11 @@ package dev.growler.ingest.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.loads.Fingerprint;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.catalog.loads.LoadRecord;
 import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;

@@ -2,9 +2,9 @@ package dev.growler.ingest.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.loads.KeyRun;
 import dev.growler.catalog.loads.LoadNote;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.SupportedTables;

@@ -1,6 +1,6 @@
 package dev.growler.ingest.load;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -10,7 +10,7 @@ import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.TransformCall;
 import dev.growler.parser.ast.TypeName;
-import dev.growler.planner.change.Columns;
+import dev.growler.planner.context.Columns;
 import dev.growler.planner.define.FieldMatch;
 import dev.growler.planner.define.SchemaGrowth;
 import dev.growler.planner.define.SourceTypes;

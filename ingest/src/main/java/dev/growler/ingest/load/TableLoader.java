@@ -2,7 +2,7 @@ package dev.growler.ingest.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
@@ -10,7 +10,7 @@ import dev.growler.formats.source.Input;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.TransformCall;
-import dev.growler.planner.change.Columns;
+import dev.growler.planner.context.Columns;
 import dev.growler.planner.define.TableFitting;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;

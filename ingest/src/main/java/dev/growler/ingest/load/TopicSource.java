@@ -1,8 +1,8 @@
 package dev.growler.ingest.load;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.loads.LoadRecord;
 import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.formats.source.FileReader;

@@ -1,7 +1,7 @@
 package dev.growler.ingest.mirror;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;

@@ -1,9 +1,9 @@
 package dev.growler.ingest.mirror;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.catalog.loads.LoadRecord;
 import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;

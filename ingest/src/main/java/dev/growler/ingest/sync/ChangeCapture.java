@@ -2,7 +2,7 @@ package dev.growler.ingest.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.Atomicity;
+import dev.growler.catalog.store.Atomicity;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;

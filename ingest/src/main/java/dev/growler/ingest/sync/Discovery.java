@@ -5,7 +5,7 @@ import dev.growler.ingest.load.OptionValues;
 import dev.growler.ingest.mirror.SyncOptions;
 import dev.growler.ingest.mirror.TableChoice;
 import dev.growler.parser.ast.SourceStatement;
-import dev.growler.planner.show.Report;
+import dev.growler.planner.report.Report;
 import dev.growler.spi.database.Database;
 import dev.growler.spi.database.DatabaseAddress;
 import dev.growler.spi.database.SourceColumn;

@@ -2,7 +2,6 @@ package dev.growler.jdbc.metadata;
 
 import dev.growler.executor.result.Column;
 import dev.growler.executor.result.TypeKind;
-import dev.growler.jdbc.RowCursor;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -2,18 +2,18 @@ package dev.growler.planner.adopt;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.Adoption;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.catalog.change.TableFiles;
 import dev.growler.catalog.storage.RealPaths;
-import dev.growler.catalog.storage.TableFiles;
 import dev.growler.catalog.storage.TableFolders;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.catalog.types.FileField;
 import dev.growler.common.Names;
 import dev.growler.parser.ast.Call;
 import dev.growler.planner.plan.Plan;
-import dev.growler.planner.show.Report;
+import dev.growler.planner.report.Report;
 import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.growler.planner.adopt;
 
-import dev.growler.catalog.TableVersion;
-import dev.growler.catalog.storage.AdoptedFiles;
-import dev.growler.catalog.storage.TableFiles;
+import dev.growler.catalog.change.TableFiles;
+import dev.growler.catalog.table.AdoptedFiles;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Names;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package dev.growler.planner.adopt;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.storage.Locations;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.catalog.types.CutBounds;
 import dev.growler.catalog.types.DuckTransforms;
 import dev.growler.catalog.types.DuckTypes;

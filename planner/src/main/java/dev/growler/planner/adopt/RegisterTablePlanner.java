@@ -2,17 +2,17 @@ package dev.growler.planner.adopt;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.LooseTables;
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.storage.RealPaths;
+import dev.growler.catalog.table.LooseTables;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.parser.ast.Call;
 import dev.growler.planner.context.SupportedTables;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.report.Report;
 import dev.growler.planner.retention.OtherTables;
-import dev.growler.planner.show.Report;
 import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
 import java.nio.file.Files;

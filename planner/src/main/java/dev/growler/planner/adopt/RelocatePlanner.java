@@ -6,7 +6,7 @@ import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.parser.ast.Call;
 import dev.growler.planner.plan.Plan;
-import dev.growler.planner.show.Report;
+import dev.growler.planner.report.Report;
 import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
 import java.util.Optional;

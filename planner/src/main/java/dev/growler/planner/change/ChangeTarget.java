@@ -1,7 +1,7 @@
 package dev.growler.planner.change;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.RowChange;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.Assignment;
@@ -9,6 +9,7 @@ import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Target;
 import dev.growler.parser.lexer.Span;
+import dev.growler.planner.context.Columns;
 import dev.growler.planner.filter.UuidPredicates;
 import dev.growler.planner.plan.ChangeTask;
 import dev.growler.planner.plan.Changes;

@@ -1,7 +1,7 @@
 package dev.growler.planner.change;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.Delete;
 import dev.growler.parser.ast.Target;

@@ -8,6 +8,7 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Span;
+import dev.growler.planner.context.Columns;
 import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.HashSet;

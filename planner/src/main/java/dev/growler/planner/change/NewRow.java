@@ -8,6 +8,7 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Value;
+import dev.growler.planner.context.Columns;
 import dev.growler.planner.statement.PlanContext;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -3,7 +3,7 @@ package dev.growler.planner.change;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Target;
-import dev.growler.planner.define.PartitioningProperty;
+import dev.growler.planner.layout.PartitioningProperty;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.PlanContext;
 import java.util.List;

@@ -7,6 +7,7 @@ import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.ColumnDefinition;
 import dev.growler.parser.ast.TypeName;
 import dev.growler.planner.context.Analyzer;
+import dev.growler.planner.context.Columns;
 import dev.growler.planner.statement.PlanContext;
 import java.util.Collection;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.growler.planner.change;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -8,6 +8,7 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
+import dev.growler.planner.context.Columns;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.statement.UserText;
 import java.util.List;

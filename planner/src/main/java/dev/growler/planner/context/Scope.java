@@ -1,7 +1,8 @@
 package dev.growler.planner.context;
 
 import dev.growler.catalog.CatalogView;
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.store.Namespaces;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
@@ -182,7 +183,7 @@ public record Scope(CatalogView catalog, Namespace current) {
                         .toList();
         return catalog.findSchema(path)
                 .flatMap(schema -> schema.equals(catalog.rootOf(schema))
-                        ? catalog.findSchema(with(path, CatalogView.MAIN.level(0)))
+                        ? catalog.findSchema(with(path, Namespaces.MAIN.level(0)))
                         : Optional.of(schema));
     }
 

@@ -1,7 +1,7 @@
 package dev.growler.planner.define;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
@@ -9,6 +9,8 @@ import dev.growler.parser.ast.AlterTable;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.layout.LayoutEdits;
+import dev.growler.planner.layout.TableEditor;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.PlanContext;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package dev.growler.planner.define;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.catalog.types.FieldPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
@@ -9,10 +9,11 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.ast.AlterTable;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
-import dev.growler.planner.change.Columns;
 import dev.growler.planner.change.RowChecks;
+import dev.growler.planner.context.Columns;
+import dev.growler.planner.layout.TableEditor;
 import dev.growler.planner.read.Contents;
-import dev.growler.planner.show.TypeText;
+import dev.growler.planner.report.TypeText;
 import dev.growler.planner.statement.PlanContext;
 import java.util.HashSet;
 import java.util.List;

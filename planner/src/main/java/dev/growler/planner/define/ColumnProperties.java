@@ -1,6 +1,7 @@
 package dev.growler.planner.define;
 
-import dev.growler.catalog.PropertyRules;
+import dev.growler.catalog.table.PropertyRules;
+import dev.growler.planner.layout.TableEditor;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

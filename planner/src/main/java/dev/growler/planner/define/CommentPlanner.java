@@ -4,6 +4,7 @@ import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.parser.ast.AlterTable;
 import dev.growler.parser.ast.CommentOn;
 import dev.growler.parser.ast.Name;
+import dev.growler.planner.layout.TableEditor;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.PlanContext;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.growler.planner.define;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.Replacement;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.CreateTable;
@@ -11,6 +11,7 @@ import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.change.InsertPlanner;
 import dev.growler.planner.context.Analyzer;
+import dev.growler.planner.layout.Terms;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.WriteLayout;

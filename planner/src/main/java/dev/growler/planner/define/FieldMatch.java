@@ -1,7 +1,7 @@
 package dev.growler.planner.define;
 
 import dev.growler.parser.ast.TypeName;
-import dev.growler.planner.change.Columns;
+import dev.growler.planner.context.Columns;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

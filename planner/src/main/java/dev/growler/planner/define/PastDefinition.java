@@ -1,7 +1,7 @@
 package dev.growler.planner.define;
 
-import dev.growler.catalog.Ancestry;
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.Ancestry;
+import dev.growler.catalog.table.TableVersion;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Comparator;

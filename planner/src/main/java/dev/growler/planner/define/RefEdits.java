@@ -1,14 +1,15 @@
 package dev.growler.planner.define;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.AppendFilesChange;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.AlterTable;
 import dev.growler.parser.ast.IfExists;
+import dev.growler.planner.layout.TableEditor;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.Snapshots;

@@ -3,6 +3,7 @@ package dev.growler.planner.define;
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.storage.TableFolders;
+import dev.growler.catalog.store.Namespaces;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
@@ -73,7 +74,7 @@ public final class SchemaPlanner {
                             SqlState.INVALID_STATEMENT, schema + " is a catalog, not a schema. DETACH lets go of it")
                     .at(drop.name().offset());
         } else if (schema.length() == root.length() + 1
-                && Names.match(schema.level(root.length()), CatalogView.MAIN.toString())) {
+                && Names.match(schema.level(root.length()), Namespaces.MAIN.toString())) {
             throw new GrowlerException(SqlState.INVALID_STATEMENT, "Cannot drop schema main: it is the default")
                     .at(drop.name().offset());
         }
@@ -99,7 +100,7 @@ public final class SchemaPlanner {
             throw new GrowlerException(SqlState.UNKNOWN_OBJECT, "Catalog " + use.name() + " does not exist")
                     .at(use.name().offset());
         }
-        Namespace schema = isCatalog ? CatalogView.MAIN : context.scope().schema(use.name());
+        Namespace schema = isCatalog ? Namespaces.MAIN : context.scope().schema(use.name());
         if (!context.catalog().rootOf(schema).isEmpty()) {
             throw new GrowlerException(
                             SqlState.NOT_SUPPORTED,

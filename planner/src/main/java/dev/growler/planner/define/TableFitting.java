@@ -1,10 +1,10 @@
 package dev.growler.planner.define;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.MetadataChange;
 import dev.growler.catalog.change.Replacement;
 import dev.growler.catalog.change.TableChange;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
@@ -16,6 +16,7 @@ import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.SortKey;
 import dev.growler.parser.ast.TransformCall;
 import dev.growler.parser.ast.TypeName;
+import dev.growler.planner.layout.Terms;
 import dev.growler.planner.statement.PlanContext;
 import java.util.List;
 import java.util.Map;

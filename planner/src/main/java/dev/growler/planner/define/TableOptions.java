@@ -1,8 +1,8 @@
 package dev.growler.planner.define;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.growler.catalog.PropertyRules;
 import dev.growler.catalog.storage.TableFolders;
+import dev.growler.catalog.table.PropertyRules;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sizes;
@@ -13,6 +13,7 @@ import dev.growler.parser.ast.Property;
 import dev.growler.parser.ast.SortKey;
 import dev.growler.parser.ast.TransformCall;
 import dev.growler.parser.lexer.Span;
+import dev.growler.planner.layout.NearMisses;
 import dev.growler.planner.statement.PlanContext;
 import java.time.Duration;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package dev.growler.planner.define;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.parser.ast.TypeName;
 import dev.growler.planner.change.RowChecks;
 import dev.growler.planner.statement.PlanContext;

@@ -17,6 +17,7 @@ import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.SupportedTables;
+import dev.growler.planner.context.ViewTexts;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.ViewQueries;
@@ -128,7 +129,7 @@ public final class ViewPlanner {
                 .defaultNamespace(context.scope().current())
                 .putSummary("engine-name", "growler")
                 .addRepresentations(ImmutableSQLViewRepresentation.builder()
-                        .dialect(ViewQueries.DIALECT)
+                        .dialect(ViewTexts.DIALECT)
                         .sql(create.query().text())
                         .build())
                 .build();

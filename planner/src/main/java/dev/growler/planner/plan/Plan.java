@@ -1,13 +1,13 @@
 package dev.growler.planner.plan;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.FileRewrite;
 import dev.growler.catalog.change.ManifestRewrite;
 import dev.growler.catalog.change.RowChange;
 import dev.growler.catalog.open.CatalogTarget;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Sql;
-import dev.growler.planner.context.Settings;
+import dev.growler.planner.settings.Settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.growler.planner.plan;
 
-import dev.growler.catalog.PropertyRules;
+import dev.growler.catalog.table.PropertyRules;
 import dev.growler.common.Sql;
 import java.io.Serializable;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.growler.planner.read;
 
-import dev.growler.catalog.Ancestry;
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.Ancestry;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;

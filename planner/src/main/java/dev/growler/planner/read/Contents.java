@@ -1,6 +1,6 @@
 package dev.growler.planner.read;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.plan.Source;

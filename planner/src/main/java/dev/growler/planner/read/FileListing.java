@@ -3,9 +3,9 @@ package dev.growler.planner.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.growler.catalog.ManifestWorkers;
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.cache.Caches;
+import dev.growler.catalog.table.ManifestWorkers;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.planner.filter.UuidPredicates;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.growler.planner.read;
 
 import com.github.benmanes.caffeine.cache.Cache;
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.cache.Caches;
+import dev.growler.catalog.table.TableVersion;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

@@ -2,7 +2,7 @@ package dev.growler.planner.read;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.growler.planner.read;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Analyzer;

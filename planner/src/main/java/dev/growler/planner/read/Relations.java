@@ -1,6 +1,6 @@
 package dev.growler.planner.read;
 
-import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.store.Namespaces;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -111,7 +111,7 @@ final class Relations {
         if (scope.catalog().attached().contains(schema.get(1))) {
             String inner = String.join(".", schema.subList(2, schema.size()));
             names.add(List.of(Scope.CATALOG, schema.get(1), inner, table));
-            if (Names.match(inner, CatalogView.MAIN.toString())) {
+            if (Names.match(inner, Namespaces.MAIN.toString())) {
                 names.add(List.of(Scope.CATALOG, schema.get(1), table));
             }
         }

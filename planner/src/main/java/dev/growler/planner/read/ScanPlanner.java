@@ -1,6 +1,6 @@
 package dev.growler.planner.read;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.planner.filter.UuidPredicates;

@@ -1,13 +1,13 @@
 package dev.growler.planner.retention;
 
-import dev.growler.catalog.StagedOperations;
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.ExpiryChange;
 import dev.growler.catalog.change.MetadataChange;
 import dev.growler.catalog.change.Migration;
 import dev.growler.catalog.change.TableChange;
-import dev.growler.catalog.storage.TableFiles;
+import dev.growler.catalog.change.TableFiles;
+import dev.growler.catalog.table.StagedOperations;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.growler.planner.retention;
 
 import dev.growler.catalog.CatalogView;
-import dev.growler.catalog.SiblingEntry;
-import dev.growler.catalog.TableVersion;
-import dev.growler.catalog.remote.RemoteFailures;
-import dev.growler.catalog.storage.TableFiles;
+import dev.growler.catalog.change.TableFiles;
+import dev.growler.catalog.storage.RemoteFailures;
 import dev.growler.catalog.storage.TableFolders;
+import dev.growler.catalog.store.SiblingEntry;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.ArrayList;

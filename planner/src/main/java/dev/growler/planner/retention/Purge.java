@@ -1,14 +1,14 @@
 package dev.growler.planner.retention;
 
 import dev.growler.catalog.CatalogView;
-import dev.growler.catalog.LooseTables;
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.TableFiles;
 import dev.growler.catalog.loads.KeyRun;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.Locations;
-import dev.growler.catalog.storage.TableFiles;
 import dev.growler.catalog.storage.TableFolders;
+import dev.growler.catalog.table.LooseTables;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.io.UncheckedIOException;

@@ -2,8 +2,8 @@ package dev.growler.planner.retention;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.growler.catalog.LooseTables;
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.table.LooseTables;
+import dev.growler.catalog.table.TableVersion;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.growler.planner.retention;
 
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.change.TableFiles;
 import dev.growler.catalog.storage.Locations;
-import dev.growler.catalog.storage.TableFiles;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Words;
 import dev.growler.parser.ast.Call;
 import dev.growler.parser.ast.Vacuum;
 import dev.growler.planner.plan.Plan;
-import dev.growler.planner.show.Report;
+import dev.growler.planner.report.Report;
 import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.Snapshots;

@@ -2,11 +2,11 @@ package dev.growler.planner.retention;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.growler.catalog.storage.AdoptedFiles;
+import dev.growler.catalog.change.TableFiles;
 import dev.growler.catalog.storage.FolderEntry;
 import dev.growler.catalog.storage.Folders;
-import dev.growler.catalog.storage.TableFiles;
 import dev.growler.catalog.storage.Transfers;
+import dev.growler.catalog.table.AdoptedFiles;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

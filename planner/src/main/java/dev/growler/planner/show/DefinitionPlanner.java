@@ -1,18 +1,22 @@
 package dev.growler.planner.show;
 
-import dev.growler.catalog.CatalogStore;
 import dev.growler.catalog.CatalogView;
-import dev.growler.catalog.PropertyRules;
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.storage.Locations;
+import dev.growler.catalog.store.CatalogStore;
+import dev.growler.catalog.table.PropertyRules;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Secrets;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.ShowCreate;
 import dev.growler.parser.ast.ShowProperties;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.context.ViewTexts;
 import dev.growler.planner.define.TableOptions;
 import dev.growler.planner.define.TableSettings;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.report.Listing;
+import dev.growler.planner.report.NameText;
+import dev.growler.planner.report.TypeText;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.ViewQueries;
 import java.util.ArrayList;
@@ -28,7 +32,6 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.transforms.Transforms;
-import org.apache.iceberg.view.SQLViewRepresentation;
 import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewProperties;
 
@@ -117,15 +120,8 @@ public final class DefinitionPlanner {
         if (!properties.isEmpty()) {
             clauses.add("TBLPROPERTIES" + block(entries(properties, key -> true, " = ")));
         }
-        clauses.add("AS " + queryOf(view));
+        clauses.add("AS " + ViewTexts.queryOf(view));
         return String.join("\n", clauses);
-    }
-
-    static String queryOf(ViewMetadata view) {
-        return ViewQueries.ownText(view)
-                .or(() -> ViewQueries.texts(view).findFirst())
-                .map(SQLViewRepresentation::sql)
-                .orElse("");
     }
 
     /** The properties that Growler would refuse to set are given as those for other engines. */

@@ -1,6 +1,7 @@
 package dev.growler.planner.show;
 
 import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.store.Namespaces;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -8,8 +9,10 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Show;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.directory.CatalogDirectory;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.report.Listing;
 import dev.growler.planner.statement.PlanContext;
 import java.util.Comparator;
 import java.util.stream.Stream;
@@ -75,7 +78,7 @@ public final class ShowPlanner {
                         .filter(name -> !isCatalog(name))
                         .map(context.scope()::schema)
                         .map(schema -> schema.equals(context.catalog().rootOf(schema))
-                                ? Namespace.of(schema.level(0), CatalogView.MAIN.level(0))
+                                ? Namespace.of(schema.level(0), Namespaces.MAIN.level(0))
                                 : schema)
                         .orElse(context.scope().current()),
                 context);

@@ -2,7 +2,8 @@ package dev.growler.planner.show;
 
 import dev.growler.catalog.types.FieldPaths;
 import dev.growler.catalog.types.TransformKind;
-import dev.growler.planner.define.Terms;
+import dev.growler.planner.layout.Terms;
+import dev.growler.planner.report.NameText;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Schema;

@@ -11,7 +11,6 @@ import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.planner.CommandPlanner;
 import dev.growler.planner.context.FileLocator;
 import dev.growler.planner.read.PlanAnswer;
 import dev.growler.planner.read.TableNameHints;
@@ -98,7 +97,7 @@ final class FileReads {
     }
 
     private void refuseInDefinition(String what) {
-        if (statement instanceof Native && CommandPlanner.outlivesStatement(new Tokens(text))) {
+        if (statement instanceof Native && NativeCommands.outlivesStatement(new Tokens(text))) {
             throw new GrowlerException(SqlState.NOT_SUPPORTED, "A temporary view or a macro cannot name " + what);
         }
     }

@@ -1,8 +1,8 @@
 package dev.growler.planner.statement;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.loads.Fingerprint;
 import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Sql;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.growler.planner.statement;
 
-import dev.growler.catalog.CatalogView;
-import dev.growler.catalog.TableVersion;
+import dev.growler.catalog.store.Namespaces;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -14,14 +14,13 @@ import dev.growler.parser.ast.TableReference;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.planner.CommandPlanner;
 import dev.growler.planner.context.Named;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.SupportedTables;
+import dev.growler.planner.directory.InformationSchema;
 import dev.growler.planner.read.ChangeLogPlanner;
 import dev.growler.planner.read.Contents;
 import dev.growler.planner.read.TableNameHints;
-import dev.growler.planner.show.InformationSchema;
 import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.Snapshot;
@@ -88,7 +87,7 @@ final class SpecialTables {
         if (first < schema && !Set.of(Scope.CATALOG, "system", "temp").contains(Names.fold(catalog.value()))) {
             throw new GrowlerException(SqlState.UNKNOWN_OBJECT, "There is no catalog " + catalog.value())
                     .at(catalog.offset());
-        } else if (StatementParser.isNative(text) && CommandPlanner.outlivesStatement(tokens)) {
+        } else if (StatementParser.isNative(text) && NativeCommands.outlivesStatement(tokens)) {
             throw new GrowlerException(
                             SqlState.NOT_SUPPORTED,
                             "A temporary view or a macro cannot read information_schema. Use CREATE VIEW")
@@ -107,7 +106,7 @@ final class SpecialTables {
                     && context.scope().find(name.parts()).isPresent()) {
                 Token first = new Tokens(text.slice(text.offset() + name.offset(), text.end())).get(0);
                 context.text()
-                        .replace(first.offset(), first.end(), Sql.of(" ?", Sql.name(Scope.path(CatalogView.MAIN))));
+                        .replace(first.offset(), first.end(), Sql.of(" ?", Sql.name(Scope.path(Namespaces.MAIN))));
             }
         }
     }

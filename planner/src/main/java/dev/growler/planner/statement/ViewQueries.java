@@ -1,6 +1,6 @@
 package dev.growler.planner.statement;
 
-import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.store.Namespaces;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
@@ -12,6 +12,7 @@ import dev.growler.parser.dialect.ForeignSql;
 import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.Analyzer;
+import dev.growler.planner.context.ViewTexts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -31,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a stored view into a query that means the same on any connection, whatever its schema and temporary tables. */
 public final class ViewQueries {
-    /** The dialect in which we store views. */
-    public static final String DIALECT = "duckdb";
     /** The names that a view's query gave its columns when it was stored, as a JSON array. */
     public static final String QUERY_COLUMNS = "growler.query-columns";
 
@@ -68,16 +67,6 @@ public final class ViewQueries {
         return within(id, () -> context.reads().describe(Sql.of("FROM (?)", qualified(context, query, null))));
     }
 
-    public static Optional<SQLViewRepresentation> ownText(ViewMetadata view) {
-        return texts(view).filter(text -> Names.match(text.dialect(), DIALECT)).findFirst();
-    }
-
-    public static Stream<SQLViewRepresentation> texts(ViewMetadata view) {
-        return view.currentVersion().representations().stream()
-                .filter(SQLViewRepresentation.class::isInstance)
-                .map(SQLViewRepresentation.class::cast);
-    }
-
     private <T> T within(TableIdentifier id, Supplier<T> work) {
         if (open.size() == DEEPEST) {
             throw new GrowlerException(
@@ -95,12 +84,12 @@ public final class ViewQueries {
     }
 
     private Sql query(ViewMetadata view, Namespace root) {
-        Optional<SQLViewRepresentation> own = ownText(view);
+        Optional<SQLViewRepresentation> own = ViewTexts.ownText(view);
         Optional<ForeignSql.Translation> foreign = own.isPresent() ? Optional.empty() : Optional.of(translate(view));
         Span text = single(foreign.map(ForeignSql.Translation::sql)
                 .orElseGet(() -> own.orElseThrow().sql()));
         Namespace schema = view.currentVersion().defaultNamespace().isEmpty()
-                ? CatalogView.MAIN
+                ? Namespaces.MAIN
                 : view.currentVersion().defaultNamespace();
         PlanContext inner = context.forView(
                 Namespace.of(Stream.of(root, schema)
@@ -157,7 +146,7 @@ public final class ViewQueries {
 
     private static ForeignSql.Translation translate(ViewMetadata view) {
         var reasons = new ArrayList<String>();
-        for (SQLViewRepresentation text : texts(view).toList()) {
+        for (SQLViewRepresentation text : ViewTexts.texts(view).toList()) {
             try {
                 return ForeignSql.translate(text.dialect(), text.sql());
             } catch (GrowlerException e) {

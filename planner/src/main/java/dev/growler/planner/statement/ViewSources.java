@@ -1,6 +1,6 @@
 package dev.growler.planner.statement;
 
-import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.store.Namespaces;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -11,6 +11,7 @@ import dev.growler.parser.ast.TableReference;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.Named;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.context.ViewTexts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,8 +33,8 @@ public final class ViewSources {
     /** Whether the view itself names the table or view. If its SQL cannot be parsed and may do so, this fails. */
     public static boolean reads(TableIdentifier id, TableIdentifier source, PlanContext context) {
         ViewMetadata view = context.catalog().loadView(id);
-        Optional<String> sql = ViewQueries.ownText(view)
-                .or(() -> ViewQueries.texts(view).findFirst())
+        Optional<String> sql = ViewTexts.ownText(view)
+                .or(() -> ViewTexts.texts(view).findFirst())
                 .map(SQLViewRepresentation::sql)
                 .filter(text -> withoutQuotes(text).contains(withoutQuotes(source.name())));
         if (sql.isEmpty()) {
@@ -42,7 +43,7 @@ public final class ViewSources {
         Namespace own = view.currentVersion().defaultNamespace();
         var scope = new Scope(
                 context.catalog(),
-                Namespace.of(Stream.of(context.catalog().rootOf(id.namespace()), own.isEmpty() ? CatalogView.MAIN : own)
+                Namespace.of(Stream.of(context.catalog().rootOf(id.namespace()), own.isEmpty() ? Namespaces.MAIN : own)
                         .flatMap(part -> Stream.of(part.levels()))
                         .toArray(String[]::new)));
         String catalog = view.currentVersion().defaultCatalog();

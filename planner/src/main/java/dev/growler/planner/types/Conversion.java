@@ -7,7 +7,6 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.formats.source.Input;
-import dev.growler.formats.types.Recoding;
 import dev.growler.parser.ast.TypeName;
 import dev.growler.planner.define.SourceTypes;
 import dev.growler.planner.plan.RowAddress;

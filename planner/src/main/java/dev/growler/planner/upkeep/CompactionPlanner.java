@@ -8,7 +8,7 @@ import dev.growler.parser.ast.AlterTable;
 import dev.growler.parser.ast.Call;
 import dev.growler.parser.ast.Optimize;
 import dev.growler.parser.lexer.Span;
-import dev.growler.planner.define.Terms;
+import dev.growler.planner.layout.Terms;
 import dev.growler.planner.plan.CompactionTask;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.WriteLayout;

@@ -1,16 +1,16 @@
 package dev.growler.planner.upkeep;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.CherryPick;
 import dev.growler.catalog.change.MetadataChange;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Call;
 import dev.growler.planner.define.SnapshotFit;
 import dev.growler.planner.plan.Plan;
-import dev.growler.planner.show.Report;
+import dev.growler.planner.report.Report;
 import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.Snapshots;

@@ -1,7 +1,7 @@
 package dev.growler.planner.upkeep;
 
-import dev.growler.catalog.TableVersion;
 import dev.growler.catalog.change.SmallManifests;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.parser.ast.Call;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.read.ScanPlanner;

@@ -12,8 +12,8 @@ import dev.growler.planner.adopt.RelocatePlanner;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.report.Report;
 import dev.growler.planner.retention.RetentionPlanner;
-import dev.growler.planner.show.Report;
 import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
 

@@ -1,5 +1,6 @@
 package dev.growler.spi.database;
 
+import dev.growler.spi.Addon;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -7,7 +8,7 @@ import java.util.function.BiPredicate;
 
 /** A connection to a database. Where that does not answer it fails with {@code CANNOT_CONNECT}, and is then not used again. */
 public interface Database extends AutoCloseable {
-    interface Opener {
+    interface Opener extends Addon {
         /** Any thread may run the check. */
         Database open(DatabaseAddress address, Runnable checkCancelled);
     }

@@ -1,5 +1,6 @@
 package dev.growler.spi.topic;
 
+import dev.growler.spi.Addon;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +11,7 @@ import java.util.function.Predicate;
  * broker does not answer it fails with {@code CANNOT_CONNECT}, and is then not used again.
  */
 public interface Topic extends AutoCloseable {
-    interface Opener {
+    interface Opener extends Addon {
         Topic open(TopicAddress address, Runnable checkCancelled);
     }
 

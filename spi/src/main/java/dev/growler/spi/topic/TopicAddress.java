@@ -26,26 +26,20 @@ import org.jspecify.annotations.Nullable;
  */
 public record TopicAddress(Kind kind, List<String> servers, List<String> path, Map<String, String> settings) {
     public enum Kind {
-        KAFKA(9092, "topic", "dev.growler.addons.kafka.KafkaTopic$Opener"),
-        IGGY(8090, "stream/topic", "dev.growler.addons.iggy.IggyTopic$Opener");
+        KAFKA(9092, "topic"),
+        IGGY(8090, "stream/topic");
 
         private final int port;
         private final String path;
-        private final String opener;
 
-        Kind(int port, String path, String opener) {
+        Kind(int port, String path) {
             this.port = port;
             this.path = path;
-            this.opener = opener;
         }
 
         /** Also its add-on's name, and the prefix of its settings. */
         public String scheme() {
             return Names.fold(name());
-        }
-
-        public String opener() {
-            return opener;
         }
     }
 

@@ -32,6 +32,11 @@ import org.jspecify.annotations.Nullable;
 public final class IggyTopic implements Topic {
     public static final class Opener implements Topic.Opener {
         @Override
+        public String name() {
+            return "iggy";
+        }
+
+        @Override
         public Topic open(TopicAddress address, Runnable checkCancelled) {
             var topic = new IggyTopic(address, checkCancelled);
             try {

@@ -40,6 +40,11 @@ import org.jspecify.annotations.Nullable;
 public final class KafkaTopic implements Topic {
     public static final class Opener implements Topic.Opener {
         @Override
+        public String name() {
+            return "kafka";
+        }
+
+        @Override
         public Topic open(TopicAddress address, Runnable checkCancelled) {
             return new KafkaTopic(address, checkCancelled);
         }

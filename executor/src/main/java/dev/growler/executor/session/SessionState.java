@@ -1,0 +1,220 @@
+package dev.growler.executor.session;
+
+import dev.growler.catalog.CatalogConnection;
+import dev.growler.catalog.cache.FileCache;
+import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.catalog.store.Namespaces;
+import dev.growler.common.Cancellation;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.executor.confine.Confinement;
+import dev.growler.executor.duck.BudgetShare;
+import dev.growler.executor.duck.Clock;
+import dev.growler.executor.duck.DateTrunc;
+import dev.growler.executor.duck.Duck;
+import dev.growler.executor.duck.DuckState;
+import dev.growler.executor.duck.HashFunctions;
+import dev.growler.executor.duck.JsonDepth;
+import dev.growler.executor.duck.ResourceLimits;
+import dev.growler.executor.duck.Sequences;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.files.Pipes;
+import dev.growler.executor.work.ClusterSettings;
+import dev.growler.executor.work.DataWork;
+import dev.growler.executor.work.LocalWork;
+import dev.growler.parser.ast.Name;
+import dev.growler.planner.context.Scope;
+import dev.growler.planner.plan.Plan;
+import dev.growler.planner.settings.Settings;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.catalog.Namespace;
+
+/** What a connection remembers between statements, on our side and on DuckDB's. */
+public final class SessionState implements AutoCloseable {
+    private final EngineResources resources;
+    private final CatalogConnection catalogConnection;
+    private final Failures failures;
+    private final Duck duck;
+    private final DuckState duckState;
+    private final Sequences sequences;
+    private final Clock clock;
+    private final Pipes pipes;
+    private final HashFunctions hashes = new HashFunctions();
+    private final Map<String, String> snapshotSummary;
+    private final Confinement confinement;
+    private final BudgetShare share;
+    private final FileCache cache;
+    private final Optional<ClusterSettings> cluster;
+    private Consumer<String> listener = notice -> {};
+    private boolean working;
+    private boolean hasWorkspace;
+    private Settings settings;
+    private Namespace searched = Namespaces.MAIN;
+
+    public SessionState(
+            EngineResources resources,
+            ConnectionOptions options,
+            CatalogConnection catalogConnection,
+            Failures failures,
+            Cancellation cancellation) {
+        this.catalogConnection = catalogConnection;
+        this.resources = resources;
+        this.failures = failures;
+        this.settings = Settings.initial(options.tableDefaults(), options.pruning());
+        this.snapshotSummary = options.snapshotSummary();
+        this.cluster = options.cluster();
+        this.cache = options.cache();
+        this.duck = new Duck(cancellation, resources.caches());
+        DateTrunc.define(duck);
+        JsonDepth.define(duck);
+        this.duckState = new DuckState(duck);
+        this.sequences = new Sequences(duck);
+        this.clock = new Clock(duck);
+        this.pipes = new Pipes(duck, options.externalAccess());
+        try {
+            Confinement.checkSettings(options.engine(), duck, catalogConnection::files);
+            options.cachePath().ifPresent(folder -> catalogConnection.files().checkOutside(folder));
+            options.applyTo(duck);
+            if (!options.engine().isEmpty()) {
+                duckState.invalidate();
+            }
+            Optional<List<Path>> folders = options.externalAccess()
+                    ? Optional.empty()
+                    : Optional.of(Stream.concat(catalogConnection.localFolders().stream(), Stream.of(cache.links()))
+                            .toList());
+            this.confinement = Confinement.of(duck, catalogConnection::files, folders, duckState.definitions(), pipes);
+            this.share = new BudgetShare(resources.budgets(), ResourceLimits.of(options.engine()), duck);
+        } catch (RuntimeException e) {
+            duck.close();
+            throw e;
+        }
+    }
+
+    public CatalogConnection catalogConnection() {
+        return catalogConnection;
+    }
+
+    public void attach(Plan.Attach plan) {
+        failures.hide(plan.target().secrets());
+        catalogConnection.attach(plan.name(), plan.target(), plan.readOnly());
+    }
+
+    public void hide(Set<String> secrets) {
+        failures.hide(secrets);
+    }
+
+    public void listen(Consumer<String> other) {
+        listener = other;
+    }
+
+    /** For what cannot wait until the statement ends. */
+    public void tell(String notice) {
+        listener.accept(failures.masked(notice));
+    }
+
+    public Duck duck() {
+        return duck;
+    }
+
+    public DuckState duckState() {
+        return duckState;
+    }
+
+    public Pipes pipes() {
+        return pipes;
+    }
+
+    public Sequences sequences() {
+        return sequences;
+    }
+
+    public Confinement confinement() {
+        return confinement;
+    }
+
+    public <T> T withinBudget(Supplier<T> statement) {
+        working = true;
+        try {
+            return share.use(statement, () -> hasWorkspace || duckState.holdsRows());
+        } finally {
+            working = false;
+        }
+    }
+
+    /** For a user who sets limits of their own. */
+    public void leaveBudget() {
+        share.leave();
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    SnapshotLabel snapshotLabel() {
+        var summary = new HashMap<>(snapshotSummary);
+        summary.putAll(settings.snapshotProperties());
+        return new SnapshotLabel(settings.branch().orElse(SnapshotRef.MAIN_BRANCH), summary);
+    }
+
+    public void configure(Settings other) {
+        settings = other;
+    }
+
+    public DataWork work(Workspace workspace, boolean fetchesUsedColumns) {
+        var local = new LocalWork(workspace, duckState, confinement, fetchesUsedColumns);
+        return cluster.map(settings -> resources
+                        .distribution()
+                        .over(settings, local, workspace, duckState, catalogConnection::adopt, this::tell))
+                .orElse(local);
+    }
+
+    void committed(List<TableCommit> tables) {
+        tables.forEach(resources.commitListener());
+    }
+
+    /** @param now the time of the transaction, if that outlasts the statement */
+    public Workspace newWorkspace(Optional<Instant> now) {
+        duckState.restoreOptimizers();
+        clock.set(now);
+        Sql schema = Sql.name(Scope.searched(settings.schema()));
+        if (!searched.equals(settings.schema())) {
+            duck.finish(Sql.of("CREATE SCHEMA IF NOT EXISTS ?; USE ?", schema, schema));
+            searched = settings.schema();
+        }
+        var workspace = new Workspace(duck, hashes, cache, Scope.searched(searched), this::endWorkspace);
+        hasWorkspace = true;
+        return workspace;
+    }
+
+    private void endWorkspace() {
+        hasWorkspace = false;
+        if (!working && !duckState.holdsRows()) {
+            share.release();
+        }
+    }
+
+    /** Whether a name is that of a temporary table or view, which hides a table of the catalog as it does in DuckDB. */
+    public boolean isTemporary(Name name) {
+        List<String> qualifier = Names.fold(name.parts().subList(0, name.parts().size() - 1));
+        return Set.of(List.of(), List.of("temp"), List.of("main"), List.of("temp", "main"))
+                        .contains(qualifier)
+                && duckState.temporaryTables().stream().anyMatch(table -> Names.match(table, name.last()));
+    }
+
+    @Override
+    public void close() {
+        share.close();
+        cache.close();
+        duck.close();
+    }
+}

@@ -1,0 +1,294 @@
+package dev.growler.executor.session;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.growler.catalog.CatalogConnection;
+import dev.growler.catalog.Transaction;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.planner.settings.Branches;
+import dev.growler.planner.settings.Settings;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which transaction each statement of a connection joins, and when that commits. One is kept open by BEGIN, by
+ * the first change under manual commit, or for a whole script, within which BEGIN only marks a place to roll back to.
+ */
+public final class Transactions {
+    /** A state to return to, and when it was reached. */
+    private record Point(Transaction transaction, Transaction.Savepoint savepoint, Branches branches, Instant time) {}
+
+    /** From a BEGIN to its end. A spoilt one can only be rolled back. */
+    private record Block(Point start, boolean readOnly, boolean spoilt) {}
+
+    private final CatalogConnection catalogConnection;
+    private final SessionState session;
+    private final boolean lockedReadOnly;
+    private final List<String> notices = new ArrayList<>();
+    private boolean manual;
+    private boolean repeatable;
+    private boolean readOnly;
+    private boolean enclosing;
+    private boolean mayPublish = true;
+    private @Nullable Point open;
+    private @Nullable Block block;
+    private Optional<Instant> now = Optional.empty();
+
+    public Transactions(CatalogConnection catalogConnection, SessionState session, boolean readOnly) {
+        this.catalogConnection = catalogConnection;
+        this.session = session;
+        this.lockedReadOnly = readOnly;
+        this.readOnly = readOnly;
+    }
+
+    /**
+     * Runs one try at a statement, which undoes only itself if it fails.
+     *
+     * @param discard takes the result of a statement whose commit then failed
+     */
+    public <T> T run(Function<StatementCatalog, T> statement, Consumer<T> discard) {
+        Point start = mark();
+        now = timeAt(start);
+        T result;
+        try {
+            result = statement.apply(new StatementCatalog(start.transaction(), session, whyReadOnly(), mayPublish));
+            checkCommittable(start, result, discard);
+        } catch (RuntimeException e) {
+            returnTo(start);
+            throw e instanceof Optimization.Failed ? e : start.transaction().blameRivals(Failures.explain(e));
+        } catch (Error e) {
+            returnTo(start);
+            throw e;
+        }
+        if (open == null
+                && (enclosing || (manual && (repeatable || start.transaction().hasChanges())))) {
+            open = start;
+        } else if (open == null) {
+            try {
+                commit(start);
+            } catch (RuntimeException | Error e) {
+                discard.accept(result);
+                throw e;
+            }
+        }
+        return result;
+    }
+
+    private static <T> void checkCommittable(Point start, T result, Consumer<T> discard) {
+        try {
+            start.transaction().checkCommittable();
+        } catch (GrowlerException e) {
+            discard.accept(result);
+            throw e;
+        }
+    }
+
+    /** What the commits since the last call had to say. */
+    public List<String> takeNotices() {
+        List<String> taken = List.copyOf(notices);
+        notices.clear();
+        return taken;
+    }
+
+    public <T> T inspect(Function<StatementCatalog, T> question) {
+        Point start = mark();
+        now = timeAt(start);
+        return question.apply(new StatementCatalog(start.transaction(), session, whyReadOnly(), mayPublish));
+    }
+
+    /** What {@code now()} gives in the running statement, unless that is a transaction by itself. */
+    public Optional<Instant> now() {
+        return now;
+    }
+
+    /** A dry run is one transaction, but its clock moves as that of the real run would. */
+    private Optional<Instant> timeAt(Point start) {
+        if (session.settings().dryRun()) {
+            return Optional.ofNullable(block).map(inner -> inner.start().time());
+        }
+        return commitsEachStatement()
+                ? Optional.empty()
+                : Optional.of(requireNonNullElse(open, start).time());
+    }
+
+    /** Whether a statement that fails leaves no transaction behind, so that it can start over on newer tables. */
+    public boolean canRetry() {
+        return open == null;
+    }
+
+    public void begin(boolean readOnlyBlock) {
+        if (block != null) {
+            throw new GrowlerException(
+                    SqlState.ACTIVE_TRANSACTION, "A transaction is already open. End it with COMMIT or ROLLBACK first");
+        }
+        block = new Block(mark(), readOnlyBlock, false);
+        open = requireNonNullElse(open, block.start());
+    }
+
+    /** The statement COMMIT. Gives its notices. */
+    public List<String> commitBlock() {
+        checkBlock("commit");
+        if (block != null && block.spoilt()) {
+            rollbackBlock();
+            throw new GrowlerException(
+                    SqlState.INVALID_TRANSACTION_STATE,
+                    "Cannot commit: a statement of this transaction has failed, so it was rolled back");
+        }
+        if (!enclosing) {
+            commit();
+        }
+        block = null;
+        return session.settings().dryRun() ? List.of("Dry run: COMMIT committed nothing") : List.of();
+    }
+
+    /** The statement ROLLBACK. */
+    public void rollbackBlock() {
+        checkBlock("roll back");
+        if (enclosing) {
+            returnTo(requireNonNull(block).start());
+            block = null;
+        } else {
+            rollback();
+        }
+    }
+
+    /** Commits whatever is open. If that fails, it is rolled back. */
+    public void commit() {
+        if (session.settings().dryRun()) {
+            throw new GrowlerException(SqlState.INVALID_TRANSACTION_STATE, "A dry run cannot commit");
+        }
+        end().ifPresent(this::commit);
+    }
+
+    public void rollback() {
+        end().ifPresent(this::returnTo);
+    }
+
+    /** From now on all statements share one transaction, which only {@link #commit} commits. */
+    public void enclose() {
+        enclosing = true;
+    }
+
+    /** Likewise, but it can never commit, and statements that write plain files are passed over. */
+    public void rehearse() {
+        enclose();
+        session.configure(session.settings().asDryRun());
+    }
+
+    /** For a script that goes on after a failure: its open transaction cannot commit, and it publishes nothing more. */
+    public void noteFailure() {
+        mayPublish = false;
+        if (block != null) {
+            block = new Block(block.start(), block.readOnly(), true);
+        }
+    }
+
+    /** Whether a BEGIN has not been ended. */
+    public boolean isInBlock() {
+        return block != null;
+    }
+
+    public boolean isManual() {
+        return manual;
+    }
+
+    /** As JDBC has it, leaving manual commit commits. */
+    public void setManual(boolean wanted) {
+        if (manual && !wanted) {
+            commit();
+        }
+        manual = wanted;
+    }
+
+    public boolean commitsEachStatement() {
+        return !manual && !enclosing && block == null;
+    }
+
+    public boolean isRepeatable() {
+        return repeatable;
+    }
+
+    /** Whether manual commit fixes tables from the first statement on, as BEGIN does, and not from the first change. */
+    public void setRepeatable(boolean wanted) {
+        repeatable = wanted;
+    }
+
+    public boolean isReadOnly() {
+        return readOnly;
+    }
+
+    /** A connection that was opened read-only stays so. Pools reset the flag on every one, so that is no error. */
+    public void setReadOnly(boolean wanted) {
+        if (!lockedReadOnly && wanted != readOnly && open != null) {
+            throw new GrowlerException(
+                    SqlState.ACTIVE_TRANSACTION,
+                    "Cannot change whether the connection is read-only inside a transaction");
+        }
+        readOnly = wanted || lockedReadOnly;
+    }
+
+    private Optional<Point> end() {
+        Optional<Point> ended = Optional.ofNullable(open);
+        open = null;
+        block = null;
+        return ended;
+    }
+
+    private void checkBlock(String verb) {
+        if (block == null && (enclosing || !manual)) {
+            throw new GrowlerException(
+                    SqlState.INVALID_TRANSACTION_STATE, "Cannot " + verb + ": no transaction is open. BEGIN opens one");
+        }
+    }
+
+    private Optional<String> whyReadOnly() {
+        if (readOnly) {
+            return Optional.of("the connection is read-only");
+        }
+        return block != null && block.readOnly() ? Optional.of("the transaction is READ ONLY") : Optional.empty();
+    }
+
+    private Point mark() {
+        Transaction transaction = open == null ? catalogConnection.begin() : open.transaction();
+        if (session.settings().dryRun()) {
+            transaction.rehearse();
+        }
+        return new Point(
+                transaction, transaction.savepoint(), session.settings().branches(), Instant.now());
+    }
+
+    private void commit(Point start) {
+        try {
+            notices.addAll(start.transaction().commit());
+        } catch (RuntimeException e) {
+            restoreClaims(start);
+            throw e;
+        }
+        session.committed(start.transaction().receipts().entrySet().stream()
+                .map(table -> new TableCommit(
+                        table.getKey().toString(),
+                        Stream.ofNullable(table.getValue().metadata().currentSnapshot())
+                                .mapToLong(Snapshot::snapshotId)
+                                .findFirst()))
+                .toList());
+    }
+
+    private void returnTo(Point point) {
+        point.transaction().rollbackTo(point.savepoint());
+        restoreClaims(point);
+    }
+
+    private void restoreClaims(Point point) {
+        Settings settings = session.settings();
+        session.configure(settings.withBranches(settings.branches().withClaimsOf(point.branches())));
+    }
+}

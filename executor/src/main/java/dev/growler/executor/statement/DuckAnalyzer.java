@@ -1,0 +1,129 @@
+package dev.growler.executor.statement;
+
+import dev.growler.common.Sql;
+import dev.growler.executor.confine.Confinement;
+import dev.growler.executor.duck.DuckState;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.work.DataWork;
+import dev.growler.executor.work.LocalWork;
+import dev.growler.planner.context.Analyzer;
+import dev.growler.planner.context.DuckParser;
+import dev.growler.planner.context.Lookup;
+import dev.growler.planner.plan.Read;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the planner from the statement's own DuckDB transaction, so that {@code now()} agrees with the run. */
+final class DuckAnalyzer implements Analyzer, Lookup {
+    private final Workspace workspace;
+    private final DuckState state;
+    private final DataWork work;
+    private final Confinement confinement;
+
+    DuckAnalyzer(Workspace workspace, DuckState state, DataWork work, Confinement confinement) {
+        this.workspace = workspace;
+        this.state = state;
+        this.work = work;
+
+        this.confinement = confinement;
+    }
+
+    @Override
+    public void defineView(List<String> name, Sql query) {
+        work.defineView(name, query);
+    }
+
+    @Override
+    public void defineOutline(List<String> name, Sql columns) {
+        workspace.defineEmptyTable(name, columns);
+    }
+
+    @Override
+    public void defineSchema(List<String> name) {
+        workspace.defineSchema(name);
+    }
+
+    @Override
+    public void defineHashFunctions() {
+        workspace.requireHashFunctions();
+    }
+
+    @Override
+    public void defineTable(String name, Sql query) {
+        work.stage(name, Read.of(query));
+    }
+
+    @Override
+    public boolean hasCluster() {
+        return !(work instanceof LocalWork);
+    }
+
+    @Override
+    public boolean isAway(String table) {
+        return work.isAway(table);
+    }
+
+    @Override
+    public Sql admit(Sql statement) {
+        return state.admit(statement);
+    }
+
+    @Override
+    public String logicalPlan(Sql statement) {
+        confinement.check(statement);
+        return state.plan(admit(statement), DuckState.FILTER_OPTIMIZERS);
+    }
+
+    @Override
+    public String boundPlan(Sql statement) {
+        confinement.check(statement);
+        return workspace
+                .duck()
+                .value(Sql.of(
+                        "SELECT json_serialize_plan(?, optimize := false, skip_null := true, skip_empty := true)",
+                        Sql.string(admit(statement).text())));
+    }
+
+    @Override
+    public void check(Sql statement) {
+        confinement.check(statement);
+        workspace.duck().prepare(admit(statement), bound -> statement);
+    }
+
+    @Override
+    public List<Analyzer.Column> describe(Read read) {
+        return workspace.duck().describe(work.outline(read));
+    }
+
+    @Override
+    public List<List<@Nullable String>> evaluate(Sql query) {
+        return rows(query);
+    }
+
+    @Override
+    public List<List<@Nullable String>> rows(Read read) {
+        return workspace.duck().query(work.open(read), row -> {
+            var values = new ArrayList<@Nullable String>();
+            for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+                values.add(row.getString(i));
+            }
+            return values;
+        });
+    }
+
+    @Override
+    public DuckParser parser() {
+        return new DuckParser(workspace.duck()::value);
+    }
+
+    @Override
+    public List<String> temporaryTables() {
+        return state.temporaryTables();
+    }
+
+    @Override
+    public boolean hasDefinitions() {
+        return state.isTouched();
+    }
+}

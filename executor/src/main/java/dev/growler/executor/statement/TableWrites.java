@@ -1,0 +1,120 @@
+package dev.growler.executor.statement;
+
+import dev.growler.catalog.change.AppendFilesChange;
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.RowChange;
+import dev.growler.catalog.change.RowCounts;
+import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.session.StatementCatalog;
+import dev.growler.executor.work.DataWork;
+import dev.growler.executor.worker.write.FileChanges;
+import dev.growler.executor.worker.write.PartitionRemover;
+import dev.growler.planner.plan.Plan;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/** Does the data work of the plans that change rows, and stages the result in the transaction. */
+public final class TableWrites {
+    private final StatementCatalog edits;
+    private final Workspace workspace;
+    private final DataWork work;
+    private final SnapshotLabel label;
+
+    TableWrites(StatementCatalog edits, Workspace workspace, DataWork work) {
+        this(edits, workspace, work, edits.label());
+    }
+
+    private TableWrites(StatementCatalog edits, Workspace workspace, DataWork work, SnapshotLabel label) {
+        this.label = label;
+        this.edits = edits;
+        this.workspace = workspace;
+        this.work = work;
+    }
+
+    public TableWrites labelled(UnaryOperator<SnapshotLabel> change) {
+        return new TableWrites(edits, workspace, work, change.apply(label));
+    }
+
+    public RowCounts run(Plan.Write plan) {
+        if (plan instanceof Plan.Append append) {
+            return append(append);
+        }
+        return plan instanceof Plan.Overwrite overwrite ? overwrite(overwrite) : remove((Plan.Removal) plan);
+    }
+
+    private RowCounts append(Plan.Append plan) {
+        FileChanges files = write(plan);
+        stageAppend(plan.table(), files.added());
+        return new RowCounts(files.rows(), 0, 0);
+    }
+
+    private RowCounts overwrite(Plan.Overwrite plan) {
+        FileChanges added = write(plan.rows());
+        DataWork.Changed removal = take(plan.removal(), added.added());
+        RowCounts rows = removal.rows().plus(new RowCounts(added.rows(), 0, 0));
+        stage(plan.removal(), added.plus(removal.files()), rows);
+        return rows;
+    }
+
+    private RowCounts remove(Plan.Removal plan) {
+        edits.prepare(plan.table());
+        DataWork.Changed removal = take(plan, List.of());
+        if (removal.rows().total() > 0 || remembersKeys()) {
+            stage(plan, removal.files(), removal.rows());
+        } else {
+            edits.dependOn(plan.table());
+            stageAppend(plan.table(), List.of());
+        }
+        return removal.rows();
+    }
+
+    private FileChanges write(Plan.Append plan) {
+
+        plan.first().forEach(edits::apply);
+        edits.prepare(plan.table());
+        return FileChanges.adding(
+                work.append(plan.rows(), plan.layout(), edits.load(plan.table()).io()));
+    }
+
+    private DataWork.Changed take(Plan.Removal plan, List<DataFile> written) {
+        if (plan instanceof Plan.Change change) {
+            return work.change(change.changes(), change.task());
+        }
+        FileChanges files = plan instanceof Plan.Clear clear
+                ? FileChanges.removing(
+                        Long.parseLong(workspace.duck().value(work.open(clear.count()))),
+                        clear.target().files())
+                : new PartitionRemover(((Plan.ClearPartitions) plan).task(), workspace).remove(written);
+        return new DataWork.Changed(files, new RowCounts(0, 0, files.rows()));
+    }
+
+    private void stage(Plan.Removal plan, FileChanges files, RowCounts rows) {
+        if (!files.isEmpty() || remembersKeys()) {
+            var change = new RowChange(
+                    plan.basis(),
+                    files.added(),
+                    files.removed(),
+                    files.addedDeletes(),
+                    files.removedDeletes(),
+                    label.with(rows.summary()));
+            edits.apply(new CatalogEdit.ChangeTable(plan.table(), change));
+        } else {
+            stageAppend(plan.table(), List.of());
+        }
+    }
+
+    /** The deletion of a key that is not stored changes no file, but conflicts with a rival that stores the key. */
+    private boolean remembersKeys() {
+        return !label.load().added().runs().isEmpty();
+    }
+
+    /** Without files it takes a snapshot only to record a load. */
+    private void stageAppend(TableIdentifier table, List<DataFile> files) {
+        if (!files.isEmpty() || label.load().changes()) {
+            edits.apply(new CatalogEdit.ChangeTable(table, new AppendFilesChange(files, label)));
+        }
+    }
+}
