@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -18,12 +19,16 @@ import org.junit.jupiter.api.Test;
 /** Holds the arrows between the modules, and from the modules to the libraries. */
 class ArchitectureTest {
     private static final String COMMON = "dev.growler.common..";
+    private static final String SPI = "dev.growler.spi..";
     private static final String PARSER = "dev.growler.parser..";
     private static final String LEXER = "dev.growler.parser.lexer..";
     private static final String CATALOG = "dev.growler.catalog..";
     private static final String PLANNER = "dev.growler.planner..";
     private static final String EXECUTOR = "dev.growler.executor..";
     private static final String WORKER = "dev.growler.executor.worker..";
+    private static final String FORMATS = "dev.growler.formats..";
+    private static final String INGEST = "dev.growler.ingest..";
+    private static final String CLUSTER = "dev.growler.cluster..";
     private static final String JDBC = "dev.growler.jdbc..";
     private static final String SHELL = "dev.growler.shell..";
     private static final String SPARK = "dev.growler.spark..";
@@ -38,7 +43,8 @@ class ArchitectureTest {
         // Unlike the other rules, this one fails if no class was found.
         classes()
                 .should()
-                .resideInAnyPackage(COMMON, PARSER, CATALOG, PLANNER, EXECUTOR, JDBC, SHELL, SPARK)
+                .resideInAnyPackage(
+                        COMMON, SPI, PARSER, CATALOG, PLANNER, EXECUTOR, FORMATS, INGEST, CLUSTER, JDBC, SHELL, SPARK)
                 .check(PRODUCT);
     }
 
@@ -46,22 +52,49 @@ class ArchitectureTest {
     void modulesUseOnlyThoseBelowThem() {
         mayUse(COMMON);
         mayUse(PARSER);
-        mayUse(CATALOG);
+        mayUse(SPI);
+        mayUse(CATALOG, SPI);
         mayUse(PLANNER, PARSER, CATALOG);
-        mayUse(EXECUTOR, PLANNER, PARSER, CATALOG);
-        mayUse(JDBC, EXECUTOR, LEXER);
+        mayUse(EXECUTOR, PLANNER, PARSER, CATALOG, SPI);
+        mayUse(FORMATS, EXECUTOR, PLANNER, PARSER, CATALOG, SPI);
+        mayUse(INGEST, FORMATS, EXECUTOR, PLANNER, PARSER, CATALOG, SPI);
+        mayUse(CLUSTER, FORMATS, EXECUTOR, PLANNER, PARSER, CATALOG, SPI);
+        mayUse(JDBC, EXECUTOR, INGEST, CLUSTER, LEXER);
         mayUse(SHELL, JDBC, LEXER);
-        mayUse(SPARK, JDBC);
+        mayUse(SPARK, JDBC, SPI);
     }
 
     @Test
-    void modulesFormNoCycle() {
-        check(slices().matching("dev.growler.(*)..").should().beFreeOfCycles());
+    void packagesFormNoCycle() {
+        check(slices().matching("dev.growler.(**)").should().beFreeOfCycles());
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(PRODUCT.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        // JavaCC names its own.
+                        .filter(type -> !type.getName().equals("dev.growler.parser.grammar.Token"))
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void fileReadersKnowNoTableOrStatement() {
+        mayNotUse(
+                FORMATS,
+                resideInAnyPackage(
+                        "dev.growler.catalog",
+                        "dev.growler.catalog.table..",
+                        "dev.growler.executor.statement..",
+                        "dev.growler.planner.statement.."));
     }
 
     @Test
     void onlyTheExecutorHoldsDuckDb() {
-        onlyUserOf("org.duckdb..", EXECUTOR);
+        // A file reader registers functions of its own.
+        onlyUserOf("org.duckdb..", EXECUTOR, "dev.growler.formats.parquet..");
     }
 
     @Test
@@ -97,7 +130,10 @@ class ArchitectureTest {
         mayNotUse(
                 WORKER,
                 resideInAPackage(CATALOG)
-                        .and(not(resideInAnyPackage("dev.growler.catalog.storage..", "dev.growler.catalog.types.."))));
+                        .and(not(resideInAnyPackage(
+                                "dev.growler.catalog.cache..",
+                                "dev.growler.catalog.storage..",
+                                "dev.growler.catalog.types.."))));
     }
 
     /** Of the product's packages, a module may use itself, {@code common} and these. */
@@ -111,8 +147,12 @@ class ArchitectureTest {
         check(noClasses().that().resideInAPackage(module).should().dependOnClassesThat(forbidden));
     }
 
-    private static void onlyUserOf(String library, String user) {
-        check(noClasses().that().resideOutsideOfPackage(user).should().dependOnClassesThat(resideInAPackage(library)));
+    private static void onlyUserOf(String library, String... users) {
+        check(noClasses()
+                .that()
+                .resideOutsideOfPackages(users)
+                .should()
+                .dependOnClassesThat(resideInAPackage(library)));
     }
 
     private static void check(ArchRule rule) {

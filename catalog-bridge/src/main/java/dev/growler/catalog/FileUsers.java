@@ -1,10 +1,10 @@
 package dev.growler.catalog;
 
 import dev.growler.catalog.change.TableFiles;
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.storage.RealPaths;
 import dev.growler.catalog.storage.TableFolders;
-import dev.growler.catalog.table.AdoptedFiles;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;

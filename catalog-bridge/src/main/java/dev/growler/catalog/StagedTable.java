@@ -2,7 +2,7 @@ package dev.growler.catalog;
 
 import dev.growler.catalog.change.TableChange;
 import dev.growler.catalog.loads.LoadRecords;
-import dev.growler.catalog.table.AdoptedFiles;
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.table.NameMappings;
 import dev.growler.catalog.table.StagedOperations;
 import java.util.List;

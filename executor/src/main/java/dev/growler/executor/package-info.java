@@ -1,2 +1,2 @@
-/** Sessions: what the JDBC driver calls to have statements planned, run and committed. */
+/** The engine and its sessions: what a front end calls to have statements planned, run and committed. */
 package dev.growler.executor;

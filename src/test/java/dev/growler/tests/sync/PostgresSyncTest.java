@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.growler.catalog.table.PackedProperty;
+import dev.growler.catalog.storage.PackedProperty;
 import dev.growler.tests.Certificates;
 import dev.growler.tests.Program;
 import dev.growler.tests.Waits;

@@ -1,6 +1,6 @@
 package dev.growler.catalog.change;
 
-import dev.growler.catalog.table.AdoptedFiles;
+import dev.growler.catalog.storage.AdoptedFiles;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;

@@ -1,7 +1,7 @@
 package dev.growler.catalog.change;
 
 import dev.growler.catalog.loads.LoadRecords;
-import dev.growler.catalog.table.AdoptedFiles;
+import dev.growler.catalog.storage.AdoptedFiles;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;

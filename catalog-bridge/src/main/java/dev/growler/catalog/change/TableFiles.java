@@ -2,7 +2,7 @@ package dev.growler.catalog.change;
 
 import dev.growler.catalog.loads.RecordedFiles;
 import dev.growler.catalog.loads.RunPins;
-import dev.growler.catalog.table.AdoptedFiles;
+import dev.growler.catalog.storage.AdoptedFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;

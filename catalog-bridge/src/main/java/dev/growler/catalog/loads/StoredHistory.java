@@ -3,7 +3,7 @@ package dev.growler.catalog.loads;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.growler.catalog.table.PackedProperty;
+import dev.growler.catalog.storage.PackedProperty;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.HashMap;

@@ -2,10 +2,10 @@ package dev.growler.catalog.relocate;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.RelocatedFileIO;
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.catalog.storage.TableFolders;
-import dev.growler.catalog.table.AdoptedFiles;
 import dev.growler.catalog.table.LooseTables;
 import java.util.HashMap;
 import java.util.List;

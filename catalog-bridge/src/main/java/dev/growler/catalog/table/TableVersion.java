@@ -3,6 +3,7 @@ package dev.growler.catalog.table;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.catalog.cache.Caches;
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.RemoteFailures;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,2 +1,2 @@
-/** Finds files and opens them as bytes or text, under what the user has said of them. */
+/** Opens files as bytes or text, under what the user has said of them. */
 package dev.growler.formats.file;

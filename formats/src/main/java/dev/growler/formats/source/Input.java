@@ -3,6 +3,7 @@ package dev.growler.formats.source;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.types.Conversion;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,7 +22,7 @@ public record Input(
     /** The BIGINT line on which the row starts or, where there are no lines, its number from 1. */
     public static final Sql LINE = Sql.name(RowAddress.HIDDEN + "_input_line");
 
-    /** NULL for a good row, or else a {@link #problem}. A value that could not be read is NULL in its column. */
+    /** NULL for a good row, or else a {@link Conversion#problem}. A value that could not be read is NULL in its column. */
     public static final Sql PROBLEM = Sql.name(RowAddress.HIDDEN + "_problem");
 
     public static final Sql HIDDEN = Sql.list(List.of(FILE, LINE, PROBLEM));
@@ -51,15 +52,5 @@ public record Input(
                 NO_PROBLEM,
                 PROBLEM,
                 query);
-    }
-
-    /**
-     * What is wrong with a row. All three are VARCHAR expressions.
-     *
-     * @param column NULL if the whole row is malformed; the value is then its text
-     * @param reason as in "it is not a whole number"
-     */
-    public static Sql problem(Sql column, Sql value, Sql reason) {
-        return Sql.of("struct_pack(name := ?, value := ?, reason := ?)", column, value, reason);
     }
 }

@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** A way to spell bytes in text. Both use a backslash and an x, so a column's values have to show which it is. */
-public enum ByteText {
+enum ByteText {
     /** DuckDB's, and so Growler's: ASCII, with an escape such as {@code \xFF} for each other byte. */
     ESCAPES,
     /** PostgreSQL's: one {@code \x}, and then two lower-case digits for each byte. */

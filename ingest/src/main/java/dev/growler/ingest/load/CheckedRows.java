@@ -288,7 +288,7 @@ final class CheckedRows {
         return Sql.of(
                 "WHEN ? THEN ?",
                 test,
-                Input.problem(Sql.string(column.name()), Sql.of("CAST(? AS VARCHAR)", value), Sql.string(reason)));
+                Conversion.problem(Sql.string(column.name()), Sql.of("CAST(? AS VARCHAR)", value), Sql.string(reason)));
     }
 
     private static Sql firstProblem(List<Sql> arms) {

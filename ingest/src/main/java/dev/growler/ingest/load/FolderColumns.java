@@ -117,7 +117,7 @@ final class FolderColumns {
                 .forEach(flaw -> problems.add(Sql.of(
                         "CASE WHEN ? THEN ? END",
                         flaw.test(),
-                        Input.problem(
+                        Conversion.problem(
                                 Sql.string(column.name()),
                                 TEXT,
                                 Sql.string("its folder gives it, and " + flaw.reason())))));

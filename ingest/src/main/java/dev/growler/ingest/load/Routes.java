@@ -13,6 +13,7 @@ import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.statement.Arguments;
+import dev.growler.planner.types.Conversion;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -118,7 +119,7 @@ final class Routes {
                 Input.FILE,
                 Input.LINE,
                 Input.PROBLEM,
-                Input.problem(Sql.string(column.text()), route, reason),
+                Conversion.problem(Sql.string(column.text()), route, reason),
                 Input.PROBLEM,
                 rows.struct(),
                 CheckedRows.TEXT,

@@ -12,6 +12,7 @@ import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.define.SourceTypes;
 import dev.growler.planner.filter.Volatility;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.types.Conversion;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -157,7 +158,7 @@ final class RowShaper {
         List<String> steps = shaping.envelope();
         if (isBatch && !holdsObject(envelopes.columns().stream().map(Made::kept), steps)) {
             Sql text = Sql.of("CAST(to_json(?) AS VARCHAR)", envelopes.struct());
-            Sql problem = Input.problem(Sql.string(null), text, Sql.string("it has no object " + field.text()));
+            Sql problem = Conversion.problem(Sql.string(null), text, Sql.string("it has no object " + field.text()));
             return select(envelopes, List.of(), Sql.of("coalesce(?, ?)", Input.PROBLEM, problem));
         }
         Made row = Made.kept(envelopes.column(new Identifier(steps.get(0), field.offset())));
@@ -194,7 +195,8 @@ final class RowShaper {
                                 outer.name(), columns, made -> made.column().name())
                         .isEmpty())
                 .forEach(outer -> columns.add(Made.kept(outer.as(SourceRows.Role.OUTSIDE))));
-        Sql empty = Input.problem(Sql.string(field.text()), Sql.string(null), Sql.string("the envelope holds no row"));
+        Sql empty =
+                Conversion.problem(Sql.string(field.text()), Sql.string(null), Sql.string("the envelope holds no row"));
         return select(
                 envelopes,
                 columns,

@@ -16,6 +16,7 @@ import dev.growler.planner.define.SchemaGrowth;
 import dev.growler.planner.define.SourceTypes;
 import dev.growler.planner.define.TableFitting;
 import dev.growler.planner.define.UntypedFields;
+import dev.growler.planner.types.Conversion;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -118,7 +119,7 @@ record SchemaMatch(SourceRows rows, TableFitting fitting) {
 
     /** Rows that are all bad tell no columns, and the first of them then shows why. */
     private static void failOnBadRow(SourceRows rows, LoadOptions options, LoadContext context) {
-        Sql noKeys = Input.problem(Sql.string(null), Sql.string("{}"), Sql.string("it is an object without keys"));
+        Sql noKeys = Conversion.problem(Sql.string(null), Sql.string("{}"), Sql.string("it is an object without keys"));
         Sql bad = Sql.of(
                 "SELECT * REPLACE (coalesce(?, ?) AS ?) FROM (?)", Input.PROBLEM, noKeys, Input.PROBLEM, rows.query());
         Sql failing = CheckedRows.failOnProblem(bad, options, ", as no row tells the columns of the new table");

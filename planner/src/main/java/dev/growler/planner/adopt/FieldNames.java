@@ -1,7 +1,7 @@
 package dev.growler.planner.adopt;
 
 import dev.growler.catalog.change.TableFiles;
-import dev.growler.catalog.table.AdoptedFiles;
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Names;
 import java.util.ArrayList;

@@ -1,2 +1,2 @@
-/** What every statement is planned against: the catalog's names, the connection's settings, and DuckDB to ask. */
+/** What every statement is planned against: the catalog's names, and the services that the executor offers. */
 package dev.growler.planner.context;

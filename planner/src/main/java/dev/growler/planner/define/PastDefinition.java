@@ -22,7 +22,7 @@ import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Type;
 
 /** The columns, layout and sort order that a table had at a snapshot. */
-public final class PastDefinition {
+final class PastDefinition {
     private PastDefinition() {}
 
     /**

@@ -3,11 +3,11 @@ package dev.growler.planner.define;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.Locations;
+import dev.growler.catalog.storage.PackedProperty;
 import dev.growler.catalog.store.CatalogTraits;
-import dev.growler.catalog.table.AdoptedFiles;
 import dev.growler.catalog.table.Ancestry;
-import dev.growler.catalog.table.PackedProperty;
 import dev.growler.catalog.table.PropertyRules;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Secrets;

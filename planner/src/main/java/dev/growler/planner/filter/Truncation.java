@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
 
 /** A call of {@code date_trunc} on an instant outside UTC, in the shapes that the executor's macro gives it. */
-public record Truncation(String part, JsonNode instant) {
+record Truncation(String part, JsonNode instant) {
     static Optional<Truncation> of(JsonNode call) {
         JsonNode first = call.path("children").path(0);
         JsonNode second = call.path("children").path(1);

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.growler.catalog.change.TableFiles;
 import dev.growler.catalog.embedded.EmbeddedCatalog;
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.FolderEntry;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.RealPaths;
 import dev.growler.catalog.storage.StagingFolder;
 import dev.growler.catalog.storage.TableFolders;
-import dev.growler.catalog.table.AdoptedFiles;
 import java.io.UncheckedIOException;
 import java.net.URLEncoder;
 import java.util.ArrayList;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param table the table's UUID
  * @param run the run that began the branch; empty until there is one
  */
-public record BranchClaim(@Nullable String table, Optional<String> run) {
+record BranchClaim(@Nullable String table, Optional<String> run) {
     public static BranchClaim of(TableMetadata table, String branch) {
         return new BranchClaim(
                 table.uuid(),

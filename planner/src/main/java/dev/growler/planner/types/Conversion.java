@@ -68,8 +68,7 @@ public record Conversion(Sql value, List<Flaw> flaws) {
                 .map(flaw -> Sql.of(
                         "CASE WHEN ? THEN ? END",
                         flaw.test(),
-                        Input.problem(
-                                Sql.string(column), Sql.of("CAST(? AS VARCHAR)", source), Sql.string(flaw.reason()))))
+                        problem(Sql.string(column), Sql.of("CAST(? AS VARCHAR)", source), Sql.string(flaw.reason()))))
                 .toList();
     }
 
@@ -307,5 +306,15 @@ public record Conversion(Sql value, List<Flaw> flaws) {
 
     private static boolean isTimestamp(Type type) {
         return type.typeId() == Type.TypeID.TIMESTAMP || type.typeId() == Type.TypeID.TIMESTAMP_NANO;
+    }
+
+    /**
+     * What is wrong with a row. All three are VARCHAR expressions.
+     *
+     * @param column NULL if the whole row is malformed; the value is then its text
+     * @param reason as in "it is not a whole number"
+     */
+    public static Sql problem(Sql column, Sql value, Sql reason) {
+        return Sql.of("struct_pack(name := ?, value := ?, reason := ?)", column, value, reason);
     }
 }

@@ -2,8 +2,8 @@ package dev.growler.executor.worker.read;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.LocalPaths;
-import dev.growler.catalog.table.AdoptedFiles;
 import dev.growler.catalog.types.FileField;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Debezium's connector for MySQL. It reads the tables' definitions anew at each start, which is right because a table
  * that has been altered is copied again, and not read from before that.
  */
-public final class MysqlDialect implements ConnectorDialect {
+final class MysqlDialect implements ConnectorDialect {
     /** It would print every connection. A logger that nothing refers to forgets its level. */
     private static final Logger CLIENT_LOG = Logger.getLogger("com.github.shyiko.mysql.binlog");
 

@@ -1,8 +1,6 @@
-package dev.growler.catalog.table;
+package dev.growler.catalog.storage;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.growler.catalog.storage.RealPaths;
-import dev.growler.catalog.storage.TableFolders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

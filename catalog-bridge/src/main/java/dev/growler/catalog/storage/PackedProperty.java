@@ -1,4 +1,4 @@
-package dev.growler.catalog.table;
+package dev.growler.catalog.storage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.GrowlerException;

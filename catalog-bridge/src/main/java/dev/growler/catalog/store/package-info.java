@@ -1,0 +1,2 @@
+/** What each kind of catalog implements, and what it can and cannot do. */
+package dev.growler.catalog.store;

@@ -1,0 +1,2 @@
+/** The handler of each kind of statement. */
+package dev.growler.executor.handler;

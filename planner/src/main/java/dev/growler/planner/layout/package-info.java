@@ -1,0 +1,2 @@
+/** Defines and changes a table's partitioning and sort order. */
+package dev.growler.planner.layout;

@@ -1,0 +1,2 @@
+/** The state of a connection on which plans depend. */
+package dev.growler.planner.settings;

@@ -1,0 +1,2 @@
+/** What an add-on or a cluster implements. */
+package dev.growler.spi;
