@@ -34,11 +34,6 @@
       <artifactId>iceberg-parquet</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-format-structures</artifactId>
-      <version>1.17.1</version>
-    </dependency>
-    <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-orc</artifactId>
     </dependency>

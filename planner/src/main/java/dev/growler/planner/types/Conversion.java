@@ -6,7 +6,6 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import dev.growler.formats.source.Input;
 import dev.growler.parser.ast.TypeName;
 import dev.growler.planner.define.SourceTypes;
 import dev.growler.planner.plan.RowAddress;
@@ -62,7 +61,7 @@ public record Conversion(Sql value, List<Flaw> flaws) {
         return flaws.isEmpty() && value.text().equals(source.text());
     }
 
-    /** For each flaw, the column's {@link Input#problem} in the rows that have the flaw, and NULL in the others. */
+    /** For each flaw, the column's {@link #problem} in the rows that have the flaw, and NULL in the others. */
     public List<Sql> problems(String column, Sql source) {
         return flaws.stream()
                 .map(flaw -> Sql.of(
