@@ -5,6 +5,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noCodeUnits;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,6 +25,7 @@ class ArchitectureTest {
     private static final String LEXER = "dev.growler.parser.lexer..";
     private static final String CATALOG = "dev.growler.catalog..";
     private static final String PLANNER = "dev.growler.planner..";
+    private static final String TREES = "dev.growler.planner.tree..";
     private static final String EXECUTOR = "dev.growler.executor..";
     private static final String WORKER = "dev.growler.executor.worker..";
     private static final String FORMATS = "dev.growler.formats..";
@@ -32,6 +34,7 @@ class ArchitectureTest {
     private static final String JDBC = "dev.growler.jdbc..";
     private static final String SHELL = "dev.growler.shell..";
     private static final String SPARK = "dev.growler.spark..";
+    private static final String JACKSON = "com.fasterxml.jackson..";
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(
@@ -95,6 +98,31 @@ class ArchitectureTest {
     void onlyTheExecutorHoldsDuckDb() {
         // A file reader registers functions of its own.
         onlyUserOf("org.duckdb..", EXECUTOR, "dev.growler.formats.parquet..");
+    }
+
+    @Test
+    void onlyOnePackageReadsDuckDbsTrees() {
+        // It hands out none of their JSON.
+        check(noCodeUnits()
+                .that()
+                .areDeclaredInClassesThat()
+                .resideInAPackage(TREES)
+                .and()
+                .arePublic()
+                .should()
+                .haveRawReturnType(resideInAPackage(JACKSON)));
+        // These classes have other JSON to read or write, such as table properties and DuckDB's errors.
+        check(noClasses()
+                .that()
+                .resideInAnyPackage(PLANNER, EXECUTOR, CLUSTER, INGEST)
+                .and()
+                .resideOutsideOfPackage(TREES)
+                .and()
+                .haveNameNotMatching(
+                        ".*\\.(CursorPosition|DuckErrors|InformationSchema|JsonLinesWriter|LiteralColumn|ParquetFiles"
+                                + "|PartitioningProperty|PlanContext|SourceNames|SyncState|TableOptions|UnlistedTables|ViewPlanner)(\\$.*)?")
+                .should()
+                .dependOnClassesThat(resideInAPackage(JACKSON)));
     }
 
     @Test

@@ -3,7 +3,6 @@ package dev.growler.cluster;
 import dev.growler.cluster.aggregate.Aggregation;
 import dev.growler.cluster.aggregate.PartialAggregates;
 import dev.growler.cluster.route.DividedQuery;
-import dev.growler.cluster.route.IndivisibleQuery;
 import dev.growler.cluster.route.QueryDivider;
 import dev.growler.cluster.route.QueryInput;
 import dev.growler.cluster.route.QueryInputs;
@@ -14,6 +13,7 @@ import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.work.ClusterSettings;
 import dev.growler.executor.work.DataWork;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.split.IndivisibleQuery;
 import java.util.List;
 import java.util.Optional;
 

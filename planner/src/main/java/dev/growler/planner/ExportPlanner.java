@@ -1,7 +1,5 @@
 package dev.growler.planner;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
@@ -9,10 +7,10 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.planner.context.DuckParser;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.statement.PlanContext;
+import dev.growler.planner.tree.DuckParser;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Locale;
@@ -81,8 +79,7 @@ final class ExportPlanner {
     /** The names of the options that are given, and not as false. */
     private static Set<String> flagsOf(Sql copy, PlanContext context) {
         DuckParser parser = context.analyzer().parser();
-        JsonNode export = DuckParser.exportIn(parser.outline(copy)).orElse(MissingNode.getInstance());
-        return parser.optionsOf(export).entrySet().stream()
+        return parser.exportOptions(parser.outline(copy)).entrySet().stream()
                 .filter(option -> !JOINING.contains(option.getKey())
                         || !Set.of("false", "f", "0")
                                 .contains(Names.fold(option.getValue().get())))

@@ -1,9 +1,11 @@
 package dev.growler.cluster.aggregate;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
+import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.ParsedExpression;
+import dev.growler.planner.tree.QueryNode;
+import dev.growler.planner.tree.TreeNode;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -29,22 +31,22 @@ record FunctionKinds(Set<String> aggregates, Set<String> macros) {
         return functions;
     }
 
-    static String nameOf(JsonNode call) {
-        return SqlTrees.classOf(call).equals("FUNCTION")
-                ? Names.fold(call.path("function_name").asText())
-                : "";
+    boolean isAggregate(TreeNode node) {
+        return isCall(node, aggregates);
     }
 
-    boolean isAggregate(JsonNode expression) {
-        return aggregates.contains(nameOf(expression));
+    boolean isMacro(TreeNode node) {
+        return isCall(node, macros);
     }
 
-    boolean isMacro(JsonNode expression) {
-        return macros.contains(nameOf(expression));
+    /** Whether a part of a SELECT has an aggregate outside its subqueries. */
+    boolean hasAggregate(TreeNode tree) {
+        return tree.walk(part -> !(part instanceof QueryNode)).anyMatch(this::isAggregate);
     }
 
-    /** Those of its subqueries do not count. */
-    boolean hasAggregate(JsonNode tree) {
-        return SqlTrees.partsOf(tree, part -> false).anyMatch(this::isAggregate);
+    private static boolean isCall(TreeNode node, Set<String> functions) {
+        return node instanceof ParsedExpression call
+                && call.is(ExpressionKind.FUNCTION)
+                && functions.contains(call.function());
     }
 }

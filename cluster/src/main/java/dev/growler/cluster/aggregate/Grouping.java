@@ -1,10 +1,12 @@
 package dev.growler.cluster.aggregate;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.growler.cluster.route.IndivisibleQuery;
-import dev.growler.cluster.route.QueryPlan;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.planner.split.IndivisibleQuery;
+import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.ParsedExpression;
+import dev.growler.planner.tree.QueryNode;
+import dev.growler.planner.tree.TreeNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,28 +19,28 @@ import java.util.stream.Stream;
  * alias as it did.
  */
 final class Grouping {
-    private record Group(JsonNode expression, Sql column) {}
+    private record Group(ParsedExpression expression, Sql column) {}
 
-    private final JsonNode select;
+    private final QueryNode select;
     private final Set<String> columns;
     private final List<Group> groups = new ArrayList<>();
 
     /** @param columns the folded names of those of its FROM */
-    Grouping(JsonNode select, Set<String> columns, FunctionKinds functions, PartialTable table) {
+    Grouping(QueryNode select, Set<String> columns, FunctionKinds functions, PartialTable table) {
         this.select = select;
         this.columns = columns;
-        boolean isByAll = select.path("aggregate_handling").asText().equals("FORCE_AGGREGATES");
-        Stream<JsonNode> written = isByAll
-                ? items().filter(item -> !functions.hasAggregate(item) && usesColumn(item))
-                : select.path("group_expressions").valueStream().map(this::resolved);
-        var expressions = new ArrayList<JsonNode>();
-        written.filter(group -> expressions.stream().noneMatch(other -> SqlTrees.isSame(group, other)))
-                .forEachOrdered(expressions::add);
-        for (JsonNode group : expressions) {
+        boolean isByAll = select.groupsByAll();
+        Stream<ParsedExpression> written = isByAll
+                ? select.selectList().stream().filter(item -> !functions.hasAggregate(item) && usesColumn(item))
+                : select.groupBy().stream().map(this::resolved);
+        List<ParsedExpression> expressions = distinct(written);
+        for (ParsedExpression group : expressions) {
             groups.add(new Group(group, table.group(group, ownName(group, expressions))));
         }
-        if (select.path("group_sets").size() > 1
-                && expressions.stream().map(SqlTrees::unqualified).distinct().count() < expressions.size()) {
+        if (select.groupingSets() > 1
+                && distinct(expressions.stream().map(ParsedExpression::unqualified))
+                                .size()
+                        < expressions.size()) {
             throw new IndivisibleQuery("its grouping sets may spell one column in two ways");
         }
         // The partial table lacks such a column, so the alias would take its place.
@@ -52,20 +54,20 @@ final class Grouping {
     }
 
     /** The column of the partial table that takes the place of an expression. Bare names and constants need none. */
-    Optional<Sql> columnFor(JsonNode expression) {
-        List<String> name = SqlTrees.columnOf(expression);
-        if (name.size() == 1 || SqlTrees.classOf(expression).equals("CONSTANT")) {
+    Optional<Sql> columnFor(ParsedExpression expression) {
+        List<String> name = expression.column();
+        if (name.size() == 1 || expression.is(ExpressionKind.VALUE_CONSTANT)) {
             return Optional.empty();
         }
         boolean isOfTable = name.size() == 2
                 && !columns.contains(Names.fold(name.get(0)))
                 && aliased(name.get(0)).isEmpty();
-        return find(group -> SqlTrees.isSame(group, expression))
-                .or(() -> find(group ->
-                        isOfTable && Names.fold(SqlTrees.columnOf(group)).equals(List.of(Names.fold(name.get(1))))));
+        return find(group -> group.isSameAs(expression))
+                .or(() -> find(
+                        group -> isOfTable && Names.fold(group.column()).equals(List.of(Names.fold(name.get(1))))));
     }
 
-    private Optional<Sql> find(Predicate<JsonNode> test) {
+    private Optional<Sql> find(Predicate<ParsedExpression> test) {
         return groups.stream()
                 .filter(group -> test.test(group.expression()))
                 .map(Group::column)
@@ -74,43 +76,59 @@ final class Grouping {
 
     /** The folded names outside both the aggregates and the groups. An ORDER BY term that is only a name means the alias. */
     private Stream<String> looseNames(FunctionKinds functions) {
-        Stream<JsonNode> sorted = select.path("modifiers")
-                .valueStream()
-                .flatMap(modifier -> Stream.concat(
-                        modifier.path("orders").valueStream().map(order -> order.path("expression")),
-                        modifier.path("distinct_on_targets").valueStream()))
-                .filter(term -> SqlTrees.columnOf(term).size() != 1);
-        return Stream.concat(Stream.of("select_list", "having", "qualify").map(select::path), sorted)
-                .flatMap(clause -> SqlTrees.partsOf(
-                        clause,
+        return Stream.of(
+                        select.selectList().stream(),
+                        Stream.of(select.having(), select.qualify()),
+                        select.sortTerms().stream().filter(term -> term.column().size() != 1))
+                .flatMap(terms -> terms)
+                .flatMap(term -> columnsIn(
+                        term,
                         part -> functions.isAggregate(part)
-                                || find(group -> SqlTrees.isSame(group, part)).isPresent()))
-                .flatMap(part -> SqlTrees.columnOf(part).stream().limit(1))
-                .map(Names::fold);
+                                || find(part::isSameAs).isPresent()))
+                .map(name -> Names.fold(name.get(0)));
     }
 
-    private static boolean mentions(JsonNode expression, String name) {
-        return QueryPlan.objects(expression)
-                .anyMatch(part -> Names.fold(SqlTrees.columnOf(part)).contains(name));
+    /** The names of the columns in an expression, outside its subqueries and the parts that pass the test. */
+    private static Stream<List<String>> columnsIn(ParsedExpression expression, Predicate<TreeNode> isLeftOut) {
+        return expression
+                .walk(part -> !(part instanceof QueryNode) && !isLeftOut.test(part))
+                .map(part -> part instanceof ParsedExpression column ? column.column() : List.<String>of())
+                .filter(name -> !name.isEmpty());
     }
 
-    private JsonNode resolved(JsonNode group) {
-        List<String> name = SqlTrees.columnOf(group);
-        if (group.path("literal").path("kind").asText().equals("INTEGER")) {
-            return select.path("select_list")
-                    .path(group.path("literal").path("text").asInt() - 1);
+    private static List<ParsedExpression> distinct(Stream<ParsedExpression> expressions) {
+        var distinct = new ArrayList<ParsedExpression>();
+        expressions
+                .filter(expression -> distinct.stream().noneMatch(expression::isSameAs))
+                .forEachOrdered(distinct::add);
+        return distinct;
+    }
+
+    private static boolean mentions(ParsedExpression expression, String name) {
+        return expression.has(
+                ParsedExpression.class, part -> Names.fold(part.column()).contains(name));
+    }
+
+    private ParsedExpression resolved(ParsedExpression group) {
+        List<String> name = group.column();
+        if (group.integer() > 0) {
+            return select.selectList().stream()
+                    .skip(group.integer() - 1)
+                    .findFirst()
+                    .orElseThrow(
+                            () -> new IndivisibleQuery("it groups by the number of a column that is not written out"));
         }
         return name.size() == 1 && !columns.contains(Names.fold(name.get(0)))
                 ? aliased(name.get(0)).orElse(group)
                 : group;
     }
 
-    private Optional<String> ownName(JsonNode group, List<JsonNode> all) {
+    private Optional<String> ownName(ParsedExpression group, List<ParsedExpression> all) {
         Optional<String> name = lastName(group);
-        if (name.isEmpty() || SqlTrees.columnOf(group).size() == 1) {
+        if (name.isEmpty() || group.column().size() == 1) {
             return name;
         }
-        if (aliased(name.get()).filter(item -> !SqlTrees.isSame(item, group)).isPresent()) {
+        if (aliased(name.get()).filter(item -> !item.isSameAs(group)).isPresent()) {
             throw new IndivisibleQuery("%s is the name of both a group and another column".formatted(name.get()));
         }
         return name.filter(own -> all.stream()
@@ -120,24 +138,20 @@ final class Grouping {
                 == 1);
     }
 
-    private static Optional<String> lastName(JsonNode expression) {
-        return SqlTrees.columnOf(expression).stream().reduce((first, second) -> second);
+    private static Optional<String> lastName(ParsedExpression expression) {
+        return expression.column().stream().reduce((first, second) -> second);
     }
 
     /** A bare name may also be an alias, or a function such as current_date. */
-    private boolean usesColumn(JsonNode item) {
-        return SqlTrees.partsOf(item, part -> false)
-                .map(SqlTrees::columnOf)
-                .anyMatch(name -> name.size() > 1 || (name.size() == 1 && columns.contains(Names.fold(name.get(0)))));
+    private boolean usesColumn(ParsedExpression item) {
+        return columnsIn(item, part -> false)
+                .anyMatch(name -> name.size() > 1 || columns.contains(Names.fold(name.get(0))));
     }
 
     /** The last one wins, as in DuckDB. */
-    private Optional<JsonNode> aliased(String name) {
-        return items().filter(item -> Names.match(item.path("alias").asText(), name))
+    private Optional<ParsedExpression> aliased(String name) {
+        return select.selectList().stream()
+                .filter(item -> Names.match(item.alias(), name))
                 .reduce((first, second) -> second);
-    }
-
-    private Stream<JsonNode> items() {
-        return select.path("select_list").valueStream();
     }
 }

@@ -1,12 +1,9 @@
 package dev.growler.cluster.aggregate;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.growler.cluster.route.IndivisibleQuery;
 import dev.growler.cluster.route.PlanInputs;
 import dev.growler.cluster.route.QueryDivider;
 import dev.growler.cluster.route.QueryInput;
 import dev.growler.cluster.route.QueryInputs;
-import dev.growler.cluster.route.QueryPlan;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
@@ -15,8 +12,13 @@ import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.Scan;
+import dev.growler.planner.split.IndivisibleQuery;
+import dev.growler.planner.tree.DuckParser;
+import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.ParsedExpression;
+import dev.growler.planner.tree.QueryNode;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -31,7 +33,7 @@ public final class PartialAggregates {
     private final Workspace workspace;
     private final DuckState state;
     private final ClusterSettings settings;
-    private final SqlTrees trees;
+    private final DuckParser parser;
     private int tables;
 
     public PartialAggregates(
@@ -45,17 +47,17 @@ public final class PartialAggregates {
         this.workspace = workspace;
         this.state = state;
         this.settings = settings;
-        this.trees = new SqlTrees(workspace.duck());
+        this.parser = new DuckParser(workspace.duck()::value);
     }
 
     /**
      * Empty if the query's own text aggregates nothing large.
      *
-     * @throws Undividable if it does, but the driver would still have to read something large
+     * @throws IndivisibleQuery if it does, but the driver would still have to read something large
      */
     public Optional<Aggregation> plan(Read read) {
-        Optional<ObjectNode> tree = trees.parse(read.query());
-        if (tree.isEmpty()) {
+        QueryNode tree = parser.parse(read.query().text()).query();
+        if (!tree.isPresent()) {
             return Optional.empty();
         }
         PlanInputs original = queryInputs.examine(read);
@@ -65,16 +67,13 @@ public final class PartialAggregates {
             throw new IndivisibleQuery("it looks into the catalog");
         } else if (original.plan().sharesRandomValues()) {
             throw new IndivisibleQuery("its WITH draws random values, which each reader would draw anew");
-        } else if (!queryInputs
-                .examine(read.with(trees.print(tree.get())))
-                .plan()
-                .isSameAs(original.plan())) {
+        } else if (!queryInputs.examine(read.with(parser.print(tree))).plan().isSameAs(original.plan())) {
             throw new IndivisibleQuery("DuckDB cannot print it back as it is");
         }
         FunctionKinds functions = FunctionKinds.of(workspace.duck());
         var partials = new ArrayList<Aggregation.Partial>();
         var refusals = new ArrayList<IndivisibleQuery>();
-        List<ScopedSelect> selects = ScopedSelect.allIn(tree.get());
+        List<ScopedSelect> selects = ScopedSelect.allIn(tree);
         keepNames(selects);
         for (ScopedSelect select : selects) {
             try {
@@ -88,7 +87,7 @@ public final class PartialAggregates {
         if (partials.isEmpty() && refusals.isEmpty()) {
             return Optional.empty();
         }
-        Sql query = trees.print(tree.get());
+        Sql query = parser.print(tree);
         PlanInputs rest = queryInputs.examine(read.with(query));
         if (partials.isEmpty() || bytesOutside(rest) > Math.max(settings.taskBytes(), settings.broadcastBytes())) {
             throw refusals.stream()
@@ -102,25 +101,24 @@ public final class PartialAggregates {
 
     /** A column without an alias is named by its text, which changes with that of a subquery in it. */
     private void keepNames(List<ScopedSelect> selects) {
-        var names = new IdentityHashMap<ObjectNode, String>();
+        var names = new HashMap<ParsedExpression, String>();
         selects.stream()
-                .flatMap(select -> select.node().path("select_list").valueStream())
-                .filter(item -> QueryPlan.objects(item)
-                        .anyMatch(node -> SqlTrees.classOf(node).equals("SUBQUERY")))
-                .forEach(item -> names.put((ObjectNode) item, trees.nameOf(item)));
-        names.forEach((item, name) -> item.put("alias", name));
+                .flatMap(select -> select.node().selectList().stream())
+                .filter(item -> item.has(ParsedExpression.class, part -> part.is(ExpressionKind.SUBQUERY)))
+                .forEach(item -> names.put(item, parser.nameOf(item)));
+        names.forEach(ParsedExpression::setAlias);
     }
 
     /** Changes the tree only if it succeeds. */
     private Optional<Aggregation.Partial> split(ScopedSelect select, Read read, FunctionKinds functions) {
-        Sql bare = SelectSplit.rows(select, List.of(), trees);
+        Sql bare = SelectSplit.rows(select, List.of(), parser);
         describe(bare);
         if (bytesOutside(queryInputs.examine(read.with(bare))) <= settings.taskBytes()) {
             return Optional.empty();
         }
         var table = new PartialTable(TABLE + tables++);
-        ObjectNode finish = new SelectSplit(select, table, trees, functions, this::describe).finish();
-        Sql inputs = SelectSplit.rows(select, table.inputs(), trees);
+        QueryNode finish = new SelectSplit(select, table, parser, functions, this::describe).finish();
+        Sql inputs = SelectSplit.rows(select, table.inputs(), parser);
         List<Analyzer.Column> columns = describe(table.over(inputs));
         PlanInputs rows = queryInputs.examine(read.with(inputs));
         if (rows.read().stream().anyMatch(queryInput -> queryInput.marker().startsWith(TABLE))) {
@@ -129,14 +127,14 @@ public final class PartialAggregates {
         var partial =
                 new Aggregation.Partial(table.name(), QueryDivider.exact(columns), router.route(rows, table::over));
         workspace.stage(table.name(), Sql.of("? LIMIT 0", table.over(inputs)));
-        describe(trees.print(finish, select.withs()));
-        select.node().setAll(finish);
+        describe(parser.print(finish, select.withs()));
+        select.node().become(finish);
         return Optional.of(partial);
     }
 
     /** Asking for a plan first keeps a wrong query from spoiling the transaction. */
     private List<Analyzer.Column> describe(Sql query) {
-        if (QueryPlan.of(query, state).isEmpty()) {
+        if (state.prunedPlan(query).isEmpty()) {
             throw new IndivisibleQuery("a part of it refers to names outside that part, or to an alias");
         }
         return workspace.duck().describe(query);

@@ -1,9 +1,9 @@
 package dev.growler.cluster.aggregate;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.growler.cluster.route.IndivisibleQuery;
 import dev.growler.common.Sql;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.split.IndivisibleQuery;
+import dev.growler.planner.tree.ParsedExpression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +50,7 @@ final class PartialTable {
             "arg_min", "min", "argmin", "min", "min_by", "min", "arg_max", "max", "argmax", "max", "max_by", "max");
 
     private final String name;
-    private final List<JsonNode> inputs = new ArrayList<>();
+    private final List<ParsedExpression> inputs = new ArrayList<>();
     private final List<Sql> groups = new ArrayList<>();
     private final List<Sql> columns = new ArrayList<>();
 
@@ -63,7 +63,7 @@ final class PartialTable {
     }
 
     /** The user's expressions that it is computed from. */
-    List<JsonNode> inputs() {
+    List<ParsedExpression> inputs() {
         return inputs;
     }
 
@@ -81,30 +81,26 @@ final class PartialTable {
     }
 
     /** Gives the column that has the group. */
-    Sql group(JsonNode expression, Optional<String> columnName) {
+    Sql group(ParsedExpression expression, Optional<String> columnName) {
         return group(input(expression), columnName);
     }
 
     /** Gives the aggregate over this table that comes to the same as the user's. */
-    Sql finish(JsonNode call) {
-        String function = FunctionKinds.nameOf(call);
-        if (!call.path("order_bys").path("orders").isEmpty()
-                || call.path("export_state").asBoolean()) {
+    Sql finish(ParsedExpression call) {
+        String function = call.function();
+        if (call.isOrdered() || call.exportsState()) {
             throw new IndivisibleQuery("its %s depends on the order of the rows".formatted(function));
         }
-        if (call.path("arguments")
-                .valueStream()
-                .anyMatch(argument -> !argument.path("name").asText().isEmpty())) {
+        if (call.arguments().stream().anyMatch(argument -> !argument.name().isEmpty())) {
             throw new IndivisibleQuery("its %s has named arguments".formatted(function));
         }
-        List<Sql> arguments = call.path("arguments")
-                .valueStream()
-                .map(argument -> input(argument.path("expression")))
+        List<Sql> arguments = call.arguments().stream()
+                .map(argument -> input(argument.value()))
                 .toList();
-        Sql filter = call.hasNonNull("filter") ? input(call.path("filter")) : Sql.TRUE;
+        Sql filter = call.filter().isPresent() ? input(call.filter()) : Sql.TRUE;
         Sql own = Sql.name(function);
         Sql partial = Sql.of("?(?) FILTER (?)", own, Sql.list(arguments), filter);
-        if (call.path("distinct").asBoolean()) {
+        if (call.isDistinct()) {
             if (OF_DISTINCT_VALUES.contains(function) && arguments.size() == 1) {
                 return Sql.of(
                         "?(DISTINCT ?)",
@@ -146,7 +142,7 @@ final class PartialTable {
         return Sql.name(List.of(name, column));
     }
 
-    private Sql input(JsonNode expression) {
+    private Sql input(ParsedExpression expression) {
         inputs.add(expression);
         return inputName(inputs.size() - 1);
     }

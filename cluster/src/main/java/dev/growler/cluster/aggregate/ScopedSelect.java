@@ -1,55 +1,46 @@
 package dev.growler.cluster.aggregate;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.growler.planner.tree.QueryNode;
+import dev.growler.planner.tree.QueryNode.Cte;
+import dev.growler.planner.tree.TreeNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.iceberg.util.JsonUtil;
 
 /**
  * A SELECT within a query's tree.
  *
  * @param withs the WITH clauses around it, as far as it can see them, the innermost first
  */
-record ScopedSelect(ObjectNode node, List<JsonNode> withs) {
+record ScopedSelect(QueryNode node, List<List<Cte>> withs) {
     /** Each comes after those that it contains. */
-    static List<ScopedSelect> allIn(JsonNode query) {
+    static List<ScopedSelect> allIn(QueryNode query) {
         var found = new ArrayList<ScopedSelect>();
         collect(query, List.of(), found);
         return found;
     }
 
     /** Those that its subqueries see. */
-    List<JsonNode> innerWiths() {
-        return within(node.path("cte_map").path("map"), withs);
+    List<List<Cte>> innerWiths() {
+        return within(node.ctes(), withs);
     }
 
-    private static void collect(JsonNode node, List<JsonNode> withs, List<ScopedSelect> found) {
-        String type = node.path("type").asText();
-        if (type.contains("RECURSIVE")) {
-            return;
-        }
-        ArrayNode earlier = JsonUtil.mapper().createArrayNode();
-        for (JsonNode definition : node.path("cte_map").path("map")) {
-            collect(definition, within(JsonUtil.mapper().createArrayNode().addAll(earlier), withs), found);
-            earlier.add(definition);
-        }
-        List<JsonNode> inner = within(earlier, withs);
-        Stream<JsonNode> members = node.isArray()
-                ? node.valueStream()
-                : node.propertyStream()
-                        .filter(member -> !member.getKey().equals("cte_map"))
-                        .map(Map.Entry::getValue);
-        members.forEach(member -> collect(member, inner, found));
-        if (type.equals("SELECT_NODE")) {
-            found.add(new ScopedSelect((ObjectNode) node, withs));
+    private static void collect(TreeNode node, List<List<Cte>> withs, List<ScopedSelect> found) {
+        if (!(node instanceof QueryNode query)) {
+            node.members().forEach(member -> collect(member, withs, found));
+        } else if (!query.isRecursive()) {
+            List<Cte> ctes = query.ctes();
+            for (int i = 0; i < ctes.size(); i++) {
+                collect(ctes.get(i), within(ctes.subList(0, i), withs), found);
+            }
+            query.clauses().forEach(clause -> collect(clause, within(ctes, withs), found));
+            if (query.isSelect()) {
+                found.add(new ScopedSelect(query, withs));
+            }
         }
     }
 
-    private static List<JsonNode> within(JsonNode with, List<JsonNode> outer) {
+    private static List<List<Cte>> within(List<Cte> with, List<List<Cte>> outer) {
         return with.isEmpty()
                 ? outer
                 : Stream.concat(Stream.of(with), outer.stream()).toList();

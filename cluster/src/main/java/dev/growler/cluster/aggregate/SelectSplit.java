@@ -1,133 +1,116 @@
 package dev.growler.cluster.aggregate;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.growler.cluster.route.IndivisibleQuery;
-import dev.growler.cluster.route.QueryPlan;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.split.IndivisibleQuery;
+import dev.growler.planner.tree.DuckParser;
+import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.ParsedExpression;
+import dev.growler.planner.tree.QueryNode;
+import dev.growler.planner.tree.TableRef;
+import dev.growler.planner.tree.TreeNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** One SELECT that aggregates, as the rows that tasks aggregate and the SELECT that finishes their work. */
 final class SelectSplit {
-    /** The clauses that are evaluated for each group. */
-    private static final List<String> AFTER_GROUPING =
-            List.of("select_list", "group_expressions", "having", "qualify", "modifiers");
 
     private final ScopedSelect select;
-    private final SqlTrees trees;
+    private final DuckParser parser;
     private final FunctionKinds functions;
     private final PartialTable table;
     private final Function<Sql, List<Analyzer.Column>> describe;
     private final Grouping grouping;
-    private final ObjectNode finish;
 
     /** The function refuses a query that does not stand by itself. */
     SelectSplit(
             ScopedSelect select,
             PartialTable table,
-            SqlTrees trees,
+            DuckParser parser,
             FunctionKinds functions,
             Function<Sql, List<Analyzer.Column>> describe) {
         this.select = select;
         this.table = table;
-        this.trees = trees;
+        this.parser = parser;
         this.functions = functions;
         this.describe = describe;
-        if (select.node()
-                .path("select_list")
-                .valueStream()
-                .anyMatch(item -> SqlTrees.classOf(item).equals("STAR"))) {
+        if (select.node().selectList().stream().anyMatch(item -> item.is(ExpressionKind.STAR))) {
             throw new IndivisibleQuery("it groups, and selects *");
         }
-        Set<String> columns = describe.apply(rows(select, List.of(trees.expression(Sql.of("*"))), trees)).stream()
+        Set<String> columns = describe.apply(rows(select, List.of(parser.expression(Sql.of("*"))), parser)).stream()
                 .map(column -> Names.fold(column.name()))
                 .collect(Collectors.toSet());
         this.grouping = new Grouping(select.node(), columns, functions, table);
-        this.finish = select.node().deepCopy();
     }
 
-    static boolean aggregates(JsonNode select, FunctionKinds functions) {
-        return !select.path("group_expressions").isEmpty()
-                || select.path("aggregate_handling").asText().equals("FORCE_AGGREGATES")
-                || AFTER_GROUPING.stream().anyMatch(clause -> functions.hasAggregate(select.path(clause)));
+    static boolean aggregates(QueryNode select, FunctionKinds functions) {
+        return !select.groupBy().isEmpty()
+                || select.groupsByAll()
+                || select.afterGrouping().stream().anyMatch(functions::hasAggregate);
     }
 
     /** The rows that are aggregated, with these expressions for columns. */
-    static Sql rows(ScopedSelect select, List<JsonNode> columns, SqlTrees trees) {
-        ObjectNode rows = select.node().deepCopy();
-        ArrayNode list = rows.putArray("select_list");
-        for (JsonNode column : columns.isEmpty() ? List.of(trees.expression(Sql.TRUE)) : columns) {
+    static Sql rows(ScopedSelect select, List<ParsedExpression> columns, DuckParser parser) {
+        var items = new ArrayList<ParsedExpression>();
+        for (ParsedExpression column : columns.isEmpty() ? List.of(parser.expression(Sql.TRUE)) : columns) {
             // An alias of the user's could take the place of a column that WHERE lacks.
-            list.add(column.<ObjectNode>deepCopy()
-                    .put("alias", SqlTrees.classOf(column).equals("STAR") ? "" : RowAddress.HIDDEN + list.size()));
+            items.add(column.withAlias(column.is(ExpressionKind.STAR) ? "" : RowAddress.HIDDEN + items.size()));
         }
-        List.of("group_expressions", "group_sets", "modifiers").forEach(rows::putArray);
-        rows.putNull("having").putNull("qualify").put("aggregate_handling", "STANDARD_HANDLING");
-        return trees.print(rows, select.withs());
+        return parser.print(select.node().ungrouped(items), select.withs());
     }
 
     /** The SELECT over the partial table. This gives that its columns. */
-    ObjectNode finish() {
-        AFTER_GROUPING.forEach(clause -> finish.set(clause, finished(finish.get(clause))));
-        for (int i = 0; i < finish.path("select_list").size(); i++) {
-            JsonNode item = select.node().path("select_list").path(i);
-            if (!item.equals(finish.path("select_list").path(i))) {
-                ((ObjectNode) finish.path("select_list").path(i)).put("alias", trees.nameOf(item));
+    QueryNode finish() {
+        TableRef partial = parser.parse(
+                        Sql.of("FROM temp.main.?", Sql.name(table.name())).text())
+                .query()
+                .from();
+        QueryNode finish = select.node().regrouped(partial, this::finished);
+        List<ParsedExpression> written = select.node().selectList();
+        List<ParsedExpression> items = finish.selectList();
+        for (int i = 0; i < items.size(); i++) {
+            if (!items.get(i).isCopyOf(written.get(i))) {
+                items.get(i).setAlias(parser.nameOf(written.get(i)));
             }
         }
-        finish.set(
-                "from_table",
-                trees.parse(Sql.of("FROM temp.main.?", Sql.name(table.name())))
-                        .orElseThrow()
-                        .path("from_table"));
-        return finish.putNull("where_clause");
+        return finish;
     }
 
-    private JsonNode finished(JsonNode node) {
-        String kind = SqlTrees.classOf(node);
-        Optional<Sql> group = kind.isEmpty() ? Optional.empty() : grouping.columnFor(node);
+    private TreeNode finished(TreeNode node) {
+        if (!(node instanceof ParsedExpression part)) {
+            return node instanceof QueryNode ? node : node.map(this::finished);
+        }
+        Optional<Sql> group = grouping.columnFor(part);
         if (group.isPresent()) {
-            return trees.expression(group.get());
-        } else if (functions.isMacro(node)) {
-            throw new IndivisibleQuery("the macro %s might hide an aggregate".formatted(FunctionKinds.nameOf(node)));
-        } else if (functions.isAggregate(node)) {
-            if (QueryPlan.objects(node).anyMatch(SelectSplit::standsForColumns)) {
+            return parser.expression(group.get());
+        } else if (functions.isMacro(part)) {
+            throw new IndivisibleQuery("the macro %s might hide an aggregate".formatted(part.function()));
+        } else if (functions.isAggregate(part)) {
+            if (part.has(ParsedExpression.class, ParsedExpression::isColumns)) {
                 throw new IndivisibleQuery("it aggregates COLUMNS");
             }
-            return trees.expression(table.finish(node));
-        } else if (isOrderByAll(node)) {
-            return node;
-        } else if (Set.of("LAMBDA", "POSITIONAL_REFERENCE", "STAR").contains(kind)) {
+            return parser.expression(table.finish(part));
+        } else if (isOrderByAll(part)) {
+            return part;
+        } else if (Set.of(ExpressionKind.LAMBDA, ExpressionKind.POSITIONAL_REFERENCE, ExpressionKind.STAR)
+                .contains(part.kind())) {
             throw new IndivisibleQuery("it has a lambda, COLUMNS or a column's number outside its aggregates");
-        } else if (kind.equals("SUBQUERY")) {
+        } else if (part.is(ExpressionKind.SUBQUERY)) {
             // One that refers to this SELECT could hold an aggregate of its rows.
-            var unused = describe.apply(trees.print(node.path("subquery").path("node"), select.innerWiths()));
+            var unused = describe.apply(parser.print(part.subquery(), select.innerWiths()));
         }
-        if (node instanceof ArrayNode array) {
-            IntStream.range(0, array.size()).forEach(i -> array.set(i, finished(array.get(i))));
-        } else if (node instanceof ObjectNode object) {
-            object.properties().stream()
-                    .filter(member -> !member.getKey().equals("subquery"))
-                    .forEach(member -> member.setValue(finished(member.getValue())));
-        }
-        return node;
+        return part.map(this::finished);
     }
 
-    private static boolean isOrderByAll(JsonNode term) {
-        JsonNode expression = term.path("expression");
-        return term.has("null_order") && SqlTrees.classOf(expression).equals("STAR") && !expression.hasNonNull("expr");
-    }
-
-    private static boolean standsForColumns(JsonNode node) {
-        return SqlTrees.classOf(node).equals("STAR") && node.path("columns").asBoolean();
+    private boolean isOrderByAll(ParsedExpression term) {
+        return term.is(ExpressionKind.STAR)
+                && !term.body().isPresent()
+                && select.node().walk().anyMatch(node -> node.sortKeys().contains(term));
     }
 }

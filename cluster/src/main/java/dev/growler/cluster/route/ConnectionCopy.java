@@ -6,6 +6,7 @@ import dev.growler.common.Sql;
 import dev.growler.executor.duck.Clock;
 import dev.growler.executor.duck.Duck;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.split.IndivisibleQuery;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -2,6 +2,8 @@ package dev.growler.cluster.route;
 
 import dev.growler.cluster.task.ConnectionState;
 import dev.growler.common.Sql;
+import dev.growler.planner.split.IndivisibleQuery;
+import dev.growler.planner.split.QueryPlan;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -9,6 +9,8 @@ import dev.growler.executor.duck.Workspace;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.plan.Pairing;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.split.IndivisibleQuery;
+import dev.growler.planner.split.RowwiseProof;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

@@ -13,6 +13,8 @@ import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.plan.Source;
+import dev.growler.planner.split.IndivisibleQuery;
+import dev.growler.planner.split.QueryPlan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -122,7 +124,7 @@ public final class QueryInputs {
         queryInputs.stream()
                 .filter(queryInput -> !(queryInput instanceof QueryInput.Staged))
                 .forEach(queryInput -> queryInput.defineStandIn(workspace));
-        return QueryPlan.of(read.query(), state);
+        return state.prunedPlan(read.query());
     }
 
     /** The ids of the columns of a table that a read may use. */

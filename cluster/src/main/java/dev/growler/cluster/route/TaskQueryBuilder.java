@@ -12,6 +12,8 @@ import dev.growler.common.Sql;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.planner.plan.Source;
+import dev.growler.planner.split.IndivisibleQuery;
+import dev.growler.planner.split.QueryPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -64,7 +66,7 @@ final class TaskQueryBuilder {
                                                 new TaskQuery.Whole(queryInput.names(), queryInput.nothing())))
                         .toList(),
                 portioned.stream().map(QueryInput::names).toList(),
-                !reading.plan().calls(RowwiseProof.RANDOM::contains));
+                !reading.plan().drawsRandomValues());
     }
 
     static ShuffleSchema exact(ShuffleSchema shuffleSchema) {
@@ -105,7 +107,7 @@ final class TaskQueryBuilder {
             connectionState.enter(stage);
             reading.all().forEach(queryInput -> queryInput.defineStandIn(stage));
             connectionState.definitions().forEach(definition -> definition.make(stage));
-            plan = QueryPlan.of(reading.query(), new DuckState(stage.duck()));
+            plan = new DuckState(stage.duck()).prunedPlan(reading.query());
         } catch (GrowlerException e) {
             plan = Optional.empty();
         }

@@ -1,7 +1,5 @@
 package dev.growler.executor.confine;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -21,7 +19,8 @@ import dev.growler.parser.ast.SourceStatement;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.ast.TableReference;
 import dev.growler.parser.lexer.Span;
-import dev.growler.planner.context.DuckParser;
+import dev.growler.planner.tree.DuckParser;
+import dev.growler.planner.tree.ParseTree;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -141,9 +140,12 @@ public final class Confinement {
             return;
         }
         // A pragma that is no setting has the form of a column or of a function's call.
-        JsonNode pragma = parser.tree(change).orElse(MissingNode.getInstance()).at("/statements/0/node/select_list/0");
-        String name =
-                pragma.path("function_name").asText(pragma.at("/column_names/0").asText());
+        String name = parser.tree(change)
+                .map(ParseTree::firstItem)
+                .map(pragma -> pragma.column().isEmpty()
+                        ? pragma.function()
+                        : pragma.column().get(0))
+                .orElse("");
         if (!PRAGMAS.contains(Names.fold(name))) {
             throw refusal(name.isEmpty() ? "This setting" : "PRAGMA " + name);
         }

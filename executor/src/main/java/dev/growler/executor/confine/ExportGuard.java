@@ -1,6 +1,5 @@
 package dev.growler.executor.confine;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
@@ -8,7 +7,8 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.common.WarehouseFiles;
 import dev.growler.executor.duck.Duck;
-import dev.growler.planner.context.DuckParser;
+import dev.growler.planner.tree.DuckParser;
+import dev.growler.planner.tree.ParseTree;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -70,11 +70,11 @@ final class ExportGuard {
     }
 
     private void checkCopies(Sql statement) {
-        JsonNode tree = parser.outline(statement);
-        if (DuckParser.isImport(tree)) {
+        ParseTree tree = parser.outline(statement);
+        if (tree.isImport()) {
             return;
         }
-        if (DuckParser.error(tree).isPresent()) {
+        if (tree.error().isPresent()) {
             if (!parser.isWellFormed(statement.text())) {
                 // This fails with DuckDB's own syntax error, which has a position.
                 duck.prepare(statement, bound -> statement);
@@ -83,19 +83,15 @@ final class ExportGuard {
                     SqlState.NOT_SUPPORTED,
                     "Cannot tell where this COPY would write. Put its rows into a temporary table, and export that");
         }
-        Optional<JsonNode> export = DuckParser.exportIn(tree);
-        long copies = tree.findValuesAsText("info_type").stream()
-                .filter("COPY_INFO"::equals)
-                .count();
-        if (copies != 1 || export.isEmpty()) {
+        if (!tree.isLoneExport()) {
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED, "COPY inside a query is not supported: make it a statement of its own");
         }
-        checkExport(export.get());
+        checkExport(tree);
     }
 
-    private void checkExport(JsonNode export) {
-        Map<String, Supplier<String>> options = parser.optionsOf(export);
+    private void checkExport(ParseTree export) {
+        Map<String, Supplier<String>> options = parser.exportOptions(export);
         options.forEach((name, value) -> {
             if (NAMING_OPTIONS.contains(name) && value.get().matches("(?s).*[/\\\\].*")) {
                 throw new GrowlerException(
@@ -104,10 +100,7 @@ final class ExportGuard {
                                 .formatted(name));
             }
         });
-        JsonNode expression = export.path("file_path_expression");
-        String target = expression.isObject()
-                ? parser.evaluate(expression)
-                : export.path("file_path").asText();
+        String target = parser.exportTarget(export);
         boolean spares = SPARING_OPTIONS.containsAll(options.keySet());
         Predicate<Path> isEntered =
                 folder -> !spares || folder.getFileName().toString().contains("=");

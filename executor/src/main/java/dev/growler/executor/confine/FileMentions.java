@@ -1,13 +1,15 @@
 package dev.growler.executor.confine;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
-import dev.growler.planner.context.DuckParser;
+import dev.growler.planner.tree.DuckParser;
+import dev.growler.planner.tree.ParseTree;
+import dev.growler.planner.tree.PlanOperator;
+import dev.growler.planner.tree.TableRef;
+import dev.growler.planner.tree.TreeNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -52,51 +54,27 @@ public final class FileMentions {
         if (Names.fold(query.text()).contains(PLANNER)) {
             return Optional.of(PLANNER);
         }
-        Optional<JsonNode> tree = parser.tree(query);
+        Optional<ParseTree> tree = parser.tree(query);
         if (tree.isEmpty()) {
             parser.checkNames(query);
             return Optional.of("A statement that cannot be shown to open no file");
         }
-        return inTree(tree.get());
+        return tree.get().walk().flatMap(node -> openedBy(node).stream()).findFirst();
     }
 
-    private static Optional<String> inTree(JsonNode tree) {
-        var pending = new ArrayDeque<>(List.of(tree));
-        while (!pending.isEmpty()) {
-            JsonNode node = pending.remove();
-            Optional<String> opened = openedBy(node);
-            if (opened.isPresent()) {
-                return opened;
-            }
-            node.valueStream().filter(JsonNode::isContainerNode).forEach(pending::add);
-        }
-        return Optional.empty();
-    }
-
-    private static Optional<String> openedBy(JsonNode node) {
-        String type = node.path("type").asText();
-        if (type.equals("TABLE_FUNCTION")) {
-            return Optional.of(Names.fold(node.at("/function/function_name").asText()))
-                    .filter(FileMentions::opensFiles);
-        } else if (type.equals("LOGICAL_GET")) {
-            List<String> function = parts(node.path("qname"));
-            return Optional.of(function.isEmpty() ? "A scan" : function.get(function.size() - 1))
+    private static Optional<String> openedBy(TreeNode node) {
+        if (node instanceof TableRef table && table.is(TableRef.Kind.TABLE_FUNCTION)) {
+            return Optional.of(table.call().function()).filter(FileMentions::opensFiles);
+        } else if (node instanceof PlanOperator scan && scan.is(PlanOperator.Kind.GET)) {
+            return Optional.of(scan.function().isEmpty() ? "A scan" : scan.function())
                     .filter(name -> !HARMLESS.matcher(name).matches());
-        } else if (type.contains("COPY")) {
+        } else if (node.isCopy()) {
             return Optional.of("COPY of a file");
         }
-        List<String> name = parts(node.path("qualified_name"));
-        return !node.has("function_name") && isFile(name)
+        List<String> name = node.name();
+        return node.function().isEmpty() && isFile(name)
                 ? Optional.of("Reading " + String.join(".", name))
                 : Optional.empty();
-    }
-
-    private static List<String> parts(JsonNode name) {
-        return name.path("path")
-                .valueStream()
-                .map(JsonNode::asText)
-                .filter(part -> !part.isEmpty())
-                .toList();
     }
 
     private static boolean opensFiles(String function) {

@@ -1,6 +1,5 @@
 package dev.growler.executor.confine;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -11,8 +10,8 @@ import dev.growler.executor.duck.Expansion;
 import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
-import dev.growler.planner.context.DuckParser;
 import dev.growler.planner.read.TableNameHints;
+import dev.growler.planner.tree.TableRef;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -46,10 +45,10 @@ final class IndirectReads {
             return;
         }
         var tree = new Expansion(statement, definitions, duck);
-        if (DuckParser.error(tree.root()).isPresent() && names.contains(EXECUTOR)) {
+        if (!tree.isParsed() && names.contains(EXECUTOR)) {
             throw executorRefusal();
         }
-        Expansion.nodes(tree.root()).forEach(node -> check(node, tree));
+        tree.root().all(TableRef.class).forEach(table -> check(table, tree));
     }
 
     private boolean leadsFurther(String name) {
@@ -62,17 +61,16 @@ final class IndirectReads {
                         .anyMatch(table -> isPipe.test(String.join(".", table.parts())));
     }
 
-    private void check(JsonNode node, Expansion tree) {
-        String type = node.path("type").asText();
-        if (type.equals("TABLE_FUNCTION")) {
-            String function = Expansion.function(node.path("function"));
+    private void check(TableRef table, Expansion tree) {
+        if (table.is(TableRef.Kind.TABLE_FUNCTION)) {
+            String function = table.call().function();
             if (function.equals(EXECUTOR)) {
                 throw executorRefusal();
             } else if (TableNameHints.opensFiles(function)) {
-                refusePipes(tree.firstArgument(node.path("function")));
+                refusePipes(tree.firstArgument(table.call()));
             }
-        } else if (type.equals("BASE_TABLE")) {
-            String path = String.join(".", Expansion.name(node));
+        } else if (table.is(TableRef.Kind.BASE_TABLE)) {
+            String path = String.join(".", table.name());
             refusePipes(path.contains(".") ? List.of(path) : List.of());
         }
     }

@@ -1,6 +1,5 @@
 package dev.growler.executor.duck;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.parser.MacroForm;
@@ -8,13 +7,17 @@ import dev.growler.parser.StatementLimits;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.planner.context.DuckParser;
+import dev.growler.planner.tree.DuckParser;
+import dev.growler.planner.tree.ParseTree;
+import dev.growler.planner.tree.ParsedExpression;
+import dev.growler.planner.tree.QueryNode;
+import dev.growler.planner.tree.TableRef;
+import dev.growler.planner.tree.TreeNode;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 
 /**
  * Refuses a statement of which DuckDB would copy too much. It writes out macros, aliases and some operands wherever they are
@@ -42,7 +45,7 @@ final class CopiedParts {
 
     private final DuckParser parser;
     private final Definitions definitions;
-    private final Map<MacroForm, JsonNode> bodies = new HashMap<>();
+    private final Map<MacroForm, ParseTree> bodies = new HashMap<>();
     private final Set<String> openMacros = new HashSet<>();
     private final long allowed;
 
@@ -54,8 +57,11 @@ final class CopiedParts {
 
     static void check(Sql statement, DuckParser parser, Definitions definitions) {
         if (mayBeTooLarge(new Tokens(new Span(statement.text(), 0)), definitions)) {
-            JsonNode tree = parser.outline(statement);
-            new CopiedParts(parser, definitions, tree.findValues("class").size() + StatementLimits.COPIES)
+            ParseTree tree = parser.outline(statement);
+            new CopiedParts(
+                            parser,
+                            definitions,
+                            tree.all(ParsedExpression.class).count() + StatementLimits.COPIES)
                     .size(tree, Map.of());
         }
     }
@@ -100,95 +106,98 @@ final class CopiedParts {
     }
 
     /** The parts of a tree once it is written out, given the sizes of the aliases, parameters and CTEs in scope. */
-    private long size(JsonNode node, Map<String, Long> names) {
-        long size = switch (node.path("type").asText()) {
-            case "COLUMN_REF" ->
-                names.getOrDefault(Names.fold(node.at("/column_names/0").asText()), 1L);
-            case "BASE_TABLE" -> names.getOrDefault(cte(node.path("table_name")), 1L);
-            case "FUNCTION" -> call(node, names);
-            case "COMPARE_BETWEEN", "COMPARE_NOT_BETWEEN" ->
-                1 + members(node, names, member -> member.equals("input") ? 2 : 1);
-            // Its body is bound twice.
-            case "LAMBDA" -> 1 + members(node, names, member -> member.equals("expr") ? 2 : 1);
-            case "COMPARE_IN", "COMPARE_NOT_IN" -> in(node.path("children"), names);
-            default ->
-                node.has("cte_map")
-                        ? query(node, names)
-                        : (node.has("class") ? 1 : 0) + members(node, names, member -> 1);
-        };
+    private long size(TreeNode node, Map<String, Long> names) {
+        long size;
+        if (node instanceof ParsedExpression expression) {
+            size = switch (expression.kind()) {
+                case COLUMN_REF ->
+                    names.getOrDefault(Names.fold(expression.column().get(0)), 1L);
+                case FUNCTION -> call(expression, names);
+                case COMPARE_BETWEEN, COMPARE_NOT_BETWEEN -> copying(expression, expression.operand(), 2, names);
+                // Its body is bound twice.
+                case LAMBDA -> copying(expression, expression.body(), 2, names);
+                case COMPARE_IN, COMPARE_NOT_IN -> {
+                    int values = expression.operands().size() - 1;
+                    yield copying(expression, expression.operands().get(0), values <= SHORT_LIST ? values : 1, names);
+                }
+                default -> 1 + members(node, names);
+            };
+        } else if (node instanceof TableRef table && table.is(TableRef.Kind.BASE_TABLE)) {
+            size = names.getOrDefault(cte(table.table()), 1L);
+        } else {
+            size = node instanceof QueryNode query ? query(query, names) : members(node, names);
+        }
         if (size > allowed) {
             throw StatementLimits.tooManyCopies();
         }
         return size;
     }
 
-    /** The sum over an array's elements or an object's members, each as often as it is copied. */
-    private long members(JsonNode node, Map<String, Long> names, Function<String, Integer> copies) {
+    private long members(TreeNode node, Map<String, Long> names) {
         long sum = 0;
-        if (node.isArray()) {
-            for (JsonNode element : node) {
-                sum += size(element, names);
-            }
-        }
-        for (Map.Entry<String, JsonNode> member : node.properties()) {
-            int count = copies.apply(member.getKey());
-            sum += count == 0 ? 0 : count * size(member.getValue(), names);
+        for (TreeNode member : node.members()) {
+            sum += size(member, names);
         }
         return sum;
     }
 
-    private long query(JsonNode node, Map<String, Long> outer) {
+    /** The size of an expression of which one member is written out several times. */
+    private long copying(TreeNode node, TreeNode copied, int copies, Map<String, Long> names) {
+        long sum = 1;
+        for (TreeNode member : node.members()) {
+            sum += (member.equals(copied) ? copies : 1) * size(member, names);
+        }
+        return sum;
+    }
+
+    private long query(QueryNode query, Map<String, Long> outer) {
         var names = new HashMap<>(outer);
         long sum = 0;
-        for (JsonNode cte : node.at("/cte_map/map")) {
-            long size = size(cte.path("value"), names);
-            boolean isCopied = cte.at("/value/materialized").asText().equals("CTE_MATERIALIZE_NEVER");
-            names.put(cte(cte.path("key")), isCopied ? size : 1);
-            sum += isCopied ? 1 : size;
+        for (QueryNode.Cte cte : query.ctes()) {
+            long size = size(cte, names);
+            names.put(cte(cte.label()), cte.isInlined() ? size : 1);
+            sum += cte.isInlined() ? 1 : size;
         }
-        sum += size(node.path("from_table"), names);
+        sum += size(query.from(), names);
         var aliased = new HashMap<>(names);
         Set<String> columns = new HashSet<>();
-        for (JsonNode item : node.path("select_list")) {
+        var uncounted = new HashSet<>(query.clauses());
+        uncounted.remove(query.from());
+        for (ParsedExpression item : query.selectList()) {
             long size = size(item, aliased);
-            String alias = Names.fold(item.path("alias").asText());
+            String alias = Names.fold(item.alias());
             // A name that is in use before it is an alias is a column's, and stays so.
-            item.findValues("column_names")
-                    .forEach(name -> columns.add(Names.fold(name.path(0).asText())));
+            item.all(ParsedExpression.class)
+                    .flatMap(part -> part.column().stream().limit(1))
+                    .forEach(name -> columns.add(Names.fold(name)));
             if (!columns.contains(alias)) {
                 aliased.put(alias, size);
             }
+            uncounted.remove(item);
             sum += size;
         }
-        Set<String> counted = Set.of("cte_map", "from_table", "select_list");
-        return sum + members(node, aliased, member -> counted.contains(member) ? 0 : 1);
-    }
-
-    private long in(JsonNode operands, Map<String, Long> names) {
-        int values = operands.size() - 1;
-        long sum = size(operands.path(0), names) * (values <= SHORT_LIST ? values : 1);
-        for (int i = 1; i <= values; i++) {
-            sum += size(operands.path(i), names);
+        for (TreeNode clause : uncounted) {
+            sum += size(clause, aliased);
         }
-        return 1 + sum;
+        return sum;
     }
 
-    private long call(JsonNode node, Map<String, Long> names) {
-        String function = Names.fold(node.path("function_name").asText());
+    private long call(ParsedExpression node, Map<String, Long> names) {
+        String function = node.function();
         List<MacroForm> overloads = definitions.macro(function);
         if (overloads.isEmpty()) {
-            return 1 + COPIES.getOrDefault(function, 1) * members(node, names, member -> 1);
+            return 1 + COPIES.getOrDefault(function, 1) * members(node, names);
         }
-        JsonNode arguments = node.path("arguments");
+        List<ParsedExpression.Argument> arguments = node.arguments();
         List<Long> sizes =
-                arguments.valueStream().map(given -> size(given, names)).toList();
+                arguments.stream().map(given -> size(given.value(), names)).toList();
         long largest = sizes.stream().mapToLong(Long::longValue).sum();
         // DuckDB itself refuses macros that call one another for ever.
         if (openMacros.add(function)) {
             for (MacroForm macro : overloads) {
                 var parameters = new HashMap<String, Long>();
                 for (int i = 0; i < sizes.size() && i < macro.parameters().size(); i++) {
-                    String name = arguments.path(i).path("name").asText();
+                    String name = arguments.get(i).name();
                     parameters.put(name.isEmpty() ? macro.parameters().get(i) : Names.fold(name), sizes.get(i));
                 }
                 largest = Math.max(largest, size(bodies.computeIfAbsent(macro, this::parse), parameters));
@@ -198,12 +207,12 @@ final class CopiedParts {
         return 1 + largest;
     }
 
-    private JsonNode parse(MacroForm macro) {
+    private ParseTree parse(MacroForm macro) {
         return parser.outline(Sql.printed(macro.isTable() ? macro.body() : "SELECT " + macro.body()));
     }
 
     /** Keeps the names of CTEs apart from those of values. */
-    private static String cte(JsonNode name) {
-        return "\0" + Names.fold(name.asText());
+    private static String cte(String name) {
+        return "\0" + Names.fold(name);
     }
 }

@@ -1,9 +1,9 @@
 package dev.growler.executor.duck;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.tree.ParsedExpression;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
@@ -63,15 +63,16 @@ public final class DateTrunc {
     }
 
     /** The arguments that the macro may compute more than once for a row, if this node of a parse tree calls it. */
-    static List<JsonNode> repeatedArguments(JsonNode call, Duck duck) {
-        if (!NAMES.contains(Expansion.function(call))) {
+    static List<ParsedExpression> repeatedArguments(ParsedExpression call, Duck duck) {
+        if (!NAMES.contains(call.function())) {
             return List.of();
         }
-        JsonNode part = call.at("/arguments/0/expression");
-        JsonNode literal = part.at("/literal/text");
-        boolean subtractsMinutes = (literal.isMissingNode() || HOUR.contains(Names.fold(literal.asText())))
-                && !duck.value(Sql.of("SELECT current_setting('TimeZone')")).equals("UTC");
-        return subtractsMinutes ? List.of(part, call.at("/arguments/1/expression")) : List.of(part);
+        ParsedExpression part = call.argument(0);
+        boolean subtractsMinutes =
+                part.literal().map(Names::fold).map(HOUR::contains).orElse(true)
+                        && !duck.value(Sql.of("SELECT current_setting('TimeZone')"))
+                                .equals("UTC");
+        return subtractsMinutes ? List.of(part, call.argument(1)) : List.of(part);
     }
 
     private static boolean hasRegularDays(ZoneRules rules) {

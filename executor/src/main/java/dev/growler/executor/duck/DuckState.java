@@ -7,8 +7,10 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
-import dev.growler.planner.context.DuckParser;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.split.QueryPlan;
+import dev.growler.planner.tree.DuckParser;
+import dev.growler.planner.tree.PlanAnswer;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
@@ -142,10 +144,18 @@ public final class DuckState {
                 Sql.string(statement.text())));
         endProbing();
         if (optimizers.equals(FILTER_OPTIMIZERS)) {
-            PlanFaults.check(new InspectedPlan(statement, answer, definitions, duck))
+            PlanFaults.check(new InspectedPlan(statement, new PlanAnswer(answer), definitions, duck))
                     .forEach(this::disableForStatement);
         }
         return answer;
+    }
+
+    /** A query's plan without its unused columns, unless it has a correlated subquery. It is empty if DuckDB gives none. */
+    public Optional<QueryPlan> prunedPlan(Sql query) {
+        return new PlanAnswer(plan(query, Sql.of("?, 'unused_columns'", FILTER_OPTIMIZERS)))
+                .plan()
+                .or(() -> new PlanAnswer(plan(query, FILTER_OPTIMIZERS)).plan())
+                .map(QueryPlan::new);
     }
 
     /**

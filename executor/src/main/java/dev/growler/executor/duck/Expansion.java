@@ -1,27 +1,26 @@
 package dev.growler.executor.duck;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.MacroForm;
-import dev.growler.planner.context.DuckParser;
 import dev.growler.planner.filter.Volatility;
-import java.util.ArrayDeque;
+import dev.growler.planner.tree.DuckParser;
+import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.ParseTree;
+import dev.growler.planner.tree.ParsedExpression;
+import dev.growler.planner.tree.ParsedExpression.Branch;
+import dev.growler.planner.tree.TableRef;
+import dev.growler.planner.tree.TreeNode;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -31,8 +30,6 @@ import java.util.stream.Stream;
  * <p>Where DuckDB would copy an expression, the tree holds the same node several times.
  */
 public final class Expansion {
-    /** The member of a call or a table that holds what it stands for. Overloads give several. */
-    static final String BODIES = "bodies";
 
     /** The table functions that take SQL or a table's name as text. */
     public static final Set<String> INDIRECT = Set.of("query", "query_table", "histogram", "histogram_values");
@@ -43,146 +40,110 @@ public final class Expansion {
     private final Duck duck;
     private final DuckParser parser;
     private final Definitions definitions;
-    private final Map<String, JsonNode> parsed = new HashMap<>();
-    private final Map<String, JsonNode> views = new HashMap<>();
-    private final Set<JsonNode> drawing = identitySet();
-    private final JsonNode root;
+    private final Map<String, ParseTree> parsed = new HashMap<>();
+    private final Map<String, List<TreeNode>> views = new HashMap<>();
+    private final Set<TreeNode> drawing = new HashSet<>();
+    private final ParseTree written;
+    private final TreeNode root;
     private int depth;
 
     public Expansion(Sql statement, Definitions definitions, Duck duck) {
         this.duck = duck;
         this.parser = new DuckParser(duck::value);
         this.definitions = definitions;
-        this.root = expand(outline(statement.text()), Map.of());
+        this.written = outline(statement.text());
+        this.root = expand(written, Map.of());
     }
 
-    /** It is DuckDB's {@linkplain DuckParser#error error} for a statement that holds no query. */
-    public JsonNode root() {
+    public TreeNode root() {
         return root;
     }
 
+    /** Whether DuckDB gave a tree, as it does not for a statement that holds no query. */
+    public boolean isParsed() {
+        return written.error().isEmpty();
+    }
+
+    public boolean isImport() {
+        return written.isImport();
+    }
+
     /** Whether a part of the tree calls one of {@link Volatility#GENERATORS}. */
-    boolean draws(JsonNode node) {
+    boolean draws(TreeNode node) {
         return drawing.contains(node);
     }
 
     /** The values of a table function's first argument. There are none if it is wrong, which DuckDB will tell. */
-    public List<String> firstArgument(JsonNode call) {
-        JsonNode argument = call.at("/arguments/0/expression");
+    public List<String> firstArgument(ParsedExpression call) {
+        ParsedExpression argument = call.argument(0);
         if (draws(argument)) {
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED,
-                    "The argument of %s cannot be random. Put it into a variable first".formatted(function(call)));
+                    "The argument of %s cannot be random. Put it into a variable first".formatted(call.function()));
         }
-        return argument.isMissingNode() ? List.of() : parser.texts(argument);
+        return argument.isPresent() ? parser.texts(argument) : List.of();
     }
 
-    /** Each node of a tree, once. */
-    public static Stream<JsonNode> nodes(JsonNode tree) {
-        return nodes(tree, node -> true);
-    }
-
-    /** Each node of a tree, once, but for the branches that fail the test. */
-    public static Stream<JsonNode> nodes(JsonNode tree, Predicate<JsonNode> test) {
-        var nodes = new ArrayList<JsonNode>();
-        Set<JsonNode> seen = identitySet();
-        var pending = new ArrayDeque<>(List.of(tree));
-        while (!pending.isEmpty()) {
-            JsonNode node = pending.remove();
-            if (node.isContainerNode() && test.test(node) && seen.add(node)) {
-                nodes.add(node);
-                node.forEach(pending::add);
-            }
-        }
-        return nodes.stream();
-    }
-
-    /** The folded name of the function that a node calls, or an empty string. */
-    public static String function(JsonNode node) {
-        return Names.fold(node.path("function_name").asText());
-    }
-
-    /** The parts of a table's or a function's name. */
-    public static List<String> name(JsonNode node) {
-        return node.at("/qualified_name/path")
-                .valueStream()
-                .map(JsonNode::asText)
-                .filter(part -> !part.isEmpty())
-                .toList();
-    }
-
-    static Set<JsonNode> identitySet() {
-        return Collections.newSetFromMap(new IdentityHashMap<>());
-    }
-
-    private JsonNode expand(JsonNode node, Map<String, JsonNode> arguments) {
-        if (!node.isContainerNode()) {
-            return node;
-        } else if (node.isArray()) {
-            return array(node.valueStream().map(item -> expand(item, arguments)));
-        }
-        JsonNode argument = arguments.get(Names.fold(node.at("/column_names/0").asText()));
-        if (argument != null && node.path("column_names").size() == 1) {
+    private TreeNode expand(TreeNode node, Map<String, TreeNode> arguments) {
+        List<String> column = node instanceof ParsedExpression expression ? expression.column() : List.of();
+        TreeNode argument = column.isEmpty() ? null : arguments.get(Names.fold(column.get(0)));
+        if (argument != null && column.size() == 1) {
             return argument;
         }
-        ObjectNode copy = JsonNodeFactory.instance.objectNode();
-        node.properties().forEach(member -> copy.set(member.getKey(), expand(member.getValue(), arguments)));
+        TreeNode copy = node.map(member -> expand(member, arguments));
         if (argument != null) {
             // It is a field of the argument.
-            copy.set(BODIES, array(Stream.of(argument)));
-        } else if (node.has("case_checks")) {
-            shareOperand(node, copy);
-        } else if (node.has("function_name")) {
-            List<JsonNode> bodies = macroBodies(copy, arguments);
-            if (!bodies.isEmpty()) {
-                copy.set(BODIES, array(bodies.stream()));
-            }
-        } else if (node.path("type").asText().equals("BASE_TABLE")) {
-            view(name(node)).ifPresent(body -> copy.set(BODIES, array(Stream.of(body))));
-        } else if (INDIRECT.contains(function(node.path("function")))) {
-            JsonNode call = copy.path("function");
-            copy.set(BODIES, array(firstArgument(call).stream().map(text -> indirect(call, text))));
+            copy.attach(List.of(argument));
+        } else if (copy instanceof ParsedExpression choice && choice.is(ExpressionKind.CASE_EXPR)) {
+            shareOperand(((ParsedExpression) node).branches(), choice.branches());
+        } else if (copy instanceof ParsedExpression call && !call.function().isEmpty()) {
+            copy.attach(macroBodies(call, arguments));
+        } else if (copy instanceof TableRef table && table.is(TableRef.Kind.BASE_TABLE)) {
+            copy.attach(view(Names.fold(table.table())));
+        } else if (copy instanceof TableRef table
+                && INDIRECT.contains(table.call().function())) {
+            copy.attach(firstArgument(table.call()).stream()
+                    .map(text -> indirect(table.call(), text))
+                    .toList());
         }
-        if (Volatility.GENERATORS.contains(function(node)) || copy.valueStream().anyMatch(this::draws)) {
+        if (Volatility.GENERATORS.contains(copy.function())
+                || copy.members().stream().anyMatch(this::draws)) {
             drawing.add(copy);
         }
         return copy;
     }
 
     /** The parser has already made a comparison of each WHEN in {@code CASE x WHEN}. The copies of x keep its place. */
-    private static void shareOperand(JsonNode written, JsonNode copy) {
-        String operand = "/when_expr/left";
-        JsonNode checks = written.path("case_checks");
-        JsonNode first = checks.path(0).at(operand);
-        for (int i = 1; i < checks.size() && first.isObject(); i++) {
-            if (checks.path(i).at(operand).equals(first)) {
-                ((ObjectNode) copy.path("case_checks").path(i).path("when_expr"))
-                        .set("left", copy.path("case_checks").path(0).at(operand));
+    private static void shareOperand(List<Branch> written, List<Branch> copies) {
+        ParsedExpression first = written.get(0).condition().left();
+        for (int i = 1; i < written.size() && first.isPresent(); i++) {
+            if (written.get(i).condition().left().isCopyOf(first)) {
+                copies.get(i).condition().setLeft(copies.get(0).condition().left());
             }
         }
     }
 
     /** DuckDB's own macros read no table and draw no value, so they matter only for an argument that does the latter. */
-    private List<JsonNode> macroBodies(JsonNode call, Map<String, JsonNode> outer) {
-        var given = new ArrayList<JsonNode>();
-        var named = new HashMap<String, JsonNode>();
-        List<String> name = Names.fold(name(call));
+    private List<TreeNode> macroBodies(ParsedExpression call, Map<String, TreeNode> outer) {
+        var given = new ArrayList<TreeNode>();
+        var named = new HashMap<String, TreeNode>();
+        List<String> name = Names.fold(call.name());
         if (name.size() > 1 && (outer.containsKey(name.get(0)) || !SCHEMAS.contains(name.get(0)))) {
             // x.f(y) is f(x, y).
-            given.add(outer.getOrDefault(name.get(0), JsonNodeFactory.instance.objectNode()));
+            given.add(outer.getOrDefault(name.get(0), TreeNode.empty()));
         }
-        for (JsonNode argument : call.path("arguments")) {
-            String parameter = Names.fold(argument.path("name").asText());
+        for (ParsedExpression.Argument argument : call.arguments()) {
+            String parameter = Names.fold(argument.name());
             if (parameter.isEmpty()) {
-                given.add(argument.path("expression"));
+                given.add(argument.value());
             } else {
-                named.put(parameter, argument.path("expression"));
+                named.put(parameter, argument.value());
             }
         }
-        List<MacroForm> forms = definitions.macro(function(call));
+        List<MacroForm> forms = definitions.macro(call.function());
         if (forms.isEmpty()
                 && Stream.concat(given.stream(), named.values().stream()).anyMatch(this::draws)) {
-            forms = BuiltInMacros.named(function(call), duck);
+            forms = BuiltInMacros.named(call.function(), duck);
         }
         return forms.stream()
                 .flatMap(form -> bind(form, given, named).map(arguments -> body(form, arguments)).stream())
@@ -190,7 +151,7 @@ public final class Expansion {
     }
 
     /** Empty if the call does not fit this overload. */
-    private Optional<Map<String, JsonNode>> bind(MacroForm form, List<JsonNode> given, Map<String, JsonNode> named) {
+    private Optional<Map<String, TreeNode>> bind(MacroForm form, List<TreeNode> given, Map<String, TreeNode> named) {
         List<String> parameters = form.parameters();
         if (given.size() > parameters.size()) {
             return Optional.empty();
@@ -205,34 +166,33 @@ public final class Expansion {
         return arguments.keySet().equals(Set.copyOf(parameters)) ? Optional.of(arguments) : Optional.empty();
     }
 
-    private JsonNode body(MacroForm form, Map<String, JsonNode> arguments) {
+    private TreeNode body(MacroForm form, Map<String, TreeNode> arguments) {
         return enter(form.isTable() ? outline(form.body()) : expression(form.body()), arguments);
     }
 
-    private JsonNode indirect(JsonNode call, String text) {
-        if (function(call).equals("query")) {
+    private TreeNode indirect(TreeNode call, String text) {
+        if (call.function().equals("query")) {
             return enter(outline(text), Map.of());
         }
-        JsonNode table = outline("FROM " + text);
+        ParseTree table = outline("FROM " + text);
         return enter(
-                DuckParser.error(table).isEmpty()
+                table.error().isEmpty()
                         ? table
                         : outline("FROM " + Sql.string(text).text()),
                 Map.of());
     }
 
     /** A view that is still being expanded reads a table of its own name, or else DuckDB will refuse it. */
-    private Optional<JsonNode> view(List<String> name) {
-        String last = name.isEmpty() ? "" : Names.fold(name.get(name.size() - 1));
-        return definitions.view(last).map(definition -> {
-            if (views.putIfAbsent(last, JsonNodeFactory.instance.objectNode()) == null) {
-                views.put(last, enter(outline(definition.text()), Map.of()));
+    private List<TreeNode> view(String name) {
+        definitions.view(name).ifPresent(definition -> {
+            if (views.putIfAbsent(name, List.of()) == null) {
+                views.put(name, List.of(enter(outline(definition.text()), Map.of())));
             }
-            return views.get(last);
         });
+        return views.getOrDefault(name, List.of());
     }
 
-    private JsonNode enter(JsonNode body, Map<String, JsonNode> arguments) {
+    private TreeNode enter(TreeNode body, Map<String, TreeNode> arguments) {
         duck.checkCancelled();
         if (++depth > DEEPEST) {
             throw new GrowlerException(
@@ -242,24 +202,16 @@ public final class Expansion {
                             "The statement is past the limit of %,d levels of expressions and queries, with its macros and views written out",
                             DEEPEST));
         }
-        JsonNode expanded = expand(body, arguments);
+        TreeNode expanded = expand(body, arguments);
         depth--;
         return expanded;
     }
 
-    private JsonNode expression(String text) {
-        return outline("SELECT " + text).at("/statements/0/node/select_list/0");
+    private TreeNode expression(String text) {
+        return outline("SELECT " + text).firstItem();
     }
 
-    private JsonNode outline(String statement) {
+    private ParseTree outline(String statement) {
         return parsed.computeIfAbsent(statement, text -> parser.outline(Sql.printed(text)));
-    }
-
-    private JsonNode array(Stream<JsonNode> items) {
-        ArrayNode array = JsonNodeFactory.instance.arrayNode().addAll(items.toList());
-        if (array.valueStream().anyMatch(this::draws)) {
-            drawing.add(array);
-        }
-        return array;
     }
 }

@@ -1,6 +1,6 @@
 package dev.growler.executor.duck;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.planner.tree.BoundExpression;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -11,8 +11,6 @@ import java.util.regex.Pattern;
  */
 final class FieldNullFilter {
     private static final String FIELD = "struct_extract";
-    private static final Set<String> TESTS =
-            Set.of("COMPARE_IN", "COMPARE_NOT_IN", "COMPARE_DISTINCT_FROM", "COMPARE_NOT_DISTINCT_FROM");
     private static final Pattern EXPLAINED = Pattern.compile("( IN \\(.*|DISTINCT FROM )NULL::");
 
     private FieldNullFilter() {}
@@ -23,24 +21,17 @@ final class FieldNullFilter {
 
     private static boolean mayOccur(InspectedPlan plan) {
         if (!plan.isOpaque()) {
-            return InspectedPlan.any(plan.logicalWith(Set.of(FIELD)), FieldNullFilter::testsFieldForNull);
+            return plan.has(Set.of(FIELD), BoundExpression.class, FieldNullFilter::testsFieldForNull);
         }
         return plan.mentions(Set.of("null"))
                 && plan.mentions(Set.of("in", "distinct"))
-                && (plan.isPivot()
-                        || InspectedPlan.any(
-                                plan.explained(),
-                                node -> EXPLAINED
-                                        .matcher(node.path("Filters").toString())
-                                        .find()));
+                && (plan.answer().isPivot()
+                        || plan.explained().scanFilters().stream().anyMatch(EXPLAINED.asPredicate()));
     }
 
-    private static boolean testsFieldForNull(JsonNode test) {
-        JsonNode operands = test.path("children");
-        return TESTS.contains(test.path("type").asText())
-                && operands.valueStream()
-                        .anyMatch(
-                                operand -> operand.path("value").path("is_null").asBoolean())
-                && InspectedPlan.any(operands, node -> node.asText().equals(FIELD));
+    private static boolean testsFieldForNull(BoundExpression test) {
+        return (test.kind().testsMembership() || test.kind().testsDistinctness())
+                && test.operands().stream().anyMatch(operand -> operand.value().isNull())
+                && test.calls(Set.of(FIELD));
     }
 }

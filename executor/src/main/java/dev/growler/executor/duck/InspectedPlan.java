@@ -1,42 +1,38 @@
 package dev.growler.executor.duck;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.planner.filter.Volatility;
-import dev.growler.planner.read.PlanAnswer;
+import dev.growler.planner.tree.ExplainedOperator;
+import dev.growler.planner.tree.PlanAnswer;
+import dev.growler.planner.tree.TreeNode;
 import java.util.Collections;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
 /** What DuckDB can tell of a statement's plan. Few statements are worth a close look, so each view of it is made on demand. */
 final class InspectedPlan {
     private final Sql statement;
-    private final String answer;
+    private final PlanAnswer answer;
     private final Definitions definitions;
     private final Duck duck;
-    /** Why there is no logical plan, or a missing node. */
-    private final JsonNode error;
 
-    private @Nullable JsonNode logical;
-    private @Nullable JsonNode explained;
+    private @Nullable ExplainedOperator explained;
     private @Nullable Expansion expansion;
     private @Nullable Set<String> words;
 
     /** The answer is DuckDB's to a request for the statement's logical plan. */
-    InspectedPlan(Sql statement, String answer, Definitions definitions, Duck duck) {
+    InspectedPlan(Sql statement, PlanAnswer answer, Definitions definitions, Duck duck) {
         this.statement = statement;
         this.answer = answer;
         this.definitions = definitions;
         this.duck = duck;
-        this.error = answer.startsWith("{\"error\":true") ? JsonUtil.parse(answer, tree -> tree) : nothing();
     }
 
     Sql statement() {
@@ -49,7 +45,7 @@ final class InspectedPlan {
 
     /** False if it surely calls none of {@link Volatility#GENERATORS}. */
     boolean mayDraw() {
-        return (isOpaque() || Volatility.GENERATORS.stream().anyMatch(answer::contains))
+        return (isOpaque() || answer.mentions(Volatility.GENERATORS))
                 && (mentions(Volatility.GENERATORS) || mentions(Expansion.INDIRECT));
     }
 
@@ -60,35 +56,25 @@ final class InspectedPlan {
         return expansion;
     }
 
-    /** The logical plan, if its text has one of these strings. Otherwise it is a missing node, and has not been parsed. */
-    JsonNode logicalWith(Set<String> strings) {
-        if (!error.isMissingNode() || strings.stream().noneMatch(answer::contains)) {
-            return nothing();
-        }
-        if (logical == null) {
-            logical = PlanAnswer.parse(answer).plan().orElse(nothing());
-        }
-        return logical;
+    PlanAnswer answer() {
+        return answer;
     }
 
-    /** Whether the statement is sound but has no logical plan to show, as when it scans plain files. */
+    /** Whether the logical plan has a node that passes the test. It is looked at only if its text has one of the words. */
+    <T extends TreeNode> boolean has(Set<String> words, Class<T> view, Predicate<T> test) {
+        return answer.planWith(words).filter(plan -> plan.has(view, test)).isPresent();
+    }
+
     boolean isOpaque() {
-        return isPivot()
-                || reason().contains("serializ")
-                || error.path("error_type").asText().equals("internal");
-    }
-
-    /** Whether it has a PIVOT whose plan depends on its rows, so that even EXPLAIN would run it. */
-    boolean isPivot() {
-        return reason().contains("type multi");
+        return answer.isOpaque();
     }
 
     /** The root of EXPLAIN's tree. It binds the statement's files again. */
-    JsonNode explained() {
+    ExplainedOperator explained() {
         if (explained == null) {
             String json = duck.query(Sql.of("EXPLAIN (FORMAT JSON) ?", statement), row -> row.getString(2))
                     .get(0);
-            explained = JsonUtil.parse(json, tree -> tree).path(0);
+            explained = ExplainedOperator.parse(json);
         }
         return explained;
     }
@@ -103,25 +89,5 @@ final class InspectedPlan {
                     .collect(Collectors.toSet());
         }
         return !Collections.disjoint(words, wanted);
-    }
-
-    static boolean any(JsonNode node, Predicate<JsonNode> test) {
-        return test.test(node) || node.valueStream().anyMatch(member -> any(member, test));
-    }
-
-    /** The name of the function that a node of a logical plan calls, or an empty string. */
-    static String function(JsonNode node) {
-        JsonNode name = node.path("qname").path("path");
-        return node.path("type").asText().equals("BOUND_FUNCTION")
-                ? name.path(name.size() - 1).asText()
-                : "";
-    }
-
-    private String reason() {
-        return Names.fold(error.path("error_message").asText());
-    }
-
-    private static JsonNode nothing() {
-        return JsonUtil.mapper().missingNode();
     }
 }

@@ -1,12 +1,14 @@
 package dev.growler.executor.duck;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.filter.Volatility;
+import dev.growler.planner.tree.ExplainedOperator;
+import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.PlanOperator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -27,38 +29,27 @@ final class MarkJoinNulls {
     /** What matters here of an operator, whether the logical plan or EXPLAIN describes it. */
     private record Operator(boolean keepsMarked, boolean mixesNulls, List<Operator> inputs) {
         /** DuckDB tracks NULLs for each outer row only if the join has a condition for each correlated column, and one more. */
-        static Operator ofLogical(JsonNode node) {
-            JsonNode conditions = node.path("conditions");
+        static Operator ofLogical(PlanOperator node) {
             return new Operator(
-                    node.path("type").asText().equals("LOGICAL_FILTER")
-                            && node.path("expressions")
-                                    .valueStream()
-                                    .anyMatch(test -> test.path("type").asText().equals("BOUND_REF")
-                                            && test.path("alias").asText().equals(MARK)),
-                    node.path("join_type").asText().equals("MARK")
-                            && conditions.size() <= node.path("mark_types").size()
-                            && conditions
-                                    .valueStream()
-                                    .anyMatch(test ->
-                                            !test.path("comparison").asText().equals("COMPARE_NOT_DISTINCT_FROM")),
-                    node.path("children").valueStream().map(Operator::ofLogical).toList());
+                    node.is(PlanOperator.Kind.FILTER)
+                            && node.expressions().stream()
+                                    .anyMatch(test -> test.is(ExpressionKind.BOUND_REF)
+                                            && test.alias().equals(MARK)),
+                    node.joinType() == PlanOperator.JoinType.MARK
+                            && node.conditions().size() <= node.correlatedColumns()
+                            && node.conditions().stream()
+                                    .anyMatch(test -> test.comparison() != ExpressionKind.COMPARE_NOT_DISTINCT_FROM),
+                    node.inputs().stream().map(Operator::ofLogical).toList());
         }
 
-        static Operator ofExplained(JsonNode node) {
-            JsonNode details = node.path("extra_info");
-            List<String> conditions = details.path("Conditions")
-                    .valueStream()
-                    .map(JsonNode::asText)
-                    .toList();
+        static Operator ofExplained(ExplainedOperator node) {
+            List<String> conditions = node.joinConditions();
             return new Operator(
-                    details.path("Expression").asText().equals(MARK),
-                    details.path("Join Type").asText().equals("MARK")
+                    node.expression().equals(MARK),
+                    node.isMarkJoin()
                             && conditions.stream().anyMatch(test -> test.contains(ROW_NUMBER))
                             && conditions.stream().anyMatch(test -> !test.contains("IS NOT DISTINCT FROM")),
-                    node.path("children")
-                            .valueStream()
-                            .map(Operator::ofExplained)
-                            .toList());
+                    node.inputs().stream().map(Operator::ofExplained).toList());
         }
 
         boolean isWrong(boolean isFiltered) {
@@ -70,17 +61,19 @@ final class MarkJoinNulls {
 
     static void refuse(InspectedPlan plan) {
         if (!plan.isOpaque()) {
-            JsonNode logical = plan.logicalWith(Set.of(ROW_NUMBER));
-            if (Operator.ofLogical(logical).isWrong(false)) {
-                throw refusal(name -> InspectedPlan.any(
-                        logical, node -> InspectedPlan.function(node).equals(name)));
-            }
+            plan.answer()
+                    .planWith(Set.of(ROW_NUMBER))
+                    .filter(logical -> Operator.ofLogical(logical).isWrong(false))
+                    .ifPresent(logical -> {
+                        throw refusal(name -> logical.calls(Set.of(name)));
+                    });
         } else if (plan.mentions(Volatility.FUNCTIONS) && plan.mentions(Set.of("in", "any", "some", "all"))) {
-            if (plan.isPivot() && hasQuantifiedSubquery(plan.statement())) {
+            if (plan.answer().isPivot() && hasQuantifiedSubquery(plan.statement())) {
                 throw new GrowlerException(
                         SqlState.NOT_SUPPORTED,
                         "A PIVOT that does not list its values cannot have both a volatile function and an IN, ANY or ALL subquery. List the values, or put its rows in a temporary table first");
-            } else if (!plan.isPivot() && Operator.ofExplained(plan.explained()).isWrong(false)) {
+            } else if (!plan.answer().isPivot()
+                    && Operator.ofExplained(plan.explained()).isWrong(false)) {
                 throw refusal(name -> plan.mentions(Set.of(name)));
             }
         }

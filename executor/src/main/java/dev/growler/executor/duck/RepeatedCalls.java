@@ -1,10 +1,16 @@
 package dev.growler.executor.duck;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.planner.filter.Volatility;
-import java.util.IdentityHashMap;
+import dev.growler.planner.tree.BoundExpression;
+import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.ParsedExpression;
+import dev.growler.planner.tree.TableRef;
+import dev.growler.planner.tree.TreeNode;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -12,7 +18,8 @@ import java.util.Set;
  * {@code CASE x WHEN}, the arguments of macros such as {@code nullif}, and a struct that is unnested.
  */
 final class RepeatedCalls {
-    private static final Set<String> NULL_TESTS = Set.of("OPERATOR_IS_NULL", "OPERATOR_IS_NOT_NULL");
+    private static final Set<ExpressionKind> NULL_TESTS =
+            Set.of(ExpressionKind.OPERATOR_IS_NULL, ExpressionKind.OPERATOR_IS_NOT_NULL);
 
     /** Functions that give a list whatever their arguments are. */
     private static final Set<String> LISTS =
@@ -20,7 +27,7 @@ final class RepeatedCalls {
 
     private final Expansion tree;
     private final Duck duck;
-    private final IdentityHashMap<JsonNode, Set<JsonNode>> known = new IdentityHashMap<>();
+    private final Map<TreeNode, Set<TreeNode>> known = new HashMap<>();
 
     private RepeatedCalls(Expansion tree, Duck duck) {
         this.tree = tree;
@@ -38,33 +45,30 @@ final class RepeatedCalls {
     /** Each field is computed from a copy of the struct. Without a plan to tell its type, only an evident list passes. */
     private static void refuseUnnestedStructs(InspectedPlan plan) {
         Expansion tree = plan.expansion();
-        boolean isSuspect = Expansion.nodes(tree.root(), tree::draws)
-                .filter(node -> Set.of("unnest", "unlist").contains(Expansion.function(node)))
-                .anyMatch(node -> !LISTS.contains(Expansion.function(node.at("/arguments/0/expression"))));
+        boolean isSuspect = tree.root()
+                .walk(tree::draws)
+                .anyMatch(node -> node instanceof ParsedExpression call
+                        && Set.of("unnest", "unlist").contains(call.function())
+                        && !LISTS.contains(call.argument(0).function()));
         if (isSuspect
                 && (plan.isOpaque()
-                        || InspectedPlan.any(
-                                plan.logicalWith(Set.of("struct_extract")), RepeatedCalls::isDrawnField))) {
+                        || plan.has(Set.of("struct_extract"), BoundExpression.class, RepeatedCalls::isDrawnField))) {
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED,
                     "Cannot unnest a value that calls a function such as random(): for a struct, DuckDB would call it again for each field. Compute the value first, in a subquery");
         }
     }
 
-    private static boolean isDrawnField(JsonNode bound) {
-        return InspectedPlan.function(bound).startsWith("struct_extract")
-                && InspectedPlan.any(
-                        bound.at("/children/0"), node -> Volatility.GENERATORS.contains(InspectedPlan.function(node)));
+    private static boolean isDrawnField(BoundExpression call) {
+        return call.function().startsWith("struct_extract") && call.operand(0).calls(Volatility.GENERATORS);
     }
 
     /** The calls that a part of the tree may make for one row. */
-    private Set<JsonNode> calls(JsonNode node) {
-        if (!tree.draws(node)
-                || isSettledNullTest(node)
-                || Expansion.function(node).equals("typeof")) {
+    private Set<TreeNode> calls(TreeNode node) {
+        if (!tree.draws(node) || isSettledNullTest(node) || node.function().equals("typeof")) {
             return Set.of();
         }
-        Set<JsonNode> calls = known.get(node);
+        Set<TreeNode> calls = known.get(node);
         if (calls == null) {
             calls = find(node);
             known.put(node, calls);
@@ -72,53 +76,54 @@ final class RepeatedCalls {
         return calls;
     }
 
-    private Set<JsonNode> find(JsonNode node) {
-        Set<JsonNode> calls = Expansion.identitySet();
-        if (node.has(Expansion.BODIES)) {
-            node.path(Expansion.BODIES).forEach(body -> calls.addAll(calls(body)));
-            if (node.path("type").asText().equals("BASE_TABLE") && !calls.isEmpty()) {
+    private Set<TreeNode> find(TreeNode node) {
+        Set<TreeNode> calls = new HashSet<>();
+        if (!node.bodies().isEmpty()) {
+            node.bodies().forEach(body -> calls.addAll(calls(body)));
+            if (node instanceof TableRef table && table.is(TableRef.Kind.BASE_TABLE) && !calls.isEmpty()) {
                 // A view's body is shared by its uses, each of which rightly has calls of its own.
                 calls.clear();
                 calls.add(node);
             }
-        } else if (node.has("case_checks")) {
+        } else if (node instanceof ParsedExpression choice && choice.is(ExpressionKind.CASE_EXPR)) {
             // Only one of the results is computed, so they may share a call.
-            Set<JsonNode> results = Expansion.identitySet();
-            for (JsonNode check : node.path("case_checks")) {
-                addNew(calls, calls(check.path("when_expr")));
-                results.addAll(calls(check.path("then_expr")));
+            Set<TreeNode> results = new HashSet<>();
+            for (ParsedExpression.Branch branch : choice.branches()) {
+                addNew(calls, calls(branch.condition()));
+                results.addAll(calls(branch.result()));
             }
-            results.addAll(calls(node.path("else_expr")));
+            results.addAll(calls(choice.otherwise()));
             addNew(calls, results);
         } else {
-            if (Volatility.GENERATORS.contains(Expansion.function(node))) {
+            if (Volatility.GENERATORS.contains(node.function())) {
                 calls.add(node);
             }
-            node.forEach(member -> addNew(calls, calls(member)));
-            DateTrunc.repeatedArguments(node, duck).forEach(argument -> addNew(calls, calls(argument)));
+            node.members().forEach(member -> addNew(calls, calls(member)));
+            if (node instanceof ParsedExpression call) {
+                DateTrunc.repeatedArguments(call, duck).forEach(argument -> addNew(calls, calls(argument)));
+            }
         }
         return calls;
     }
 
     /** Whether it asks if a random value is NULL, as {@code split_part} does. Every draw gives the same answer. */
-    private static boolean isSettledNullTest(JsonNode node) {
-        if (!NULL_TESTS.contains(node.path("type").asText())) {
+    private static boolean isSettledNullTest(TreeNode node) {
+        if (!(node instanceof ParsedExpression test && NULL_TESTS.contains(test.kind()))) {
             return false;
         }
-        JsonNode operand = node.path("children").path(0);
-        while (operand.path("class").asText().equals("CAST")
-                && !operand.path("try_cast").asBoolean()) {
-            operand = operand.path("child");
+        ParsedExpression operand = test.operands().get(0);
+        while (operand.is(ExpressionKind.OPERATOR_CAST) && !operand.isTryCast()) {
+            operand = operand.operand();
         }
-        return Volatility.GENERATORS.contains(Expansion.function(operand))
-                && operand.path("arguments").isEmpty();
+        return Volatility.GENERATORS.contains(operand.function())
+                && operand.arguments().isEmpty();
     }
 
-    private static void addNew(Set<JsonNode> calls, Set<JsonNode> more) {
-        for (JsonNode call : more) {
+    private static void addNew(Set<TreeNode> calls, Set<TreeNode> more) {
+        for (TreeNode call : more) {
             if (!calls.add(call)) {
-                String function = Expansion.nodes(call)
-                        .map(Expansion::function)
+                String function = call.walk()
+                        .map(TreeNode::function)
                         .filter(Volatility.GENERATORS::contains)
                         .findFirst()
                         .orElseThrow();

@@ -1,15 +1,17 @@
 package dev.growler.executor.duck;
 
-import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.Sql;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.read.PlanObserver;
+import dev.growler.planner.tree.BoundExpression;
+import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.PlanOperator;
+import dev.growler.planner.tree.PlanOperator.Kind;
+import dev.growler.planner.tree.TreeNode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,14 +27,12 @@ import java.util.stream.IntStream;
  */
 public final class TimeFlow implements PlanObserver {
     private static final String TAG = RowAddress.HIDDEN + "_time";
-    private static final JsonPointer TAG_IN_MARK =
-            JsonPointer.compile("/case_checks/0/when_expr/children/1/children/0/value/value");
     private static final Pattern TAGS = Pattern.compile(TAG + "(\\d{1,6})");
 
     private final Set<Integer> instants;
     private final Map<Integer, Integer> gainedZone = new HashMap<>();
     private final Map<Integer, List<String>> metPlain = new HashMap<>();
-    private final IdentityHashMap<JsonNode, Set<TimeTrace>> carriedBy = new IdentityHashMap<>();
+    private final Map<TreeNode, Set<TimeTrace>> carriedBy = new HashMap<>();
     private final Set<Integer> seen = new HashSet<>();
     private final Set<Integer> untraced = new HashSet<>();
     /** The parameters in each column of a staged table, by its name, or of a CTE, by its number. */
@@ -72,16 +72,16 @@ public final class TimeFlow implements PlanObserver {
     }
 
     @Override
-    public void query(Sql query, Optional<JsonNode> plan) {
+    public void query(Sql query, Optional<PlanOperator> plan) {
         columns(query, plan);
     }
 
     @Override
-    public void staged(String table, Sql query, Optional<JsonNode> plan) {
+    public void staged(String table, Sql query, Optional<PlanOperator> plan) {
         tables.put(Sql.name(table).text(), columns(query, plan));
     }
 
-    private List<Set<TimeTrace>> columns(Sql query, Optional<JsonNode> plan) {
+    private List<Set<TimeTrace>> columns(Sql query, Optional<PlanOperator> plan) {
         Set<Integer> written = tagsIn(query.text());
         seen.addAll(written);
         if (plan.isPresent()) {
@@ -99,68 +99,51 @@ public final class TimeFlow implements PlanObserver {
     }
 
     /** The parameters in each of an operator's columns. */
-    private List<Set<TimeTrace>> columns(JsonNode operator) {
-        String type = operator.path("type").asText();
+    private List<Set<TimeTrace>> columns(PlanOperator operator) {
         var children = new ArrayList<List<Set<TimeTrace>>>();
-        for (JsonNode child : operator.path("children")) {
+        for (PlanOperator child : operator.inputs()) {
             children.add(columns(child));
-            if (type.endsWith("_CTE") && children.size() == 1) {
-                tables.put("CTE " + operator.path("table_index").asText(), children.get(0));
+            if ((operator.is(Kind.MATERIALIZED_CTE) || operator.is(Kind.RECURSIVE_CTE)) && children.size() == 1) {
+                tables.put("CTE " + operator.cte(), children.get(0));
             }
         }
         List<Set<TimeTrace>> input = children.stream().flatMap(List::stream).toList();
-        for (JsonNode condition : operator.path("conditions")) {
-            JsonNode left = condition.path("left");
-            JsonNode right = condition.path("right");
+        for (PlanOperator.JoinCondition condition : operator.conditions()) {
+            BoundExpression left = condition.left();
+            BoundExpression right = condition.right();
             List<Set<TimeTrace>> sides = List.of(flow(left, at(input)), flow(right, at(children.get(1))));
             noteComparison(sides.get(0), right);
             noteComparison(sides.get(1), left);
             noteReadings(sides);
         }
-        operator.properties().stream()
-                .filter(part -> !Set.of("children", "conditions", "expressions", "groups")
-                        .contains(part.getKey()))
-                .forEach(part -> flow(part.getValue(), at(input)));
-        List<Set<TimeTrace>> groups = each(operator.path("groups"), input);
-        if (type.equals("LOGICAL_EXPRESSION_GET")) {
-            return merged(operator.path("expressions")
-                    .valueStream()
-                    .map(row -> each(row, input))
-                    .toList());
+        operator.otherMembers().forEach(part -> flow(part, at(input)));
+        List<Set<TimeTrace>> groups = each(operator.groups(), input);
+        if (operator.is(Kind.EXPRESSION_GET)) {
+            return merged(operator.rows().stream().map(row -> each(row, input)).toList());
         }
-        List<Set<TimeTrace>> computed = each(operator.path("expressions"), input);
-        return switch (type) {
-            case "LOGICAL_PROJECTION" -> computed;
-            case "LOGICAL_AGGREGATE_AND_GROUP_BY" ->
-                concat(
-                        groups,
-                        concat(
-                                computed,
-                                none(operator.path("grouping_functions").size())));
-            case "LOGICAL_WINDOW", "LOGICAL_UNNEST" -> concat(input, computed);
-            case "LOGICAL_UNION", "LOGICAL_EXCEPT", "LOGICAL_INTERSECT", "LOGICAL_RECURSIVE_CTE" -> merged(children);
-            case "LOGICAL_MATERIALIZED_CTE" -> children.get(1);
-            case "LOGICAL_CTE_REF" ->
-                tables.getOrDefault("CTE " + operator.path("cte_index").asText(), List.of());
-            case "LOGICAL_GET" -> scanned(operator, input);
-            case "LOGICAL_DUMMY_SCAN" -> none(1);
-            case "LOGICAL_DELIM_GET", "LOGICAL_CHUNK_GET" ->
-                none(operator.path("chunk_types").size());
-            case "LOGICAL_EMPTY_RESULT" -> none(operator.path("return_types").size());
-            default ->
-                children.size() == 2 ? joined(operator, children) : projected(input, operator.path("projection_map"));
+        List<Set<TimeTrace>> computed = each(operator.expressions(), input);
+        return switch (operator.kind()) {
+            case PROJECTION -> computed;
+            case AGGREGATE_AND_GROUP_BY -> concat(groups, concat(computed, none(operator.groupingCalls())));
+            case WINDOW, UNNEST -> concat(input, computed);
+            case UNION, EXCEPT, INTERSECT, RECURSIVE_CTE -> merged(children);
+            case MATERIALIZED_CTE -> children.get(1);
+            case CTE_REF -> tables.getOrDefault("CTE " + operator.cte(), List.of());
+            case GET -> scanned(operator, input);
+            case DUMMY_SCAN -> none(1);
+            case DELIM_GET, CHUNK_GET, EMPTY_RESULT -> none(operator.declaredColumns());
+            default -> children.size() == 2 ? joined(operator, children) : projected(input, operator.keptColumns());
         };
     }
 
     /** A table function passes its arguments on to every column, as {@code generate_series} and {@code unnest} do. */
-    private List<Set<TimeTrace>> scanned(JsonNode scan, List<Set<TimeTrace>> input) {
-        List<Set<TimeTrace>> stored = tables.getOrDefault(
-                Sql.name(scan.path("function_data").path("table").asText("-")).text(), List.of());
+    private List<Set<TimeTrace>> scanned(PlanOperator scan, List<Set<TimeTrace>> input) {
+        List<Set<TimeTrace>> stored =
+                tables.getOrDefault(Sql.name(scan.table().orElse("-")).text(), List.of());
         var arguments = new HashSet<>(union(input));
-        List<String> given = scan.path("parameters")
-                .valueStream()
-                .filter(value -> !value.path("is_null").asBoolean())
-                .flatMap(value -> TimeCast.times(value.path("type")).stream())
+        List<String> given = scan.arguments().stream()
+                .filter(value -> !value.isNull())
+                .flatMap(value -> TimeCast.times(value.type()).stream())
                 .toList();
         if (!given.isEmpty()) {
             arguments.addAll(TimeTrace.of(folded));
@@ -169,31 +152,34 @@ public final class TimeFlow implements PlanObserver {
             folded.stream().filter(parameter -> !instants.contains(parameter)).forEach(this::noteGain);
         }
         var columns = new ArrayList<Set<TimeTrace>>();
-        for (JsonNode column : scan.path("column_indexes")) {
-            int index = column.path("index").asInt();
+        for (int index : scan.scannedColumns()) {
             columns.add(index >= 0 && index < stored.size() ? stored.get(index) : arguments);
         }
         // DuckDB reads one column even where the query needs none.
         if (columns.isEmpty()) {
             columns.add(Set.of());
         }
-        scan.path("projected_input").forEach(index -> columns.add(at(input).apply(index.asInt())));
+        scan.passedColumns().forEach(index -> columns.add(at(input).apply(index)));
         return columns;
     }
 
-    private static List<Set<TimeTrace>> joined(JsonNode join, List<List<Set<TimeTrace>>> sides) {
-        List<Set<TimeTrace>> left = projected(sides.get(0), join.path("left_projection_map"));
-        List<Set<TimeTrace>> right = projected(sides.get(1), join.path("right_projection_map"));
-        return switch (join.path("join_type").asText()) {
-            case "SEMI", "ANTI" -> left;
-            case "RIGHT_SEMI", "RIGHT_ANTI" -> right;
-            case "MARK" -> concat(left, none(1));
+    private static List<Set<TimeTrace>> joined(PlanOperator join, List<List<Set<TimeTrace>>> sides) {
+        List<Set<TimeTrace>> left = projected(sides.get(0), join.keptColumns(0));
+        List<Set<TimeTrace>> right = projected(sides.get(1), join.keptColumns(1));
+        return switch (join.joinType()) {
+            case SEMI, ANTI -> left;
+            case RIGHT_SEMI, RIGHT_ANTI -> right;
+            case MARK -> concat(left, none(1));
             default -> concat(left, right);
         };
     }
 
     /** The parameters that an expression's value carries. Any other part of a plan carries those of its expressions. */
-    private Set<TimeTrace> flow(JsonNode node, IntFunction<Set<TimeTrace>> input) {
+    private Set<TimeTrace> flow(TreeNode part, IntFunction<Set<TimeTrace>> input) {
+        if (!(part instanceof BoundExpression node)) {
+            return union(
+                    part.members().stream().map(member -> flow(member, input)).toList());
+        }
         Set<TimeTrace> carried = follow(node, input);
         if (!carried.isEmpty()) {
             carriedBy.put(node, carried);
@@ -201,42 +187,36 @@ public final class TimeFlow implements PlanObserver {
         return carried;
     }
 
-    private Set<TimeTrace> follow(JsonNode node, IntFunction<Set<TimeTrace>> input) {
-        String type = node.path("type").asText();
-        Set<Integer> marked = tagsIn(node.at(TAG_IN_MARK).asText());
+    private Set<TimeTrace> follow(BoundExpression node, IntFunction<Set<TimeTrace>> input) {
+        Set<Integer> marked =
+                tagsIn(node.firstWhen().operand(1).operand(0).value().text());
         if (!marked.isEmpty()) {
             return TimeTrace.of(marked);
         }
         var operands = new ArrayList<Set<TimeTrace>>();
-        node.path("children").forEach(child -> operands.add(flow(child, input)));
-        var carried = new HashSet<>(
-                type.equals("BOUND_REF") ? input.apply(node.path("index").asInt()) : union(operands));
-        for (Map.Entry<String, JsonNode> member : node.properties()) {
-            JsonNode part = member.getValue();
-            if (part.isContainerNode() && !Set.of("children", "return_type").contains(member.getKey())) {
-                // A lambda's references are to its function's operands.
-                carried.addAll(flow(part, member.getKey().equals("function_data") ? index -> union(operands) : input));
-            }
-        }
+        node.operands().forEach(operand -> operands.add(flow(operand, input)));
+        var carried = new HashSet<>(node.is(ExpressionKind.BOUND_REF) ? input.apply(node.column()) : union(operands));
+        node.otherMembers().forEach(member -> carried.addAll(flow(member, input)));
+        // A lambda's references are to its function's operands.
+        carried.addAll(flow(node.functionData(), index -> union(operands)));
         TimeCast.in(node).forEach(this::note);
-        if (type.startsWith("COMPARE_")) {
+        if (node.kind().isComparison()) {
             for (int i = 0; i < operands.size(); i++) {
-                noteComparison(operands.get(i), node.path("children").path(i == 0 ? 1 : 0));
+                noteComparison(operands.get(i), node.operand(i == 0 ? 1 : 0));
             }
         }
-        String function = InspectedPlan.function(node);
-        if (type.startsWith("COMPARE_") || function.equals("-")) {
+        String function = node.function();
+        if (node.kind().isComparison() || function.equals("-")) {
             noteReadings(operands);
         } else if (function.equals("to_timestamp")) {
             noteReadings(List.of(union(operands), Set.of(TimeTrace.OF_INSTANT)));
         }
-        if (node.at("/return_type/id").asText().equals("BOOLEAN")) {
+        if (node.type().is("BOOLEAN")) {
             return Set.of();
-        } else if (node.has("return_type")) {
-            boolean isTime = !TimeCast.times(node.path("return_type")).isEmpty();
-            carried.removeIf(trace -> trace.readFrom().isEmpty() != isTime);
-            carried.addAll(isTime ? Set.of() : TimeTrace.readBy(node, operands));
         }
+        boolean isTime = !TimeCast.times(node.type()).isEmpty();
+        carried.removeIf(trace -> trace.readFrom().isEmpty() != isTime);
+        carried.addAll(isTime ? Set.of() : TimeTrace.readBy(node, operands));
         return carried;
     }
 
@@ -257,10 +237,10 @@ public final class TimeFlow implements PlanObserver {
     }
 
     /** To compare a column without a zone with a value that has one, DuckDB casts the column. */
-    private void noteComparison(Set<TimeTrace> carried, JsonNode other) {
+    private void noteComparison(Set<TimeTrace> carried, BoundExpression other) {
         for (TimeCast cast : TimeCast.in(other)) {
             if (cast.gainsZone()
-                    && cast.operand().findValuesAsText("expression_class").contains("BOUND_REF")) {
+                    && cast.operand().has(BoundExpression.class, part -> part.is(ExpressionKind.BOUND_REF))) {
                 notePlain(TimeTrace.parameters(carried), cast.from());
             }
         }
@@ -302,9 +282,8 @@ public final class TimeFlow implements PlanObserver {
                 metPlain.computeIfAbsent(parameter, absent -> new ArrayList<>()).add(type));
     }
 
-    private List<Set<TimeTrace>> each(JsonNode expressions, List<Set<TimeTrace>> input) {
-        return expressions
-                .valueStream()
+    private List<Set<TimeTrace>> each(List<BoundExpression> expressions, List<Set<TimeTrace>> input) {
+        return expressions.stream()
                 .map(expression -> flow(expression, at(input)))
                 .toList();
     }
@@ -314,12 +293,10 @@ public final class TimeFlow implements PlanObserver {
         return index -> index < columns.size() ? columns.get(index) : union(columns);
     }
 
-    private static List<Set<TimeTrace>> projected(List<Set<TimeTrace>> columns, JsonNode indexes) {
+    private static List<Set<TimeTrace>> projected(List<Set<TimeTrace>> columns, List<Integer> indexes) {
         return indexes.isEmpty()
                 ? columns
-                : indexes.valueStream()
-                        .map(index -> at(columns).apply(index.asInt()))
-                        .toList();
+                : indexes.stream().map(at(columns)::apply).toList();
     }
 
     private static List<Set<TimeTrace>> merged(List<List<Set<TimeTrace>>> rows) {

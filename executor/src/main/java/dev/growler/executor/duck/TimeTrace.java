@@ -1,7 +1,7 @@
 package dev.growler.executor.duck;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.Names;
+import dev.growler.planner.tree.BoundExpression;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,15 +36,15 @@ record TimeTrace(int parameter, Optional<String> readFrom) {
     }
 
     /** What a call reads off its one timestamp. A date has the same fields as a day and as an instant, but for its epoch. */
-    static Set<TimeTrace> readBy(JsonNode call, List<Set<TimeTrace>> operands) {
+    static Set<TimeTrace> readBy(BoundExpression call, List<Set<TimeTrace>> operands) {
         List<Integer> times = IntStream.range(0, operands.size())
-                .filter(i -> !TimeCast.times(call.path("arguments").path(i)).isEmpty())
+                .filter(i -> !TimeCast.times(call.parameterType(i)).isEmpty())
                 .boxed()
                 .toList();
-        if (times.size() != 1 || !call.path("expression_class").asText().equals("BOUND_FUNCTION")) {
+        if (times.size() != 1 || !call.isScalarCall()) {
             return Set.of();
         }
-        String type = call.path("arguments").path(times.get(0)).path("id").asText();
+        String type = call.parameterType(times.get(0)).id();
         if (!type.startsWith("TIMESTAMP") && !(type.equals("DATE") && isEpoch(call))) {
             return Set.of();
         }
@@ -59,8 +59,8 @@ record TimeTrace(int parameter, Optional<String> readFrom) {
         return parameter != NO_PARAMETER;
     }
 
-    private static boolean isEpoch(JsonNode call) {
-        return InspectedPlan.function(call).startsWith("epoch")
-                || Names.match(call.at("/children/0/value/value").asText(), "epoch");
+    private static boolean isEpoch(BoundExpression call) {
+        return call.function().startsWith("epoch")
+                || Names.match(call.operand(0).value().text(), "epoch");
     }
 }

@@ -2,9 +2,7 @@ package dev.growler.executor.duck;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.GrowlerException;
-import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.PivotValues;
@@ -12,13 +10,17 @@ import dev.growler.parser.QueryForms;
 import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
-import dev.growler.planner.context.DuckParser;
+import dev.growler.planner.tree.BoundExpression;
+import dev.growler.planner.tree.DuckParser;
+import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.ParseTree;
+import dev.growler.planner.tree.ParsedExpression;
+import dev.growler.planner.tree.TreeNode;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -74,53 +76,53 @@ final class VariantCasts {
             return statement;
         }
         String form = QueryForms.of(statement.text());
-        JsonNode tree = parser.parse(form);
-        if (DuckParser.error(tree).isPresent()) {
+        ParseTree tree = parser.parse(form);
+        if (tree.error().isPresent()) {
             form = PivotValues.add(form);
             tree = parser.parse(form);
         }
         var casts = new VariantCasts(statement.text(), form);
-        tree.findParents("type_expr").forEach(casts::visit);
+        tree.all(ParsedExpression.class)
+                .filter(cast -> cast.is(ExpressionKind.OPERATOR_CAST))
+                .forEach(casts::visit);
         return statement.inserting(casts.insertions);
     }
 
     /** Refuses a cast from JSON that has no check, such as one that DuckDB has added by itself. */
     static void refuseUnchecked(InspectedPlan plan) {
-        if (InspectedPlan.any(plan.logicalWith(Set.of("\"id\":\"VARIANT\"")), VariantCasts::isUnchecked)) {
+        if (plan.answer()
+                .planWithType("VARIANT")
+                .filter(root -> root.has(BoundExpression.class, VariantCasts::isUnchecked))
+                .isPresent()) {
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED,
                     "Cannot turn JSON into a VARIANT here, as its depth would go unchecked. Write CAST(… AS VARIANT) in the query that gives the JSON");
         }
     }
 
-    private static boolean isUnchecked(JsonNode cast) {
-        JsonNode operand = cast.at("/children/0");
-        return cast.path("type").asText().equals("OPERATOR_CAST")
-                && cast.path("return_type").findValuesAsText("id").contains("VARIANT")
-                && operand.path("return_type").findValuesAsText("alias").contains("JSON")
-                && !operand.has("value")
-                && !InspectedPlan.any(operand, node -> node.asText().startsWith(JsonDepth.FAILURE));
+    private static boolean isUnchecked(BoundExpression cast) {
+        BoundExpression operand = cast.operand(0);
+        return cast.is(ExpressionKind.OPERATOR_CAST)
+                && cast.type().holds("VARIANT")
+                && operand.type().holdsJson()
+                && !operand.is(ExpressionKind.VALUE_CONSTANT)
+                && !operand.has(
+                        BoundExpression.class, part -> part.value().text().startsWith(JsonDepth.FAILURE));
     }
 
-    private void visit(JsonNode cast) {
-        JsonNode operand = cast.path("child");
-        operand.findParents("type_expr").forEach(this::visit);
-        int at = places.getOrDefault(place(cast), -1);
+    private void visit(ParsedExpression cast) {
+        ParsedExpression operand = cast.operand();
+        int at = places.getOrDefault(cast.byteOffset(), -1);
         // The parser copies the operand of CASE, with its places.
         Integer written = unvisited.remove(at);
-        boolean isToVariant = cast.path("type_expr").findValuesAsText("type_name").stream()
-                .anyMatch(type -> Names.match(type, "variant"));
-        if (written == null || !isToVariant || isHarmless(operand)) {
+        if (written == null || !cast.castsTo("variant") || isHarmless(operand)) {
             return;
         }
         if (tokens.get(at).is("::")) {
             wrap(start(operand, at), at, written - at);
         } else {
-            int end = places.floorEntry(place(cast)
-                                    + cast.path("query_location_length").asLong()
-                                    - 1)
-                            .getValue()
-                    - 1;
+            int end =
+                    places.floorEntry(cast.byteOffset() + cast.byteLength() - 1).getValue() - 1;
             while (end > at && !tokens.get(end).is("AS")) {
                 end = openings[end] - 1;
             }
@@ -129,7 +131,7 @@ final class VariantCasts {
     }
 
     /** The first token of an operand that ends before this one. The tree leaves out the brackets around an expression. */
-    private int start(JsonNode operand, int end) {
+    private int start(ParsedExpression operand, int end) {
         int first = Math.min(first(operand), end - 1);
         int start = end;
         while (start > first) {
@@ -138,12 +140,14 @@ final class VariantCasts {
         return start;
     }
 
-    private int first(JsonNode node) {
-        int own = node.has("class") ? places.getOrDefault(place(node), tokens.size()) : tokens.size();
+    private int first(TreeNode node) {
+        int own = node instanceof ParsedExpression
+                ? places.getOrDefault(node.byteOffset(), tokens.size())
+                : tokens.size();
         // A named window's parts stand elsewhere.
-        return node.path("class").asText().equals("WINDOW")
+        return node instanceof ParsedExpression call && call.isWindow()
                 ? own
-                : node.valueStream().mapToInt(this::first).reduce(own, Math::min);
+                : node.members().stream().mapToInt(this::first).reduce(own, Math::min);
     }
 
     /** Puts the check around these tokens of the form, if the statement has them so many tokens further on. */
@@ -162,17 +166,15 @@ final class VariantCasts {
     }
 
     /** Whether it is checked already, or a literal that is too short to be deep. */
-    private static boolean isHarmless(JsonNode operand) {
-        return switch (operand.path("class").asText()) {
-            case "CAST" ->
-                operand.at("/child/class").asText().matches("CAST|CONSTANT") && isHarmless(operand.path("child"));
-            case "CONSTANT" -> operand.at("/literal/text").asText().length() <= 2 * JsonDepth.LEVELS;
-            default -> operand.path("function_name").asText().equals(JsonDepth.CHECK);
+    private static boolean isHarmless(ParsedExpression operand) {
+        ParsedExpression inner = operand.operand();
+        return switch (operand.kind()) {
+            case OPERATOR_CAST ->
+                (inner.is(ExpressionKind.OPERATOR_CAST) || inner.is(ExpressionKind.VALUE_CONSTANT))
+                        && isHarmless(inner);
+            case VALUE_CONSTANT -> operand.literal().orElse("").length() <= 2 * JsonDepth.LEVELS;
+            default -> operand.function().equals(JsonDepth.CHECK);
         };
-    }
-
-    private static long place(JsonNode node) {
-        return node.path("query_location").asLong();
     }
 
     private static List<Token> significant(String text) {

@@ -1,7 +1,12 @@
 package dev.growler.executor.duck;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.planner.filter.Volatility;
+import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.ParsedExpression;
+import dev.growler.planner.tree.PlanOperator;
+import dev.growler.planner.tree.PlanOperator.Kind;
+import dev.growler.planner.tree.TableRef;
+import dev.growler.planner.tree.TreeNode;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -12,7 +17,6 @@ import java.util.stream.Stream;
 final class VolatileFilter {
 
     private static final List<String> MOVERS = List.of("filter_pushdown", "join_order");
-    private static final List<String> FILTERS = List.of("where_clause", "condition", "having", "qualify");
 
     private VolatileFilter() {}
 
@@ -21,55 +25,53 @@ final class VolatileFilter {
             return List.of();
         }
         Expansion tree = plan.expansion();
-        List<JsonNode> tests = Expansion.nodes(tree.root())
-                .flatMap(node -> FILTERS.stream().map(node::path))
+        List<ParsedExpression> tests = tree.root()
+                .walk()
+                .flatMap(node -> node.filters().stream())
                 .flatMap(VolatileFilter::conjuncts)
                 .filter(tree::draws)
                 .toList();
         boolean mayMove = plan.isOpaque()
                 ? tests.stream().anyMatch(test -> mayUseOneRow(test, tree))
-                : InspectedPlan.any(
-                        plan.logicalWith(Volatility.GENERATORS), node -> isDrawingFilter(node) && isOverOneRow(node));
+                : plan.has(
+                        Volatility.GENERATORS,
+                        PlanOperator.class,
+                        operator -> isDrawingFilter(operator)
+                                && operator.has(PlanOperator.class, VolatileFilter::givesOneRow));
         return mayMove || callsTwice(tests) ? MOVERS : List.of();
     }
 
-    private static boolean isDrawingFilter(JsonNode node) {
-        return node.path("type").asText().equals("LOGICAL_FILTER")
-                && InspectedPlan.any(
-                        node.path("expressions"), part -> Volatility.GENERATORS.contains(InspectedPlan.function(part)));
+    private static boolean isDrawingFilter(PlanOperator operator) {
+        return operator.is(Kind.FILTER)
+                && operator.expressions().stream().anyMatch(test -> test.calls(Volatility.GENERATORS));
     }
 
     /** A scalar subquery is planned as an aggregate without groups, or as a select list alone. */
-    private static boolean isOverOneRow(JsonNode filter) {
-        return InspectedPlan.any(
-                filter.path("children"), node -> switch (node.path("type").asText()) {
-                    case "LOGICAL_AGGREGATE_AND_GROUP_BY" -> node.path("groups").isEmpty();
-                    case "LOGICAL_DUMMY_SCAN" -> true;
-                    default -> false;
-                });
+    private static boolean givesOneRow(PlanOperator operator) {
+        return operator.is(Kind.DUMMY_SCAN)
+                || (operator.is(Kind.AGGREGATE_AND_GROUP_BY)
+                        && operator.groups().isEmpty());
     }
 
     /** Without a plan, any subquery or side of a join may be the one with a single row. */
-    private static boolean mayUseOneRow(JsonNode test, Expansion tree) {
-        return has(test, "SUBQUERY") || (has(test, "COLUMN_REF") && has(tree.root(), "JOIN"));
+    private static boolean mayUseOneRow(ParsedExpression test, Expansion tree) {
+        return test.has(ParsedExpression.class, part -> part.is(ExpressionKind.SUBQUERY))
+                || (test.has(ParsedExpression.class, part -> part.is(ExpressionKind.COLUMN_REF))
+                        && tree.root().has(TableRef.class, table -> table.is(TableRef.Kind.JOIN)));
     }
 
     /** The plan no longer shows calls that have been merged. */
-    private static boolean callsTwice(List<JsonNode> tests) {
+    private static boolean callsTwice(List<ParsedExpression> tests) {
         return tests.stream()
-                        .flatMap(Expansion::nodes)
-                        .filter(node -> Expansion.function(node).equals("random"))
+                        .flatMap(TreeNode::walk)
+                        .filter(node -> node.function().equals("random"))
                         .count()
                 > 1;
     }
 
-    private static Stream<JsonNode> conjuncts(JsonNode filter) {
-        return filter.path("type").asText().equals("CONJUNCTION_AND")
-                ? filter.path("children").valueStream().flatMap(VolatileFilter::conjuncts)
+    private static Stream<ParsedExpression> conjuncts(ParsedExpression filter) {
+        return filter.is(ExpressionKind.CONJUNCTION_AND)
+                ? filter.operands().stream().flatMap(VolatileFilter::conjuncts)
                 : Stream.of(filter);
-    }
-
-    private static boolean has(JsonNode tree, String type) {
-        return Expansion.nodes(tree).anyMatch(node -> node.path("type").asText().equals(type));
     }
 }

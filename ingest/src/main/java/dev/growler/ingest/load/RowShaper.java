@@ -1,6 +1,5 @@
 package dev.growler.ingest.load;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -12,6 +11,7 @@ import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.define.SourceTypes;
 import dev.growler.planner.filter.Volatility;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.tree.PlanOperator;
 import dev.growler.planner.types.Conversion;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -104,7 +104,7 @@ final class RowShaper {
         var volatilities = new LinkedHashMap<String, Volatility>();
         if (shaping.added().isPresent() && !rows.columns().isEmpty()) {
             Sql query = Sql.of("SELECT ? FROM (?)", shaping.added().get().sql(), standIn(labelled(rows)));
-            Optional<JsonNode> plan = context.reads().logicalPlan(query);
+            Optional<PlanOperator> plan = context.reads().logicalPlan(query);
             List<Analyzer.Column> columns = context.reads().describe(query);
             for (int i = 0; i < columns.size(); i++) {
                 volatilities.put(

@@ -2,6 +2,7 @@ package dev.growler.planner.context;
 
 import dev.growler.common.Sql;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.tree.DuckParser;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package dev.growler.planner.filter;
 
 import dev.growler.catalog.types.DuckTypes;
+import dev.growler.planner.tree.Constant;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,11 +1,10 @@
 package dev.growler.planner.filter;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.growler.planner.tree.BoundExpression;
+import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.PlanOperator;
+import dev.growler.planner.tree.PlanOperator.Kind;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -13,55 +12,41 @@ import java.util.stream.Stream;
 
 /** Finds in DuckDB's logical plan the stand-ins of which nothing is asked but how many rows they have. */
 public final class CountedScans {
-    private static final Set<String> WITHOUT_COLUMNS = Set.of("BOUND_AGGREGATE", "BOUND_CONSTANT");
-
     private CountedScans() {}
 
     /** Their markers. A scan in any place that is not known to be harmless rules its table out. */
-    public static Set<String> in(JsonNode plan) {
-        Set<JsonNode> harmless = Collections.newSetFromMap(new IdentityHashMap<>());
-        all(plan, "LOGICAL_AGGREGATE_AND_GROUP_BY")
-                .filter(CountedScans::usesNoColumn)
-                .flatMap(aggregate -> passedOn(aggregate.path("children").path(0)))
-                .forEach(harmless::add);
+    public static Set<String> in(PlanOperator plan) {
+        List<PlanOperator> operators = plan.all(PlanOperator.class).toList();
+        Set<PlanOperator> harmless = operators.stream()
+                .filter(CountedScans::onlyCounts)
+                .flatMap(aggregate -> passedOn(aggregate.input(0)))
+                .collect(Collectors.toSet());
         Set<String> counted =
-                harmless.stream().map(PlanReader::markerOf).collect(Collectors.toCollection(HashSet::new));
-        all(plan, "LOGICAL_GET")
-                .filter(scan -> !harmless.contains(scan))
-                .map(PlanReader::markerOf)
+                harmless.stream().map(PlanOperator::marker).collect(Collectors.toCollection(HashSet::new));
+        operators.stream()
+                .filter(scan -> scan.is(Kind.GET) && !harmless.contains(scan))
+                .map(PlanOperator::marker)
                 .forEach(counted::remove);
         return counted;
     }
 
-    /** As {@code count(*)} and {@code count(1)} do. */
-    private static boolean usesNoColumn(JsonNode aggregate) {
-        return aggregate.path("groups").isEmpty()
-                && WITHOUT_COLUMNS.containsAll(aggregate.path("expressions").findValuesAsText("expression_class"));
+    /** Whether it is an aggregate that uses no column, as {@code count(*)} and {@code count(1)} are. */
+    private static boolean onlyCounts(PlanOperator operator) {
+        return operator.is(Kind.AGGREGATE_AND_GROUP_BY)
+                && operator.groups().isEmpty()
+                && operator.expressions().stream()
+                        .flatMap(call -> call.all(BoundExpression.class))
+                        .allMatch(part ->
+                                part.is(ExpressionKind.BOUND_AGGREGATE) || part.is(ExpressionKind.VALUE_CONSTANT));
     }
 
-    /** The scans whose rows this node gives, whatever they hold. */
-    private static Stream<JsonNode> passedOn(JsonNode node) {
-        boolean passes = (is(node, "LOGICAL_UNION") && node.path("setop_all").asBoolean())
-                || (is(node, "LOGICAL_PROJECTION")
-                        && node.path("expressions").valueStream().allMatch(column -> is(column, "BOUND_REF")));
+    /** The scans whose rows this operator gives, whatever they hold. */
+    private static Stream<PlanOperator> passedOn(PlanOperator operator) {
+        boolean passes = operator.isUnionAll()
+                || (operator.is(Kind.PROJECTION)
+                        && operator.expressions().stream().allMatch(column -> column.is(ExpressionKind.BOUND_REF)));
         return passes
-                ? node.path("children").valueStream().flatMap(CountedScans::passedOn)
-                : Stream.of(node).filter(scan -> is(scan, "LOGICAL_GET"));
-    }
-
-    private static Stream<JsonNode> all(JsonNode plan, String type) {
-        var found = new ArrayList<JsonNode>();
-        for (var left = new ArrayDeque<>(List.of(plan)); !left.isEmpty(); ) {
-            JsonNode node = left.pop();
-            if (is(node, type)) {
-                found.add(node);
-            }
-            node.forEach(left::push);
-        }
-        return found.stream();
-    }
-
-    private static boolean is(JsonNode node, String type) {
-        return node.path("type").asText().equals(type);
+                ? operator.inputs().stream().flatMap(CountedScans::passedOn)
+                : Stream.of(operator).filter(scan -> scan.is(Kind.GET));
     }
 }

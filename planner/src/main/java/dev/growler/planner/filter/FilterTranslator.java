@@ -1,10 +1,13 @@
 package dev.growler.planner.filter;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.planner.tree.BoundExpression;
+import dev.growler.planner.tree.Constant;
+import dev.growler.planner.tree.ExpressionKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expression.Operation;
 import org.apache.iceberg.expressions.Expressions;
@@ -16,13 +19,14 @@ import org.apache.iceberg.types.Type;
  */
 final class FilterTranslator {
     private static final Expression UNKNOWN = Expressions.alwaysTrue();
-    private static final Map<String, Operation> COMPARISONS = Map.of(
-            "COMPARE_EQUAL", Operation.EQ,
-            "COMPARE_NOTEQUAL", Operation.NOT_EQ,
-            "COMPARE_LESSTHAN", Operation.LT,
-            "COMPARE_LESSTHANOREQUALTO", Operation.LT_EQ,
-            "COMPARE_GREATERTHAN", Operation.GT,
-            "COMPARE_GREATERTHANOREQUALTO", Operation.GT_EQ);
+    private static final Set<String> PREFIX_TESTS = Set.of("prefix", "starts_with", "^@");
+    private static final Map<ExpressionKind, Operation> COMPARISONS = Map.of(
+            ExpressionKind.COMPARE_EQUAL, Operation.EQ,
+            ExpressionKind.COMPARE_NOTEQUAL, Operation.NOT_EQ,
+            ExpressionKind.COMPARE_LESSTHAN, Operation.LT,
+            ExpressionKind.COMPARE_LESSTHANOREQUALTO, Operation.LT_EQ,
+            ExpressionKind.COMPARE_GREATERTHAN, Operation.GT,
+            ExpressionKind.COMPARE_GREATERTHANOREQUALTO, Operation.GT_EQ);
 
     private final List<Optional<Operand>> inputs;
     private final Comparisons comparisons;
@@ -32,7 +36,7 @@ final class FilterTranslator {
         this.comparisons = new Comparisons(zone);
     }
 
-    Expression translate(JsonNode condition) {
+    Expression translate(BoundExpression condition) {
         return translate(condition, false);
     }
 
@@ -40,44 +44,46 @@ final class FilterTranslator {
         return comparisons;
     }
 
-    Optional<Operand> operand(JsonNode expression) {
-        JsonNode first = expression.path("children").path(0);
-        return switch (kind(expression)) {
-            case "BOUND_REF" -> {
-                int index = expression.path("index").asInt();
-                yield index < inputs.size() ? inputs.get(index) : Optional.empty();
-            }
-            case "OPERATOR_CAST" ->
-                isTryCast(expression)
-                        ? Optional.empty()
-                        : operand(first).flatMap(input -> input.cast(expression.path("return_type")));
+    Optional<Operand> operand(BoundExpression expression) {
+        BoundExpression first = expression.operand(0);
+        if (expression.is(ExpressionKind.BOUND_REF)) {
+            return expression.column() < inputs.size() ? inputs.get(expression.column()) : Optional.empty();
+        } else if (expression.is(ExpressionKind.OPERATOR_CAST)) {
+            return expression.isTryCast()
+                    ? Optional.empty()
+                    : operand(first).flatMap(input -> input.cast(expression.type()));
+        }
+        return switch (expression.function()) {
             case "struct_extract" ->
-                text(expression.path("children").path(1))
+                expression
+                        .operand(1)
+                        .value()
+                        .string()
                         .flatMap(name -> operand(first).flatMap(input -> input.child(name)));
             case "year" -> operand(first).flatMap(Operand::year);
             default -> Optional.empty();
         };
     }
 
-    private Expression translate(JsonNode condition, boolean negated) {
-        JsonNode children = condition.path("children");
-        String kind = kind(condition);
-        Operation comparison = COMPARISONS.get(kind);
+    private Expression translate(BoundExpression condition, boolean negated) {
+        BoundExpression first = condition.operand(0);
+        Operation comparison = COMPARISONS.get(condition.kind());
         if (comparison != null) {
-            return compare(children.path(0), negated ? comparison.negate() : comparison, children.path(1));
+            return compare(first, negated ? comparison.negate() : comparison, condition.operand(1));
+        } else if (PREFIX_TESTS.contains(condition.function())) {
+            return negated ? UNKNOWN : startsWith(condition);
         }
-        return switch (kind) {
-            case "CONJUNCTION_AND" -> combine(children, negated, !negated);
-            case "CONJUNCTION_OR" -> combine(children, negated, negated);
-            case "OPERATOR_NOT" -> translate(children.path(0), !negated);
-            case "OPERATOR_IS_NULL" -> nullness(children.path(0), !negated);
-            case "OPERATOR_IS_NOT_NULL" -> nullness(children.path(0), negated);
-            case "COMPARE_NOT_DISTINCT_FROM" ->
-                negated ? UNKNOWN : compare(children.path(0), Operation.EQ, children.path(1));
-            case "COMPARE_BETWEEN" -> between(condition, negated);
-            case "COMPARE_IN" -> in(children, negated);
-            case "COMPARE_NOT_IN" -> in(children, !negated);
-            case "prefix", "starts_with", "^@" -> negated ? UNKNOWN : startsWith(children);
+        return switch (condition.kind()) {
+            case CONJUNCTION_AND -> combine(condition.operands(), negated, !negated);
+            case CONJUNCTION_OR -> combine(condition.operands(), negated, negated);
+            case OPERATOR_NOT -> translate(first, !negated);
+            case OPERATOR_IS_NULL -> nullness(first, !negated);
+            case OPERATOR_IS_NOT_NULL -> nullness(first, negated);
+            case COMPARE_NOT_DISTINCT_FROM -> negated ? UNKNOWN : compare(first, Operation.EQ, condition.operand(1));
+            case COMPARE_BETWEEN ->
+                condition.ends().map(ends -> between(condition, ends, negated)).orElse(UNKNOWN);
+            case COMPARE_IN -> in(condition.operands(), negated);
+            case COMPARE_NOT_IN -> in(condition.operands(), !negated);
             default ->
                 operand(condition)
                         .filter(flag -> flag.type().typeId() == Type.TypeID.BOOLEAN)
@@ -86,56 +92,53 @@ final class FilterTranslator {
         };
     }
 
-    private Expression combine(JsonNode conditions, boolean negated, boolean all) {
+    private Expression combine(List<BoundExpression> conditions, boolean negated, boolean all) {
         var parts = new ArrayList<Expression>();
         conditions.forEach(condition -> parts.add(translate(condition, negated)));
         return all ? Comparisons.all(parts) : Comparisons.any(parts);
     }
 
-    private Expression compare(JsonNode left, Operation operation, JsonNode right) {
+    private Expression compare(BoundExpression left, Operation operation, BoundExpression right) {
         return operand(left)
                 .flatMap(operand ->
-                        PlanConstants.of(right).map(constant -> comparisons.compare(operand, operation, constant)))
+                        right.value().constant().map(constant -> comparisons.compare(operand, operation, constant)))
                 .or(() -> operand(right)
-                        .flatMap(operand -> PlanConstants.of(left)
+                        .flatMap(operand -> left.value()
+                                .constant()
                                 .map(constant -> comparisons.compare(operand, operation.flipLR(), constant))))
                 .or(() -> truncated(left, operation, right))
                 .or(() -> truncated(right, operation.flipLR(), left))
                 .orElse(UNKNOWN);
     }
 
-    private Optional<Expression> truncated(JsonNode call, Operation operation, JsonNode constant) {
+    private Optional<Expression> truncated(BoundExpression call, Operation operation, BoundExpression constant) {
         return Truncation.of(call)
                 .flatMap(truncation -> operand(truncation.instant())
                         .filter(operand -> operand.isBare() && operand.isInstant())
-                        .flatMap(operand -> PlanConstants.of(constant)
+                        .flatMap(operand -> constant.value()
+                                .constant()
                                 .map(value ->
                                         comparisons.compareTruncated(operand, truncation.part(), operation, value))));
     }
 
-    private Expression between(JsonNode condition, boolean negated) {
-        JsonNode children = condition.path("children");
-        JsonNode ends = condition.path("function_data");
-        if (!ends.has("lower_inclusive") || !ends.has("upper_inclusive")) {
-            return UNKNOWN;
-        }
-        Operation lower = ends.path("lower_inclusive").asBoolean() ? Operation.GT_EQ : Operation.GT;
-        Operation upper = ends.path("upper_inclusive").asBoolean() ? Operation.LT_EQ : Operation.LT;
-        Expression low = compare(children.path(0), negated ? lower.negate() : lower, children.path(1));
-        Expression high = compare(children.path(0), negated ? upper.negate() : upper, children.path(2));
+    private Expression between(BoundExpression test, BoundExpression.Ends ends, boolean negated) {
+        Operation lower = ends.includesLower() ? Operation.GT_EQ : Operation.GT;
+        Operation upper = ends.includesUpper() ? Operation.LT_EQ : Operation.LT;
+        Expression low = compare(test.operand(0), negated ? lower.negate() : lower, test.operand(1));
+        Expression high = compare(test.operand(0), negated ? upper.negate() : upper, test.operand(2));
         return negated ? Expressions.or(low, high) : Expressions.and(low, high);
     }
 
-    private Expression in(JsonNode children, boolean negated) {
+    private Expression in(List<BoundExpression> operands, boolean negated) {
         var constants = new ArrayList<Constant>();
-        for (int i = 1; i < children.size(); i++) {
-            Optional<Constant> constant = PlanConstants.of(children.get(i));
-            if (constant.isEmpty() && !PlanConstants.isNull(children.get(i))) {
+        for (BoundExpression item : operands.subList(1, operands.size())) {
+            Optional<Constant> constant = item.value().constant();
+            if (constant.isEmpty() && !item.value().isNull()) {
                 return UNKNOWN;
             }
             constant.ifPresent(constants::add);
         }
-        return operand(children.path(0))
+        return operand(operands.get(0))
                 .map(operand -> negated
                         ? Comparisons.all(constants.stream()
                                 .map(constant -> comparisons.compare(operand, Operation.NOT_EQ, constant))
@@ -145,7 +148,7 @@ final class FilterTranslator {
     }
 
     /** Writers differ on whether a field under a NULL parent counts among its nulls. */
-    private Expression nullness(JsonNode expression, boolean isNull) {
+    private Expression nullness(BoundExpression expression, boolean isNull) {
         return operand(expression)
                 .filter(operand ->
                         operand.isBare() && operand.type().isPrimitiveType() && (operand.isTopLevel() || !isNull))
@@ -155,29 +158,14 @@ final class FilterTranslator {
     }
 
     /** Iceberg measures a prefix in UTF-16 units when it holds it against a truncation, which counts code points. */
-    private Expression startsWith(JsonNode children) {
-        return text(children.path(1))
+    private Expression startsWith(BoundExpression call) {
+        return call.operand(1)
+                .value()
+                .string()
                 .filter(prefix -> prefix.chars().noneMatch(c -> Character.isSurrogate((char) c)))
-                .flatMap(prefix -> operand(children.path(0))
+                .flatMap(prefix -> operand(call.operand(0))
                         .filter(operand -> operand.type().typeId() == Type.TypeID.STRING)
                         .<Expression>map(operand -> Expressions.startsWith(operand.name(), prefix)))
                 .orElse(UNKNOWN);
-    }
-
-    static Optional<String> text(JsonNode expression) {
-        return PlanConstants.of(expression)
-                .map(constant ->
-                        constant instanceof Constant.Other other && other.value() instanceof String text ? text : null);
-    }
-
-    private static boolean isTryCast(JsonNode cast) {
-        return cast.path("function_data").path("try_cast").asBoolean();
-    }
-
-    /** The type of an operator, or the name of a function. */
-    static String kind(JsonNode expression) {
-        JsonNode name = expression.path("qname").path("path");
-        String type = expression.path("type").asText();
-        return type.equals("BOUND_FUNCTION") ? name.path(name.size() - 1).asText() : type;
     }
 }

@@ -2,13 +2,17 @@ package dev.growler.planner.filter;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.catalog.types.DuckValues;
 import dev.growler.common.Sql;
-import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Lookup;
 import dev.growler.planner.plan.Pairing;
+import dev.growler.planner.tree.BoundExpression;
+import dev.growler.planner.tree.BoundType;
+import dev.growler.planner.tree.Constant;
+import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.PlanOperator;
+import dev.growler.planner.tree.PlanOperator.Kind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,13 +38,12 @@ public final class JoinKeys {
     private static final Sql KEY = Sql.name("key");
 
     private final PlanReader reader;
-    private final Analyzer analyzer;
     private final Lookup lookup;
     private final String staged;
 
-    public JoinKeys(PlanReader reader, Analyzer analyzer, Lookup lookup, String staged) {
+    public JoinKeys(PlanReader reader, Lookup lookup, String staged) {
         this.reader = reader;
-        this.analyzer = analyzer;
+
         this.lookup = lookup;
         this.staged = staged;
     }
@@ -49,14 +52,14 @@ public final class JoinKeys {
     private record Match(Operand operand, Sql key, Type type, Comparisons comparisons) {}
 
     /** Takes the plan of an inner join with the stand-in on its left, and the staged table on its right. */
-    public Expression filter(JsonNode plan, String marker) {
+    public Expression filter(PlanOperator plan, String marker) {
         return Comparisons.all(matches(plan, marker).stream()
                 .map(match -> among(match.operand(), match.key(), match.type(), match.comparisons()))
                 .toList());
     }
 
     /** Of the same plan, the values that are equal in every pair. */
-    public List<Pairing.Key> keys(JsonNode plan, String marker) {
+    public List<Pairing.Key> keys(PlanOperator plan, String marker) {
         return matches(plan, marker).stream()
                 .filter(match -> match.operand().isTopLevel()
                         && match.operand().conversion() != Operand.Conversion.TO_LOCAL_YEAR)
@@ -69,29 +72,26 @@ public final class JoinKeys {
                 .toList();
     }
 
-    private List<Match> matches(JsonNode plan, String marker) {
-        JsonNode join = plan;
-        while (is(join, "LOGICAL_PROJECTION") || is(join, "LOGICAL_FILTER")) {
-            join = join.path("children").path(0);
+    private List<Match> matches(PlanOperator plan, String marker) {
+        PlanOperator join = plan;
+        while (join.is(Kind.PROJECTION) || join.is(Kind.FILTER)) {
+            join = join.input(0);
         }
-        Optional<PlanReader.Pipeline> left =
-                reader.pipeline(join.path("children").path(0));
-        if (!is(join, "LOGICAL_COMPARISON_JOIN")
-                || !join.path("join_type").asText().equals("INNER")
+        Optional<PlanReader.Pipeline> left = reader.pipeline(join.input(0));
+        if (!join.is(Kind.COMPARISON_JOIN)
+                || join.joinType() != PlanOperator.JoinType.INNER
                 || left.isEmpty()
                 || !left.get().marker().equals(marker)) {
             return List.of();
         }
         FilterTranslator translator = reader.translator(left.get());
-        List<Sql> columns = stagedColumns(join.path("children").path(1));
+        List<Sql> columns = stagedColumns(join.input(1));
         var matches = new ArrayList<Match>();
-        for (JsonNode condition : join.path("conditions")) {
-            Optional<Operand> operand = translator.operand(condition.path("left"));
-            Optional<Type> type = keyType(condition.path("right").path("return_type"));
-            if (condition.path("comparison").asText().equals("COMPARE_EQUAL")
-                    && operand.isPresent()
-                    && type.isPresent()) {
-                key(condition.path("right"), type.get(), columns)
+        for (PlanOperator.JoinCondition condition : join.conditions()) {
+            Optional<Operand> operand = translator.operand(condition.left());
+            Optional<Type> type = keyType(condition.right().type());
+            if (condition.comparison() == ExpressionKind.COMPARE_EQUAL && operand.isPresent() && type.isPresent()) {
+                key(condition.right(), type.get(), columns)
                         .ifPresent(key ->
                                 matches.add(new Match(operand.get(), key, type.get(), translator.comparisons())));
             }
@@ -152,48 +152,37 @@ public final class JoinKeys {
     }
 
     /** The staged table's columns, in the order in which the plan refers to them; none if it is something else. */
-    private List<Sql> stagedColumns(JsonNode node) {
-        if (is(node, "LOGICAL_FILTER") && node.path("projection_map").isEmpty()) {
-            return stagedColumns(node.path("children").path(0));
+    private List<Sql> stagedColumns(PlanOperator operator) {
+        if (operator.is(Kind.FILTER) && operator.keptColumns().isEmpty()) {
+            return stagedColumns(operator.input(0));
         }
-        var columns = new ArrayList<Sql>();
-        if (node.path("function_data").path("table").asText().equals(staged)
-                && node.path("projection_ids").isEmpty()) {
-            for (JsonNode column : node.path("column_indexes")) {
-                if (!column.path("index").isInt()) {
-                    return List.of();
-                }
-                columns.add(Sql.name(
-                        node.path("names").path(column.path("index").asInt()).asText()));
-            }
-        }
-        return columns;
+        List<Integer> columns = operator.scannedColumns();
+        return operator.table().equals(Optional.of(staged)) && operator.givesScannedColumns() && !columns.contains(-1)
+                ? columns.stream()
+                        .map(column -> Sql.name(operator.columnName(column)))
+                        .toList()
+                : List.of();
     }
 
     /** A column of the staged table, bare or cast. A value that fails the cast can match nothing. */
-    private static Optional<Sql> key(JsonNode expression, Type type, List<Sql> columns) {
-        JsonNode column =
-                is(expression, "OPERATOR_CAST") ? expression.path("children").path(0) : expression;
-        int index = column.path("index").asInt();
-        return is(column, "BOUND_REF") && index < columns.size()
+    private static Optional<Sql> key(BoundExpression expression, Type type, List<Sql> columns) {
+        BoundExpression column = expression.is(ExpressionKind.OPERATOR_CAST) ? expression.operand(0) : expression;
+        int index = column.column();
+        return column.is(ExpressionKind.BOUND_REF) && index < columns.size()
                 ? Optional.of(Sql.of("TRY_CAST(? AS ?)", columns.get(index), DuckTypes.of(type)))
                 : Optional.empty();
     }
 
-    private static Optional<Type> keyType(JsonNode type) {
-        JsonNode details = type.path("type_info");
+    private static Optional<Type> keyType(BoundType type) {
         return Optional.ofNullable(
-                switch (type.path("id").asText()) {
+                switch (type.id()) {
                     case "INTEGER" -> Types.IntegerType.get();
                     case "BIGINT" -> Types.LongType.get();
-                    case "DECIMAL" ->
-                        Types.DecimalType.of(
-                                details.path("width").asInt(),
-                                details.path("scale").asInt());
+                    case "DECIMAL" -> Types.DecimalType.of(type.digits() + type.scale(), type.scale());
                     case "DATE" -> Types.DateType.get();
                     case "TIMESTAMP" -> Types.TimestampType.withoutZone();
-                    case PlanConstants.INSTANT -> Types.TimestampType.withZone();
-                    case "VARCHAR" -> details.path("collation").asText().isEmpty() ? Types.StringType.get() : null;
+                    case BoundType.INSTANT -> Types.TimestampType.withZone();
+                    case "VARCHAR" -> type.hasCollation() ? null : Types.StringType.get();
                     case "BLOB" -> Types.BinaryType.get();
                     case "UUID" -> Types.UUIDType.get();
                     default -> null;
@@ -203,9 +192,5 @@ public final class JoinKeys {
     private static Constant constant(Type type, @Nullable String text) {
         Object value = DuckValues.decode(type, requireNonNull(text));
         return value instanceof Number ? new Constant.Exact(new BigDecimal(text)) : new Constant.Other(value);
-    }
-
-    private static boolean is(JsonNode node, String type) {
-        return node.path("type").asText().equals(type);
     }
 }

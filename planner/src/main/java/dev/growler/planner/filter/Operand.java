@@ -1,7 +1,7 @@
 package dev.growler.planner.filter;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.Names;
+import dev.growler.planner.tree.BoundType;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
@@ -52,17 +52,17 @@ record Operand(Schema schema, Types.NestedField field, Conversion conversion) {
     }
 
     /** The operand cast to a type of DuckDB's plan. */
-    Optional<Operand> cast(JsonNode target) {
+    Optional<Operand> cast(BoundType target) {
         if (!isBare()) {
             return Optional.empty();
         }
-        String to = target.path("id").asText();
-        int scale = target.path("type_info").path("scale").asInt();
+        String to = target.id();
+
         boolean isWhole = to.equals("BIGINT") || to.equals("HUGEINT");
         return switch (type().typeId()) {
             case INTEGER, LONG -> isWhole || to.equals("DECIMAL") ? under(Conversion.WIDENED) : Optional.empty();
             case DECIMAL ->
-                to.equals("DECIMAL") && scale >= ((Types.DecimalType) type()).scale()
+                to.equals("DECIMAL") && target.scale() >= ((Types.DecimalType) type()).scale()
                         ? under(Conversion.WIDENED)
                         : Optional.empty();
             case DATE -> to.equals("TIMESTAMP") ? under(Conversion.WIDENED) : toInstant(to);
@@ -73,7 +73,7 @@ record Operand(Schema schema, Types.NestedField field, Conversion conversion) {
     }
 
     private Optional<Operand> toInstant(String target) {
-        return target.equals(PlanConstants.INSTANT) ? under(Conversion.TO_INSTANT) : Optional.empty();
+        return target.equals(BoundType.INSTANT) ? under(Conversion.TO_INSTANT) : Optional.empty();
     }
 
     boolean isInstant() {

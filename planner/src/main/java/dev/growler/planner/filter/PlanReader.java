@@ -1,6 +1,8 @@
 package dev.growler.planner.filter;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.planner.tree.BoundExpression;
+import dev.growler.planner.tree.PlanOperator;
+import dev.growler.planner.tree.TreeNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,27 +28,27 @@ public final class PlanReader {
     }
 
     /** For each marker in the plan, the OR over its scans. */
-    public Map<String, Expression> filters(JsonNode plan) {
+    public Map<String, Expression> filters(PlanOperator plan) {
         var filters = new HashMap<String, Expression>();
         collect(plan, filters);
         return filters;
     }
 
-    private void collect(JsonNode node, Map<String, Expression> filters) {
-        Optional<Pipeline> pipeline = pipeline(node);
+    private void collect(TreeNode node, Map<String, Expression> filters) {
+        Optional<Pipeline> pipeline = node instanceof PlanOperator operator ? pipeline(operator) : Optional.empty();
         if (pipeline.isPresent()) {
             filters.merge(pipeline.get().marker(), pipeline.get().filter(), Expressions::or);
         } else {
             // Any member, and not only the children: a scan that we missed would read as empty.
-            node.forEach(member -> collect(member, filters));
+            node.members().forEach(member -> collect(member, filters));
         }
     }
 
-    Optional<Pipeline> pipeline(JsonNode node) {
-        return switch (node.path("type").asText()) {
-            case "LOGICAL_GET" -> scan(node);
-            case "LOGICAL_FILTER" -> pipeline(node.path("children").path(0)).map(input -> filtered(node, input));
-            case "LOGICAL_PROJECTION" -> pipeline(node.path("children").path(0)).map(input -> projected(node, input));
+    Optional<Pipeline> pipeline(PlanOperator node) {
+        return switch (node.kind()) {
+            case GET -> scan(node);
+            case FILTER -> pipeline(node.input(0)).map(input -> filtered(node, input));
+            case PROJECTION -> pipeline(node.input(0)).map(input -> projected(node, input));
             default -> Optional.empty();
         };
     }
@@ -55,44 +57,32 @@ public final class PlanReader {
         return new FilterTranslator(input.outputs(), zone);
     }
 
-    static String markerOf(JsonNode scan) {
-        JsonNode parameters = scan.path("parameters");
-        return parameters.path(parameters.size() - 1).path("value").asText();
-    }
-
-    private Optional<Pipeline> scan(JsonNode node) {
-        String marker = markerOf(node);
+    private Optional<Pipeline> scan(PlanOperator node) {
+        String marker = node.marker();
         return schemas.apply(marker).map(schema -> {
             var outputs = new ArrayList<Optional<Operand>>();
-            for (JsonNode column : node.path("column_indexes")) {
-                JsonNode index = column.path("index");
-                boolean known = index.isInt()
-                        && index.asInt() < schema.columns().size()
-                        && node.path("projection_ids").isEmpty();
+            for (int column : node.scannedColumns()) {
+                boolean known = column >= 0 && column < schema.columns().size() && node.givesScannedColumns();
                 outputs.add(
-                        known
-                                ? Optional.of(
-                                        Operand.of(schema, schema.columns().get(index.asInt())))
-                                : Optional.empty());
+                        known ? Optional.of(Operand.of(schema, schema.columns().get(column))) : Optional.empty());
             }
             return new Pipeline(marker, outputs, Expressions.alwaysTrue());
         });
     }
 
-    private Pipeline filtered(JsonNode node, Pipeline input) {
+    private Pipeline filtered(PlanOperator node, Pipeline input) {
         Expression filter = input.filter();
-        for (JsonNode condition : node.path("expressions")) {
+        for (BoundExpression condition : node.expressions()) {
             filter = Expressions.and(filter, translator(input).translate(condition));
         }
-        var kept = new ArrayList<Optional<Operand>>();
-        node.path("projection_map").forEach(index -> kept.add(input.outputs().get(index.asInt())));
+        List<Optional<Operand>> kept =
+                node.keptColumns().stream().map(input.outputs()::get).toList();
         return new Pipeline(input.marker(), kept.isEmpty() ? input.outputs() : kept, filter);
     }
 
-    private Pipeline projected(JsonNode node, Pipeline input) {
-        var outputs = new ArrayList<Optional<Operand>>();
-        node.path("expressions")
-                .forEach(expression -> outputs.add(translator(input).operand(expression)));
+    private Pipeline projected(PlanOperator node, Pipeline input) {
+        List<Optional<Operand>> outputs =
+                node.expressions().stream().map(translator(input)::operand).toList();
         return new Pipeline(input.marker(), outputs, input.filter());
     }
 }

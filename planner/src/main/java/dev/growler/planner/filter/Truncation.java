@@ -1,16 +1,18 @@
 package dev.growler.planner.filter;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.planner.tree.BoundExpression;
+import dev.growler.planner.tree.ExpressionKind;
 import java.util.Optional;
 
 /** A call of {@code date_trunc} on an instant outside UTC, in the shapes that the executor's macro gives it. */
-record Truncation(String part, JsonNode instant) {
-    static Optional<Truncation> of(JsonNode call) {
-        JsonNode first = call.path("children").path(0);
-        JsonNode second = call.path("children").path(1);
-        return switch (FilterTranslator.kind(call)) {
+record Truncation(String part, BoundExpression instant) {
+    static Optional<Truncation> of(BoundExpression call) {
+        BoundExpression first = call.operand(0);
+        BoundExpression second = call.operand(1);
+        return switch (call.function()) {
             case "date_trunc" ->
-                FilterTranslator.text(first)
+                first.value()
+                        .string()
                         .flatMap(part -> argument("greatest", second).map(instant -> new Truncation(part, instant)));
             case "-" ->
                 argument("to_minutes", second)
@@ -22,30 +24,22 @@ record Truncation(String part, JsonNode instant) {
     }
 
     /** The x of {@code coalesce(minute(x), 0)}. */
-    private static Optional<JsonNode> minuteOrZero(JsonNode call) {
-        JsonNode arguments = call.path("children");
-        return FilterTranslator.kind(call).equals("OPERATOR_COALESCE")
-                        && arguments
-                                .path(1)
-                                .path("value")
-                                .path("value")
-                                .asText()
-                                .equals("0")
-                ? argument("minute", arguments.path(0))
+    private static Optional<BoundExpression> minuteOrZero(BoundExpression call) {
+        return call.is(ExpressionKind.OPERATOR_COALESCE)
+                        && call.operand(1).value().text().equals("0")
+                ? argument("minute", call.operand(0))
                 : Optional.empty();
     }
 
-    private static boolean truncatesToMinute(JsonNode call, JsonNode column) {
-        JsonNode arguments = call.path("children");
-        return FilterTranslator.kind(call).equals("date_trunc")
-                && FilterTranslator.text(arguments.path(0)).equals(Optional.of("minute"))
-                && arguments.path(1).equals(column);
+    private static boolean truncatesToMinute(BoundExpression call, BoundExpression column) {
+        return call.function().equals("date_trunc")
+                && call.operand(0).value().string().equals(Optional.of("minute"))
+                && call.operand(1).isCopyOf(column);
     }
 
-    private static Optional<JsonNode> argument(String function, JsonNode call) {
-        JsonNode arguments = call.path("children");
-        return FilterTranslator.kind(call).equals(function) && arguments.size() == 1
-                ? Optional.of(arguments.get(0))
+    private static Optional<BoundExpression> argument(String function, BoundExpression call) {
+        return call.function().equals(function) && call.operands().size() == 1
+                ? Optional.of(call.operand(0))
                 : Optional.empty();
     }
 }

@@ -1,6 +1,8 @@
 package dev.growler.planner.filter;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.planner.tree.PlanOperator;
+import dev.growler.planner.tree.PlanOperator.Kind;
+import dev.growler.planner.tree.TreeNode;
 import java.util.Set;
 
 /** Whether a query gives the same rows each time that a statement runs it. The words are PostgreSQL's. */
@@ -37,30 +39,25 @@ public enum Volatility {
     public static final Set<String> GENERATORS =
             Set.of("gen_random_uuid", "nextval", "random", "uuid", "uuidv4", "uuidv7");
 
-    private static final Set<String> PURE_OPERATORS =
-            Set.of("LOGICAL_PROJECTION", "LOGICAL_FILTER", "LOGICAL_DUMMY_SCAN");
+    private static final Set<Kind> PURE_OPERATORS = Set.of(Kind.PROJECTION, Kind.FILTER, Kind.DUMMY_SCAN);
 
     /** Takes DuckDB's logical plan, or a part of it. */
-    public static Volatility of(JsonNode node) {
-        return node.valueStream().map(Volatility::of).reduce(ofItself(node), Volatility::or);
+    public static Volatility of(TreeNode tree) {
+        return tree.walk().map(Volatility::ofItself).reduce(IMMUTABLE, Volatility::or);
     }
 
     /** Of one column of a plan. Where operators below the select list compute a part of it, they all count. */
-    public static Volatility ofColumn(JsonNode plan, int column) {
-        return plan.path("type").asText().equals("LOGICAL_PROJECTION") && of(plan.path("children")) == IMMUTABLE
-                ? of(plan.path("expressions").path(column))
+    public static Volatility ofColumn(PlanOperator plan, int column) {
+        return plan.is(Kind.PROJECTION) && of(plan.input(0)) == IMMUTABLE
+                ? of(plan.expressions().get(column))
                 : of(plan);
     }
 
-    private static Volatility ofItself(JsonNode node) {
-        String type = node.path("type").asText();
-        JsonNode function = node.path("qname").path("path");
-        if (type.equals("LOGICAL_SAMPLE")
-                || (type.equals("BOUND_FUNCTION")
-                        && FUNCTIONS.contains(function.path(function.size() - 1).asText()))) {
-            return VOLATILE;
+    private static Volatility ofItself(TreeNode node) {
+        if (node instanceof PlanOperator operator) {
+            return operator.is(Kind.SAMPLE) ? VOLATILE : PURE_OPERATORS.contains(operator.kind()) ? IMMUTABLE : STABLE;
         }
-        return type.startsWith("LOGICAL_") && !PURE_OPERATORS.contains(type) ? STABLE : IMMUTABLE;
+        return FUNCTIONS.contains(node.function()) ? VOLATILE : IMMUTABLE;
     }
 
     private Volatility or(Volatility other) {

@@ -1,6 +1,5 @@
 package dev.growler.planner.read;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -11,6 +10,10 @@ import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Named;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.tree.BoundType;
+import dev.growler.planner.tree.PlanAnswer;
+import dev.growler.planner.tree.PlanOperator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -39,14 +42,14 @@ final class Binder {
     }
 
     /** The statement's plan over the stand-ins, unless DuckDB cannot serialise it. */
-    Optional<JsonNode> bind(Sql statement, TableNameHints mentions) {
+    Optional<PlanOperator> bind(Sql statement, TableNameHints mentions) {
         List<Name> others =
                 mentions.tables().stream().filter(name -> !declareGuess(name)).toList();
         PlanAnswer answer = askUntilComplete(statement, mentions);
         if (answer.isMistake()) {
             analyzer.check(statement);
         }
-        if (answer.packsAddress()) {
+        if (packsAddress(answer)) {
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED,
                     "The whole row of the table being changed cannot be used here: name its columns");
@@ -87,7 +90,7 @@ final class Binder {
 
     private PlanAnswer askUntilComplete(Sql statement, TableNameHints mentions) {
         while (true) {
-            PlanAnswer answer = PlanAnswer.parse(plan(statement));
+            PlanAnswer answer = new PlanAnswer(plan(statement));
             if (answer.missingTable().isEmpty()) {
                 return answer;
             }
@@ -120,7 +123,7 @@ final class Binder {
     private void declareBehind(Sql query) {
         Optional<String> missing;
         do {
-            missing = PlanAnswer.parse(plan(query)).missingTable();
+            missing = new PlanAnswer(plan(query)).missingTable();
         } while (missing.isPresent() && declareAllNamed(missing.get()));
     }
 
@@ -142,7 +145,7 @@ final class Binder {
     }
 
     /** Scans of plain files cannot be serialised, and would cost the tables beside them their pruning. */
-    private Optional<JsonNode> withFileStandIns(Sql statement, List<Span> files) {
+    private Optional<PlanOperator> withFileStandIns(Sql statement, List<Span> files) {
         if (files.isEmpty() || VIRTUAL_COLUMN.matcher(statement.text()).find()) {
             return Optional.empty();
         }
@@ -151,9 +154,7 @@ final class Binder {
         for (Span file : files) {
             Sql scan = Sql.of("FROM ?", statement.slice(file.offset(), file.end()));
             if (file.offset() < at
-                    || !PlanAnswer.parse(plan(Sql.of("DESCRIBE ?", scan)))
-                            .plan()
-                            .isPresent()) {
+                    || !new PlanAnswer(plan(Sql.of("DESCRIBE ?", scan))).plan().isPresent()) {
                 continue;
             }
             parts.add(statement.slice(at, file.offset()));
@@ -161,6 +162,14 @@ final class Binder {
             at = file.end();
         }
         parts.add(statement.slice(at, statement.text().length()));
-        return PlanAnswer.parse(plan(Sql.join("", parts))).plan();
+        return new PlanAnswer(plan(Sql.join("", parts))).plan();
+    }
+
+    /** Whether a row has been made into a struct along with its hidden columns. */
+    private static boolean packsAddress(PlanAnswer answer) {
+        return answer.planWithType("STRUCT").stream()
+                .flatMap(plan -> plan.all(BoundType.class))
+                .flatMap(type -> type.fields().stream())
+                .anyMatch(field -> field.name().equals(RowAddress.POSITION_NAME));
     }
 }

@@ -2,7 +2,6 @@ package dev.growler.planner.read;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -21,6 +20,8 @@ import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.plan.Source;
+import dev.growler.planner.tree.PlanAnswer;
+import dev.growler.planner.tree.PlanOperator;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,7 +48,7 @@ public final class Reads {
     private final Relations relations;
     private final List<Planned> planned = new ArrayList<>();
     private final Set<String> leftEmpty = new HashSet<>();
-    private final Map<String, Optional<JsonNode>> observed = new HashMap<>();
+    private final Map<String, Optional<PlanOperator>> observed = new HashMap<>();
     private boolean planOnly;
     private Optional<PlanObserver> observer = Optional.empty();
 
@@ -117,10 +118,10 @@ public final class Reads {
     }
 
     /** Shows the observer a query that it has not seen yet, and gives the query's plan. */
-    private Optional<JsonNode> show(Sql query, PlanObserver watching) {
+    private Optional<PlanOperator> show(Sql query, PlanObserver watching) {
         if (!observed.containsKey(query.text())) {
             relations.restore();
-            Optional<JsonNode> plan =
+            Optional<PlanOperator> plan =
                     new Binder(scope, analyzer, relations, false).bind(query, TableNameHints.of(query));
             observed.put(query.text(), plan);
             watching.query(query, plan);
@@ -133,7 +134,7 @@ public final class Reads {
         if (!mentions.mayRead() && !mentions.generates() && !analyzer.hasDefinitions()) {
             return ScanFilters.NONE;
         }
-        Optional<JsonNode> plan = bind(query, mentions);
+        Optional<PlanOperator> plan = bind(query, mentions);
         if (mentions.inspects()) {
             Outlines.define(scope, analyzer, relations::isDeclared);
         }
@@ -159,19 +160,18 @@ public final class Reads {
     }
 
     /** DuckDB's plan over the tables' stand-ins, unless it cannot tell. */
-    public Optional<JsonNode> logicalPlan(Sql query) {
+    public Optional<PlanOperator> logicalPlan(Sql query) {
         return bind(query, TableNameHints.of(query));
     }
 
     /** The plan of a query as DuckDB has bound it, with every implicit cast, and nothing of the views that it reads. */
-    public Optional<JsonNode> boundPlan(Sql query) {
+    public Optional<PlanOperator> boundPlan(Sql query) {
         bind(query, TableNameHints.of(query));
         Sql question = Sql.of(
                 "SELECT CAST(json_serialize_plan(?, optimize := false, skip_null := true, skip_empty := true) AS VARCHAR)",
                 Sql.string(query.text()));
-        return relations.withoutViewQueries(() -> PlanAnswer.parse(
-                        requireNonNull(analyzer.evaluate(question).get(0).get(0)))
-                .plan());
+        return relations.withoutViewQueries(() ->
+                new PlanAnswer(requireNonNull(analyzer.evaluate(question).get(0).get(0))).plan());
     }
 
     /** The rows of the relation that can find a partner in a join with a staged table. */
@@ -179,15 +179,14 @@ public final class Reads {
         return !pruning || analyzer.isAway(staged) || leftEmpty.contains(staged)
                 ? Expressions.alwaysTrue()
                 : bind(join, TableNameHints.of(join))
-                        .map(plan ->
-                                new JoinKeys(planReader(), analyzer, lookup, staged).filter(plan, relation.marker()))
+                        .map(plan -> new JoinKeys(planReader(), lookup, staged).filter(plan, relation.marker()))
                         .orElse(Expressions.alwaysTrue());
     }
 
     /** The values that are equal in every pair of that join. */
     public List<Pairing.Key> joinKeys(Sql join, Relation relation, String staged) {
         return bind(join, TableNameHints.of(join))
-                .map(plan -> new JoinKeys(planReader(), analyzer, lookup, staged).keys(plan, relation.marker()))
+                .map(plan -> new JoinKeys(planReader(), lookup, staged).keys(plan, relation.marker()))
                 .orElse(List.of());
     }
 
@@ -241,7 +240,7 @@ public final class Reads {
         return List.copyOf(planned);
     }
 
-    private Optional<JsonNode> bind(Sql query, TableNameHints mentions) {
+    private Optional<PlanOperator> bind(Sql query, TableNameHints mentions) {
         relations.restore();
         return new Binder(scope, analyzer, relations, true).bind(query, mentions);
     }

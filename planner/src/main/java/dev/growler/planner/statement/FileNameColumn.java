@@ -1,6 +1,5 @@
 package dev.growler.planner.statement;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -8,8 +7,11 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Analyzer;
-import dev.growler.planner.context.DuckParser;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.tree.DuckParser;
+import dev.growler.planner.tree.ParseTree;
+import dev.growler.planner.tree.ParsedExpression;
+import dev.growler.planner.tree.TableRef;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -66,12 +68,16 @@ final class FileNameColumn {
 
     /** The column that the reader's own option asks for. */
     private Optional<String> option(Sql files) {
-        for (JsonNode argument :
-                parser.parse(Sql.of("FROM ?", files).text()).at("/statements/0/node/from_table/function/arguments")) {
-            JsonNode given = argument.path("expression");
-            boolean isNamed = Names.match(argument.path("name").asText(), COLUMN);
-            if (isNamed || isColumn(given.path("left"), COLUMN)) {
-                String value = parser.evaluate(isNamed ? given : given.path("right"));
+        for (ParsedExpression.Argument argument : parser.parse(
+                        Sql.of("FROM ?", files).text())
+                .query()
+                .from()
+                .call()
+                .arguments()) {
+            ParsedExpression given = argument.value();
+            boolean isNamed = Names.match(argument.name(), COLUMN);
+            if (isNamed || Names.match(given.left().columnName(), COLUMN)) {
+                String value = parser.evaluate(isNamed ? given : given.right());
                 return Optional.of(Set.of("true", "1").contains(value) ? COLUMN : value)
                         .filter(name -> !Set.of("false", "0").contains(name));
             }
@@ -82,24 +88,22 @@ final class FileNameColumn {
     /** Whether the column is named bare or by the files' alias. Without a parse tree, it may be. */
     private boolean mayUseHiddenColumn() {
         Span scope = scope();
-        JsonNode tree = parser.outline(Sql.user(
+        ParseTree tree = parser.outline(Sql.user(
                 scope.slice(scope.offset(), use.whole().offset()).text() + " " + MARK + " "
                         + scope.slice(use.whole().end(), scope.end()).text(),
                 0));
-        if (DuckParser.error(tree).isPresent()) {
-            return !DuckParser.isImport(tree);
+        if (tree.error().isPresent()) {
+            return !tree.isImport();
         }
-        String alias = tree.findParents("table_name").stream()
-                .filter(table -> table.path("table_name").asText().equals(MARK))
-                .map(table -> table.path("alias").asText())
+        String alias = tree.all(TableRef.class)
+                .filter(table -> table.table().equals(MARK))
+                .map(TableRef::alias)
                 .findFirst()
                 .orElse("");
-        return tree.findParents("column_names").stream()
-                .filter(column -> isColumn(column, COLUMN))
-                .map(column -> column.path("column_names"))
-                .anyMatch(parts -> parts.size() == 1
-                        || alias.isEmpty()
-                        || Names.match(parts.get(0).asText(), alias));
+        return tree.all(ParsedExpression.class)
+                .filter(column -> Names.match(column.columnName(), COLUMN))
+                .map(ParsedExpression::column)
+                .anyMatch(parts -> parts.size() == 1 || alias.isEmpty() || Names.match(parts.get(0), alias));
     }
 
     /** The query in brackets that holds the files, or else the statement, of which DuckDB may not know the rest. */
@@ -118,10 +122,5 @@ final class FileNameColumn {
     private boolean hasOwn(Sql files) {
         return Names.find(COLUMN, context.analyzer().describe(Read.of(Sql.of("FROM ?", files))), Analyzer.Column::name)
                 .isPresent();
-    }
-
-    private static boolean isColumn(JsonNode node, String name) {
-        JsonNode parts = node.path("column_names");
-        return !parts.isEmpty() && Names.match(parts.path(parts.size() - 1).asText(), name);
     }
 }

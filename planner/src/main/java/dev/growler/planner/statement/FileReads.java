@@ -12,8 +12,8 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.FileLocator;
-import dev.growler.planner.read.PlanAnswer;
 import dev.growler.planner.read.TableNameHints;
+import dev.growler.planner.tree.PlanAnswer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -146,8 +146,7 @@ final class FileReads {
             return List.of(tokens.get(0).value());
         }
         // An error in running it would spoil DuckDB's transaction.
-        if (PlanAnswer.parse(context.analyzer().logicalPlan(Sql.of("SELECT ?", context.sql(paths))))
-                .isMistake()) {
+        if (new PlanAnswer(context.analyzer().logicalPlan(Sql.of("SELECT ?", context.sql(paths)))).isMistake()) {
             return List.of();
         }
         try {

@@ -1,12 +1,19 @@
 package dev.growler.planner.statement;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.parser.dialect.Dialect;
+import dev.growler.planner.tree.BoundExpression;
+import dev.growler.planner.tree.BoundType;
+import dev.growler.planner.tree.BoundValue;
+import dev.growler.planner.tree.Constant;
+import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.PlanOperator;
+import dev.growler.planner.tree.TreeNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /**
@@ -44,44 +51,51 @@ final class ForeignTypes {
     /** Whether a decimal column may be the result of arithmetic, to which DuckDB gives fewer digits than the others. */
     private final boolean computesInSteps;
 
-    private ForeignTypes(Dialect dialect, JsonNode plan) {
+    private ForeignTypes(Dialect dialect, PlanOperator plan) {
         this.dialect = dialect;
         this.computesInSteps = computingOperators(plan) > 1;
     }
 
     /** The plan's top projection casts each column to its declared type. */
-    static void check(Dialect dialect, Optional<JsonNode> bound) {
-        JsonNode plan = bound.orElseThrow(() -> refusal("uses types that cannot be checked"));
+    static void check(Dialect dialect, Optional<PlanOperator> bound) {
+        PlanOperator plan = bound.orElseThrow(() -> refusal("uses types that cannot be checked"));
         var types = new ForeignTypes(dialect, plan);
-        types.visit(plan.path("children"), Use.OTHER);
-        types.visit(plan.path("expressions"), Use.RESULT);
+        plan.inputs().forEach(input -> types.visit(input, Use.OTHER));
+        plan.expressions().forEach(column -> types.visit(column, Use.RESULT));
     }
 
-    private void visit(JsonNode node, Use use) {
-        String kind = kind(node);
-        Use inner = node.isArray() ? use : Use.OTHER;
-        if (kind.equals("OPERATOR_CAST")) {
-            checkCast(node.path("children").path(0), BoundType.of(node), use);
-        } else if (ARITHMETIC.contains(kind)) {
-            checkArithmetic(node);
-            inner = Use.ARITHMETIC;
-        } else if (kind.startsWith("COMPARE_") || node.has("comparison") || kind.equals("min") || kind.equals("max")) {
-            List<JsonNode> operands = node.has("comparison")
-                    ? List.of(node.path("left"))
-                    : node.path("children").valueStream().toList();
-            if (!node.path("comparison").asText(kind).endsWith("DISTINCT_FROM")) {
-                operands.forEach(this::checkOrdered);
-            }
+    private void visit(TreeNode node, Use use) {
+        Use inner = Use.OTHER;
+        if (node instanceof PlanOperator.JoinCondition condition) {
+            checkCompared(condition.comparison(), List.of(condition.left()));
             inner = Use.COMPARISON;
+        } else if (node instanceof BoundExpression value) {
+            if (value.is(ExpressionKind.OPERATOR_CAST)) {
+                checkCast(value.operand(0), value.type(), use);
+            } else if (ARITHMETIC.contains(value.function())) {
+                checkArithmetic(value);
+                inner = Use.ARITHMETIC;
+            } else if (value.kind().isComparison()
+                    || value.function().equals("min")
+                    || value.function().equals("max")) {
+                checkCompared(value.kind(), value.operands());
+                inner = Use.COMPARISON;
+            }
         }
-        node.path("orders").forEach(order -> checkOrdered(order.path("expression")));
-        for (JsonNode member : node) {
+        node.sortKeys().forEach(key -> checkOrdered((BoundExpression) key));
+        for (TreeNode member : node.members()) {
             visit(member, inner);
         }
     }
 
-    private void checkOrdered(JsonNode value) {
-        BoundType type = BoundType.of(value);
+    private void checkCompared(ExpressionKind comparison, List<BoundExpression> operands) {
+        if (!comparison.testsDistinctness()) {
+            operands.forEach(this::checkOrdered);
+        }
+    }
+
+    private void checkOrdered(BoundExpression value) {
+        BoundType type = value.type();
         if (type.isNested()) {
             throw refusal(
                     "compares or orders values of the type " + type + ", inside which engines treat NULL differently");
@@ -90,15 +104,17 @@ final class ForeignTypes {
         }
     }
 
-    private void checkCast(JsonNode value, BoundType to, Use use) {
-        BoundType from = BoundType.of(value);
-        JsonNode constant =
-                kind(value).equals("VALUE_CONSTANT") ? value.path("value").path("value") : null;
+    private void checkCast(BoundExpression value, BoundType to, Use use) {
+        BoundType from = value.type();
+        String constant =
+                value.is(ExpressionKind.VALUE_CONSTANT) ? value.value().text() : null;
         boolean agreed;
-        if (from.is("NULL") || from.is("SQLNULL") || (from.equals(to) && (!to.isNested() || use == Use.RESULT))) {
+        if (from.is("NULL")
+                || from.is("SQLNULL")
+                || (from.toString().equals(to.toString()) && (!to.isNested() || use == Use.RESULT))) {
             agreed = true;
         } else if (from.is("VARCHAR")) {
-            agreed = constant != null && isReadAlike(constant.asText(), to, use);
+            agreed = constant != null && isReadAlike(constant, to, use);
         } else if (from.isExact() && to.isExact()) {
             // Where a common type would pass the most digits, each engine gives up others.
             boolean mayNarrow = use == Use.RESULT || use == Use.ARITHMETIC || to.isInteger();
@@ -112,19 +128,22 @@ final class ForeignTypes {
             agreed = from.isInteger() || (from.is("DOUBLE") && use == Use.RESULT);
         } else if (to.is("FLOAT")) {
             // Spark widens both sides to DOUBLE.
-            agreed = use == Use.COMPARISON
-                    && from.isInteger()
-                    && constant != null
-                    && Math.abs(constant.asDouble()) <= LARGEST_WHOLE_FLOAT;
+            agreed = use == Use.COMPARISON && from.isInteger() && constant != null && isWholeFloat(value.value());
         } else if (to.isTimestamp()) {
-            agreed = from.is("DATE") || (from.isTimestamp() && !from.name().endsWith("_NS"));
+            agreed = from.is("DATE") || (from.isTimestamp() && !from.id().endsWith("_NS"));
         } else {
             agreed = from.is("UUID") && to.is("VARCHAR");
         }
         if (!agreed) {
             throw refusal("converts %s to %s, which engines do differently"
-                    .formatted(from.is("VARCHAR") && constant != null ? "'" + constant.asText() + "'" : from, to));
+                    .formatted(from.is("VARCHAR") && constant != null ? "'" + constant + "'" : from, to));
         }
+    }
+
+    /** Whether an integer is NULL, or small enough for a FLOAT to hold it. */
+    private static boolean isWholeFloat(BoundValue integer) {
+        return !(integer.constant().orElse(null) instanceof Constant.Exact exact)
+                || Math.abs(exact.value().doubleValue()) <= LARGEST_WHOLE_FLOAT;
     }
 
     private static boolean isReadAlike(String text, BoundType type, Use use) {
@@ -138,57 +157,50 @@ final class ForeignTypes {
                 : type.is("BOOLEAN") && Set.of("true", "false").contains(text);
     }
 
-    private void checkArithmetic(JsonNode call) {
-        BoundType result = BoundType.of(call);
+    private void checkArithmetic(BoundExpression call) {
+        BoundType result = call.type();
         List<BoundType> operands =
-                call.path("children").valueStream().map(BoundType::of).toList();
+                call.operands().stream().map(BoundExpression::type).toList();
         if (!result.is("DATE") && !operands.stream().allMatch(type -> type.isExact() || type.isFloating())) {
-            throw refusal("applies %s to %s, which gives each engine another type".formatted(kind(call), operands));
+            throw refusal(
+                    "applies %s to %s, which gives each engine another type".formatted(call.function(), operands));
         } else if (result.scale() > KEPT_SCALE && digits(call) + result.scale() > MOST_DIGITS) {
             throw refusal("computes a decimal that may pass 38 digits, which its engine would round");
         }
     }
 
     /** The most digits before the point that the other engine may give a number. */
-    private int digits(JsonNode value) {
-        String kind = kind(value);
-        JsonNode children = value.path("children");
-        BoundType type = BoundType.of(value);
-        if (kind.equals("OPERATOR_CAST")) {
-            return digits(children.path(0));
-        } else if (ARITHMETIC.contains(kind) && type.is("DECIMAL")) {
-            var digits = children.valueStream().mapToInt(this::digits).summaryStatistics();
-            return 1 + (kind.equals("*") ? (int) digits.getSum() : digits.getMax());
+    private int digits(BoundExpression value) {
+
+        BoundType type = value.type();
+        if (value.is(ExpressionKind.OPERATOR_CAST)) {
+            return digits(value.operand(0));
+        } else if (ARITHMETIC.contains(value.function()) && type.is("DECIMAL")) {
+            var digits = value.operands().stream().mapToInt(this::digits).summaryStatistics();
+            return 1 + (value.function().equals("*") ? (int) digits.getSum() : digits.getMax());
         } else if (type.isInteger()) {
             // Spark takes a BIGINT for twenty digits.
             return type.digits() + (type.is("INTEGER") ? 0 : 1);
         }
-        return computes(value) || (computesInSteps && !kind.equals("VALUE_CONSTANT")) ? MOST_DIGITS : type.digits();
+        return computes(value) || (computesInSteps && !value.is(ExpressionKind.VALUE_CONSTANT))
+                ? MOST_DIGITS
+                : type.digits();
     }
 
     /** How many of a plan's operators have arithmetic on decimals. */
-    private static int computingOperators(JsonNode operator) {
-        boolean own = operator.propertyStream()
-                .anyMatch(member -> !member.getKey().equals("children") && computes(member.getValue()));
+    private static int computingOperators(PlanOperator operator) {
+        boolean own =
+                operator.members().stream().anyMatch(member -> !(member instanceof PlanOperator) && computes(member));
         return (own ? 1 : 0)
-                + operator.path("children")
-                        .valueStream()
+                + operator.inputs().stream()
                         .mapToInt(ForeignTypes::computingOperators)
                         .sum();
     }
 
-    private static boolean computes(JsonNode node) {
-        return (ARITHMETIC.contains(kind(node)) && BoundType.of(node).is("DECIMAL"))
-                || node.valueStream().anyMatch(ForeignTypes::computes);
-    }
-
-    /** The name of a function, or else the type of the node. */
-    private static String kind(JsonNode node) {
-        JsonNode name = node.path("qname").path("path");
-        String type = node.path("type").asText();
-        return type.equals("BOUND_FUNCTION") || type.endsWith("_AGGREGATE")
-                ? name.path(name.size() - 1).asText()
-                : type;
+    private static boolean computes(TreeNode tree) {
+        return tree.has(
+                BoundExpression.class,
+                call -> ARITHMETIC.contains(call.function()) && call.type().is("DECIMAL"));
     }
 
     private static GrowlerException refusal(String reason) {

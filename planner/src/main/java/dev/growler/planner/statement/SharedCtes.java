@@ -6,6 +6,7 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.parser.syntax.WithClause;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.tree.ParseTree;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -59,7 +60,7 @@ public final class SharedCtes {
         if (visible == 0 || onBehalfOf.isEmpty()) {
             return;
         }
-        var tree = new ParseTree(context.analyzer().parser().outline(query));
+        ParseTree tree = context.analyzer().parser().outline(query);
         Set<List<String>> named =
                 tree.tables().stream().map(table -> Names.fold(table.name())).collect(Collectors.toSet());
         for (int i = 0; i < visible; i++) {

@@ -13,6 +13,8 @@ import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Named;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.tree.ParseTree;
+import dev.growler.planner.tree.TableRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -37,7 +39,7 @@ final class TableNames {
 
     /** The catalog's name is what the query's author called this catalog, if that was not our name for it. */
     static Sql qualify(Sql query, Scope scope, @Nullable String catalogName, Analyzer analyzer) {
-        var tree = new ParseTree(analyzer.parser().parse(query.text()));
+        ParseTree tree = analyzer.parser().parse(query.text());
         if (tree.error().isPresent()) {
             analyzer.check(Sql.of("CREATE TEMP VIEW ? AS ?", Sql.name(RowAddress.HIDDEN + "_view"), query));
             throw new GrowlerException(
@@ -49,8 +51,8 @@ final class TableNames {
         return names.rewritten();
     }
 
-    private void add(ParseTree.Table table) {
-        found.put(new String(bytes, 0, table.byteOffset(), UTF_8).length(), table.name());
+    private void add(TableRef table) {
+        found.put(new String(bytes, 0, (int) table.byteOffset(), UTF_8).length(), table.name());
     }
 
     private Sql rewritten() {

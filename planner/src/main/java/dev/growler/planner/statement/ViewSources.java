@@ -12,6 +12,7 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.Named;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.ViewTexts;
+import dev.growler.planner.tree.ParseTree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -66,7 +67,7 @@ public final class ViewSources {
     }
 
     private List<List<String>> namesIn(Span query) {
-        var tree = new ParseTree(context.analyzer().parser().outline(plain(query)));
+        ParseTree tree = context.analyzer().parser().outline(plain(query));
         tree.error().ifPresent(error -> {
             throw new GrowlerException(SqlState.SYNTAX_ERROR, error);
         });

@@ -1,4 +1,4 @@
-package dev.growler.planner.context;
+package dev.growler.planner.tree;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Asks DuckDB how it understands a statement, without running it. Every parse tree is requested and printed here. */
@@ -49,65 +48,77 @@ public final class DuckParser {
     }
 
     /**
-     * The exact parse tree of a query, or else an {@linkplain #error error}. DuckDB gives no tree for other statements,
+     * The exact parse tree of a query, or else an {@linkplain ParseTree#error error}. DuckDB gives no tree for other statements,
      * nor for a PIVOT without a list of values.
      */
-    public JsonNode parse(String query) {
-        return ask(Sql.of("SELECT json_serialize_sql(?)", Sql.string(query)));
+    public ParseTree parse(String query) {
+        return new ParseTree(ask(Sql.of("SELECT json_serialize_sql(?)", Sql.string(query))));
+    }
+
+    public ParsedExpression expression(Sql expression) {
+        return parse("SELECT " + expression.text()).firstItem();
     }
 
     /**
      * The parse tree of the statement's {@linkplain QueryForms query form}, which a PIVOT has too. It shows what the
      * statement names, but its positions are not those of the text, and it must not be printed and run.
      */
-    public JsonNode outline(Sql statement) {
+    public ParseTree outline(Sql statement) {
         String query = QueryForms.of(statement.text());
-        JsonNode parsed = parse(query);
-        return error(parsed).isPresent() ? parse(PivotValues.add(query)) : parsed;
-    }
-
-    /** DuckDB's reason for giving no tree. */
-    public static Optional<String> error(JsonNode answer) {
-        return answer.path("error").asBoolean()
-                ? Optional.of(answer.path("error_message").asText())
-                : Optional.empty();
+        ParseTree parsed = parse(query);
+        return parsed.error().isPresent() ? parse(PivotValues.add(query)) : parsed;
     }
 
     /** Whether a statement of any kind follows DuckDB's grammar. */
     public boolean isWellFormed(String statement) {
-        return !isSyntaxError(parse(statement));
-    }
-
-    /** Whether it is a COPY from a file into a table. DuckDB gives no tree for that, but says so. */
-    public static boolean isImport(JsonNode outline) {
-        return error(outline).equals(Optional.of("COPY FROM cannot be used as a CTE body"));
-    }
-
-    /** The COPY that an {@link #outline} restates, unless the statement is of another kind. */
-    public static Optional<JsonNode> exportIn(JsonNode outline) {
-        return Optional.of(outline.at("/statements/0/node/cte_map/map/0"))
-                .filter(cte -> cte.path("key").asText().equals(QueryForms.CTE))
-                .map(cte -> cte.at("/value/query_node/info"))
-                .filter(JsonNode::isObject);
+        return !parse(statement).isSyntaxError();
     }
 
     /** The options of a COPY in an {@link #outline}, by their lower-case names. A value is computed when it is asked for. */
-    public Map<String, Supplier<String>> optionsOf(JsonNode export) {
+    public Map<String, Supplier<String>> exportOptions(ParseTree outline) {
+        JsonNode export = outline.export().json;
         Map<String, Supplier<String>> options = new HashMap<>();
         export.path("options")
                 .forEach(option -> options.put(
                         Names.fold(option.path("key").asText()),
                         () -> option.at("/value/0/value").asText()));
         export.path("parsed_options")
-                .forEach(option ->
-                        options.put(Names.fold(option.path("key").asText()), () -> evaluate(option.path("value"))));
+                .forEach(option -> options.put(
+                        Names.fold(option.path("key").asText()),
+                        () -> evaluate(new ParsedExpression(option.path("value")))));
         return options;
     }
 
+    /** The path that a COPY in an {@link #outline} writes to. */
+    public String exportTarget(ParseTree outline) {
+        ParsedExpression computed = outline.export().parsed("file_path_expression");
+        return computed.isPresent() ? evaluate(computed) : outline.export().text("file_path");
+    }
+
+    /** The name of the column that an item of a select list gives. */
+    public String nameOf(ParsedExpression item) {
+        if (!item.alias().isEmpty()) {
+            return item.alias();
+        }
+        return item.column().isEmpty() ? select(item).text().substring("SELECT ".length()) : item.columnName();
+    }
+
+    /** The text of a query as it stands within some WITH clauses, the innermost first. */
+    public Sql print(QueryNode query, List<List<QueryNode.Cte>> withs) {
+        QueryNode inner = query;
+        for (List<QueryNode.Cte> with : withs) {
+            QueryNode outer = parse("FROM (SELECT 1)").query();
+            outer.object().withObjectProperty("cte_map").set("map", TreeNode.array(with));
+            outer.from().object().withObjectProperty("subquery").set("node", inner.json);
+            inner = outer;
+        }
+        return print(inner);
+    }
+
     /** The text of a query's node in a parse tree. */
-    public Sql print(JsonNode query) {
+    public Sql print(QueryNode query) {
         ObjectNode answer = JSON.createObjectNode().put("error", false);
-        answer.putArray("statements").addObject().set("node", query);
+        answer.putArray("statements").addObject().set("node", query.json);
         try {
             return Sql.printed(
                     duck.apply(Sql.of("SELECT json_deserialize_sql(?)", Sql.string(JSON.writeValueAsString(answer)))));
@@ -118,57 +129,53 @@ public final class DuckParser {
 
     /**
      * The statement's {@link #outline}, or else its bound plan. It is empty if
-     * DuckDB gives neither, and a missing node for a syntax error, which DuckDB will report itself.
+     * DuckDB gives neither, and has no nodes for a syntax error, which DuckDB will report itself.
      */
-    public Optional<JsonNode> tree(Sql statement) {
-        JsonNode parsed = outline(statement);
-        if (!parsed.path("error").asBoolean()) {
+    public Optional<ParseTree> tree(Sql statement) {
+        ParseTree parsed = outline(statement);
+        if (parsed.error().isEmpty()) {
             return Optional.of(parsed);
         }
-        JsonNode plan = plan(statement);
-        if (!plan.path("error").asBoolean()) {
-            return Optional.of(plan);
-        }
-        boolean isMalformed = isSyntaxError(plan) || plan.path("error_message").equals(parsed.path("error_message"));
-        return isMalformed ? Optional.of(MissingNode.getInstance()) : Optional.empty();
+        ParseTree plan = plan(statement);
+        boolean isKnown =
+                plan.error().isEmpty() || plan.isSyntaxError() || plan.error().equals(parsed.error());
+        return isKnown
+                ? Optional.of(plan.error().isEmpty() ? plan : new ParseTree(MissingNode.getInstance()))
+                : Optional.empty();
     }
 
     /** Fails if the statement names an object that does not exist, or makes one that does. */
     public void checkNames(Sql statement) {
-        JsonNode plan = plan(statement);
-        if (plan.path("error_type").asText().equals("catalog")) {
-            throw new GrowlerException(
-                    SqlState.UNKNOWN_OBJECT, plan.path("error_message").asText());
+        ParseTree plan = plan(statement);
+        if (plan.text("error_type").equals("catalog")) {
+            throw new GrowlerException(SqlState.UNKNOWN_OBJECT, plan.error().orElseThrow());
         }
     }
 
     public Optional<Setting> setting(Sql statement) {
-        return Optional.of(plan(statement).at("/plans/0"))
-                .filter(plan -> plan.path("type").asText().matches("LOGICAL_(RE)?SET"))
-                .filter(plan -> !plan.path("scope").asText().equals("VARIABLE"))
-                .map(plan -> new Setting(
-                        Names.fold(plan.path("name").asText()),
-                        plan.at("/value/value").asText()));
+        return Optional.of(new PlanOperator(plan(statement).json.at("/plans/0")))
+                .filter(plan -> plan.is(PlanOperator.Kind.SET) || plan.is(PlanOperator.Kind.RESET))
+                .filter(plan -> !plan.text("scope").equals("VARIABLE"))
+                .map(plan ->
+                        new Setting(Names.fold(plan.text("name")), new BoundValue(plan.json.path("value")).text()));
     }
 
     /** The value of a parse tree's constant expression, as text. */
-    public String evaluate(JsonNode expression) {
+    public String evaluate(ParsedExpression expression) {
         return duck.apply(Sql.of("SELECT coalesce(CAST(v AS VARCHAR), '') FROM (?) AS t(v)", select(expression)));
     }
 
     /** The text or texts that a table function's argument stands for. There are none if it does not bind. */
-    public List<String> texts(JsonNode argument) {
-        if (argument.at("/literal/kind").asText().equals("STRING")) {
-            return List.of(argument.at("/literal/text").asText());
-        } else if (argument.has("column_names")) {
-            return List.of(argument.path("column_names")
-                    .valueStream()
-                    .map(JsonNode::asText)
-                    .collect(Collectors.joining(".")));
+    public List<String> texts(ParsedExpression argument) {
+        if (argument.json.at("/literal/kind").asText().equals("STRING")) {
+            return argument.literal().stream().toList();
+        } else if (argument.is(ExpressionKind.COLUMN_REF)) {
+            return List.of(String.join(".", argument.column()));
         }
         Sql query = Sql.of("SELECT coalesce(CAST(to_json(v) AS VARCHAR), 'null') FROM (?) AS t(v)", select(argument));
         // An error in running it would spoil DuckDB's transaction.
-        if (!argument.findValues("subquery").isEmpty() || error(plan(query)).isPresent()) {
+        if (argument.has(ParsedExpression.class, part -> part.is(ExpressionKind.SUBQUERY))
+                || plan(query).error().isPresent()) {
             return List.of();
         }
         JsonNode value = ask(query);
@@ -178,18 +185,12 @@ public final class DuckParser {
                 .toList();
     }
 
-    private Sql select(JsonNode expression) {
-        var query = (ObjectNode) parse("SELECT 1").at("/statements/0/node");
-        query.putArray("select_list").add(expression);
-        return print(query);
+    private Sql select(ParsedExpression expression) {
+        return print(parse("SELECT 1").query().ungrouped(List.of(expression)));
     }
 
-    private static boolean isSyntaxError(JsonNode answer) {
-        return answer.path("error_type").asText().equals("parser");
-    }
-
-    private JsonNode plan(Sql statement) {
-        return ask(Sql.of("SELECT json_serialize_plan(?)", Sql.string(statement.text())));
+    private ParseTree plan(Sql statement) {
+        return new ParseTree(ask(Sql.of("SELECT json_serialize_plan(?)", Sql.string(statement.text()))));
     }
 
     private JsonNode ask(Sql question) {

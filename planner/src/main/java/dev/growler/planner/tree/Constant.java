@@ -1,9 +1,9 @@
-package dev.growler.planner.filter;
+package dev.growler.planner.tree;
 
 import java.math.BigDecimal;
 
 /** A finite constant that an operand is compared with. */
-sealed interface Constant {
+public sealed interface Constant {
     /** A number, or a date or time as a number of its own units. */
     record Exact(BigDecimal value) implements Constant {}
 

@@ -1,4 +1,4 @@
-package dev.growler.planner.filter;
+package dev.growler.planner.tree;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
@@ -10,44 +10,53 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the constants of DuckDB's plan. */
-final class PlanConstants {
-    static final String INSTANT = "TIMESTAMP WITH TIME ZONE";
-
-    private PlanConstants() {}
-
-    static boolean isNull(JsonNode expression) {
-        return isConstant(expression)
-                && expression.path("value").path("is_null").asBoolean();
+/** A value in a plan: that of a constant, or an argument of a table function. */
+public final class BoundValue extends TreeNode {
+    BoundValue(JsonNode json) {
+        super(json);
     }
 
-    /** Empty for any other expression, and for NULL, NaN, infinities and text with a collation. */
-    static Optional<Constant> of(JsonNode expression) {
-        JsonNode type = expression.path("value").path("type");
-        JsonNode value = expression.path("value").path("value");
-        if (!isConstant(expression) || value.isMissingNode() || value.isNull()) {
+    public BoundType type() {
+        return new BoundType(json.path("type"));
+    }
+
+    public boolean isNull() {
+        return flag("is_null");
+    }
+
+    /** A string as it is, and a number as DuckDB stores it. */
+    public String text() {
+        return text("value");
+    }
+
+    /** The value if it is a string without a collation. */
+    public Optional<String> string() {
+        return constant()
+                .map(constant ->
+                        constant instanceof Constant.Other other && other.value() instanceof String text ? text : null);
+    }
+
+    /** The value, unless it is absent, NULL, NaN, an infinity or text with a collation. */
+    public Optional<Constant> constant() {
+        BoundType type = type();
+        JsonNode value = json.path("value");
+        if (value.isMissingNode() || value.isNull()) {
             return Optional.empty();
         }
         return Optional.ofNullable(
-                switch (type.path("id").asText()) {
+                switch (type.id()) {
                     case "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT", "TIME" ->
                         new Constant.Exact(new BigDecimal(whole(value)));
-                    case "DECIMAL" ->
-                        new Constant.Exact(new BigDecimal(
-                                whole(value),
-                                type.path("type_info").path("scale").asInt()));
+                    case "DECIMAL" -> new Constant.Exact(new BigDecimal(whole(value), type.scale()));
                     case "DATE" -> finite(value.asLong(), Integer.MAX_VALUE);
-                    case "TIMESTAMP", INSTANT, "TIMESTAMP_NS", "TIMESTAMPTZ_NS" ->
+                    case "TIMESTAMP", BoundType.INSTANT, "TIMESTAMP_NS", "TIMESTAMPTZ_NS" ->
                         finite(value.asLong(), Long.MAX_VALUE);
                     case "FLOAT", "DOUBLE" ->
                         value.isNumber() && Double.isFinite(value.asDouble())
                                 ? new Constant.Floating(value.asDouble())
                                 : null;
                     case "BOOLEAN" -> new Constant.Other(value.asBoolean());
-                    case "VARCHAR" ->
-                        type.path("type_info").path("collation").asText().isEmpty()
-                                ? new Constant.Other(value.asText())
-                                : null;
+                    case "VARCHAR" -> type.hasCollation() ? null : new Constant.Other(value.asText());
                     case "BLOB" -> new Constant.Other(bytes(value.asText()));
                     // DuckDB flips a UUID's top bit, to compare it as a signed number.
                     case "UUID" ->
@@ -56,10 +65,6 @@ final class PlanConstants {
                                 value.path("lower").bigIntegerValue().longValue()));
                     default -> null;
                 });
-    }
-
-    private static boolean isConstant(JsonNode expression) {
-        return expression.path("expression_class").asText().equals("BOUND_CONSTANT");
     }
 
     private static @Nullable Constant finite(long value, long infinity) {

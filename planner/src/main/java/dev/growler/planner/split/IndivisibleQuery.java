@@ -1,4 +1,4 @@
-package dev.growler.cluster.route;
+package dev.growler.planner.split;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,0 +1,54 @@
+package dev.growler.planner.split;
+
+import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.tree.PlanOperator;
+import dev.growler.planner.tree.PlanOperator.Kind;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** DuckDB's logical plan of a query over stand-ins. */
+public record QueryPlan(PlanOperator root) {
+    /** The markers of the stand-ins and the names of the temporary tables that it reads, in order. */
+    public List<String> markers() {
+        return operators(Kind.GET)
+                .flatMap(scan -> markerOf(scan).stream())
+                .distinct()
+                .toList();
+    }
+
+    public boolean aggregates() {
+        return operators(Kind.AGGREGATE_AND_GROUP_BY).findAny().isPresent();
+    }
+
+    /** Whether it lists tables or the like, and so would see those that we make for it. */
+    public boolean inspectsCatalog() {
+        return operators(Kind.GET).anyMatch(scan -> scan.function().matches("(duckdb|pragma)_.*"));
+    }
+
+    /** Whether a task that runs it again may give other rows. */
+    public boolean drawsRandomValues() {
+        return root.calls(RowwiseProof.RANDOM);
+    }
+
+    /** Whether it draws random values once, in a WITH, for all that read that. */
+    public boolean sharesRandomValues() {
+        return operators(Kind.MATERIALIZED_CTE).anyMatch(with -> with.input(0).calls(RowwiseProof.RANDOM));
+    }
+
+    public boolean isSameAs(QueryPlan other) {
+        return root.isSameAs(other.root);
+    }
+
+    static Optional<String> markerOf(PlanOperator scan) {
+        return switch (scan.function()) {
+            case "seq_scan" -> scan.table().filter(name -> scan.scansTemporaryTable());
+            case "repeat_row" -> Optional.of(scan.marker()).filter(name -> name.startsWith(RowAddress.HIDDEN));
+            default -> Optional.empty();
+        };
+    }
+
+    private Stream<PlanOperator> operators(Kind kind) {
+        return root.all(PlanOperator.class).filter(operator -> operator.is(kind));
+    }
+}

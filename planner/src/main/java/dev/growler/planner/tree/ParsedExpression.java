@@ -1,0 +1,183 @@
+package dev.growler.planner.tree;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.growler.common.Names;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** An expression in a parse tree. */
+public final class ParsedExpression extends TreeNode {
+    /** An argument of a call. Its name is empty if it is given by position. */
+    public record Argument(String name, ParsedExpression value) {}
+
+    /** One WHEN of a CASE, with its THEN. */
+    public record Branch(ParsedExpression condition, ParsedExpression result) {}
+
+    ParsedExpression(JsonNode json) {
+        super(json);
+    }
+
+    public ExpressionKind kind() {
+        return ExpressionKind.named(text("type"));
+    }
+
+    public boolean is(ExpressionKind kind) {
+        return kind() == kind;
+    }
+
+    public long byteLength() {
+        return json.path("query_location_length").asLong();
+    }
+
+    /** The parts of a column's name, or none for any other expression. */
+    public List<String> column() {
+        return texts(json.path("column_names"));
+    }
+
+    /** The last part of a column's name, or an empty text for any other expression. */
+    public String columnName() {
+        return last(column());
+    }
+
+    /** The text of a literal. */
+    public Optional<String> literal() {
+        return Optional.ofNullable(json.path("literal").get("text")).map(JsonNode::asText);
+    }
+
+    /** The value of an integer literal, or else 0. */
+    public int integer() {
+        return json.at("/literal/kind").asText().equals("INTEGER")
+                ? json.at("/literal/text").asInt()
+                : 0;
+    }
+
+    /** The folded name of the function that it calls, with or without a window. */
+    @Override
+    public String function() {
+        return Names.fold(text("function_name"));
+    }
+
+    public List<Argument> arguments() {
+        return list(
+                "arguments",
+                argument -> new Argument(
+                        argument.path("name").asText(), new ParsedExpression(argument.path("expression"))));
+    }
+
+    public ParsedExpression argument(int index) {
+        return new ParsedExpression(json.path("arguments").path(index).path("expression"));
+    }
+
+    public boolean isWindow() {
+        return text("class").equals("WINDOW");
+    }
+
+    /** Whether an aggregate takes only the DISTINCT values. */
+    public boolean isDistinct() {
+        return flag("distinct");
+    }
+
+    /** Whether an aggregate has an ORDER BY. */
+    public boolean isOrdered() {
+        return !json.path("order_bys").path("orders").isEmpty();
+    }
+
+    public boolean exportsState() {
+        return flag("export_state");
+    }
+
+    /** The FILTER of an aggregate. */
+    public ParsedExpression filter() {
+        return parsed("filter");
+    }
+
+    /** The operands of AND, OR, IN or IS NULL. */
+    public List<ParsedExpression> operands() {
+        return list("children", ParsedExpression::new);
+    }
+
+    /** The left side of a comparison. */
+    public ParsedExpression left() {
+        return parsed("left");
+    }
+
+    public ParsedExpression right() {
+        return parsed("right");
+    }
+
+    /** What a cast converts, or what a BETWEEN tests. */
+    public ParsedExpression operand() {
+        return parsed(is(ExpressionKind.OPERATOR_CAST) ? "child" : "input");
+    }
+
+    public boolean isTryCast() {
+        return flag("try_cast");
+    }
+
+    /** Whether a cast's type is the one of this name, or has it within. */
+    public boolean castsTo(String type) {
+        return json.path("type_expr").findValuesAsText("type_name").stream().anyMatch(name -> Names.match(name, type));
+    }
+
+    /** The body of a lambda, or the argument of COLUMNS. */
+    public ParsedExpression body() {
+        return parsed("expr");
+    }
+
+    public QueryNode subquery() {
+        return new QueryNode(json.path("subquery").path("node"));
+    }
+
+    public List<Branch> branches() {
+        return list(
+                "case_checks",
+                check -> new Branch(
+                        new ParsedExpression(check.path("when_expr")), new ParsedExpression(check.path("then_expr"))));
+    }
+
+    /** The ELSE of a CASE. */
+    public ParsedExpression otherwise() {
+        return parsed("else_expr");
+    }
+
+    /** Whether it is the star of COLUMNS. */
+    public boolean isColumns() {
+        return is(ExpressionKind.STAR) && flag("columns");
+    }
+
+    /** The name before a star's dot. */
+    public String starQualifier() {
+        return text("relation_name");
+    }
+
+    /** The names in a star's EXCLUDE. */
+    public List<String> excluded() {
+        return texts(json.path("exclude_list"));
+    }
+
+    /** A copy that names each column by the last part of its name alone. */
+    public ParsedExpression unqualified() {
+        var copy = new ParsedExpression(json.deepCopy());
+        copy.all(ParsedExpression.class).forEach(part -> part.respell(name -> List.of(last(name))));
+        return copy;
+    }
+
+    public ParsedExpression withAlias(String alias) {
+        return new ParsedExpression(copy().put("alias", alias));
+    }
+
+    public void setAlias(String alias) {
+        object().put("alias", alias);
+    }
+
+    public void setLeft(ParsedExpression left) {
+        object().set("left", left.json);
+    }
+
+    void respell(UnaryOperator<List<String>> spelling) {
+        if (!column().isEmpty()) {
+            spelling.apply(column()).forEach(object().putArray("column_names")::add);
+        }
+    }
+}
