@@ -90,6 +90,10 @@ public final class Servers {
                 Program.installed("mysqld"),
                 "--no-defaults",
                 "--user=" + System.getProperty("user.name"),
+                // What a killed server has written is not lost, so it need not wait for the disk.
+                "--innodb-flush-log-at-trx-commit=2",
+                "--innodb-doublewrite=OFF",
+                "--sync-binlog=0",
                 "--datadir=" + server.folder.resolve("data"));
         server.run(join(mysqld, "--initialize-insecure"));
         return server.start(
