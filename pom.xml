@@ -38,7 +38,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- -Dassembly.skipAssembly leaves out growler-jdbc.jar, the archive, and their tests. -->
+    <!-- -Dassembly.skipAssembly leaves out growler-jdbc.jar, growler-spark.jar, the archive, and their tests. -->
     <assembly.skipAssembly>false</assembly.skipAssembly>
 
     <aws.version>2.59.7</aws.version>
@@ -249,6 +249,34 @@
           </configuration>
         </plugin>
         <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+        </plugin>
+        <!-- Writes THIRD-PARTY.txt, which lists the libraries that a module bundles, with their licences. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.0</version>
+          <configuration>
+            <skipAddThirdParty>${assembly.skipAssembly}</skipAddThirdParty>
+            <excludedGroups>^dev\.growler$</excludedGroups>
+            <excludedScopes>provided,test</excludedScopes>
+            <failOnMissing>true</failOnMissing>
+            <force>true</force>
+            <outputDirectory>${project.build.directory}</outputDirectory>
+            <sortArtifactByName>true</sortArtifactByName>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>add-third-party</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <groupId>org.apache.maven.plugins</groupId>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
@@ -273,6 +301,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <!-- Tests run too briefly to repay the optimising compiler. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <NO_GCE_CHECK>true</NO_GCE_CHECK>

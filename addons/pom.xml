@@ -46,6 +46,16 @@
             <outputDirectory>${project.basedir}/../target/${addon}</outputDirectory>
           </configuration>
         </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <configuration>
+            <acceptPomPackaging>true</acceptPomPackaging>
+            <excludedScopes>test</excludedScopes>
+            <includedScopes>provided</includedScopes>
+            <outputDirectory>${project.basedir}/../target/${addon}</outputDirectory>
+          </configuration>
+        </plugin>
       </plugins>
     </pluginManagement>
   </build>

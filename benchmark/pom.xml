@@ -28,11 +28,6 @@
       <artifactId>tpch</artifactId>
       <version>1.2</version>
     </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <scope>runtime</scope>
-    </dependency>
   </dependencies>
 
   <build>

@@ -13,6 +13,7 @@
   <description>The JDBC driver</description>
 
   <properties>
+    <forkCount>2</forkCount>
     <driver.jar>${project.build.directory}/growler-jdbc.jar</driver.jar>
   </properties>
 
@@ -25,12 +26,10 @@
       <groupId>dev.growler</groupId>
       <artifactId>growler-cluster</artifactId>
     </dependency>
-    <!-- For growler-jdbc.jar alone: a project that depends on this module chooses its own logger. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <scope>runtime</scope>
-      <optional>true</optional>
+      <scope>test</scope>
     </dependency>
     <!-- The clients that drive growler-jdbc.jar in its tests. -->
     <dependency>
@@ -56,18 +55,29 @@
     </resources>
     <plugins>
       <plugin>
-        <artifactId>maven-assembly-plugin</artifactId>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
         <executions>
           <execution>
             <phase>package</phase>
             <goals>
-              <goal>single</goal>
+              <goal>exec</goal>
             </goals>
             <configuration>
-              <finalName>growler-jdbc</finalName>
-              <descriptors>
-                <descriptor>src/assembly/driver.xml</descriptor>
-              </descriptors>
+              <skip>${assembly.skipAssembly}</skip>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>src/build/java/BundleJar.java</argument>
+                <argument>${driver.jar}</argument>
+                <argument>target/${project.build.finalName}.jar</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>
@@ -78,6 +88,7 @@
         <configuration>
           <systemPropertyVariables>
             <driver.jar>${driver.jar}</driver.jar>
+            <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -13,6 +13,7 @@
   <description>The command line and the interactive shell</description>
 
   <properties>
+    <forkCount>2</forkCount>
     <!-- Which of DuckDB's native libraries to unpack: all, unless a profile below knows the platform. -->
     <duckdb.platform>*</duckdb.platform>
   </properties>
@@ -31,11 +32,6 @@
       <groupId>org.jline</groupId>
       <artifactId>jline</artifactId>
       <version>4.6.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <!-- Only so that they are built first: the archive holds their folders. -->
     <dependency>
@@ -85,6 +81,12 @@
   <!-- Leaves what ./growler runs: target/growler.jar, and its libraries in target/lib. -->
   <build>
     <finalName>growler</finalName>
+    <resources>
+      <!-- Registers the logger that the driver's jar has too. -->
+      <resource>
+        <directory>../jdbc-driver/src/main/logging</directory>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>org.apache.maven.plugins</groupId>
@@ -150,6 +152,10 @@
             </manifestEntries>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>

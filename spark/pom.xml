@@ -65,23 +65,31 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-assembly-plugin</artifactId>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
         <executions>
           <execution>
             <phase>package</phase>
             <goals>
-              <goal>single</goal>
+              <goal>exec</goal>
             </goals>
             <configuration>
-              <finalName>growler-spark</finalName>
-              <descriptors>
-                <descriptor>src/assembly/application.xml</descriptor>
-              </descriptors>
-              <archive>
-                <manifest>
-                  <mainClass>dev.growler.spark.Submit</mainClass>
-                </manifest>
-              </archive>
+              <skip>${assembly.skipAssembly}</skip>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>../jdbc-driver/src/build/java/BundleJar.java</argument>
+                <argument>target/growler-spark.jar</argument>
+                <argument>target/${project.build.finalName}.jar</argument>
+                <argument>dev/growler/(spark/.*|spi/cluster/.*|common/ThreadLoader.class)</argument>
+                <argument>dev.growler.spark.Submit</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>

@@ -80,7 +80,6 @@
         <configuration>
           <!-- Most statements here are too small for a second thread, so two processes share the classes. -->
           <forkCount>2</forkCount>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <profile>${profile}</profile>
             <growler.addons>${project.basedir}/../../addons/target</growler.addons>

@@ -11,6 +11,8 @@
       <outputDirectory/>
       <includes>
         <include>LICENSE</include>
+        <include>NOTICE</include>
+        <include>CONTRIBUTING.md</include>
         <include>CHANGELOG.md</include>
         <include>README.md</include>
         <include>docs/**</include>
@@ -30,10 +32,14 @@
       <outputDirectory>addons</outputDirectory>
       <includes>
         <include>*/*.jar</include>
+        <include>*/THIRD-PARTY.txt</include>
       </includes>
     </fileSet>
   </fileSets>
   <files>
+    <file>
+      <source>target/THIRD-PARTY.txt</source>
+    </file>
     <file>
       <source>src/main/sh/launch.sh</source>
       <outputDirectory>libexec</outputDirectory>

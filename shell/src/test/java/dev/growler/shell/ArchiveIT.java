@@ -15,6 +15,21 @@ import org.junit.jupiter.api.io.TempDir;
 class ArchiveIT {
     private static final String NAME = System.getProperty("archive.name");
 
+    /** Looks up each add-on's service, as a statement would before it calls a server. */
+    private static final String OFFERS = """
+            import static dev.growler.catalog.storage.Addons.service;
+
+            class Offers {
+                public static void main(String[] arguments) {
+                    System.out.print(String.join(" ",
+                            service("azure", dev.growler.spi.store.StoreOpener.class).name(),
+                            service("databases", dev.growler.spi.database.Database.Opener.class).name(),
+                            service("iggy", dev.growler.spi.topic.Topic.Opener.class).name(),
+                            service("kafka", dev.growler.spi.topic.Topic.Opener.class).name()));
+                }
+            }
+            """;
+
     @TempDir
     Path folder;
 
@@ -45,6 +60,26 @@ class ArchiveIT {
                 .isEqualTo(NAME.replace("growler-", "Growler ") + "\n");
         assertThat(folder.resolve("cache/growler")).isDirectoryContaining("glob:**.jsa");
         assertThat(tools.resolve(NAME + "/libexec/lib")).isDirectoryContaining("glob:**windows_amd64");
+        assertThat(tools.resolve(NAME + "/NOTICE")).isNotEmptyFile();
+        assertThat(tools.resolve(NAME + "/THIRD-PARTY.txt")).content().contains("org.duckdb:duckdb_jdbc");
+        assertThat(tools.resolve(NAME + "/addons/kafka/THIRD-PARTY.txt"))
+                .content()
+                .contains("kafka-clients");
+
+        String logging = "GROWLER_JAVA_OPTS=-Dgrowler.log=true";
+        assertThat(run(folder, "env", logging, link.toString(), "lake", "-c", "CREATE TABLE logged AS SELECT 1 AS a")
+                        .err())
+                .matches("\\S+Z INFO Committed \\S*logged at snapshot \\d+\\n");
+
+        Files.writeString(folder.resolve("Offers.java"), OFFERS);
+        Run offers = run(
+                folder,
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Dgrowler.addons=" + tools.resolve(NAME + "/addons"),
+                "-cp",
+                tools.resolve(NAME + "/libexec/growler.jar").toString(),
+                "Offers.java");
+        assertThat(offers.out()).as(offers.err()).isEqualTo("azure databases iggy kafka");
     }
 
     private Run run(Path directory, String... command) throws IOException, InterruptedException {
