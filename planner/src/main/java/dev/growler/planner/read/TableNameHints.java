@@ -6,9 +6,11 @@ import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
+import dev.growler.parser.syntax.QueryStart;
+import dev.growler.parser.syntax.TablePlaces;
 import dev.growler.planner.filter.Volatility;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -32,24 +34,9 @@ public record TableNameHints(
         boolean inspects,
         boolean generates,
         boolean hasRiskyType) {
-    private static final Set<String> BEFORE_TABLE = Set.of(
-            "from",
-            "join",
-            "table",
-            "describe",
-            "summarize",
-            "pivot",
-            "unpivot",
-            "pivot_wider",
-            "pivot_longer",
-            "copy",
-            "call",
-            "pragma");
-    /** The functions whose arguments the word FROM may separate. */
-    private static final Set<String> TAKE_FROM = Set.of("TRIM", "SUBSTRING", "EXTRACT", "OVERLAY");
+    /** The statements that name a table, or call a table function, right after their first word. */
+    private static final Set<String> COMMANDS = Set.of("copy", "call", "pragma");
 
-    private static final Set<String> AFTER_TABLES =
-            Set.of("select", "where", "group", "having", "qualify", "window", "order", "limit", "values", "set");
     private static final Pattern FILE_READER =
             Pattern.compile("read_(csv|json|ndjson|parquet|text|blob)\\w*|parquet_scan|glob");
     private static final Pattern FILE_OPENER = Pattern.compile(
@@ -67,11 +54,7 @@ public record TableNameHints(
         var tables = new ArrayList<Name>();
         var files = new ArrayList<Span>();
         var calls = new ArrayList<Span>();
-        var outerLists = new ArrayDeque<Boolean>();
-        var brackets = new ArrayDeque<Integer>();
-        boolean inList = false;
-        boolean expected = false;
-        boolean mayRead = false;
+        BitSet places = TablePlaces.in(tokens, false);
         boolean inspects = false;
         boolean generates = false;
         boolean hasRiskyType = false;
@@ -83,6 +66,7 @@ public record TableNameHints(
             hasRiskyType |= word.contains("variant")
                     || word.equals("array_value")
                     || ((token.is("::") || token.is("AS")) && tokens.are(i + 2, "[") && !tokens.are(i + 3, "]"));
+            boolean expected = places.get(i);
             if (expected && token.kind() == Token.Kind.STRING) {
                 files.add(tokens.span(i, i + 1));
             } else if (expected
@@ -93,37 +77,15 @@ public record TableNameHints(
                 Name name = nameAt(tokens, i);
                 tables.add(name);
                 int next = i + 2 * name.parts().size() - 1;
-                if (tokens.are(next, "(") && !BEFORE_TABLE.contains(word) && !AFTER_TABLES.contains(word)) {
+                if (tokens.are(next, "(") && !QueryStart.startAt(tokens, i) && !token.is("LATERAL")) {
                     calls.add(tokens.span(next - 1, tokens.after(next)));
                 }
             }
-            if (token.is("(") || token.is("[") || token.is("{")) {
-                outerLists.push(inList);
-                brackets.push(i);
-                inList = expected;
-            } else if (token.is(")") || token.is("]") || token.is("}")) {
-                inList = !outerLists.isEmpty() && outerLists.pop();
-                brackets.poll();
-                expected = false;
-            } else if (token.is("FROM") && isInExpression(tokens, i, brackets.isEmpty() ? 0 : brackets.peek())) {
-                expected = false;
-            } else if (token.kind() == Token.Kind.WORD
-                    && (BEFORE_TABLE.contains(word) || (word.equals("using") && !tokens.are(i + 1, "(")))) {
-                inList = true;
-                expected = true;
-                mayRead = true;
-            } else {
-                inList &= token.kind() != Token.Kind.WORD || !AFTER_TABLES.contains(word);
-                expected = inList && (token.is(",") || token.is(":"));
+            if (token.kind() == Token.Kind.WORD && COMMANDS.contains(word)) {
+                places.set(i + 1);
             }
         }
-        return new TableNameHints(tables, files, calls, mayRead, inspects, generates, hasRiskyType);
-    }
-
-    /** Whether a FROM comes before a value, as in {@code a IS DISTINCT FROM b} and {@code trim(a FROM b)}. */
-    private static boolean isInExpression(Tokens tokens, int from, int bracket) {
-        return (from >= 2 && (tokens.are(from - 2, "IS", "DISTINCT") || tokens.are(from - 2, "NOT", "DISTINCT")))
-                || (bracket > 0 && TAKE_FROM.contains(tokens.keyword(bracket - 1)));
+        return new TableNameHints(tables, files, calls, !places.isEmpty(), inspects, generates, hasRiskyType);
     }
 
     private static Name nameAt(Tokens tokens, int start) {
