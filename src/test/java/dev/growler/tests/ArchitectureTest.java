@@ -3,6 +3,7 @@ package dev.growler.tests;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noCodeUnits;
@@ -63,7 +64,7 @@ class ArchitectureTest {
         mayUse(INGEST, FORMATS, EXECUTOR, PLANNER, PARSER, CATALOG, SPI);
         mayUse(CLUSTER, FORMATS, EXECUTOR, PLANNER, PARSER, CATALOG, SPI);
         mayUse(JDBC, EXECUTOR, INGEST, CLUSTER, LEXER);
-        mayUse(SHELL, JDBC, LEXER);
+        mayUse(SHELL, JDBC, LEXER, "dev.growler.executor.result..");
         mayUse(SPARK, JDBC, SPI);
     }
 
@@ -149,7 +150,12 @@ class ArchitectureTest {
 
     @Test
     void onlyTheInteractiveShellLoadsJLine() {
-        onlyUserOf("org.jline..", "dev.growler.shell.interactive..");
+        // The table of characters' widths stands alone.
+        check(noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.growler.shell.interactive..")
+                .should()
+                .dependOnClassesThat(resideInAPackage("org.jline..").and(not(simpleName("WCWidth")))));
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.TypeName;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
+import dev.growler.parser.lexer.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,25 +26,44 @@ public final class TypeParser {
     private static final List<String> SUFFIXES =
             List.of("PRECISION", "VARYING", "WITH TIME ZONE", "WITHOUT TIME ZONE", "WITH LOCAL TIME ZONE");
 
+    /** Where the text comes from. */
+    private enum Origin {
+        STATEMENT,
+        TEXT,
+        RESULT
+    }
+
     private final TokenCursor cursor;
-    private final boolean ignoresCollations;
+    private final Origin origin;
     private int depth;
     /** Whether the first half of the {@code >>} at the cursor has closed a type. */
     private boolean halfClosed;
 
-    private TypeParser(TokenCursor cursor, boolean ignoresCollations) {
+    private TypeParser(TokenCursor cursor, Origin origin) {
         this.cursor = cursor;
-        this.ignoresCollations = ignoresCollations;
+        this.origin = origin;
     }
 
     /** A type in a statement. */
     public static TypeName read(TokenCursor cursor) {
-        return new TypeParser(cursor, false).type();
+        return new TypeParser(cursor, Origin.STATEMENT).type();
     }
 
     /** A type and nothing else. DuckDB prints a collation as part of one, though it is no part of the values. */
     public static TypeName readWhole(TokenCursor cursor) {
-        TypeName type = new TypeParser(cursor, true).type();
+        return new TypeParser(cursor, Origin.TEXT).whole();
+    }
+
+    /**
+     * The type of a result's column or of a function's parameter, which need not be one that a table can hold. A union and a tuple
+     * are read as structs, and the fields of a tuple have empty names.
+     */
+    public static TypeName readOfResult(String name) {
+        return new TypeParser(new TokenCursor(new Tokens(new Span(name, 0)), 0), Origin.RESULT).whole();
+    }
+
+    private TypeName whole() {
+        TypeName type = type();
         if (!cursor.atEnd()) {
             throw cursor.expected("the end of the type");
         }
@@ -51,17 +71,19 @@ public final class TypeParser {
     }
 
     private TypeName type() {
-        if (++depth > DEEPEST) {
+        if (++depth > DEEPEST && origin != Origin.RESULT) {
             throw SyntaxErrors.syntax(cursor.peek(), "types may be nested only " + DEEPEST + " deep");
         }
         TypeName type = base();
-        if (ignoresCollations && cursor.accept("COLLATE")) {
+        if (origin != Origin.STATEMENT && cursor.accept("COLLATE")) {
             cursor.name("a collation");
         }
         while (cursor.at("[") || cursor.at("ARRAY")) {
             cursor.accept("ARRAY");
             if (cursor.accept("[") && !cursor.accept("]")) {
-                cursor.integer();
+                if (origin != Origin.RESULT || !cursor.accept("ANY")) {
+                    cursor.integer();
+                }
                 cursor.expect("]");
             }
             type = new TypeName.ListOf(type, false, type.offset());
@@ -71,7 +93,7 @@ public final class TypeParser {
     }
 
     private TypeName base() {
-        boolean reserved = ReservedWords.isReserved(cursor.tokens(), cursor.index());
+        boolean reserved = origin != Origin.RESULT && ReservedWords.isReserved(cursor.tokens(), cursor.index());
         if (reserved && !cursor.at("ARRAY") && !cursor.at("UNION") && !cursor.at("NULL")) {
             throw cursor.expected("a type");
         }
@@ -83,7 +105,11 @@ public final class TypeParser {
         return switch (name) {
             case "ARRAY", "LIST" -> list(open(), word.offset());
             case "MAP" -> map(open(), word.offset());
-            case "STRUCT", "ROW" -> struct(open(), word.offset());
+            case "STRUCT", "ROW" -> struct(open(), word.offset(), true);
+            case "UNION", "TUPLE" ->
+                origin == Origin.RESULT
+                        ? struct(open(), word.offset(), name.equals("UNION"))
+                        : simple(name, word.offset());
             default -> simple(name, word.offset());
         };
     }
@@ -144,10 +170,10 @@ public final class TypeParser {
         return map;
     }
 
-    private TypeName struct(String closing, int offset) {
+    private TypeName struct(String closing, int offset, boolean isNamed) {
         var fields = new ArrayList<ColumnDefinition>();
         while (!cursor.at(closing)) {
-            fields.add(field());
+            fields.add(field(isNamed));
             if (!cursor.accept(",")) {
                 break;
             }
@@ -156,8 +182,12 @@ public final class TypeParser {
         return new TypeName.StructOf(List.copyOf(fields), offset);
     }
 
-    private ColumnDefinition field() {
-        Identifier name = cursor.label("a field name");
+    private ColumnDefinition field(boolean isNamed) {
+        Token first = cursor.peek();
+        // A key of JSON may be empty, and DuckDB makes a field of it all the same.
+        Identifier name = origin == Origin.RESULT
+                ? new Identifier(isNamed ? cursor.next().value() : "", first.offset())
+                : cursor.label("a field name");
         cursor.accept(":");
         TypeName type = type();
         boolean required = false;

@@ -2,6 +2,7 @@ package dev.growler.shell.format;
 
 import dev.growler.common.SqlState;
 import dev.growler.common.Words;
+import dev.growler.executor.result.DataType;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -26,7 +27,8 @@ public final class OutputRows {
         this.cancelled = cancelled;
         ResultSetMetaData metadata = results.getMetaData();
         for (int i = 1; i <= metadata.getColumnCount(); i++) {
-            columns.add(new OutputColumn(metadata.getColumnLabel(i), OutputTypes.parse(metadata.getColumnTypeName(i))));
+            columns.add(new OutputColumn(
+                    metadata.getColumnLabel(i), ValueType.of(DataType.named(metadata.getColumnTypeName(i)))));
         }
     }
 
