@@ -157,5 +157,9 @@
       <artifactId>parquet-format-structures</artifactId>
       <version>1.17.1</version>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
   </dependencies>
 </project>

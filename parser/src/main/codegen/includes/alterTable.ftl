@@ -82,6 +82,7 @@ AlterTable.Action DropAction() :
     TransformCall field;
     AlterTable.Action action;
     boolean ifExists;
+    boolean cascade;
     List<Name> columns;
 }
 {
@@ -94,6 +95,7 @@ AlterTable.Action DropAction() :
 |   action = DropRefAction()
     { return action; }
 |   ColumnKeyword() ifExists = IfExistsClause() columns = FieldNames()
+    [ <PURGE> cascade = CascadeClause() { return new AlterTable.PurgeColumns(columns, ifExists, cascade); } ]
     { return new AlterTable.DropColumns(columns, ifExists); }
 }
 

@@ -20,6 +20,8 @@ SqlStatement GrowlerStatementEof() :
     |   statement = SetStatement()
     |   statement = ResetStatement()
     |   statement = UpkeepStatement()
+    |   statement = UndoStatement()
+    |   statement = EraseStatement()
     |   statement = CallStatement()
     |   statement = CopyIntoStatement()
     |   statement = LiveSourceStatement()

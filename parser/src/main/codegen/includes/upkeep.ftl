@@ -3,15 +3,53 @@
 Statement UpkeepStatement() :
 {
     Name table;
+    Optional<Name> schema;
     Optional<${Span}> where;
+    List<Name> zorder = List.of();
+    Optional<Duration> retain;
 }
 {
-    <OPTIMIZE> [ <TABLE> ] table = DottedName("a table name") where = WhereClause()
-    { return new Optimize(table, where); }
-|   <VACUUM> [ <TABLE> ] table = DottedName("a table name")
-    { return new Vacuum(table); }
-|   <CHECK> <TABLE> table = DottedName("a table name")
-    { return new CheckTable(table); }
+    <OPTIMIZE>
+    (
+        schema = AllTablesClause()
+        { return new AllTables(AllTables.Action.OPTIMIZE, schema, Optional.empty()); }
+    |   [ <TABLE> ] table = DottedName("a table name") where = WhereClause()
+        [ <ZORDER> <BY> ( zorder = BracketedFieldNames() | zorder = FieldNames() ) ]
+        { return new Optimize(table, where, zorder); }
+    )
+|   <VACUUM>
+    (
+        schema = AllTablesClause() retain = RetainClause()
+        { return new AllTables(AllTables.Action.VACUUM, schema, retain); }
+    |   [ <TABLE> ] table = DottedName("a table name") retain = RetainClause()
+        { return new Vacuum(table, retain); }
+    )
+|   <CHECK>
+    (
+        schema = AllTablesClause()
+        { return new AllTables(AllTables.Action.CHECK, schema, Optional.empty()); }
+    |   <TABLE> table = DottedName("a table name")
+        { return new CheckTable(table); }
+    )
+}
+
+Optional<Name> AllTablesClause() :
+{
+    Name schema = null;
+}
+{
+    <ALL> <TABLES> [ <IN> schema = DottedName("a schema name") ]
+    { return Optional.ofNullable(schema); }
+}
+
+Optional<Duration> RetainClause() :
+{
+    int count;
+    Duration retain = null;
+}
+{
+    [ <RETAIN> count = WholeNumber() retain = RetentionUnit(count) ]
+    { return Optional.ofNullable(retain); }
 }
 
 /** The router has checked that the name ends with a procedure of ours. */

@@ -1,12 +1,15 @@
 package dev.growler.catalog;
 
+import dev.growler.catalog.change.DroppedTable;
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.catalog.store.Atomicity;
 import dev.growler.catalog.store.CatalogTraits;
 import dev.growler.catalog.store.SiblingEntry;
 import dev.growler.catalog.table.TableVersion;
+import dev.growler.common.GrowlerException;
 import dev.growler.common.WarehouseFiles;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -43,6 +46,31 @@ public interface CatalogView {
 
     /** Throws a conflict unless those of these tables that the statement is the first to use show one moment of their catalog. */
     void checkOneMoment(Set<TableIdentifier> read);
+
+    /** The schema's tables that were dropped without PURGE, the latest first. */
+    List<DroppedTable> droppedIn(Namespace schema);
+
+    TableVersion loadDropped(DroppedTable table);
+
+    /** The tables of this schema and those below it that this user may see, without those of catalogs that are attached there. */
+    default List<TableIdentifier> tablesBelow(Namespace top) {
+        return Stream.concat(Stream.of(top).filter(schema -> !schema.isEmpty()), schemasBelow(top).stream())
+                .filter(schema -> rootOf(schema).equals(rootOf(top)))
+                .flatMap(schema -> tablesIn(schema).stream().sorted(Comparator.comparing(TableIdentifier::name)))
+                .filter(this::isShown)
+                .toList();
+    }
+
+    /** A table that cannot be read is shown, and tells so when it is used. */
+    private boolean isShown(TableIdentifier table) {
+        try {
+            return loadUnlessHidden(table)
+                    .filter(found -> !CatalogTraits.isPlaceholder(found.metadata()))
+                    .isPresent();
+        } catch (GrowlerException e) {
+            return true;
+        }
+    }
 
     /** The table in a folder or a metadata file, for reading only. */
     TableVersion loadLoose(String location);

@@ -145,6 +145,11 @@ final class Catalogs {
         });
     }
 
+    boolean isWritable(TableIdentifier table) {
+        Mount mount = mountOf(table.namespace());
+        return !mount.readOnly() && mount.store().move().isEmpty();
+    }
+
     private Mount mountOf(Namespace schema) {
         return schema.isEmpty() ? first : attached.getOrDefault(schema.level(0), first);
     }

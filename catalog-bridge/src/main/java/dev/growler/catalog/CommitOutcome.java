@@ -78,10 +78,7 @@ enum CommitOutcome {
             }
         }
         // Of several edits, a later one may hide what an earlier one did.
-        if (pending.edits().stream()
-                                .filter(other -> !(other instanceof CatalogEdit.DeleteFiles))
-                                .count()
-                        > 1
+        if (pending.edits().stream().filter(other -> !other.isSideEffect()).count() > 1
                 || pending.tables().values().stream().anyMatch(StagedTable::isChanged)) {
             return UNKNOWN;
         }

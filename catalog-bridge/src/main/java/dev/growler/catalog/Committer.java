@@ -3,6 +3,7 @@ package dev.growler.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.DroppedTable;
 import dev.growler.catalog.change.TableChange;
 import dev.growler.catalog.store.Atomicity;
 import dev.growler.catalog.store.CatalogStore;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,15 +36,20 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewOperations;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The one place that commits. It swaps each table's metadata for the staged metadata itself, because Iceberg's own
  * transaction, when it retries, replays its operations past their validations.
  */
 final class Committer {
+    private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
+
     private final CatalogStore store;
     private final Cancellation cancellation;
     private final Map<TableIdentifier, TableMetadata> written = new HashMap<>();
+    private final Map<TableIdentifier, Optional<Snapshot>> previous = new HashMap<>();
 
     Committer(CatalogStore store, Cancellation cancellation) {
         this.store = store;
@@ -82,6 +89,8 @@ final class Committer {
                 store.dropView(drop.view());
             } else if (edit instanceof CatalogEdit.SetSchemaProperty set) {
                 store.setSchemaProperty(set.schema(), set.key(), set.value());
+            } else if (edit instanceof CatalogEdit.NoteDropped note) {
+                note(note);
             } else if (!(edit instanceof CatalogEdit.DeleteFiles || edit instanceof CatalogEdit.Relocate)) {
                 throw new IllegalStateException("Cannot commit " + edit);
             }
@@ -94,7 +103,9 @@ final class Committer {
         });
         CatalogStore.Moment now = store.now();
         var receipts = new HashMap<TableIdentifier, CommitReceipt>();
-        written.forEach((id, metadata) -> receipts.put(id, new CommitReceipt(metadata, now.metadataLocation(id))));
+        written.forEach((id, metadata) -> receipts.put(
+                id,
+                new CommitReceipt(metadata, now.metadataLocation(id), previous.getOrDefault(id, Optional.empty()))));
         return receipts;
     }
 
@@ -108,7 +119,10 @@ final class Committer {
             try {
                 tables.forEach((id, table) -> swaps.put(id, swapOf(requireNonNull(table.stored()), table)));
                 store.swap(List.copyOf(swaps.values()));
-                swaps.forEach((id, swap) -> written.put(id, swap.next()));
+                swaps.forEach((id, swap) -> {
+                    written.put(id, swap.next());
+                    previous.put(id, Optional.ofNullable(swap.latest().currentSnapshot()));
+                });
                 return;
             } catch (ValidationException | NoSuchTableException e) {
                 throw conflict(subject + " was changed", e);
@@ -182,6 +196,22 @@ final class Committer {
                         .forEach(manifest -> table.io().deleteFile(manifest.path()));
                 table.io().deleteFile(snapshot.manifestListLocation());
             }
+        }
+    }
+
+    /** A catalog that commits step by step has already done what the user asked, and may keep no properties of schemas. */
+    private void note(CatalogEdit.NoteDropped note) {
+        DroppedTable table = note.dropped();
+        try {
+            store.setSchemaProperty(
+                    note.table().namespace(),
+                    table.key(),
+                    Optional.of(table.value()).filter(any -> note.kept()));
+        } catch (RuntimeException e) {
+            if (store.atomicity() == Atomicity.EVERYTHING) {
+                throw e;
+            }
+            LOG.warn("The catalog takes no note of the dropped table {}: {}", table.id(), e.getMessage());
         }
     }
 

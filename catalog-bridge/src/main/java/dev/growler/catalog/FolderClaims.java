@@ -173,7 +173,7 @@ final class FolderClaims {
         }
     }
 
-    private static void delete(FileIO io, String location) {
+    static void delete(FileIO io, String location) {
         try {
             io.deleteFile(location);
         } catch (RuntimeException e) {

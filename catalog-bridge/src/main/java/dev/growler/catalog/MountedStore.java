@@ -150,6 +150,11 @@ final class MountedStore implements CatalogStore {
     }
 
     @Override
+    public Map<String, String> schemaProperties(Namespace schema) {
+        return schema.equals(mount.root()) ? Map.of() : store.schemaProperties(mount.inner(schema));
+    }
+
+    @Override
     public void setSchemaProperty(Namespace schema, String key, Optional<String> value) {
         store.setSchemaProperty(mount.inner(schema), key, value);
     }

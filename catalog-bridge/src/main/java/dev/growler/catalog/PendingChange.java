@@ -29,7 +29,9 @@ public record PendingChange(
     static List<PendingChange> of(PendingCommit pending) {
         var changes = new LinkedHashMap<String, PendingChange>();
         Stream.concat(
-                        pending.edits().stream().map(PendingChange::of),
+                        pending.edits().stream()
+                                .filter(edit -> !(edit instanceof CatalogEdit.NoteDropped))
+                                .map(PendingChange::of),
                         pending.tables().entrySet().stream()
                                 .filter(table -> table.getValue().isChanged())
                                 .map(table -> of(table.getKey(), table.getValue())))

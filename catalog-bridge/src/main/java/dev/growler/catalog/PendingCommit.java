@@ -1,6 +1,7 @@
 package dev.growler.catalog;
 
 import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.DroppedTable;
 import dev.growler.catalog.store.Atomicity;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -92,6 +93,18 @@ record PendingCommit(
                 .reduce((earlier, later) -> later);
     }
 
+    void overlayDropped(Namespace schema, List<DroppedTable> latestFirst) {
+        for (CatalogEdit edit : edits) {
+            if (edit instanceof CatalogEdit.NoteDropped note
+                    && note.table().namespace().equals(schema)) {
+                latestFirst.removeIf(other -> other.uuid().equals(note.dropped().uuid()));
+                if (note.kept()) {
+                    latestFirst.add(0, note.dropped());
+                }
+            }
+        }
+    }
+
     void overlayViews(Namespace schema, Set<TableIdentifier> names) {
         for (CatalogEdit edit : edits) {
             if (edit instanceof CatalogEdit.PutView put
@@ -130,9 +143,8 @@ record PendingCommit(
 
     /** Whether a catalog can commit all of it at once. */
     boolean fits(Atomicity atomicity) {
-        List<CatalogEdit> edits = edits().stream()
-                .filter(edit -> !(edit instanceof CatalogEdit.DeleteFiles))
-                .toList();
+        List<CatalogEdit> edits =
+                edits().stream().filter(edit -> !edit.isSideEffect()).toList();
         List<StagedTable> changed =
                 tables().values().stream().filter(StagedTable::isChanged).toList();
         if (atomicity == Atomicity.EVERYTHING || edits.size() + changed.size() <= 1) {

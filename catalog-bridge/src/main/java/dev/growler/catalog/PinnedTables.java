@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
@@ -31,7 +32,11 @@ final class PinnedTables {
     private final Map<Namespace, RemoteLoads> remoteLoads = new HashMap<>();
     private boolean isTorn;
 
-    PinnedTables(Catalogs catalogs) {
+    private final UnaryOperator<StagedTable> firstUse;
+
+    /** @param firstUse has each table before the transaction does */
+    PinnedTables(Catalogs catalogs, UnaryOperator<StagedTable> firstUse) {
+        this.firstUse = firstUse;
         this.catalogs = catalogs;
     }
 
@@ -56,7 +61,7 @@ final class PinnedTables {
     }
 
     StagedTable get(TableIdentifier id) {
-        return pinned.computeIfAbsent(id, this::pin);
+        return pinned.computeIfAbsent(id, key -> firstUse.apply(pin(key)));
     }
 
     /** Whether another writer has since dropped one of them or expired its snapshots, and so may have deleted files. */

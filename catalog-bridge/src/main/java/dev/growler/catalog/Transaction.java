@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.catalog.change.AppendFilesChange;
 import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.DroppedTable;
 import dev.growler.catalog.change.MetadataChange;
 import dev.growler.catalog.change.Replacement;
 import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.catalog.change.UpkeepRules;
 import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.FileJournal;
 import dev.growler.catalog.storage.Relocation;
@@ -33,6 +35,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
@@ -61,18 +64,24 @@ public final class Transaction implements CatalogView {
         }
     }
 
+    /** How many dropped tables of one name are remembered. */
+    private static final int MOST_GENERATIONS = 10;
+
     private final Catalogs catalogs;
     private final FileJournal journal;
     private final Cancellation cancellation;
     private final Savepoint start;
     private final PinnedTables pinnedTables;
     private final Listings listings;
+    private final UpkeepLeases leases;
     private final List<CatalogEdit.CreateTable> creations = new ArrayList<>();
     private final Map<TableIdentifier, ViewMetadata> pinnedViews = new HashMap<>();
     private final Map<TableIdentifier, CommitReceipt> receipts = new HashMap<>();
     private final IdentityHashMap<CatalogEdit.DeleteFiles, TableVersion> deleters = new IdentityHashMap<>();
     private PendingCommit pending = PendingCommit.EMPTY;
     private boolean rehearsed;
+    private boolean takesLeases;
+    private boolean givesWay;
 
     Transaction(Catalogs catalogs, FileJournal journal, Cancellation cancellation) {
         this.cancellation = cancellation;
@@ -80,7 +89,8 @@ public final class Transaction implements CatalogView {
         this.journal = journal;
         this.start = new Savepoint(PendingCommit.EMPTY, journal.mark(), 0);
         this.listings = new Listings(catalogs);
-        this.pinnedTables = new PinnedTables(catalogs);
+        this.leases = new UpkeepLeases(cancellation);
+        this.pinnedTables = new PinnedTables(catalogs, this::leased);
     }
 
     @Override
@@ -268,6 +278,55 @@ public final class Transaction implements CatalogView {
     }
 
     @Override
+    public List<DroppedTable> droppedIn(Namespace schema) {
+        var dropped =
+                new ArrayList<>(DroppedTable.in(schema, catalogs.of(schema).schemaProperties(schema)));
+        pending.overlayDropped(schema, dropped);
+        return dropped.stream()
+                .filter(table -> table.place().equals(newTableLocation(table.id())))
+                .toList();
+    }
+
+    @Override
+    public TableVersion loadDropped(DroppedTable table) {
+        FileIO io = catalogs.of(table.id()).io();
+        return new TableVersion(table.id(), LooseTables.read(io, table.metadataFile()), io);
+    }
+
+    /** The edits that record a table which is about to be dropped without PURGE, and forget the oldest of its name. */
+    public List<CatalogEdit> noteOfDrop(TableIdentifier id, String run) {
+        try {
+            StagedTable.Stored stored = staged(id).stored();
+            if (stored == null || stored.metadata().uuid() == null) {
+                return List.of();
+            }
+            var table = new DroppedTable(
+                    id,
+                    stored.metadata().uuid(),
+                    System.currentTimeMillis(),
+                    run,
+                    newTableLocation(id),
+                    stored.metadata().metadataFileLocation());
+            return Stream.<CatalogEdit>concat(
+                            Stream.of(new CatalogEdit.NoteDropped(table, true)).filter(note -> table.fitsCatalog()),
+                            generations(id).stream()
+                                    .skip(MOST_GENERATIONS - 1)
+                                    .map(old -> new CatalogEdit.NoteDropped(old, false)))
+                    .toList();
+        } catch (RuntimeException unreadable) {
+            // Such a table can still be dropped.
+            cancellation.check();
+            return List.of();
+        }
+    }
+
+    private List<DroppedTable> generations(TableIdentifier id) {
+        return droppedIn(id.namespace()).stream()
+                .filter(table -> table.id().equals(id))
+                .toList();
+    }
+
+    @Override
     public List<SiblingEntry> siblings() {
         return catalogs.siblings();
     }
@@ -286,9 +345,36 @@ public final class Transaction implements CatalogView {
         rehearsed = true;
     }
 
+    /** From now on it keeps automatic upkeep away from the tables that it uses, until it commits or {@linkplain #end ends}. */
+    public void takeLeases() {
+        takesLeases = true;
+    }
+
+    /** It is automatic upkeep, and fails with a conflict where another transaction has a lease. */
+    public void giveWay() {
+        givesWay = true;
+    }
+
+    /** For a transaction that is not going to commit. */
+    public void end() {
+        takesLeases = false;
+        leases.release();
+    }
+
+    private StagedTable leased(StagedTable table) {
+        return takesLeases
+                        && UpkeepRules.isAutomatic(table.metadata().properties())
+                        && catalogs.isWritable(requireNonNull(table.stored()).id())
+                ? leases.take(table)
+                : table;
+    }
+
     /** Refuses a change of rows at once on a catalog that would refuse it at the commit. */
     public void checkCanChange(TableIdentifier id) {
         StagedTable table = staged(id);
+        if (givesWay) {
+            leases.checkFree(table);
+        }
         checkTakes(
                 pending.with(
                         id,
@@ -355,8 +441,12 @@ public final class Transaction implements CatalogView {
             pending = pending.withoutTable(rename.from(), rename).with(rename.to(), table);
         } else if (edit instanceof CatalogEdit.DeleteFiles delete) {
             // The journal holds these back until the commit.
-            FileIO io = staged(delete.table()).io();
-            deleters.put(delete, load(delete.table()));
+            TableVersion owner =
+                    findTable(delete.table().namespace(), delete.table().name()).isPresent()
+                            ? load(delete.table())
+                            : loadDropped(generations(delete.table()).get(0));
+            FileIO io = owner.io();
+            deleters.put(delete, owner);
             delete.locations().forEach(io::deleteFile);
             delete.folders().forEach(folder -> io.deleteFile(folder + "/"));
             pending = pending.with(edit);
@@ -386,6 +476,7 @@ public final class Transaction implements CatalogView {
     /** Starts a statement. */
     public Savepoint savepoint() {
         pinnedTables.startStatement();
+        leases.renewIfDue();
         return new Savepoint(pending, journal.mark(), creations.size());
     }
 
@@ -402,9 +493,11 @@ public final class Transaction implements CatalogView {
         var notices = new ArrayList<String>();
         try {
             commitEdits(store, claims);
+            end();
             notices.addAll(restoreLostRefs(store));
             notices.addAll(new Deletions(catalogs, journal, pending).run(store));
         } finally {
+            end();
             claims.release();
             unstageFrom(0);
         }
@@ -419,6 +512,9 @@ public final class Transaction implements CatalogView {
             }
             pending.taken().forEach(files -> claims.toAdopt(files, () -> Deletions.readableTables(catalogs)));
             recordEmptiedTables();
+            if (givesWay) {
+                pending.tables().values().forEach(leases::announce);
+            }
             if (pending.onlyRelocates()) {
                 store.relocate();
             } else if (!pending.isEmpty()) {

@@ -17,6 +17,7 @@ import dev.growler.executor.session.EngineResources;
 import dev.growler.executor.session.Failures;
 import dev.growler.executor.session.SessionState;
 import dev.growler.executor.session.Transactions;
+import dev.growler.executor.statement.AutomaticUpkeep;
 import dev.growler.executor.statement.InsertBatch;
 import dev.growler.executor.statement.Result;
 import dev.growler.executor.statement.Signatures;
@@ -46,6 +47,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -117,7 +119,7 @@ public final class Session implements AutoCloseable {
      * LocalDate, LocalTime, LocalDateTime, OffsetDateTime, LegacyTime, or a List or Map (a DuckDB MAP) of these.
      */
     public Result execute(Prepared prepared, List<@Nullable Object> parameters) {
-        return inTurn(prepared, () -> {
+        return withUpkeep(() -> inTurn(prepared, () -> {
             StatementContext context = contextOf(prepared);
             List<@Nullable Object> values =
                     new TimeParameters(context).resolve(List.of(parameters)).get(0);
@@ -130,17 +132,17 @@ public final class Session implements AutoCloseable {
             result.rows().ifPresent(rows -> origins.put(rows, prepared));
             open = result.rows().orElse(null);
             return result;
-        });
+        }));
     }
 
     /** If the statement is an INSERT into a table of the catalog, runs it for all entries or none, and gives their counts. */
     public Optional<long[]> insertAll(Prepared prepared, List<List<@Nullable Object>> entries) {
-        return inTurn(prepared, () -> {
+        return withUpkeep(() -> inTurn(prepared, () -> {
             StatementContext context = contextOf(prepared);
             return context.statement() instanceof Insert insert
                     ? Optional.of(new InsertBatch(context, insert, new TimeParameters(context).resolve(entries)).run())
-                    : Optional.empty();
-        });
+                    : Optional.<long[]>empty();
+        }));
     }
 
     /** The columns that the statement would give with these parameters, if that can be told without running it. */
@@ -172,10 +174,10 @@ public final class Session implements AutoCloseable {
 
     /** Starts or ends transactions. An open result is put aside first, as it may be reading files that then go. */
     public void control(Consumer<Transactions> action) {
-        inTurn(() -> {
+        withUpkeep(() -> inTurn(() -> {
             action.accept(transactions);
             return transactions;
-        });
+        }));
     }
 
     /** Asks about the catalog as the next statement would see it. An open result stays as it is. */
@@ -261,6 +263,23 @@ public final class Session implements AutoCloseable {
         if (closed) {
             throw new GrowlerException(SqlState.CONNECTION_CLOSED, "The connection is closed");
         }
+    }
+
+    /** Upkeep takes a turn of its own after the work, so that not even a cancel can make a commit look failed. */
+    private synchronized <T> T withUpkeep(Supplier<T> work) {
+        T result = work.get();
+        List<TableIdentifier> due = transactions.canRetry() ? state.takeDueForUpkeep(false) : List.of();
+        if (!due.isEmpty()) {
+            try {
+                inTurn(() -> {
+                    new AutomaticUpkeep(state, handlers).run(due);
+                    return due;
+                });
+            } catch (GrowlerException e) {
+                LOG.info("The upkeep of {} was stopped: {}", due, e.getMessage());
+            }
+        }
+        return result;
     }
 
     private <T> T inTurn(Prepared statement, Supplier<T> work) {

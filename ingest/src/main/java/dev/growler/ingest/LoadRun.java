@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.apache.iceberg.catalog.TableIdentifier;
 
 /**
  * Takes a COPY INTO through its batches, of which files and queries are one. Each is a commit, but inside a transaction
@@ -109,9 +108,8 @@ final class LoadRun {
         follower.follow(
                 () -> {
                     awaitMessages(request, follower);
-                    List<TableIdentifier> written = step().written();
+                    step();
                     tellProgress();
-                    return written;
                 },
                 topics::close);
     }

@@ -31,7 +31,6 @@ final class LoadWrites {
     private final StatementCatalog edits;
     private final TableWrites writes;
     private final List<Done> done = new ArrayList<>();
-    private final List<TableIdentifier> written = new ArrayList<>();
 
     LoadWrites(Attempt attempt) {
         this.attempt = attempt;
@@ -83,9 +82,7 @@ final class LoadWrites {
                     "There are no rows in %s, so replacing %s would empty it. If that is meant, add allow_empty = true"
                             .formatted(load.needsRows().get(), load.table()));
         }
-        if (rows.total() > 0) {
-            written.add(load.table());
-        }
+
         load.tally().ifPresent(tally -> done.add(new Done(load.table(), tally, rows, edits.load(load.table()))));
     }
 
@@ -95,11 +92,6 @@ final class LoadWrites {
                 run.shape(),
                 attempt.work()
                         .append(run.rows(), run.layout(), edits.load(table).io()));
-    }
-
-    /** The tables that it has written to. */
-    List<TableIdentifier> written() {
-        return List.copyOf(written);
     }
 
     void addTo(LoadReport report) {

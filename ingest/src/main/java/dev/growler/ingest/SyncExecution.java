@@ -24,8 +24,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import org.apache.iceberg.catalog.TableIdentifier;
 
 /** Gives the statements about live databases their steps, each of which is a transaction. */
 final class SyncExecution implements SyncSteps {
@@ -72,7 +70,7 @@ final class SyncExecution implements SyncSteps {
     }
 
     @Override
-    public List<TableIdentifier> load(List<Function<LoadContext, TableLoad>> tables) {
+    public void load(List<Function<LoadContext, TableLoad>> tables) {
         List<LoadWrites> done = context.transact(attempts -> tables.stream()
                 .map(table -> attempts.next(attempt -> {
                     var loads = new LoadWrites(attempt);
@@ -81,10 +79,6 @@ final class SyncExecution implements SyncSteps {
                 }))
                 .toList());
         done.forEach(loads -> loads.addTo(report));
-        return done.stream()
-                .flatMap(loads -> loads.written().stream())
-                .distinct()
-                .toList();
     }
 
     @Override
@@ -95,7 +89,7 @@ final class SyncExecution implements SyncSteps {
     }
 
     @Override
-    public void follow(Supplier<List<TableIdentifier>> batch, Runnable disconnect) {
+    public void follow(Runnable batch, Runnable disconnect) {
         follows = true;
         notices.forEach(session::tell);
         follower.follow(batch, disconnect);

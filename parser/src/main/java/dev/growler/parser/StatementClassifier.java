@@ -23,7 +23,7 @@ final class StatementClassifier {
     private static final List<String> VERBS = List.of("""
             SELECT FROM WITH VALUES TABLE PIVOT UNPIVOT SUMMARIZE INSERT UPDATE DELETE MERGE TRUNCATE CREATE DROP USE \
             SHOW DESCRIBE EXPLAIN SET RESET PRAGMA CALL COPY ALTER COMMENT BEGIN COMMIT ROLLBACK ASSERT PUBLISH OPTIMIZE \
-            VACUUM CHECK ATTACH DETACH DISCOVER SYNC\
+            VACUUM CHECK ATTACH DETACH DISCOVER SYNC RESTORE UNDO UNDROP ERASE\
             """.split(" ", -1));
 
     private static final Phrase TEMPORARY_RELATION =
@@ -51,7 +51,8 @@ final class StatementClassifier {
                         ? new StatementClass.ToNative()
                         : new StatementClass.ToGrammar(false);
             case "BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT" -> new StatementClass.ToGrammar(false);
-            case "ASSERT", "PUBLISH", "OPTIMIZE", "VACUUM" -> new StatementClass.ToGrammar(false);
+            case "ASSERT", "PUBLISH", "OPTIMIZE", "VACUUM", "RESTORE", "UNDO", "UNDROP", "ERASE" ->
+                new StatementClass.ToGrammar(false);
             case "ATTACH", "DETACH" -> new StatementClass.ToAttachments();
             case "CHECK", "DISCOVER", "SYNC" -> new StatementClass.ToGrammar(true);
             case "SET", "RESET" -> setting(tokens, start);

@@ -98,6 +98,11 @@ public final class FileCache implements AutoCloseable {
         return ranges;
     }
 
+    /** Evicts every copy. */
+    public void clear() {
+        trimTo(-1);
+    }
+
     /** Going over every entry is left until enough has come in. */
     void trimIfDue() {
         if (untrimmed.get() > limit / SLACK) {
@@ -107,6 +112,10 @@ public final class FileCache implements AutoCloseable {
 
     /** Evicts what was used longest ago. */
     private void trim() {
+        trimTo(limit);
+    }
+
+    private void trimTo(long most) {
         untrimmed.set(0);
         record Entry(Path folder, long used, long size) {}
         var entries = new ArrayList<Entry>();
@@ -132,7 +141,7 @@ public final class FileCache implements AutoCloseable {
         long size = 0;
         for (Entry entry : entries) {
             size += entry.size();
-            if (size > limit) {
+            if (size > most) {
                 Disk.discard(entry.folder());
             }
         }

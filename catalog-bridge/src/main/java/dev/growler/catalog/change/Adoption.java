@@ -17,7 +17,8 @@ import org.apache.iceberg.mapping.NameMappingParser;
  * @param mapping tells the columns of those files that have no field ids
  *
  */
-public record Adoption(List<DataFile> files, NameMapping mapping, SnapshotLabel label) implements TableChange {
+public record Adoption(List<DataFile> files, NameMapping mapping, SnapshotLabel label) implements LabelledChange {
+    @Override
     public Adoption labelled(SnapshotLabel other) {
         return new Adoption(files, mapping, other);
     }

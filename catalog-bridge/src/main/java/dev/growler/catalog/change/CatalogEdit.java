@@ -29,6 +29,11 @@ public sealed interface CatalogEdit {
                         : this instanceof OfView edit ? edit.view().namespace() : Namespace.empty());
     }
 
+    /** Whether it only comes with other edits, and so need not be atomic with them. */
+    default boolean isSideEffect() {
+        return this instanceof DeleteFiles || this instanceof NoteDropped;
+    }
+
     sealed interface OfTable extends CatalogEdit {
         TableIdentifier table();
     }
@@ -50,6 +55,14 @@ public sealed interface CatalogEdit {
 
     /** The files of a table that is purged go by {@link DeleteFiles}, unless the catalog deletes them itself. */
     record DropTable(TableIdentifier table, boolean purge) implements OfTable {}
+
+    /** Records a dropped table for UNDROP, or forgets it. */
+    record NoteDropped(DroppedTable dropped, boolean kept) implements OfTable {
+        @Override
+        public TableIdentifier table() {
+            return dropped.id();
+        }
+    }
 
     record ChangeTable(TableIdentifier table, TableChange change) implements OfTable {}
 

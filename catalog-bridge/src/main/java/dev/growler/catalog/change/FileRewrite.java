@@ -29,7 +29,8 @@ public record FileRewrite(
         implements TableChange {
     @Override
     public void applyTo(Table table, TableOperations operations) {
-        RewriteFiles rewrite = table.newRewrite().validateFromSnapshot(read.snapshotId());
+        RewriteFiles rewrite = SmallManifests.start(operations, label.branch(), table::newRewrite)
+                .validateFromSnapshot(read.snapshotId());
         if (keepsAge) {
             rewrite.dataSequenceNumber(read.sequenceNumber());
         }
@@ -46,6 +47,7 @@ public record FileRewrite(
         SnapshotRef head = latest.ref(label.branch());
         return alone
                 && addedDeletes.isEmpty()
+                && (!label.summary().containsKey(UpkeepRules.KEY) || UpkeepRules.mayCompact(latest))
                 && head != null
                 && SnapshotUtil.isAncestorOf(head.snapshotId(), read.snapshotId(), latest::snapshot)
                 && base.formatVersion() == latest.formatVersion()

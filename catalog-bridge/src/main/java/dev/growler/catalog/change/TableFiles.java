@@ -91,19 +91,19 @@ public final class TableFiles {
             for (ManifestFile manifest : snapshot.allManifests(io)) {
                 if (manifests.add(manifest.path())) {
                     visitor.accept(manifest.path(), Kind.MANIFEST);
-                    visit(manifest, visitor);
+                    read(manifest, metadata, io, file -> visitor.accept(file.location(), kind(file.content())));
                 }
             }
         }
     }
 
-    private void visit(ManifestFile manifest, BiConsumer<String, Kind> visitor) {
+    /** Visits the live files of a manifest, of which it reads only the kind, the path and the size. */
+    public static void read(
+            ManifestFile manifest, TableMetadata metadata, FileIO io, Consumer<ContentFile<?>> visitor) {
         try (ManifestReader<? extends ContentFile<?>> files = manifest.content() == ManifestContent.DATA
                 ? ManifestFiles.read(manifest, io, metadata.specsById())
                 : ManifestFiles.readDeleteManifest(manifest, io, metadata.specsById())) {
-            for (ContentFile<?> file : files.select(List.of("content", "file_path"))) {
-                visitor.accept(file.location(), kind(file.content()));
-            }
+            files.select(List.of("content", "file_path", "file_size_in_bytes")).forEach(visitor);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + manifest.path(), e);
         }

@@ -97,7 +97,13 @@ public final class LoadRecords {
         if (isOutdated(table)) {
             return StoredHistory.write(migrated(table, io), table);
         }
-        return table.snapshots().size() < before.snapshots().size() && StoredHistory.exists(table)
+        return table.snapshots().size() < before.snapshots().size() ? pruned(table) : table;
+    }
+
+    /** The table without the records that none of its branches and snapshots names. */
+    public static TableMetadata pruned(TableMetadata changed) {
+        TableMetadata table = RecordNames.anchored(changed);
+        return StoredHistory.exists(table)
                 ? StoredHistory.write(StoredHistory.read(table).keeping(RecordNames.all(table)), table)
                 : table;
     }

@@ -354,6 +354,15 @@ class RemoteStore implements CatalogStore {
     }
 
     @Override
+    public Map<String, String> schemaProperties(Namespace schema) {
+        try {
+            return schemas.loadNamespaceMetadata(schema);
+        } catch (NoSuchNamespaceException e) {
+            return Map.of();
+        }
+    }
+
+    @Override
     public void setSchemaProperty(Namespace schema, String key, Optional<String> value) {
         value.ifPresentOrElse(
                 text -> schemas.setProperties(schema, Map.of(key, text)),

@@ -155,6 +155,14 @@ public abstract class SqlStore implements CatalogStore {
     }
 
     @Override
+    public Map<String, String> schemaProperties(Namespace schema) {
+        return existing()
+                .filter(catalog -> catalog.namespaceExists(schema))
+                .map(catalog -> catalog.loadNamespaceMetadata(schema))
+                .orElse(Map.of());
+    }
+
+    @Override
     public void setSchemaProperty(Namespace schema, String key, Optional<String> value) {
         if (!catalog().namespaceExists(schema)) {
             createSchema(schema, Map.of());

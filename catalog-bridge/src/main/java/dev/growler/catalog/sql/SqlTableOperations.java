@@ -2,6 +2,7 @@ package dev.growler.catalog.sql;
 
 import dev.growler.catalog.table.LooseTables;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.BaseMetastoreTableOperations;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -32,23 +33,38 @@ final class SqlTableOperations extends BaseMetastoreTableOperations {
     /** A damaged file does not get better, and a store's client has tried often enough, so nothing is read twice. */
     @Override
     protected void doRefresh() {
+        Optional<String> location = storedLocation();
+        while (location.isPresent()) {
+            try {
+                refreshFromMetadataLocation(
+                        location.get(),
+                        failure -> false,
+                        0,
+                        file -> cache.read(table, file, () -> LooseTables.read(io, file)));
+                return;
+            } catch (RuntimeException e) {
+                // A later commit may have deleted the file since the catalog named it.
+                Optional<String> later = storedLocation();
+                if (later.equals(location)) {
+                    throw e;
+                }
+                location = later;
+            }
+        }
+        if (currentMetadataLocation() != null) {
+            throw new NoSuchTableException("Table %s was dropped", table);
+        }
+        disableRefresh();
+    }
+
+    private Optional<String> storedLocation() {
         String isTable = catalog.hasViews() ? " AND coalesce(iceberg_type, 'TABLE') = 'TABLE'" : "";
         List<List<String>> rows = database.rows(
                 "SELECT metadata_location FROM iceberg_tables" + ROW + isTable + " AND metadata_location IS NOT NULL",
                 catalog.name(),
                 schema(),
                 table.name());
-        if (!rows.isEmpty()) {
-            refreshFromMetadataLocation(
-                    rows.get(0).get(0),
-                    failure -> false,
-                    0,
-                    location -> cache.read(table, location, () -> LooseTables.read(io, location)));
-        } else if (currentMetadataLocation() == null) {
-            disableRefresh();
-        } else {
-            throw new NoSuchTableException("Table %s was dropped", table);
-        }
+        return rows.stream().findFirst().map(row -> row.get(0));
     }
 
     @Override

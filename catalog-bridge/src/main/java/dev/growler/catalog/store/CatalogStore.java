@@ -161,6 +161,9 @@ public interface CatalogStore extends AutoCloseable {
 
     void dropSchema(Namespace schema);
 
+    /** Empty for a schema that does not exist. */
+    Map<String, String> schemaProperties(Namespace schema);
+
     void setSchemaProperty(Namespace schema, String key, Optional<String> value);
 
     void renameTable(TableIdentifier from, TableIdentifier to);

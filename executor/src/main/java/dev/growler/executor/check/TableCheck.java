@@ -59,6 +59,15 @@ public final class TableCheck {
         this.inventory = new Inventory(table, duck, problems);
     }
 
+    public static Report emptyReport() {
+        return new Report(
+                Report.text("table_name"),
+                Report.text("status"),
+                Report.number("data_files"),
+                Report.number("delete_files"),
+                Report.number("row_count"));
+    }
+
     /** Gives the result's row, or fails with what is wrong. */
     public Report run() {
         SchemaDrift.checkReadable(table);
@@ -74,12 +83,7 @@ public final class TableCheck {
             return null;
         });
         problems.failIfAny();
-        return new Report(
-                        Report.text("table_name"),
-                        Report.text("status"),
-                        Report.number("data_files"),
-                        Report.number("delete_files"),
-                        Report.number("row_count"))
+        return emptyReport()
                 .add(
                         table.id().toString(),
                         "ok",

@@ -2,9 +2,12 @@ package dev.growler.executor.handler;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.executor.erase.ErasureHandler;
 import dev.growler.executor.session.Transactions;
+import dev.growler.executor.statement.AllTablesHandler;
 import dev.growler.executor.statement.Handler;
 import dev.growler.executor.statement.StatementContext;
+import dev.growler.parser.ast.AllTables;
 import dev.growler.parser.ast.AlterTable;
 import dev.growler.parser.ast.Assert;
 import dev.growler.parser.ast.Attach;
@@ -23,6 +26,7 @@ import dev.growler.parser.ast.Detach;
 import dev.growler.parser.ast.DropSchema;
 import dev.growler.parser.ast.DropTable;
 import dev.growler.parser.ast.DropView;
+import dev.growler.parser.ast.Erase;
 import dev.growler.parser.ast.Explain;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Merge;
@@ -31,6 +35,7 @@ import dev.growler.parser.ast.Optimize;
 import dev.growler.parser.ast.PublishBranch;
 import dev.growler.parser.ast.Query;
 import dev.growler.parser.ast.ResetBranch;
+import dev.growler.parser.ast.Restore;
 import dev.growler.parser.ast.Rollback;
 import dev.growler.parser.ast.SetBranch;
 import dev.growler.parser.ast.SetOption;
@@ -40,6 +45,8 @@ import dev.growler.parser.ast.ShowProperties;
 import dev.growler.parser.ast.SourceStatement;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.ast.Truncate;
+import dev.growler.parser.ast.UndoRun;
+import dev.growler.parser.ast.Undrop;
 import dev.growler.parser.ast.Update;
 import dev.growler.parser.ast.Use;
 import dev.growler.parser.ast.Vacuum;
@@ -57,6 +64,7 @@ import dev.growler.planner.define.AlterTablePlanner;
 import dev.growler.planner.define.CommentPlanner;
 import dev.growler.planner.define.CreateTablePlanner;
 import dev.growler.planner.define.DropTablePlanner;
+import dev.growler.planner.define.DroppedTables;
 import dev.growler.planner.define.SchemaPlanner;
 import dev.growler.planner.define.ViewPlanner;
 import dev.growler.planner.plan.Plan;
@@ -66,6 +74,7 @@ import dev.growler.planner.show.DescribePlanner;
 import dev.growler.planner.show.ShowPlanner;
 import dev.growler.planner.upkeep.CompactionPlanner;
 import dev.growler.planner.upkeep.ProcedurePlanner;
+import dev.growler.planner.upkeep.RestorePlanner;
 
 /** Gives each kind of statement its handler. */
 public record Handlers(Ingestion ingestion) implements Statement.Visitor<Handler> {
@@ -98,6 +107,9 @@ public record Handlers(Ingestion ingestion) implements Statement.Visitor<Handler
 
     @Override
     public Handler visit(AlterTable statement) {
+        if (statement.action() instanceof AlterTable.PurgeColumns purge) {
+            return new ErasureHandler(statement, purge);
+        }
         return PlannedHandler.of("ALTER TABLE", context -> AlterTablePlanner.plan(statement, context));
     }
 
@@ -248,6 +260,31 @@ public record Handlers(Ingestion ingestion) implements Statement.Visitor<Handler
         return PlannedHandler.of(
                         "CHECK TABLE", context -> new Plan.Check(context.scope().table(statement.table())))
                 .after(context -> context.session().catalogConnection().forget());
+    }
+
+    @Override
+    public Handler visit(AllTables statement) {
+        return new AllTablesHandler(statement);
+    }
+
+    @Override
+    public Handler visit(Restore statement) {
+        return PlannedHandler.of("RESTORE", context -> RestorePlanner.plan(statement, context));
+    }
+
+    @Override
+    public Handler visit(UndoRun statement) {
+        return PlannedHandler.of("UNDO RUN", context -> RestorePlanner.plan(statement, context));
+    }
+
+    @Override
+    public Handler visit(Undrop statement) {
+        return PlannedHandler.of("UNDROP TABLE", context -> DroppedTables.plan(statement, context));
+    }
+
+    @Override
+    public Handler visit(Erase statement) {
+        return new ErasureHandler(statement);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.growler.executor.session;
 
 import dev.growler.catalog.cache.FileCache;
+import dev.growler.catalog.change.Runs;
 import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.open.PropertyNames;
 import dev.growler.common.GrowlerException;
@@ -108,7 +109,7 @@ public record ConnectionOptions(Map<String, String> own, Map<String, String> cat
                 own.getOrDefault(
                         ConnectionProperty.RUN_ID.key(), UUID.randomUUID().toString()));
         Optional.ofNullable(own.get(ConnectionProperty.SCRIPT.key()))
-                .ifPresent(script -> summary.put("growler.script", script));
+                .ifPresent(script -> summary.put(Runs.SCRIPT, script));
         return summary;
     }
 

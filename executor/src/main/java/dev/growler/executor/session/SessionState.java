@@ -1,8 +1,10 @@
 package dev.growler.executor.session;
 
 import dev.growler.catalog.CatalogConnection;
+import dev.growler.catalog.CommitReceipt;
 import dev.growler.catalog.cache.FileCache;
 import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.catalog.change.UpkeepRules;
 import dev.growler.catalog.store.Namespaces;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Names;
@@ -26,9 +28,11 @@ import dev.growler.parser.ast.Name;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.settings.Settings;
+import dev.growler.planner.upkeep.UpkeepPolicy;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,8 +40,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 
 /** What a connection remembers between statements, on our side and on DuckDB's. */
 public final class SessionState implements AutoCloseable {
@@ -55,6 +61,7 @@ public final class SessionState implements AutoCloseable {
     private final BudgetShare share;
     private final FileCache cache;
     private final Optional<ClusterSettings> cluster;
+    private final Map<TableIdentifier, Map<String, String>> dueForUpkeep = new LinkedHashMap<>();
     private Consumer<String> listener = notice -> {};
     private boolean working;
     private boolean hasWorkspace;
@@ -178,8 +185,39 @@ public final class SessionState implements AutoCloseable {
                 .orElse(local);
     }
 
-    void committed(List<TableCommit> tables) {
-        tables.forEach(resources.commitListener());
+    void committed(Map<TableIdentifier, CommitReceipt> tables) {
+        tables.forEach((table, receipt) -> {
+            if (UpkeepPolicy.isDue(receipt)) {
+                dueForUpkeep.put(table, receipt.metadata().properties());
+            }
+            resources
+                    .commitListener()
+                    .accept(new TableCommit(
+                            table.toString(),
+                            Stream.ofNullable(receipt.metadata().currentSnapshot())
+                                    .mapToLong(Snapshot::snapshotId)
+                                    .findFirst()));
+        });
+    }
+
+    /**
+     * The tables whose commits since the last call have ended a round of upkeep.
+     *
+     * @param byDefault whether a table that does not set the property counts
+     */
+    public List<TableIdentifier> takeDueForUpkeep(boolean byDefault) {
+        List<TableIdentifier> due = dueForUpkeep.entrySet().stream()
+                .filter(table -> table.getValue().containsKey(UpkeepRules.KEY)
+                        ? UpkeepRules.isAutomatic(table.getValue())
+                        : byDefault)
+                .map(Map.Entry::getKey)
+                .toList();
+        dueForUpkeep.clear();
+        return due;
+    }
+
+    public FileCache cache() {
+        return cache;
     }
 
     /** @param now the time of the transaction, if that outlasts the statement */

@@ -4,11 +4,13 @@ import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.CommitReceipt;
 import dev.growler.catalog.PendingChange;
 import dev.growler.catalog.Transaction;
-import dev.growler.catalog.change.Adoption;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.Definition;
+import dev.growler.catalog.change.DroppedTable;
+import dev.growler.catalog.change.LabelledChange;
 import dev.growler.catalog.change.MetadataChange;
 import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.catalog.store.Atomicity;
 import dev.growler.catalog.store.CatalogTraits;
@@ -73,10 +75,15 @@ public final class StatementCatalog implements CatalogView {
     }
 
     public void apply(CatalogEdit edit) {
-        if (edit instanceof CatalogEdit.ChangeTable change && change.change() instanceof Adoption adoption) {
-            // These are new rows like any others, for the connection's branch.
+        if (edit instanceof CatalogEdit.ChangeTable change && change.change() instanceof LabelledChange unlabelled) {
+            // It makes a snapshot like any other, on the connection's branch.
             prepare(change.table());
-            take(new CatalogEdit.ChangeTable(change.table(), adoption.labelled(label())));
+            take(new CatalogEdit.ChangeTable(change.table(), unlabelled.labelled(label())));
+        } else if (edit instanceof CatalogEdit.DropTable drop && !drop.purge()) {
+            List<CatalogEdit> note =
+                    transaction.noteOfDrop(drop.table(), label().summary().getOrDefault(LoadRecords.RUN, ""));
+            take(edit);
+            note.forEach(this::take);
         } else {
             take(edit);
         }
@@ -235,6 +242,16 @@ public final class StatementCatalog implements CatalogView {
     @Override
     public TableVersion loadLoose(String location) {
         return transaction.loadLoose(location);
+    }
+
+    @Override
+    public List<DroppedTable> droppedIn(Namespace schema) {
+        return transaction.droppedIn(schema);
+    }
+
+    @Override
+    public TableVersion loadDropped(DroppedTable table) {
+        return transaction.loadDropped(table);
     }
 
     @Override

@@ -15,8 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +37,7 @@ public final class Transactions {
     private boolean readOnly;
     private boolean enclosing;
     private boolean mayPublish = true;
+    private boolean givesWay;
     private @Nullable Point open;
     private @Nullable Block block;
     private Optional<Instant> now = Optional.empty();
@@ -50,13 +49,41 @@ public final class Transactions {
         this.readOnly = readOnly;
     }
 
+    /** Transactions of their own for a connection's automatic upkeep, which give way to those of users. */
+    public static Transactions forUpkeep(SessionState session) {
+        var transactions = new Transactions(session.catalogConnection(), session, false);
+        transactions.givesWay = true;
+        return transactions;
+    }
+
     /**
      * Runs one try at a statement, which undoes only itself if it fails.
      *
+     * @param isQuery whether the statement is known to change nothing
+     * @param isHarried whether it has had several conflicts, so that upkeep must not add to them
      * @param discard takes the result of a statement whose commit then failed
      */
-    public <T> T run(Function<StatementCatalog, T> statement, Consumer<T> discard) {
+    public <T> T run(Function<StatementCatalog, T> statement, boolean isQuery, boolean isHarried, Consumer<T> discard) {
         Point start = mark();
+        if (isHarried || enclosing || (manual && (repeatable || !isQuery))) {
+            takeLeases(start);
+        }
+        try {
+            return run(start, statement, discard);
+        } finally {
+            if (open == null) {
+                start.transaction().end();
+            }
+        }
+    }
+
+    private void takeLeases(Point start) {
+        if (whyReadOnly().isEmpty() && !session.settings().dryRun()) {
+            start.transaction().takeLeases();
+        }
+    }
+
+    private <T> T run(Point start, Function<StatementCatalog, T> statement, Consumer<T> discard) {
         now = timeAt(start);
         T result;
         try {
@@ -131,6 +158,7 @@ public final class Transactions {
                     SqlState.ACTIVE_TRANSACTION, "A transaction is already open. End it with COMMIT or ROLLBACK first");
         }
         block = new Block(mark(), readOnlyBlock, false);
+        takeLeases(block.start());
         open = requireNonNullElse(open, block.start());
     }
 
@@ -170,7 +198,10 @@ public final class Transactions {
     }
 
     public void rollback() {
-        end().ifPresent(this::returnTo);
+        end().ifPresent(point -> {
+            point.transaction().end();
+            returnTo(point);
+        });
     }
 
     /** From now on all statements share one transaction, which only {@link #commit} commits. */
@@ -261,6 +292,8 @@ public final class Transactions {
         Transaction transaction = open == null ? catalogConnection.begin() : open.transaction();
         if (session.settings().dryRun()) {
             transaction.rehearse();
+        } else if (givesWay) {
+            transaction.giveWay();
         }
         return new Point(
                 transaction, transaction.savepoint(), session.settings().branches(), Instant.now());
@@ -273,13 +306,7 @@ public final class Transactions {
             restoreClaims(start);
             throw e;
         }
-        session.committed(start.transaction().receipts().entrySet().stream()
-                .map(table -> new TableCommit(
-                        table.getKey().toString(),
-                        Stream.ofNullable(table.getValue().metadata().currentSnapshot())
-                                .mapToLong(Snapshot::snapshotId)
-                                .findFirst()))
-                .toList());
+        session.committed(start.transaction().receipts());
     }
 
     private void returnTo(Point point) {

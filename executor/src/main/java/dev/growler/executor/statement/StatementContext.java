@@ -10,12 +10,12 @@ import dev.growler.executor.session.Optimization;
 import dev.growler.executor.session.SessionState;
 import dev.growler.executor.session.StatementCatalog;
 import dev.growler.executor.session.Transactions;
+import dev.growler.parser.ast.Query;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.read.PlanObserver;
 import dev.growler.planner.statement.Binding;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -25,6 +25,9 @@ import org.slf4j.LoggerFactory;
 /** One statement on its connection. It gives the statement's handler transactions, and runs them again after a conflict or a failed optimisation. */
 public final class StatementContext {
     private static final Logger LOG = LoggerFactory.getLogger(StatementContext.class);
+
+    /** A statement that commits by itself first relies on running again. */
+    private static final int TRIES_WITHOUT_LEASES = 2;
 
     private final SessionState session;
     private final Transactions transactions;
@@ -117,12 +120,8 @@ public final class StatementContext {
         }
     }
 
-    /** Runs a statement of our own making, for its effect. */
-    public void execute(Statement other) {
-        new StatementContext(session, transactions, handlers, other, new Span("", 0), Binding.of(List.of()))
-                .execute()
-                .rows()
-                .ifPresent(Rows::close);
+    public AutomaticUpkeep upkeep() {
+        return new AutomaticUpkeep(session, handlers);
     }
 
     /** Does one attempt's work, all or none. */
@@ -130,17 +129,27 @@ public final class StatementContext {
         return transact(attempts -> attempts.next(work));
     }
 
+    /** Does one attempt's work without optimisations, and gives up at a conflict. */
+    <T> T runOnce(Function<Attempt, T> work) {
+        return session.withinBudget(() -> transactions.run(
+                edits -> new Attempts(edits, Set.of()).next(work), false, false, StatementContext::discard));
+    }
+
     /** Does the work of several attempts, all or none. */
     public <T> T transact(Function<Attempts, T> work) {
         var backoff = new Backoff(session.duck()::checkCancelled);
         Set<Optimization> optimizations = EnumSet.allOf(Optimization.class);
         session.sequences().mark();
-        while (true) {
+        for (int tries = 1; ; tries++) {
+            boolean isHarried = tries > TRIES_WITHOUT_LEASES;
             try {
                 return session.withinBudget(() -> {
                     session.sequences().rewind();
                     return transactions.run(
-                            edits -> work.apply(new Attempts(edits, optimizations)), StatementContext::discard);
+                            edits -> work.apply(new Attempts(edits, optimizations)),
+                            statement instanceof Query,
+                            isHarried,
+                            StatementContext::discard);
                 });
             } catch (Optimization.Failed e) {
                 LOG.info(

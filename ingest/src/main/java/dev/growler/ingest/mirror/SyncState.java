@@ -70,10 +70,6 @@ public record SyncState(String reader, String source, String identity, Map<Strin
                 schema, context.catalog().traits(schema).takesLeadingUnderscore() ? TABLE : PLAIN_TABLE);
     }
 
-    public static boolean hasItsName(TableIdentifier table) {
-        return Set.of(TABLE, PLAIN_TABLE).contains(table.name());
-    }
-
     /** Refuses a plan that drops a sync state, which would leave the source keeping its log for a reader that never comes. */
     public static Plan sparedBy(Plan drops, PlanContext context) {
         for (CatalogEdit edit : ((Plan.Edit) drops).edits()) {

@@ -32,8 +32,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,12 +90,12 @@ final class ChangeCapture implements SyncMode {
         checkSameLog();
         if (!copies.isEmpty()) {
             copy(copies);
-            return new Progress(List.of(), Words.count(copies.size(), "whole table"), Optional.of(Duration.ZERO));
+            return new Progress(Words.count(copies.size(), "whole table"), Optional.of(Duration.ZERO));
         }
         long end = goal.orElseGet(log::end);
         goal = Optional.of(end);
         Progress progress = positions.isEmpty() || least() >= end
-                ? new Progress(List.of(), Words.count(0, "change"), Optional.empty())
+                ? new Progress(Words.count(0, "change"), Optional.empty())
                 : applyBatch(end);
         if (progress.lag().isEmpty()) {
             goal = Optional.empty();
@@ -224,14 +222,15 @@ final class ChangeCapture implements SyncMode {
         ChangeReader stream = readingOf(behind.stream().map(Mirror::source).toList(), from);
         try (var batch = new ChangeBatch(job.steps().scratch(), job.options().softDelete())) {
             boolean isWhole = fill(stream, batch, end, limit, behind);
-            List<TableIdentifier> written = isWhole ? commit(batch, stream, behind) : List.of();
+            if (isWhole) {
+                commit(batch, stream, behind);
+            }
             boolean isDone =
                     isWhole && behind.stream().noneMatch(mirror -> stream.isUpset(mirror.source())) && least() >= end;
             Duration lag = batch.latest()
                     .map(time -> Duration.between(time, Instant.now()))
                     .orElse(Duration.ZERO);
             return new Progress(
-                    written,
                     Words.count(isWhole ? batch.changes() : 0, "change"),
                     Optional.of(lag).filter(time -> !isDone));
         }
@@ -257,7 +256,7 @@ final class ChangeCapture implements SyncMode {
         return false;
     }
 
-    private List<TableIdentifier> commit(ChangeBatch batch, ChangeReader stream, List<Mirror> mirrors) {
+    private void commit(ChangeBatch batch, ChangeReader stream, List<Mirror> mirrors) {
         Map<String, List<NetChanges.Written>> parts = batch.finish();
         var writes = new ArrayList<List<Function<LoadContext, TableLoad>>>();
         boolean isNews = false;
@@ -272,13 +271,12 @@ final class ChangeCapture implements SyncMode {
             }
         }
         if (!isNews && recorded.plus(IDLE_COMMITS).isAfter(Instant.now())) {
-            return List.of();
+            return;
         }
-        List<TableIdentifier> written = record(writes);
+        record(writes);
         if (!positions.isEmpty()) {
             stream.acknowledge(least());
         }
-        return written;
     }
 
     private List<Function<LoadContext, TableLoad>> plans(
@@ -294,7 +292,7 @@ final class ChangeCapture implements SyncMode {
     }
 
     /** Commits each table's writes, and the sync state with the positions: at once, if the catalog can, and otherwise the sync state last. */
-    private List<TableIdentifier> record(List<List<Function<LoadContext, TableLoad>>> writes) {
+    private void record(List<List<Function<LoadContext, TableLoad>>> writes) {
         checkSameLog();
         SyncState earlier = syncState;
         SyncState next = syncState.with(positions, job.options().source()).inLog(fingerprint);
@@ -303,15 +301,9 @@ final class ChangeCapture implements SyncMode {
                 next.equals(earlier)
                         ? List.of()
                         : List.of(context -> next.replacing(Optional.of(earlier), job.schema(), context)));
-        List<TableIdentifier> written = (commitsTogether
-                        ? Stream.of(all.stream().flatMap(List::stream).toList())
-                        : all.stream())
-                .flatMap(loads -> job.steps().load(loads).stream())
-                .filter(table -> !SyncState.hasItsName(table))
-                .toList();
+        (commitsTogether ? List.of(all.stream().flatMap(List::stream).toList()) : all).forEach(job.steps()::load);
         syncState = next;
         recorded = next.equals(earlier) ? recorded : Instant.now();
-        return written;
     }
 
     private ChangeReader readingOf(List<SourceTable> tables, long from) {

@@ -2,20 +2,17 @@ package dev.growler.ingest.sync;
 
 import dev.growler.spi.database.SourceTable;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
-import org.apache.iceberg.catalog.TableIdentifier;
 
 /** One way to bring mirrors up to date, on one connection to their source. */
 interface SyncMode extends AutoCloseable {
     /**
      * What one step has done.
      *
-     * @param written the tables that have taken small writes
      * @param what as in "3 changes"
      * @param lag how far the mirrors were then behind; empty once they have all that was there when the round began
      */
-    record Progress(List<TableIdentifier> written, String what, Optional<Duration> lag) {}
+    record Progress(String what, Optional<Duration> lag) {}
 
     /** Commits something. After a step that has caught up, the next begins another round. */
     Progress step();

@@ -11,7 +11,6 @@ import dev.growler.planner.define.SchemaPlanner;
 import dev.growler.spi.database.Database;
 import java.time.Duration;
 import java.util.List;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** SYNC: takes a mode through its steps until it has caught up or, if it follows, until it is stopped. */
@@ -60,7 +59,7 @@ public final class SyncRun implements AutoCloseable {
         }
     }
 
-    private List<TableIdentifier> followingStep() {
+    private void followingStep() {
         if (!isBehind) {
             if (untilNextRound().compareTo(LONG_REST) > 0) {
                 mode().rest();
@@ -77,7 +76,6 @@ public final class SyncRun implements AutoCloseable {
                         progress.lag()
                                 .map(lag -> "the lag is " + Words.count(Math.max(0, lag.toSeconds()), "second"))
                                 .orElse("caught up")));
-        return progress.written();
     }
 
     private Duration untilNextRound() {

@@ -9,8 +9,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import org.apache.iceberg.catalog.TableIdentifier;
 
 /** What a statement about a live database needs of its connection. */
 public interface SyncSteps {
@@ -20,13 +18,13 @@ public interface SyncSteps {
     /** Plans and runs one statement of our own. */
     void commit(Function<LoadContext, Plan> plan);
 
-    /** Plans and runs each in turn, commits all or none, and gives the tables whose rows changed. After a conflict, all are planned again. */
-    List<TableIdentifier> load(List<Function<LoadContext, TableLoad>> loads);
+    /** Plans and runs each in turn, and commits all or none. After a conflict, all are planned again. */
+    void load(List<Function<LoadContext, TableLoad>> loads);
 
     Database connect(DatabaseAddress address);
 
-    /** Commits batch after batch, and ends only by failing. The function gives the tables that it wrote to. */
-    void follow(Supplier<List<TableIdentifier>> batch, Runnable disconnect);
+    /** Commits batch after batch, and ends only by failing. */
+    void follow(Runnable batch, Runnable disconnect);
 
     /** Users hear each once. */
     void notice(String notice);

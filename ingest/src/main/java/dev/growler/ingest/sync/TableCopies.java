@@ -16,12 +16,10 @@ import dev.growler.spi.database.SourceColumn;
 import dev.growler.spi.database.SourceTable;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apache.iceberg.catalog.TableIdentifier;
 
 /** The modes full and incremental. Each table is a commit of its own. */
 final class TableCopies implements SyncMode {
@@ -39,9 +37,9 @@ final class TableCopies implements SyncMode {
     @Override
     public Progress step() {
         List<Mirror> mirrors = job.mirrors(job.tables());
-        List<TableIdentifier> written = sync(mirrors);
+        sync(mirrors);
         forced = false;
-        return new Progress(written, Words.count(mirrors.size(), "table"), Optional.empty());
+        return new Progress(Words.count(mirrors.size(), "table"), Optional.empty());
     }
 
     @Override
@@ -51,19 +49,19 @@ final class TableCopies implements SyncMode {
                 .toList());
     }
 
-    private List<TableIdentifier> sync(List<Mirror> mirrors) {
+    private void sync(List<Mirror> mirrors) {
         Map<Mirror, Optional<String>> cursors =
                 mirrors.stream().collect(Collectors.toMap(mirror -> mirror, mirror -> cursorOf(mirror.source())));
         String origin = job.database().identity();
         // It is asked before the export begins, which then sees all that had ended.
         Optional<Instant> quietSince = job.options().cursor().flatMap(name -> quietSince());
-        var written = new ArrayList<TableIdentifier>();
+
         try (Export export =
                 job.database().export(mirrors.stream().map(Mirror::source).toList())) {
             for (Mirror mirror : mirrors) {
                 requireNonNull(cursors.get(mirror))
                         .ifPresentOrElse(
-                                cursor -> written.addAll(increment(mirror, cursor, export, origin, quietSince)),
+                                cursor -> increment(mirror, cursor, export, origin, quietSince),
                                 () -> job.copy(
                                         mirror,
                                         export,
@@ -72,7 +70,6 @@ final class TableCopies implements SyncMode {
                                                 Optional.empty())));
             }
         }
-        return written;
     }
 
     /** The time before which every write that took a cursor's value has ended, if that can be known. */
@@ -85,8 +82,7 @@ final class TableCopies implements SyncMode {
                 .map(age -> now.minus(age).minus(lookback.orElse(LOOKBACK)));
     }
 
-    private List<TableIdentifier> increment(
-            Mirror mirror, String cursor, Export export, String origin, Optional<Instant> quietSince) {
+    private void increment(Mirror mirror, String cursor, Export export, String origin, Optional<Instant> quietSince) {
         SourceTable table = mirror.source();
         String stamp = SyncPosition.stamp(origin + " settled", table, job.options());
         Optional<CursorPosition> stored = mirror.mark()
@@ -119,14 +115,14 @@ final class TableCopies implements SyncMode {
                 SyncPosition mark = (horizon.isPresent() && rows.rows() == 0 ? from : next).mark(stamp);
                 // Otherwise a field has taken another type, and the table has to be copied.
                 if (read.onlyAddsTo(table)) {
-                    return job.steps()
+                    job.steps()
                             .load(List.of(context ->
                                     CopyPlanner.recent(mirror.with(read), rows, mark, job.options(), context)));
+                    return;
                 }
             }
         }
         job.copy(mirror, export, next.mark(stamp));
-        return List.of();
     }
 
     /**

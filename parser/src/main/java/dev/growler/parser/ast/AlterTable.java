@@ -19,6 +19,9 @@ public record AlterTable(Name table, boolean ifExists, Action action) implements
 
     public record DropColumns(List<Name> columns, boolean ifExists) implements Action {}
 
+    /** {@code DROP COLUMN … PURGE}. */
+    public record PurgeColumns(List<Name> columns, boolean ifExists, boolean cascade) implements Action {}
+
     public record RenameColumn(Name column, Identifier newName) implements Action {}
 
     public record AlterColumn(Name column, Change change) implements Action {}

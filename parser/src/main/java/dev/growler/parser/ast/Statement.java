@@ -37,6 +37,11 @@ public sealed interface Statement
                 Optimize,
                 Vacuum,
                 CheckTable,
+                AllTables,
+                Restore,
+                UndoRun,
+                Undrop,
+                Erase,
                 Call,
                 Explain {
     <R> R accept(Visitor<R> visitor);
@@ -112,6 +117,16 @@ public sealed interface Statement
         R visit(Vacuum statement);
 
         R visit(CheckTable statement);
+
+        R visit(AllTables statement);
+
+        R visit(Restore statement);
+
+        R visit(UndoRun statement);
+
+        R visit(Undrop statement);
+
+        R visit(Erase statement);
 
         R visit(Call statement);
 

@@ -23,6 +23,9 @@ public sealed interface TableReference {
     /** {@code loaded_files(…)}. */
     record Loads(Span text, Name name, List<Argument> arguments, Optional<Alias> alias) implements TableReference {}
 
+    /** {@code table_health()} or {@code runs()}, which tell of all tables. */
+    record Overview(Span text, Name name, Optional<Alias> alias) implements TableReference {}
+
     /** {@code iceberg_scan(…)}. */
     record Scan(Span text, Name name, List<Argument> arguments, Optional<Alias> alias) implements TableReference {}
 

@@ -79,6 +79,8 @@ public final class Fragments {
             case "WITH" -> !tokens.are(index + 1, "TIME", "ZONE");
             case "(" -> followsValue(tokens, index) && tokens.are(index + 1, "SELECT");
             case "VALUES" -> tokens.are(index + 1, "(");
+            case "ZORDER" -> tokens.are(index + 1, "BY");
+            case "CASCADE" -> tokens.endsAt(index + 1) && tokens.are(0, "ERASE");
             default -> endsClause(tokens, index);
         };
     }

@@ -174,7 +174,8 @@ public record Scope(CatalogView catalog, Namespace current) {
         return Stream.concat(catalog.tablesIn(schema).stream(), catalog.viewsIn(schema).stream());
     }
 
-    private Optional<Namespace> findSchemaOf(List<String> table) {
+    /** The schema in which a table of this name lies, or would. */
+    public Optional<Namespace> findSchemaOf(List<String> table) {
         List<String> levels = withoutCatalog(qualifier(table), 0);
         // The current schema is in an attached catalog only for a view of that, whose names mean its own.
         List<String> path = levels.isEmpty()

@@ -40,6 +40,7 @@ public final class AlterTablePlanner {
         return editor.plan(alter.table().offset(), () -> {
             apply(action, editor, context);
             ColumnProperties.follow(editor);
+            editor.replace(TableSettings.followUpkeep(table.metadata(), editor.metadata()));
         });
     }
 

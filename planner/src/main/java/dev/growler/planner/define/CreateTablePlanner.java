@@ -153,7 +153,8 @@ public final class CreateTablePlanner {
                 .or(() -> replaced.map(TableMetadata::location))
                 .orElseGet(() -> context.catalog().newTableLocation(id));
         try {
-            return replaced.map(old -> old.buildReplacement(schema, spec, order, location, properties))
+            return replaced.map(old -> TableSettings.followUpkeep(
+                            old, old.buildReplacement(schema, spec, order, location, properties)))
                     .orElseGet(
                             () -> stage(id, TableMetadata.newTableMetadata(schema, spec, order, location, properties)));
         } catch (IllegalArgumentException | IllegalStateException | ValidationException e) {

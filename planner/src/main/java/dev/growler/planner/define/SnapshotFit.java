@@ -56,9 +56,14 @@ public final class SnapshotFit {
         if (misfit().isEmpty()) {
             return table.metadata();
         }
+        return withItsColumns();
+    }
+
+    /** The table's metadata with the snapshot's definition, ready for main to point at the snapshot. */
+    public TableMetadata withItsColumns() {
         TableMetadata restored = PastDefinition.restore(table, snapshot);
         table.metadata().refs().forEach((name, ref) -> {
-            if (ref.isBranch() && !name.equals(branch)) {
+            if (ref.isBranch() && !name.equals(SnapshotRef.MAIN_BRANCH)) {
                 checkBranchSurvives(name, table.metadata().snapshot(ref.snapshotId()), restored);
             }
         });

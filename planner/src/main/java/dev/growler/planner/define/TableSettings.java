@@ -2,6 +2,7 @@ package dev.growler.planner.define;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.catalog.change.UpkeepRules;
 import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.Locations;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
@@ -62,6 +64,10 @@ public final class TableSettings {
             Map<String, String> given, Map<String, String> defaults, CatalogTraits catalog) {
         var properties = new HashMap<>(defaults);
         properties.putAll(given);
+        properties.putIfAbsent(UpkeepRules.KEY, UpkeepRules.AUTO);
+        if (UpkeepRules.isAutomatic(properties)) {
+            UpkeepRules.METADATA_FILES.forEach(properties::putIfAbsent);
+        }
         // Version 1 has no delete files.
         int version = formatVersion(properties, Optional.empty());
         if (version > 1) {
@@ -71,6 +77,23 @@ public final class TableSettings {
             MODES.forEach(key -> properties.putIfAbsent(key, mode.modeName()));
         }
         return properties;
+    }
+
+    /** Gives a table the properties that come with automatic upkeep when that is turned on, and takes them when it is turned off. */
+    static TableMetadata followUpkeep(TableMetadata before, TableMetadata after) {
+        boolean automatic = UpkeepRules.isAutomatic(after.properties());
+        if (automatic == UpkeepRules.isAutomatic(before.properties())) {
+            return after;
+        }
+        TableMetadata.Builder changed = TableMetadata.buildFrom(after);
+        UpkeepRules.METADATA_FILES.forEach((key, value) -> {
+            if (automatic && !after.properties().containsKey(key)) {
+                changed.setProperties(Map.of(key, value));
+            } else if (!automatic && value.equals(after.properties().get(key))) {
+                changed.removeProperties(Set.of(key));
+            }
+        });
+        return changed.build();
     }
 
     static int formatVersion(Map<String, String> given, Optional<Integer> present) {
@@ -113,7 +136,7 @@ public final class TableSettings {
     public static void checkSnapshotProperty(String key, int offset) {
         boolean isIcebergs =
                 key.matches("operation|(added|deleted|removed|total|changed|manifests|entries)-.*|partitions\\..*");
-        if (isIcebergs || key.equals(LoadRecords.KEY) || key.matches("growler\\.(rows|branch)-.*")) {
+        if (isIcebergs || key.equals(LoadRecords.KEY) || key.matches("growler\\.(upkeep|(rows|branch|restored)-.*)")) {
             throw new GrowlerException(
                             SqlState.INVALID_ARGUMENT,
                             "The snapshot property %s is %s own".formatted(key, isIcebergs ? "Iceberg's" : "Growler's"))

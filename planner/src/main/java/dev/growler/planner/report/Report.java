@@ -36,6 +36,12 @@ public final class Report {
         return this;
     }
 
+    /** Adds the rows of a report that has the same columns. */
+    public Report addAll(Report other) {
+        rows.addAll(other.rows);
+        return this;
+    }
+
     public Sql query() {
         Sql names = Sql.list(columns, column -> Sql.name(column.name()));
         return rows.isEmpty()

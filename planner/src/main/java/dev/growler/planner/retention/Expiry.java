@@ -10,6 +10,7 @@ import dev.growler.catalog.table.StagedOperations;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,6 +24,7 @@ import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 
 /** The snapshots and refs that a table's retention no longer keeps: by Iceberg's rules, but for those in {@link RecentUse}. */
 final class Expiry {
@@ -36,11 +38,17 @@ final class Expiry {
      * @param byLastUse whether a snapshot's age counts from its last use, and not from when it was written
      * @param named the snapshots that go whatever their age
      */
-    Expiry(TableVersion table, boolean byLastUse, List<Long> named, Consumer<ExpireSnapshots> rules) {
-        TableMetadata held = holdingRecent(table, byLastUse, named);
+    Expiry(
+            TableVersion table,
+            Duration retention,
+            boolean byLastUse,
+            List<Long> named,
+            Consumer<ExpireSnapshots> rules) {
+        TableMetadata held = holdingRecent(table, retention, byLastUse, named);
         var operations = new StagedOperations(held, table.io());
         try {
             ExpireSnapshots expire = operations.asTable(table.id()).expireSnapshots();
+            expire.expireOlderThan(System.currentTimeMillis() - retention.toMillis());
             rules.accept(expire);
             named.forEach(expire::expireSnapshotId);
             expire.cleanupLevel(ExpireSnapshots.CleanupLevel.NONE).commit();
@@ -59,8 +67,9 @@ final class Expiry {
     }
 
     /** The table with lasting refs on what was in recent use, which makes Iceberg keep it. This is never committed. */
-    private static TableMetadata holdingRecent(TableVersion table, boolean byLastUse, List<Long> named) {
-        var use = new RecentUse(table);
+    private static TableMetadata holdingRecent(
+            TableVersion table, Duration retention, boolean byLastUse, List<Long> named) {
+        var use = new RecentUse(table, retention);
         TableMetadata.Builder held = TableMetadata.buildFrom(table.metadata());
         table.metadata().refs().forEach((name, ref) -> {
             if (!name.equals(SnapshotRef.MAIN_BRANCH) && use.isYoung(name, ref)) {
@@ -85,6 +94,15 @@ final class Expiry {
         this.table = table;
         this.before = table.metadata();
         this.after = before;
+    }
+
+    static Expiry after(Duration retention, TableVersion table) {
+        return new Expiry(table, retention, true, List.of(), rules -> {});
+    }
+
+    static Duration retentionOf(TableVersion table) {
+        return Duration.ofMillis(table.metadata()
+                .propertyAsLong(TableProperties.MAX_SNAPSHOT_AGE_MS, TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT));
     }
 
     static Expiry none(TableVersion table) {

@@ -96,6 +96,11 @@ final class FileCleanup {
         return files.manifests();
     }
 
+    /** Vouches that a metadata file leads to none of the files that go, but for those in its log. */
+    void clear(String metadataFile) {
+        cleared.add(metadataFile);
+    }
+
     /** Whether the catalog has turned the deleting of files off. */
     boolean keepsFiles() {
         return !LocalPaths.isLocal(table.metadata().location())

@@ -12,10 +12,10 @@ import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.NotFoundException;
-import org.apache.iceberg.io.FileIO;
 
 /** The files that go with a table that is dropped with PURGE. */
 public final class Purge {
@@ -40,7 +40,7 @@ public final class Purge {
                             .formatted(table.id(), e.getMessage()),
                     e);
         }
-        proposeOlderMetadata(cleanup);
+        olderMetadata(table).forEach(file -> cleanup.propose(file, TableFiles.Kind.METADATA));
         String folder = cleanup.realPath(metadata.location());
         if (cleanup.otherTables().folders().map(cleanup::realPath).noneMatch(folder::equals)) {
             Folders.of(table.io()).listAll(folder + "/" + KeyRun.FOLDER).stream()
@@ -57,12 +57,13 @@ public final class Purge {
     }
 
     /** The log of metadata files is short, but its oldest file has a log too. */
-    private static void proposeOlderMetadata(FileCleanup cleanup) {
-        FileIO io = cleanup.table().io();
-        List<TableMetadata.MetadataLogEntry> log = cleanup.table().metadata().previousFiles();
-        while (!log.isEmpty() && io.newInputFile(log.get(0).file()).exists()) {
-            log = LooseTables.read(io, log.get(0).file()).previousFiles();
-            log.forEach(entry -> cleanup.propose(entry.file(), TableFiles.Kind.METADATA));
+    static List<String> olderMetadata(TableVersion table) {
+        var files = new ArrayList<String>();
+        List<TableMetadata.MetadataLogEntry> log = table.metadata().previousFiles();
+        while (!log.isEmpty() && table.io().newInputFile(log.get(0).file()).exists()) {
+            log = LooseTables.read(table.io(), log.get(0).file()).previousFiles();
+            log.forEach(entry -> files.add(entry.file()));
         }
+        return files;
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.catalog.table.LooseTables;
 import dev.growler.catalog.table.TableVersion;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +29,11 @@ final class RecentUse {
     private final long now = System.currentTimeMillis();
     private final Map<String, Optional<Map<String, SnapshotRef>>> refsByFile = new HashMap<>();
 
-    RecentUse(TableVersion table) {
+    private final Duration retention;
+
+    /** @param retention that of the snapshots whose branch sets none */
+    RecentUse(TableVersion table, Duration retention) {
+        this.retention = retention;
         this.table = table;
         this.metadata = table.metadata();
     }
@@ -77,8 +82,7 @@ final class RecentUse {
     }
 
     private long cutoff(@Nullable SnapshotRef branch) {
-        long usual = metadata.propertyAsLong(
-                TableProperties.MAX_SNAPSHOT_AGE_MS, TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
+        long usual = retention.toMillis();
         return now - (branch == null ? usual : requireNonNullElse(branch.maxSnapshotAgeMs(), usual));
     }
 

@@ -1,5 +1,6 @@
 package dev.growler.planner.retention;
 
+import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.change.TableFiles;
 import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.table.TableVersion;
@@ -22,17 +23,17 @@ public final class RetentionPlanner {
     private static final long DEFAULT_ORPHAN_AGE = Duration.ofDays(3).toMillis();
 
     /** A younger file may belong to a write that has not committed yet. */
-    private static final long LEAST_ORPHAN_AGE = Duration.ofDays(1).toMillis();
+    static final long LEAST_ORPHAN_AGE = Duration.ofDays(1).toMillis();
 
     private RetentionPlanner() {}
 
     public static Plan vacuum(Vacuum vacuum, PlanContext context) {
         TableVersion table = context.scope().table(vacuum.table());
         var cleanup = new FileCleanup(table, context.catalog());
-        long retention = table.metadata()
-                .propertyAsLong(TableProperties.MAX_SNAPSHOT_AGE_MS, TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
-        OldFiles.proposeLeftovers(cleanup, System.currentTimeMillis() - Math.max(retention, LEAST_ORPHAN_AGE));
-        var expiry = new Expiry(table, true, List.of(), rules -> {});
+        Duration retention = vacuum.retain().orElse(Expiry.retentionOf(table));
+        OldFiles.proposeLeftovers(
+                cleanup, System.currentTimeMillis() - Math.max(retention.toMillis(), LEAST_ORPHAN_AGE));
+        Expiry expiry = Expiry.after(retention, table);
         Expiry.Outcome outcome = expiry.conclude(cleanup);
         String notice = (context.settings().dryRun()
                         ? "Would expire %s and delete %s of %s"
@@ -44,6 +45,27 @@ public final class RetentionPlanner {
         return new Plan.Edit(
                 outcome.edits(),
                 Stream.concat(Stream.of(notice), cleanup.notices().stream()).toList());
+    }
+
+    /** Expires the snapshots that are past the table's retention, if they are so many. */
+    public static Plan expireAtLeast(int least, TableVersion table, CatalogView catalog) {
+        long cutoff = System.currentTimeMillis() - Expiry.retentionOf(table).toMillis();
+        if (table.metadata().snapshots().stream()
+                        .filter(snapshot -> snapshot.timestampMillis() < cutoff)
+                        .count()
+                < least) {
+            return Plan.Edit.of();
+        }
+        Expiry expiry = Expiry.after(Expiry.retentionOf(table), table);
+        return expiry.snapshots().size() < least
+                ? Plan.Edit.of()
+                : new Plan.Edit(expiry.conclude(new FileCleanup(table, catalog)).edits(), List.of());
+    }
+
+    /** Whether VACUUM would expire a snapshot now. */
+    public static boolean hasExpired(TableVersion table) {
+        return table.metadata().propertyAsBoolean(TableProperties.GC_ENABLED, true)
+                && !Expiry.after(Expiry.retentionOf(table), table).snapshots().isEmpty();
     }
 
     public static Plan expireSnapshots(Call call, PlanContext context) {
@@ -68,7 +90,7 @@ public final class RetentionPlanner {
         List<Long> named = arguments.numbers("snapshot_ids").stream()
                 .map(id -> Snapshots.byId(table, id).snapshotId())
                 .toList();
-        Expiry.Outcome outcome = new Expiry(table, olderThan.isEmpty(), named, rules -> {
+        Expiry.Outcome outcome = new Expiry(table, Expiry.retentionOf(table), olderThan.isEmpty(), named, rules -> {
                     olderThan.ifPresent(rules::expireOlderThan);
                     retainLast.ifPresent(count -> rules.retainLast((int) Math.min(count, Integer.MAX_VALUE)));
                     arguments.flag("clean_expired_metadata").ifPresent(rules::cleanExpiredMetadata);

@@ -19,7 +19,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
  */
 public record Branches(
         Optional<String> current, SetBranch.Leftover leftover, Map<String, Map<TableIdentifier, BranchClaim>> claimed) {
-    static final Branches NONE = new Branches(Optional.empty(), SetBranch.Leftover.FAIL, Map.of());
+    public static final Branches NONE = new Branches(Optional.empty(), SetBranch.Leftover.FAIL, Map.of());
 
     public Branches on(String branch, SetBranch.Leftover choice) {
         Map<TableIdentifier, BranchClaim> kept = choice == SetBranch.Leftover.FRESH ? Map.of() : claimedOn(branch);

@@ -1,6 +1,7 @@
 package dev.growler.planner.show;
 
 import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.change.UpkeepRules;
 import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.store.CatalogStore;
 import dev.growler.catalog.table.PropertyRules;
@@ -100,6 +101,12 @@ public final class DefinitionPlanner {
         TableSettings.MODES.stream()
                 .filter(mode -> table.formatVersion() > 1)
                 .forEach(mode -> properties.putIfAbsent(mode, TableProperties.DELETE_MODE_DEFAULT));
+        if (UpkeepRules.isAutomatic(properties)) {
+            properties.remove(UpkeepRules.KEY);
+            properties.entrySet().removeAll(UpkeepRules.METADATA_FILES.entrySet());
+        } else {
+            properties.putIfAbsent(UpkeepRules.KEY, UpkeepRules.OFF);
+        }
         if (table.formatVersion() == 1) {
             TableSettings.MODES.forEach(properties::remove);
         }

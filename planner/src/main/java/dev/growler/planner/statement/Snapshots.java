@@ -5,6 +5,9 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.parser.ast.TableReference;
+import dev.growler.parser.lexer.Span;
+import dev.growler.planner.context.SupportedTables;
 import java.math.BigInteger;
 import java.time.Instant;
 import org.apache.iceberg.Snapshot;
@@ -14,6 +17,18 @@ import org.apache.iceberg.util.SnapshotUtil;
 /** Finds the snapshot that a user names. */
 public final class Snapshots {
     private Snapshots() {}
+
+    /** The table as {@code AS OF} a constant reads it. */
+    public static TableVersion at(TableVersion table, TableReference.Unit unit, Span point, PlanContext context) {
+        try {
+            return SupportedTables.check(
+                    unit == TableReference.Unit.VERSION
+                            ? atVersion(table, context.constant(point))
+                            : atTime(table, Long.parseLong(context.constant(point, Snapshots::millis))));
+        } catch (GrowlerException e) {
+            throw e.at(point.offset());
+        }
+    }
 
     /** A branch is read with the table's present columns; a tag or an id with those of its time. */
     public static TableVersion atVersion(TableVersion table, String version) {

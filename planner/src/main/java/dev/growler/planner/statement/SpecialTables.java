@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.Snapshot;
 
-/** Replaces time travel, {@code table_changes}, {@code loaded_files} and {@code iceberg_scan}, which DuckDB cannot bind. */
+/** Replaces time travel and our own table functions, which DuckDB cannot bind. */
 final class SpecialTables {
     static final List<String> CHANGES = List.of("table", "from_snapshot", "to_snapshot");
     private static final List<String> SCAN =
@@ -112,6 +112,13 @@ final class SpecialTables {
     }
 
     private Sql relation(TableReference reference) {
+        if (reference instanceof TableReference.Overview) {
+            return Sql.of(
+                    "(?)",
+                    Names.match(reference.name().last(), "runs")
+                            ? RunListing.query(context.scope())
+                            : TableHealth.query(context.scope()));
+        }
         if (reference instanceof TableReference.Loads loads) {
             Name table = arguments(loads.name(), LoadedFiles.PARAMETERS, loads.arguments())
                     .table("table");
@@ -139,15 +146,7 @@ final class SpecialTables {
     }
 
     private TableVersion at(TableVersion table, TableReference.TimeTravel travel) {
-        try {
-            return SupportedTables.check(
-                    travel.unit() == TableReference.Unit.VERSION
-                            ? Snapshots.atVersion(table, context.constant(travel.point()))
-                            : Snapshots.atTime(
-                                    table, Long.parseLong(context.constant(travel.point(), Snapshots::millis))));
-        } catch (GrowlerException e) {
-            throw e.at(travel.point().offset());
-        }
+        return Snapshots.at(table, travel.unit(), travel.point(), context);
     }
 
     private Contents changes(Arguments arguments) {

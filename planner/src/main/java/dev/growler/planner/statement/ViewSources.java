@@ -81,7 +81,7 @@ public final class ViewSources {
         int at = text.offset();
         for (TableReference reference : TableReferences.find(text)) {
             parts.add(Sql.printed(text.slice(at, reference.text().offset()).text()));
-            parts.add(Sql.of(" (SELECT ?) ", Sql.list(constants(reference), this::plain)));
+            parts.add(Sql.of(" (SELECT NULL, ?) ", Sql.list(constants(reference), this::plain)));
             at = reference.text().end();
         }
         parts.add(Sql.printed(text.slice(at, text.end()).text()));
@@ -98,6 +98,8 @@ public final class ViewSources {
                     .table("table")
                     .parts());
             return changes.arguments().stream().map(Argument::value).toList();
+        } else if (reference instanceof TableReference.Overview) {
+            return List.of();
         } else if (reference instanceof TableReference.Loads loads) {
             names.add(new Arguments(loads.name().last(), 0, LoadedFiles.PARAMETERS, loads.arguments(), context)
                     .table("table")

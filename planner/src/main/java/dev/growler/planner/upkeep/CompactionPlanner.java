@@ -2,12 +2,16 @@ package dev.growler.planner.upkeep;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
+import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.AlterTable;
 import dev.growler.parser.ast.Call;
+import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Optimize;
 import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Tokens;
+import dev.growler.planner.context.Columns;
 import dev.growler.planner.layout.Terms;
 import dev.growler.planner.plan.CompactionTask;
 import dev.growler.planner.plan.Plan;
@@ -17,15 +21,19 @@ import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ContentFileUtil;
 
 /** OPTIMIZE, and Spark's {@code rewrite_data_files}, which does the same by more lenient rules. */
 public final class CompactionPlanner {
+
+    private static final int MOST_CLUSTERED = 8;
 
     private CompactionPlanner() {}
 
@@ -33,6 +41,12 @@ public final class CompactionPlanner {
         FileChoice files = FileChoice.of(optimize.table(), optimize.where(), context);
         TableMetadata metadata = files.table().metadata();
         CompactionRules rules = CompactionRules.thorough(metadata);
+        if (!optimize.zorder().isEmpty()) {
+            List<List<FileScanTask>> all = files.partitions().stream()
+                    .flatMap(partition -> rules.pack(partition).stream())
+                    .toList();
+            return new Plan.Compact(files.table(), clustered(files, all, rules, optimize.zorder()), true, true, false);
+        }
         var groups = new ArrayList<List<FileScanTask>>();
         var spare = new ArrayList<FileScanTask>();
         for (List<FileScanTask> partition : files.partitions()) {
@@ -42,7 +56,8 @@ public final class CompactionPlanner {
                 partition.stream().filter(rules::isSmall).forEach(spare::add);
             }
         }
-        var task = new CompactionTask(WriteLayout.of(metadata), files.all(), groups, spare, rules.minBytes());
+        var task =
+                new CompactionTask(WriteLayout.of(metadata), files.all(), groups, spare, rules.minBytes(), List.of());
         return new Plan.Compact(files.table(), task, true, true, false);
     }
 
@@ -66,15 +81,63 @@ public final class CompactionPlanner {
         partitions.add(files.chosen().stream()
                 .filter(task -> task.file().specId() != metadata.defaultSpecId())
                 .toList());
-        var task = new CompactionTask(
-                WriteLayout.of(metadata).with(order(arguments, metadata), rules.targetBytes()),
-                files.all(),
-                partitions.stream()
-                        .flatMap(partition -> rules.groups(partition).stream())
-                        .toList(),
-                List.of(),
-                rules.minBytes());
+        List<List<FileScanTask>> groups = partitions.stream()
+                .flatMap(partition -> rules.groups(partition).stream())
+                .toList();
+        SortOrder order = order(arguments, metadata);
+        CompactionTask task;
+        try {
+            task = arguments
+                    .text("sort_order")
+                    .flatMap(CompactionPlanner::zorder)
+                    .map(columns -> clustered(files, groups, rules, columns))
+                    .orElseGet(() -> new CompactionTask(
+                            WriteLayout.of(metadata).with(order, rules.targetBytes()),
+                            files.all(),
+                            groups,
+                            List.of(),
+                            rules.minBytes(),
+                            List.of()));
+        } catch (GrowlerException e) {
+            throw arguments.invalid("sort_order", e.getMessage());
+        }
         return new Plan.Compact(files.table(), task, keepsAge, sweeps, true);
+    }
+
+    private static CompactionTask clustered(
+            FileChoice files, List<List<FileScanTask>> groups, CompactionRules rules, List<Name> columns) {
+        if (columns.size() > MOST_CLUSTERED) {
+            throw new GrowlerException(
+                            SqlState.INVALID_ARGUMENT, "A z-order takes at most %d columns".formatted(MOST_CLUSTERED))
+                    .at(columns.get(MOST_CLUSTERED).offset());
+        }
+        var values = new ArrayList<Sql>();
+        for (Name column : columns) {
+            List<Types.NestedField> path = Columns.path(files.table().schema(), column);
+            if (!path.get(path.size() - 1).type().isPrimitiveType()) {
+                throw new GrowlerException(
+                                SqlState.INVALID_ARGUMENT,
+                                "Cannot order by %s: a file has no bounds for its type".formatted(column))
+                        .at(column.offset());
+            }
+            values.add(Sql.name(path.stream().map(Types.NestedField::name).toList()));
+        }
+        WriteLayout layout = WriteLayout.of(files.table().metadata())
+                .with(SortOrder.unsorted(), rules.targetBytes())
+                .with(Map.of(WriteLayout.KEEP_ORDER, "true"));
+        return new CompactionTask(layout, files.all(), groups, List.of(), 0, values);
+    }
+
+    /** The columns of Spark's {@code zorder(…)}, whose brackets have the grammar of ZORDER BY. */
+    private static Optional<List<Name>> zorder(String order) {
+        var tokens = new Tokens(new Span(order, 0));
+        return tokens.are(0, "ZORDER", "(")
+                ? Optional.of(((Optimize) StatementParser.parse(new Span(
+                                "OPTIMIZE t ZORDER BY "
+                                        + order.substring(tokens.get(1).offset()),
+                                0)))
+                        .zorder())
+                : Optional.empty();
     }
 
     private static CompactionRules rules(RewriteOptions options, TableMetadata table) {
@@ -99,7 +162,7 @@ public final class CompactionPlanner {
     }
 
     /** Only deletes that belong to one data file tell how many of its rows they remove. */
-    private static double deletedShare(FileScanTask task) {
+    static double deletedShare(FileScanTask task) {
         long deleted = task.deletes().stream()
                 .filter(ContentFileUtil::isFileScoped)
                 .mapToLong(DeleteFile::recordCount)
@@ -129,8 +192,8 @@ public final class CompactionPlanner {
 
     /** An order that the table has never had gets an id that is none of the table's. */
     private static SortOrder order(String text, TableMetadata table) {
-        if (Names.fold(text).matches("(?s).*\\bzorder\\s*\\(.*")) {
-            throw new GrowlerException(SqlState.NOT_SUPPORTED, "zorder is not supported. Name the columns to sort by");
+        if (zorder(text).isPresent()) {
+            return SortOrder.unsorted();
         }
         if (text.isBlank()) {
             throw new GrowlerException(SqlState.INVALID_ARGUMENT, "it names no column");

@@ -59,9 +59,12 @@ record CompactionRules(
                                                 .mapToLong(FileScanTask::length)
                                                 .sum()
                                         > targetBytes));
-        return worthwhile
-                ? new BinPacking.ListPacker<FileScanTask>(groupBytes, 1, false).pack(wanting, FileScanTask::length)
-                : List.of();
+        return worthwhile ? pack(wanting) : List.of();
+    }
+
+    /** One partition's files, in the groups that are sorted at once. */
+    List<List<FileScanTask>> pack(List<FileScanTask> files) {
+        return new BinPacking.ListPacker<FileScanTask>(groupBytes, 1, false).pack(files, FileScanTask::length);
     }
 
     boolean isSmall(FileScanTask task) {

@@ -48,6 +48,11 @@ record DotCommand(List<String> names, String parameter, String description, Acti
                     "TABLE",
                     "Draw the sizes of its partitions",
                     (shell, table) -> shell.reports().partitions(table)),
+            new DotCommand(
+                    List.of(".health"),
+                    "",
+                    "Draw the state of all tables, with advice",
+                    (shell, none) -> shell.reports().health()),
             new DotCommand(List.of(".mode"), "FORMAT", "Use " + OutputFormat.names(), DotCommand::mode),
             new DotCommand(
                     List.of(".maxrows"), "N", "Show at most so many rows of a table; 0 shows all", DotCommand::maxRows),

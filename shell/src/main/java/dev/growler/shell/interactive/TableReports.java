@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** What {@code .schema}, {@code .snapshots} and {@code .partitions} show. The charts are queries of the metadata tables. */
+/** What {@code .schema}, {@code .snapshots}, {@code .health} and {@code .partitions} show. The charts are queries of the metadata tables. */
 record TableReports(InteractiveShell shell, NameLookup lookup) {
     private static final int BAR = 20;
     private static final int SHORT_BAR = 8;
@@ -37,15 +37,30 @@ record TableReports(InteractiveShell shell, NameLookup lookup) {
         NameLookup.Table table = find(name);
         shell.run(Sql.of(
                         """
-                SELECT rtrim(format('{}  {:>19}  {:<9} {:>10} {} {}', strftime(committed_at, '%Y-%m-%d %H:%M'), snapshot_id, operation, ?, ?,
-                    (SELECT coalesce(string_agg(name, ', ' ORDER BY name ASC), '') FROM ? r WHERE r.snapshot_id = s.snapshot_id))) AS "snapshots, with the table's size"
-                FROM (SELECT *, coalesce(TRY_CAST(summary['total-files-size'] AS BIGINT), 0) AS bytes FROM ?) s ORDER BY committed_at DESC
+                SELECT unnest(string_split(line, chr(10))) AS "snapshots, with the table's size" FROM (
+                        SELECT rtrim(format('{}  {:>19}  {:<9} {:>10} {} {}', strftime(committed_at, '%Y-%m-%d %H:%M'), snapshot_id, operation, ?, ?,
+                                            (SELECT coalesce(string_agg(name, ', ' ORDER BY name ASC), '') FROM ? r WHERE r.snapshot_id = s.snapshot_id)))
+                               || chr(10) || '    ' || concat_ws(', ', nullif(inserted, '0') || ' inserted',
+                                   nullif(summary['growler.rows-updated'], '0') || ' updated', nullif(summary['growler.rows-deleted'], '0') || ' deleted',
+                                   CASE WHEN summary['growler.upkeep'] IS NOT NULL THEN 'upkeep' END,
+                                   summary['growler.script'], coalesce('run ' || summary['growler.run-id'], 'another engine')) AS line
+                        FROM (SELECT *, coalesce(TRY_CAST(summary['total-files-size'] AS BIGINT), 0) AS bytes,
+                                     summary[if(operation = 'append', 'added-records', 'growler.rows-inserted')] AS inserted FROM ?) s
+                        ORDER BY committed_at DESC)
                 """,
                         size(),
                         Sql.of("rpad(?, ?, ' ')", bar(SHORT_BAR), Sql.number(SHORT_BAR)),
                         table.sql("$refs"),
                         table.sql("$snapshots"))
                 .text());
+    }
+
+    void health() {
+        shell.run(Sql.of("""
+                        SELECT table_name AS "table", data_files AS files, small_files AS small, format('{:.0f}%', deleted_share * 100) AS deleted,
+                               ? AS size, ? AS " ", format_bytes(reclaimable_bytes) AS history, coalesce(advice, '') AS advice
+                        FROM (SELECT *, live_bytes AS bytes FROM table_health()) ORDER BY table_name ASC
+                        """, size(), bar(SHORT_BAR)).text());
     }
 
     void partitions(String name) throws SQLException {

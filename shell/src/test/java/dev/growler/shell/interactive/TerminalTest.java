@@ -106,7 +106,10 @@ class TerminalTest {
         assertThat(enter(".partitions shop.orders"))
                 .containsPattern("2026-01 +│ +2 │ +1 │.*█")
                 .containsPattern("2026-02 +│ +1 ");
-        assertThat(enter(".snapshots shop.orders")).containsPattern("append .*█+ main");
+        assertThat(enter(".snapshots shop.orders"))
+                .containsPattern("append .*█+ main")
+                .containsPattern("3 inserted, run \\p{XDigit}{8}-");
+        assertThat(enter(".health")).containsPattern("shop.orders │ +2 │ +0 │ 0% .*█");
         assertThat(enter(".schema shop.orders")).contains("PARTITIONED BY (month(day))");
         assertThat(enter(".tables ord")).contains("│ shop   │ orders │ table │");
         assertThat(enter(".snapshots nope")).contains("Table nope does not exist");

@@ -51,19 +51,20 @@ public final class Compactor {
     private void rewrite(List<List<FileScanTask>> groups) {
         List<Scan> batches = batches(groups).stream().map(task.table()::with).toList();
         WriteLayout stored = task.layout();
+        List<Sql> zorder = task.zorder();
         jobRunner
                 .each(
                         "Rewrite files",
                         batches,
                         batches.stream().mapToLong(Scan::bytes).sum(),
-                        (scan, workspace) -> rewriteBatch(scan, stored, workspace))
+                        (scan, workspace) -> rewriteBatch(scan, stored, zorder, workspace))
                 .forEach(added::addAll);
         batches.forEach(this::retire);
     }
 
     /** Only rows that are to be sorted need their whole group in one batch. */
     private List<List<FileScanTask>> batches(List<List<FileScanTask>> groups) {
-        long mostOfAGroup = layout.order().isSorted()
+        long mostOfAGroup = layout.order().isSorted() || !task.zorder().isEmpty()
                 ? Long.MAX_VALUE
                 : Math.max(jobRunner.share(), FILES_A_PIECE * layout.fileBytes());
         var batches = new ArrayList<List<FileScanTask>>();
@@ -85,14 +86,17 @@ public final class Compactor {
         return batches;
     }
 
-    private static List<DataFile> rewriteBatch(Scan scan, WriteLayout layout, Workspace workspace) {
+    private static List<DataFile> rewriteBatch(Scan scan, WriteLayout layout, List<Sql> zorder, Workspace workspace) {
         if (layout.order().isSorted()) {
             workspace.sortWritesWhole();
         }
         Sql rows = new ScanQuery(scan, workspace).all();
 
         return new DataFileWriter(layout.forRewrite(), scan.io(), workspace)
-                .write(Sql.of("SELECT ? FROM (?)", layout.storedColumns(), rows));
+                .write(
+                        zorder.isEmpty()
+                                ? Sql.of("SELECT ? FROM (?)", layout.storedColumns(), rows)
+                                : ZOrder.sorted(layout.storedColumns(), rows, zorder));
     }
 
     private void retire(Scan scan) {

@@ -1,0 +1,103 @@
+package dev.growler.planner.retention;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.TableFiles;
+import dev.growler.catalog.storage.FolderEntry;
+import dev.growler.catalog.storage.Folders;
+import dev.growler.catalog.table.TableVersion;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.util.JsonUtil;
+import org.apache.iceberg.util.LocationUtil;
+
+/**
+ * Deletes the files that an erasure leaves behind. Once it has committed, no metadata leads to them, so it first lists them in
+ * the table's folder. A later erasure takes up the list of one that was killed.
+ */
+public final class ErasedFiles {
+    private static final String FOLDER = "/_erasing";
+
+    /** The files that go, and those that the table has given up but may not delete. */
+    public record Deletion(List<CatalogEdit> edits, Set<String> deleted, Set<String> unreached) {}
+
+    private final TableVersion table;
+    private final FileCleanup cleanup;
+    private final String folder;
+
+    /** Fails if the table's files may not be deleted. */
+    public ErasedFiles(TableVersion table, CatalogView catalog) {
+        this.table = table;
+        this.cleanup = new FileCleanup(table, catalog);
+        this.folder = cleanup.realPath(
+                LocationUtil.stripTrailingSlash(table.metadata().location()) + FOLDER);
+        if (cleanup.keepsFiles()) {
+            throw new GrowlerException(
+                    SqlState.NOT_PERMITTED,
+                    "Cannot erase from table %s: s3.delete-enabled is false for it".formatted(table.id()));
+        }
+    }
+
+    /** Lists every file that the table reaches. The list goes again unless the transaction commits. */
+    public void writeList() {
+        var files = new TreeSet<String>();
+        new TableFiles(table.metadata(), table.io()).visitAll((file, kind) -> files.add(file));
+        files.addAll(Purge.olderMetadata(table));
+        String list = folder + "/" + UUID.randomUUID() + ".json";
+        try (OutputStream out = table.io().newOutputFile(list).create()) {
+            out.write(JsonUtil.mapper().writeValueAsBytes(files));
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot write " + list, e);
+        }
+    }
+
+    public List<String> lists() {
+        return Folders.of(table.io()).list(folder).stream()
+                .map(FolderEntry::location)
+                .toList();
+    }
+
+    /** Deletes the listed files that the table no longer needs, its earlier metadata files, and what dead writers left. */
+    public Deletion deletion(List<String> lists) {
+        var listed = new TreeSet<String>();
+        lists.forEach(list -> read(list).forEach(file -> listed.add(cleanup.realPath(file))));
+        OldFiles.proposeLeftovers(cleanup, System.currentTimeMillis() - RetentionPlanner.LEAST_ORPHAN_AGE);
+        listed.forEach(file -> cleanup.propose(file, TableFiles.Kind.DATA));
+        new TableFiles(table.metadata(), table.io()).visitAll((file, kind) -> {
+            cleanup.spare(file);
+            listed.remove(cleanup.realPath(file));
+        });
+        table.metadata().previousFiles().forEach(entry -> cleanup.propose(entry.file(), TableFiles.Kind.METADATA));
+        Optional.ofNullable(table.metadata().metadataFileLocation()).ifPresent(cleanup::clear);
+        FileCleanup.Verdict verdict = cleanup.decide();
+        listed.removeAll(verdict.files().keySet());
+        return new Deletion(verdict.edits(), verdict.files().keySet(), listed);
+    }
+
+    /** Deletes the lists, once their files have gone. */
+    public CatalogEdit conclusion(List<String> lists) {
+        return new CatalogEdit.DeleteFiles(table.id(), lists, List.of(folder), Set.of());
+    }
+
+    private List<String> read(String list) {
+        try (InputStream in = table.io().newInputFile(list).newStream()) {
+            return List.of(JsonUtil.mapper().readValue(in, String[].class));
+        } catch (JsonProcessingException | NotFoundException e) {
+            // Its erasure was killed before the commit, or has finished.
+            return List.of();
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read " + list, e);
+        }
+    }
+}

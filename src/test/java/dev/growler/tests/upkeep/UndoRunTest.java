@@ -1,0 +1,64 @@
+package dev.growler.tests.upkeep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.growler.tests.Warehouse;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each run is a connection of its own. */
+class UndoRunTest {
+    @TempDir
+    Path folder;
+
+    private void run(String id, String script) throws SQLException {
+        try (var warehouse = new Warehouse(folder, Map.of("run_id", id, "script", id + ".sql"))) {
+            warehouse.run(script);
+        }
+    }
+
+    @Test
+    void restoresEveryTableThatTheRunChanged() throws SQLException {
+        run(
+                "setup",
+                "CREATE TABLE a AS SELECT 1 AS id; CREATE TABLE b AS SELECT 1 AS id; CREATE TABLE c AS SELECT 1 AS id");
+        run(
+                "bad",
+                "INSERT INTO a VALUES (2);".repeat(9)
+                        + "DELETE FROM a WHERE id = 1; CREATE OR REPLACE TABLE b AS SELECT 'x' AS other; DELETE FROM c; DROP TABLE c; CREATE TABLE d AS SELECT 4 AS id");
+        run("tidy", "OPTIMIZE ALL TABLES");
+        try (var warehouse = new Warehouse(folder, Map.of("run_id", "undo"))) {
+            assertThat(warehouse.value(
+                            "SELECT script, tables, rows_inserted, rows_deleted FROM runs() WHERE run_id = 'bad'"))
+                    .isEqualTo("bad.sql [main.a, main.b, main.d] 11 1");
+            warehouse.run("UNDO RUN 'bad'");
+            assertThat(warehouse.value("SELECT a.id, b.id, c.id, (SELECT count(*) FROM d) FROM a, b, c"))
+                    .isEqualTo("1 1 1 0");
+
+            run("redo", "UNDO RUN 'undo'");
+            assertThat(warehouse.value("SELECT (SELECT sum(id) FROM a), other, id FROM b, d"))
+                    .isEqualTo("18 x 4");
+        }
+    }
+
+    @Test
+    void refusesIfAnotherRunHasWrittenSince() throws SQLException {
+        run("setup", "CREATE TABLE a AS SELECT 1 AS id; CREATE TABLE b AS SELECT 1 AS id");
+        run("bad", "DELETE FROM a; DELETE FROM b");
+        run("later", "INSERT INTO b VALUES (2)");
+        assertThatThrownBy(() -> run("undo", "UNDO RUN 'bad'"))
+                .hasMessageContaining("run later of later.sql has written to table main.b since");
+        assertThatThrownBy(() -> run("undo", "UNDO RUN 'unknown'"))
+                .hasMessageContaining("No table shows a change of run unknown");
+        assertThatThrownBy(() -> run("undo", "VACUUM b RETAIN 0 HOURS; UNDO RUN 'later'"))
+                .hasMessageContaining("has expired");
+        try (var warehouse = new Warehouse(folder)) {
+            assertThat(warehouse.value("SELECT (SELECT count(*) FROM a), id FROM b"))
+                    .isEqualTo("0 2");
+        }
+    }
+}
