@@ -29,7 +29,9 @@ record Growth(Arena arena, Stopwatch watch) {
         RECENT_KEYS,
         MANY_FILES,
         MANY_COMMITS,
-        MANY_PARTITIONS
+        MANY_PARTITIONS,
+        MANY_MERGES,
+        LASTING_MERGES
     }
 
     private static final int FILES_A_LOAD = 1000;
@@ -48,6 +50,8 @@ record Growth(Arena arena, Stopwatch watch) {
                 case RECENT_KEYS -> recentKeys(growler);
                 case MANY_FILES -> manyFiles(growler);
                 case MANY_COMMITS -> manyCommits(growler);
+                case MANY_MERGES -> new MergeSeries(growler, watch).withAndWithoutUpkeep();
+                case LASTING_MERGES -> new MergeSeries(growler, watch).withRetention();
                 default -> manyPartitions(growler);
             }
         }
