@@ -12,6 +12,7 @@ import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.catalog.change.UpkeepRules;
 import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.FileJournal;
+import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.catalog.storage.RemoteFailures;
 import dev.growler.catalog.store.Atomicity;
@@ -283,7 +284,7 @@ public final class Transaction implements CatalogView {
                 new ArrayList<>(DroppedTable.in(schema, catalogs.of(schema).schemaProperties(schema)));
         pending.overlayDropped(schema, dropped);
         return dropped.stream()
-                .filter(table -> table.place().equals(newTableLocation(table.id())))
+                .filter(table -> table.warehouse().equals(warehouseOf(schema)))
                 .toList();
     }
 
@@ -305,7 +306,7 @@ public final class Transaction implements CatalogView {
                     stored.metadata().uuid(),
                     System.currentTimeMillis(),
                     run,
-                    newTableLocation(id),
+                    warehouseOf(id.namespace()),
                     stored.metadata().metadataFileLocation());
             return Stream.<CatalogEdit>concat(
                             Stream.of(new CatalogEdit.NoteDropped(table, true)).filter(note -> table.fitsCatalog()),
@@ -318,6 +319,14 @@ public final class Transaction implements CatalogView {
             cancellation.check();
             return List.of();
         }
+    }
+
+    private String warehouseOf(Namespace schema) {
+        return catalogs.of(schema)
+                .placement()
+                .warehouse()
+                .map(Locations::canonical)
+                .orElse("");
     }
 
     private List<DroppedTable> generations(TableIdentifier id) {

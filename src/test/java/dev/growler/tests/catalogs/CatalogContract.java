@@ -172,6 +172,16 @@ abstract class CatalogContract {
     }
 
     @Test
+    void compactsByItselfAndRestores() throws SQLException {
+        client.run("CREATE TABLE t AS SELECT 0 AS id; ALTER TABLE t CREATE TAG first; BEGIN;"
+                + "INSERT INTO t VALUES (1);".repeat(7) + "COMMIT");
+        assertThat(client.value("SELECT sum(id), (SELECT count(*) FROM \"t$files\") FROM t"))
+                .isEqualTo("7 1");
+        client.run("RESTORE TABLE t TO VERSION AS OF 'first'");
+        assertThat(client.rows("FROM t")).containsExactly("0");
+    }
+
+    @Test
     void aDeletedKeyIsRemembered() throws SQLException {
         String load =
                 "COPY INTO t FROM (FROM (VALUES %s) v(id, lsn, gone)) WITH (mode = 'upsert', primary_key = 'id', dedup_sort = 'lsn DESC', hard_delete = 'gone')";

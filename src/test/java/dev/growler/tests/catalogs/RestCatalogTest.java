@@ -29,6 +29,16 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RestCatalogTest extends CatalogContract {
+    @Test
+    void undropsAndErases() throws SQLException {
+        client.run(
+                "CREATE TABLE t AS FROM range(3) r(id); DELETE FROM t WHERE id = 0; DROP TABLE t; UNDROP TABLE t AS u; ERASE FROM u WHERE id = 1");
+        assertThat(
+                        client.value(
+                                "SELECT id, (SELECT count(*) FROM \"u$snapshots\"), (SELECT count(*) FROM \"u$all_files\") FROM u"))
+                .isEqualTo("2 1 1");
+    }
+
     private RestServer server;
 
     RestCatalogTest() {

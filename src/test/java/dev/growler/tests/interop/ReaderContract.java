@@ -1,12 +1,14 @@
 package dev.growler.tests.interop;
 
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -14,6 +16,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every other engine must read of our tables. The right rows are those of a temporary table of DuckDB's. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -62,6 +65,23 @@ abstract class ReaderContract extends LakeTest {
         }
         lake.run("CREATE OR REPLACE TEMP TABLE model AS SELECT c_string, c_struct, id FROM samples WHERE id < 9");
         check("CREATE OR REPLACE TABLE t AS FROM model");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void readsATableAfterItsUpkeepARestorationAndAnErasure(int version) throws Exception {
+        lake.run("CREATE TEMP TABLE model AS SELECT range::INT AS id, 0 AS n FROM range(100)");
+        lake.run("CREATE TABLE t PARTITIONED BY (bucket(2, id)) TBLPROPERTIES ('format-version' = '%d') AS FROM model"
+                .formatted(version));
+        for (int round = 0; round < 9; round++) {
+            lake.run("UPDATE t SET n = n + 1 WHERE id %% 20 = %d; UPDATE model SET n = n + 1 WHERE id %% 20 = %1$d"
+                    .formatted(round));
+        }
+        assertThat(lake.query("SELECT count(summary['growler.upkeep']) FROM main.t.snapshots"))
+                .containsExactly("1");
+        check("ALTER TABLE t CREATE TAG good");
+        check("TRUNCATE t; RESTORE TABLE t TO VERSION AS OF 'good'");
+        check("ERASE FROM t WHERE id = 7 CASCADE; DELETE FROM model WHERE id = 7");
     }
 
     @Test

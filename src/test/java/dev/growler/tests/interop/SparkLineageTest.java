@@ -40,6 +40,15 @@ class SparkLineageTest extends TurnsTest {
     }
 
     @Test
+    void rowsKeepTheirIdsThroughAnErasure() throws Exception {
+        lake.run("CREATE TABLE t (id INT, n INT) " + properties(3, "merge-on-read"));
+        change(Engine.GROWLER, "INSERT INTO t " + ROWS.formatted(0, 8), Set.of(), 8);
+        change(Engine.GROWLER, "INSERT INTO t " + ROWS.formatted(8, 16), Set.of(), 16);
+        change(Engine.GROWLER, "ERASE FROM t WHERE id = 3", Set.of(), 15);
+        change(Engine.SPARK, "INSERT INTO t " + ROWS.formatted(16, 18), Set.of(), 17);
+    }
+
+    @Test
     void anUpgradeFoldsPositionDeletesIntoVectors() throws Exception {
         turn(
                 Engine.SPARK,

@@ -35,6 +35,26 @@ class SparkRivalTest extends TurnsTest {
     }
 
     @Test
+    void upkeepBesideSparksInsertsLosesNoRow() throws Exception {
+        lake.run("CREATE TABLE t (id INT, n INT); CREATE TEMP TABLE model (id INT, n INT)");
+        var sparks = new FutureTask<>(() -> {
+            for (int round = 0; round < SPARK_ROUNDS; round++) {
+                spark.sql(lake, "INSERT INTO t VALUES (2, 1)");
+            }
+            return SPARK_ROUNDS;
+        });
+        new Thread(sparks).start();
+        for (int ours = 0; ours < 24 || !sparks.isDone(); ours++) {
+            lake.run("INSERT INTO t VALUES (1, 1); INSERT INTO model VALUES (1, 1)");
+            Thread.sleep(sparks.isDone() ? 0 : 100);
+        }
+        lake.run("INSERT INTO model SELECT 2, 1 FROM range(%d)".formatted(sparks.get()));
+        assertThat(lake.query("SELECT count(summary['growler.upkeep']) > 0 FROM main.t.snapshots"))
+                .containsExactly("true");
+        lake.assertRows("t", "model", spark);
+    }
+
+    @Test
     void aTransactionConflictsWithSparksUpdate() throws Exception {
         lake.run("CREATE TABLE t AS SELECT 0 AS n; BEGIN; INSERT INTO t VALUES (5); UPDATE t SET n = n + 1");
         spark.sql(lake, "UPDATE t SET n = n + 100");

@@ -11,10 +11,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -106,6 +108,37 @@ abstract class FaultsContract {
             }
         }
         assertThat(struck).containsAll(fault.expected());
+    }
+
+    @Test
+    void aFaultInUpkeepFailsNoStatementAndLosesNoRow() throws Exception {
+        Path folder = root.resolve("warehouse");
+        try (var warehouse = new Warehouse(folder)) {
+            warehouse.run("CREATE TABLE t (id INT);" + "INSERT INTO t VALUES (1);".repeat(7));
+        }
+        copy(folder, root.resolve("saved"));
+        var files = new HashSet<String>();
+        for (int operation = 0, reached = 0; reached == operation; operation++) {
+            Disk.discard(folder);
+            copy(root.resolve("saved"), folder);
+            try (var faulty = new Intercepted(folder, fault);
+                    var judge = new Warehouse(folder, Map.of("threads", "1"))) {
+                fault.arm(operation, false);
+                Optional<GrowlerException> failure;
+                try {
+                    failure = attempt(faulty, "INSERT INTO t VALUES (1)");
+                } finally {
+                    reached += fault.disarm().isPresent() ? 1 : 0;
+                }
+                assertThat(judge.value("SELECT sum(id) FROM t"))
+                        .as("after fault %d: %s", operation, failure)
+                        .isEqualTo(failure.isEmpty() ? "8" : "7");
+                files.add(judge.value("SELECT count(*) FROM main.t.files"));
+            }
+        }
+        assertThat(files)
+                .as("the statement failed, its upkeep failed, or neither did")
+                .containsExactlyInAnyOrder("7", "8", "1");
     }
 
     private static Optional<GrowlerException> attempt(Intercepted session, String script) {

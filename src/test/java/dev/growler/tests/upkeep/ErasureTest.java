@@ -3,6 +3,8 @@ package dev.growler.tests.upkeep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.growler.catalog.storage.FileLists;
+import dev.growler.catalog.storage.LocalFileIO;
 import dev.growler.tests.Warehouse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -17,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.generic.GenericDatumReader;
-import org.apache.iceberg.util.JsonUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,11 +107,10 @@ class ErasureTest {
                 }
             }
             warehouse.run("ERASE FROM t WHERE id = 2");
-            before.put(
-                    folder.resolve("main/t/_erasing/killed.json"),
-                    JsonUtil.mapper()
-                            .writeValueAsBytes(
-                                    before.keySet().stream().map(Path::toString).toList()));
+            FileLists.write(
+                    before.keySet().stream().map(Path::toString).toList(),
+                    folder + "/main/t/_erasing",
+                    new LocalFileIO());
             for (Map.Entry<Path, byte[]> file : before.entrySet()) {
                 Files.createDirectories(file.getKey().getParent());
                 Files.write(file.getKey(), file.getValue());

@@ -11,10 +11,10 @@ import org.apache.iceberg.util.PropertyUtil;
 /**
  * A table that was dropped without PURGE, as a property of its schema records it.
  *
- * @param place where a table of its name would have lain. In a copy of the warehouse that differs, and the note is the original's
+ * @param warehouse where the catalog kept its tables then. In a copy of the warehouse that differs, and the table is the original's
  */
 public record DroppedTable(
-        TableIdentifier id, String uuid, long millis, String run, String place, String metadataFile) {
+        TableIdentifier id, String uuid, long millis, String run, String warehouse, String metadataFile) {
     private static final String PREFIX = "growler.dropped.";
 
     /** The longest value that a SQL catalog stores. */
@@ -30,7 +30,7 @@ public record DroppedTable(
                                 note.getKey(),
                                 JsonUtil.getLong("dropped-ms", json),
                                 JsonUtil.getString("run-id", json),
-                                JsonUtil.getString("place", json),
+                                JsonUtil.getString("warehouse", json),
                                 JsonUtil.getString("metadata-file", json))))
                 .sorted(Comparator.comparingLong(DroppedTable::millis).reversed())
                 .toList();
@@ -46,7 +46,7 @@ public record DroppedTable(
                 .put("name", id.name())
                 .put("dropped-ms", millis)
                 .put("run-id", run)
-                .put("place", place)
+                .put("warehouse", warehouse)
                 .put("metadata-file", metadataFile)
                 .toString();
     }

@@ -37,7 +37,7 @@ final class HeldFiles extends ForwardingFileIO {
 
     @Override
     public OutputFile newOutputFile(String location) {
-        return held.computeIfAbsent(location, InMemoryOutputFile::new);
+        return held.computeIfAbsent(location, name -> new InMemoryOutputFile(name));
     }
 
     @Override

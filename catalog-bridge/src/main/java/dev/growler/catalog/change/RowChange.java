@@ -3,11 +3,13 @@ package dev.growler.catalog.change;
 import dev.growler.catalog.table.Ancestry;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -40,9 +42,11 @@ public record RowChange(
 
     @Override
     public void applyTo(Table table, TableOperations operations) {
+        Supplier<SnapshotUpdate<?>> update = () -> addedDeletes.isEmpty() ? overwrite(table) : delta(table);
         label.commit(
-                SmallManifests.start(
-                        operations, label.branch(), () -> addedDeletes.isEmpty() ? overwrite(table) : delta(table)),
+                removedDeletes.isEmpty()
+                        ? SmallManifests.start(operations, label.branch(), update)
+                        : SmallManifests.startMerging(operations, label.branch(), update),
                 table);
     }
 

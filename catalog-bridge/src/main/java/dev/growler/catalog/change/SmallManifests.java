@@ -31,6 +31,15 @@ public final class SmallManifests {
 
     /** An update reads these properties as it starts, which is the only moment at which the table shows them. */
     static <T> T start(TableOperations staged, String branch, Supplier<T> update) {
+        return start(staged, branch, MERGED_AT, update);
+    }
+
+    /** For an update that replaces delete files. It rewrites each manifest that has one, so those had better be few. */
+    static <T> T startMerging(TableOperations staged, String branch, Supplier<T> update) {
+        return start(staged, branch, 1, update);
+    }
+
+    private static <T> T start(TableOperations staged, String branch, int mergedAt, Supplier<T> update) {
         TableMetadata table = staged.current();
         long target = targetBytes(table);
         Snapshot head = SnapshotUtil.latestSnapshot(table, branch);
@@ -40,7 +49,7 @@ public final class SmallManifests {
                         .filter(manifest -> manifest.length() < target / 2)
                         .count();
         boolean merges = table.propertyAsBoolean(TableProperties.MANIFEST_MERGE_ENABLED, true)
-                && halfEmpty >= table.propertyAsInt(TableProperties.MANIFEST_MIN_MERGE_COUNT, MERGED_AT);
+                && halfEmpty >= table.propertyAsInt(TableProperties.MANIFEST_MIN_MERGE_COUNT, mergedAt);
         TableMetadata shown = TableMetadata.buildFrom(table)
                 .setProperties(Map.of(
                         TableProperties.MANIFEST_TARGET_SIZE_BYTES,

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -364,9 +365,10 @@ class RemoteStore implements CatalogStore {
 
     @Override
     public void setSchemaProperty(Namespace schema, String key, Optional<String> value) {
+        // The REST client asks its arguments whether they contain null, which immutable collections refuse.
         value.ifPresentOrElse(
-                text -> schemas.setProperties(schema, Map.of(key, text)),
-                () -> schemas.removeProperties(schema, Set.of(key)));
+                text -> schemas.setProperties(schema, new HashMap<>(Map.of(key, text))),
+                () -> schemas.removeProperties(schema, new HashSet<>(Set.of(key))));
     }
 
     @Override

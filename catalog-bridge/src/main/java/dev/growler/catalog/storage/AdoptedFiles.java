@@ -1,9 +1,6 @@
 package dev.growler.catalog.storage;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
@@ -11,9 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
@@ -44,7 +38,7 @@ public final class AdoptedFiles {
 
     public static Set<String> read(TableMetadata table, FileIO io) {
         var all = new TreeSet<>(inProperties(table));
-        fileOf(table).ifPresent(file -> all.addAll(read(file, io)));
+        fileOf(table).ifPresent(file -> all.addAll(FileLists.read(file, io)));
         return all;
     }
 
@@ -53,15 +47,6 @@ public final class AdoptedFiles {
                 .flatMap(JsonNode::valueStream)
                 .map(JsonNode::asText)
                 .toList();
-    }
-
-    public static List<String> read(String file, FileIO io) {
-        try (InputStream stored = io.newInputFile(file).newStream();
-                InputStream in = new GZIPInputStream(stored)) {
-            return List.of(JsonUtil.mapper().readValue(in, String[].class));
-        } catch (IOException e) {
-            throw new UncheckedIOException("Cannot read " + file, e);
-        }
     }
 
     public static TableMetadata with(Collection<String> more, TableMetadata table, FileIO io) {
@@ -94,15 +79,8 @@ public final class AdoptedFiles {
         List<String> inside = read(table, io).stream()
                 .filter(file -> folders.stream().anyMatch(folder -> RealPaths.isInside(paths.of(file), folder)))
                 .toList();
-        if (inside.isEmpty()) {
-            return;
-        }
-        String list = "%s/%s/%s.json.gz"
-                .formatted(LocationUtil.stripTrailingSlash(table.location()), FOLDER, UUID.randomUUID());
-        try (OutputStream out = new GZIPOutputStream(io.newOutputFile(list).create())) {
-            out.write(JsonUtil.mapper().writeValueAsBytes(inside));
-        } catch (IOException e) {
-            throw new UncheckedIOException("Cannot write " + list, e);
+        if (!inside.isEmpty()) {
+            FileLists.write(inside, LocationUtil.stripTrailingSlash(table.location()) + "/" + FOLDER, io);
         }
     }
 }

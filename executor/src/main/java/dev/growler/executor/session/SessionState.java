@@ -220,7 +220,7 @@ public final class SessionState implements AutoCloseable {
         return cache;
     }
 
-    /** @param now the time of the transaction, if that outlasts the statement */
+    /** Starts an attempt's workspace, with the time of the transaction if that outlasts the statement. */
     public Workspace newWorkspace(Optional<Instant> now) {
         duckState.restoreOptimizers();
         clock.set(now);

@@ -1,25 +1,21 @@
 package dev.growler.planner.retention;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.TableFiles;
+import dev.growler.catalog.storage.FileLists;
 import dev.growler.catalog.storage.FolderEntry;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
+import java.io.EOFException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
 import org.apache.iceberg.exceptions.NotFoundException;
-import org.apache.iceberg.util.JsonUtil;
 import org.apache.iceberg.util.LocationUtil;
 
 /**
@@ -54,12 +50,7 @@ public final class ErasedFiles {
         var files = new TreeSet<String>();
         new TableFiles(table.metadata(), table.io()).visitAll((file, kind) -> files.add(file));
         files.addAll(Purge.olderMetadata(table));
-        String list = folder + "/" + UUID.randomUUID() + ".json";
-        try (OutputStream out = table.io().newOutputFile(list).create()) {
-            out.write(JsonUtil.mapper().writeValueAsBytes(files));
-        } catch (IOException e) {
-            throw new UncheckedIOException("Cannot write " + list, e);
-        }
+        FileLists.write(files, folder, table.io());
     }
 
     public List<String> lists() {
@@ -91,13 +82,14 @@ public final class ErasedFiles {
     }
 
     private List<String> read(String list) {
-        try (InputStream in = table.io().newInputFile(list).newStream()) {
-            return List.of(JsonUtil.mapper().readValue(in, String[].class));
-        } catch (JsonProcessingException | NotFoundException e) {
-            // Its erasure was killed before the commit, or has finished.
-            return List.of();
-        } catch (IOException e) {
-            throw new UncheckedIOException("Cannot read " + list, e);
+        try {
+            return FileLists.read(list, table.io());
+        } catch (NotFoundException | UncheckedIOException e) {
+            // Its erasure has finished, or was killed while it wrote the list, before its commit.
+            if (e instanceof NotFoundException || e.getCause() instanceof EOFException) {
+                return List.of();
+            }
+            throw e;
         }
     }
 }

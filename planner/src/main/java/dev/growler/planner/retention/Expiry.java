@@ -6,107 +6,37 @@ import dev.growler.catalog.change.MetadataChange;
 import dev.growler.catalog.change.Migration;
 import dev.growler.catalog.change.TableChange;
 import dev.growler.catalog.change.TableFiles;
-import dev.growler.catalog.table.StagedOperations;
 import dev.growler.catalog.table.TableVersion;
-import dev.growler.common.GrowlerException;
-import dev.growler.common.SqlState;
+import dev.growler.planner.read.Retention;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.apache.iceberg.ExpireSnapshots;
-import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableProperties;
 
-/** The snapshots and refs that a table's retention no longer keeps: by Iceberg's rules, but for those in {@link RecentUse}. */
+/** Removes the snapshots and refs that a table's {@link Retention} no longer keeps, with their files. */
 final class Expiry {
     private final TableVersion table;
     private final TableMetadata before;
     private final TableMetadata after;
 
-    /**
-     * The rules may override the table's own.
-     *
-     * @param byLastUse whether a snapshot's age counts from its last use, and not from when it was written
-     * @param named the snapshots that go whatever their age
-     */
-    Expiry(
-            TableVersion table,
-            Duration retention,
-            boolean byLastUse,
-            List<Long> named,
-            Consumer<ExpireSnapshots> rules) {
-        TableMetadata held = holdingRecent(table, retention, byLastUse, named);
-        var operations = new StagedOperations(held, table.io());
-        try {
-            ExpireSnapshots expire = operations.asTable(table.id()).expireSnapshots();
-            expire.expireOlderThan(System.currentTimeMillis() - retention.toMillis());
-            rules.accept(expire);
-            named.forEach(expire::expireSnapshotId);
-            expire.cleanupLevel(ExpireSnapshots.CleanupLevel.NONE).commit();
-        } catch (IllegalArgumentException e) {
-            throw new GrowlerException(
-                    SqlState.INVALID_ARGUMENT,
-                    "Cannot expire snapshots of table %s: %s".formatted(table.id(), e.getMessage()),
-                    e);
-        }
+    /** @param after the table with only what it keeps */
+    Expiry(TableVersion table, TableMetadata after) {
         this.table = table;
         this.before = table.metadata();
-        List<MetadataUpdate> updates = operations.current().changes();
-        TableMetadata.Builder expired = TableMetadata.buildFrom(before);
-        updates.subList(held.changes().size(), updates.size()).forEach(update -> update.applyTo(expired));
-        this.after = expired.build();
-    }
-
-    /** The table with lasting refs on what was in recent use, which makes Iceberg keep it. This is never committed. */
-    private static TableMetadata holdingRecent(
-            TableVersion table, Duration retention, boolean byLastUse, List<Long> named) {
-        var use = new RecentUse(table, retention);
-        TableMetadata.Builder held = TableMetadata.buildFrom(table.metadata());
-        table.metadata().refs().forEach((name, ref) -> {
-            if (!name.equals(SnapshotRef.MAIN_BRANCH) && use.isYoung(name, ref)) {
-                held.setRef(
-                        name,
-                        SnapshotRef.builderFrom(ref).maxRefAgeMs(Long.MAX_VALUE).build());
-            }
-        });
-        if (byLastUse) {
-            use.snapshots().stream()
-                    .filter(id -> !named.contains(id))
-                    .forEach(id -> held.setRef(
-                            UUID.randomUUID().toString(),
-                            SnapshotRef.tagBuilder(id)
-                                    .maxRefAgeMs(Long.MAX_VALUE)
-                                    .build()));
-        }
-        return held.build();
-    }
-
-    private Expiry(TableVersion table) {
-        this.table = table;
-        this.before = table.metadata();
-        this.after = before;
+        this.after = after;
     }
 
     static Expiry after(Duration retention, TableVersion table) {
-        return new Expiry(table, retention, true, List.of(), rules -> {});
-    }
-
-    static Duration retentionOf(TableVersion table) {
-        return Duration.ofMillis(table.metadata()
-                .propertyAsLong(TableProperties.MAX_SNAPSHOT_AGE_MS, TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT));
+        return new Expiry(table, Retention.kept(table, retention));
     }
 
     static Expiry none(TableVersion table) {
-        return new Expiry(table);
+        return new Expiry(table, table.metadata());
     }
 
     List<Snapshot> snapshots() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.growler.catalog.change.TableFiles;
 import dev.growler.catalog.embedded.EmbeddedCatalog;
 import dev.growler.catalog.storage.AdoptedFiles;
+import dev.growler.catalog.storage.FileLists;
 import dev.growler.catalog.storage.FolderEntry;
 import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.RealPaths;
@@ -136,7 +137,7 @@ final class OldFiles {
     /** A dropped table's record still speaks for the files that it adopted. */
     private void spareAdopted(FolderEntry record) {
         try {
-            AdoptedFiles.read(record.location(), cleanup.table().io()).forEach(cleanup::spare);
+            FileLists.read(record.location(), cleanup.table().io()).forEach(cleanup::spare);
         } catch (NotFoundException | UncheckedIOException e) {
             // It was replaced or never finished. The sweep insists on those that a table names.
         }

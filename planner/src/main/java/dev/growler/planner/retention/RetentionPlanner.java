@@ -8,6 +8,7 @@ import dev.growler.common.Words;
 import dev.growler.parser.ast.Call;
 import dev.growler.parser.ast.Vacuum;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.read.Retention;
 import dev.growler.planner.report.Report;
 import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
@@ -16,7 +17,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.iceberg.TableProperties;
 
 /** VACUUM, and the two procedures that it combines. */
 public final class RetentionPlanner {
@@ -30,7 +30,7 @@ public final class RetentionPlanner {
     public static Plan vacuum(Vacuum vacuum, PlanContext context) {
         TableVersion table = context.scope().table(vacuum.table());
         var cleanup = new FileCleanup(table, context.catalog());
-        Duration retention = vacuum.retain().orElse(Expiry.retentionOf(table));
+        Duration retention = vacuum.retain().orElse(Retention.of(table));
         OldFiles.proposeLeftovers(
                 cleanup, System.currentTimeMillis() - Math.max(retention.toMillis(), LEAST_ORPHAN_AGE));
         Expiry expiry = Expiry.after(retention, table);
@@ -49,23 +49,17 @@ public final class RetentionPlanner {
 
     /** Expires the snapshots that are past the table's retention, if they are so many. */
     public static Plan expireAtLeast(int least, TableVersion table, CatalogView catalog) {
-        long cutoff = System.currentTimeMillis() - Expiry.retentionOf(table).toMillis();
+        long cutoff = System.currentTimeMillis() - Retention.of(table).toMillis();
         if (table.metadata().snapshots().stream()
                         .filter(snapshot -> snapshot.timestampMillis() < cutoff)
                         .count()
                 < least) {
             return Plan.Edit.of();
         }
-        Expiry expiry = Expiry.after(Expiry.retentionOf(table), table);
+        Expiry expiry = Expiry.after(Retention.of(table), table);
         return expiry.snapshots().size() < least
                 ? Plan.Edit.of()
                 : new Plan.Edit(expiry.conclude(new FileCleanup(table, catalog)).edits(), List.of());
-    }
-
-    /** Whether VACUUM would expire a snapshot now. */
-    public static boolean hasExpired(TableVersion table) {
-        return table.metadata().propertyAsBoolean(TableProperties.GC_ENABLED, true)
-                && !Expiry.after(Expiry.retentionOf(table), table).snapshots().isEmpty();
     }
 
     public static Plan expireSnapshots(Call call, PlanContext context) {
@@ -90,11 +84,12 @@ public final class RetentionPlanner {
         List<Long> named = arguments.numbers("snapshot_ids").stream()
                 .map(id -> Snapshots.byId(table, id).snapshotId())
                 .toList();
-        Expiry.Outcome outcome = new Expiry(table, Expiry.retentionOf(table), olderThan.isEmpty(), named, rules -> {
-                    olderThan.ifPresent(rules::expireOlderThan);
-                    retainLast.ifPresent(count -> rules.retainLast((int) Math.min(count, Integer.MAX_VALUE)));
-                    arguments.flag("clean_expired_metadata").ifPresent(rules::cleanExpiredMetadata);
-                })
+        Expiry.Outcome outcome = new Expiry(
+                        table, Retention.kept(table, Retention.of(table), olderThan.isEmpty(), named, rules -> {
+                            olderThan.ifPresent(rules::expireOlderThan);
+                            retainLast.ifPresent(count -> rules.retainLast((int) Math.min(count, Integer.MAX_VALUE)));
+                            arguments.flag("clean_expired_metadata").ifPresent(rules::cleanExpiredMetadata);
+                        }))
                 .conclude(cleanup);
         FileCleanup.Verdict verdict = outcome.verdict();
         return new Report(

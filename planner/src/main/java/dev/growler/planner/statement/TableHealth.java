@@ -10,10 +10,10 @@ import dev.growler.common.SqlState;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.plan.WriteLayout;
+import dev.growler.planner.read.Retention;
 import dev.growler.planner.read.ScanPlanner;
 import dev.growler.planner.report.NameText;
 import dev.growler.planner.report.Report;
-import dev.growler.planner.retention.RetentionPlanner;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +23,7 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NotFoundException;
@@ -96,7 +97,7 @@ final class TableHealth {
         history.keySet().removeAll(AdoptedFiles.read(metadata, table.io()));
         String advice = small.getMax() > MOST_SMALL_FILES || deleted >= MOST_DELETED
                 ? "OPTIMIZE " + name
-                : RetentionPlanner.hasExpired(table) ? "VACUUM " + name : null;
+                : hasExpired(table) ? "VACUUM " + name : null;
         report.add(
                 table.id().toString(),
                 (long) scan.files().size(),
@@ -111,6 +112,12 @@ final class TableHealth {
                 history.values().stream().mapToLong(Long::longValue).sum(),
                 UpkeepRules.isAutomatic(metadata.properties()) ? UpkeepRules.AUTO : UpkeepRules.OFF,
                 advice);
+    }
+
+    private static boolean hasExpired(TableVersion table) {
+        return table.metadata().propertyAsBoolean(TableProperties.GC_ENABLED, true)
+                && Retention.kept(table, Retention.of(table)).snapshots().size()
+                        < table.metadata().snapshots().size();
     }
 
     /** The manifests, data files and delete files of some snapshots, with their sizes. */

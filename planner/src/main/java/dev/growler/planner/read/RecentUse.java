@@ -1,4 +1,4 @@
-package dev.growler.planner.retention;
+package dev.growler.planner.read;
 
 import static java.util.Objects.requireNonNullElse;
 
