@@ -50,6 +50,18 @@ class OthersUpkeepTest extends TurnsTest {
     }
 
     @Test
+    void aRollbackToAnothersSnapshotKeepsTheRecordOfItsExpiredAncestors() throws Exception {
+        lake.table("t").newAppend().commit();
+        long foreign = lake.table("t").currentSnapshot().snapshotId();
+        Files.writeString(input.resolve("c.csv"), "id,lsn,gone\n4,6,false\n");
+        lake.run(UPSERT.formatted("'" + input + "/*.csv'"));
+        lake.run("CALL expire_snapshots('t', older_than => now(), retain_last => 2); CALL rollback_to_snapshot('t', %d)"
+                .formatted(foreign));
+        assertThat(lake.query("SELECT parse_filename(file) FROM loaded_files('t') ORDER BY 1"))
+                .containsExactly("a.csv", "b.csv");
+    }
+
+    @Test
     void ofTrino() throws Exception {
         try (var trino = new PeerProcess(
                 "trino", Kind.trino(Path.of("../../benchmark/trino/target"), lake.folder()), Map.of())) {

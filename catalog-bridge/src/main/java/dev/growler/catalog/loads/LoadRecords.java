@@ -113,7 +113,7 @@ public final class LoadRecords {
         return find(table, head, io)
                 .orElseThrow(() -> new GrowlerException(
                         SqlState.IO_ERROR,
-                        "Cannot tell what has been loaded, as the record %s is missing or damaged. Restore it, or load everything again with force = true, which starts a new record"
+                        "Cannot tell what has been loaded, as the record %s is missing or damaged. Restore it, or TRUNCATE the table and load everything again. A load with force = true starts a new record too, but appends rows that the table may have already"
                                 .formatted(RecordNames.of(table, head)
                                         .flatMap(name -> RecordFiles.location(name, table))
                                         .orElse("in the properties of " + table.location()))));
