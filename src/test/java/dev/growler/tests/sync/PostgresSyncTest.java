@@ -353,6 +353,22 @@ class PostgresSyncTest extends SqlSyncContract {
     }
 
     @Test
+    void aCursorWaitsForAWriteWhoseStartTheUserCannotSee() throws Exception {
+        fill("a");
+        source.run("CREATE ROLE blind LOGIN PASSWORD 'blinds-secret'; GRANT SELECT ON a TO blind");
+        String sync =
+                statement(source.urlOf("blind:blinds-secret"), "mode = 'incremental', cursor = 'n', lookback = 0");
+        try (AutoCloseable late = source.beginInsert("a", 4, 4)) {
+            for (int id = 5; id <= 7; id++) {
+                source.put("a", id, id, "");
+                warehouse.run(sync);
+            }
+        }
+        warehouse.run(sync);
+        assertMirrored("a");
+    }
+
+    @Test
     void aPartitionedTableIsOneTable() throws Exception {
         source.run("""
                 CREATE TABLE a (id INT PRIMARY KEY, n INT, note TEXT, twice INT GENERATED ALWAYS AS (n * 2) STORED) PARTITION BY RANGE (id);

@@ -158,6 +158,8 @@ abstract class SyncContract<S extends Source> {
             fill("b");
             follower.await(() -> follower.heard.stream()
                     .anyMatch(line -> line.matches("The new table .*b is not synced.*SYNC did not create.*")));
+        }
+        try (RunningSync follower = follow(mode + ", batch_interval = '100 ms'")) {
             source.put("a", 4, 4, "");
             follower.await(() -> mirrored("a").equals(source.rows("a")));
             warehouse.run("DROP TABLE raw.b");

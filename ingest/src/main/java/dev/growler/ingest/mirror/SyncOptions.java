@@ -69,7 +69,7 @@ public record SyncOptions(
         if (mode != Mode.INCREMENTAL) {
             values.refuse("with mode = 'incremental'", "cursor", "lookback");
         } else if (values.text("cursor").isEmpty()) {
-            throw values.invalid("mode", "needs a cursor here, as in cursor = 'updated_at'");
+            throw values.invalid("mode", "'incremental' needs a cursor, as in cursor = 'updated_at'");
         } else {
             values.refuse("with mode = 'full' or 'cdc', as a cursor shows no deletes", "soft_delete");
         }

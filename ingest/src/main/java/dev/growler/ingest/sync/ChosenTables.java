@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -39,6 +40,17 @@ final class ChosenTables {
         return all(database).stream()
                 .filter(table -> admitted.contains(table.fullName()))
                 .toList();
+    }
+
+    /** For a follower that starts again: the tables that it has never copied are new to it. */
+    void deferUncopied(Database database, Predicate<SourceTable> isCopied) {
+        Set<String> copied = in(database).stream()
+                .filter(isCopied)
+                .map(SourceTable::fullName)
+                .collect(Collectors.toSet());
+        if (!copied.isEmpty()) {
+            admitted.retainAll(copied);
+        }
     }
 
     /** Has the mode copy each new table, and tells of those that it refuses. */

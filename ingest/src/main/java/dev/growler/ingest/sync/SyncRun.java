@@ -91,6 +91,12 @@ public final class SyncRun implements AutoCloseable {
                 steps.commit(context -> SchemaPlanner.plan(new CreateSchema(schema, true, List.of()), context));
             }
             var job = new SyncJob(steps.ask(context -> context.scope().schema(schema)), options, source, chosen, steps);
+            if (!hasBegun) {
+                if (options.follow()) {
+                    chosen.deferUncopied(source, job::isCopied);
+                }
+                job.migrate();
+            }
             boolean forced = options.force() && !hasBegun;
             mode = options.mode() == SyncOptions.Mode.CDC
                     ? new ChangeCapture(job, forced)

@@ -51,14 +51,16 @@ public final class PostgresSource implements Database {
         return PostgresTables.read(connection, wanted);
     }
 
-    /** Only the sessions that this user may see count. That will do, because rows' versions serve unless the user gives a lookback. */
+    /** A writer whose start this user cannot see counts as having been open for ever: another user's, a prepared one, or the primary's. */
     @Override
     public Optional<Duration> oldestWriter() {
-        return Optional.of(
-                Duration.ofMillis(
-                        Long.parseLong(
-                                connection.value(
-                                        "SELECT coalesce(ceil(1000 * extract(epoch FROM max(now() - xact_start))), 0)::bigint FROM pg_stat_activity WHERE datname = current_database()"))));
+        return Optional.of(Duration.ofMillis(Long.parseLong(connection.value("""
+                SELECT coalesce(ceil(1000 * extract(epoch FROM now() - min(began))), 0)::bigint FROM (
+                    SELECT coalesce(xact_start, 'epoch') FROM pg_stat_activity
+                    WHERE datname = current_database() AND (xact_start IS NOT NULL OR backend_xid IS NOT NULL)
+                    UNION ALL SELECT 'epoch' FROM pg_prepared_xacts WHERE database = current_database()
+                    UNION ALL SELECT 'epoch' FROM txid_current_snapshot() s
+                    WHERE pg_is_in_recovery() AND txid_snapshot_xmin(s) < txid_snapshot_xmax(s)) writers(began)"""))));
     }
 
     @Override
