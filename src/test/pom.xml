@@ -96,8 +96,7 @@
     <profile>
       <id>peers</id>
       <properties>
-        <excludedGroups>huge</excludedGroups>
-        <profile>all</profile>
+        <excludedGroups>slow</excludedGroups>
       </properties>
       <dependencies>
         <!-- Only so that they are built first: each runs in a process of its own. -->
@@ -136,6 +135,14 @@
           </exclusions>
         </dependency>
       </dependencies>
+    </profile>
+    <!-- With peers, adds what CI has no time for: the slow tests, and every script under every profile and on Spark. -->
+    <profile>
+      <id>thorough</id>
+      <properties>
+        <excludedGroups/>
+        <profile>all</profile>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -34,6 +34,8 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The contract, SYNC and --check on the test catalog, as it imitates each hosted service in turn. */
 @Tag("peers")
@@ -64,6 +66,21 @@ class HostedCatalogsTest {
             super(atomicity, true);
             this.imitation = imitation;
             this.settings = settings;
+        }
+
+        @Override
+        @Tag("slow")
+        @Test
+        void writersLoseAndDoubleNothing() throws Exception {
+            super.writersLoseAndDoubleNothing();
+        }
+
+        @Override
+        @Tag("slow")
+        @ParameterizedTest
+        @CsvSource({"2, merge-on-read", "2, copy-on-write", "3, merge-on-read"})
+        void changesRows(int version, String mode) throws SQLException {
+            super.changesRows(version, mode);
         }
 
         @Override

@@ -188,7 +188,7 @@ class MysqlLogTest {
 
     /** Logging only some of b's columns has b copied, after which a's stream starts anew from its stored position. */
     @Test
-    @Tag("huge")
+    @Tag("slow")
     void aFileOfMoreThanFourGibibytesIsReadToItsEnd() throws Exception {
         source.run(
                 "CREATE TABLE lake.filler (bytes LONGBLOB) ENGINE BLACKHOLE; ALTER TABLE b ADD PRIMARY KEY (id); FLUSH BINARY LOGS");

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,6 +111,8 @@ abstract class FaultsContract {
         assertThat(struck).containsAll(fault.expected());
     }
 
+    @Tag("peers")
+    @Tag("slow")
     @Test
     void aFaultInUpkeepFailsNoStatementAndLosesNoRow() throws Exception {
         Path folder = root.resolve("warehouse");
