@@ -61,7 +61,7 @@ class BoundsTest extends CountingFiles {
     @Test
     void manyManifestsLoseNoRowToTheirBounds() throws Exception {
         run(
-                "CREATE TABLE t (n INT, x INT, s VARCHAR) PARTITIONED BY (n) WITH ('commit.manifest-merge.enabled' = 'false', 'format-version' = '3')");
+                "CREATE TABLE t (n INT, x INT, s VARCHAR) PARTITIONED BY (n) WITH ('commit.manifest-merge.enabled' = 'false', 'format-version' = '3', 'growler.upkeep' = 'off')");
         for (int i = 0; i < 42; i++) {
             run("INSERT INTO t VALUES (0, %d, repeat('é', 20) || %1$d), (1, nullif(-%1$d, -7), chr(200 + %1$d))"
                     .formatted(i * 7));
