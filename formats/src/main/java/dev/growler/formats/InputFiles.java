@@ -1,7 +1,5 @@
 package dev.growler.formats;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.Workspace;
@@ -155,9 +153,5 @@ final class InputFiles {
 
     private List<Analyzer.Column> describe(InferredType.Struct columns) {
         return TextFiles.describe(columns, workspace.duck());
-    }
-
-    private String setting(String name) {
-        return requireNonNullElse(workspace.duck().value(Sql.of("SELECT current_setting(?)", Sql.string(name))), "");
     }
 }

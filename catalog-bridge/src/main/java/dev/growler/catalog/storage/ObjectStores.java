@@ -1,11 +1,12 @@
 package dev.growler.catalog.storage;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 import dev.growler.spi.store.StoreOpener;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,18 +26,15 @@ final class ObjectStores {
     private record Key(String scheme, Map<String, String> properties, List<StorageCredential> credentials) {}
 
     /** One that is dropped may still be in use, and closes itself once it is not. */
-    private static final Map<Key, FileIO> OPEN = new LinkedHashMap<>(KEPT, 0.75f, true);
+    private static final Cache<Key, FileIO> OPEN =
+            Caffeine.newBuilder().maximumSize(KEPT).executor(Runnable::run).build();
 
     private ObjectStores() {}
 
     static FileIO of(String location, Map<String, String> properties, List<StorageCredential> credentials) {
         var key = new Key(
                 Names.fold(location.substring(0, location.indexOf(':'))), needed(properties, credentials), credentials);
-        synchronized (OPEN) {
-            FileIO io = OPEN.computeIfAbsent(key, ObjectStores::open);
-            OPEN.keySet().removeIf(eldest -> OPEN.size() > KEPT);
-            return io;
-        }
+        return OPEN.get(key, ObjectStores::open);
     }
 
     /** Those of a catalog's properties that a store needs. */

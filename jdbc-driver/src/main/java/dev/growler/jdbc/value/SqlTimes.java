@@ -224,7 +224,7 @@ public final class SqlTimes {
     }
 
     private long plainMillis(LocalDateTime clock) {
-        long asUtc = clock.toEpochSecond(ZoneOffset.UTC) * 1000 + clock.getNano() / NANOS_PER_MILLI;
+        long asUtc = clock.toInstant(ZoneOffset.UTC).toEpochMilli();
         return asUtc - zone.getOffset(asUtc);
     }
 
