@@ -33,8 +33,8 @@ public interface CatalogView {
 
     Optional<TableIdentifier> findView(Namespace schema, String name);
 
-    /** False if this user may not list a catalog's schemas, or a schema's tables. The list then has only the names that were looked for. */
-    boolean mayList(Namespace schema);
+    /** The catalog's answer, if this user may not list a catalog's schemas, or a schema's tables. The list then has only the names that were looked for. */
+    Optional<String> whyUnlisted(Namespace schema);
 
     CatalogTraits traits(Namespace schema);
 

@@ -44,7 +44,7 @@ final class Listings {
         private final BiFunction<Namespace, String, T> naming;
         private final BiPredicate<CatalogStore, T> exists;
         private final Map<Namespace, Set<T>> known = new HashMap<>();
-        private final Set<Namespace> forbidden = new HashSet<>();
+        private final Map<Namespace, String> refusals = new HashMap<>();
         private final Set<T> asked = new HashSet<>();
 
         private Kind(
@@ -61,14 +61,15 @@ final class Listings {
             return new LinkedHashSet<>(knownIn(schema));
         }
 
-        boolean isForbidden(Namespace schema) {
+        /** What the catalog said, if it forbids the list. */
+        Optional<String> refusal(Namespace schema) {
             knownIn(schema);
-            return forbidden.contains(schema);
+            return Optional.ofNullable(refusals.get(schema));
         }
 
         /** Adds the name to a list that is forbidden, if the catalog has it. */
         void lookFor(Namespace schema, String name) {
-            if (name.isEmpty() || !isForbidden(schema)) {
+            if (name.isEmpty() || refusal(schema).isEmpty()) {
                 return;
             }
             Stream.of(name, Names.fold(name))
@@ -83,11 +84,15 @@ final class Listings {
 
         private Set<T> knownIn(Namespace schema) {
             return known.computeIfAbsent(schema, key -> {
-                Optional<List<T>> listed = ifPermitted(() -> listing.apply(catalogs.of(schema), schema));
-                if (listed.isEmpty()) {
-                    forbidden.add(schema);
+                try {
+                    return new LinkedHashSet<>(listing.apply(catalogs.of(schema), schema));
+                } catch (RuntimeException e) {
+                    if (!RemoteFailures.isForbidden(e)) {
+                        throw e;
+                    }
+                    refusals.put(schema, String.valueOf(e.getMessage()));
+                    return new LinkedHashSet<>();
                 }
-                return new LinkedHashSet<>(listed.orElse(List.of()));
             });
         }
     }

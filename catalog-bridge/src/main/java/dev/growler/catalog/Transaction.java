@@ -169,10 +169,8 @@ public final class Transaction implements CatalogView {
     }
 
     @Override
-    public boolean mayList(Namespace schema) {
-        return schema.equals(rootOf(schema))
-                ? !listings.schemas.isForbidden(schema)
-                : !listings.tables.isForbidden(schema);
+    public Optional<String> whyUnlisted(Namespace schema) {
+        return schema.equals(rootOf(schema)) ? listings.schemas.refusal(schema) : listings.tables.refusal(schema);
     }
 
     @Override

@@ -9,6 +9,9 @@ import java.sql.SQLException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each run is a connection of its own. */
 class UndoRunTest {
@@ -36,13 +39,51 @@ class UndoRunTest {
                             "SELECT script, tables, rows_inserted, rows_deleted FROM runs() WHERE run_id = 'bad'"))
                     .isEqualTo("bad.sql [main.a, main.b, main.d] 11 1");
             warehouse.run("UNDO RUN 'bad'");
-            assertThat(warehouse.value("SELECT a.id, b.id, c.id, (SELECT count(*) FROM d) FROM a, b, c"))
-                    .isEqualTo("1 1 1 0");
+            assertThat(warehouse.value("SELECT a.id, b.id, c.id FROM a, b, c")).isEqualTo("1 1 1");
+            assertThat(warehouse.rows("SHOW TABLES")).containsExactly("a", "b", "c");
 
             run("redo", "UNDO RUN 'undo'");
             assertThat(warehouse.value("SELECT (SELECT sum(id) FROM a), other, id FROM b, d"))
                     .isEqualTo("18 x 4");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "INSERT INTO t VALUES (3)",
+                "ALTER TABLE t ADD COLUMN more INT; UPDATE t SET more = 1",
+                "CALL set_current_snapshot('t', ref => 'first'); INSERT INTO t (id) VALUES (3)",
+                "DROP TABLE t; CREATE TABLE t AS SELECT 'x' AS other",
+                "CREATE TABLE staging AS SELECT 3 AS key; INSERT INTO t FROM staging; DROP TABLE staging"
+            })
+    void givesATableTheRowsAndColumnsThatTheRunFound(String script) throws SQLException {
+        run(
+                "setup",
+                "CREATE TABLE t AS SELECT 1 AS id, 'x' AS secret; ALTER TABLE t CREATE TAG first; INSERT INTO t VALUES (2, 'y'); ALTER TABLE t DROP COLUMN secret; ALTER TABLE t RENAME COLUMN id TO key");
+        run("bad", script);
+        try (var warehouse = new Warehouse(folder)) {
+            warehouse.run("UNDO RUN 'bad'");
+            assertThat(warehouse.rows("FROM t ORDER BY key")).containsExactly("1", "2");
+            assertThat(warehouse.rows("SHOW TABLES")).containsExactly("t");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "INSERT INTO a VALUES (2); INSERT INTO b VALUES (2); OPTIMIZE b; VACUUM b RETAIN 0 HOURS | has expired",
+                "CREATE OR REPLACE TABLE a AS SELECT 2 AS id; VACUUM a RETAIN 0 HOURS | has expired",
+                "CREATE TABLE n AS SELECT 2 AS id; ALTER TABLE a RENAME TO old; ALTER TABLE n RENAME TO a | under the name n"
+            })
+    void refusesWhatItCannotUndoWhole(String script, String reason) throws SQLException {
+        run(
+                "setup",
+                "CREATE TABLE a TBLPROPERTIES ('format-version' = '1') AS SELECT 1 AS id; CREATE TABLE b AS SELECT 1 AS id");
+        run("bad", script);
+        assertThatThrownBy(() -> run("undo", "UNDO RUN 'bad'")).hasMessageContaining(reason);
     }
 
     @Test

@@ -12,14 +12,19 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
+import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.RewriteManifests;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.SnapshotRef;
@@ -27,6 +32,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.DataFileSet;
 import org.apache.iceberg.util.DeleteFileSet;
 import org.apache.iceberg.util.JsonUtil;
@@ -87,12 +93,29 @@ public record Erasure(List<Head> heads) implements TableChange {
                 .map(Snapshot::snapshotId)
                 .filter(id -> !kept.contains(id))
                 .toList());
-        operations.commit(base, LoadRecords.pruned(erased.build()));
+        operations.commit(base, LoadRecords.pruned(withoutLostDefaults(erased.build())));
     }
 
     @Override
     public boolean canReplay(TableMetadata base, TableMetadata latest, boolean alone) {
         return false;
+    }
+
+    /** The default of a column that has been dropped is its value in the earlier rows. */
+    private static TableMetadata withoutLostDefaults(TableMetadata table) {
+        Set<Integer> unused = table.schemas().stream()
+                .filter(schema -> table.snapshots().stream()
+                        .noneMatch(snapshot -> Objects.equals(snapshot.schemaId(), schema.schemaId())))
+                .filter(schema -> TypeUtil.indexById(schema.asStruct()).values().stream()
+                        .anyMatch(field -> table.schema().findField(field.fieldId()) == null
+                                && (field.initialDefaultLiteral() != null || field.writeDefaultLiteral() != null)))
+                .map(Schema::schemaId)
+                .collect(Collectors.toSet());
+        TableMetadata.Builder kept = TableMetadata.buildFrom(table);
+        if (!unused.isEmpty()) {
+            new MetadataUpdate.RemoveSchemas(unused).applyTo(kept);
+        }
+        return kept.build();
     }
 
     private static Snapshot rebuild(Head head, StagedOperations scratch) {

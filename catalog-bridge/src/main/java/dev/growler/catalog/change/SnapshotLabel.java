@@ -5,27 +5,34 @@ import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.table.ManifestWorkers;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.RewriteManifests;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 
-/** Where a change's snapshot goes, what its summary says beyond Iceberg's own counts, and what it has loaded. */
-public record SnapshotLabel(String branch, Map<String, String> summary, LoadNote load) {
+/**
+ * Where a change's snapshot goes, what its summary says beyond Iceberg's own counts, and what it has loaded.
+ *
+ * @param starts how the run found each table that it has changed, by the table's UUID
+ */
+public record SnapshotLabel(String branch, Map<String, String> summary, LoadNote load, Map<String, RunStart> starts) {
     public SnapshotLabel(String branch, Map<String, String> summary) {
-        this(branch, summary, LoadNote.NONE);
+        this(branch, summary, LoadNote.NONE, Map.of());
     }
 
     public SnapshotLabel with(Map<String, String> more) {
         var all = new HashMap<>(summary);
         all.putAll(more);
-        return new SnapshotLabel(branch, all, load);
+        return new SnapshotLabel(branch, all, load, starts);
     }
 
     public SnapshotLabel with(LoadNote note) {
-        return new SnapshotLabel(branch, summary, note);
+        return new SnapshotLabel(branch, summary, note, starts);
     }
 
     void commit(SnapshotUpdate<?> update, Table table) {
@@ -52,6 +59,14 @@ public record SnapshotLabel(String branch, Map<String, String> summary, LoadNote
     void describe(SnapshotUpdate<?> update, Table table) {
         summary.forEach(update::set);
         TableOperations operations = ((HasTableOperations) table).operations();
+        if (update instanceof RewriteFiles || update instanceof RewriteManifests) {
+            Optional.ofNullable(table.snapshot(branch))
+                    .flatMap(Runs::lastWriter)
+                    .ifPresent(run -> update.set(Runs.LAST_WRITER, run));
+        }
+        Optional.ofNullable(operations.current().uuid())
+                .map(starts::get)
+                .ifPresent(start -> update.set(RunStart.KEY, start.text()));
         BranchOrigin.summaryOfNext(operations.current(), branch, summary.getOrDefault(LoadRecords.RUN, ""))
                 .forEach(update::set);
         LoadRecords.next(operations, branch, load).ifPresent(record -> update.set(LoadRecords.KEY, record));

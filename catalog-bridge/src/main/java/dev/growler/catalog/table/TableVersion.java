@@ -68,6 +68,11 @@ public record TableVersion(
                 id, metadata, io, past, requireNonNullElse(then, metadata.schema()), serverPlans, caches);
     }
 
+    /** The same rows under other columns. */
+    public TableVersion withSchema(Schema other) {
+        return new TableVersion(id, metadata, io, snapshot, other, serverPlans, caches);
+    }
+
     /** Other rows under the same columns, as on a branch. */
     public TableVersion withSnapshot(@Nullable Snapshot other) {
         return new TableVersion(id, metadata, io, other, schema, serverPlans, caches);

@@ -1,7 +1,5 @@
 package dev.growler.executor.erase;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Names;
@@ -16,6 +14,7 @@ import dev.growler.planner.context.Columns;
 import dev.growler.planner.define.AlterTablePlanner;
 import dev.growler.planner.plan.Plan;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
 
 /** What an erasure removes: some rows, or some columns. */
@@ -109,7 +108,8 @@ sealed interface ErasedData {
 
         @Override
         public boolean isIn(TableVersion head, Attempt attempt) {
-            return head.at(requireNonNull(head.snapshot())).schema().idToName().values().stream()
+            return Stream.ofNullable(head.snapshot())
+                    .flatMap(snapshot -> head.at(snapshot).schema().idToName().values().stream())
                     .anyMatch(this::takes);
         }
 

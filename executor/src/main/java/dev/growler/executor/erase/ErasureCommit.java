@@ -2,6 +2,7 @@ package dev.growler.executor.erase;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.catalog.change.BranchOrigin;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.Erasure;
 import dev.growler.catalog.table.TableVersion;
@@ -23,13 +24,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.DataFileSet;
 
 /** The first transaction of an erasure. It rewrites each branch and tag that needs it, and gives up all other snapshots. */
@@ -64,10 +69,9 @@ final class ErasureCommit {
 
     Outcome run() {
         refs.keySet().forEach(this::checkColumns);
-        if (table.snapshot() == null && refs.isEmpty()) {
-            // Nothing is left to rewrite, but the statement's own text must still be sound.
-            attempts.next(attempt -> data.removeRows(table, attempt));
-        }
+        // The statement's own mistakes come first.
+        attempts.next(attempt -> data.isIn(table.withSnapshot(null), attempt));
+        refs.keySet().forEach(this::checkCanTell);
         boolean forgetsKeys = refs.keySet().stream().map(table::withSnapshot).anyMatch(Erasure::remembersKeys);
         if (!data.cascades()) {
             checkNoOtherHolder(forgetsKeys);
@@ -113,6 +117,27 @@ final class ErasureCommit {
                 });
     }
 
+    /** A column that was added later reads as NULL in a tag or branch, so a condition on it would find nobody there. */
+    private void checkCanTell(Snapshot snapshot) {
+        Set<Integer> later = SchemaDrift.missing(
+                        table.schema(), table.at(snapshot).schema())
+                .stream()
+                .map(Types.NestedField::fieldId)
+                .collect(Collectors.toSet());
+        if (!later.isEmpty() && !snapshot.equals(table.snapshot())) {
+            try {
+                attempts.next(attempt -> data.isIn(
+                        table.withSnapshot(null).withSchema(TypeUtil.selectNot(table.schema(), later)), attempt));
+            } catch (GrowlerException e) {
+                throw e.state().code().startsWith("42")
+                        ? refusal(
+                                "the condition uses a column that was added after %s. Identify the rows by an earlier column"
+                                        .formatted(others(snapshot).collect(Collectors.joining(", "))))
+                        : e;
+            }
+        }
+    }
+
     private void checkNoOtherHolder(boolean remembersKeys) {
         List<String> holders = refs.keySet().stream()
                 .filter(snapshot -> others(snapshot).findAny().isPresent()
@@ -122,7 +147,16 @@ final class ErasureCommit {
         if (!holders.isEmpty()) {
             throw refusal(
                     "the data is also held by %s. CASCADE erases it there too".formatted(String.join(", ", holders)));
-        } else if (remembersKeys) {
+        }
+        for (String name : table.metadata().refs().keySet()) {
+            if (table.metadata().ref(name).isBranch()
+                    && !name.equals(SnapshotRef.MAIN_BRANCH)
+                    && BranchOrigin.canFastForward(table.metadata(), name)) {
+                throw refusal(
+                        "the branch %s could no longer be published. Publish it first, or add CASCADE".formatted(name));
+            }
+        }
+        if (remembersKeys) {
             throw refusal("it remembers the keys that loads with dedup_sort have deleted. CASCADE forgets all of them");
         }
     }

@@ -3,6 +3,7 @@ package dev.growler.executor.erase;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.common.Words;
 import dev.growler.executor.statement.Attempt;
 import dev.growler.executor.statement.Handler;
 import dev.growler.executor.statement.Operation;
@@ -106,7 +107,14 @@ public final class ErasureHandler implements Handler {
                 return kept;
             });
             if (left.isEmpty()) {
-                return notices(deletion);
+                var notices = new ArrayList<>(notices(deletion));
+                int strays = context.run(attempt -> files(table, attempt).strays());
+                if (strays > 0) {
+                    notices.add(
+                            "The table's folder has %s that no snapshot names, and that may be a running writer's. If one may hold the data, erase again in a day"
+                                    .formatted(Words.count(strays, "file")));
+                }
+                return notices;
             } else if (round == DELETIONS) {
                 throw new GrowlerException(SqlState.IO_ERROR, "The file %s is still there".formatted(left.get()));
             }

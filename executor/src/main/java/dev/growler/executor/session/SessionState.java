@@ -3,8 +3,10 @@ package dev.growler.executor.session;
 import dev.growler.catalog.CatalogConnection;
 import dev.growler.catalog.CommitReceipt;
 import dev.growler.catalog.cache.FileCache;
+import dev.growler.catalog.change.RunStart;
 import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.catalog.change.UpkeepRules;
+import dev.growler.catalog.loads.LoadNote;
 import dev.growler.catalog.store.Namespaces;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Names;
@@ -42,6 +44,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 
@@ -62,6 +65,7 @@ public final class SessionState implements AutoCloseable {
     private final FileCache cache;
     private final Optional<ClusterSettings> cluster;
     private final Map<TableIdentifier, Map<String, String>> dueForUpkeep = new LinkedHashMap<>();
+    private final Map<String, RunStart> runStarts = new HashMap<>();
     private Consumer<String> listener = notice -> {};
     private boolean working;
     private boolean hasWorkspace;
@@ -170,7 +174,12 @@ public final class SessionState implements AutoCloseable {
     SnapshotLabel snapshotLabel() {
         var summary = new HashMap<>(snapshotSummary);
         summary.putAll(settings.snapshotProperties());
-        return new SnapshotLabel(settings.branch().orElse(SnapshotRef.MAIN_BRANCH), summary);
+        return new SnapshotLabel(settings.branch().orElse(SnapshotRef.MAIN_BRANCH), summary, LoadNote.NONE, runStarts);
+    }
+
+    /** Comes before each change of a table. Only the first counts. */
+    void noteStart(TableIdentifier id, TableMetadata table, boolean created) {
+        runStarts.computeIfAbsent(table.uuid(), uuid -> RunStart.before(id, table, created));
     }
 
     public void configure(Settings other) {

@@ -7,6 +7,8 @@ import dev.growler.catalog.Transaction;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.Definition;
 import dev.growler.catalog.change.DroppedTable;
+import dev.growler.catalog.change.ExpiryChange;
+import dev.growler.catalog.change.FileRewrite;
 import dev.growler.catalog.change.LabelledChange;
 import dev.growler.catalog.change.MetadataChange;
 import dev.growler.catalog.change.SnapshotLabel;
@@ -97,6 +99,15 @@ public final class StatementCatalog implements CatalogView {
                 && BranchRules.publishes(
                         change.change(), transaction.load(change.table()).metadata())) {
             throw BranchRules.withheld();
+        }
+        if (edit instanceof CatalogEdit.ChangeTable change
+                && !(change.change() instanceof FileRewrite || change.change() instanceof ExpiryChange)) {
+            session.noteStart(change.table(), transaction.load(change.table()).metadata(), false);
+        } else if (edit instanceof CatalogEdit.CreateTable create) {
+            session.noteStart(
+                    create.table(),
+                    create.metadata(),
+                    create.metadata().snapshots().isEmpty());
         }
         Optional<BranchRules> rules = session.settings().branch().map(BranchRules::new);
         rules.ifPresent(present -> present.check(edit));
@@ -313,8 +324,8 @@ public final class StatementCatalog implements CatalogView {
     }
 
     @Override
-    public boolean mayList(Namespace schema) {
-        return transaction.mayList(schema);
+    public Optional<String> whyUnlisted(Namespace schema) {
+        return transaction.whyUnlisted(schema);
     }
 
     @Override

@@ -134,11 +134,12 @@ public record Scope(CatalogView catalog, Namespace current) {
 
     private GrowlerException unknown(String kind, List<String> parts) {
         Optional<Namespace> home = findSchemaOf(parts);
-        if (home.isPresent() && !catalog.mayList(home.get())) {
+        Optional<String> answer = home.flatMap(catalog::whyUnlisted);
+        if (answer.isPresent()) {
             return new GrowlerException(
                     SqlState.UNKNOWN_TABLE,
                     kind + " " + String.join(".", parts)
-                            + " does not exist, or the catalog does not show it to this user");
+                            + " does not exist, or the catalog does not show it to this user. " + answer.get());
         }
         if (home.stream().flatMap(this::contents).anyMatch(listed -> Names.match(listed.name(), last(parts)))) {
             return new GrowlerException(

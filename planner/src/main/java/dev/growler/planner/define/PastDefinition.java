@@ -26,12 +26,12 @@ final class PastDefinition {
     private PastDefinition() {}
 
     /**
-     * The table with the snapshot's columns, and no ref moved. It keeps its layout and sort order if they suit those columns
+     * The table with columns that it had at the snapshot, and no ref moved. It keeps its layout and sort order if they suit those columns
      * and the table has not been replaced. Otherwise they are those of the snapshot's newest files, as nothing else records them.
      */
-    public static TableMetadata restore(TableVersion table, Snapshot snapshot) {
+    public static TableMetadata restore(TableVersion table, Snapshot snapshot, Schema schema) {
         TableMetadata present = table.metadata();
-        Schema schema = table.at(snapshot).schema();
+
         Optional<DataFile> newest = newestFile(table, snapshot);
         boolean related = Ancestry.isRelatedToMain(present, snapshot);
         PartitionSpec spec = Stream.concat(

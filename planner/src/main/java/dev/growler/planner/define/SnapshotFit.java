@@ -56,12 +56,12 @@ public final class SnapshotFit {
         if (misfit().isEmpty()) {
             return table.metadata();
         }
-        return withItsColumns();
+        return withColumns(written);
     }
 
-    /** The table's metadata with the snapshot's definition, ready for main to point at the snapshot. */
-    public TableMetadata withItsColumns() {
-        TableMetadata restored = PastDefinition.restore(table, snapshot);
+    /** The table's metadata with columns that the snapshot has had, ready for main to point at the snapshot. */
+    public TableMetadata withColumns(Schema columns) {
+        TableMetadata restored = PastDefinition.restore(table, snapshot, columns);
         table.metadata().refs().forEach((name, ref) -> {
             if (ref.isBranch() && !name.equals(SnapshotRef.MAIN_BRANCH)) {
                 checkBranchSurvives(name, table.metadata().snapshot(ref.snapshotId()), restored);

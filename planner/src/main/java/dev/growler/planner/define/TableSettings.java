@@ -136,7 +136,9 @@ public final class TableSettings {
     public static void checkSnapshotProperty(String key, int offset) {
         boolean isIcebergs =
                 key.matches("operation|(added|deleted|removed|total|changed|manifests|entries)-.*|partitions\\..*");
-        if (isIcebergs || key.equals(LoadRecords.KEY) || key.matches("growler\\.(upkeep|(rows|branch|restored)-.*)")) {
+        if (isIcebergs
+                || key.equals(LoadRecords.KEY)
+                || key.matches("growler\\.(upkeep|run-start|run-before|(rows|branch|restored)-.*)")) {
             throw new GrowlerException(
                             SqlState.INVALID_ARGUMENT,
                             "The snapshot property %s is %s own".formatted(key, isIcebergs ? "Iceberg's" : "Growler's"))

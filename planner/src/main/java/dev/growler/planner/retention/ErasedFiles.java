@@ -6,6 +6,7 @@ import dev.growler.catalog.change.TableFiles;
 import dev.growler.catalog.storage.FileLists;
 import dev.growler.catalog.storage.FolderEntry;
 import dev.growler.catalog.storage.Folders;
+import dev.growler.catalog.table.LooseTables;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.util.LocationUtil;
 
@@ -47,10 +50,39 @@ public final class ErasedFiles {
 
     /** Lists every file that the table reaches. The list goes again unless the transaction commits. */
     public void writeList() {
+        // Deleting will need them, and must not be the first to find one that cannot be read.
+        cleanup.otherTables();
         var files = new TreeSet<String>();
-        new TableFiles(table.metadata(), table.io()).visitAll((file, kind) -> files.add(file));
+        var reached = new TableFiles(table.metadata(), table.io());
+        reached.visitAll((file, kind) -> files.add(file));
         files.addAll(Purge.olderMetadata(table));
+        addExpired(reached, files);
         FileLists.write(files, folder, table.io());
+    }
+
+    /** Another engine may have expired snapshots without deleting their files. The earlier metadata files still name those. */
+    private void addExpired(TableFiles walk, Set<String> files) {
+        for (TableMetadata.MetadataLogEntry entry : table.metadata().previousFiles()) {
+            if (table.io().newInputFile(entry.file()).exists()) {
+                for (Snapshot snapshot :
+                        LooseTables.read(table.io(), entry.file()).snapshots()) {
+                    try {
+                        walk.visit(List.of(snapshot), (file, kind) -> files.add(file));
+                    } catch (NotFoundException e) {
+                        // Its files went with it.
+                    }
+                }
+            }
+        }
+    }
+
+    /** How many files of writers belong to no table. They cannot be told from those of a writer that is still running. */
+    public int strays() {
+        OldFiles.proposeLeftovers(cleanup, Long.MAX_VALUE);
+        if (!cleanup.isEmpty()) {
+            cleanup.spareAll(table.metadata());
+        }
+        return cleanup.decide().files().size();
     }
 
     public List<String> lists() {

@@ -85,11 +85,12 @@ public final class ShowPlanner {
     }
 
     private static Namespace listable(Namespace schema, PlanContext context) {
-        if (!context.catalog().mayList(schema)) {
+        context.catalog().whyUnlisted(schema).ifPresent(answer -> {
             throw new GrowlerException(
                     SqlState.NOT_PERMITTED,
-                    "The catalog does not allow this user to list " + (schema.isEmpty() ? "its schemas" : schema));
-        }
+                    "The catalog does not allow this user to list " + (schema.isEmpty() ? "its schemas" : schema) + ". "
+                            + answer);
+        });
         return schema;
     }
 

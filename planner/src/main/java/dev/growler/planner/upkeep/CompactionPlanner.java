@@ -20,6 +20,7 @@ import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -112,12 +113,17 @@ public final class CompactionPlanner {
                     .at(columns.get(MOST_CLUSTERED).offset());
         }
         var values = new ArrayList<Sql>();
+        var seen = new HashSet<List<Types.NestedField>>();
         for (Name column : columns) {
             List<Types.NestedField> path = Columns.path(files.table().schema(), column);
             if (!path.get(path.size() - 1).type().isPrimitiveType()) {
                 throw new GrowlerException(
                                 SqlState.INVALID_ARGUMENT,
                                 "Cannot order by %s: a file has no bounds for its type".formatted(column))
+                        .at(column.offset());
+            }
+            if (!seen.add(path)) {
+                throw new GrowlerException(SqlState.INVALID_ARGUMENT, "The column %s is named twice".formatted(column))
                         .at(column.offset());
             }
             values.add(Sql.name(path.stream().map(Types.NestedField::name).toList()));

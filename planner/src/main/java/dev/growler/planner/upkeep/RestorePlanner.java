@@ -13,9 +13,11 @@ import dev.growler.planner.context.SupportedTables;
 import dev.growler.planner.define.DroppedTables;
 import dev.growler.planner.define.SnapshotFit;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.read.SchemaDrift;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.Snapshots;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Stream;
@@ -46,23 +48,34 @@ public final class RestorePlanner {
         Stream.concat(Stream.of(Namespace.empty()), catalog.attached().stream().map(Namespace::of))
                 .flatMap(root -> catalog.tablesBelow(root).stream())
                 .forEach(id -> tables.add(catalog.load(id)));
+        boolean real = !context.settings().dryRun();
+        var gone = new HashSet<TableIdentifier>();
+        for (TableVersion table : tables) {
+            var history = new RunHistory(table, run);
+            history.start().ifPresent(start -> {
+                if (start.created()) {
+                    gone.add(table.id());
+                    edits.add(new CatalogEdit.DropTable(table.id(), false));
+                    notices.add("%s table %s, which the run created"
+                            .formatted(real ? "Dropped" : "Would drop", table.id()));
+                } else {
+                    edits.add(edit(SupportedTables.check(table), history.at(start), context));
+                    notices.add(notice(table, history.at(start), context));
+                }
+            });
+        }
         for (DroppedTable dropped : droppedBy(run, catalog)) {
-            if (tables.stream().anyMatch(table -> table.id().equals(dropped.id()))) {
+            if (!gone.contains(dropped.id())
+                    && tables.stream().anyMatch(table -> table.id().equals(dropped.id()))) {
                 throw new GrowlerException(
                         SqlState.NOT_READY,
-                        "Cannot undo run %s: it dropped table %s, and that name has been taken again. Bring the table back with UNDROP TABLE … AS first"
+                        "Cannot undo run %s: it dropped table %s, and another table has that name now. Rename that one first"
                                 .formatted(run, dropped.id()));
             }
             edits.addAll(DroppedTables.bringBack(dropped, dropped.id(), catalog));
-            notices.add(
-                    (context.settings().dryRun() ? "Would bring back table " : "Brought back table ") + dropped.id());
-            tables.add(catalog.loadDropped(dropped));
-        }
-        for (TableVersion table : tables) {
-            new RunHistory(table, run).before().ifPresent(past -> {
-                edits.add(edit(SupportedTables.check(table), past, context));
-                notices.add(notice(table, past, context));
-            });
+            notices.add((real ? "Brought back table " : "Would bring back table ") + dropped.id());
+            var history = new RunHistory(catalog.loadDropped(dropped), run);
+            history.start().ifPresent(start -> edits.add(edit(history.table(), history.at(start), context)));
         }
         if (edits.isEmpty()) {
             throw new GrowlerException(
@@ -78,7 +91,8 @@ public final class RestorePlanner {
         var first = new LinkedHashMap<TableIdentifier, DroppedTable>();
         catalog.schemasBelow(Namespace.empty()).stream()
                 .flatMap(schema -> catalog.droppedIn(schema).stream())
-                .filter(table -> table.run().equals(run))
+                .filter(table ->
+                        table.run().equals(run) && !new RunHistory(catalog.loadDropped(table), run).createdIt())
                 .forEach(table -> first.put(table.id(), table));
         return List.copyOf(first.values());
     }
@@ -97,11 +111,8 @@ public final class RestorePlanner {
         if (target == null) {
             moved = TableMetadata.buildFrom(table.metadata()).removeRef(SnapshotRef.MAIN_BRANCH);
         } else {
-            var fit = new SnapshotFit(table, target, context);
-            boolean isBranchRead =
-                    past.schema().schemaId() != table.at(target).schema().schemaId();
-            moved = TableMetadata.buildFrom(
-                            isBranchRead ? fit.preparedFor(SnapshotRef.MAIN_BRANCH) : fit.withItsColumns())
+            SchemaDrift.checkReadable(past);
+            moved = TableMetadata.buildFrom(new SnapshotFit(table, target, context).withColumns(past.schema()))
                     .setBranchSnapshot(target.snapshotId(), SnapshotRef.MAIN_BRANCH);
         }
         return new CatalogEdit.ChangeTable(table.id(), new Restoration(moved.build()));
@@ -114,6 +125,8 @@ public final class RestorePlanner {
                         context.settings().dryRun() ? "Would restore" : "Restored",
                         table.id(),
                         target == null ? "having no rows" : "snapshot " + target.snapshotId(),
-                        past.schema().sameSchema(table.schema()) ? "" : ", with the columns that it had then");
+                        target == null || past.schema().sameSchema(table.schema())
+                                ? ""
+                                : ", with the columns that it had then");
     }
 }

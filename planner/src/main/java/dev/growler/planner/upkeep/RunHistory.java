@@ -1,6 +1,7 @@
 package dev.growler.planner.upkeep;
 
 import dev.growler.catalog.change.Restoration;
+import dev.growler.catalog.change.RunStart;
 import dev.growler.catalog.change.Runs;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
@@ -8,41 +9,72 @@ import dev.growler.common.SqlState;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.Snapshot;
 
 /** Finds what main of one table was before a run first changed it. */
 record RunHistory(TableVersion table, String run) {
-    /** Empty if main shows no change of the run. It fails if another run has changed rows since, or if that state has expired. */
-    Optional<TableVersion> before() {
-        List<Snapshot> changes = states().stream()
+    /** Empty if main shows no change of the run. It fails if another run has changed rows since, or if that state is not known. */
+    Optional<RunStart> start() {
+        List<Snapshot> states = states();
+        List<Snapshot> changes = states.stream()
                 .filter(snapshot -> !DataOperations.REPLACE.equals(snapshot.operation()))
                 .toList();
         int first = changes.stream().map(Runs::of).toList().lastIndexOf(Optional.of(run));
         if (first < 0) {
+            if (states.stream().anyMatch(snapshot -> Runs.lastWriter(snapshot).equals(Optional.of(run)))) {
+                throw expired();
+            }
             return Optional.empty();
         }
-        for (Snapshot later : changes.subList(0, first)) {
-            if (!Runs.of(later).equals(Optional.of(run))) {
-                String writer = Runs.of(later)
-                        .map(other -> "run " + other
-                                + Runs.scriptOf(later)
-                                        .map(script -> " of " + script)
-                                        .orElse(""))
-                        .orElse("another engine");
-                throw refusal("%s has written to table %s since. RESTORE TABLE goes back past that too"
-                        .formatted(writer, table.id()));
-            }
+        RunStart start = RunStart.of(changes.get(first))
+                .orElseThrow(() -> refusal(
+                        "an earlier release wrote its snapshots of table %s. Use RESTORE TABLE".formatted(table.id())));
+        long began = start.snapshot()
+                .map(id -> Optional.ofNullable(table.metadata().snapshot(id))
+                        .orElseThrow(this::expired)
+                        .timestampMillis())
+                .orElse(Long.MIN_VALUE);
+        // A rival may also have committed between the run's first look at the table and its first commit.
+        Stream.concat(
+                        changes.stream().limit(first),
+                        changes.stream().skip(first + 1L).filter(snapshot -> snapshot.timestampMillis() > began))
+                .filter(snapshot -> !Runs.of(snapshot).equals(Optional.of(run)))
+                .findFirst()
+                .ifPresent(later -> {
+                    String writer = Runs.of(later)
+                            .map(other -> "run " + other
+                                    + Runs.scriptOf(later)
+                                            .map(script -> " of " + script)
+                                            .orElse(""))
+                            .orElse("another engine");
+                    throw refusal("%s has written to table %s since. RESTORE TABLE goes back past that too"
+                            .formatted(writer, table.id()));
+                });
+        if (start.created() && !start.table().equals(table.id().name())) {
+            throw refusal("it created table %s under the name %s, and a renaming cannot be undone. Rename it back first"
+                    .formatted(table.id(), start.table()));
         }
-        Snapshot start = changes.get(first);
-        Optional<Long> previous = previous(start);
-        if (previous.isEmpty() && start.sequenceNumber() <= 1) {
-            return Optional.of(table.withSnapshot(null));
-        }
-        return Optional.of(table.at(previous.map(table.metadata()::snapshot)
-                .orElseThrow(
-                        () -> refusal("the snapshot that table %s had before it has expired".formatted(table.id())))));
+        return Optional.of(start);
+    }
+
+    TableVersion at(RunStart start) {
+        return table.withSnapshot(
+                        start.snapshot().map(table.metadata()::snapshot).orElse(null))
+                .withSchema(Optional.ofNullable(table.metadata().schemasById().get(start.schemaId()))
+                        .orElseThrow(this::expired));
+    }
+
+    boolean createdIt() {
+        return table.metadata().snapshots().stream()
+                .anyMatch(snapshot -> Runs.of(snapshot).equals(Optional.of(run))
+                        && RunStart.of(snapshot).filter(RunStart::created).isPresent());
+    }
+
+    private GrowlerException expired() {
+        return refusal("the state that table %s had before it has expired".formatted(table.id()));
     }
 
     /** Main's snapshots, each followed by the one that it took the place of. */

@@ -11,7 +11,18 @@ import java.util.Optional;
 /** Words an update count after its statement's verb. */
 final class ChangeSummary {
     private static final Map<String, String> PARTICIPLES = Map.of(
-            "INSERT", "inserted", "UPDATE", "updated", "DELETE", "deleted", "TRUNCATE", "deleted", "MERGE", "merged");
+            "INSERT",
+            "inserted",
+            "UPDATE",
+            "updated",
+            "DELETE",
+            "deleted",
+            "TRUNCATE",
+            "deleted",
+            "MERGE",
+            "merged",
+            "ERASE",
+            "erased");
 
     private ChangeSummary() {}
 
