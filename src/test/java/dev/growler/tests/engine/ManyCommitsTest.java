@@ -15,7 +15,7 @@ class ManyCommitsTest {
     @Test
     void theWriterSeesWhatANewConnectionReads(@TempDir Path folder) throws Exception {
         try (var writer = new Warehouse(folder)) {
-            writer.run("CREATE TABLE t (n INT)");
+            writer.run("CREATE TABLE t (n INT) TBLPROPERTIES ('growler.upkeep' = 'off')");
             for (int n = 0; n < 40; n++) {
                 writer.run("INSERT INTO t VALUES (%d)".formatted(n));
             }

@@ -36,7 +36,9 @@ class SparkRivalTest extends TurnsTest {
 
     @Test
     void upkeepBesideSparksInsertsLosesNoRow() throws Exception {
-        lake.run("CREATE TABLE t (id INT, n INT); CREATE TEMP TABLE model (id INT, n INT)");
+        // Spark's four tries are too few beside a writer that never pauses for long.
+        lake.run("CREATE TABLE t (id INT, n INT) WITH (extra_properties = MAP {'commit.retry.num-retries': '50'})");
+        lake.run("CREATE TEMP TABLE model (id INT, n INT)");
         var sparks = new FutureTask<>(() -> {
             for (int round = 0; round < SPARK_ROUNDS; round++) {
                 spark.sql(lake, "INSERT INTO t VALUES (2, 1)");
@@ -46,7 +48,7 @@ class SparkRivalTest extends TurnsTest {
         new Thread(sparks).start();
         for (int ours = 0; ours < 24 || !sparks.isDone(); ours++) {
             lake.run("INSERT INTO t VALUES (1, 1); INSERT INTO model VALUES (1, 1)");
-            Thread.sleep(sparks.isDone() ? 0 : 100);
+            Thread.sleep(sparks.isDone() ? 0 : 150L * (ours % 8));
         }
         lake.run("INSERT INTO model SELECT 2, 1 FROM range(%d)".formatted(sparks.get()));
         assertThat(lake.query("SELECT count(summary['growler.upkeep']) > 0 FROM main.t.snapshots"))
