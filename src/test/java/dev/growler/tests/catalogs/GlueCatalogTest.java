@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 @Tag("peers")
 class GlueCatalogTest extends CatalogContract {
@@ -28,5 +29,12 @@ class GlueCatalogTest extends CatalogContract {
                 Servers.SECRET,
                 "warehouse",
                 "s3://lake/tables");
+    }
+
+    @Override
+    @Tag("slow")
+    @Test
+    void writersLoseAndDoubleNothing() throws Exception {
+        super.writersLoseAndDoubleNothing();
     }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -62,6 +63,7 @@ class OthersUpkeepTest extends TurnsTest {
     }
 
     @Test
+    @Tag("slow")
     void ofTrino() throws Exception {
         try (var trino = new PeerProcess(
                 "trino", Kind.trino(Path.of("../../benchmark/trino/target"), lake.folder()), Map.of())) {

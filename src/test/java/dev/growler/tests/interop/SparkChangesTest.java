@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,6 +27,7 @@ class SparkChangesTest extends TurnsTest {
         "3, merge-on-read, SPARK",
         "3, copy-on-write, GROWLER"
     })
+    @Tag("slow")
     void everyStatementByEitherEngine(int version, String mode, Engine first) throws Exception {
         Engine second = first.other();
         createSamples(SPARKS_OWN);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,6 +36,7 @@ class SparkRivalTest extends TurnsTest {
     }
 
     @Test
+    @Tag("slow")
     void upkeepBesideSparksInsertsLosesNoRow() throws Exception {
         // Spark's four tries are too few beside a writer that never pauses for long.
         lake.run("CREATE TABLE t (id INT, n INT) WITH (extra_properties = MAP {'commit.retry.num-retries': '50'})");

@@ -129,4 +129,11 @@ class MongoSyncTest extends SyncContract<MongoDatabaseSource> {
         source.collection("t")
                 .insertMany(Stream.of(documents).map(Document::parse).toList());
     }
+
+    @Override
+    @Tag("slow")
+    @Test
+    void aKilledSyncLosesAndDoublesNothing() throws Exception {
+        super.aKilledSyncLosesAndDoublesNothing();
+    }
 }

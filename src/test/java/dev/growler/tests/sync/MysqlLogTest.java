@@ -157,6 +157,7 @@ class MysqlLogTest {
     }
 
     @Test
+    @Tag("slow")
     void anXaTransactionThatIsTooLargeOrTooOldIsCopied() throws Exception {
         source.run("ALTER TABLE a MODIFY note LONGTEXT");
         sync();

@@ -177,4 +177,11 @@ class MysqlSyncTest extends SqlSyncContract {
                     .isEqualTo(source.query(rows.formatted(table)));
         }
     }
+
+    @Override
+    @Tag("slow")
+    @Test
+    void aKilledSyncLosesAndDoublesNothing() throws Exception {
+        super.aKilledSyncLosesAndDoublesNothing();
+    }
 }

@@ -499,6 +499,7 @@ class PostgresSyncTest extends SqlSyncContract {
 
     /** The server's shutdown would wait for an open stream. */
     @Test
+    @Tag("slow")
     void aRestingFollowerHasNoStreamOpen() throws Exception {
         fill("a");
         sync("mode = 'cdc'");

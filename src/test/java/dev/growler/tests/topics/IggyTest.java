@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class IggyTest extends TopicContract<IggyServer> {
@@ -98,6 +99,7 @@ class IggyTest extends TopicContract<IggyServer> {
     }
 
     @Test
+    @Tag("slow")
     void version9IsRefusedByName() throws Exception {
         try (var newer = new IggyServer()) {
             newer.becomeVersion9();
