@@ -229,8 +229,11 @@ public final class Duck implements AutoCloseable {
         }
     }
 
-    /** Sets or resets a setting of the whole instance, and tells whether DuckDB took that. Any thread may call it. */
-    boolean configure(String setting, Optional<String> value) {
+    /**
+     * Sets or resets a setting of the whole instance, and tells whether DuckDB took that. Any thread may call it. They take turns,
+     * because a statement fails if another starts on its connection.
+     */
+    synchronized boolean configure(String setting, Optional<String> value) {
         Sql change = value.map(text -> Sql.of("SET GLOBAL ? = ?", Sql.name(setting), Sql.string(text)))
                 .orElse(Sql.of("RESET GLOBAL ?", Sql.name(setting)));
         try (Statement statement = control.createStatement()) {
