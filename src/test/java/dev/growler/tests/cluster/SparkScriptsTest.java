@@ -8,23 +8,17 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The SQL scripts hold on Spark, with a task for each file: those that change rows or, with {@code -Dprofile=all}, every one. */
+/** Every SQL script holds on Spark, with a task for each file. */
 @Tag("peers")
+@Tag("slow")
 class SparkScriptsTest {
-    private static final Set<String> USUAL = Set.of("core", "changes");
-
     @Test
     void theScriptsGiveTheSameAnswers(@TempDir Path home) throws Exception {
-        boolean all = System.getProperty("profile", "").equals("all") || System.getProperty("script") != null;
-        List<Path> scripts = Scripts.chosen().stream()
-                .filter(script ->
-                        all || USUAL.contains(script.getParent().getFileName().toString()))
-                .toList();
+        List<Path> scripts = Scripts.chosen();
         var arguments = new ArrayList<>(List.of(
                 "--conf",
                 "spark.log.level=WARN",
