@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.tests.Child;
 import dev.growler.tests.Warehouse;
@@ -14,16 +15,23 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.iceberg.Table;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.util.JsonUtil;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 public class ExactlyOnceTest {
 
@@ -119,25 +127,27 @@ public class ExactlyOnceTest {
         assertThat(ids()).isEqualTo("[1, 2, 3]");
     }
 
-    @Test
-    void theRecordOutlastsEverySnapshotOfOurs() throws Exception {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void theRecordOutlastsEverySnapshotOfOursThoughAnothersClockIsSlow(int version) throws Exception {
+        one.run("DROP TABLE t; CREATE TABLE t (id INT, n INT) TBLPROPERTIES ('format-version' = '%d')"
+                .formatted(version));
         one.run(load("a.csv") + ";" + load("b.csv"));
-        try (var catalog = new JdbcCatalog()) {
-            catalog.setConf(new Configuration());
-            catalog.initialize(
-                    "default",
-                    Map.of(
-                            "uri",
-                            "jdbc:sqlite:" + folder.resolve("project/lake/catalog.db"),
-                            "warehouse",
-                            folder.toString()));
-            Table table = catalog.loadTable(TableIdentifier.of("main", "t"));
-            table.rewriteManifests().clusterBy(file -> 0).commit();
-            table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
-            assertThat(table.snapshots()).hasSize(1);
-        }
+        commitAsAnother(Duration.ofSeconds(30));
+
         one.run(load("*.csv") + "; INSERT INTO t VALUES (9, 9); CALL expire_snapshots('t', now() + INTERVAL 1 DAY);"
                 + load("*.csv"));
+        assertThat(ids()).isEqualTo("[1, 2, 3, 9]");
+    }
+
+    @Test
+    void aTableWithoutSequenceNumbersRefusesALoadIfOthersClocksDisagree() throws Exception {
+        one.run("DROP TABLE t; CREATE TABLE t TBLPROPERTIES ('format-version' = '1') AS SELECT 9 AS id, 9 AS n");
+        commitAsAnother(Duration.ZERO);
+        one.run(load("*.csv"));
+        commitAsAnother(Duration.ofSeconds(30));
+
+        assertThatThrownBy(() -> one.run(load("*.csv"))).hasMessageContaining("Cannot tell what has been loaded");
         assertThat(ids()).isEqualTo("[1, 2, 3, 9]");
     }
 
@@ -174,6 +184,33 @@ public class ExactlyOnceTest {
             System.out.println("ready");
             System.in.transferTo(OutputStream.nullOutputStream());
             warehouse.run(arguments[1]);
+        }
+    }
+
+    /** Adds a snapshot as an engine would whose clock lags so far, and expires all others. */
+    private void commitAsAnother(Duration lag) throws IOException {
+        try (var catalog = new JdbcCatalog()) {
+            catalog.setConf(new Configuration());
+            catalog.initialize(
+                    "default",
+                    Map.of(
+                            "uri",
+                            "jdbc:sqlite:" + folder.resolve("project/lake/catalog.db"),
+                            "warehouse",
+                            folder.toString()));
+            var table = (BaseTable) catalog.loadTable(TableIdentifier.of("main", "t"));
+            Snapshot made = table.rewriteManifests().clusterBy(file -> 0).apply();
+            ObjectNode json = JsonUtil.parse(SnapshotParser.toJson(made), ObjectNode.class::cast);
+            json.put("timestamp-ms", made.timestampMillis() - lag.toMillis());
+            TableMetadata before = table.operations().current();
+            table.operations()
+                    .commit(
+                            before,
+                            TableMetadata.buildFrom(before)
+                                    .setBranchSnapshot(SnapshotParser.fromJson(json.toString()), "main")
+                                    .removeSnapshots(before.snapshots())
+                                    .build());
+            assertThat(table.snapshots()).hasSize(1);
         }
     }
 

@@ -30,7 +30,7 @@ final class RecordNames {
     private static final Pattern ENTRY = Pattern.compile("(\\d{1,18}) (\\S+)");
     private static final String NO_RECORD = "-";
 
-    /** Stands for the entries that a timeline had no room for. No record has this name, so it reads as a lost one. */
+    /** Stands where a timeline cannot tell the record. No record has this name, so it reads as a lost one. */
     private static final String FORGOTTEN = "forgotten";
 
     private static final int LONGEST_TIMELINE = 100;
@@ -41,19 +41,23 @@ final class RecordNames {
     /**
      * An entry of a timeline.
      *
-     * @param since a sequence number or, from format 1 and for a table that has none, a time in milliseconds
+     * @param since a sequence number or, from format 1 and for a table that has none, a time in milliseconds. A snapshot
+     *     with an earlier time may still have come later, from an engine whose clock is slow
      */
     private record Anchor(long since, String name) {
         static final Anchor NONE = new Anchor(0, NO_RECORD);
+        static final Anchor UNKNOWN = new Anchor(0, FORGOTTEN);
 
         static Anchor at(Snapshot snapshot) {
-            return new Anchor(
-                    snapshot.sequenceNumber() > 0 ? snapshot.sequenceNumber() : snapshot.timestampMillis(),
-                    in(snapshot).orElse(NO_RECORD));
+            return new Anchor(snapshot.sequenceNumber(), in(snapshot).orElse(NO_RECORD));
+        }
+
+        boolean isTime() {
+            return since >= EARLIEST_TIME;
         }
 
         boolean precedes(Snapshot snapshot) {
-            return since <= (since >= EARLIEST_TIME ? snapshot.timestampMillis() : snapshot.sequenceNumber());
+            return since <= (isTime() ? snapshot.timestampMillis() : snapshot.sequenceNumber());
         }
 
         Optional<String> record() {
@@ -126,12 +130,23 @@ final class RecordNames {
         Anchor last = timeline.isEmpty() ? Anchor.NONE : timeline.get(timeline.size() - 1);
         if (last.name().equals(present.name())) {
             return timeline;
+        } else if (table.formatVersion() == 1) {
+            return List.of(Anchor.UNKNOWN, new Anchor(afterOthers(table), present.name()));
         }
-        long next = table.formatVersion() > 1 ? table.lastSequenceNumber() + 1 : table.lastUpdatedMillis();
+        long next = table.lastSequenceNumber() + 1;
         return Stream.concat(
                         timeline.stream(),
                         Stream.of(present.since() > last.since() ? present : new Anchor(next, present.name())))
                 .toList();
+    }
+
+    /** The first time after other engines' snapshots, by their own clocks. Ours need not agree with those. */
+    private static long afterOthers(TableMetadata table) {
+        return table.snapshots().stream()
+                .filter(snapshot -> !isOurs(snapshot))
+                .mapToLong(snapshot -> snapshot.timestampMillis() + 1)
+                .max()
+                .orElse(EARLIEST_TIME);
     }
 
     /** The last entry, and those that another engine's snapshots fall under. */
@@ -166,9 +181,8 @@ final class RecordNames {
     }
 
     private static Anchor lookUp(List<Anchor> timeline, Snapshot snapshot) {
-        return timeline.stream()
-                .filter(anchor -> anchor.precedes(snapshot))
-                .reduce(Anchor.NONE, (earlier, later) -> later);
+        Anchor first = timeline.stream().anyMatch(Anchor::isTime) ? Anchor.UNKNOWN : Anchor.NONE;
+        return timeline.stream().filter(anchor -> anchor.precedes(snapshot)).reduce(first, (earlier, later) -> later);
     }
 
     /** That of a branch with this head or, for one that another engine has made, main's. */
