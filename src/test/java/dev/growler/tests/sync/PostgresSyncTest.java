@@ -7,7 +7,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.growler.catalog.loads.LoadRecords;
+import dev.growler.catalog.storage.Disk;
+import dev.growler.catalog.storage.LocalFileIO;
+import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.storage.PackedProperty;
+import dev.growler.catalog.table.LooseTables;
 import dev.growler.tests.Certificates;
 import dev.growler.tests.Program;
 import dev.growler.tests.Waits;
@@ -28,12 +33,15 @@ import java.util.TimeZone;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.util.JsonUtil;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -262,6 +270,55 @@ class PostgresSyncTest extends SqlSyncContract {
         source.run("ALTER TYPE pair DROP ATTRIBUTE n");
         sync(mode);
         assertThat(warehouse.value(values)).isEqualTo("blue ({blue}) {[blue,)}");
+    }
+
+    @Test
+    void aChangedEnumKeepsDeletedRowsUnlessItIsInTheKey() throws Exception {
+        source.run("""
+                CREATE TYPE mood AS ENUM ('sad'); CREATE TABLE plain (id INT PRIMARY KEY, m mood); CREATE TABLE keyed (id INT, m mood PRIMARY KEY);
+                INSERT INTO plain VALUES (1, 'sad'), (2, 'sad'); INSERT INTO keyed VALUES (1, 'sad')""");
+        sync("mode = 'incremental', cursor = 'id'");
+        source.run(
+                "DELETE FROM plain WHERE id = 1; ALTER TYPE mood ADD VALUE 'glad'; ALTER TYPE mood RENAME VALUE 'sad' TO 'blue'");
+        sync("mode = 'incremental', cursor = 'id'");
+
+        assertThat(warehouse.rows("SELECT id, m FROM raw.plain ORDER BY id")).containsExactly("1 sad", "2 blue");
+        assertThat(warehouse.rows("SELECT id, m FROM raw.keyed")).containsExactly("1 blue");
+    }
+
+    /** Format 1 kept each record in a file, which another engine's orphan removal would take. */
+    @Test
+    void aMirrorWithoutChangesTakesItsPositionIntoItsMetadata() throws Exception {
+        fill("a");
+        sync("mode = 'incremental', cursor = 'id'");
+        Path records = Files.createDirectories(folder.resolve("warehouse/raw/a/_loads"));
+        String name = warehouse.value("SELECT summary['growler.load-record'] FROM raw.a.snapshots");
+        Path metadata =
+                LocalPaths.path(warehouse.value("SELECT arg_max(file, timestamp) FROM raw.a.metadata_log_entries"));
+        TableMetadata table = LooseTables.read(new LocalFileIO(), metadata.toString());
+        try (var out = new GZIPOutputStream(Files.newOutputStream(records.resolve(name + ".json.gz")))) {
+            Map<String, String> positions = LoadRecords.read(table, table.currentSnapshot(), new LocalFileIO())
+                    .positions();
+            JsonUtil.mapper()
+                    .writeValue(
+                            out,
+                            Map.of(
+                                    "table-location",
+                                    table.location(),
+                                    "files",
+                                    Map.of(),
+                                    "load-ids",
+                                    List.of(),
+                                    "positions",
+                                    positions));
+        }
+        Files.writeString(metadata, Files.readString(metadata).replace(name, name + ".json.gz"));
+        loseRecords();
+
+        sync("mode = 'incremental', cursor = 'id'");
+        Disk.discard(records);
+        assertThat(sync("mode = 'incremental', cursor = 'id'")).allMatch(line -> line.endsWith(" 0 0 0"));
+        assertThat(warehouse.value("SELECT count(*) FROM raw.a.snapshots")).isEqualTo("1");
     }
 
     @Test

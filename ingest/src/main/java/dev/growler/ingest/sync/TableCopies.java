@@ -84,13 +84,14 @@ final class TableCopies implements SyncMode {
 
     private void increment(Mirror mirror, String cursor, Export export, String origin, Optional<Instant> quietSince) {
         SourceTable table = mirror.source();
-        String stamp = SyncPosition.stamp(origin + " settled", table, job.options());
+        String keys = keysStamp(origin, table);
+        String stamp = keys + "/" + SyncPosition.stamp(origin, table, job.options());
         Optional<CursorPosition> stored = mirror.mark()
                 .filter(mark -> !forced)
                 .flatMap(mark -> mark.stamp().equals(stamp)
                         ? mark.position().map(CursorPosition::parse)
                         : Optional.of(CursorPosition.START)
-                                .filter(start -> mark.stamp().equals(firstReleaseStamp(origin, table))));
+                                .filter(start -> mark.stamp().startsWith(keys)));
         CursorPosition from = stored.orElse(CursorPosition.START);
         Optional<Export.RowVersions> versions =
                 export.rowVersions().filter(found -> job.options().lookback().isEmpty());
@@ -126,10 +127,10 @@ final class TableCopies implements SyncMode {
     }
 
     /**
-     * The stamp of the first release, whose versions had only one word. Its position may have passed over rows, so all are
-     * read again, but as upserts: a copy would lose those that the source has deleted.
+     * The part of a stamp under which stored rows keep their keys. If only the rest differs, or is missing as in format 1, all
+     * rows are read again, but as upserts: a copy would lose those that the source has deleted.
      */
-    private String firstReleaseStamp(String origin, SourceTable table) {
+    private String keysStamp(String origin, SourceTable table) {
         return SyncPosition.stamp(origin, table.withVersion(table.version().split(" ", -1)[0]), job.options());
     }
 

@@ -7,7 +7,8 @@ import java.util.stream.Stream;
 /**
  * A table or collection of a source.
  *
- * @param version changes whenever its rows may have changed in a way that the log does not tell
+ * @param version changes whenever its rows may have changed in a way that the log does not tell. A second word, if it
+ *     has one, is for changes that leave its columns and keys as they are
  * @param key the indexes of the key's columns, if it has one
  */
 public record SourceTable(

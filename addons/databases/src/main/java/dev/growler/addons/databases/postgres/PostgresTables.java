@@ -29,15 +29,19 @@ final class PostgresTables {
                 (SELECT string_agg(concat_ws(':', relid::oid, pg_relation_filenode(relid), i.xmin), ',' ORDER BY relid)
                  FROM pg_partition_tree(c.oid) LEFT JOIN pg_inherits i ON inhrelid = relid)))
             FROM pg_class c JOIN pg_type t ON t.oid = reltype WHERE c.oid = ANY (?::oid[])""";
-    /** Renaming an enum's label or altering a composite type changes the text of stored values, at any depth, and writes no row. */
+    /**
+     * Renaming an enum's label or altering a composite type changes the text of stored values, at any depth, and writes no row.
+     * It is a word of its own in the table's version, unless it may change the key.
+     */
     private static final String TYPE_VERSIONS = """
-            WITH RECURSIVE used(owner, type) AS (
-                SELECT attrelid, atttypid FROM pg_attribute WHERE attrelid = ANY (?::oid[]) AND attnum > 0
-                UNION SELECT owner, part FROM used JOIN pg_type t ON t.oid = type AND typnamespace <> 'pg_catalog'::regnamespace, LATERAL (
+            WITH RECURSIVE used(owner, type, keyed) AS (
+                SELECT attrelid, atttypid, EXISTS (SELECT FROM pg_index WHERE indrelid = attrelid AND (indisprimary OR indisreplident) AND attnum = ANY (indkey))
+                FROM pg_attribute WHERE attrelid = ANY (?::oid[]) AND attnum > 0
+                UNION SELECT owner, part, keyed FROM used JOIN pg_type t ON t.oid = type AND typnamespace <> 'pg_catalog'::regnamespace, LATERAL (
                     VALUES (typbasetype), (typelem)
                     UNION ALL SELECT atttypid FROM pg_attribute WHERE attrelid = typrelid AND attnum > 0
                     UNION ALL SELECT rngsubtype FROM pg_range r WHERE typtype IN ('r', 'm') AND t.oid::text IN (rngtypid::text, to_jsonb(r) ->> 'rngmultitypid')) parts(part))
-            SELECT owner, md5(string_agg(version, ',' ORDER BY version)) FROM used JOIN pg_type t ON t.oid = type, LATERAL (
+            SELECT owner, CASE WHEN bool_or(keyed) THEN '+' ELSE ' ' END || md5(string_agg(version, ',' ORDER BY version)) FROM used JOIN pg_type t ON t.oid = type, LATERAL (
                 SELECT e.oid || ':' || e.xmin FROM pg_enum e WHERE enumtypid = t.oid
                 UNION ALL SELECT concat_ws(':', attrelid, attnum, a.xmin) FROM pg_attribute a WHERE attrelid = typrelid AND attnum > 0) versions(version)
             GROUP BY owner""";
@@ -62,7 +66,7 @@ final class PostgresTables {
         String ids = tables.stream().map(table -> table.get(0)).collect(joining(",", "{", "}"));
         Map<String, String> versions = Stream.of(VERSIONS, TYPE_VERSIONS)
                 .flatMap(query -> connection.rows(query, ids).stream())
-                .collect(Collectors.toMap(row -> row.get(0), row -> row.get(1), (own, types) -> own + " " + types));
+                .collect(Collectors.toMap(row -> row.get(0), row -> row.get(1), String::concat));
         Map<String, List<List<String>>> columns =
                 connection.rows(COLUMNS, ids).stream().collect(Collectors.groupingBy(row -> row.get(0)));
         return tables.stream()
