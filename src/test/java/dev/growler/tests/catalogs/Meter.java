@@ -16,6 +16,9 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Meter implements AutoCloseable {
     final AtomicLong received = new AtomicLong();
 
+    /** While it is set, connections stay open and nothing passes. */
+    volatile boolean silent;
+
     private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
@@ -46,7 +49,7 @@ final class Meter implements AutoCloseable {
                 to) {
             for (int length; (length = from.getInputStream().read(buffer)) >= 0; ) {
                 count.addAndGet(length);
-                to.getOutputStream().write(buffer, 0, length);
+                to.getOutputStream().write(buffer, 0, silent ? 0 : length);
             }
         } catch (IOException closed) {
             sockets.remove(from);

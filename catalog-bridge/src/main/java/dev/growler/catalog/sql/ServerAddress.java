@@ -34,15 +34,14 @@ record ServerAddress(boolean mysql, String url, Map<String, String> settings) {
         }
         var settings = new HashMap<>(
                 mysql
-                        ? Map.of(
-                                "connectTimeout", "10000", "socketTimeout", "120000", "allowPublicKeyRetrieval", "true")
+                        ? Map.of("connectTimeout", "10000", "socketTimeout", "30000", "allowPublicKeyRetrieval", "true")
                         : Map.of(
                                 "connectTimeout",
                                 "10",
                                 "loginTimeout",
                                 "20",
                                 "socketTimeout",
-                                "120",
+                                "30",
                                 "ApplicationName",
                                 "growler"));
         settings.putAll(PropertyUtil.filterProperties(properties, Set.of("user", "password")::contains));

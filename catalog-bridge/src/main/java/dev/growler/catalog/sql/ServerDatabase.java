@@ -25,6 +25,11 @@ final class ServerDatabase extends SqlDatabase {
             "INSERT INTO %s (catalog_name) SELECT '' WHERE false",
             "UPDATE %s SET catalog_name = catalog_name WHERE false", "DELETE FROM %s WHERE false");
 
+    /** A wait for the lock is cut into parts, each shorter than the silence after which the server counts as gone. */
+    private static final int LOCK_WAITS = 6;
+
+    private static final int LOCK_WAIT_SECONDS = 20;
+    private static final String POSTGRESQL_LOCK_TIMED_OUT = "55P03";
     private static final String MYSQL_UNKNOWN_TABLE = "42S02";
 
     private final ServerAddress address;
@@ -131,17 +136,31 @@ final class ServerDatabase extends SqlDatabase {
     }
 
     private void lock() {
-        call(connection -> {
-            connection.setAutoCommit(false);
-            return connection;
-        });
-        if (!address.mysql()) {
-            rows(POSTGRESQL_LOCK);
-        } else if (!"1"
-                .equals(rows("SELECT get_lock(" + MYSQL_LOCK_NAME + ", 60)")
-                        .get(0)
-                        .get(0))) {
-            throw failure(new SQLException("another writer has kept it locked for a minute"));
+        for (int i = 0; i < LOCK_WAITS; i++) {
+            if (call(this::waitForLock)) {
+                return;
+            }
+        }
+        throw failure(new SQLException("another writer has kept it locked for two minutes"));
+    }
+
+    private boolean waitForLock(Connection connection) throws SQLException {
+        connection.setAutoCommit(false);
+        if (address.mysql()) {
+            return "1"
+                    .equals(rows("SELECT get_lock(%s, %d)".formatted(MYSQL_LOCK_NAME, LOCK_WAIT_SECONDS))
+                            .get(0)
+                            .get(0));
+        }
+        try (java.sql.Statement statement = connection.createStatement()) {
+            statement.execute("SET LOCAL lock_timeout = '%ds'; %s".formatted(LOCK_WAIT_SECONDS, POSTGRESQL_LOCK));
+            return true;
+        } catch (SQLException e) {
+            if (!POSTGRESQL_LOCK_TIMED_OUT.equals(e.getSQLState())) {
+                throw e;
+            }
+            connection.rollback();
+            return false;
         }
     }
 
