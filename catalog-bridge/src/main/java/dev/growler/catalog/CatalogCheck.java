@@ -72,7 +72,9 @@ final class CatalogCheck {
                 .ifPresent(first -> write(first.io(), first.metadata().location()));
         Optional<String> warehouse = store.placement().warehouse();
         if (store.atomicity() != Atomicity.EVERYTHING && !schemas.isEmpty()) {
-            writeStaged(TableIdentifier.of(schemas.get(0), "growler_check"));
+            // SYNC's own table has such a name.
+            writeStaged(TableIdentifier.of(
+                    schemas.get(0), (store.traits().takesLeadingUnderscore() ? "_" : "") + "growler_check"));
         } else if (warehouse.isPresent()) {
             write(store.io(), warehouse.get());
         } else {
@@ -121,7 +123,8 @@ final class CatalogCheck {
                 answer -> answer.files().stream()
                         .findFirst()
                         .ifPresent(task -> readByte(answer.io(), task.file().location())),
-                () -> requireNonNull(snapshot.allManifests(table.io())));
+                () -> Optional.ofNullable(snapshot.manifestListLocation())
+                        .ifPresent(list -> readByte(table.io(), list)));
         report.accept("Reading: works in " + table.metadata().location()
                 + (planned.isPresent() ? ", as the catalog plans it" : ""));
     }

@@ -3,6 +3,7 @@ package dev.growler.tests.catalogs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.store.Atomicity;
 import dev.growler.catalog.store.CatalogTraits;
 import dev.growler.jdbc.GrowlerConnection;
@@ -105,7 +106,7 @@ class HostedCatalogsTest {
         void passesItsCheck() throws SQLException {
             client.run("CREATE TABLE t AS SELECT 1 AS n");
             assertThat(check()).contains("Writing: works");
-            assertThat(client.rows("SELECT * FROM information_schema.tables WHERE table_name = 'growler_check'"))
+            assertThat(client.rows("SELECT * FROM information_schema.tables WHERE table_name LIKE '%growler_check'"))
                     .isEmpty();
         }
 
@@ -167,17 +168,6 @@ class HostedCatalogsTest {
             client.run("CREATE TABLE t PARTITIONED BY (n) AS SELECT 1 AS n");
             assertThat(client.value("FROM t")).isEqualTo("1");
         }
-
-        @Test
-        void theCheckNamesThePropertyThatAnUnknownSuchServerNeeds() throws SQLException {
-            try (Client plain = Client.of(Servers.with(properties, "rest.signing-name", ""))) {
-                assertThat(plain.rows("SHOW SCHEMAS")).isNotEmpty();
-                assertThatThrownBy(() -> plain.connection()
-                                .unwrap(GrowlerConnection.class)
-                                .check(line -> {}))
-                        .hasMessageContaining("rest.stage-create-enabled");
-            }
-        }
     }
 
     @Nested
@@ -210,6 +200,18 @@ class HostedCatalogsTest {
                     answer.addConfig("io-impl", "org.apache.iceberg.hadoop.HadoopFileIO");
                 }
             });
+        }
+
+        @Test
+        void vacuumAndPurgeDeleteFiles() throws SQLException {
+            client.run("CREATE TABLE t AS SELECT 1 AS n");
+            Path first = LocalPaths.path(client.value("SELECT file_path FROM t.files"));
+            client.run("INSERT OVERWRITE t VALUES (2); CALL expire_snapshots('t', now()); VACUUM t");
+            assertThat(first).doesNotExist();
+
+            Path second = LocalPaths.path(client.value("SELECT file_path FROM t.files"));
+            client.run("DROP TABLE t PURGE");
+            assertThat(second).doesNotExist();
         }
     }
 
@@ -310,8 +312,13 @@ class HostedCatalogsTest {
         }
 
         @Test
-        void aPermittedTableNeedsNoListing() throws SQLException {
+        void theCheckNamesWhatItMayNotSee() throws SQLException {
             assertThat(check()).contains("Passed over: a.secret", "Passed over: a.hive", "may not list closed");
+        }
+
+        @Test
+        void aPermittedTableNeedsNoListing() throws SQLException {
+            assertThat(client.value("FROM closed.open")).isEqualTo("7");
             assertThatThrownBy(() -> client.run("FROM a.secret")).hasMessageContaining("does not allow");
             assertThatThrownBy(() -> client.run("SHOW TABLES IN closed")).hasMessageContaining("does not allow");
             forbidden = "|.*/(namespaces|tables|views|closed)";

@@ -152,9 +152,16 @@ public final class Servers {
     }
 
     static Map<String, String> temporaryKeys(Program minio) {
+        return temporaryKeys(minio, "s3:*");
+    }
+
+    static Map<String, String> temporaryKeys(Program minio, String... actions) {
+        String policy = """
+                {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": ["%s"], "Resource": ["arn:aws:s3:::*"]}]}""".formatted(String.join("\", \"", actions));
         try (StsClient sts = signedIn(StsClient.builder(), minio).build()) {
             Credentials keys = sts.assumeRole(request -> request.roleArn("arn:aws:iam::0:role/unused-by-minio")
-                            .roleSessionName("vended"))
+                            .roleSessionName("vended")
+                            .policy(policy))
                     .credentials();
             return with(
                     keys(minio),
