@@ -39,10 +39,32 @@ public final class TableWrites {
     }
 
     public RowCounts run(Plan.Write plan) {
-        if (plan instanceof Plan.Append append) {
-            return append(append);
-        }
-        return plan instanceof Plan.Overwrite overwrite ? overwrite(overwrite) : remove((Plan.Removal) plan);
+        return plan.accept(new Plan.WriteVisitor<>() {
+            @Override
+            public RowCounts visit(Plan.Append append) {
+                return append(append);
+            }
+
+            @Override
+            public RowCounts visit(Plan.Overwrite overwrite) {
+                return overwrite(overwrite);
+            }
+
+            @Override
+            public RowCounts visit(Plan.Change change) {
+                return remove(change);
+            }
+
+            @Override
+            public RowCounts visit(Plan.Clear clear) {
+                return remove(clear);
+            }
+
+            @Override
+            public RowCounts visit(Plan.ClearPartitions clear) {
+                return remove(clear);
+            }
+        });
     }
 
     private RowCounts append(Plan.Append plan) {
@@ -72,7 +94,6 @@ public final class TableWrites {
     }
 
     private FileChanges write(Plan.Append plan) {
-
         plan.first().forEach(edits::apply);
         edits.prepare(plan.table());
         return FileChanges.adding(
@@ -80,14 +101,26 @@ public final class TableWrites {
     }
 
     private DataWork.Changed take(Plan.Removal plan, List<DataFile> written) {
-        if (plan instanceof Plan.Change change) {
-            return work.change(change.changes(), change.task());
-        }
-        FileChanges files = plan instanceof Plan.Clear clear
-                ? FileChanges.removing(
-                        Long.parseLong(workspace.duck().value(work.open(clear.count()))),
-                        clear.target().files())
-                : new PartitionRemover(((Plan.ClearPartitions) plan).task(), workspace).remove(written);
+        return plan.accept(new Plan.RemovalVisitor<>() {
+            @Override
+            public DataWork.Changed visit(Plan.Change change) {
+                return work.change(change.changes(), change.task());
+            }
+
+            @Override
+            public DataWork.Changed visit(Plan.Clear clear) {
+                long rows = Long.parseLong(workspace.duck().value(work.open(clear.count())));
+                return deleted(FileChanges.removing(rows, clear.target().files()));
+            }
+
+            @Override
+            public DataWork.Changed visit(Plan.ClearPartitions clear) {
+                return deleted(new PartitionRemover(clear.task(), workspace).remove(written));
+            }
+        });
+    }
+
+    private static DataWork.Changed deleted(FileChanges files) {
         return new DataWork.Changed(files, new RowCounts(0, 0, files.rows()));
     }
 

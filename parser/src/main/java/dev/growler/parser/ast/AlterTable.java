@@ -8,46 +8,160 @@ import java.util.OptionalInt;
 
 /** {@code ALTER TABLE}, in DuckDB's or Spark's spelling. A column's name may lead into nested fields. */
 public record AlterTable(Name table, boolean ifExists, Action action) implements Statement {
-    public sealed interface Action {}
+    public sealed interface Action {
+        <R> R accept(ActionVisitor<R> visitor);
+    }
 
-    public record RenameTo(Name name) implements Action {}
+    /** One method for each action, so that the compiler finds one that is not planned. */
+    public interface ActionVisitor<R> {
+        R visit(RenameTo action);
 
-    public record AddColumns(List<NewColumn> columns, boolean ifNotExists) implements Action {}
+        R visit(AddColumns action);
+
+        R visit(DropColumns action);
+
+        R visit(PurgeColumns action);
+
+        R visit(RenameColumn action);
+
+        R visit(AlterColumn action);
+
+        R visit(AddPartitionField action);
+
+        R visit(DropPartitionField action);
+
+        R visit(ReplacePartitionField action);
+
+        R visit(SetPartitioning action);
+
+        R visit(SetSortOrder action);
+
+        R visit(SetProperties action);
+
+        R visit(UnsetProperties action);
+
+        R visit(SetIdentifierFields action);
+
+        R visit(DropIdentifierFields action);
+
+        R visit(CreateRef action);
+
+        R visit(DropRef action);
+    }
+
+    public record RenameTo(Name name) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    public record AddColumns(List<NewColumn> columns, boolean ifNotExists) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** The last part of the path is the definition's name. */
     public record NewColumn(Name path, ColumnDefinition definition, Optional<Position> position) {}
 
-    public record DropColumns(List<Name> columns, boolean ifExists) implements Action {}
+    public record DropColumns(List<Name> columns, boolean ifExists) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** {@code DROP COLUMN … PURGE}. */
-    public record PurgeColumns(List<Name> columns, boolean ifExists, boolean cascade) implements Action {}
+    public record PurgeColumns(List<Name> columns, boolean ifExists, boolean cascade) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    public record RenameColumn(Name column, Identifier newName) implements Action {}
+    public record RenameColumn(Name column, Identifier newName) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    public record AlterColumn(Name column, Change change) implements Action {}
+    public record AlterColumn(Name column, Change change) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    public record AddPartitionField(TransformCall field) implements Action {}
+    public record AddPartitionField(TransformCall field) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** What reads as the identity of a column may also be a partition field's name; likewise when replacing. */
-    public record DropPartitionField(TransformCall field) implements Action {}
+    public record DropPartitionField(TransformCall field) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    public record ReplacePartitionField(TransformCall field, TransformCall replacement) implements Action {}
+    public record ReplacePartitionField(TransformCall field, TransformCall replacement) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** No fields make the table unpartitioned. */
-    public record SetPartitioning(List<TransformCall> fields) implements Action {}
+    public record SetPartitioning(List<TransformCall> fields) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** No keys make the table unsorted. */
-    public record SetSortOrder(List<SortKey> keys) implements Action {}
+    public record SetSortOrder(List<SortKey> keys) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    public record SetProperties(List<Property> properties) implements Action {}
+    public record SetProperties(List<Property> properties) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    public record UnsetProperties(List<Identifier> keys, boolean ifExists) implements Action {}
+    public record UnsetProperties(List<Identifier> keys, boolean ifExists) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** {@code DROP PRIMARY KEY} sets none. */
-    public record SetIdentifierFields(List<Name> fields) implements Action {}
+    public record SetIdentifierFields(List<Name> fields) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** The fields that are not named stay in the key. */
-    public record DropIdentifierFields(List<Name> fields) implements Action {}
+    public record DropIdentifierFields(List<Name> fields) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /**
      * Creates or moves a branch or a tag.
@@ -65,26 +179,76 @@ public record AlterTable(Name table, boolean ifExists, Action action) implements
             Optional<Duration> retain,
             OptionalInt minSnapshots,
             Optional<Duration> maxSnapshotAge)
-            implements Action {}
+            implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    public record DropRef(RefKind kind, NameOrConstant name, boolean ifExists) implements Action {}
+    public record DropRef(RefKind kind, NameOrConstant name, boolean ifExists) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     public enum RefKind {
         BRANCH,
         TAG
     }
 
-    public sealed interface Change {}
+    public sealed interface Change {
+        <R> R accept(ChangeVisitor<R> visitor);
+    }
 
-    public record SetType(TypeName type) implements Change {}
+    /** One method for each change to a column. */
+    public interface ChangeVisitor<R> {
+        R visit(SetType change);
 
-    public record SetRequired(boolean required) implements Change {}
+        R visit(SetRequired change);
 
-    public record SetDefault(Optional<Span> value) implements Change {}
+        R visit(SetDefault change);
 
-    public record SetComment(Optional<String> comment) implements Change {}
+        R visit(SetComment change);
 
-    public record Move(Position position) implements Change {}
+        R visit(Move change);
+    }
+
+    public record SetType(TypeName type) implements Change {
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    public record SetRequired(boolean required) implements Change {
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    public record SetDefault(Optional<Span> value) implements Change {
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    public record SetComment(Optional<String> comment) implements Change {
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    public record Move(Position position) implements Change {
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** A place among the columns, or among the fields of the same struct. */
     public sealed interface Position {}

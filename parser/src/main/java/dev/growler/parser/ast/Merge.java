@@ -42,9 +42,31 @@ public record Merge(Optional<Span> with, Target target, Source source, Span on, 
         default List<Value> values() {
             return List.of();
         }
+
+        <R> R accept(ActionVisitor<R> visitor);
+    }
+
+    /** One method for each action of a clause. */
+    public interface ActionVisitor<R> {
+        R visit(UpdateColumns action);
+
+        R visit(UpdateAll action);
+
+        R visit(DeleteRow action);
+
+        R visit(InsertValues action);
+
+        R visit(InsertAll action);
+
+        R visit(DoNothing action);
     }
 
     public record UpdateColumns(List<Assignment> assignments) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+
         @Override
         public List<Value> values() {
             return assignments.stream().map(Assignment::value).toList();
@@ -52,11 +74,26 @@ public record Merge(Optional<Span> with, Target target, Source source, Span on, 
     }
 
     /** {@code UPDATE SET *}. */
-    public record UpdateAll() implements Action {}
+    public record UpdateAll() implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    public record DeleteRow() implements Action {}
+    public record DeleteRow() implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     public record InsertValues(List<Identifier> columns, Insert.Row row) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+
         @Override
         public List<Value> values() {
             return row.values();
@@ -64,9 +101,19 @@ public record Merge(Optional<Span> with, Target target, Source source, Span on, 
     }
 
     /** {@code INSERT *}. */
-    public record InsertAll() implements Action {}
+    public record InsertAll() implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-    public record DoNothing() implements Action {}
+    public record DoNothing() implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     @Override
     public <R> R accept(Visitor<R> visitor) {

@@ -14,20 +14,60 @@ public sealed interface TableReference {
 
     Optional<Alias> alias();
 
+    <R> R accept(Visitor<R> visitor);
+
+    /** One method for each kind of reference, so that the compiler finds a kind that is not handled. */
+    interface Visitor<R> {
+        R visit(TimeTravel reference);
+
+        R visit(Changes reference);
+
+        R visit(Loads reference);
+
+        R visit(Overview reference);
+
+        R visit(Scan reference);
+    }
+
     /** A table {@code AS OF} or {@code AT} the snapshot that a constant expression names. */
-    record TimeTravel(Span text, Name name, Unit unit, Span point, Optional<Alias> alias) implements TableReference {}
+    record TimeTravel(Span text, Name name, Unit unit, Span point, Optional<Alias> alias) implements TableReference {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** {@code table_changes(…)}. */
-    record Changes(Span text, Name name, List<Argument> arguments, Optional<Alias> alias) implements TableReference {}
+    record Changes(Span text, Name name, List<Argument> arguments, Optional<Alias> alias) implements TableReference {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** {@code loaded_files(…)}. */
-    record Loads(Span text, Name name, List<Argument> arguments, Optional<Alias> alias) implements TableReference {}
+    record Loads(Span text, Name name, List<Argument> arguments, Optional<Alias> alias) implements TableReference {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** {@code table_health()} or {@code runs()}, which tell of all tables. */
-    record Overview(Span text, Name name, Optional<Alias> alias) implements TableReference {}
+    record Overview(Span text, Name name, Optional<Alias> alias) implements TableReference {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** {@code iceberg_scan(…)}. */
-    record Scan(Span text, Name name, List<Argument> arguments, Optional<Alias> alias) implements TableReference {}
+    record Scan(Span text, Name name, List<Argument> arguments, Optional<Alias> alias) implements TableReference {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     enum Unit {
         /** A snapshot's id, a branch or a tag. */

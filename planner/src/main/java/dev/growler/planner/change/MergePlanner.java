@@ -256,16 +256,38 @@ public final class MergePlanner {
     }
 
     private Optional<NewRow> newRow(Merge.Clause clause) {
-        Merge.Action action = clause.action();
-        if (action instanceof Merge.UpdateColumns update) {
-            return Optional.of(target.updated(update.assignments()));
-        } else if (action instanceof Merge.InsertValues insert) {
-            return Optional.of(
-                    InsertPlanner.fill(NewRow.inserted(target.schema()), insert.columns(), insert.row(), context));
-        } else if (action instanceof Merge.UpdateAll || action instanceof Merge.InsertAll) {
-            return Optional.of(sourceRow(clause.offset()));
-        }
-        return Optional.empty();
+        return clause.action().accept(new Merge.ActionVisitor<>() {
+            @Override
+            public Optional<NewRow> visit(Merge.UpdateColumns update) {
+                return Optional.of(target.updated(update.assignments()));
+            }
+
+            @Override
+            public Optional<NewRow> visit(Merge.UpdateAll update) {
+                return Optional.of(sourceRow(clause.offset()));
+            }
+
+            @Override
+            public Optional<NewRow> visit(Merge.InsertValues insert) {
+                return Optional.of(
+                        InsertPlanner.fill(NewRow.inserted(target.schema()), insert.columns(), insert.row(), context));
+            }
+
+            @Override
+            public Optional<NewRow> visit(Merge.InsertAll insert) {
+                return Optional.of(sourceRow(clause.offset()));
+            }
+
+            @Override
+            public Optional<NewRow> visit(Merge.DeleteRow delete) {
+                return Optional.empty();
+            }
+
+            @Override
+            public Optional<NewRow> visit(Merge.DoNothing nothing) {
+                return Optional.empty();
+            }
+        });
     }
 
     private NewRow sourceRow(int offset) {

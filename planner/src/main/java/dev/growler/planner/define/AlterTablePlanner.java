@@ -16,69 +16,129 @@ import dev.growler.planner.statement.PlanContext;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** ALTER TABLE. Every change but a rename is one swap of metadata: no data file is touched. */
-public final class AlterTablePlanner {
-    private AlterTablePlanner() {}
+public final class AlterTablePlanner implements AlterTable.ActionVisitor<Plan> {
+    private final TableVersion table;
+    private final int offset;
+    private final PlanContext context;
+
+    private AlterTablePlanner(Name table, PlanContext context) {
+        this.table = context.scope().table(table);
+        this.offset = table.offset();
+        this.context = context;
+    }
 
     public static Plan plan(AlterTable alter, PlanContext context) {
         if (alter.ifExists() && context.scope().find(alter.table().parts()).isEmpty()) {
             return Plan.Edit.skipped("Table " + alter.table() + " does not exist");
         }
-        TableVersion table = context.scope().table(alter.table());
-        AlterTable.Action action = alter.action();
-        if (action instanceof AlterTable.RenameTo rename) {
-            return rename(table.id(), rename.name(), context.scope());
-        }
-        if (action instanceof AlterTable.CreateRef create && RefEdits.needsFirstSnapshot(create, table)) {
-            return RefEdits.firstSnapshot(create, table, context);
-        }
+        return alter.action().accept(new AlterTablePlanner(alter.table(), context));
+    }
+
+    @Override
+    public Plan visit(AlterTable.RenameTo rename) {
+        return rename(table.id(), rename.name(), context.scope());
+    }
+
+    @Override
+    public Plan visit(AlterTable.AddColumns add) {
+        return editColumns(columns -> add.columns().forEach(column -> columns.add(column, add.ifNotExists())));
+    }
+
+    @Override
+    public Plan visit(AlterTable.DropColumns drop) {
+        return editColumns(columns -> drop.columns().forEach(column -> columns.drop(column, drop.ifExists())));
+    }
+
+    @Override
+    public Plan visit(AlterTable.PurgeColumns purge) {
+        throw new IllegalStateException("A purge rewrites files, and so has a handler of its own");
+    }
+
+    @Override
+    public Plan visit(AlterTable.RenameColumn rename) {
+        return editColumns(columns -> columns.rename(rename.column(), rename.newName()));
+    }
+
+    @Override
+    public Plan visit(AlterTable.AlterColumn alter) {
+        return editColumns(columns -> columns.alter(alter.column(), alter.change()));
+    }
+
+    @Override
+    public Plan visit(AlterTable.SetIdentifierFields key) {
+        return editColumns(columns -> columns.setKey(key.fields()));
+    }
+
+    @Override
+    public Plan visit(AlterTable.DropIdentifierFields key) {
+        return editColumns(columns -> columns.dropFromKey(key.fields()));
+    }
+
+    @Override
+    public Plan visit(AlterTable.AddPartitionField add) {
+        return edit(editor -> LayoutEdits.partition(editor, List.of(), List.of(add.field())));
+    }
+
+    @Override
+    public Plan visit(AlterTable.DropPartitionField drop) {
+        return edit(editor -> LayoutEdits.partition(editor, List.of(drop.field()), List.of()));
+    }
+
+    @Override
+    public Plan visit(AlterTable.ReplacePartitionField replace) {
+        return edit(editor -> LayoutEdits.partition(editor, List.of(replace.field()), List.of(replace.replacement())));
+    }
+
+    @Override
+    public Plan visit(AlterTable.SetPartitioning set) {
+        return edit(editor -> LayoutEdits.repartition(editor, set.fields()));
+    }
+
+    @Override
+    public Plan visit(AlterTable.SetSortOrder set) {
+        return edit(editor -> LayoutEdits.sort(editor, set.keys()));
+    }
+
+    @Override
+    public Plan visit(AlterTable.SetProperties set) {
+        return edit(
+                editor -> set(editor, TableOptions.of(set.properties(), TableSettings.of(editor.metadata()), context)));
+    }
+
+    @Override
+    public Plan visit(AlterTable.UnsetProperties unset) {
+        return edit(editor -> unset(editor, unset));
+    }
+
+    @Override
+    public Plan visit(AlterTable.CreateRef create) {
+        return RefEdits.needsFirstSnapshot(create, table)
+                ? RefEdits.firstSnapshot(create, table, context)
+                : edit(editor -> RefEdits.create(editor, create, context));
+    }
+
+    @Override
+    public Plan visit(AlterTable.DropRef drop) {
+        return edit(editor -> RefEdits.drop(editor, drop, context));
+    }
+
+    private Plan editColumns(Consumer<ColumnEdits> change) {
+        return edit(editor -> change.accept(new ColumnEdits(editor, context)));
+    }
+
+    private Plan edit(Consumer<TableEditor> change) {
         var editor = new TableEditor(table);
-        return editor.plan(alter.table().offset(), () -> {
-            apply(action, editor, context);
+        return editor.plan(offset, () -> {
+            change.accept(editor);
             ColumnProperties.follow(editor);
             editor.replace(TableSettings.followUpkeep(table.metadata(), editor.metadata()));
         });
-    }
-
-    private static void apply(AlterTable.Action action, TableEditor editor, PlanContext context) {
-        var columns = new ColumnEdits(editor, context);
-        if (action instanceof AlterTable.AddColumns add) {
-            add.columns().forEach(column -> columns.add(column, add.ifNotExists()));
-        } else if (action instanceof AlterTable.DropColumns drop) {
-            drop.columns().forEach(column -> columns.drop(column, drop.ifExists()));
-        } else if (action instanceof AlterTable.RenameColumn rename) {
-            columns.rename(rename.column(), rename.newName());
-        } else if (action instanceof AlterTable.AlterColumn column) {
-            columns.alter(column.column(), column.change());
-        } else if (action instanceof AlterTable.SetIdentifierFields key) {
-            columns.setKey(key.fields());
-        } else if (action instanceof AlterTable.DropIdentifierFields key) {
-            columns.dropFromKey(key.fields());
-        } else if (action instanceof AlterTable.AddPartitionField add) {
-            LayoutEdits.partition(editor, List.of(), List.of(add.field()));
-        } else if (action instanceof AlterTable.DropPartitionField drop) {
-            LayoutEdits.partition(editor, List.of(drop.field()), List.of());
-        } else if (action instanceof AlterTable.ReplacePartitionField replace) {
-            LayoutEdits.partition(editor, List.of(replace.field()), List.of(replace.replacement()));
-        } else if (action instanceof AlterTable.SetPartitioning set) {
-            LayoutEdits.repartition(editor, set.fields());
-        } else if (action instanceof AlterTable.SetSortOrder set) {
-            LayoutEdits.sort(editor, set.keys());
-        } else if (action instanceof AlterTable.SetProperties set) {
-            set(editor, TableOptions.of(set.properties(), TableSettings.of(editor.metadata()), context));
-        } else if (action instanceof AlterTable.UnsetProperties unset) {
-            unset(editor, unset);
-        } else if (action instanceof AlterTable.CreateRef create) {
-            RefEdits.create(editor, create, context);
-        } else if (action instanceof AlterTable.DropRef drop) {
-            RefEdits.drop(editor, drop, context);
-        } else {
-            throw new IllegalStateException("No planner for " + action);
-        }
     }
 
     private static void set(TableEditor editor, TableOptions options) {

@@ -109,27 +109,41 @@ final class ColumnEdits {
         Types.NestedField field = field(name);
         String column = nameOf(field);
         UpdateSchema update = editor.table().updateSchema();
-        if (change instanceof AlterTable.SetType set) {
-            Nanoseconds.checkDeclared(column, set.type(), editor.metadata().formatVersion());
-            widen(name, field, types().type(set.type(), column));
-        } else if (change instanceof AlterTable.SetRequired set) {
-            if (set.required()) {
-                require(name);
-            } else {
-                update.makeColumnOptional(column).commit();
-            }
-        } else if (change instanceof AlterTable.SetDefault set) {
-            update.updateColumnDefault(
-                            column,
-                            set.value()
-                                    .flatMap(text -> types().defaultValue(text, field.type(), column))
-                                    .orElse(null))
-                    .commit();
-        } else if (change instanceof AlterTable.SetComment set) {
-            update.updateColumnDoc(column, set.comment().orElse(null)).commit();
-        } else if (change instanceof AlterTable.Move move) {
-            move(name, move.position());
-        }
+        change.accept(new AlterTable.ChangeVisitor<Runnable>() {
+                    @Override
+                    public Runnable visit(AlterTable.SetType set) {
+                        return () -> {
+                            Nanoseconds.checkDeclared(
+                                    column, set.type(), editor.metadata().formatVersion());
+                            widen(name, field, types().type(set.type(), column));
+                        };
+                    }
+
+                    @Override
+                    public Runnable visit(AlterTable.SetRequired set) {
+                        return set.required() ? () -> require(name) : update.makeColumnOptional(column)::commit;
+                    }
+
+                    @Override
+                    public Runnable visit(AlterTable.SetDefault set) {
+                        return update.updateColumnDefault(
+                                column,
+                                set.value()
+                                        .flatMap(text -> types().defaultValue(text, field.type(), column))
+                                        .orElse(null))::commit;
+                    }
+
+                    @Override
+                    public Runnable visit(AlterTable.SetComment set) {
+                        return update.updateColumnDoc(column, set.comment().orElse(null))::commit;
+                    }
+
+                    @Override
+                    public Runnable visit(AlterTable.Move move) {
+                        return () -> move(name, move.position());
+                    }
+                })
+                .run();
     }
 
     void setKey(List<Name> names) {

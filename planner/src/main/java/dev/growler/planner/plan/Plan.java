@@ -22,7 +22,7 @@ public sealed interface Plan {
     <R> R accept(Visitor<R> visitor);
 
     /** One method for each kind of plan, so that the compiler finds a kind that is not run. */
-    interface Visitor<R> {
+    interface Visitor<R> extends WriteVisitor<R> {
         R visit(Select plan);
 
         R visit(Command plan);
@@ -36,16 +36,6 @@ public sealed interface Plan {
         R visit(Detach plan);
 
         R visit(Edit plan);
-
-        R visit(Append plan);
-
-        R visit(Overwrite plan);
-
-        R visit(Change plan);
-
-        R visit(Clear plan);
-
-        R visit(ClearPartitions plan);
 
         R visit(Truncate plan);
 
@@ -64,6 +54,22 @@ public sealed interface Plan {
         R visit(Check plan);
 
         R visit(Staged plan);
+    }
+
+    /** The methods for the kinds of {@link Write}. */
+    interface WriteVisitor<R> extends RemovalVisitor<R> {
+        R visit(Append plan);
+
+        R visit(Overwrite plan);
+    }
+
+    /** The methods for the kinds of {@link Removal}. */
+    interface RemovalVisitor<R> {
+        R visit(Change plan);
+
+        R visit(Clear plan);
+
+        R visit(ClearPartitions plan);
     }
 
     /** A query, whose rows go to the user. */
@@ -132,7 +138,14 @@ public sealed interface Plan {
     }
 
     /** A plan that changes one table's rows. */
-    sealed interface Write extends Plan {}
+    sealed interface Write extends Plan {
+        <R> R accept(WriteVisitor<R> visitor);
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return accept((WriteVisitor<R>) visitor);
+        }
+    }
 
     /**
      * New rows, with the layout's columns in order.
@@ -141,7 +154,7 @@ public sealed interface Plan {
      */
     record Append(List<CatalogEdit> first, TableIdentifier table, WriteLayout layout, Read rows) implements Write {
         @Override
-        public <R> R accept(Visitor<R> visitor) {
+        public <R> R accept(WriteVisitor<R> visitor) {
             return visitor.visit(this);
         }
     }
@@ -149,7 +162,7 @@ public sealed interface Plan {
     /** New rows in the place of old ones, in one snapshot. */
     record Overwrite(Append rows, Removal removal) implements Write {
         @Override
-        public <R> R accept(Visitor<R> visitor) {
+        public <R> R accept(WriteVisitor<R> visitor) {
             return visitor.visit(this);
         }
     }
@@ -159,6 +172,13 @@ public sealed interface Plan {
         TableIdentifier table();
 
         RowChange.Basis basis();
+
+        <R> R accept(RemovalVisitor<R> visitor);
+
+        @Override
+        default <R> R accept(WriteVisitor<R> visitor) {
+            return accept((RemovalVisitor<R>) visitor);
+        }
     }
 
     /** Changes to single rows: every UPDATE, DELETE and MERGE. The read gives the {@link Changes}. */
@@ -168,7 +188,7 @@ public sealed interface Plan {
         }
 
         @Override
-        public <R> R accept(Visitor<R> visitor) {
+        public <R> R accept(RemovalVisitor<R> visitor) {
             return visitor.visit(this);
         }
     }
@@ -176,7 +196,7 @@ public sealed interface Plan {
     /** Removes whole files without reading their rows; the query counts the rows that go with them. */
     record Clear(TableIdentifier table, RowChange.Basis basis, Scan target, Read count) implements Removal {
         @Override
-        public <R> R accept(Visitor<R> visitor) {
+        public <R> R accept(RemovalVisitor<R> visitor) {
             return visitor.visit(this);
         }
     }
@@ -184,7 +204,7 @@ public sealed interface Plan {
     /** Removes the rows of the partitions that an overwrite writes to, whichever layout their files have. */
     record ClearPartitions(TableIdentifier table, RowChange.Basis basis, ChangeTask task) implements Removal {
         @Override
-        public <R> R accept(Visitor<R> visitor) {
+        public <R> R accept(RemovalVisitor<R> visitor) {
             return visitor.visit(this);
         }
     }

@@ -71,4 +71,9 @@ public record Scan(
     public long bytes() {
         return files.stream().mapToLong(FileScanTask::length).sum();
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
 }

@@ -10,8 +10,28 @@ import org.apache.iceberg.Table;
 public sealed interface Source permits Scan, Source.MetadataRows, Source.ChangeLog, Source.Counted, Source.Nothing {
     Schema schema();
 
+    <R> R accept(Visitor<R> visitor);
+
+    /** One method for each kind of source, so that the compiler finds a kind that is not read. */
+    interface Visitor<R> {
+        R visit(Scan source);
+
+        R visit(MetadataRows source);
+
+        R visit(ChangeLog source);
+
+        R visit(Counted source);
+
+        R visit(Nothing source);
+    }
+
     /** One of Iceberg's metadata tables, whose rows its library computes. */
     record MetadataRows(String name, Table table) implements Source {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+
         @Override
         public Schema schema() {
             return table.schema();
@@ -19,7 +39,12 @@ public sealed interface Source permits Scan, Source.MetadataRows, Source.ChangeL
     }
 
     /** The rows that snapshots inserted and deleted. The schema is the table's, and then Spark's three columns. */
-    record ChangeLog(Schema schema, List<Step> steps) implements Source {}
+    record ChangeLog(Schema schema, List<Step> steps) implements Source {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /**
      * The files in which one snapshot differs from its parent, before and after it.
@@ -30,6 +55,11 @@ public sealed interface Source permits Scan, Source.MetadataRows, Source.ChangeL
 
     /** As many rows as a scan has, of which no column is used. */
     record Counted(Scan scan) implements Source {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+
         @Override
         public Schema schema() {
             return scan.schema();
@@ -45,5 +75,10 @@ public sealed interface Source permits Scan, Source.MetadataRows, Source.ChangeL
         }
     }
 
-    record Nothing(Schema schema) implements Source {}
+    record Nothing(Schema schema) implements Source {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 }

@@ -112,28 +112,42 @@ final class SpecialTables {
     }
 
     private Sql relation(TableReference reference) {
-        if (reference instanceof TableReference.Overview) {
-            return Sql.of(
-                    "(?)",
-                    Names.match(reference.name().last(), "runs")
-                            ? RunListing.query(context.scope())
-                            : TableHealth.query(context.scope()));
-        }
-        if (reference instanceof TableReference.Loads loads) {
-            Name table = arguments(loads.name(), LoadedFiles.PARAMETERS, loads.arguments())
-                    .table("table");
-            return Sql.of("(?)", LoadedFiles.query(context.scope().table(table)));
-        }
-        return context.reads().hidden(contents(reference)).name();
+        return reference.accept(new TableReference.Visitor<>() {
+            @Override
+            public Sql visit(TableReference.TimeTravel travel) {
+                return hidden(past(travel));
+            }
+
+            @Override
+            public Sql visit(TableReference.Changes changes) {
+                return hidden(changes(arguments(changes.name(), CHANGES, changes.arguments())));
+            }
+
+            @Override
+            public Sql visit(TableReference.Scan scan) {
+                return hidden(loose(arguments(scan.name(), SCAN, scan.arguments())));
+            }
+
+            @Override
+            public Sql visit(TableReference.Loads loads) {
+                Name table = arguments(loads.name(), LoadedFiles.PARAMETERS, loads.arguments())
+                        .table("table");
+                return Sql.of("(?)", LoadedFiles.query(context.scope().table(table)));
+            }
+
+            @Override
+            public Sql visit(TableReference.Overview overview) {
+                return Sql.of(
+                        "(?)",
+                        Names.match(overview.name().last(), "runs")
+                                ? RunListing.query(context.scope())
+                                : TableHealth.query(context.scope()));
+            }
+        });
     }
 
-    private Contents contents(TableReference reference) {
-        if (reference instanceof TableReference.TimeTravel travel) {
-            return past(travel);
-        }
-        return reference instanceof TableReference.Changes changes
-                ? changes(arguments(changes.name(), CHANGES, changes.arguments()))
-                : loose(arguments(reference.name(), SCAN, ((TableReference.Scan) reference).arguments()));
+    private Sql hidden(Contents contents) {
+        return context.reads().hidden(contents).name();
     }
 
     private Contents past(TableReference.TimeTravel travel) {

@@ -90,24 +90,43 @@ public final class ViewSources {
 
     /** Also takes note of the table that the reference reads. */
     private List<Span> constants(TableReference reference) {
-        if (reference instanceof TableReference.TimeTravel travel) {
-            names.add(travel.name().parts());
-            return List.of(travel.point());
-        } else if (reference instanceof TableReference.Changes changes) {
-            names.add(new Arguments(changes.name().last(), 0, SpecialTables.CHANGES, changes.arguments(), context)
-                    .table("table")
-                    .parts());
-            return changes.arguments().stream().map(Argument::value).toList();
-        } else if (reference instanceof TableReference.Overview) {
-            return List.of();
-        } else if (reference instanceof TableReference.Loads loads) {
-            names.add(new Arguments(loads.name().last(), 0, LoadedFiles.PARAMETERS, loads.arguments(), context)
-                    .table("table")
-                    .parts());
-            return loads.arguments().stream().map(Argument::value).toList();
-        }
-        return ((TableReference.Scan) reference)
-                .arguments().stream().map(Argument::value).toList();
+        return reference.accept(new TableReference.Visitor<>() {
+            @Override
+            public List<Span> visit(TableReference.TimeTravel travel) {
+                names.add(travel.name().parts());
+                return List.of(travel.point());
+            }
+
+            @Override
+            public List<Span> visit(TableReference.Changes changes) {
+                names.add(new Arguments(changes.name().last(), 0, SpecialTables.CHANGES, changes.arguments(), context)
+                        .table("table")
+                        .parts());
+                return values(changes.arguments());
+            }
+
+            @Override
+            public List<Span> visit(TableReference.Loads loads) {
+                names.add(new Arguments(loads.name().last(), 0, LoadedFiles.PARAMETERS, loads.arguments(), context)
+                        .table("table")
+                        .parts());
+                return values(loads.arguments());
+            }
+
+            @Override
+            public List<Span> visit(TableReference.Overview overview) {
+                return List.of();
+            }
+
+            @Override
+            public List<Span> visit(TableReference.Scan scan) {
+                return values(scan.arguments());
+            }
+        });
+    }
+
+    private static List<Span> values(List<Argument> arguments) {
+        return arguments.stream().map(Argument::value).toList();
     }
 
     /** However a name is quoted in a text, the text contains it once both have been through this. */

@@ -14,15 +14,31 @@ public final class SourceQuery {
 
     /** Given the ids of some columns, the query may fail if any other is used. */
     public static Sql of(Source source, Optional<Set<Integer>> used, Workspace workspace) {
-        if (source instanceof Scan scan) {
-            return new ScanQuery(scan, used, workspace).all();
-        } else if (source instanceof Source.Counted counted) {
-            return CountQuery.of(counted, workspace);
-        } else if (source instanceof Source.MetadataRows metadata) {
-            return MetadataQuery.of(metadata, workspace);
-        } else if (source instanceof Source.ChangeLog log) {
-            return ChangeLogQuery.of(log, workspace);
-        }
-        return DuckRows.none(source.schema());
+        return source.accept(new Source.Visitor<>() {
+            @Override
+            public Sql visit(Scan scan) {
+                return new ScanQuery(scan, used, workspace).all();
+            }
+
+            @Override
+            public Sql visit(Source.Counted counted) {
+                return CountQuery.of(counted, workspace);
+            }
+
+            @Override
+            public Sql visit(Source.MetadataRows metadata) {
+                return MetadataQuery.of(metadata, workspace);
+            }
+
+            @Override
+            public Sql visit(Source.ChangeLog log) {
+                return ChangeLogQuery.of(log, workspace);
+            }
+
+            @Override
+            public Sql visit(Source.Nothing nothing) {
+                return DuckRows.none(nothing.schema());
+            }
+        });
     }
 }
