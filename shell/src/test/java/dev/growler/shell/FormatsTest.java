@@ -100,6 +100,9 @@ class FormatsTest {
             MAP {1: 'a'}                               | {"1":"a"}
             [1, 2]::INT[2]                             | [1,2]
             '{"a": [1, "b"]}'::JSON                    | {"a":[1,"b"]}
+            '[ 1.50, -inf, "\\u00E9\\/", ]'::JSON      | [1.50,"-inf","\\u00E9\\/"]
+            concat(chr(8), chr(127), chr(155), 'é')    | "\\u0008\\u007f\\u009bé"
+            (1, MAP {[2]: NULL})                       | [1,{"[2]":null}]
             """)
     void jsonKeepsTypesAndNesting(String expression, String json) {
         assertThat(output("jsonl", "SELECT " + expression + " AS v")).isEqualTo("{\"v\":" + json + "}\n");

@@ -1,75 +1,68 @@
 package dev.growler.shell.format;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.io.CharacterEscapes;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.util.RawValue;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Spells strings, numbers and documents as strict JSON on one line. */
+/** Writes values as strict JSON on one line. */
 final class Json {
     private static final Pattern BARE_WORD =
             Pattern.compile("true|false|null|-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d+)?");
     private static final String PUNCTUATION = "{}[],:";
 
+    private static final ObjectWriter WRITER = new ObjectMapper().writer(new ControlEscapes());
+
     private Json() {}
 
-    static void string(StringBuilder json, String text) {
-        json.append('"');
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            switch (c) {
-                case '"', '\\' -> json.append('\\').append(c);
-                case '\n' -> json.append("\\n");
-                case '\r' -> json.append("\\r");
-                case '\t' -> json.append("\\t");
-                default -> {
-                    if (Character.isISOControl(c)) {
-                        json.append("\\u%04x".formatted((int) c));
-                    } else {
-                        json.append(c);
-                    }
-                }
-            }
+    static String write(Object value) {
+        try {
+            return WRITER.writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
         }
-        json.append('"');
     }
 
     /** Keeps every digit. JSON has no NaN or infinity, so those become strings. */
-    static void number(StringBuilder json, String text) {
+    static Object number(String text) {
         int start = text.startsWith("-") ? 1 : 0;
         if (text.startsWith(".", start)) {
-            json.append(text, 0, start).append('0').append(text, start, text.length());
+            return new RawValue(text.replace(".", "0."));
         } else if (start < text.length() && Character.isDigit(text.charAt(start))) {
-            json.append(text);
-        } else {
-            string(
-                    json,
-                    switch (text.toLowerCase(Locale.ROOT)) {
-                        case "nan", "-nan" -> "NaN";
-                        case "inf", "infinity" -> "Infinity";
-                        case "-inf", "-infinity" -> "-Infinity";
-                        default -> text;
-                    });
+            return new RawValue(text);
         }
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "nan", "-nan" -> "NaN";
+            case "inf", "infinity" -> "Infinity";
+            case "-inf", "-infinity" -> "-Infinity";
+            default -> text;
+        };
     }
 
     /** Copies a JSON value of the engine, which may hold line breaks, NaN and trailing commas. */
-    static void document(StringBuilder json, String text) {
+    static RawValue document(String text) {
+        var json = new StringBuilder();
         for (int start = 0; start < text.length(); ) {
             int end = tokenEnd(text, start);
             char first = text.charAt(start);
-            if ((first == '}' || first == ']') && json.charAt(json.length() - 1) == ',') {
+            if ((first == '}' || first == ']') && !json.isEmpty() && json.charAt(json.length() - 1) == ',') {
                 json.setCharAt(json.length() - 1, first);
             } else if (first == '"' || PUNCTUATION.indexOf(first) >= 0) {
                 json.append(text, start, end);
             } else if (first > ' ') {
                 String word = text.substring(start, end);
-                if (BARE_WORD.matcher(word).matches()) {
-                    json.append(word);
-                } else {
-                    string(json, word);
-                }
+                json.append(BARE_WORD.matcher(word).matches() ? word : write(word));
             }
             start = end;
         }
+        return new RawValue(json.toString());
     }
 
     /** The end of the string, the word or the single other character that starts at an index. */
@@ -89,5 +82,22 @@ final class Json {
 
     private static boolean isInWord(char c) {
         return c > ' ' && c != '"' && PUNCTUATION.indexOf(c) < 0;
+    }
+
+    /** Escapes every control character, including those beyond ASCII, which can drive a terminal too. */
+    private static final class ControlEscapes extends CharacterEscapes {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public int[] getEscapeCodesForAscii() {
+            int[] codes = standardAsciiEscapesForJSON();
+            Arrays.setAll(codes, c -> Character.isISOControl(c) && "\n\r\t".indexOf(c) < 0 ? ESCAPE_CUSTOM : codes[c]);
+            return codes;
+        }
+
+        @Override
+        public @Nullable SerializedString getEscapeSequence(int c) {
+            return Character.isISOControl(c) ? new SerializedString("\\u%04x".formatted(c)) : null;
+        }
     }
 }

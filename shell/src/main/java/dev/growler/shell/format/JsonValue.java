@@ -1,103 +1,101 @@
 package dev.growler.shell.format;
 
 import dev.growler.shell.format.ValueType.Scalar;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a value's text, such as <code>{'a': [1, NULL]}</code>, into JSON. Starting from the text keeps dates, blobs
- * and intervals spelled alike at every depth and in every format.
+ * Turns a value's text, such as <code>{'a': [1, NULL]}</code>, into the lists, maps and scalars that {@link Json} writes.
+ * Starting from the text keeps dates, blobs and intervals spelled alike at every depth and in every format.
  */
 final class JsonValue {
-    private final StringBuilder json;
     private final String text;
     private int position;
 
-    private JsonValue(StringBuilder json, String text) {
-        this.json = json;
+    private JsonValue(String text) {
         this.text = text;
     }
 
-    static void append(StringBuilder json, ValueType type, @Nullable String text) {
+    static @Nullable Object of(ValueType type, @Nullable String text) {
         if (text == null) {
-            json.append("null");
+            return null;
         } else if (type instanceof Scalar scalar) {
-            switch (scalar) {
-                case NUMBER -> Json.number(json, text);
-                case BOOLEAN -> json.append(text);
-                case JSON -> Json.document(json, text);
-                case TEXT -> Json.string(json, text);
-            }
-        } else {
-            new JsonValue(json, text).whole(type);
+            return switch (scalar) {
+                case NUMBER -> Json.number(text);
+                case BOOLEAN -> Boolean.valueOf(text);
+                case JSON -> Json.document(text);
+                case TEXT -> text;
+            };
         }
+        return new JsonValue(text).whole(type);
     }
 
     /** A text that is not laid out as its type says is kept as a string, so that nothing is lost. */
-    private void whole(ValueType type) {
-        int start = json.length();
+    private @Nullable Object whole(ValueType type) {
         try {
-            value(type);
-            require(position == text.length());
+            Object value = value(type);
+            return position == text.length() ? value : text;
         } catch (UnknownLayout e) {
-            json.setLength(start);
-            Json.string(json, text);
+            return text;
         }
     }
 
-    private void value(ValueType type) {
+    private @Nullable Object value(ValueType type) {
         if (type instanceof Scalar) {
-            append(json, type, scalar());
+            return of(type, scalar());
         } else if (skip("NULL")) {
-            json.append("null");
+            return null;
         } else if (type instanceof ValueType.ListOf list) {
-            members("[]", "[]", index -> element(list.element()));
+            return items("[", "]", index -> element(list.element()));
         } else if (type instanceof ValueType.MapOf map) {
-            members("{}", "{}", index -> entry(map.key(), "=", map.value()));
-        } else if (type instanceof ValueType.StructOf tuple && at('(')) {
-            members("()", "[]", index -> value(field(tuple, index)));
-        } else if (type instanceof ValueType.StructOf struct) {
-            members("{}", "{}", index -> entry(Scalar.TEXT, ": ", field(struct, index)));
+            return entries(map.key(), "=", index -> map.value());
         }
+        var struct = (ValueType.StructOf) type;
+        return at('(')
+                ? items("(", ")", index -> value(field(struct, index)))
+                : entries(Scalar.TEXT, ": ", index -> field(struct, index));
     }
 
     /** Only in a list does JSON stand unquoted. */
-    private void element(ValueType type) {
-        if (type == Scalar.JSON && !at('\'')) {
-            append(json, type, bareDocument());
-        } else {
-            value(type);
-        }
+    private @Nullable Object element(ValueType type) {
+        return type == Scalar.JSON && !at('\'') ? of(type, bareDocument()) : value(type);
     }
 
-    private void members(String brackets, String jsonBrackets, IntConsumer member) {
-        require(skip(brackets.substring(0, 1)));
-        json.append(jsonBrackets.charAt(0));
-        String closing = brackets.substring(1);
+    private List<@Nullable Object> items(String opening, String closing, IntFunction<@Nullable Object> item) {
+        var items = new ArrayList<@Nullable Object>();
+        members(opening, closing, index -> items.add(item.apply(index)));
+        return items;
+    }
+
+    private Map<String, @Nullable Object> entries(
+            ValueType keyType, String separator, IntFunction<ValueType> valueType) {
+        var entries = new LinkedHashMap<String, @Nullable Object>();
+        members("{", "}", index -> {
+            String key = keyType instanceof Scalar ? String.valueOf(scalar()) : nestedKey(keyType);
+            require(skip(separator) && !entries.containsKey(key));
+            entries.put(key, value(valueType.apply(index)));
+        });
+        return entries;
+    }
+
+    private void members(String opening, String closing, IntConsumer member) {
+        require(skip(opening));
         // A tuple of one ends with a comma.
         for (int index = 0; !skip(closing) && !skip("," + closing); index++) {
-            if (index > 0) {
-                require(skip(", "));
-                json.append(',');
-            }
+            require(index == 0 || skip(", "));
             member.accept(index);
         }
-        json.append(jsonBrackets.charAt(1));
-    }
-
-    private void entry(ValueType keyType, String separator, ValueType valueType) {
-        Json.string(json, keyType instanceof Scalar ? String.valueOf(scalar()) : nestedKey(keyType));
-        require(skip(separator));
-        json.append(':');
-        value(valueType);
     }
 
     /** JSON's keys are strings, so a nested key stays as its text. */
     private String nestedKey(ValueType type) {
         int start = position;
-        int written = json.length();
         value(type);
-        json.setLength(written);
         return text.substring(start, position);
     }
 

@@ -4,40 +4,28 @@ import dev.growler.shell.io.Output;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One object a line: alone, or as the elements of one array a result. */
 record JsonWriter(Output out, boolean asArray) implements ResultWriter {
-    static JsonWriter array(Output out) {
-        return new JsonWriter(out, true);
-    }
-
-    static JsonWriter lines(Output out) {
-        return new JsonWriter(out, false);
-    }
 
     @Override
     public void write(OutputRows rows) throws SQLException {
         List<String> keys = keys(rows.columns());
-        StringBuilder line = new StringBuilder(asArray ? "[" : "");
+        var row = new LinkedHashMap<String, @Nullable Object>();
         boolean more = rows.next();
         if (!more && asArray) {
             out.line("[]");
         }
-        while (more) {
-            line.append('{');
+        for (String opening = "["; more; opening = "") {
             for (int i = 0; i < keys.size(); i++) {
-                line.append(i == 0 ? "" : ",").append(keys.get(i)).append(':');
-                JsonValue.append(line, rows.columns().get(i).type(), rows.value(i));
+                row.put(keys.get(i), JsonValue.of(rows.columns().get(i).type(), rows.value(i)));
             }
-            line.append('}');
             more = rows.next();
-            if (asArray) {
-                line.append(more ? ',' : ']');
-            }
-            out.line(line);
-            line.setLength(0);
+            out.line(asArray ? opening + Json.write(row) + (more ? ',' : ']') : Json.write(row));
         }
     }
 
@@ -54,9 +42,7 @@ record JsonWriter(Output out, boolean asArray) implements ResultWriter {
                     name = column.name() + "_" + number;
                 }
             }
-            StringBuilder key = new StringBuilder();
-            Json.string(key, name);
-            keys.add(key.toString());
+            keys.add(name);
         }
         return keys;
     }

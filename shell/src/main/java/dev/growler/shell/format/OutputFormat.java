@@ -35,8 +35,7 @@ public enum OutputFormat {
             case VERTICAL -> new VerticalWriter(out, header);
             case CSV -> DelimitedWriter.csv(out, header);
             case TSV -> DelimitedWriter.tsv(out, header);
-            case JSON -> JsonWriter.array(out);
-            case JSONL -> JsonWriter.lines(out);
+            case JSON, JSONL -> new JsonWriter(out, this == JSON);
             case MARKDOWN -> new MarkdownWriter(out, header);
         };
     }
