@@ -40,6 +40,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- -Dassembly.skipAssembly leaves out growler-jdbc.jar, growler-spark.jar, the archive, and their tests. -->
     <assembly.skipAssembly>false</assembly.skipAssembly>
+    <!-- Tests run too briefly to repay the optimising compiler. The sizes spare them full collections and a full code cache. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms1g -XX:MetaspaceSize=256m -XX:ReservedCodeCacheSize=240m</test.jvm.options>
 
     <aws.version>2.59.7</aws.version>
     <calcite.version>1.42.0</calcite.version>
@@ -282,6 +284,7 @@
           <version>3.5.4</version>
           <configuration>
             <skipITs>${assembly.skipAssembly}</skipITs>
+            <argLine>${test.jvm.options}</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <NO_GCE_CHECK>true</NO_GCE_CHECK>
@@ -301,8 +304,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <!-- Tests run too briefly to repay the optimising compiler. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>${test.jvm.options}</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               <NO_GCE_CHECK>true</NO_GCE_CHECK>

@@ -12,6 +12,10 @@
   <artifactId>growler-executor</artifactId>
   <description>Runs plans on DuckDB and commits them</description>
 
+  <properties>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.growler</groupId>

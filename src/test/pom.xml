@@ -83,6 +83,8 @@
           <systemPropertyVariables>
             <profile>${profile}</profile>
             <growler.addons>${project.basedir}/../../addons/target</growler.addons>
+            <!-- Java's HTTP server would otherwise hold each answer's body back for 40 ms. -->
+            <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
             <!-- Only for the classes that ask. The longest would otherwise leave a core idle at the end. -->
             <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
           </systemPropertyVariables>

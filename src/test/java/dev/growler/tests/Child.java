@@ -17,6 +17,10 @@ public final class Child {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
+                "-XX:MetaspaceSize=256m",
+                // The test's own process verifies the same classes.
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-BytecodeVerificationRemote",
                 "-Djava.io.tmpdir=" + Files.createDirectories(scratch),
                 "-Dgrowler.addons=" + System.getProperty("growler.addons"),
                 "-cp",

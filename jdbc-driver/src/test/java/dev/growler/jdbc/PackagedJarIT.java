@@ -306,6 +306,8 @@ class PackagedJarIT {
                         "--enable-native-access=ALL-UNNAMED",
                         "-Dsun.misc.unsafe.memory.access=allow",
                         "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-XX:MetaspaceSize=256m",
                         "-Djava.io.tmpdir=" + temporary)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
