@@ -12,7 +12,6 @@ import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.catalog.change.UpkeepRules;
 import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.FileJournal;
-import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.catalog.storage.RemoteFailures;
 import dev.growler.catalog.store.Atomicity;
@@ -36,7 +35,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
@@ -64,9 +62,6 @@ public final class Transaction implements CatalogView {
             this.files = files;
         }
     }
-
-    /** How many dropped tables of one name are remembered. */
-    private static final int MOST_GENERATIONS = 10;
 
     private final Catalogs catalogs;
     private final FileJournal journal;
@@ -278,40 +273,18 @@ public final class Transaction implements CatalogView {
 
     @Override
     public List<DroppedTable> droppedIn(Namespace schema) {
-        var dropped =
-                new ArrayList<>(DroppedTable.in(schema, catalogs.of(schema).schemaProperties(schema)));
-        pending.overlayDropped(schema, dropped);
-        return dropped.stream()
-                .filter(table -> table.warehouse().equals(warehouseOf(schema)))
-                .toList();
+        return dropRecords().in(schema);
     }
 
     @Override
     public TableVersion loadDropped(DroppedTable table) {
-        FileIO io = catalogs.of(table.id()).io();
-        return new TableVersion(table.id(), LooseTables.read(io, table.metadataFile()), io);
+        return dropRecords().load(table);
     }
 
     /** The edits that record a table which is about to be dropped without PURGE, and forget the oldest of its name. */
     public List<CatalogEdit> noteOfDrop(TableIdentifier id, String run) {
         try {
-            StagedTable.Stored stored = staged(id).stored();
-            if (stored == null || stored.metadata().uuid() == null) {
-                return List.of();
-            }
-            var table = new DroppedTable(
-                    id,
-                    stored.metadata().uuid(),
-                    System.currentTimeMillis(),
-                    run,
-                    warehouseOf(id.namespace()),
-                    stored.metadata().metadataFileLocation());
-            return Stream.<CatalogEdit>concat(
-                            Stream.of(new CatalogEdit.NoteDropped(table, true)).filter(note -> table.fitsCatalog()),
-                            generations(id).stream()
-                                    .skip(MOST_GENERATIONS - 1)
-                                    .map(old -> new CatalogEdit.NoteDropped(old, false)))
-                    .toList();
+            return dropRecords().note(id, staged(id).stored(), run);
         } catch (RuntimeException unreadable) {
             // Such a table can still be dropped.
             cancellation.check();
@@ -319,18 +292,8 @@ public final class Transaction implements CatalogView {
         }
     }
 
-    private String warehouseOf(Namespace schema) {
-        return catalogs.of(schema)
-                .placement()
-                .warehouse()
-                .map(Locations::canonical)
-                .orElse("");
-    }
-
-    private List<DroppedTable> generations(TableIdentifier id) {
-        return droppedIn(id.namespace()).stream()
-                .filter(table -> table.id().equals(id))
-                .toList();
+    private DropRecords dropRecords() {
+        return new DropRecords(catalogs, pending);
     }
 
     @Override
@@ -451,7 +414,8 @@ public final class Transaction implements CatalogView {
             TableVersion owner =
                     findTable(delete.table().namespace(), delete.table().name()).isPresent()
                             ? load(delete.table())
-                            : loadDropped(generations(delete.table()).get(0));
+                            : loadDropped(
+                                    dropRecords().generations(delete.table()).get(0));
             FileIO io = owner.io();
             deleters.put(delete, owner);
             delete.locations().forEach(io::deleteFile);
