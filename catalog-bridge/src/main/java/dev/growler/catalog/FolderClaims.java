@@ -1,7 +1,5 @@
 package dev.growler.catalog;
 
-import dev.growler.catalog.storage.FolderEntry;
-import dev.growler.catalog.storage.Folders;
 import dev.growler.catalog.storage.ForwardingFileIO;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.storage.RealPaths;
@@ -17,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.function.Supplier;
 import org.apache.iceberg.io.FileIO;
 
@@ -27,19 +24,18 @@ import org.apache.iceberg.io.FileIO;
  * the other, and gives way.
  */
 final class FolderClaims {
-    private static final String FOLDER = "/_claims/";
     private static final String ADOPTING = "adopting-";
     private static final String DELETING = "deleting-";
 
     /** An older claim is that of a process that has died. */
     private static final Duration LIFETIME = Duration.ofDays(1);
 
-    private record Claim(FileIO io, String location) {}
+    private record Emptied(FileIO io, String folder) {}
 
     private final boolean catalogLocks;
     private final RealPaths paths = new RealPaths();
-    private final List<Claim> held = new ArrayList<>();
-    private final List<Claim> emptied = new ArrayList<>();
+    private final List<ClaimFolder.Claim> held = new ArrayList<>();
+    private final List<Emptied> emptied = new ArrayList<>();
 
     FolderClaims(CatalogStore store) {
         this.catalogLocks = store.atomicity() == Atomicity.EVERYTHING;
@@ -50,10 +46,11 @@ final class FolderClaims {
         if (isNeeded(files)) {
             FileIO io = ForwardingFileIO.bare(owner.io());
             for (String folder : foldersOf(owner, around(files))) {
-                claim(io, folder, DELETING);
-                giveWay(rivals(io, folder, ADOPTING), "adopting");
+                var claims = ClaimFolder.in(folder, io);
+                claim(claims, DELETING);
+                giveWay(claims.live(ADOPTING, LIFETIME), "adopting");
             }
-            folders.forEach(folder -> emptied.add(new Claim(io, folder + "/")));
+            folders.forEach(folder -> emptied.add(new Emptied(io, folder + "/")));
         }
     }
 
@@ -63,38 +60,36 @@ final class FolderClaims {
             Set<String> around = around(files.locations());
             var owned = new TreeSet<String>();
             for (TableVersion table : tables.get()) {
-                FileIO io = ForwardingFileIO.bare(table.io());
+
                 for (String folder : foldersOf(table, around)) {
                     if (owned.add(folder)) {
-                        claim(io, folder, ADOPTING);
-                        giveWay(rivals(io, folder, DELETING), "deleting");
+                        var claims = ClaimFolder.in(folder, table.io());
+                        claim(claims, ADOPTING);
+                        giveWay(claims.live(DELETING, LIFETIME), "deleting");
                     }
                 }
             }
             // A table that is being purged has left its catalog, but made its claim before that.
             around.stream()
                     .filter(folder -> !owned.contains(folder))
-                    .forEach(folder -> giveWay(visibleRivals(ForwardingFileIO.bare(files.io()), folder), "deleting"));
+                    .forEach(folder -> giveWay(visibleRivals(ClaimFolder.in(folder, files.io())), "deleting"));
         }
     }
 
     /** Never fails, since a claim that stays behind runs out by itself. */
     void release() {
-        for (Claim claim : held) {
-            delete(claim.io(), claim.location());
-            delete(claim.io(), claim.location().substring(0, claim.location().lastIndexOf('/') + 1));
-        }
+        held.forEach(ClaimFolder.Claim::release);
         held.clear();
     }
 
     /** Removes the folders that only a claim has kept from being empty. */
     void removeEmptied() {
-        emptied.forEach(folder -> delete(folder.io(), folder.location()));
+        emptied.forEach(empty -> ClaimFolder.delete(empty.io(), empty.folder()));
     }
 
     /** Leaves the claims in place, for a commit that may still arrive. */
     void keepAdoptions() {
-        held.removeIf(claim -> claim.location().contains(FOLDER + ADOPTING));
+        held.removeIf(claim -> claim.kind().equals(ADOPTING));
     }
 
     /** A SQL catalog is locked while local files are deleted. */
@@ -127,11 +122,11 @@ final class FolderClaims {
                 .toList();
     }
 
-    private void claim(FileIO io, String folder, String kind) {
-        var claim = new Claim(io, folder + FOLDER + kind + UUID.randomUUID());
+    private void claim(ClaimFolder folder, String kind) {
+        ClaimFolder.Claim claim = folder.newClaim(kind);
         held.add(claim);
         try {
-            io.newOutputFile(claim.location()).createOrOverwrite().close();
+            claim.write();
         } catch (IOException | RuntimeException e) {
             throw new GrowlerException(
                     SqlState.IO_ERROR,
@@ -141,24 +136,10 @@ final class FolderClaims {
         }
     }
 
-    private static List<String> rivals(FileIO io, String folder, String kind) {
-        var rivals = new ArrayList<String>();
-        for (FolderEntry claim : Folders.of(io).list(folder + FOLDER.substring(0, FOLDER.length() - 1))) {
-            if (claim.name().startsWith(kind)) {
-                if (claim.modifiedMillis() > System.currentTimeMillis() - LIFETIME.toMillis()) {
-                    rivals.add(claim.location());
-                } else {
-                    delete(io, claim.location());
-                }
-            }
-        }
-        return rivals;
-    }
-
     /** A user's rights often end below the top of a bucket, so a folder that cannot be listed is passed over. */
-    private static List<String> visibleRivals(FileIO io, String folder) {
+    private static List<String> visibleRivals(ClaimFolder folder) {
         try {
-            return rivals(io, folder, DELETING);
+            return folder.live(DELETING, LIFETIME);
         } catch (RuntimeException e) {
             return List.of();
         }
@@ -170,15 +151,6 @@ final class FolderClaims {
                     SqlState.CONFLICT,
                     "Another writer is %s files in the same folder, so nothing was committed. Try again. If that writer has died, delete %s"
                             .formatted(doing, rivals.get(0)));
-        }
-    }
-
-    static void delete(FileIO io, String location) {
-        try {
-            io.deleteFile(location);
-        } catch (RuntimeException e) {
-            // Only an empty file or folder stays behind.
-            return;
         }
     }
 }

@@ -3,10 +3,6 @@ package dev.growler.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.change.UpkeepRules;
-import dev.growler.catalog.storage.FolderEntry;
-import dev.growler.catalog.storage.Folders;
-import dev.growler.catalog.storage.ForwardingFileIO;
-import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
@@ -14,12 +10,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.util.LocationUtil;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,7 +22,6 @@ import org.slf4j.LoggerFactory;
  * waits for an announced commit, so at least one of the two sees the other.
  */
 final class UpkeepLeases {
-    private static final String FOLDER = "/_claims";
     private static final String LEASE = "writing-";
     private static final String ANNOUNCEMENT = "compacting-";
 
@@ -39,49 +31,10 @@ final class UpkeepLeases {
     private static final Duration RENEWAL = Duration.ofMinutes(5);
     private static final Duration LONGEST_COMMIT = Duration.ofSeconds(10);
     private static final Duration NAP = Duration.ofMillis(20);
-    private static final int TRIES = 3;
     private static final Logger LOG = LoggerFactory.getLogger(UpkeepLeases.class);
 
-    private record Claim(FileIO io, String folder, String name) {
-        static Claim on(StagedTable table, String kind) {
-            return new Claim(
-                    ForwardingFileIO.bare(table.io()),
-                    LocationUtil.stripTrailingSlash(table.metadata().location()) + FOLDER,
-                    kind + UUID.randomUUID());
-        }
-
-        /** Another writer may remove the empty folder just as the file is made in it. */
-        void write() {
-            for (int tries = 1; ; tries++) {
-                try {
-                    io.newOutputFile(folder + "/" + name).createOrOverwrite().close();
-                    return;
-                } catch (IOException | RuntimeException e) {
-                    if (tries == TRIES || !LocalPaths.isLocal(folder)) {
-                        throw new GrowlerException(SqlState.IO_ERROR, "Cannot write into " + folder, e);
-                    }
-                }
-            }
-        }
-
-        /** Whether a live claim of this kind lies beside it. Dead ones are deleted. */
-        boolean meets(String kind, Duration lifetime) {
-            boolean found = false;
-            for (FolderEntry other : Folders.of(io).list(folder)) {
-                if (other.name().startsWith(kind)) {
-                    if (other.modifiedMillis() > System.currentTimeMillis() - lifetime.toMillis()) {
-                        found = true;
-                    } else {
-                        FolderClaims.delete(io, other.location());
-                    }
-                }
-            }
-            return found;
-        }
-    }
-
     private final Cancellation cancellation;
-    private final List<Claim> held = new ArrayList<>();
+    private final List<ClaimFolder.Claim> held = new ArrayList<>();
     private long renewed = System.nanoTime();
 
     UpkeepLeases(Cancellation cancellation) {
@@ -95,9 +48,9 @@ final class UpkeepLeases {
     StagedTable take(StagedTable table) {
         StagedTable.Stored stored = requireNonNull(table.stored());
         try {
-            Claim lease = hold(table, LEASE);
+            hold(table, LEASE);
             long end = System.nanoTime() + LONGEST_COMMIT.toNanos();
-            while (lease.meets(ANNOUNCEMENT, LONGEST_COMMIT) && end - System.nanoTime() > 0) {
+            while (!folder(table).live(ANNOUNCEMENT, LONGEST_COMMIT).isEmpty() && end - System.nanoTime() > 0) {
                 cancellation.check();
                 LockSupport.parkNanos(NAP.toNanos());
             }
@@ -135,7 +88,7 @@ final class UpkeepLeases {
         if (System.nanoTime() - renewed > RENEWAL.toNanos()) {
             renewed = System.nanoTime();
             try {
-                held.forEach(Claim::write);
+                held.forEach(UpkeepLeases::write);
             } catch (GrowlerException e) {
                 LOG.info("Renewed no lease: {}", e.getMessage());
             }
@@ -144,7 +97,7 @@ final class UpkeepLeases {
 
     /** Fails upkeep before its work if a transaction has the table. */
     void checkFree(StagedTable table) {
-        if (Claim.on(table, ANNOUNCEMENT).meets(LEASE, LIFETIME)) {
+        if (!folder(table).live(LEASE, LIFETIME).isEmpty()) {
             throw new GrowlerException(SqlState.CONFLICT, "A transaction is using the table");
         }
     }
@@ -157,17 +110,26 @@ final class UpkeepLeases {
 
     /** Never fails, since a claim that stays behind runs out by itself. */
     void release() {
-        for (Claim claim : held) {
-            FolderClaims.delete(claim.io(), claim.folder() + "/" + claim.name());
-            FolderClaims.delete(claim.io(), claim.folder() + "/");
-        }
+        held.forEach(ClaimFolder.Claim::release);
         held.clear();
     }
 
-    private Claim hold(StagedTable table, String kind) {
-        Claim claim = Claim.on(table, kind);
+    private void hold(StagedTable table, String kind) {
+        ClaimFolder.Claim claim = folder(table).newClaim(kind);
         held.add(claim);
-        claim.write();
-        return claim;
+        write(claim);
+    }
+
+    private static void write(ClaimFolder.Claim claim) {
+        try {
+            claim.write();
+        } catch (IOException | RuntimeException e) {
+            throw new GrowlerException(
+                    SqlState.IO_ERROR, "Cannot write into " + claim.folder().location(), e);
+        }
+    }
+
+    private static ClaimFolder folder(StagedTable table) {
+        return ClaimFolder.in(table.metadata().location(), table.io());
     }
 }
