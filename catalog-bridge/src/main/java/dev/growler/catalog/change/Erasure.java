@@ -8,19 +8,14 @@ import dev.growler.catalog.loads.LoadRecord;
 import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.table.StagedOperations;
 import dev.growler.catalog.table.TableVersion;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.RewriteManifests;
@@ -161,12 +156,7 @@ public record Erasure(List<Head> heads) implements TableChange {
     private static DeleteFileSet deleteFiles(Snapshot snapshot, TableOperations table) {
         DeleteFileSet deletes = DeleteFileSet.create();
         for (ManifestFile manifest : snapshot.deleteManifests(table.io())) {
-            try (ManifestReader<DeleteFile> files = ManifestFiles.readDeleteManifest(
-                    manifest, table.io(), table.current().specsById())) {
-                files.forEach(file -> deletes.add(file.copyWithoutStats()));
-            } catch (IOException e) {
-                throw new UncheckedIOException("Cannot read " + manifest.path(), e);
-            }
+            deletes.addAll(TableFiles.deleteFiles(manifest, table.current(), table.io()));
         }
         return deletes;
     }

@@ -5,6 +5,7 @@ import dev.growler.catalog.loads.RunPins;
 import dev.growler.catalog.storage.AdoptedFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
@@ -104,6 +106,21 @@ public final class TableFiles {
                 ? ManifestFiles.read(manifest, io, metadata.specsById())
                 : ManifestFiles.readDeleteManifest(manifest, io, metadata.specsById())) {
             files.select(List.of("content", "file_path", "file_size_in_bytes")).forEach(visitor);
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read " + manifest.path(), e);
+        }
+    }
+
+    /** The live files of a manifest of deletes, without their statistics. */
+    public static List<DeleteFile> deleteFiles(ManifestFile manifest, TableMetadata metadata, FileIO io) {
+        return copies(ManifestFiles.readDeleteManifest(manifest, io, metadata.specsById()), manifest);
+    }
+
+    private static <F extends ContentFile<F>> List<F> copies(ManifestReader<F> reader, ManifestFile manifest) {
+        try (reader) {
+            var files = new ArrayList<F>();
+            reader.forEach(file -> files.add(file.copyWithoutStats()));
+            return files;
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + manifest.path(), e);
         }

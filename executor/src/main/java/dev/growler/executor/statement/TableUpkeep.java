@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.FileRewrite;
 import dev.growler.catalog.change.ManifestRewrite;
+import dev.growler.catalog.change.TableFiles;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
@@ -20,8 +21,6 @@ import dev.growler.executor.worker.write.FileChanges;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.report.Report;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,8 +30,6 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotSummary;
@@ -145,12 +142,7 @@ final class TableUpkeep {
         if (sweeps && snapshot != null) {
             for (ManifestFile manifest : snapshot.deleteManifests(table.io())) {
                 workspace.duck().checkCancelled();
-                try (ManifestReader<DeleteFile> files = ManifestFiles.readDeleteManifest(
-                        manifest, table.io(), table.metadata().specsById())) {
-                    files.forEach(file -> deletes.add(file.copyWithoutStats()));
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
+                deletes.addAll(TableFiles.deleteFiles(manifest, table.metadata(), table.io()));
             }
         }
         all.files().stream()
