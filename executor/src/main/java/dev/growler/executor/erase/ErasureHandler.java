@@ -108,11 +108,10 @@ public final class ErasureHandler implements Handler {
             });
             if (left.isEmpty()) {
                 var notices = new ArrayList<>(notices(deletion));
-                int strays = context.run(attempt -> files(table, attempt).strays());
-                if (strays > 0) {
+                if (deletion.strays() > 0) {
                     notices.add(
                             "The table's folder has %s that no snapshot names, and that may be a running writer's. If one may hold the data, erase again in a day"
-                                    .formatted(Words.count(strays, "file")));
+                                    .formatted(Words.count(deletion.strays(), "file")));
                 }
                 return notices;
             } else if (round == DELETIONS) {

@@ -28,16 +28,22 @@ import org.apache.iceberg.util.LocationUtil;
 public final class ErasedFiles {
     private static final String FOLDER = "/_erasing";
 
-    /** The files that go, and those that the table has given up but may not delete. */
-    public record Deletion(List<CatalogEdit> edits, Set<String> deleted, Set<String> unreached) {}
+    /**
+     * The files that go, and those that the table has given up but may not delete.
+     *
+     * @param strays how many files of writers stay, as they cannot be told from those of a writer that is still running
+     */
+    public record Deletion(List<CatalogEdit> edits, Set<String> deleted, Set<String> unreached, int strays) {}
 
     private final TableVersion table;
+    private final CatalogView catalog;
     private final FileCleanup cleanup;
     private final String folder;
 
     /** Fails if the table's files may not be deleted. */
     public ErasedFiles(TableVersion table, CatalogView catalog) {
         this.table = table;
+        this.catalog = catalog;
         this.cleanup = new FileCleanup(table, catalog);
         this.folder = cleanup.realPath(
                 LocationUtil.stripTrailingSlash(table.metadata().location()) + FOLDER);
@@ -76,15 +82,6 @@ public final class ErasedFiles {
         }
     }
 
-    /** How many files of writers belong to no table. They cannot be told from those of a writer that is still running. */
-    public int strays() {
-        OldFiles.proposeLeftovers(cleanup, Long.MAX_VALUE);
-        if (!cleanup.isEmpty()) {
-            cleanup.spareAll(table.metadata());
-        }
-        return cleanup.decide().files().size();
-    }
-
     public List<String> lists() {
         return Folders.of(table.io()).list(folder).stream()
                 .map(FolderEntry::location)
@@ -97,15 +94,23 @@ public final class ErasedFiles {
         lists.forEach(list -> read(list).forEach(file -> listed.add(cleanup.realPath(file))));
         OldFiles.proposeLeftovers(cleanup, System.currentTimeMillis() - RetentionPlanner.LEAST_ORPHAN_AGE);
         listed.forEach(file -> cleanup.propose(file, TableFiles.Kind.DATA));
+        var strays = new FileCleanup(table, catalog);
+        OldFiles.proposeLeftovers(strays, Long.MAX_VALUE);
         new TableFiles(table.metadata(), table.io()).visitAll((file, kind) -> {
             cleanup.spare(file);
+            strays.spare(file);
             listed.remove(cleanup.realPath(file));
         });
         table.metadata().previousFiles().forEach(entry -> cleanup.propose(entry.file(), TableFiles.Kind.METADATA));
         Optional.ofNullable(table.metadata().metadataFileLocation()).ifPresent(cleanup::clear);
         FileCleanup.Verdict verdict = cleanup.decide();
         listed.removeAll(verdict.files().keySet());
-        return new Deletion(verdict.edits(), verdict.files().keySet(), listed);
+        verdict.files().keySet().forEach(strays::spare);
+        return new Deletion(
+                verdict.edits(),
+                verdict.files().keySet(),
+                listed,
+                strays.decide().files().size());
     }
 
     /** Deletes the lists, once their files have gone. */
