@@ -2,6 +2,9 @@ package dev.growler.catalog;
 
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.DroppedTable;
+import dev.growler.catalog.change.Runs;
+import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.table.LooseTables;
 import dev.growler.catalog.table.TableVersion;
@@ -11,6 +14,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and makes the records of tables that were dropped without PURGE, as one transaction sees them. */
@@ -41,7 +45,7 @@ record DropRecords(Catalogs catalogs, PendingCommit pending) {
     }
 
     /** The edits that record a table which is about to be dropped, and forget the oldest of its name. */
-    List<CatalogEdit> note(TableIdentifier id, StagedTable.@Nullable Stored stored, String run) {
+    List<CatalogEdit> note(TableIdentifier id, StagedTable.@Nullable Stored stored, SnapshotLabel label) {
         if (stored == null || stored.metadata().uuid() == null) {
             return List.of();
         }
@@ -49,7 +53,8 @@ record DropRecords(Catalogs catalogs, PendingCommit pending) {
                 id,
                 stored.metadata().uuid(),
                 System.currentTimeMillis(),
-                run,
+                label.summary().getOrDefault(LoadRecords.RUN, ""),
+                PropertyUtil.propertyAsLong(label.summary(), Runs.BEGAN, 0),
                 warehouseOf(id.namespace()),
                 stored.metadata().metadataFileLocation());
         return Stream.<CatalogEdit>concat(

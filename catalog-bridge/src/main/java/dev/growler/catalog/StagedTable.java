@@ -1,5 +1,6 @@
 package dev.growler.catalog;
 
+import dev.growler.catalog.change.ExpiredRuns;
 import dev.growler.catalog.change.TableChange;
 import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.storage.AdoptedFiles;
@@ -29,7 +30,7 @@ record StagedTable(@Nullable Stored stored, TableMetadata metadata, FileIO io, L
     StagedTable with(TableIdentifier id, TableChange change) {
         var operations = new StagedOperations(metadata, io);
         change.applyTo(operations.asTable(id), operations);
-        TableMetadata changed = NameMappings.keptStable(metadata, operations.current());
+        TableMetadata changed = ExpiredRuns.noted(metadata, NameMappings.keptStable(metadata, operations.current()));
         return new StagedTable(
                 stored,
                 AdoptedFiles.migrated(LoadRecords.settled(metadata, changed, io), io),

@@ -282,9 +282,9 @@ public final class Transaction implements CatalogView {
     }
 
     /** The edits that record a table which is about to be dropped without PURGE, and forget the oldest of its name. */
-    public List<CatalogEdit> noteOfDrop(TableIdentifier id, String run) {
+    public List<CatalogEdit> noteOfDrop(TableIdentifier id, SnapshotLabel label) {
         try {
-            return dropRecords().note(id, staged(id).stored(), run);
+            return dropRecords().note(id, staged(id).stored(), label);
         } catch (RuntimeException unreadable) {
             // Such a table can still be dropped.
             cancellation.check();

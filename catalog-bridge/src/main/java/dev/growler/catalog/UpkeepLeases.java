@@ -2,6 +2,7 @@ package dev.growler.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.catalog.change.ExpiredRuns;
 import dev.growler.catalog.change.UpkeepRules;
 import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
@@ -81,7 +82,7 @@ final class UpkeepLeases {
                 && after.refs().size() == 1
                 && before.currentSchemaId() == after.currentSchemaId()
                 && before.defaultSpecId() == after.defaultSpecId()
-                && before.properties().equals(after.properties());
+                && ExpiredRuns.otherProperties(before).equals(ExpiredRuns.otherProperties(after));
     }
 
     void renewIfDue() {

@@ -7,6 +7,9 @@ import dev.growler.tests.Warehouse;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,6 +87,55 @@ class UndoRunTest {
                 "CREATE TABLE a TBLPROPERTIES ('format-version' = '1') AS SELECT 1 AS id; CREATE TABLE b AS SELECT 1 AS id");
         run("bad", script);
         assertThatThrownBy(() -> run("undo", "UNDO RUN 'bad'")).hasMessageContaining(reason);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "INSERT INTO b VALUES (2); INSERT INTO a VALUES (2)",
+                "INSERT INTO a VALUES (2); INSERT INTO b VALUES (2)"
+            })
+    void refusesIfATableNoLongerShowsTheRun(String script) throws SQLException {
+        run("setup", "CREATE TABLE a AS SELECT 1 AS id; CREATE TABLE b AS SELECT 1 AS id");
+        run("bad", script);
+        run(
+                "later",
+                "INSERT INTO b VALUES (3); VACUUM b RETAIN 0 HOURS; INSERT INTO b VALUES (4); VACUUM b RETAIN 0 HOURS");
+        assertThatThrownBy(() -> run("undo", "UNDO RUN 'bad'"))
+                .hasMessageContaining("table main.b had before it has expired");
+    }
+
+    @Test
+    void isNotHinderedByTheExpiryOfATableThatTheRunLeftAlone() throws SQLException {
+        run("setup", "CREATE TABLE a AS SELECT 1 AS id; CREATE TABLE b AS SELECT 1 AS id");
+        run("bad", "DELETE FROM a");
+        run(
+                "later",
+                "INSERT INTO b VALUES (2); VACUUM b RETAIN 0 HOURS; ERASE FROM b WHERE id = 1; CREATE TABLE c AS FROM b");
+        try (var warehouse = new Warehouse(folder)) {
+            warehouse.run("UNDO RUN 'bad'");
+            assertThat(warehouse.value("SELECT a.id, b.id, c.id FROM a, b, c")).isEqualTo("1 2 2");
+        }
+    }
+
+    @Test
+    void refusesIfAnotherEngineHasExpiredWhatMayBeTheRuns() throws Exception {
+        run("setup", "CREATE TABLE a AS SELECT 1 AS id; CREATE TABLE b AS SELECT 1 AS id");
+        try (var bad = new Warehouse(folder, Map.of("run_id", "bad"));
+                var catalog = new JdbcCatalog()) {
+            bad.run("INSERT INTO b VALUES (2)");
+            run("later", "INSERT INTO b VALUES (3)");
+            bad.run("INSERT INTO a VALUES (2)");
+            catalog.setConf(new Configuration());
+            catalog.initialize(
+                    "default",
+                    Map.of("uri", "jdbc:sqlite:" + folder.resolve("catalog.db"), "warehouse", "file://" + folder));
+            catalog.loadTable(TableIdentifier.of("main", "b"))
+                    .expireSnapshots()
+                    .expireOlderThan(Long.MAX_VALUE)
+                    .commit();
+        }
+        assertThatThrownBy(() -> run("undo", "UNDO RUN 'bad'")).hasMessageContaining("table main.b has lost snapshots");
     }
 
     @Test

@@ -14,7 +14,13 @@ import org.apache.iceberg.util.PropertyUtil;
  * @param warehouse where the catalog kept its tables then. In a copy of the warehouse that differs, and the table is the original's
  */
 public record DroppedTable(
-        TableIdentifier id, String uuid, long millis, String run, String warehouse, String metadataFile) {
+        TableIdentifier id,
+        String uuid,
+        long millis,
+        String run,
+        long runBegan,
+        String warehouse,
+        String metadataFile) {
     private static final String PREFIX = "growler.dropped.";
 
     /** The longest value that a SQL catalog stores. */
@@ -30,6 +36,7 @@ public record DroppedTable(
                                 note.getKey(),
                                 JsonUtil.getLong("dropped-ms", json),
                                 JsonUtil.getString("run-id", json),
+                                JsonUtil.getLong("run-began-ms", json),
                                 JsonUtil.getString("warehouse", json),
                                 JsonUtil.getString("metadata-file", json))))
                 .sorted(Comparator.comparingLong(DroppedTable::millis).reversed())
@@ -46,6 +53,7 @@ public record DroppedTable(
                 .put("name", id.name())
                 .put("dropped-ms", millis)
                 .put("run-id", run)
+                .put("run-began-ms", runBegan)
                 .put("warehouse", warehouse)
                 .put("metadata-file", metadataFile)
                 .toString();

@@ -19,6 +19,14 @@ public record MainHistory(TableMetadata table) {
         return List.copyOf(states);
     }
 
+    /** Whether main may have had a state before this one. Each snapshot that a table has ever had took a sequence number. */
+    boolean hasPast(Snapshot snapshot) {
+        return previous(snapshot).isPresent()
+                || RunStart.of(snapshot).flatMap(RunStart::snapshot).isPresent()
+                || (snapshot.sequenceNumber() > 1
+                        && table.lastSequenceNumber() > table.snapshots().size());
+    }
+
     /** A snapshot of CREATE OR REPLACE has no parent, so only the log of main tells what came before it. */
     private Optional<Long> previous(Snapshot snapshot) {
         return Restoration.replacedBy(snapshot)

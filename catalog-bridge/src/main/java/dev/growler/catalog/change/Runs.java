@@ -2,14 +2,14 @@ package dev.growler.catalog.change;
 
 import dev.growler.catalog.loads.LoadRecords;
 import java.util.Optional;
-import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.util.PropertyUtil;
 
 /** What a snapshot's summary tells of the run that made it. */
 public final class Runs {
     public static final String SCRIPT = "growler.script";
 
-    static final String LAST_WRITER = "growler.run-before";
+    public static final String BEGAN = "growler.run-began-ms";
 
     private Runs() {}
 
@@ -18,11 +18,9 @@ public final class Runs {
         return Optional.ofNullable(snapshot.summary()).map(summary -> summary.get(LoadRecords.RUN));
     }
 
-    /** The run that last changed the rows of this snapshot. A compaction passes that on, so it outlasts an expiry. */
-    public static Optional<String> lastWriter(Snapshot snapshot) {
-        return DataOperations.REPLACE.equals(snapshot.operation())
-                ? Optional.ofNullable(snapshot.summary()).map(summary -> summary.get(LAST_WRITER))
-                : of(snapshot);
+    /** When the connection that made the snapshot was opened. One of format 1 tells only its own time. */
+    public static long beganAt(Snapshot snapshot) {
+        return PropertyUtil.propertyAsLong(snapshot.summary(), BEGAN, snapshot.timestampMillis());
     }
 
     public static Optional<String> scriptOf(Snapshot snapshot) {

@@ -8,8 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.HasTableOperations;
-import org.apache.iceberg.RewriteFiles;
-import org.apache.iceberg.RewriteManifests;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -59,11 +57,7 @@ public record SnapshotLabel(String branch, Map<String, String> summary, LoadNote
     void describe(SnapshotUpdate<?> update, Table table) {
         summary.forEach(update::set);
         TableOperations operations = ((HasTableOperations) table).operations();
-        if (update instanceof RewriteFiles || update instanceof RewriteManifests) {
-            Optional.ofNullable(table.snapshot(branch))
-                    .flatMap(Runs::lastWriter)
-                    .ifPresent(run -> update.set(Runs.LAST_WRITER, run));
-        }
+
         Optional.ofNullable(operations.current().uuid())
                 .map(starts::get)
                 .ifPresent(start -> update.set(RunStart.KEY, start.text()));

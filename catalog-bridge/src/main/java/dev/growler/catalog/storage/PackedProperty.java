@@ -63,7 +63,7 @@ public record PackedProperty(String name) {
         properties.putAll(chunks(json));
     }
 
-    private Set<String> keys(Map<String, String> properties) {
+    public Set<String> keys(Map<String, String> properties) {
         return properties.keySet().stream()
                 .filter(key -> key.startsWith(PREFIX + name + "."))
                 .collect(Collectors.toSet());

@@ -104,6 +104,7 @@ public record ConnectionOptions(Map<String, String> own, Map<String, String> cat
     Map<String, String> snapshotSummary() {
         var summary = new HashMap<String, String>();
         summary.put("engine-name", "growler");
+        summary.put(Runs.BEGAN, String.valueOf(System.currentTimeMillis()));
         summary.put(
                 LoadRecords.RUN,
                 own.getOrDefault(

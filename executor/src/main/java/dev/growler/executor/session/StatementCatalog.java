@@ -12,7 +12,6 @@ import dev.growler.catalog.change.FileRewrite;
 import dev.growler.catalog.change.LabelledChange;
 import dev.growler.catalog.change.MetadataChange;
 import dev.growler.catalog.change.SnapshotLabel;
-import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.storage.Relocation;
 import dev.growler.catalog.store.Atomicity;
 import dev.growler.catalog.store.CatalogTraits;
@@ -82,8 +81,7 @@ public final class StatementCatalog implements CatalogView {
             prepare(change.table());
             take(new CatalogEdit.ChangeTable(change.table(), unlabelled.labelled(label())));
         } else if (edit instanceof CatalogEdit.DropTable drop && !drop.purge()) {
-            List<CatalogEdit> note =
-                    transaction.noteOfDrop(drop.table(), label().summary().getOrDefault(LoadRecords.RUN, ""));
+            List<CatalogEdit> note = transaction.noteOfDrop(drop.table(), label());
             take(edit);
             note.forEach(this::take);
         } else {

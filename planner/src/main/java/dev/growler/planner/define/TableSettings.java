@@ -138,7 +138,7 @@ public final class TableSettings {
                 key.matches("operation|(added|deleted|removed|total|changed|manifests|entries)-.*|partitions\\..*");
         if (isIcebergs
                 || key.equals(LoadRecords.KEY)
-                || key.matches("growler\\.(upkeep|run-start|run-before|(rows|branch|restored)-.*)")) {
+                || key.matches("growler\\.(upkeep|run-start|run-began-ms|(rows|branch|restored)-.*)")) {
             throw new GrowlerException(
                             SqlState.INVALID_ARGUMENT,
                             "The snapshot property %s is %s own".formatted(key, isIcebergs ? "Iceberg's" : "Growler's"))

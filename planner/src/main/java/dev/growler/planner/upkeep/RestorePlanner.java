@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
@@ -48,6 +49,8 @@ public final class RestorePlanner {
         Stream.concat(Stream.of(Namespace.empty()), catalog.attached().stream().map(Namespace::of))
                 .flatMap(root -> catalog.tablesBelow(root).stream())
                 .forEach(id -> tables.add(catalog.load(id)));
+        List<DroppedTable> drops = droppedBy(run, catalog);
+        checkNothingExpired(run, tables, drops, catalog);
         boolean real = !context.settings().dryRun();
         var gone = new HashSet<TableIdentifier>();
         for (TableVersion table : tables) {
@@ -64,7 +67,7 @@ public final class RestorePlanner {
                 }
             });
         }
-        for (DroppedTable dropped : droppedBy(run, catalog)) {
+        for (DroppedTable dropped : drops) {
             if (!gone.contains(dropped.id())
                     && tables.stream().anyMatch(table -> table.id().equals(dropped.id()))) {
                 throw new GrowlerException(
@@ -84,6 +87,21 @@ public final class RestorePlanner {
                     .at(undo.run().offset());
         }
         return new Plan.Edit(edits, notices);
+    }
+
+    /** A table whose snapshots of the run have expired would otherwise pass for one that the run left alone. */
+    private static void checkNothingExpired(
+            String run, List<TableVersion> tables, List<DroppedTable> drops, CatalogView catalog) {
+        List<RunHistory> histories = Stream.concat(
+                        tables.stream(), drops.stream().map(catalog::loadDropped))
+                .map(table -> new RunHistory(table, run))
+                .toList();
+        long began = LongStream.concat(
+                        histories.stream().flatMapToLong(RunHistory::beginnings),
+                        drops.stream().mapToLong(DroppedTable::runBegan))
+                .min()
+                .orElse(Long.MAX_VALUE);
+        histories.forEach(history -> history.checkShowsAll(began));
     }
 
     private static List<DroppedTable> droppedBy(String run, CatalogView catalog) {

@@ -1,5 +1,6 @@
 package dev.growler.planner.upkeep;
 
+import dev.growler.catalog.change.ExpiredRuns;
 import dev.growler.catalog.change.MainHistory;
 import dev.growler.catalog.change.RunStart;
 import dev.growler.catalog.change.Runs;
@@ -8,6 +9,7 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
@@ -16,15 +18,13 @@ import org.apache.iceberg.Snapshot;
 record RunHistory(TableVersion table, String run) {
     /** Empty if main shows no change of the run. It fails if another run has changed rows since, or if that state is not known. */
     Optional<RunStart> start() {
-        List<Snapshot> states = new MainHistory(table.metadata()).states();
-        List<Snapshot> changes = states.stream()
-                .filter(snapshot -> !DataOperations.REPLACE.equals(snapshot.operation()))
-                .toList();
+        List<Snapshot> changes = new MainHistory(table.metadata())
+                .states().stream()
+                        .filter(snapshot -> !DataOperations.REPLACE.equals(snapshot.operation()))
+                        .toList();
         int first = changes.stream().map(Runs::of).toList().lastIndexOf(Optional.of(run));
         if (first < 0) {
-            if (states.stream().anyMatch(snapshot -> Runs.lastWriter(snapshot).equals(Optional.of(run)))) {
-                throw expired();
-            }
+
             return Optional.empty();
         }
         RunStart start = RunStart.of(changes.get(first))
@@ -56,6 +56,25 @@ record RunHistory(TableVersion table, String run) {
                     .formatted(table.id(), start.table()));
         }
         return Optional.of(start);
+    }
+
+    /** The times at which the run's connections began, as far as this table tells. */
+    LongStream beginnings() {
+        return table.metadata().snapshots().stream()
+                .filter(snapshot -> Runs.of(snapshot).equals(Optional.of(run)))
+                .mapToLong(Runs::beganAt);
+    }
+
+    /** Fails unless the table still shows every change that the run has made to it. */
+    void checkShowsAll(long runBegan) {
+        ExpiredRuns expired = ExpiredRuns.of(table.metadata());
+        if (expired.lastChanges().containsKey(run)) {
+            throw expired();
+        } else if (expired.unknownUntil() >= runBegan) {
+            throw refusal(
+                    "table %s has lost snapshots that may be the run's, and has no record of who made them. RESTORE TABLE takes back single tables"
+                            .formatted(table.id()));
+        }
     }
 
     TableVersion at(RunStart start) {
