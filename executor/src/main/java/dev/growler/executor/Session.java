@@ -124,7 +124,12 @@ public final class Session implements AutoCloseable {
             List<@Nullable Object> values =
                     new TimeParameters(context).resolve(List.of(parameters)).get(0);
             long start = System.nanoTime();
-            Result result = context.with(ParameterValues.bind(values)).execute().with(transactions.takeNotices());
+            // Those of a statement that failed, or was only described, are stale.
+            state.takeNotices();
+            Result result = context.with(ParameterValues.bind(values))
+                    .execute()
+                    .with(state.takeNotices())
+                    .with(transactions.takeNotices());
             Duration taken = Duration.ofNanos(System.nanoTime() - start);
             if (taken.compareTo(SLOW) > 0) {
                 LOG.info("{} took {} s", result.tag(), taken.toSeconds());

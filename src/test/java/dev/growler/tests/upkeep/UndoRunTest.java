@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.tests.Warehouse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
@@ -136,6 +139,24 @@ class UndoRunTest {
                     .commit();
         }
         assertThatThrownBy(() -> run("undo", "UNDO RUN 'bad'")).hasMessageContaining("table main.b has lost snapshots");
+    }
+
+    @Test
+    void listsRunsBesideAnUnreadableTableButUndoesNone() throws Exception {
+        run("bad", "CREATE TABLE a AS SELECT 1 AS id; CREATE TABLE b AS SELECT 1 AS id");
+        try (Stream<Path> files = Files.list(folder.resolve("main/b/metadata"))) {
+            for (Path file : files.toList()) {
+                Files.writeString(file, "damaged");
+            }
+        }
+        try (var warehouse = new Warehouse(folder);
+                Statement statement = warehouse.connection().createStatement()) {
+            statement.execute("SELECT tables FROM runs()");
+            assertThat((Throwable) statement.getWarnings()).hasMessageContaining("leaves out table main.b");
+            assertThat(warehouse.value("SELECT tables FROM runs()")).isEqualTo("[main.a]");
+            assertThatThrownBy(() -> warehouse.run("UNDO RUN 'bad'")).hasMessageContaining("main.b");
+            assertThat(warehouse.value("FROM a")).isEqualTo("1");
+        }
     }
 
     @Test

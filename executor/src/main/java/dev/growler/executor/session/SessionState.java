@@ -35,6 +35,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,6 +67,7 @@ public final class SessionState implements AutoCloseable {
     private final Optional<ClusterSettings> cluster;
     private final Map<TableIdentifier, Map<String, String>> dueForUpkeep = new LinkedHashMap<>();
     private final Map<String, RunStart> runStarts = new HashMap<>();
+    private final Set<String> notices = new LinkedHashSet<>();
     private Consumer<String> listener = notice -> {};
     private boolean working;
     private boolean hasWorkspace;
@@ -131,6 +133,17 @@ public final class SessionState implements AutoCloseable {
     /** For what cannot wait until the statement ends. */
     public void tell(String notice) {
         listener.accept(failures.masked(notice));
+    }
+
+    /** Adds a notice to the statement's result, once however often the statement is planned. */
+    public void addNotice(String notice) {
+        notices.add(failures.masked(notice));
+    }
+
+    public List<String> takeNotices() {
+        List<String> taken = List.copyOf(notices);
+        notices.clear();
+        return taken;
     }
 
     public Duck duck() {

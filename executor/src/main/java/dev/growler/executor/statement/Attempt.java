@@ -94,7 +94,7 @@ public final class Attempt {
             context = PlanContext.of(
                     edits,
                     session.settings(),
-                    new PlanServices(analyzer, analyzer, files),
+                    new PlanServices(analyzer, analyzer, files, session::addNotice),
                     statement,
                     text,
                     bindings,

@@ -128,6 +128,11 @@ public class PlanContext {
         return services.files();
     }
 
+    /** Adds a notice to the statement's result. */
+    void addNotice(String notice) {
+        services.notices().accept(notice);
+    }
+
     public UserText text() {
         return text;
     }

@@ -3,9 +3,11 @@ package dev.growler.planner.statement;
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.catalog.change.Runs;
 import dev.growler.catalog.change.UpkeepRules;
+import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
-import dev.growler.planner.context.Scope;
+import dev.growler.common.SqlState;
 import dev.growler.planner.report.Report;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Snapshot;
@@ -16,7 +18,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 final class RunListing {
     private RunListing() {}
 
-    static Sql query(Scope scope) {
+    static Sql query(PlanContext context) {
         var parts = new Report(
                 Report.text("run_id"),
                 Report.text("script"),
@@ -27,8 +29,8 @@ final class RunListing {
                 Report.number("inserted"),
                 Report.number("updated"),
                 Report.number("deleted"));
-        for (TableIdentifier table : scope.catalog().tablesBelow(Namespace.empty())) {
-            scope.catalog().load(table).metadata().snapshots().stream()
+        for (TableIdentifier table : context.catalog().tablesBelow(Namespace.empty())) {
+            snapshotsOf(table, context).stream()
                     .filter(snapshot -> Runs.of(snapshot).isPresent() && !UpkeepRules.madeIt(snapshot))
                     .collect(Collectors.groupingBy(snapshot -> Runs.of(snapshot).orElseThrow()))
                     .forEach((run, snapshots) -> {
@@ -56,5 +58,17 @@ final class RunListing {
                        CAST(sum(deleted) AS BIGINT) AS rows_deleted
                 FROM (?) GROUP BY run_id ORDER BY finished_at DESC
                 """, parts.query());
+    }
+
+    private static List<Snapshot> snapshotsOf(TableIdentifier table, PlanContext context) {
+        try {
+            return context.catalog().load(table).metadata().snapshots();
+        } catch (GrowlerException e) {
+            if (e.state() == SqlState.CANCELLED || e.state() == SqlState.CONFLICT) {
+                throw e;
+            }
+            context.addNotice("runs() leaves out table %s. %s".formatted(table, e.getMessage()));
+            return List.of();
+        }
     }
 }

@@ -140,7 +140,7 @@ final class SpecialTables {
                 return Sql.of(
                         "(?)",
                         Names.match(overview.name().last(), "runs")
-                                ? RunListing.query(context.scope())
+                                ? RunListing.query(context)
                                 : TableHealth.query(context.scope()));
             }
         });
