@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Decodes every file of a warehouse, and looks for what was erased. */
 class ErasureTest {
@@ -73,6 +74,41 @@ class ErasureTest {
             warehouse.run("ERASE FROM t WHERE id = 2");
             assertThat(traces(warehouse)).isEmpty();
             assertThat(warehouse.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "3", "4");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, merge-on-read", "3, copy-on-write"})
+    void keepsTheHistoryOnlyIfNoSnapshotMatches(int version, String mode) throws Exception {
+        String snapshots = "SELECT count(*) FROM main.t.snapshots";
+        try (var warehouse = new Warehouse(folder)) {
+            warehouse.run(
+                    create(version, mode)
+                            + "ALTER TABLE t CREATE BRANCH work; DELETE FROM t WHERE id = 2; ALTER TABLE t ADD COLUMN more INT");
+            warehouse.run("ERASE FROM t AS p WHERE p.id = 9 OR more = 1; CHECK TABLE t");
+            assertThat(warehouse.value(snapshots)).isEqualTo("2");
+
+            warehouse.run("ALTER TABLE t DROP BRANCH work; ERASE FROM t WHERE id = 2");
+            assertThat(traces(warehouse)).isEmpty();
+            assertThat(warehouse.value(snapshots)).isEqualTo("1");
+
+            warehouse.run("DELETE FROM t WHERE id = 1; ERASE FROM t WHERE id = 2; CHECK TABLE t");
+            assertThat(warehouse.value(snapshots)).isEqualTo("2");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "DELETE FROM t WHERE id = 2; VACUUM t RETAIN 0 HOURS",
+                "ALTER TABLE t DROP COLUMN id; CREATE OR REPLACE TABLE t AS SELECT 1 AS other; ALTER TABLE t ADD COLUMN id INT"
+            })
+    void leavesNoTraceOfRowsThatNoConditionCanFind(String script) throws Exception {
+        try (var warehouse = new Warehouse(folder)) {
+            warehouse.run(create(2, "copy-on-write") + script);
+            assertThat(traces(warehouse)).isNotEmpty();
+            warehouse.run("ERASE FROM t WHERE id = 2");
+            assertThat(traces(warehouse)).isEmpty();
         }
     }
 

@@ -14,6 +14,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManifestContent;
@@ -109,6 +110,11 @@ public final class TableFiles {
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + manifest.path(), e);
         }
+    }
+
+    /** The live files of a manifest of data, without their statistics. */
+    public static List<DataFile> dataFiles(ManifestFile manifest, TableMetadata metadata, FileIO io) {
+        return copies(ManifestFiles.read(manifest, io, metadata.specsById()), manifest);
     }
 
     /** The live files of a manifest of deletes, without their statistics. */

@@ -32,6 +32,9 @@ sealed interface ErasedData {
     /** Whether a branch or a tag shows any of it. */
     boolean isIn(TableVersion head, Attempt attempt);
 
+    /** Whether any snapshot may hold it, or a trace of it. */
+    boolean mayBeStored(TableVersion table, Attempt attempt);
+
     /** Rewrites the files that have its rows. */
     DataWork.Changed removeRows(TableVersion head, Attempt attempt);
 
@@ -61,6 +64,11 @@ sealed interface ErasedData {
         @Override
         public boolean isIn(TableVersion head, Attempt attempt) {
             return new ErasedRows(erase, head, attempt.context()).exist();
+        }
+
+        @Override
+        public boolean mayBeStored(TableVersion table, Attempt attempt) {
+            return new ErasedRows(erase, table, attempt.context()).mayBeStored();
         }
 
         @Override
@@ -111,6 +119,11 @@ sealed interface ErasedData {
             return Stream.ofNullable(head.snapshot())
                     .flatMap(snapshot -> head.at(snapshot).schema().idToName().values().stream())
                     .anyMatch(this::takes);
+        }
+
+        @Override
+        public boolean mayBeStored(TableVersion table, Attempt attempt) {
+            return true;
         }
 
         @Override

@@ -71,6 +71,12 @@ final class ErasureCommit {
         refs.keySet().forEach(this::checkColumns);
         // The statement's own mistakes come first.
         attempts.next(attempt -> data.isIn(table.withSnapshot(null), attempt));
+        if (!mayBeStored()) {
+            return new Outcome(
+                    table.id(),
+                    0,
+                    List.of("No snapshot of table %s holds such a row, so it keeps its history".formatted(table.id())));
+        }
         refs.keySet().forEach(this::checkCanTell);
         boolean forgetsKeys = refs.keySet().stream().map(table::withSnapshot).anyMatch(Erasure::remembersKeys);
         if (!data.cascades()) {
@@ -97,6 +103,19 @@ final class ErasureCommit {
                     "The table forgets the keys that loads have deleted, so a late change can bring such a row back");
         }
         return new Outcome(table.id(), rows, notices);
+    }
+
+    /** Main is asked first, since its files can be pruned. A search that fails on old or deleted rows proves nothing. */
+    private boolean mayBeStored() {
+        try {
+            return attempts.<Boolean>next(attempt -> data.isIn(table, attempt))
+                    || attempts.<Boolean>next(attempt -> data.mayBeStored(table, attempt));
+        } catch (GrowlerException e) {
+            if (e.state() == SqlState.CANCELLED || e.state() == SqlState.CONFLICT) {
+                throw e;
+            }
+            return true;
+        }
     }
 
     /** All files are written with the present columns, so those must hold all that a tag shows. */
