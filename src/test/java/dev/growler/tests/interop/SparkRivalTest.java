@@ -3,7 +3,12 @@ package dev.growler.tests.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.growler.tests.Warehouse;
 import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -13,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Spark and we write to one table at the same time. */
 class SparkRivalTest extends TurnsTest {
     private static final int SPARK_ROUNDS = 5;
+    private static final int WRITERS = 4;
 
     @ParameterizedTest
     @CsvSource({"2, copy-on-write", "3, merge-on-read"})
@@ -48,14 +54,19 @@ class SparkRivalTest extends TurnsTest {
             return SPARK_ROUNDS;
         });
         new Thread(sparks).start();
-        for (int ours = 0; ours < 24 || !sparks.isDone(); ours++) {
-            lake.run("INSERT INTO t VALUES (1, 1); INSERT INTO model VALUES (1, 1)");
-            Thread.sleep(sparks.isDone() ? 0 : 150L * (ours % 8));
+        var crowd = new ArrayList<FutureTask<Integer>>();
+        for (int writer = 0; writer < WRITERS; writer++) {
+            crowd.add(new FutureTask<>(() -> insertUntil(sparks)));
+            new Thread(crowd.get(writer)).start();
+        }
+        for (FutureTask<Integer> writer : crowd) {
+            lake.run("INSERT INTO model SELECT 1, 1 FROM range(%d)".formatted(writer.get()));
         }
         lake.run("INSERT INTO model SELECT 2, 1 FROM range(%d)".formatted(sparks.get()));
         assertThat(lake.query("SELECT count(summary['growler.upkeep']) > 0 FROM main.t.snapshots"))
                 .containsExactly("true");
         lake.assertRows("t", "model", spark);
+        lake.assertRows("t", "model", python);
     }
 
     @Test
@@ -65,6 +76,19 @@ class SparkRivalTest extends TurnsTest {
 
         assertThatThrownBy(() -> lake.run("COMMIT")).hasMessageContaining("another writer");
         assertThat(lake.query("FROM t")).containsExactly("100");
+    }
+
+    /** Gives the number of rows that it inserted. */
+    private int insertUntil(Future<?> end) throws SQLException, InterruptedException {
+        try (var warehouse = new Warehouse(lake.folder(), Map.of("threads", "1"))) {
+            int rows = 0;
+            while (rows < 8 || !end.isDone()) {
+                warehouse.run("INSERT INTO t VALUES (1, 1)");
+                rows++;
+                Thread.sleep(end.isDone() ? 0 : 150L * WRITERS * (rows % 4));
+            }
+            return rows;
+        }
     }
 
     /** Gives the number of its updates that were committed. */

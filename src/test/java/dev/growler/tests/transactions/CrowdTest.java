@@ -48,6 +48,7 @@ public class CrowdTest {
             warehouse.run("""
                     CREATE TABLE counter TBLPROPERTIES ('history.expire.max-snapshot-age-ms' = '1')
                     AS FROM (VALUES (0, 0)) v(id, n);
+                    CREATE TABLE notes (writer INT);
                     CREATE TABLE log (writer INT, round INT, kept BOOLEAN)
                     TBLPROPERTIES ('history.expire.max-snapshot-age-ms' = '1')
                     """);
@@ -80,7 +81,12 @@ public class CrowdTest {
             assertThat(warehouse.rows("SELECT n FROM counter")).containsExactly(String.valueOf(rounds));
             assertThat(warehouse.value("SELECT count(*), count(DISTINCT (writer, round)), bool_and(kept) FROM log"))
                     .isEqualTo("%d %d true".formatted(rounds, rounds));
-            warehouse.run("CHECK TABLE counter; CHECK TABLE log");
+            // Only automatic upkeep has compacted this table.
+            assertThat(
+                            warehouse.value(
+                                    "SELECT count(*), (SELECT count(summary['growler.upkeep']) > 0 FROM main.notes.snapshots) FROM notes"))
+                    .isEqualTo(rounds + " true");
+            warehouse.run("CHECK TABLE counter; CHECK TABLE log; CHECK TABLE notes");
         } finally {
             pool.shutdownNow();
             processes.forEach(Process::destroyForcibly);
@@ -99,8 +105,9 @@ public class CrowdTest {
             warehouse.run("""
                     INSERT INTO log VALUES (%d, %d, true), (%d, %d, false);
                     UPDATE counter SET n = n + 1;
+                    INSERT INTO notes VALUES (%d);
                     DELETE FROM log WHERE writer = %d AND NOT kept
-                    """.formatted(writer, round, writer, round, writer));
+                    """.formatted(writer, round, writer, round, writer, writer));
         }
     }
 }

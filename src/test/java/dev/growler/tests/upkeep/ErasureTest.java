@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.growler.catalog.storage.FileLists;
 import dev.growler.catalog.storage.LocalFileIO;
 import dev.growler.tests.Warehouse;
+import dev.growler.tests.transactions.KilledStatement;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.generic.GenericDatumReader;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -157,6 +159,25 @@ class ErasureTest {
             assertThat(traces(warehouse)).isEmpty();
             assertThat(warehouse.value("SELECT count(*) FROM t")).isEqualTo("3");
         }
+    }
+
+    @Tag("peers")
+    @Test
+    void losesNoOtherRowInAKillAndIsFinishedByRunningItAgain() throws Exception {
+        String erase = "ERASE FROM t WHERE id = 2";
+        String ids = "SELECT list(id ORDER BY id) FROM t";
+        var states = new ArrayList<String>();
+        for (Path killed :
+                KilledStatement.atManySteps(folder, create(2, "merge-on-read") + "DELETE FROM t WHERE id = 1", erase)) {
+            try (var warehouse = new Warehouse(killed, Map.of("threads", "1"))) {
+                states.add(warehouse.value(ids) + (traces(warehouse).isEmpty() ? "" : " with traces"));
+                warehouse.run(erase + "; CHECK TABLE t");
+                assertThat(traces(warehouse)).isEmpty();
+                assertThat(warehouse.value(ids)).isEqualTo("[3, 4]");
+            }
+        }
+        assertThat(states.stream().distinct())
+                .containsExactly("[2, 2, 3, 4] with traces", "[3, 4] with traces", "[3, 4]");
     }
 
     private List<String> traces(Warehouse warehouse) throws IOException, SQLException {
