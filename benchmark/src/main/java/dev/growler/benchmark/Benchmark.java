@@ -66,13 +66,13 @@ public final class Benchmark implements Callable<Integer> {
             contests(arena, watch);
         }
         if (!growth.isEmpty()) {
-            MarkdownReport.heading(List.of("Growth", "First", "Second", "Ratio"));
+            MarkdownReport.heading(List.of("Measurement", "First", "Second", "Ratio or figure (at most)"));
         }
         for (Growth.Case wanted : growth) {
             new Growth(arena, watch).run(wanted, scale);
         }
         if (!sync.isEmpty()) {
-            MarkdownReport.heading(List.of("SYNC", "First", "Second", "Ratio or figure"));
+            MarkdownReport.heading(List.of("Measurement", "First", "Second", "Ratio or figure (at most)"));
         }
         for (Mirroring.Case wanted : sync) {
             new Mirroring(arena, watch).run(wanted, scale);

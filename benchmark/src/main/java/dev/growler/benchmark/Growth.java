@@ -63,8 +63,12 @@ record Growth(Arena arena, Stopwatch watch) {
         tpch(arena.data(scale), watch, small);
         long peak = tpch(arena.data(scale * 10), new Stopwatch(0, 1), large);
         small.forEach((work, seconds) -> MarkdownReport.growth(
-                work.title + ", at ten times the scale", seconds, Objects.requireNonNull(large.get(work)), 12));
-        MarkdownReport.figure("The process's peak there, in GB", peak / 1e9, 6);
+                "%s: scale %s and scale %s"
+                        .formatted(work.title, MarkdownReport.digits(scale), MarkdownReport.digits(scale * 10)),
+                seconds,
+                Objects.requireNonNull(large.get(work)),
+                12));
+        MarkdownReport.figure("Peak memory of the process at the larger scale, in GB", peak / 1e9, 6);
     }
 
     private long tpch(Dataset data, Stopwatch rounds, Map<Work, Double> times) throws IOException {
@@ -96,7 +100,7 @@ record Growth(Arena arena, Stopwatch watch) {
                 .values());
         days.forEach(count -> expect(growler.value("SELECT count(*) FILTER (n > 0) FROM days" + count), "10000"));
         MarkdownReport.growth(
-                "MERGE of 10,000 recent keys: 3 and 30 million rows", medians.get(0), medians.get(1), 1.5);
+                "MERGE of 10,000 recent keys: tables of 3 and 30 million rows", medians.get(0), medians.get(1), 1.5);
     }
 
     private void manyFiles(BenchmarkedEngine growler) {
@@ -115,11 +119,15 @@ record Growth(Arena arena, Stopwatch watch) {
         List<Double> medians = List.copyOf(
                 watch.times(15).medians(rivals, rival -> {}, Runnable::run).values());
         MarkdownReport.growth(
-                "100,000 files: Iceberg listing them, and a whole point query by partition",
+                "Table of 100,000 files: Iceberg's library listing the files, and a point query by partition",
                 medians.get(0),
                 medians.get(1),
                 0.1);
-        MarkdownReport.growth("The same, and one by another column", medians.get(0), medians.get(2), 0.1);
+        MarkdownReport.growth(
+                "Table of 100,000 files: the same listing, and a point query by another column",
+                medians.get(0),
+                medians.get(2),
+                0.1);
     }
 
     private static void listFiles(String metadata) {
@@ -140,7 +148,8 @@ record Growth(Arena arena, Stopwatch watch) {
             inserts(growler, "warm" + i, NEIGHBOURS * 3);
         }
         List<Double> times = inserts(growler, "t", COMMITS + NEIGHBOURS);
-        MarkdownReport.growth("One-row INSERT: the 20th and the 2,000th", around(times, 20), around(times, COMMITS), 2);
+        MarkdownReport.growth(
+                "One-row INSERT: the table's 20th and 2,000th commit", around(times, 20), around(times, COMMITS), 2);
     }
 
     private static List<Double> inserts(BenchmarkedEngine growler, String table, int count) {
@@ -160,7 +169,7 @@ record Growth(Arena arena, Stopwatch watch) {
         growler.run(
                 "CREATE TABLE t PARTITIONED BY (part) AS SELECT range % 2500 AS part, range AS id, md5(range::VARCHAR) AS note FROM range(5000000)");
         MarkdownReport.figure(
-                "Files a partition, loading 5 million rows into 2,500 at once",
+                "Files per partition after one load of 5 million rows into 2,500 partitions",
                 Double.parseDouble(growler.value("SELECT count(*) FROM main.t.files")) / 2500,
                 1);
     }

@@ -24,7 +24,7 @@ final class MarkdownReport {
         heading(Stream.of(
                         Stream.of("Work"),
                         Stream.of(Kind.values()).map(Kind::title),
-                        Stream.of("Of DuckDB's time", "Faster than the best peer"))
+                        Stream.of("Growler's time ÷ DuckDB's (at most)", "Best peer's time ÷ Growler's (at least)"))
                 .flatMap(part -> part)
                 .toList());
     }

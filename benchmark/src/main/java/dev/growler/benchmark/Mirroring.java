@@ -62,12 +62,12 @@ record Mirroring(Arena arena, Stopwatch watch) {
                     "SELECT concat_ws(' ', count(*), sum(l_extendedprice::DECIMAL(15, 2)), max(l_shipdate), sum(length(l_comment))) FROM lineitem";
             Answers.expect(syncing.value(totals), server.psql(totals));
             MarkdownReport.growth(
-                    "lineitem: psql's export with COPY INTO, and the first copy",
+                    "Copying lineitem: an export with psql followed by `COPY INTO`, and the first `SYNC`",
                     requireNonNull(seconds.get(byHand)),
                     requireNonNull(seconds.get(syncing)),
                     1.5);
             MarkdownReport.figure(
-                    "The process's peak in the first copy, in GB",
+                    "Peak memory of the process during the first `SYNC`, in GB",
                     syncing.process().peakBytes() / 1e9,
                     0);
         }
@@ -101,11 +101,14 @@ record Mirroring(Arena arena, Stopwatch watch) {
             });
             Answers.expect(Arena.run(warehouse, BALANCES.formatted("main")).get(0), balances);
             MarkdownReport.figure(
-                    "pgbench's transactions a second, beside the follower",
+                    "pgbench's transactions per second while `SYNC` follows the database",
                     Double.parseDouble(report.replaceFirst("(?s).*tps = ([\\d.]+).*", "$1")),
                     0);
             MarkdownReport.figure(
-                    "Seconds from its end, after %d, until all is committed".formatted(WRITING_SECONDS), behind, 0);
+                    "Seconds from the end of a %d-second pgbench run until `SYNC` has committed every change"
+                            .formatted(WRITING_SECONDS),
+                    behind,
+                    0);
         } finally {
             follower.destroyForcibly().onExit().join();
         }

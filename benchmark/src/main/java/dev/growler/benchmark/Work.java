@@ -7,9 +7,9 @@ enum Work {
     DELETE("DELETE of 1%, spread", 3, 5),
     MERGE("MERGE of 1%, spread", 2, 6),
     SCAN("Query 1 after three such merges", 1.5, 8),
-    TOTALS("Four totals after them", 1.5, 8),
+    TOTALS("Four totals after those merges", 1.5, 8),
     INSERT("One-row INSERT", 0, 5),
-    COLD("Cold: create, insert, select", 1.5, 9),
+    COLD("Cold start: create, insert, select", 1.5, 9),
     PLAIN_LOAD("Load lineitem, unpartitioned", 0, 1),
     UPSERT("Upsert of 1% of orders", 0, 20);
 
