@@ -37,6 +37,12 @@ public final class Benchmark implements Callable<Integer> {
             description = "The cases of growth; none if it has no value")
     Set<Growth.Case> growth = EnumSet.allOf(Growth.Case.class);
 
+    @Option(
+            names = "--everyday",
+            split = ",",
+            description = "The cases of everyday work, of which those on S3 need MinIO")
+    Set<Everyday> everyday = EnumSet.noneOf(Everyday.class);
+
     @Option(names = "--sync", split = ",", description = "The cases of SYNC, which need PostgreSQL")
     Set<Mirroring.Case> sync = EnumSet.noneOf(Mirroring.Case.class);
 
@@ -71,6 +77,10 @@ public final class Benchmark implements Callable<Integer> {
         for (Growth.Case wanted : growth) {
             new Growth(arena, watch).run(wanted, scale);
         }
+        if (!everyday.isEmpty()) {
+            MarkdownReport.heading(List.of("Measurement", "First", "Second", "Ratio or figure (at most)"));
+        }
+        everyday.forEach(wanted -> wanted.run(arena, watch, scale));
         if (!sync.isEmpty()) {
             MarkdownReport.heading(List.of("Measurement", "First", "Second", "Ratio or figure (at most)"));
         }
