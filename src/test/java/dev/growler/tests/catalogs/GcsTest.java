@@ -8,10 +8,12 @@ import java.sql.SQLException;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Tables and sources through Google's real client, on a server of ours. */
+@Tag("long")
 class GcsTest extends StoreContract {
     private GcsServer server;
 

@@ -4,9 +4,11 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.io.IOException;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.provider.Arguments;
 
 /** Iceberg's Java library reads our rows, and finds in each file what the manifest says of it. */
+@Tag("long")
 class JavaReaderTest extends ReaderContract {
     @Override
     Reader reader() {

@@ -24,6 +24,7 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("long")
 class IggyTest extends TopicContract<IggyServer> {
     @Override
     IggyServer start() throws IOException {

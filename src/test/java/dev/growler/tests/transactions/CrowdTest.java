@@ -16,10 +16,12 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Threads and processes write while upkeep runs. {@code -Dcrowd.rounds} says how much each does. */
+@Tag("long")
 public class CrowdTest {
     private static final int ROUNDS = Integer.getInteger("crowd.rounds", 2);
     private static final int THREADS = 8;
