@@ -181,7 +181,7 @@ public final class EmbeddedCatalog extends SqlStore {
     protected Optional<SqlCatalog> existing() {
         // Another process may have added the column that views need, or relocated the warehouse.
         if (opened != null
-                && ((!opened.hasViews() && database.holdsViews())
+                && ((!opened.hasViews() && database.recall(List.of("holds views"), database::holdsViews))
                         || (move.isPresent() && detectMove().isEmpty()))) {
             opened = null;
         }

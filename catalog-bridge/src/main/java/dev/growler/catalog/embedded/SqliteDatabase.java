@@ -1,26 +1,41 @@
 package dev.growler.catalog.embedded;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.catalog.sql.SqlDatabase;
 import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.BusyHandler;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 
 /** A pool of one SQLite connection, so that several of Iceberg's catalog calls can share a database transaction. */
 final class SqliteDatabase extends SqlDatabase {
 
+    private static final int MOST_ANSWERS = 1_000;
+
+    /** The answers that were given since the database was seen at a version. */
+    private record Answers(long version, Map<List<?>, Object> byQuestion) {}
+
     private final Path file;
     private final Cancellation cancellation;
     private @Nullable Connection connection;
+    private @Nullable PreparedStatement versionQuery;
+    private @Nullable Answers answers;
 
     SqliteDatabase(Path file, Cancellation cancellation) {
 
@@ -35,6 +50,44 @@ final class SqliteDatabase extends SqlDatabase {
         } catch (SQLException e) {
 
             throw failure(e);
+        }
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <T> T recall(List<?> question, Supplier<T> answer) {
+
+        long version = call(this::dataVersion);
+        if (answers == null
+                || answers.version() != version
+                || answers.byQuestion().size() >= MOST_ANSWERS) {
+            answers = new Answers(version, new HashMap<>());
+        }
+        Map<List<?>, Object> known = answers.byQuestion();
+        if (!known.containsKey(question)) {
+            known.put(question, answer.get());
+        }
+        return (T) requireNonNull(known.get(question));
+    }
+
+    @Override
+    public void forget() {
+        answers = null;
+    }
+
+    /** A number that rises with each commit of another connection, and with each row that this one changes. */
+    private long dataVersion(Connection database) throws SQLException {
+        if (versionQuery == null) {
+            versionQuery = database.prepareStatement("PRAGMA data_version");
+        }
+        try (ResultSet version = versionQuery.executeQuery()) {
+            version.next();
+            return version.getLong(1)
+                    + database.unwrap(SQLiteConnection.class).getDatabase().total_changes();
+        } catch (SQLException e) {
+            // The driver has closed the statement.
+            versionQuery = null;
+            throw e;
         }
     }
 
@@ -63,6 +116,7 @@ final class SqliteDatabase extends SqlDatabase {
     @Override
     public void inTransaction(Runnable work) {
         call(database -> execute("BEGIN IMMEDIATE"));
+
         try {
             work.run();
             commit();
@@ -119,6 +173,8 @@ final class SqliteDatabase extends SqlDatabase {
     public void close() {
         Connection open = connection;
         connection = null;
+        versionQuery = null;
+        forget();
         if (open != null) {
             close(open);
         }

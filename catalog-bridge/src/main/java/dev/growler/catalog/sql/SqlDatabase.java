@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcClientPool;
@@ -23,6 +24,14 @@ public abstract class SqlDatabase extends JdbcClientPool {
 
     /** It first takes a lock for which Growler's other writers wait. */
     public abstract void inTransaction(Runnable work);
+
+    /** Answers a question about the database. One that can tell that it is unchanged gives its last answer, so that must be immutable. */
+    public <T> T recall(List<?> question, Supplier<T> answer) {
+        return answer.get();
+    }
+
+    /** Has every question asked again. */
+    public void forget() {}
 
     public Map<TableIdentifier, String> metadataLocations(String catalog) {
         var locations = new HashMap<TableIdentifier, String>();

@@ -50,7 +50,13 @@ public abstract class SqlStore implements CatalogStore {
 
     @Override
     public Moment now() {
-        return new Moment(existing().isPresent() ? database().metadataLocations(name) : Map.of());
+        return new Moment(
+                existing().isPresent()
+                        ? database()
+                                .recall(
+                                        List.of("locations"),
+                                        () -> Map.copyOf(database().metadataLocations(name)))
+                        : Map.of());
     }
 
     /** A table's folder is told by its metadata file, so that no table has to be loaded. */
@@ -86,12 +92,12 @@ public abstract class SqlStore implements CatalogStore {
 
     @Override
     public List<Namespace> schemasIn(Namespace parent) {
-        return list(catalog -> catalog.listNamespaces(parent));
+        return list("schemas", parent, catalog -> catalog.listNamespaces(parent));
     }
 
     @Override
     public List<TableIdentifier> tablesIn(Namespace schema) {
-        return list(catalog -> catalog.listTables(schema));
+        return list("tables", schema, catalog -> catalog.listTables(schema));
     }
 
     @Override
@@ -104,11 +110,12 @@ public abstract class SqlStore implements CatalogStore {
     @Override
     public void forget() {
         metadata.clear();
+        database().forget();
     }
 
     @Override
     public List<TableIdentifier> viewsIn(Namespace schema) {
-        return list(catalog -> catalog.hasViews() ? catalog.listViews(schema) : List.of());
+        return list("views", schema, catalog -> catalog.hasViews() ? catalog.listViews(schema) : List.of());
     }
 
     @Override
@@ -187,11 +194,15 @@ public abstract class SqlStore implements CatalogStore {
         database().close();
     }
 
-    private <T> List<T> list(Function<SqlCatalog, List<T>> listing) {
-        try {
-            return existing().map(listing).orElse(List.of());
-        } catch (NoSuchNamespaceException e) {
-            return List.of();
-        }
+    private <T> List<T> list(String kind, Namespace schema, Function<SqlCatalog, List<T>> listing) {
+        return existing()
+                .map(catalog -> database().recall(List.of(kind, schema), () -> {
+                    try {
+                        return List.copyOf(listing.apply(catalog));
+                    } catch (NoSuchNamespaceException e) {
+                        return List.<T>of();
+                    }
+                }))
+                .orElse(List.of());
     }
 }

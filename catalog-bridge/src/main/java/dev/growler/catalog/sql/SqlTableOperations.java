@@ -59,12 +59,13 @@ final class SqlTableOperations extends BaseMetastoreTableOperations {
 
     private Optional<String> storedLocation() {
         String isTable = catalog.hasViews() ? " AND coalesce(iceberg_type, 'TABLE') = 'TABLE'" : "";
-        List<List<String>> rows = database.rows(
-                "SELECT metadata_location FROM iceberg_tables" + ROW + isTable + " AND metadata_location IS NOT NULL",
-                catalog.name(),
-                schema(),
-                table.name());
-        return rows.stream().findFirst().map(row -> row.get(0));
+        String query =
+                "SELECT metadata_location FROM iceberg_tables" + ROW + isTable + " AND metadata_location IS NOT NULL";
+        return database.recall(
+                List.of(query, table),
+                () -> database.rows(query, catalog.name(), schema(), table.name()).stream()
+                        .findFirst()
+                        .map(row -> row.get(0)));
     }
 
     @Override
