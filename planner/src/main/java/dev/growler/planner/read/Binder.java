@@ -43,8 +43,7 @@ final class Binder {
 
     /** The statement's plan over the stand-ins, unless DuckDB cannot serialise it. */
     Optional<PlanOperator> bind(Sql statement, TableNameHints mentions) {
-        List<Name> others =
-                mentions.tables().stream().filter(name -> !declareGuess(name)).toList();
+        List<Name> others = declareGuesses(mentions);
         PlanAnswer answer = askUntilComplete(statement, mentions);
         if (answer.isMistake()) {
             analyzer.check(statement);
@@ -65,6 +64,11 @@ final class Binder {
         return forPruning && relations.all().isEmpty() && !mentions.hasRiskyType()
                 ? Optional.empty()
                 : withFileStandIns(statement, mentions.files());
+    }
+
+    /** Declares the tables and views that a statement seems to name, and gives the other names. */
+    List<Name> declareGuesses(TableNameHints mentions) {
+        return mentions.tables().stream().filter(name -> !declareGuess(name)).toList();
     }
 
     private String plan(Sql statement) {
@@ -91,6 +95,9 @@ final class Binder {
     private PlanAnswer askUntilComplete(Sql statement, TableNameHints mentions) {
         while (true) {
             PlanAnswer answer = new PlanAnswer(plan(statement));
+            if (answer.plan().isEmpty() && relations.checkViews()) {
+                continue;
+            }
             if (answer.missingTable().isEmpty()) {
                 return answer;
             }

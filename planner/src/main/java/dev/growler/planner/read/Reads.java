@@ -236,6 +236,20 @@ public final class Reads {
         return analyzer.describe(read);
     }
 
+    /**
+     * Declares what a view's query reads. The check binds that query, and so every view below it. Unless the query may draw
+     * values, which only its own plan shows, the check waits until DuckDB gives no plan for a statement.
+     */
+    public void declareView(Sql query, Runnable check) {
+        TableNameHints mentions = TableNameHints.of(query);
+        new Binder(scope, analyzer, relations, true).declareGuesses(mentions);
+        if (mentions.generates() || !mentions.calls().isEmpty() || analyzer.hasDefinitions()) {
+            check.run();
+        } else {
+            relations.postpone(check);
+        }
+    }
+
     public List<Planned> planned() {
         return List.copyOf(planned);
     }

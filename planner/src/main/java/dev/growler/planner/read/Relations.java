@@ -10,6 +10,7 @@ import dev.growler.planner.context.Named;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,6 +30,7 @@ final class Relations {
     private final Map<String, Relation> byMarker = new LinkedHashMap<>();
     private final Map<List<String>, Sql> viewBodies = new LinkedHashMap<>();
     private final Map<List<String>, Named> taken = new HashMap<>();
+    private final List<Runnable> viewChecks = new ArrayList<>();
 
     /** The function gives a view's query, having declared whatever that reads. */
     Relations(Scope scope, Analyzer analyzer, Function<TableIdentifier, Sql> views) {
@@ -81,6 +83,18 @@ final class Relations {
     /** Declares rows under their marker, a name that the user cannot have written. */
     Relation declareHidden(Contents contents) {
         return add(List.of(List.of("temp", "main", nextMarker())), contents);
+    }
+
+    void postpone(Runnable viewCheck) {
+        viewChecks.add(viewCheck);
+    }
+
+    /** Runs the checks of views that have been postponed, innermost first, and tells whether there were any. */
+    boolean checkViews() {
+        List<Runnable> due = List.copyOf(viewChecks);
+        viewChecks.clear();
+        due.forEach(Runnable::run);
+        return !due.isEmpty();
     }
 
     /** Puts the stand-ins back, after the views have been given real scans. */

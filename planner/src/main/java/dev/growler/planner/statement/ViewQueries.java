@@ -13,9 +13,11 @@ import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.ViewTexts;
+import dev.growler.planner.plan.RowAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -37,10 +39,11 @@ public final class ViewQueries {
 
     private static final String SPARK_QUERY_COLUMNS = "spark.query-column-names";
 
+    private static final String BODY = RowAddress.HIDDEN + "_body";
     private static final int DEEPEST = 100;
 
     private final PlanContext context;
-    private final Set<TableIdentifier> open = new HashSet<>();
+    private final Set<TableIdentifier> open = new LinkedHashSet<>();
 
     ViewQueries(PlanContext context) {
         this.context = context;
@@ -52,14 +55,16 @@ public final class ViewQueries {
             try {
                 return query(context.catalog().loadView(id), context.catalog().rootOf(id.namespace()));
             } catch (GrowlerException e) {
-                // Its offset would be one in the view's text.
-                if (e.state() == SqlState.TOO_COMPLEX || e.state() == SqlState.CANCELLED) {
-                    // No one view is to blame.
-                    throw new GrowlerException(e.state(), e.getMessage(), e);
-                }
-                throw new GrowlerException(e.state(), "Cannot read view " + id + ": " + e.getMessage(), e);
+                throw blamed(e, id);
             }
         });
+    }
+
+    /** The failure without its offset, which would be one in the view's text. No one view is to blame for a limit or a cancel. */
+    private static GrowlerException blamed(GrowlerException failure, TableIdentifier view) {
+        boolean isGeneral = failure.state() == SqlState.TOO_COMPLEX || failure.state() == SqlState.CANCELLED;
+        return new GrowlerException(
+                failure.state(), (isGeneral ? "" : "Cannot read view " + view + ": ") + failure.getMessage(), failure);
     }
 
     /** Checks the query of a view that is being defined, and gives its columns under unique names. */
@@ -97,15 +102,13 @@ public final class ViewQueries {
                         .toArray(String[]::new)),
                 text);
         Sql body = qualified(inner, text, view.currentVersion().defaultCatalog());
-        List<String> produced = context.reads().describe(Sql.of("FROM (?)", body)).stream()
-                .map(Analyzer.Column::name)
-                .toList();
-
         List<Types.NestedField> columns = view.schema().columns();
-        List<String> sources = sources(view, produced, own.isPresent());
+        List<String> sources = own.isPresent() && view.properties().containsKey(QUERY_COLUMNS)
+                ? storedSources(view, body)
+                : sources(view, body, own.isPresent());
         var list = new ArrayList<Sql>();
         for (int i = 0; i < columns.size(); i++) {
-            Sql value = Sql.name(sources.get(i));
+            Sql value = Sql.name(List.of(BODY, sources.get(i)));
             list.add(Sql.of(
                     "? AS ?",
                     own.isPresent()
@@ -113,15 +116,41 @@ public final class ViewQueries {
                             : DuckTypes.cast(value, columns.get(i).type()),
                     Sql.name(columns.get(i).name())));
         }
-        Sql query =
-                Sql.printed(Sql.of("SELECT ? FROM (?)", Sql.list(list), body).text());
+        Sql query = Sql.printed(Sql.of("SELECT ? FROM (?) AS ?", Sql.list(list), body, Sql.name(BODY))
+                .text());
         foreign.ifPresent(translation ->
                 ForeignTypes.check(translation.source(), context.reads().boundPlan(query)));
         return query;
     }
 
+    /** The columns that Growler stored with the view. DuckDB misses any that is gone, so they can be checked later. */
+    private List<String> storedSources(ViewMetadata view, Sql body) {
+        List<String> names = List.of(JsonUtil.parse(view.properties().get(QUERY_COLUMNS), JsonUtil::getStringArray));
+        if (names.size() != view.schema().columns().size()) {
+            return sources(view, body, true);
+        }
+        var readers = new ArrayList<>(open);
+        Collections.reverse(readers);
+        context.reads().declareView(body, () -> {
+            try {
+                sources(view, body, true);
+            } catch (GrowlerException e) {
+                GrowlerException failure = e;
+                for (TableIdentifier reader : readers) {
+                    // A view that is open adds its name itself.
+                    failure = open.contains(reader) ? failure : blamed(failure, reader);
+                }
+                throw failure;
+            }
+        });
+        return names;
+    }
+
     /** Columns go by name where that is known, as a star may stand for other ones by now. */
-    private static List<String> sources(ViewMetadata view, List<String> produced, boolean isOwn) {
+    private List<String> sources(ViewMetadata view, Sql body, boolean isOwn) {
+        List<String> produced = context.reads().describe(Sql.of("FROM (?)", body)).stream()
+                .map(Analyzer.Column::name)
+                .toList();
         String stored = view.properties().get(isOwn ? QUERY_COLUMNS : SPARK_QUERY_COLUMNS);
         List<String> names = stored == null
                 ? view.schema().columns().stream().map(Types.NestedField::name).toList()
