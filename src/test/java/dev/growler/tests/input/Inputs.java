@@ -11,6 +11,7 @@ import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.HashFunctions;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.duck.WorkspaceObjects;
 import dev.growler.executor.files.Pipes;
 import dev.growler.executor.files.SourceFiles;
 import dev.growler.formats.LocalReader;
@@ -115,7 +116,7 @@ abstract class Inputs {
 
     <T> T with(boolean careful, Function<LocalReader, T> use) {
         var workspace = new Workspace(
-                duck, new HashFunctions(), new FileCache(duck.scratch(), 0), List.of("temp", "main"), () -> {});
+                duck, new HashFunctions(), new FileCache(duck.scratch(), 0), new WorkspaceObjects(duck), () -> {});
         try {
             return use.apply(new LocalReader(
                     new SourceFiles(workspace, new LocalFileIO(), new Pipes(workspace.duck(), true), address -> {}),

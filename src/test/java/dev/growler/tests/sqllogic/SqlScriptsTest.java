@@ -32,6 +32,7 @@ class SqlScriptsTest {
             new Profile("version 3, merge-on-read", tables(3, "merge-on-read")),
             new Profile("version 3, copy-on-write", tables(3, "copy-on-write")),
             new Profile("pruning off, one thread", Map.of("pruning", "false", "threads", "1")),
+            new Profile("tiny caches", Map.of("cache.tables", "1")),
             new Profile("cluster", new LoopbackCluster().properties()));
 
     @TempDir

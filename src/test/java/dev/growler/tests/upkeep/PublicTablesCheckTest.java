@@ -13,12 +13,12 @@ import dev.growler.executor.check.TableCheck;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.HashFunctions;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.duck.WorkspaceObjects;
 import dev.growler.executor.worker.JobRunner;
 import dev.growler.planner.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -59,7 +59,7 @@ class PublicTablesCheckTest {
     private static String status(String metadata) {
         try (var duck = new Duck(new Cancellation(), new Caches())) {
             var workspace = new Workspace(
-                    duck, new HashFunctions(), new FileCache(duck.scratch(), 0), List.of("lake", "main"), () -> {});
+                    duck, new HashFunctions(), new FileCache(duck.scratch(), 0), new WorkspaceObjects(duck), () -> {});
             Report report = new TableCheck(
                             LooseTables.open(
                                     new LocalFileIO(), TABLES.resolve(metadata).toString()),

@@ -2,14 +2,13 @@ package dev.growler.cluster.task;
 
 import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.cache.FileCache;
-import dev.growler.catalog.store.Namespaces;
 import dev.growler.common.Cancellation;
 import dev.growler.executor.duck.DateTrunc;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.HashFunctions;
 import dev.growler.executor.duck.JsonDepth;
 import dev.growler.executor.duck.Workspace;
-import dev.growler.planner.context.Scope;
+import dev.growler.executor.duck.WorkspaceObjects;
 
 /** A DuckDB instance that serves one task, or one rehearsal of a task. Nothing that it defines or fetches is kept. */
 public final class TaskDatabase implements AutoCloseable {
@@ -26,7 +25,7 @@ public final class TaskDatabase implements AutoCloseable {
                 duck,
                 new HashFunctions(),
                 new FileCache(duck.scratch().resolve("cache"), 0),
-                Scope.searched(Namespaces.MAIN),
+                new WorkspaceObjects(duck),
                 () -> {});
     }
 

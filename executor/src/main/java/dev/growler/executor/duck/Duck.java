@@ -67,6 +67,7 @@ public final class Duck implements AutoCloseable {
     private volatile @Nullable Statement running;
 
     private Optional<List<Path>> allowed = Optional.empty();
+    private Runnable beforeUse = () -> {};
     private boolean streaming;
     private boolean shielded;
 
@@ -100,7 +101,13 @@ public final class Duck implements AutoCloseable {
         return scratch.path();
     }
 
+    /** Has the step run before each use of the connection, other than to {@linkplain #finish tidy up}. */
+    void beforeEachUse(Runnable step) {
+        beforeUse = step;
+    }
+
     public DuckDBConnection connection() {
+        beforeUse.run();
         return connection;
     }
 
@@ -172,7 +179,7 @@ public final class Duck implements AutoCloseable {
     public <T> T prepare(Sql sql, StatementReader<T> reader) {
         try {
             return watch(() -> {
-                try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
+                try (PreparedStatement statement = connection().prepareStatement(sql.text())) {
                     return reader.read(statement);
                 }
             });
@@ -183,7 +190,7 @@ public final class Duck implements AutoCloseable {
 
     /** Runs a statement as far as its first rows. The caller closes it before the next. */
     public Statement start(Sql sql, boolean stream) throws SQLException {
-        Statement statement = connection.createStatement();
+        Statement statement = connection().createStatement();
         try {
             if (stream != streaming) {
                 statement.execute(

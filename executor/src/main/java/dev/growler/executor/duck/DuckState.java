@@ -40,7 +40,7 @@ public final class DuckState {
     /** The last answer of {@link #admit}, which is asked several times about a statement. */
     private String admitted = "";
 
-    private boolean touched;
+    private boolean defining;
     private boolean recursive;
     private boolean probing;
     private @Nullable List<String> temporaryTables = List.of();
@@ -57,7 +57,7 @@ public final class DuckState {
 
     /** Called after each of the user's statements that went to DuckDB as it was. */
     public void invalidate() {
-        touched = true;
+
         admitted = "";
         temporaryTables = null;
         zone = null;
@@ -66,8 +66,14 @@ public final class DuckState {
 
     /** Called before such a statement. */
     public void note(Sql command) {
-        recursive |= Set.of("CREATE", "PREPARE").contains(new Tokens(new Span(command.text(), 0)).keyword(0))
-                && IoThreads.areNeededBy(command);
+        var tokens = new Tokens(new Span(command.text(), 0));
+        defining |= !Set.of("SET", "RESET", "COPY").contains(tokens.keyword(0)) || tokens.are(1, "VARIABLE");
+        recursive |= Set.of("CREATE", "PREPARE").contains(tokens.keyword(0)) && IoThreads.areNeededBy(command);
+    }
+
+    /** Whether the user may have made anything that a statement can name, such as a macro or a temporary table. */
+    public boolean mayHaveDefinitions() {
+        return defining;
     }
 
     /** Whether a macro, a temporary view or a prepared statement may hold a recursive query. */
@@ -89,10 +95,6 @@ public final class DuckState {
 
     public Definitions definitions() {
         return definitions;
-    }
-
-    public boolean isTouched() {
-        return touched;
     }
 
     /** Whether there are temporary tables. It is asked between statements, and never fails. */

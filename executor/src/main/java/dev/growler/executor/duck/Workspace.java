@@ -6,77 +6,95 @@ import dev.growler.catalog.storage.Disk;
 import dev.growler.catalog.storage.LocalCopies;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
-import dev.growler.common.Names;
 import dev.growler.common.Sql;
-import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.RowAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.io.FileIO;
 
 /**
  * One statement's DuckDB transaction, and the views, tables and files that are made for it. They all go when it ends,
  * and only what the user's own statement did to the connection stays.
+ *
+ * <p>The transaction begins when DuckDB is first needed. A query that is not planned can {@linkplain #keepViews do without
+ * one}, and leave its views for the next such query.
  */
 public final class Workspace {
+    private enum Stage {
+        UNUSED,
+        IN_TRANSACTION,
+        KEEPING_VIEWS,
+        ENDED
+    }
+
     private static final long SORTED_RUN_ROWS = 1 << 19;
     private static final long UNSORTED_RUN_ROWS = 1 << 16;
 
     private final Duck duck;
     private final HashFunctions hashes;
-    private final Map<List<String>, Sql> drops = new LinkedHashMap<>();
-    private final Set<List<String>> schemas = new HashSet<>();
-    private final Map<List<String>, String> viewTexts = new HashMap<>();
+    private final WorkspaceObjects objects;
     private final List<Path> folders = new ArrayList<>();
     private final Map<Path, Path> copies = new HashMap<>();
     private final Downloads downloads;
     private final List<Runnable> endings = new ArrayList<>();
-    private boolean open = true;
+    private Stage stage = Stage.UNUSED;
     private boolean sortsWhole;
     private boolean hasSetRuns;
     private boolean hasIoThread;
 
-    /** The searched schema outlives the statement. */
-    public Workspace(Duck duck, HashFunctions hashes, FileCache cache, List<String> searchedSchema, Runnable ended) {
+    public Workspace(Duck duck, HashFunctions hashes, FileCache cache, WorkspaceObjects objects, Runnable ended) {
         this.downloads = new Downloads(cache, duck::checkCancelled);
         endings.add(ended);
         this.duck = duck;
         this.hashes = hashes;
-        schemas.add(Names.fold(searchedSchema));
-        schemas.addAll(List.of(List.of("temp", "main"), Scope.path(Namespace.of("main"))));
+        this.objects = objects;
         duck.errors().forgetFiles();
-        duck.finish(Sql.of("BEGIN"));
+        duck.beforeEachUse(this::begin);
     }
 
     public Duck duck() {
         return duck;
     }
 
-    public void defineSchema(List<String> name) {
-        if (name.size() > 1 && schemas.add(Names.fold(name))) {
-            defineSchema(name.subList(0, name.size() - 1));
-            duck.run(Sql.of("CREATE SCHEMA IF NOT EXISTS ?", Sql.name(name)));
-            drops.put(Names.fold(name), Sql.of("DROP SCHEMA ? CASCADE", Sql.name(name)));
+    /**
+     * Has the statement run without a transaction, if it has not begun one, on views that then stay until a statement
+     * does. A view of an earlier query may show an old version of its table, so none stays that this query might name.
+     *
+     * @param own the views that the query is about to define
+     * @param words every name in the query, folded
+     * @param most how many views may stay
+     */
+    public void keepViews(Set<List<String>> own, Set<String> words, int most) {
+        if (stage != Stage.UNUSED) {
+            return;
         }
+        List<List<String>> others =
+                objects.views().stream().filter(view -> !own.contains(view)).toList();
+        if (own.size() > most) {
+            begin();
+            return;
+        }
+        if (own.size() + others.size() > most
+                || others.stream().anyMatch(view -> words.contains(view.get(view.size() - 1)))) {
+            objects.dropAll(Sql.EMPTY);
+        }
+        stage = Stage.KEEPING_VIEWS;
+    }
+
+    public void defineSchema(List<String> name) {
+        begin();
+        objects.defineSchema(name);
     }
 
     public void defineView(List<String> name, Sql query) {
-        if (query.text().equals(viewTexts.put(Names.fold(name), query.text()))) {
-            return;
-        }
-        Sql kind = name.get(0).equals("temp") ? Sql.of("TEMP VIEW") : Sql.of("VIEW");
-        define(name, Sql.of("CREATE OR REPLACE ? ? AS ?", kind, Sql.name(name), query), Sql.of("VIEW"));
+        begin();
+        objects.defineView(name, query);
     }
 
     public void defineEmptyTable(List<String> name, Sql columns) {
@@ -96,7 +114,8 @@ public final class Workspace {
 
     /** A name for a temporary table that no other has. */
     public String newName() {
-        return RowAddress.HIDDEN + "_staged" + drops.size();
+        begin();
+        return RowAddress.HIDDEN + "_staged" + objects.count();
     }
 
     public Path newFolder() {
@@ -161,14 +180,13 @@ public final class Workspace {
     }
 
     public void commit() {
-        if (!open) {
+        if (stage == Stage.ENDED) {
             return;
         }
-        var statements = new ArrayList<>(drops.values());
-        Collections.reverse(statements);
-        statements.add(Sql.of("COMMIT"));
         try {
-            duck.finish(Sql.join("; ", statements));
+            if (stage == Stage.IN_TRANSACTION) {
+                objects.dropAll(Sql.of("COMMIT"));
+            }
         } catch (GrowlerException e) {
             rollback(e);
             throw e;
@@ -179,11 +197,16 @@ public final class Workspace {
 
     /** A failure to roll back is added to the one that made it necessary. */
     public void rollback(Throwable cause) {
-        if (!open) {
+        if (stage == Stage.ENDED) {
             return;
         }
         try {
-            duck.finish(Sql.of("ROLLBACK"));
+            if (stage == Stage.IN_TRANSACTION) {
+                objects.forget();
+                duck.finish(Sql.of("ROLLBACK"));
+            } else if (stage == Stage.KEEPING_VIEWS) {
+                objects.dropAll(Sql.EMPTY);
+            }
         } catch (GrowlerException e) {
             cause.addSuppressed(e);
         }
@@ -191,17 +214,20 @@ public final class Workspace {
         end();
     }
 
+    private void begin() {
+        if (stage == Stage.UNUSED) {
+            objects.dropAll(Sql.of("BEGIN"));
+            stage = Stage.IN_TRANSACTION;
+        }
+    }
+
     private void define(List<String> name, Sql create, Sql kind) {
-        defineSchema(name.subList(0, name.size() - 1));
-        duck.run(create);
-        // A table and a schema may have one name.
-        drops.put(
-                Stream.concat(Names.fold(name).stream(), Stream.of("")).toList(),
-                Sql.of("DROP ? ?", kind, Sql.name(name)));
+        begin();
+        objects.define(name, create, kind);
     }
 
     private void end() {
-        open = false;
+        stage = Stage.ENDED;
         folders.forEach(Disk::discard);
         downloads.close();
         endings.forEach(Runnable::run);

@@ -12,7 +12,9 @@ import dev.growler.executor.statement.StatementContext;
 import dev.growler.parser.ast.Query;
 import dev.growler.planner.filter.Volatility;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.read.ShortQuery;
 import dev.growler.planner.statement.PlanContext;
+import java.util.Optional;
 
 /** The handler of a query, whose rows stream to the user. */
 record QueryHandler(Query query) implements Handler {
@@ -33,8 +35,14 @@ record QueryHandler(Query query) implements Handler {
     }
 
     private Result run(Attempt attempt) {
-        Operation select = plan(attempt);
         PlanContext context = attempt.context();
+        if (attempt.allows(Optimization.SKIP_PLANNING)) {
+            Optional<ShortQuery> brief = ShortQuery.of(context.sql(query.text()), context.scope(), context.analyzer());
+            if (brief.isPresent()) {
+                return attempt.stream(brief.get());
+            }
+        }
+        Operation select = plan(attempt);
         boolean isVolatileRetry = !attempt.allows(Optimization.STREAM_RESULTS)
                 && context.reads().volatility(context.sql(query.text())) == Volatility.VOLATILE;
         Result result = select.run();

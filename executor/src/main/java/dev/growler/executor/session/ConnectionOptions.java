@@ -78,6 +78,17 @@ public record ConnectionOptions(Map<String, String> own, Map<String, String> cat
                         "The property %s takes a size such as 500MB, not %s".formatted(property.key(), size)));
     }
 
+    int keptViews() {
+        ConnectionProperty property = ConnectionProperty.CACHE_TABLES;
+        String count = own.getOrDefault(property.key(), property.initial().orElseThrow());
+        if (!count.matches("\\d{1,9}")) {
+            throw new GrowlerException(
+                    SqlState.INVALID_ARGUMENT,
+                    "The property %s takes a whole number, not %s".formatted(property.key(), count));
+        }
+        return Integer.parseInt(count);
+    }
+
     boolean pruning() {
         return flag(ConnectionProperty.PRUNING);
     }

@@ -4,6 +4,8 @@ package dev.growler.executor.session;
 public enum Optimization {
     /** A query's rows are computed as they are read. DuckDB's driver then loses the text of an early error. */
     STREAM_RESULTS,
+    /** A short query of small tables runs without being planned first. */
+    SKIP_PLANNING,
     /** Of remote files, only the columns that the query seems to use are fetched. */
     FETCH_USED_COLUMNS,
     /** A load's types come from the start of its files, and DuckDB reads the rest. */

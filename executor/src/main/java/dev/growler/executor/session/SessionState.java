@@ -7,10 +7,8 @@ import dev.growler.catalog.change.RunStart;
 import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.catalog.change.UpkeepRules;
 import dev.growler.catalog.loads.LoadNote;
-import dev.growler.catalog.store.Namespaces;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Names;
-import dev.growler.common.Sql;
 import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.BudgetShare;
 import dev.growler.executor.duck.Clock;
@@ -22,6 +20,7 @@ import dev.growler.executor.duck.JsonDepth;
 import dev.growler.executor.duck.ResourceLimits;
 import dev.growler.executor.duck.Sequences;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.duck.WorkspaceObjects;
 import dev.growler.executor.files.Pipes;
 import dev.growler.executor.work.ClusterSettings;
 import dev.growler.executor.work.DataWork;
@@ -46,7 +45,6 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** What a connection remembers between statements, on our side and on DuckDB's. */
@@ -58,6 +56,8 @@ public final class SessionState implements AutoCloseable {
     private final DuckState duckState;
     private final Sequences sequences;
     private final Clock clock;
+    private final WorkspaceObjects objects;
+    private final int keptViews;
     private final Pipes pipes;
     private final HashFunctions hashes = new HashFunctions();
     private final Map<String, String> snapshotSummary;
@@ -72,7 +72,6 @@ public final class SessionState implements AutoCloseable {
     private boolean working;
     private boolean hasWorkspace;
     private Settings settings;
-    private Namespace searched = Namespaces.MAIN;
 
     public SessionState(
             EngineResources resources,
@@ -86,6 +85,7 @@ public final class SessionState implements AutoCloseable {
         this.settings = Settings.initial(options.tableDefaults(), options.pruning());
         this.snapshotSummary = options.snapshotSummary();
         this.cluster = options.cluster();
+        this.keptViews = options.keptViews();
         this.cache = options.cache();
         this.duck = new Duck(cancellation, resources.caches());
         DateTrunc.define(duck);
@@ -93,6 +93,7 @@ public final class SessionState implements AutoCloseable {
         this.duckState = new DuckState(duck);
         this.sequences = new Sequences(duck);
         this.clock = new Clock(duck);
+        this.objects = new WorkspaceObjects(duck);
         this.pipes = new Pipes(duck, options.externalAccess());
         try {
             Confinement.checkSettings(options.engine(), duck, catalogConnection::files);
@@ -238,6 +239,11 @@ public final class SessionState implements AutoCloseable {
         return due;
     }
 
+    /** How many views may stay in DuckDB from one short query to the next. */
+    public int keptViews() {
+        return keptViews;
+    }
+
     public FileCache cache() {
         return cache;
     }
@@ -246,12 +252,8 @@ public final class SessionState implements AutoCloseable {
     public Workspace newWorkspace(Optional<Instant> now) {
         duckState.restoreOptimizers();
         clock.set(now);
-        Sql schema = Sql.name(Scope.searched(settings.schema()));
-        if (!searched.equals(settings.schema())) {
-            duck.finish(Sql.of("CREATE SCHEMA IF NOT EXISTS ?; USE ?", schema, schema));
-            searched = settings.schema();
-        }
-        var workspace = new Workspace(duck, hashes, cache, Scope.searched(searched), this::endWorkspace);
+        objects.search(Scope.searched(settings.schema()));
+        var workspace = new Workspace(duck, hashes, cache, objects, this::endWorkspace);
         hasWorkspace = true;
         return workspace;
     }

@@ -15,6 +15,7 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.PlanServices;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.read.PlanObserver;
+import dev.growler.planner.read.ShortQuery;
 import dev.growler.planner.statement.Binding;
 import dev.growler.planner.statement.PlanContext;
 import java.sql.SQLException;
@@ -122,6 +123,16 @@ public final class Attempt {
             workspace.stage(stage.table(), Sql.of("FROM (?) LIMIT 0", work.outline(stage.rows())));
         } else {
             work.stage(stage.table(), stage.rows());
+        }
+    }
+
+    /** Starts a query that has not been planned. Planning might have avoided its failure, or explained it better. */
+    public Result stream(ShortQuery query) {
+        workspace.keepViews(query.viewNames(), query.words(), session.keptViews());
+        try {
+            return stream(work.open(query.read()));
+        } catch (GrowlerException e) {
+            throw isFinal(e) ? e : new Optimization.Failed(Optimization.SKIP_PLANNING);
         }
     }
 

@@ -124,6 +124,6 @@ final class DuckAnalyzer implements Analyzer, Lookup {
 
     @Override
     public boolean hasDefinitions() {
-        return state.isTouched();
+        return state.mayHaveDefinitions();
     }
 }

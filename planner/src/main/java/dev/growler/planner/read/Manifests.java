@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
@@ -66,8 +67,8 @@ final class Manifests {
         Snapshot snapshot = requireNonNull(table.snapshot());
         List<ManifestFile> manifests = snapshot.allManifests(table.io());
         long found = manifests.stream().mapToLong(Manifests::liveFiles).sum();
-        long expected = total(snapshot, SnapshotSummary.TOTAL_DATA_FILES_PROP)
-                + total(snapshot, SnapshotSummary.TOTAL_DELETE_FILES_PROP);
+        long expected = total(snapshot, SnapshotSummary.TOTAL_DATA_FILES_PROP).orElse(0)
+                + total(snapshot, SnapshotSummary.TOTAL_DELETE_FILES_PROP).orElse(0);
         String location = snapshot.manifestListLocation();
         if (found < expected
                 && location != null
@@ -92,9 +93,12 @@ final class Manifests {
         }
     }
 
-    private static long total(Snapshot snapshot, String key) {
+    /** A figure of the snapshot's summary, if its writer gave that. */
+    static OptionalLong total(Snapshot snapshot, String key) {
         String total = snapshot.summary() == null ? null : snapshot.summary().get(key);
-        return total != null && total.matches("\\d{1,18}") ? Long.parseLong(total) : 0;
+        return total != null && total.matches("\\d{1,18}")
+                ? OptionalLong.of(Long.parseLong(total))
+                : OptionalLong.empty();
     }
 
     static long liveFiles(ManifestFile manifest) {

@@ -1,0 +1,106 @@
+package dev.growler.executor.duck;
+
+import dev.growler.catalog.store.Namespaces;
+import dev.growler.common.Names;
+import dev.growler.common.Sql;
+import dev.growler.planner.context.Scope;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The schemas, views and tables that a connection's workspaces have made in DuckDB, and that are still there. */
+public final class WorkspaceObjects {
+    private static final List<String> MAIN = Scope.path(Namespaces.MAIN);
+
+    private final Duck duck;
+    private final Map<List<String>, Sql> drops = new LinkedHashMap<>();
+    private final Map<List<String>, String> viewTexts = new HashMap<>();
+    private List<String> searched = MAIN;
+
+    public WorkspaceObjects(Duck duck) {
+        this.duck = duck;
+    }
+
+    /** Has DuckDB look for bare names in this schema, which outlives the statement. It is called between statements. */
+    public void search(List<String> schema) {
+        if (!searched.equals(schema)) {
+            dropAll(Sql.of("CREATE SCHEMA IF NOT EXISTS ?; USE ?", Sql.name(schema), Sql.name(schema)));
+            searched = schema;
+        }
+    }
+
+    void defineSchema(List<String> name) {
+        List<String> key = Names.fold(name);
+        boolean exists = drops.containsKey(key)
+                || List.of(List.of("temp", "main"), MAIN, Names.fold(searched)).contains(key);
+        if (name.size() > 1 && !exists) {
+            defineSchema(name.subList(0, name.size() - 1));
+            make(
+                    Sql.of("CREATE SCHEMA IF NOT EXISTS ?", Sql.name(name)),
+                    key,
+                    Sql.of("DROP SCHEMA IF EXISTS ? CASCADE", Sql.name(name)));
+        }
+    }
+
+    /** DuckDB binds the query wherever the view is used, and not before. */
+    void defineView(List<String> name, Sql query) {
+        List<String> key = Names.fold(name);
+        if (!query.text().equals(viewTexts.get(key))) {
+            Sql kind = name.get(0).equals("temp") ? Sql.of("TEMP VIEW") : Sql.of("VIEW");
+            viewTexts.remove(key);
+            define(
+                    name,
+                    Sql.of("CREATE OR REPLACE ? ? WITH (DEFER_BINDING) AS ?", kind, Sql.name(name), query),
+                    Sql.of("VIEW"));
+            viewTexts.put(key, query.text());
+        }
+    }
+
+    void define(List<String> name, Sql create, Sql kind) {
+        defineSchema(name.subList(0, name.size() - 1));
+        // A table and a schema may have one name.
+        List<String> key =
+                Stream.concat(Names.fold(name).stream(), Stream.of("")).toList();
+        make(create, key, Sql.of("DROP ? IF EXISTS ?", kind, Sql.name(name)));
+    }
+
+    /** The folded names of the views. */
+    Set<List<String>> views() {
+        return Set.copyOf(viewTexts.keySet());
+    }
+
+    int count() {
+        return drops.size();
+    }
+
+    /** Drops them, the latest first, and runs one more statement in the same call. */
+    void dropAll(Sql next) {
+        var statements = new ArrayList<>(drops.values());
+        Collections.reverse(statements);
+        if (!next.text().isEmpty()) {
+            statements.add(next);
+        }
+        viewTexts.clear();
+        if (!statements.isEmpty()) {
+            duck.finish(Sql.join("; ", statements));
+        }
+        drops.clear();
+    }
+
+    /** For after a rollback, which has taken them. */
+    void forget() {
+        drops.clear();
+        viewTexts.clear();
+    }
+
+    /** The drop is noted first, as a cancelled statement may still have taken effect. */
+    private void make(Sql create, List<String> key, Sql drop) {
+        drops.put(key, drop);
+        duck.run(create);
+    }
+}
