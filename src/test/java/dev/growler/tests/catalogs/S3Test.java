@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpServer;
 import dev.growler.catalog.storage.RoutingFileIO;
 import dev.growler.jdbc.GrowlerConnection;
+import dev.growler.planner.plan.WriteLayout;
 import dev.growler.tests.Program;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
@@ -13,7 +14,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -23,6 +27,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables and sources on MinIO, under the embedded catalog. */
 @Tag("peers")
@@ -72,6 +78,100 @@ class S3Test extends StoreContract {
             assertThat(meter.received.get()).as("metadata alone").isLessThan(30_000);
             assertThat(Files.getPosixFilePermissions(folder.resolve("cache")))
                     .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        }
+    }
+
+    @Test
+    void fetchesOnlyTheRowGroupsThatAQueryNeeds() throws Exception {
+        try (var meter = new Meter(minio.port);
+                Client client = connect(folder, "s3.endpoint", meter.uri())) {
+            client.run("CREATE TABLE t (id BIGINT, n BIGINT, name TEXT) WITH ('growler.upkeep' = 'off', '%s' = '8192')"
+                    .formatted(WriteLayout.GROUP_ROWS));
+            for (int file = 0; file < 8; file++) {
+                client.run("INSERT INTO t SELECT range, hash(range) >> 1, md5(range::TEXT) FROM range(%d, %d)"
+                        .formatted(file * 65_536, (file + 1) * 65_536));
+            }
+            client.run("DELETE FROM t WHERE id IN (3, 300001, 524287)");
+            long rowGroup = Long.parseLong(client.value("SELECT sum(file_size_in_bytes) FROM t.data_files")) / 64;
+            var answers = new LinkedHashMap<String, String>();
+            answers.put("SELECT count(name) FROM (FROM t LIMIT 0)", "0");
+            answers.put("FROM t WHERE id = 300002", "300002");
+            answers.put("FROM t LIMIT 10", "0");
+            answers.put("SELECT name FROM t LIMIT 10", "cfcd208495d565ef66e7dff9f98764da");
+            answers.put("FROM t ORDER BY id DESC LIMIT 10", "524286");
+            answers.put("FROM t WHERE id > 200000 AND n % 2 < 2 ORDER BY id, name LIMIT 10 OFFSET 5", "200006");
+            for (var query : answers.entrySet()) {
+                meter.received.set(0);
+                assertThat(client.rows(query.getKey()).get(0).split(" ", -1)[0]).isEqualTo(query.getValue());
+                assertThat(meter.received).as(query.getKey()).hasValueLessThan(rowGroup * 3 / 2);
+            }
+
+            meter.received.set(0);
+            assertThat(String.join("\n", client.rows("EXPLAIN FROM t"))).containsIgnoringCase("parquet");
+            try (PreparedStatement prepared = client.connection().prepareStatement("FROM t")) {
+                assertThat(prepared.getMetaData().getColumnCount()).isEqualTo(3);
+            }
+            assertThat(meter.received).as("footers alone").hasValueLessThan(rowGroup * 3 / 4);
+
+            meter.received.set(0);
+            client.run("UPDATE t SET n = -1 WHERE id = 300003");
+            assertThat(meter.received).hasValueLessThan(rowGroup * 3 / 2);
+            assertThat(client.rows("SELECT id, n < 0 FROM t WHERE id + 0 BETWEEN 300000 AND 300004 ORDER BY id"))
+                    .containsExactly("300000 false", "300002 false", "300003 true", "300004 false");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void someRowGroupsGiveTheAnswersOfAll(int version) throws SQLException {
+        try (Client client = connect(folder, "external_access", "false")) {
+            client.run("""
+                    CREATE TEMP TABLE model AS SELECT range AS id, range // 7000 AS tied,
+                      CASE WHEN range NOT BETWEEN 9000 AND 15000 THEN range::INT END AS gaps,
+                      CASE range WHEN 5000 THEN 'nan' WHEN 12000 THEN '-0.0' WHEN 20000 THEN NULL ELSE range - 12000.0::DOUBLE END AS real,
+                      (range / 100 - 50)::DECIMAL(9, 2) AS price, DATE '1969-01-01' + (range // 10)::INT AS day,
+                      to_timestamp(range) AS moment, ['a', 'B', 'é', '😀'][1 + range // 8000] || lpad(range::TEXT, 30, '0') AS name,
+                      hash(range)::TEXT AS note FROM range(30000);
+                    CREATE TABLE t WITH ('growler.upkeep' = 'off', 'format-version' = '%d', '%s' = '2048') AS FROM model WHERE id < 16000;
+                    INSERT INTO t FROM model WHERE id >= 16000
+                    """.formatted(version, WriteLayout.GROUP_ROWS));
+            for (String table : List.of("t", "model")) {
+                client.run("""
+                        DELETE FROM $ WHERE id > 27000 AND id <> 28000 OR id IN (0, 7000, 21000);
+                        UPDATE $ SET note = 'new' WHERE id IN (4500, 13000, 22000);
+                        ALTER TABLE $ RENAME price TO cost; ALTER TABLE $ ALTER gaps TYPE BIGINT
+                        """.replace("$", table));
+            }
+            var queries = new ArrayList<>(List.of(
+                    "FROM $ WHERE id IN (2, 4500, 6999, 7000, 7001, 21000, 21001) ORDER BY id",
+                    "SELECT count(*), sum(id) FROM $ WHERE gaps IS NULL OR gaps = 26000",
+                    "SELECT id FROM $ WHERE real > 15000 OR real = 0 ORDER BY id",
+                    "SELECT id FROM $ WHERE cost = -1.01 OR day = '1975-01-01' OR moment = to_timestamp(8000) ORDER BY id",
+                    "SELECT count(*) FROM $ WHERE name >= 'é' AND name < '😀'",
+                    "SELECT a.id, b.id FROM $ a JOIN $ b ON a.id + 20000 = b.id WHERE a.id = 5 AND b.id > 20000",
+                    "SELECT id FROM $ WHERE id % 9000 = 1 ORDER BY id DESC LIMIT 2",
+                    "SELECT id FROM $ ORDER BY id LIMIT 3 OFFSET 26990",
+                    "SELECT id FROM $ ORDER BY name COLLATE nocase, id LIMIT 3 OFFSET 7990",
+                    "SELECT -id AS id FROM $ ORDER BY id LIMIT 3",
+                    "SELECT count(DISTINCT id) FROM (FROM $ LIMIT 5000)",
+                    "SELECT 1 FROM $ WHERE id % 5000 = 1 LIMIT 5 OFFSET 1",
+                    "SELECT 1 FROM $ LIMIT 5 OFFSET 26996"));
+            for (String column : List.of("tied", "gaps", "real", "cost", "day", "moment", "name")) {
+                for (String direction : List.of("ASC", "DESC", "DESC NULLS FIRST")) {
+                    queries.add("SELECT id, note FROM $ ORDER BY %s %s, note, id LIMIT 4 OFFSET 1"
+                            .formatted(column, direction));
+                }
+            }
+            queries.addAll(List.of("SET default_collation = nocase", "SELECT id FROM $ ORDER BY name LIMIT 3"));
+            for (String query : queries) {
+                if (query.startsWith("SET")) {
+                    client.run(query);
+                } else {
+                    assertThat(client.rows(query.replace("$", "t")))
+                            .as(query)
+                            .isEqualTo(client.rows(query.replace("$", "model")));
+                }
+            }
         }
     }
 

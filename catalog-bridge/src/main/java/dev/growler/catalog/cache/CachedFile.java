@@ -1,5 +1,6 @@
 package dev.growler.catalog.cache;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
@@ -23,7 +24,14 @@ import org.apache.iceberg.io.SeekableInputStream;
 final class CachedFile {
     private static final int PIECE = 4 << 20;
     private static final int TRIES = 3;
-    private static final Pattern LINE = Pattern.compile("\\[(\\d{1,18}) (\\d{1,18})]");
+
+    /** A gap of this size is fetched sooner than a second request is answered. */
+    private static final int GAP = 64 << 10;
+
+    private static final Pattern HELD = Pattern.compile("\\[(\\d{1,18}) (\\d{1,18})]");
+
+    /** A range in round brackets was about to be written. It may take room on the disk, and yet is not to be read. */
+    private static final Pattern HELD_OR_BEGUN = Pattern.compile("[\\[(](\\d{1,18}) (\\d{1,18})[])]");
 
     private final InputFile remote;
     private final long length;
@@ -39,13 +47,18 @@ final class CachedFile {
         this.path = path;
         this.list = list;
         this.meter = meter;
-        this.held = read(list);
+        this.held = read(list, HELD);
+    }
+
+    /** The most that the copy with this list takes on the disk, even if its writer has failed or was killed. */
+    static long size(Path list) {
+        return Range.size(read(list, HELD_OR_BEGUN));
     }
 
     /** A list that has been evicted is empty, and an entry that a crash has cut off does not count. */
-    static List<Range> read(Path list) {
+    private static List<Range> read(Path list, Pattern entry) {
         try {
-            return Range.joined(LINE.matcher(Files.readString(list))
+            return Range.joined(entry.matcher(Files.readString(list))
                     .results()
                     .map(line -> new Range(Long.parseLong(line.group(1)), Long.parseLong(line.group(2))))
                     .toList());
@@ -62,18 +75,42 @@ final class CachedFile {
         return length;
     }
 
+    /** The requests that bring what it lacks of some ranges. */
     synchronized List<Range> missing(Collection<Range> wanted) {
-        return Range.joined(wanted).stream()
+        List<Range> lacking = Range.joined(wanted).stream()
                 .flatMap(range -> new Range(Math.max(0, range.start()), Math.min(length, range.end()))
                         .without(held, PIECE).stream())
                 .toList();
+        return Range.joined(lacking, GAP).stream()
+                .flatMap(range -> range.without(List.of(), PIECE).stream())
+                .toList();
+    }
+
+    /** Copies ranges that it holds to the same places in another file. */
+    void copyTo(RandomAccessFile other, List<Range> ranges) throws IOException {
+        try (FileChannel file = FileChannel.open(path)) {
+            for (Range range : ranges) {
+                other.seek(range.start());
+                for (long at = range.start(); at < Math.min(length, range.end()); ) {
+                    long copied = file.transferTo(at, range.end() - at, other.getChannel());
+                    if (copied == 0) {
+                        throw new EOFException("its copy in the cache is cut off");
+                    }
+                    at += copied;
+                }
+            }
+        }
+    }
+
+    void fetchMissing(Range range) throws IOException {
+        for (Range piece : missing(List.of(range))) {
+            fetch(piece);
+        }
     }
 
     /** Fetches what it lacks of a range, and reads that. */
     byte[] bytes(Range range) throws IOException {
-        for (Range piece : missing(List.of(range))) {
-            fetch(piece);
-        }
+        fetchMissing(range);
         var bytes = new byte[range.length()];
         try (var file = new RandomAccessFile(path.toFile(), "r")) {
             file.seek(range.start());
@@ -84,15 +121,20 @@ final class CachedFile {
 
     void fetch(Range piece) throws IOException {
         byte[] bytes = download(piece);
+        meter.accept(bytes.length);
+        note("(" + piece.start() + " " + piece.end() + ")\n");
         try (var file = new RandomAccessFile(path.toFile(), "rw")) {
             file.seek(piece.start());
             file.write(bytes);
         }
-        meter.accept(bytes.length);
         synchronized (this) {
             unlisted.add(piece);
             held = Range.joined(Stream.concat(held.stream(), Stream.of(piece)).toList());
         }
+    }
+
+    synchronized boolean hasUnlisted() {
+        return !unlisted.isEmpty();
     }
 
     /** Tells others of what has been fetched, once a crash can no longer lose it. */
@@ -107,6 +149,10 @@ final class CachedFile {
                 .map(range -> "[" + range.start() + " " + range.end() + "]\n")
                 .collect(Collectors.joining());
         unlisted.clear();
+        note(lines);
+    }
+
+    private void note(String lines) throws IOException {
         try {
             Files.writeString(list, lines, StandardOpenOption.APPEND);
         } catch (NoSuchFileException e) {

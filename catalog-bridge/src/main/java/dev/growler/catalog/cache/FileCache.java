@@ -3,6 +3,7 @@ package dev.growler.catalog.cache;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import dev.growler.catalog.storage.Disk;
 import java.io.File;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.iceberg.io.InputFile;
 
 /**
@@ -36,13 +38,31 @@ public final class FileCache implements AutoCloseable {
     private static final Duration ABANDONED = Duration.ofDays(2);
     private static final int SLACK = 16;
 
+    /** Between statements it leaves this much of the disk to others, or a twentieth of a small disk. */
+    private static final long LEFT_FREE = 1L << 30;
+
+    /** A statement's copies may take this share of the disk's free space. */
+    private static final double SHARE_OF_FREE = 0.9;
+
+    private static final int FOOTERS = 1000;
+
+    private record Entry(Path folder, long used, long size) {}
+
     private final Path folder;
     private final long limit;
+    private final long statementLimit;
     private final Path links;
     private final AtomicLong untrimmed = new AtomicLong();
+    private final Cache<Path, ParquetFooter> footers = Caches.create(FOOTERS);
 
     /** Nothing is made until a file is asked for. */
     public FileCache(Path folder, long limit) {
+        this(folder, limit, Long.MAX_VALUE);
+    }
+
+    /** The second limit is on what one statement has downloaded at a time. */
+    public FileCache(Path folder, long limit, long statementLimit) {
+        this.statementLimit = statementLimit;
         this.folder = folder.toAbsolutePath().normalize();
         this.limit = limit;
         this.links = this.folder.resolve(LINKS + UUID.randomUUID());
@@ -70,6 +90,18 @@ public final class FileCache implements AutoCloseable {
         } catch (IOException e) {
             throw Disk.failure("write to the cache (cache.path) in", folder, e);
         }
+    }
+
+    /** A copy's path stands for its content, so a footer is parsed once. */
+    ParquetFooter footer(CachedFile copy) throws IOException {
+        ParquetFooter footer = footers.getIfPresent(copy.path());
+        if (footer == null) {
+            footer = ParquetFooter.read(copy);
+            footers.put(copy.path(), footer);
+        }
+        // The copy may be a new one, and DuckDB reads the footer from it.
+        copy.fetchMissing(footer.range());
+        return footer;
     }
 
     /** Gives the list of ranges that belongs to the copy. */
@@ -100,24 +132,76 @@ public final class FileCache implements AutoCloseable {
 
     /** Evicts every copy. */
     public void clear() {
+        footers.invalidateAll();
         trimTo(-1);
     }
 
-    /** Going over every entry is left until enough has come in. */
+    long statementLimit() {
+        return statementLimit;
+    }
+
+    /** How much more the disk could take, once every copy that this connection does not use is evicted. */
+    long room() {
+        return free() + (long) (SHARE_OF_FREE * unused().mapToLong(Entry::size).sum());
+    }
+
+    /** How much more the disk can take as it is. */
+    long free() {
+        return (long) (SHARE_OF_FREE * disk().getUsableSpace());
+    }
+
+    /** Evicts copies until so many bytes fit on the disk, and tells whether they do. */
+    boolean makeRoom(long bytes) {
+        if (bytes > free() && bytes <= room()) {
+            unused().sorted(Comparator.comparingLong(Entry::used))
+                    .takeWhile(entry -> bytes > free())
+                    .forEachOrdered(entry -> Disk.discard(entry.folder()));
+        }
+        return bytes <= free();
+    }
+
+    /** Going over every entry is left until enough has come in, or the disk is nearly full. */
     void trimIfDue() {
-        if (untrimmed.get() > limit / SLACK) {
+        if (untrimmed.get() > limit / SLACK || (untrimmed.get() > 0 && shortfall() > 0)) {
             trim();
         }
     }
 
     /** Evicts what was used longest ago. */
-    private void trim() {
+    void trim() {
         trimTo(limit);
     }
 
-    private void trimTo(long most) {
+    private void trimTo(long limit) {
         untrimmed.set(0);
-        record Entry(Path folder, long used, long size) {}
+        List<Entry> entries = entries();
+        long most = Math.min(limit, entries.stream().mapToLong(Entry::size).sum() - shortfall());
+        long size = 0;
+        for (Entry entry : entries) {
+            size += entry.size();
+            if (size > most) {
+                Disk.discard(entry.folder());
+            }
+        }
+    }
+
+    /** How far the disk's free space is below what is left to others. */
+    private long shortfall() {
+        File disk = disk();
+        return Math.max(0, Math.min(LEFT_FREE, disk.getTotalSpace() / 20) - disk.getUsableSpace());
+    }
+
+    private File disk() {
+        return Disk.existingFolderOf(links).toFile();
+    }
+
+    private Stream<Entry> unused() {
+        return entries().stream()
+                .filter(entry -> !Files.exists(links.resolve(entry.folder().getFileName())));
+    }
+
+    /** The latest used come first. On the way it removes the links that killed processes have left. */
+    private List<Entry> entries() {
         var entries = new ArrayList<Entry>();
         for (File child : requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
             if (child.getName().matches("\\p{XDigit}{64}")) {
@@ -128,23 +212,14 @@ public final class FileCache implements AutoCloseable {
                                 .mapToLong(list -> list.toFile().lastModified())
                                 .max()
                                 .orElse(0),
-                        lists.stream()
-                                .flatMap(list -> CachedFile.read(list).stream())
-                                .mapToLong(range -> range.end() - range.start())
-                                .sum()));
+                        lists.stream().mapToLong(CachedFile::size).sum()));
             } else if (child.getName().startsWith(LINKS)
                     && child.lastModified() < System.currentTimeMillis() - ABANDONED.toMillis()) {
                 Disk.discard(child.toPath());
             }
         }
         entries.sort(Comparator.comparingLong(Entry::used).reversed());
-        long size = 0;
-        for (Entry entry : entries) {
-            size += entry.size();
-            if (size > most) {
-                Disk.discard(entry.folder());
-            }
-        }
+        return entries;
     }
 
     @Override

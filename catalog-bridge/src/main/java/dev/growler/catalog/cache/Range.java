@@ -12,12 +12,21 @@ record Range(long start, long end) {
         return Math.toIntExact(end - start);
     }
 
+    static long size(Collection<Range> ranges) {
+        return ranges.stream().mapToLong(range -> range.end() - range.start()).sum();
+    }
+
     /** In order, with those that touch joined. */
     static List<Range> joined(Collection<Range> ranges) {
+        return joined(ranges, 0);
+    }
+
+    /** The same, but also across gaps of up to so many bytes. */
+    static List<Range> joined(Collection<Range> ranges, int gap) {
         var all = new ArrayList<Range>();
         ranges.stream().sorted(Comparator.comparingLong(Range::start)).forEach(next -> {
             int last = all.size() - 1;
-            if (last >= 0 && next.start() <= all.get(last).end()) {
+            if (last >= 0 && next.start() <= all.get(last).end() + gap) {
                 all.set(
                         last,
                         new Range(all.get(last).start(), Math.max(all.get(last).end(), next.end())));

@@ -71,7 +71,7 @@ public final class Disk {
     }
 
     /** The innermost folder around the path that exists. */
-    static Path existingFolderOf(Path path) {
+    public static Path existingFolderOf(Path path) {
         Path folder = folderOf(path);
         return Files.exists(folder) ? folder : existingFolderOf(folder);
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Requests to an object store, or syncs of a disk, that run side by side, as each mostly waits. Closing waits for all of them. */
 public final class Transfers implements AutoCloseable {
-    private static final int THREADS = 16;
+    private static final int THREADS = 32;
 
     private final List<CompletableFuture<Void>> started = new ArrayList<>();
     private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();

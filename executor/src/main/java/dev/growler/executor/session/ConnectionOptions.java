@@ -43,7 +43,12 @@ public record ConnectionOptions(Map<String, String> own, Map<String, String> cat
     }
 
     FileCache cache() {
-        return new FileCache(cachePath().orElseGet(FileCache::usualFolder), size(ConnectionProperty.CACHE_SIZE));
+        return new FileCache(
+                cachePath().orElseGet(FileCache::usualFolder),
+                size(ConnectionProperty.CACHE_SIZE),
+                own.containsKey(ConnectionProperty.STATEMENT_SIZE.key())
+                        ? size(ConnectionProperty.STATEMENT_SIZE)
+                        : Long.MAX_VALUE);
     }
 
     Optional<Path> cachePath() {
@@ -71,7 +76,9 @@ public record ConnectionOptions(Map<String, String> own, Map<String, String> cat
     }
 
     private long size(ConnectionProperty property) {
-        String size = own.getOrDefault(property.key(), property.initial().orElseThrow());
+        String size = Optional.ofNullable(own.get(property.key()))
+                .or(property::initial)
+                .orElseThrow();
         return Sizes.parse(size)
                 .orElseThrow(() -> new GrowlerException(
                         SqlState.INVALID_ARGUMENT,

@@ -25,6 +25,8 @@ public enum ConnectionProperty {
     CACHE_PATH("cache.path", Owner.SESSION, null, "The folder for copies of remote files"),
     CACHE_SIZE("cache.size", Owner.SESSION, "10GB", "The most that is kept there between statements"),
     CACHE_TABLES("cache.tables", Owner.SESSION, "64", "How many small tables stay ready for the next short query"),
+    STATEMENT_SIZE(
+            "cache.statement_size", Owner.SESSION, null, "The most that one statement downloads to it at a time"),
     CLUSTER("cluster", Owner.SESSION, null, "The cluster that does large work. The jar for spark-submit sets it"),
     TASK_SIZE(
             "cluster.task_size",

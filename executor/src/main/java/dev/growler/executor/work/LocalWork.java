@@ -1,12 +1,12 @@
 package dev.growler.executor.work;
 
 import dev.growler.catalog.change.RowCounts;
-import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.Sql;
 import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.remote.RemoteRead;
 import dev.growler.executor.worker.JobRunner;
 import dev.growler.executor.worker.read.SourceQuery;
 import dev.growler.executor.worker.write.ChangeWriter;
@@ -16,9 +16,9 @@ import dev.growler.planner.plan.ChangeTask;
 import dev.growler.planner.plan.Changes;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
-import dev.growler.planner.plan.Scan;
 import dev.growler.planner.plan.Source;
 import dev.growler.planner.plan.WriteLayout;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -47,20 +47,40 @@ public final class LocalWork implements DataWork {
 
     @Override
     public Sql open(Read read) {
-        Sql query = outline(read);
+        check(read);
+        Optional<List<Set<Integer>>> used = columnsToFetch(read);
+        var remote = new RemoteRead(read, used, workspace, state);
+        workspace.downloads().fetch(remote.parts());
+        Sql query = define(remote.read(), used);
         parquet.check(query);
         return query;
     }
 
-    /** Makes the read's views stand for their scans. */
     @Override
     public Sql outline(Read read) {
+        check(read);
+        // Without a plan, its columns may depend on its rows, as those of a PIVOT do.
+        boolean needsOnlyFooters = read.views().stream()
+                        .anyMatch(view -> RemoteRead.isRemote(
+                                view.source() instanceof Source.Counted counted ? counted.scan() : view.source()))
+                && UsedColumns.of(read, workspace, state).isPresent();
+        return needsOnlyFooters
+                ? define(
+                        RemoteRead.withoutRows(read),
+                        Optional.of(Collections.nCopies(read.views().size(), Set.of())))
+                : define(read, Optional.empty());
+    }
+
+    private void check(Read read) {
         confinement.check(read.query());
         workspace.expect(read.query(), state);
-        Optional<List<Set<Integer>>> used = columnsToFetch(read);
+    }
+
+    /** Makes the read's views stand for their scans. */
+    private Sql define(Read read, Optional<List<Set<Integer>>> used) {
         for (int i = 0; i < read.views().size(); i++) {
             Read.View view = read.views().get(i);
-            Sql query = used.isPresent() && view.source() instanceof Scan
+            Sql query = used.isPresent() && RemoteRead.isRemote(view.source())
                     ? SourceQuery.of(view.source(), Optional.of(used.get().get(i)), workspace)
                     : queries.computeIfAbsent(
                             view.source(), source -> SourceQuery.of(source, Optional.empty(), workspace));
@@ -75,11 +95,7 @@ public final class LocalWork implements DataWork {
 
     /** As {@link UsedColumns#of}, but empty unless that spares a download. */
     public Optional<List<Set<Integer>>> columnsToFetch(Read read) {
-        boolean isRemote = read.views().stream()
-                .anyMatch(view -> view.source() instanceof Scan scan
-                        && scan.files().stream()
-                                .anyMatch(
-                                        task -> !LocalPaths.isLocal(task.file().location())));
+        boolean isRemote = read.views().stream().anyMatch(view -> RemoteRead.isRemote(view.source()));
         return sparing && isRemote ? UsedColumns.of(read, workspace, state) : Optional.empty();
     }
 

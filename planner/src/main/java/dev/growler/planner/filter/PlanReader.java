@@ -1,5 +1,7 @@
 package dev.growler.planner.filter;
 
+import dev.growler.common.Sql;
+import dev.growler.planner.plan.RowLimit;
 import dev.growler.planner.tree.BoundExpression;
 import dev.growler.planner.tree.PlanOperator;
 import dev.growler.planner.tree.TreeNode;
@@ -32,6 +34,40 @@ public final class PlanReader {
         var filters = new HashMap<String, Expression>();
         collect(plan, filters);
         return filters;
+    }
+
+    /** The query's limit by the marker of its one scan, if the plan has the form of a {@link RowLimit} and draws no random values. */
+    public Map<String, RowLimit> limits(Sql query, PlanOperator plan) {
+        PlanOperator limit = belowProjections(plan);
+        if (!limit.is(PlanOperator.Kind.LIMIT)
+                || limit.limit().isEmpty()
+                || limit.offset().isEmpty()
+                || Volatility.of(plan) == Volatility.VOLATILE) {
+            return Map.of();
+        }
+        PlanOperator sort = belowProjections(limit.input(0));
+        boolean sorts = sort.is(PlanOperator.Kind.ORDER_BY);
+        Optional<Pipeline> rows = pipeline(sorts ? sort.input(0) : sort);
+        Optional<RowLimit.Order> order =
+                rows.filter(input -> sorts).flatMap(input -> order(sort.firstSortKey(), input));
+        return rows.isEmpty() || (sorts && order.isEmpty())
+                ? Map.of()
+                : Map.of(
+                        rows.get().marker(),
+                        new RowLimit(query, limit.limit().get(), limit.offset().get(), order));
+    }
+
+    private static PlanOperator belowProjections(PlanOperator node) {
+        return node.is(PlanOperator.Kind.PROJECTION) ? belowProjections(node.input(0)) : node;
+    }
+
+    private Optional<RowLimit.Order> order(PlanOperator.SortKey key, Pipeline input) {
+        return translator(input)
+                .operand(key.expression())
+                .filter(operand -> operand.isBare()
+                        && operand.isTopLevel()
+                        && !key.expression().type().hasCollation())
+                .map(operand -> new RowLimit.Order(operand.field(), key.descending(), key.nullsFirst()));
     }
 
     private void collect(TreeNode node, Map<String, Expression> filters) {

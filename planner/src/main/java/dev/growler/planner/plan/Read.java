@@ -12,7 +12,16 @@ public record Read(Sql query, List<View> views, Optional<Pairing> pairing) {
      * @param name DuckDB's, from its catalog down
      * @param bounds a condition that every row passes which the query needs, so testing it only saves work
      */
-    public record View(List<String> name, Source source, Optional<Sql> bounds) {
+    public record View(List<String> name, Source source, Optional<Sql> bounds, NeededRows needed) {
+        public View(List<String> name, Source source, Optional<Sql> bounds) {
+            this(name, source, bounds, NeededRows.ALL);
+        }
+
+        /** The same view of other rows. */
+        public View of(Source other) {
+            return new View(name, other, bounds, needed);
+        }
+
         public View(List<String> name, Source source) {
             this(name, source, Optional.empty());
         }

@@ -1,7 +1,9 @@
 package dev.growler.planner.plan;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.BaseFileScanTask;
 import org.apache.iceberg.DataFile;
@@ -27,8 +29,39 @@ import org.apache.iceberg.util.PartitionMap;
  * @param addressed whether the columns of {@link RowAddress} follow the schema's
  */
 public record Scan(
-        String table, Schema schema, TableMetadata metadata, FileIO io, List<FileScanTask> files, boolean addressed)
+        String table,
+        Schema schema,
+        TableMetadata metadata,
+        FileIO io,
+        List<FileScanTask> files,
+        boolean addressed,
+        Extent extent)
         implements Source {
+    /**
+     * How much of its remote data files a scan reads.
+     *
+     * @param rowGroups by a file's location, the row groups outside which its rows may be left out
+     * @param hasRows false if its query is only going to be planned, which takes no more than the footers
+     */
+    public record Extent(Map<String, BitSet> rowGroups, boolean hasRows) {
+        public static final Extent ALL = new Extent(Map.of(), true);
+        public static final Extent FOOTERS = new Extent(Map.of(), false);
+    }
+
+    public Scan(
+            String table,
+            Schema schema,
+            TableMetadata metadata,
+            FileIO io,
+            List<FileScanTask> files,
+            boolean addressed) {
+        this(table, schema, metadata, io, files, addressed, Extent.ALL);
+    }
+
+    public Scan within(Extent other) {
+        return new Scan(table, schema, metadata, io, files, addressed, other);
+    }
+
     public Optional<NameMapping> nameMapping() {
         return Optional.ofNullable(metadata.properties().get(TableProperties.DEFAULT_NAME_MAPPING))
                 .map(NameMappingParser::fromJson);
@@ -36,7 +69,7 @@ public record Scan(
 
     /** The same of other files. */
     public Scan with(List<FileScanTask> others) {
-        return new Scan(table, schema, metadata, io, others, addressed);
+        return new Scan(table, schema, metadata, io, others, addressed, extent);
     }
 
     /** Every row of some files, which need not be the table's yet. */

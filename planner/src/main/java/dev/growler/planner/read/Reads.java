@@ -13,8 +13,10 @@ import dev.growler.planner.filter.CountedScans;
 import dev.growler.planner.filter.InstantBounds;
 import dev.growler.planner.filter.JoinKeys;
 import dev.growler.planner.filter.PlanReader;
+import dev.growler.planner.filter.UuidPredicates;
 import dev.growler.planner.filter.Volatility;
 import dev.growler.planner.filter.ZoneOffsets;
+import dev.growler.planner.plan.NeededRows;
 import dev.growler.planner.plan.Pairing;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
@@ -139,7 +141,10 @@ public final class Reads {
             Outlines.define(scope, analyzer, relations::isDeclared);
         }
         if (plan.isPresent() && pruning) {
-            return new ScanFilters(planReader().filters(plan.get()), CountedScans.in(plan.get()));
+            return new ScanFilters(
+                    planReader().filters(plan.get()),
+                    CountedScans.in(plan.get()),
+                    planReader().limits(query, plan.get()));
         }
         return new ScanFilters(relations.all().stream()
                 .filter(relation -> !(relation.contents() instanceof Contents.Stored stored && stored.addressed())
@@ -213,7 +218,12 @@ public final class Reads {
             Optional<Sql> bounds = source instanceof Scan stored
                     ? InstantBounds.of(ofRows.of(relation), stored.schema())
                     : Optional.empty();
-            relation.names().forEach(name -> views.add(new Read.View(name, source, bounds)));
+            NeededRows needed = relation.contents() instanceof Contents.Stored stored
+                    ? new NeededRows(
+                            UuidPredicates.without(SchemaDrift.toLatest(scanFilters.of(relation), stored.table())),
+                            Optional.ofNullable(scanFilters.limits().get(relation.marker())))
+                    : NeededRows.ALL;
+            relation.names().forEach(name -> views.add(new Read.View(name, source, bounds, needed)));
             if (scanFilters.filters().containsKey(relation.marker())
                     && relation.contents() instanceof Contents.Stored stored) {
                 planned.add(new Planned(

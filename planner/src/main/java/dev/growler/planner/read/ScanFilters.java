@@ -1,5 +1,6 @@
 package dev.growler.planner.read;
 
+import dev.growler.planner.plan.RowLimit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -10,12 +11,13 @@ import org.apache.iceberg.expressions.Expressions;
  * The rows that a query may need of each relation, by the relation's marker. One that is not here gives none.
  *
  * @param counted those of which it needs only the number of rows
+ * @param limits those of which it needs only the first rows
  */
-public record ScanFilters(Map<String, Expression> filters, Set<String> counted) {
+public record ScanFilters(Map<String, Expression> filters, Set<String> counted, Map<String, RowLimit> limits) {
     public static final ScanFilters NONE = new ScanFilters(Map.of());
 
     public ScanFilters(Map<String, Expression> filters) {
-        this(filters, Set.of());
+        this(filters, Set.of(), Map.of());
     }
 
     public Expression of(Relation relation) {

@@ -116,6 +116,34 @@ public final class PlanOperator extends TreeNode {
         return list("groups", BoundExpression::new);
     }
 
+    /** How many rows a LIMIT gives, if that is a constant. */
+    public Optional<Long> limit() {
+        return constantRows("limit_val");
+    }
+
+    /** How many rows a LIMIT skips, if that is a constant. */
+    public Optional<Long> offset() {
+        return json.at("/offset_val/type").asText().equals("UNSET") ? Optional.of(0L) : constantRows("offset_val");
+    }
+
+    private Optional<Long> constantRows(String member) {
+        return Optional.of(json.path(member))
+                .filter(rows -> rows.path("type").asText().equals("CONSTANT_VALUE"))
+                .map(rows -> rows.path("constant_integer").asLong());
+    }
+
+    /** A key of an ORDER BY. */
+    public record SortKey(BoundExpression expression, boolean descending, boolean nullsFirst) {}
+
+    /** The first key of an ORDER BY. The binder has put in the connection's defaults. */
+    public SortKey firstSortKey() {
+        JsonNode key = json.at("/orders/0");
+        return new SortKey(
+                new BoundExpression(key.path("expression")),
+                key.path("type").asText().equals("DESCENDING"),
+                key.path("null_order").asText().equals("NULLS FIRST"));
+    }
+
     /** How many calls of GROUPING an aggregate computes. */
     public int groupingCalls() {
         return json.path("grouping_functions").size();

@@ -2,8 +2,9 @@ package dev.growler.executor.worker.read;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.catalog.cache.Excerpt;
+import dev.growler.catalog.cache.FilePart;
 import dev.growler.catalog.storage.AdoptedFiles;
-import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.types.FileField;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
@@ -22,21 +23,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.IntPredicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** Files of a table that have one schema, so that DuckDB can read them in one scan. */
-record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
+/**
+ * Files of a table that have one schema, so that DuckDB can read them in one scan.
+ *
+ * @param members whose rows each of the excerpts holds. A member may have several, or none
+ */
+record FileGroup<T>(List<T> members, List<Excerpt> excerpts, FileField schema) {
     private static final int LIKE_SIZES = 4;
     private static final int MOST_RUNS = 4;
     private static final int FEW_ROWS = 50_000;
@@ -55,9 +58,13 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
             Optional<Set<Integer>> used,
             Scan scan,
             Workspace workspace) {
-        Optional<IntPredicate> fetched = used.map(ids ->
-                id -> ids.contains(id) || MetadataColumns.metadataFieldIds().contains(id));
-        fetch(members.stream().<ContentFile<?>>map(fileOf).toList(), fetched, scan, workspace);
+        workspace
+                .downloads()
+                .fetch(members.stream()
+                        .map(fileOf)
+                        .filter(FilePart::isFetched)
+                        .map(file -> FileParts.of(file, used, scan))
+                        .toList());
         var readable = new ArrayList<T>();
         var paths = new ArrayList<Path>();
         for (T member : members) {
@@ -72,24 +79,38 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
             FileGroup<T> group = groups.computeIfAbsent(
                     requireNonNull(schemas.get(paths.get(i))),
                     schema -> new FileGroup<>(new ArrayList<>(), new ArrayList<>(), schema));
-            group.members().add(readable.get(i));
-            group.paths().add(paths.get(i));
+            ContentFile<?> file = fileOf.apply(readable.get(i));
+            for (Excerpt excerpt : FilePart.isFetched(file) && scan.extent().hasRows()
+                    ? workspace.downloads().excerpts(FileParts.of(file, used, scan))
+                    : List.of(new Excerpt(paths.get(i), 0))) {
+                group.members().add(readable.get(i));
+                group.excerpts().add(excerpt);
+            }
         }
-        return List.copyOf(groups.values());
+        return groups.values().stream()
+                .filter(group -> !group.members().isEmpty())
+                .toList();
     }
 
-    /** Comes before {@link #local}. */
-    static void fetch(
-            List<? extends ContentFile<?>> files, Optional<IntPredicate> columns, Scan scan, Workspace workspace) {
+    List<Path> paths() {
+        return excerpts.stream().map(Excerpt::path).toList();
+    }
+
+    /** An expression for the position that a row has in its member's file. */
+    Sql position() {
+        return excerpts.stream().allMatch(excerpt -> excerpt.firstRow() == 0)
+                ? Sql.of("file_row_number")
+                : Sql.of("(file_row_number + ?)", ParquetFiles.numberPerFile(excerpts, Excerpt::firstRow));
+    }
+
+    /** Fetches whole files. It comes before {@link #local}. */
+    static void fetch(List<? extends ContentFile<?>> files, Scan scan, Workspace workspace) {
         workspace
                 .downloads()
-                .fetch(
-                        scan.io(),
-                        files.stream()
-                                .filter(file ->
-                                        file.format() == FileFormat.PARQUET && !LocalPaths.isLocal(file.location()))
-                                .toList(),
-                        columns);
+                .fetch(files.stream()
+                        .filter(FilePart::isFetched)
+                        .map(file -> FilePart.whole(scan.io(), file))
+                        .toList());
     }
 
     static Path local(ContentFile<?> file, Scan scan, Workspace workspace) {
@@ -116,7 +137,7 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
                             .filter(i -> !areAlike(first, rows[i]))
                             .findFirst()
                             .orElse(rows.length);
-            runs.add(new FileGroup<>(members.subList(from, to), paths.subList(from, to), schema));
+            runs.add(new FileGroup<>(members.subList(from, to), excerpts.subList(from, to), schema));
         }
         return runs;
     }
@@ -146,7 +167,7 @@ record FileGroup<T>(List<T> members, List<Path> paths, FileField schema) {
         if (hasNestedFields || AdoptedFiles.exist(scan.metadata())) {
             throw unreadable(
                     scan,
-                    paths.get(0).toString(),
+                    excerpts.get(0).path().toString(),
                     "it has no field ids, the table has no %s, and %s cannot be matched by position"
                             .formatted(
                                     TableProperties.DEFAULT_NAME_MAPPING,

@@ -52,10 +52,7 @@ public final class PositionDeletes {
             }
         }
         FileGroup.fetch(
-                Stream.concat(own.stream(), shared.stream()).map(Use::deletes).toList(),
-                Optional.empty(),
-                scan,
-                workspace);
+                Stream.concat(own.stream(), shared.stream()).map(Use::deletes).toList(), scan, workspace);
         var reader = new PositionDeletes(scan, workspace);
         var queries = new ArrayList<Sql>();
         if (!own.isEmpty()) {

@@ -16,7 +16,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
@@ -73,7 +72,8 @@ public final class ScanQuery {
                         files,
                         file -> task(file).file(),
                         needed,
-                        used.map(ids -> withKeys(ids, files)),
+                        used.map(ids -> FileParts.withKeys(
+                                ids, files.stream().map(this::task).toList(), scan)),
                         scan,
                         workspace)
                 .stream()
@@ -94,19 +94,6 @@ public final class ScanQuery {
                 Sql.list(names()),
                 Sql.join(" UNION ALL ", stored),
                 Sql.join(" ", joins));
-    }
-
-    /** An equality delete may name any field, also one that has been dropped, so with one every column is fetched. */
-    private Set<Integer> withKeys(Set<Integer> ids, List<Integer> files) {
-        boolean compares = files.stream()
-                .flatMap(file -> task(file).deletes().stream())
-                .anyMatch(deletes -> deletes.content() == FileContent.EQUALITY_DELETES);
-        return compares
-                ? scan.metadata().schemas().stream()
-                        .flatMap(schema -> schema.columns().stream())
-                        .map(Types.NestedField::fieldId)
-                        .collect(Collectors.toSet())
-                : ids;
     }
 
     private Sql stored(FileGroup<Integer> group, EqualityDeletes equality, boolean numbered) {
@@ -133,14 +120,14 @@ public final class ScanQuery {
         }
         if (numbered) {
             columns.add(Sql.of("? AS ?", ParquetFiles.numberPerFile(group.members(), file -> file), RowAddress.FILE));
-            columns.add(Sql.of("file_row_number AS ?", RowAddress.POSITION));
+            columns.add(Sql.of("? AS ?", group.position(), RowAddress.POSITION));
         }
         if (scan.addressed()) {
             columns.add(lineage(
                     projection,
                     MetadataColumns.ROW_ID,
                     RowAddress.ROW_ID,
-                    Sql.of("? + file_row_number", ParquetFiles.numberPerFile(files, DataFile::firstRowId))));
+                    Sql.of("? + ?", ParquetFiles.numberPerFile(files, DataFile::firstRowId), group.position())));
             columns.add(lineage(
                     projection,
                     MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER,

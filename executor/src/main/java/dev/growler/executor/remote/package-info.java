@@ -1,0 +1,2 @@
+/** Reads tables in object stores: chooses the row groups that a query needs. */
+package dev.growler.executor.remote;
