@@ -23,6 +23,11 @@ public final class UsedColumns {
     private static final String MARK = RowAddress.HIDDEN + "_use_";
     private static final Pattern MARKS = Pattern.compile(MARK + "(\\d+)_(\\d+)_");
 
+    /** DuckDB gives the pruned plan of a correlated subquery only after the second list's work. */
+    private static final List<Sql> OPTIMIZERS = List.of(
+            Sql.of("'unused_columns'"),
+            Sql.of("'unused_columns', 'deliminator', 'cte_inlining', 'statistics_propagation'"));
+
     private UsedColumns() {}
 
     /** The ids for each view of the read, by its position. Empty if DuckDB cannot tell. */
@@ -33,10 +38,14 @@ public final class UsedColumns {
             workspace.defineView(view.name(), standIn(view.source(), used.size()));
             used.add(new HashSet<>());
         }
-        String plan = state.plan(read.query(), Sql.of("'unused_columns'"));
-        if (!plan.startsWith("{\"error\":false")) {
+        Optional<String> pruned = OPTIMIZERS.stream()
+                .map(optimizers -> state.plan(read.query(), optimizers))
+                .filter(answer -> answer.startsWith("{\"error\":false"))
+                .findFirst();
+        if (pruned.isEmpty()) {
             return Optional.empty();
         }
+        String plan = pruned.get();
         MARKS.matcher(plan)
                 .results()
                 .filter(mark -> mark.group(1).length() < 9
@@ -57,9 +66,9 @@ public final class UsedColumns {
         source.schema()
                 .columns()
                 .forEach(column -> columns.add(Sql.of(
-                        "CASE WHEN mark = ? THEN ? END AS ?",
+                        "CAST(? || mark AS ?) AS ?",
                         Sql.string(MARK + number + "_" + column.fieldId() + "_"),
-                        DuckTypes.cast(Sql.NULL, column.type()),
+                        DuckTypes.of(column.type()),
                         Sql.name(column.name()))));
         if (source instanceof Scan scan && scan.addressed()) {
             RowAddress.columns().forEach(name -> columns.add(Sql.of("CAST(length(mark) AS BIGINT) AS ?", name)));
