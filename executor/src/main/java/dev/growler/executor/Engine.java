@@ -6,6 +6,7 @@ import dev.growler.catalog.open.CatalogTarget;
 import dev.growler.catalog.sql.ServerPools;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Secrets;
+import dev.growler.executor.decoded.DecodedCopies;
 import dev.growler.executor.duck.Budgets;
 import dev.growler.executor.handler.Handlers;
 import dev.growler.executor.handler.Ingestion;
@@ -32,7 +33,8 @@ public final class Engine {
 
     public Engine(Ingestion ingestion, Distribution distribution) {
         this.handlers = new Handlers(ingestion);
-        this.resources = new EngineResources(new Budgets(), new Caches(), distribution, this::committed);
+        this.resources =
+                new EngineResources(new Budgets(), new Caches(), new DecodedCopies(), distribution, this::committed);
     }
 
     /** Opens a TARGET with catalog and engine properties. */

@@ -2,6 +2,8 @@ package dev.growler.tests.property;
 
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,6 +20,12 @@ class RandomStatementsTest {
     /** A short life keeps a table's files few, its statements quick, and a failure's script readable. */
     private static final int STATEMENTS_PER_TABLE = 20;
 
+    /** The caches as they are by default, forced on, and forced tiny. */
+    private static final List<Map<String, String>> CACHES = List.of(
+            Map.of(),
+            Map.of("decoded.rereads", "0", "cache.tables", "0"),
+            Map.of("decoded.rereads", "0", "decoded.size", "1MB", "cache.tables", "1"));
+
     static LongStream seeds() {
         return LongStream.iterate(SEED, seed -> new SplittableRandom(seed).nextLong())
                 .limit((STATEMENTS + STATEMENTS_PER_TABLE - 1) / STATEMENTS_PER_TABLE);
@@ -26,7 +34,7 @@ class RandomStatementsTest {
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
     void tableBehavesLikeDuckDbsOwn(long seed, @TempDir Path folder) throws SQLException {
-        try (var twins = new Twins(folder)) {
+        try (var twins = new Twins(folder, CACHES.get(Math.floorMod(seed, CACHES.size())))) {
             try {
                 play(new Dice(seed), twins);
             } catch (SQLException | RuntimeException | AssertionError e) {
@@ -47,15 +55,14 @@ class RandomStatementsTest {
         twins.define(layouts.create());
         for (int i = 0; i < STATEMENTS_PER_TABLE; i++) {
             if (dice.oneIn(8)) {
-                twins.define(Step.both("SET TimeZone = '%s'"
-                        .formatted(dice.pick("UTC", "America/Los_Angeles", "Asia/Kathmandu", "Pacific/Apia"))));
+                twins.setZone(dice.pick("UTC", "America/Los_Angeles", "Asia/Kathmandu", "Pacific/Apia"));
             }
             if (i < 2) {
-                twins.change(changes.insert());
+                twins.change(changes.insert(), false);
             } else if (dice.oneIn(4)) {
                 twins.define(dice.oneIn(3) ? layouts.change() : alterations.next());
             } else {
-                twins.change(changes.next());
+                twins.change(changes.next(), i % 2 == 0);
             }
             if (i % 12 == 11) {
                 twins.define(Step.oursAlone("CHECK TABLE t"));

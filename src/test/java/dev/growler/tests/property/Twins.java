@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -18,12 +19,17 @@ final class Twins implements AutoCloseable {
     private static final String NOT_NULL_VIOLATION = "23502";
 
     private final Warehouse warehouse;
+    private final Warehouse rival;
     private final Connection duck;
     private final StringBuilder script = new StringBuilder();
 
-    Twins(Path folder) throws SQLException {
+    Twins(Path folder, Map<String, String> caches) throws SQLException {
+        var options = new HashMap<>(caches);
         // On so few rows, more threads only cost time.
-        warehouse = new Warehouse(folder.resolve("warehouse"), Map.of("threads", "1"));
+        options.put("threads", "1");
+        warehouse = new Warehouse(folder.resolve("warehouse"), options);
+        rival = new Warehouse(folder.resolve("warehouse"), options);
+        script.append("-- With ").append(options).append("\n");
         duck = PlainDuck.connect(folder.resolve("spill"));
         // Pruning rests on DuckDB's optimiser, so the judge goes without.
         update(duck, "SET threads = 1; PRAGMA disable_optimizer");
@@ -42,23 +48,28 @@ final class Twins implements AutoCloseable {
         warehouse.run(step.ours());
     }
 
-    /** Both change as many rows, or both refuse a NULL. */
-    void change(Step step) throws SQLException {
-        log(step.ours());
+    void setZone(String zone) throws SQLException {
+        Step step = Step.both("SET TimeZone = '%s'".formatted(zone));
+        define(step);
+        rival.run(step.ours());
+    }
+
+    /** Both change as many rows, or both refuse a NULL. A rival is another connection than the one that reads. */
+    void change(Step step, boolean byRival) throws SQLException {
+        Warehouse writer = byRival ? rival : warehouse;
+        log((byRival ? "/* rival */ " : "") + step.ours());
         int expected;
         try {
             expected = update(duck, step.plain());
         } catch (SQLException e) {
             assertThat(e.getMessage()).as("DuckDB's error").contains("NOT NULL constraint failed");
             assertThatExceptionOfType(SQLException.class)
-                    .isThrownBy(() -> warehouse.run(step.ours()))
+                    .isThrownBy(() -> writer.run(step.ours()))
                     .matches(refusal -> NOT_NULL_VIOLATION.equals(refusal.getSQLState()));
             script.append("-- That was refused, as it should be.\n");
             return;
         }
-        assertThat(update(warehouse.connection(), step.ours()))
-                .as("rows changed")
-                .isEqualTo(expected);
+        assertThat(update(writer.connection(), step.ours())).as("rows changed").isEqualTo(expected);
     }
 
     /** Both give the same texts, each as often. */
@@ -77,7 +88,8 @@ final class Twins implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        try (duck) {
+        try (duck;
+                rival) {
             warehouse.close();
         }
     }

@@ -51,7 +51,7 @@ public final class Duck implements AutoCloseable {
 
     private static final long INTERRUPT_MILLIS = 20;
 
-    private final ScratchFolder scratch = ScratchFolder.in(Path.of(System.getProperty("java.io.tmpdir")));
+    private final ScratchFolder scratch = ScratchFolder.inTemporaryFolder();
     private final DuckDBConnection connection;
     /** For other threads, as a running statement blocks the connection. */
     private final Connection control;
@@ -152,17 +152,20 @@ public final class Duck implements AutoCloseable {
         }
     }
 
+    /** Runs a statement apart from the transaction, which its failure then does not spoil, and tells whether it succeeded. */
+    public boolean tryApart(Sql sql) {
+        try (Connection apart = connection.duplicate();
+                Statement statement = apart.createStatement()) {
+            statement.execute(sql.text());
+            return true;
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
     /** The first item whose query fails. It is run apart from the transaction, which an error may have spoilt. */
     public <T> Optional<T> firstFailing(List<T> items, Function<T, Sql> query) {
-        for (T item : items) {
-            try (Connection apart = connection.duplicate();
-                    Statement statement = apart.createStatement()) {
-                statement.execute(query.apply(item).text());
-            } catch (SQLException e) {
-                return Optional.of(item);
-            }
-        }
-        return Optional.empty();
+        return items.stream().filter(item -> !tryApart(query.apply(item))).findFirst();
     }
 
     /** A query's columns. */

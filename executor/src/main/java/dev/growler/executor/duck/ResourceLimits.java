@@ -21,6 +21,20 @@ public record ResourceLimits(Optional<String> memory, Optional<String> threads) 
         return MEMORY.contains(Names.fold(setting)) || THREADS.contains(Names.fold(setting));
     }
 
+    /** Gives an instance that works while another waits the threads of that one, and half of its memory. */
+    public static void lend(Duck waiting, Duck working) {
+        Amounts amounts = amountsIn(waiting);
+        working.run(Sql.of(
+                "SET memory_limit = ?; SET threads = ?",
+                Sql.string(amounts.bytes() / 2 + "B"),
+                Sql.number(amounts.threads())));
+    }
+
+    /** An instance's memory limit, in bytes. */
+    public static long memoryOf(Duck duck) {
+        return amountsIn(duck).bytes();
+    }
+
     static Amounts amountsIn(Duck duck) {
         Sql query = Sql.of(
                 "SELECT coalesce(CAST(try(parse_formatted_bytes(current_setting('memory_limit'))) AS DOUBLE), 1e15), current_setting('threads')");

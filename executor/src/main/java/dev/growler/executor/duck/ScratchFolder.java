@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
  * A private folder for spill and scratch files. Its owner holds a lock on a file in it, which the operating system
  * releases when the process dies. A process's first folder removes those whose lock is free.
  */
-final class ScratchFolder implements AutoCloseable {
+public final class ScratchFolder implements AutoCloseable {
     private static final Pattern NAME = Pattern.compile("growler-(\\d{1,18})-\\d+-.*");
     private static final String OWN_PREFIX = prefixOf(ProcessHandle.current());
     private static final String LOCK = "lock";
@@ -37,7 +37,8 @@ final class ScratchFolder implements AutoCloseable {
         this.lock = lock;
     }
 
-    static ScratchFolder in(Path parent) {
+    public static ScratchFolder inTemporaryFolder() {
+        Path parent = Path.of(System.getProperty("java.io.tmpdir"));
         Path folder = parent.resolve(OWN_PREFIX + UUID.randomUUID());
         try {
             Disk.createPrivateFolders(folder.resolve("files"));
@@ -55,7 +56,7 @@ final class ScratchFolder implements AutoCloseable {
     }
 
     /** Where the files go. The lock lies outside it. */
-    Path path() {
+    public Path path() {
         return folder.resolve("files");
     }
 

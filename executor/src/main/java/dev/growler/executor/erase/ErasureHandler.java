@@ -99,6 +99,7 @@ public final class ErasureHandler implements Handler {
                         .filter(file -> io.newInputFile(file).exists())
                         .findFirst();
                 if (kept.isEmpty()) {
+                    context.session().decoded().clear();
                     if (!deletion.deleted().stream().allMatch(LocalPaths::isLocal)) {
                         context.session().cache().clear();
                     }

@@ -36,7 +36,7 @@ record QueryHandler(Query query) implements Handler {
 
     private Result run(Attempt attempt) {
         PlanContext context = attempt.context();
-        if (attempt.allows(Optimization.SKIP_PLANNING)) {
+        if (attempt.allows(Optimization.SKIP_PLANNING) && attempt.session().keptViews() > 0) {
             Optional<ShortQuery> brief = ShortQuery.of(context.sql(query.text()), context.scope(), context.analyzer());
             if (brief.isPresent()) {
                 return attempt.stream(brief.get());

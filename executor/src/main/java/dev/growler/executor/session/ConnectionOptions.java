@@ -9,6 +9,7 @@ import dev.growler.common.Names;
 import dev.growler.common.Sizes;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.executor.decoded.DecodedSettings;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.work.ClusterSettings;
 import dev.growler.spi.cluster.Cluster;
@@ -49,6 +50,19 @@ public record ConnectionOptions(Map<String, String> own, Map<String, String> cat
                 own.containsKey(ConnectionProperty.STATEMENT_SIZE.key())
                         ? size(ConnectionProperty.STATEMENT_SIZE)
                         : Long.MAX_VALUE);
+    }
+
+    /** A cluster's tasks cannot read the copies. */
+    DecodedSettings decoded() {
+        ConnectionProperty property = ConnectionProperty.DECODED_REREADS;
+        String rereads = own.getOrDefault(property.key(), property.initial().orElseThrow());
+        if (!rereads.matches("\\d{1,4}")) {
+            throw new GrowlerException(
+                    SqlState.INVALID_ARGUMENT,
+                    "The property %s takes a whole number, not %s".formatted(property.key(), rereads));
+        }
+        long size = size(ConnectionProperty.DECODED_SIZE);
+        return new DecodedSettings(cluster().isPresent() ? 0 : size, Integer.parseInt(rereads));
     }
 
     Optional<Path> cachePath() {

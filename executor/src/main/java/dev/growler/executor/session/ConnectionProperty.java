@@ -27,6 +27,13 @@ public enum ConnectionProperty {
     CACHE_TABLES("cache.tables", Owner.SESSION, "64", "How many small tables stay ready for the next short query"),
     STATEMENT_SIZE(
             "cache.statement_size", Owner.SESSION, null, "The most that one statement downloads to it at a time"),
+    DECODED_SIZE(
+            "decoded.size",
+            Owner.SESSION,
+            "2GB",
+            "The most that decoded copies of often read columns take. 0 turns them off"),
+    DECODED_REREADS(
+            "decoded.rereads", Owner.SESSION, "2", "How often columns must have been read before they are decoded"),
     CLUSTER("cluster", Owner.SESSION, null, "The cluster that does large work. The jar for spark-submit sets it"),
     TASK_SIZE(
             "cluster.task_size",

@@ -8,6 +8,8 @@ public enum Optimization {
     SKIP_PLANNING,
     /** Of remote files, only the columns that the query seems to use are fetched. */
     FETCH_USED_COLUMNS,
+    /** Columns that are read again and again come from decoded copies, which may lack a column that the query does use. */
+    READ_DECODED,
     /** A load's types come from the start of its files, and DuckDB reads the rest. */
     SAMPLE_FILES,
     /** The entries of a batch are written at once. */

@@ -10,6 +10,8 @@ import dev.growler.catalog.loads.LoadNote;
 import dev.growler.common.Cancellation;
 import dev.growler.common.Names;
 import dev.growler.executor.confine.Confinement;
+import dev.growler.executor.decoded.DecodedReads;
+import dev.growler.executor.decoded.DecodedSettings;
 import dev.growler.executor.duck.BudgetShare;
 import dev.growler.executor.duck.Clock;
 import dev.growler.executor.duck.DateTrunc;
@@ -64,6 +66,7 @@ public final class SessionState implements AutoCloseable {
     private final Confinement confinement;
     private final BudgetShare share;
     private final FileCache cache;
+    private final DecodedReads decoded;
     private final Optional<ClusterSettings> cluster;
     private final Map<TableIdentifier, Map<String, String>> dueForUpkeep = new LinkedHashMap<>();
     private final Map<String, RunStart> runStarts = new HashMap<>();
@@ -87,6 +90,7 @@ public final class SessionState implements AutoCloseable {
         this.cluster = options.cluster();
         this.keptViews = options.keptViews();
         this.cache = options.cache();
+        DecodedSettings decodedSettings = options.decoded();
         this.duck = new Duck(cancellation, resources.caches());
         DateTrunc.define(duck);
         JsonDepth.define(duck);
@@ -112,6 +116,7 @@ public final class SessionState implements AutoCloseable {
             duck.close();
             throw e;
         }
+        this.decoded = new DecodedReads(resources.decoded(), decodedSettings, duck, cache, cancellation);
     }
 
     public CatalogConnection catalogConnection() {
@@ -244,6 +249,10 @@ public final class SessionState implements AutoCloseable {
         return keptViews;
     }
 
+    public DecodedReads decoded() {
+        return decoded;
+    }
+
     public FileCache cache() {
         return cache;
     }
@@ -277,6 +286,8 @@ public final class SessionState implements AutoCloseable {
     public void close() {
         share.close();
         cache.close();
-        duck.close();
+        try (decoded) {
+            duck.close();
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.growler.executor.statement;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.executor.decoded.DecodedReads;
 import dev.growler.executor.duck.DuckErrors;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.files.SourceFiles;
@@ -10,10 +11,13 @@ import dev.growler.executor.session.Optimization;
 import dev.growler.executor.session.SessionState;
 import dev.growler.executor.session.StatementCatalog;
 import dev.growler.executor.work.DataWork;
+import dev.growler.executor.work.UsedColumns;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.PlanServices;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.Source;
 import dev.growler.planner.read.PlanObserver;
 import dev.growler.planner.read.ShortQuery;
 import dev.growler.planner.statement.Binding;
@@ -42,6 +46,7 @@ public final class Attempt {
     private List<Binding> bindings;
     private Optional<PlanObserver> observer = Optional.empty();
     private @Nullable PlanContext context;
+    private boolean readsDecoded;
 
     Attempt(StatementContext outer, StatementCatalog edits, Workspace workspace, Set<Optimization> optimizations) {
         this.session = outer.session();
@@ -137,7 +142,23 @@ public final class Attempt {
     }
 
     /** Starts a query of the user's. */
-    Result stream(Sql query) {
+    Result select(Read read) {
+        if (!allows(Optimization.READ_DECODED)) {
+            return stream(work.open(read));
+        }
+        return session.decoded()
+                .start(
+                        read,
+                        context().reads().planned(),
+                        () -> UsedColumns.of(read, workspace, session.duckState()),
+                        decoded -> {
+                            readsDecoded =
+                                    decoded.views().stream().anyMatch(view -> view.source() instanceof Source.Decoded);
+                            return stream(work.open(decoded));
+                        });
+    }
+
+    private Result stream(Sql query) {
         boolean streams = allows(Optimization.STREAM_RESULTS);
         try {
             return new QueryStarter(session, workspace).startQuery(query, streams);
@@ -180,6 +201,8 @@ public final class Attempt {
     private Optional<Optimization> blamed(GrowlerException failure) {
         if (allows(Optimization.SAMPLE_FILES) && files.wereReadProvisionally() && !isFinal(failure)) {
             return Optional.of(Optimization.SAMPLE_FILES);
+        } else if (readsDecoded && DecodedReads.mayHaveCaused(failure)) {
+            return Optional.of(Optimization.READ_DECODED);
         }
         return Optional.of(Optimization.FETCH_USED_COLUMNS)
                 .filter(this::allows)

@@ -24,7 +24,7 @@ record Operations(Attempt attempt) implements Plan.Visitor<Operation> {
 
     @Override
     public Operation visit(Plan.Select plan) {
-        return query(plan.read(), () -> attempt.stream(attempt.work().open(plan.read())));
+        return query(plan.read(), () -> attempt.select(plan.read()));
     }
 
     @Override

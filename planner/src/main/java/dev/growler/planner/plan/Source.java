@@ -1,5 +1,6 @@
 package dev.growler.planner.plan;
 
+import dev.growler.common.Sql;
 import java.util.List;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
@@ -7,7 +8,8 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 
 /** Where the rows of a view come from. */
-public sealed interface Source permits Scan, Source.MetadataRows, Source.ChangeLog, Source.Counted, Source.Nothing {
+public sealed interface Source
+        permits Scan, Source.MetadataRows, Source.ChangeLog, Source.Counted, Source.Decoded, Source.Nothing {
     Schema schema();
 
     <R> R accept(Visitor<R> visitor);
@@ -21,6 +23,8 @@ public sealed interface Source permits Scan, Source.MetadataRows, Source.ChangeL
         R visit(ChangeLog source);
 
         R visit(Counted source);
+
+        R visit(Decoded source);
 
         R visit(Nothing source);
     }
@@ -72,6 +76,19 @@ public sealed interface Source permits Scan, Source.MetadataRows, Source.ChangeL
 
         public Scan opened() {
             return scan.with(scan.files().stream().filter(Counted::mustOpen).toList());
+        }
+    }
+
+    /** A scan's rows, of which a query over a decoded copy gives all but those of the remaining files. */
+    record Decoded(Sql rows, Scan remaining) implements Source {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+
+        @Override
+        public Schema schema() {
+            return remaining.schema();
         }
     }
 

@@ -36,6 +36,13 @@ public final class SourceQuery {
             }
 
             @Override
+            public Sql visit(Source.Decoded decoded) {
+                return decoded.remaining().files().isEmpty()
+                        ? decoded.rows()
+                        : Sql.of("? UNION ALL ?", decoded.rows(), visit(decoded.remaining()));
+            }
+
+            @Override
             public Sql visit(Source.Nothing nothing) {
                 return DuckRows.none(nothing.schema());
             }

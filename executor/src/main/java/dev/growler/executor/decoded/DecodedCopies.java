@@ -1,0 +1,91 @@
+package dev.growler.executor.decoded;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.growler.catalog.storage.Disk;
+import dev.growler.executor.duck.ScratchFolder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** An engine's decoded copies, which its sessions share. They go when the last session closes. */
+public final class DecodedCopies {
+    /** The one that was used longest ago comes first. */
+    private final List<DecodedCopy> copies = new ArrayList<>();
+
+    private final Rereads rereads = new Rereads();
+    private @Nullable ScratchFolder folder;
+    private int sessions;
+    private long made;
+    private long erasures;
+
+    Rereads rereads() {
+        return rereads;
+    }
+
+    synchronized void join() {
+        sessions++;
+    }
+
+    synchronized void leave() {
+        if (--sessions == 0 && folder != null) {
+            copies.clear();
+            folder.close();
+            folder = null;
+        }
+    }
+
+    synchronized List<DecodedCopy> of(String table) {
+        return copies.stream().filter(copy -> copy.table().equals(table)).toList();
+    }
+
+    synchronized boolean has(String name) {
+        return copies.stream().anyMatch(copy -> copy.name().equals(name));
+    }
+
+    synchronized void touch(DecodedCopy copy) {
+        if (copies.removeIf(other -> other.path().equals(copy.path()))) {
+            copies.add(copy);
+        }
+    }
+
+    /** Has the function write a copy into a new file, and then evicts others until all fit into so many bytes. */
+    void add(Function<Path, DecodedCopy> writer, long size) {
+        Path path;
+        long erasuresBefore;
+        synchronized (this) {
+            folder = requireNonNullElseGet(folder, ScratchFolder::inTemporaryFolder);
+            path = folder.path().resolve("decoded" + made++);
+            erasuresBefore = erasures;
+        }
+        DecodedCopy copy;
+        try {
+            copy = writer.apply(path);
+        } catch (RuntimeException e) {
+            Disk.discard(path);
+            throw e;
+        }
+        synchronized (this) {
+            remove(copy::holdsAllOf);
+            copies.add(copy);
+            remove(other -> erasures != erasuresBefore && other.path().equals(path));
+            while (copies.stream().mapToLong(DecodedCopy::bytes).sum() > size) {
+                Disk.discard(copies.remove(0).path());
+            }
+        }
+    }
+
+    /** Deletes every copy, and any that is being written. */
+    synchronized void clear() {
+        erasures++;
+        remove(copy -> true);
+    }
+
+    private void remove(Predicate<DecodedCopy> test) {
+        copies.stream().filter(test).forEach(copy -> Disk.discard(copy.path()));
+        copies.removeIf(test);
+    }
+}

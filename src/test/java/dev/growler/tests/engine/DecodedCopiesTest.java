@@ -1,0 +1,112 @@
+package dev.growler.tests.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.tests.Warehouse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A query that still answers after its data files have been overwritten, with their sizes and times kept, has read a decoded copy. */
+class DecodedCopiesTest {
+    private static final Map<String, String> AT_ONCE = Map.of("decoded.rereads", "0", "cache.tables", "0");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void connectionsShareACopyAndSeeEveryCommit() throws Exception {
+        try (var one = new Warehouse(folder, AT_ONCE);
+                var confined = new Warehouse(folder, Map.of("external_access", "false"))) {
+            one.run(
+                    "CREATE TABLE t PARTITIONED BY (p) AS SELECT range % 3 AS p, range AS n, 'x' AS unread FROM range(9); DELETE FROM t WHERE n = 0");
+            assertThat(one.value("SELECT sum(n), max(p) FROM t")).isEqualTo("36 2");
+            confined.run("INSERT INTO t VALUES (1, 100, 'y'); DELETE FROM t WHERE n = 2");
+            spoil(one, "partition.p < 2 AND record_count = 3");
+
+            assertThat(confined.value("SELECT sum(n) FROM t")).isEqualTo("134");
+            assertThat(confined.value("SELECT sum(n) FROM t WHERE p = 1")).isEqualTo("112");
+            assertThatThrownBy(() -> confined.value("SELECT max(unread) FROM t"))
+                    .hasMessageContaining("Cannot read table main.t");
+            assertThat(one.rows("SELECT database_name FROM duckdb_databases() WHERE NOT internal"))
+                    .containsExactly("lake");
+        }
+    }
+
+    @Test
+    void aCorrelatedSubqueryReadsACopy() throws Exception {
+        try (var warehouse = new Warehouse(folder, AT_ONCE)) {
+            warehouse.run("CREATE TABLE t AS SELECT range % 3 AS p, range AS n, [range] AS nested FROM range(9)");
+            String query =
+                    "SELECT sum(n) FROM t WHERE n > (SELECT avg(n) FROM t u WHERE u.p = t.p) AND EXISTS (FROM t v WHERE v.n = t.p)";
+            assertThat(warehouse.value(query)).isEqualTo("21");
+            spoil(warehouse, "true");
+            assertThat(warehouse.value(query)).isEqualTo("21");
+        }
+    }
+
+    @Test
+    void aShortScriptDecodesNothing() throws Exception {
+        try (var warehouse = new Warehouse(folder)) {
+            warehouse.run("CREATE TABLE t AS SELECT range AS n FROM range(600000)");
+            for (int i = 0; i < 5; i++) {
+                assertThat(warehouse.value("SELECT max(n + 1) FROM t")).isEqualTo("600000");
+            }
+            spoil(warehouse, "true");
+            assertThatThrownBy(() -> warehouse.value("SELECT max(n + 1) FROM t"))
+                    .hasMessageContaining("Cannot read table main.t");
+        }
+    }
+
+    @Test
+    void aCopyKeepsTheSignOfZero() throws Exception {
+        try (var warehouse = new Warehouse(folder, AT_ONCE)) {
+            warehouse.run(
+                    "CREATE TABLE t AS SELECT x::DOUBLE AS d, x::FLOAT AS f FROM (SELECT if(range % 2 = 0, '-0.0', '0.0') AS x FROM range(5000))");
+            warehouse.rows("SELECT max(d), max(f) FROM t");
+            spoil(warehouse, "true");
+            assertThat(warehouse.value("SELECT count_if(signbit(d)), count_if(signbit(f)) FROM t"))
+                    .isEqualTo("2500 2500");
+        }
+    }
+
+    @Test
+    void aCopyOverTheLimitIsNotKept() throws Exception {
+        try (var warehouse = new Warehouse(folder, Map.of("decoded.rereads", "0", "decoded.size", "1MB"))) {
+            warehouse.run(
+                    "CREATE TABLE t AS SELECT md5(range::VARCHAR) || sha256(range::VARCHAR) AS s FROM range(50000)");
+            assertThat(warehouse.value("SELECT sum(length(s)) FROM t")).isEqualTo("4800000");
+            spoil(warehouse, "true");
+            assertThatThrownBy(() -> warehouse.value("SELECT sum(length(s)) FROM t"))
+                    .hasMessageContaining("Cannot read table main.t");
+        }
+    }
+
+    @Test
+    void anErasureDeletesTheCopies() throws Exception {
+        try (var warehouse = new Warehouse(folder, AT_ONCE)) {
+            warehouse.run("CREATE TABLE t PARTITIONED BY (p) AS SELECT range AS p, range + 5 AS n FROM range(2)");
+            assertThat(warehouse.value("SELECT sum(n), max(p) FROM t")).isEqualTo("11 1");
+            warehouse.run("ERASE FROM t WHERE p = 0");
+            spoil(warehouse, "true");
+            assertThatThrownBy(() -> warehouse.value("SELECT sum(n) FROM t"))
+                    .hasMessageContaining("Cannot read table main.t");
+        }
+    }
+
+    private static void spoil(Warehouse warehouse, String condition) throws Exception {
+        List<String> locations = warehouse.rows("SELECT file_path FROM t.data_files WHERE " + condition);
+        assertThat(locations).isNotEmpty();
+        for (String location : locations) {
+            Path file = LocalPaths.path(location);
+            FileTime time = Files.getLastModifiedTime(file);
+            Files.setLastModifiedTime(Files.write(file, new byte[(int) Files.size(file)]), time);
+        }
+    }
+}
