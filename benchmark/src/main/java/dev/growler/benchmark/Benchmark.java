@@ -105,7 +105,8 @@ public final class Benchmark implements Callable<Integer> {
         var small = new SmallContests(arena, watch);
         MarkdownReport.contests();
         List<BenchmarkedEngine> engines = kinds.stream()
-                .map(kind -> BenchmarkedEngine.start(kind, arena.warehouse(kind.title(), data)))
+                .map(kind -> BenchmarkedEngine.start(
+                        kind, arena.warehouse(kind.title(), data), "?" + BenchmarkedEngine.FROM_FILES))
                 .toList();
         try {
             if (!Collections.disjoint(work, EnumSet.range(Work.LOAD, Work.SCAN))) {

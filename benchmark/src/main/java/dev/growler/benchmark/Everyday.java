@@ -3,12 +3,14 @@ package dev.growler.benchmark;
 /** The everyday work that is measured beside the contests. */
 enum Everyday {
     REPEATED_QUERIES,
+    CLICKHOUSE,
     SHORT_STATEMENTS;
 
     void run(Arena arena, Stopwatch watch, double scale) {
         Runnable cases = switch (this) {
             case REPEATED_QUERIES -> new RepeatedQueries(arena, scale)::run;
             case SHORT_STATEMENTS -> new ShortCases(arena, watch, scale)::run;
+            case CLICKHOUSE -> new ClickHouseQueries(arena, scale)::run;
         };
         cases.run();
     }

@@ -45,7 +45,8 @@ record Growth(Arena arena, Stopwatch watch) {
             scale(scale);
             return;
         }
-        try (BenchmarkedEngine growler = BenchmarkedEngine.start(Kind.GROWLER, arena.emptyWarehouse("growth"))) {
+        try (BenchmarkedEngine growler = BenchmarkedEngine.start(
+                Kind.GROWLER, arena.emptyWarehouse("growth"), "?" + BenchmarkedEngine.FROM_FILES)) {
             switch (wanted) {
                 case RECENT_KEYS -> recentKeys(growler);
                 case MANY_FILES -> manyFiles(growler);
@@ -72,8 +73,8 @@ record Growth(Arena arena, Stopwatch watch) {
     }
 
     private long tpch(Dataset data, Stopwatch rounds, Map<Work, Double> times) throws IOException {
-        try (BenchmarkedEngine growler =
-                BenchmarkedEngine.start(Kind.GROWLER, arena.warehouse("growth", data), "?memory_limit=4GB")) {
+        try (BenchmarkedEngine growler = BenchmarkedEngine.start(
+                Kind.GROWLER, arena.warehouse("growth", data), "?memory_limit=4GB&" + BenchmarkedEngine.FROM_FILES)) {
             new TpchContest(
                             List.of(growler),
                             data,

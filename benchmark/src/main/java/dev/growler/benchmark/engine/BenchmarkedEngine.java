@@ -8,6 +8,9 @@ import java.util.Map;
 
 /** A running engine, with a warehouse of its own. */
 public record BenchmarkedEngine(Kind kind, Path folder, PeerProcess process) implements AutoCloseable {
+    /** The option under which Growler reads Parquet in every round of a query, as it does the first time. */
+    public static final String FROM_FILES = "decoded.size=0";
+
     private static final Map<String, String> ENVIRONMENT =
             Map.of("SPARK_LOCAL_IP", "127.0.0.1", "SPARK_SCALA_VERSION", "2.13");
 
