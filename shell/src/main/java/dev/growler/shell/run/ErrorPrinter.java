@@ -31,7 +31,7 @@ public record ErrorPrinter(PrintStream err, boolean debug) {
                 statement.span().offset() + Math.min(culprit, statement.sql().length());
         Passage passage = statement.passage();
         print(passage.locate(offset) + ": " + messageOf(failure, statement) + "\n"
-                + Excerpt.of(passage.text(), offset));
+                + ErrorExcerpt.of(passage.text(), offset));
         trace(failure, Secrets.valuesIn(statement.sql()));
     }
 

@@ -6,12 +6,12 @@ import dev.growler.common.Secrets;
 import dev.growler.shell.io.DisplayText;
 
 /** The source line around an error, and a caret under the culprit. */
-final class Excerpt {
+final class ErrorExcerpt {
     private static final int CHARS_BEFORE = 80;
     private static final int CHARS_AFTER = 60;
     private static final String INDENT = "  ";
 
-    private Excerpt() {}
+    private ErrorExcerpt() {}
 
     static String of(String source, int offset) {
         String text = Secrets.mask(source);
