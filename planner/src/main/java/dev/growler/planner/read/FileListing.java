@@ -56,6 +56,15 @@ final class FileListing {
                 .toList();
     }
 
+    /** The data files of only these manifests. */
+    static List<FileScanTask> in(TableVersion table, List<ManifestFile> manifests) throws IOException {
+        List<ManifestFile> opened = Stream.concat(
+                        manifests.stream(), requireNonNull(table.snapshot()).deleteManifests(table.io()).stream())
+                .distinct()
+                .toList();
+        return read(table, new NarrowedTable(table, opened).newScan(), opened);
+    }
+
     private static List<FileScanTask> all(TableVersion table, List<ManifestFile> manifests) throws IOException {
         long snapshot = requireNonNull(table.snapshot()).snapshotId();
         Kept known = table.caches().of(KEPT).getIfPresent(table.metadata());

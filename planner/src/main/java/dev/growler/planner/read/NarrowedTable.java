@@ -19,7 +19,7 @@ final class NarrowedTable extends BaseTable {
     private final transient Snapshot narrowed;
 
     NarrowedTable(TableVersion table, List<ManifestFile> manifests) {
-        super(((HasTableOperations) table.table()).operations(), table.id().toString(), report -> {});
+        super(((HasTableOperations) table.history()).operations(), table.id().toString(), report -> {});
         Snapshot whole = requireNonNull(table.snapshot());
         List<ManifestFile> data = manifests.stream()
                 .filter(manifest -> manifest.content() == ManifestContent.DATA)

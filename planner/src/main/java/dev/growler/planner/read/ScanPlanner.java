@@ -8,6 +8,7 @@ import dev.growler.planner.plan.Scan;
 import java.io.IOException;
 import java.util.List;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.expressions.Expression;
 
@@ -45,6 +46,26 @@ public final class ScanPlanner {
             if (table.snapshot() != null) {
                 Manifests.checkWhole(table, Manifests.list(table));
             }
+        } catch (IOException | RuntimeException e) {
+            throw unreadable(table, e);
+        }
+    }
+
+    /** None if the table has no snapshot. */
+    static List<ManifestFile> manifests(TableVersion table) {
+        try {
+            return table.snapshot() == null ? List.of() : Manifests.list(table);
+        } catch (IOException | RuntimeException e) {
+            throw unreadable(table, e);
+        }
+    }
+
+    /** The data files in some of the snapshot's manifests, each with all its deletes. */
+    static List<FileScanTask> filesIn(TableVersion table, List<ManifestFile> manifests) {
+        SchemaDrift.checkReadable(table);
+        table.checkFilesVisible();
+        try {
+            return manifests.isEmpty() ? List.of() : FileListing.in(table, manifests);
         } catch (IOException | RuntimeException e) {
             throw unreadable(table, e);
         }

@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.growler.common.Sql;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,16 +38,23 @@ public final class ParquetFiles {
         List<Optional<Long>> numbers = files.stream()
                 .map(file -> Optional.ofNullable(numberOf.apply(file)).map(Number::longValue))
                 .toList();
-        // A look-up in a list for every row slows a scan down by a tenth.
-        if (numbers.size() > 1
-                && IntStream.range(0, numbers.size())
-                        .allMatch(i -> numbers.get(i).equals(Optional.of((long) i)))) {
-            return Sql.of("CAST(file_index AS BIGINT)");
+        Optional<Long> first = numbers.get(0);
+        if (numbers.stream().allMatch(first::equals)) {
+            return Sql.of("CAST(? AS BIGINT)", first.map(Sql::number).orElse(Sql.NULL));
         }
-        return Sql.of(
-                "CAST(? AS BIGINT)",
-                perFile(numbers.stream()
-                        .map(number -> number.map(Sql::number).orElse(Sql.NULL))
-                        .toList()));
+        // A look-up in a list for every row slows a scan down by a tenth.
+        Sql index = Sql.of("CAST(file_index AS BIGINT)");
+        if (IntStream.range(0, numbers.size()).allMatch(i -> numbers.get(i).equals(first.map(number -> number + i)))) {
+            return first.orElseThrow() == 0 ? index : Sql.of("(? + ?)", index, Sql.number(first.orElseThrow()));
+        }
+        return Sql.of("?[? + 1]", numbers(files, numberOf), index);
+    }
+
+    /** A list of BIGINTs. DuckDB parses and binds it as one constant, which is much faster than a literal for each. */
+    static <T> Sql numbers(List<T> items, Function<T, @Nullable Number> numberOf) {
+        String text = items.stream()
+                .map(item -> Objects.toString(numberOf.apply(item), "NULL"))
+                .collect(Collectors.joining(",", "[", "]"));
+        return Sql.of("CAST(? AS BIGINT[])", Sql.string(text));
     }
 }
