@@ -13,10 +13,11 @@ import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 
 /**
- * Iceberg's bucket hash, as scalar functions of one DuckDB instance. They are registered at their first use, and as
+ * Iceberg's bucket hash and the {@link PartitionLimit}, as scalar functions of one DuckDB instance. They are registered at their first use, and as
  * part of DuckDB's transaction.
  */
 public final class HashFunctions {
+    private final PartitionLimit partitions = new PartitionLimit();
     private boolean registered;
     private boolean kept;
 
@@ -36,10 +37,15 @@ public final class HashFunctions {
                     DuckTransforms.HASH_HEX,
                     hex -> BucketUtil.hash(HexFormat.of().parseHex(hex)));
             registerText(duck, DuckTransforms.HASH_DECIMAL, text -> BucketUtil.hash(new BigDecimal(text)));
+            partitions.register(duck);
         } catch (SQLException e) {
             throw duck.errors().explain(e, Sql.EMPTY);
         }
         registered = true;
+    }
+
+    void resetPartitionLimit() {
+        partitions.reset();
     }
 
     void keep() {

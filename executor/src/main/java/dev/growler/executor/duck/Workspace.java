@@ -171,6 +171,12 @@ public final class Workspace {
         }
     }
 
+    /** Comes before each COPY that uses the {@link PartitionLimit}. */
+    public void limitPartitions() {
+        requireHashFunctions();
+        hashes.resetPartitionLimit();
+    }
+
     public void requireHashFunctions() {
         hashes.register(duck);
     }

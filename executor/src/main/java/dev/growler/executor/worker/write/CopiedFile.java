@@ -2,13 +2,20 @@ package dev.growler.executor.worker.write;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
+import dev.growler.executor.worker.read.JsonNulls;
 import dev.growler.executor.worker.read.ParquetFiles;
+import dev.growler.planner.plan.WriteLayout;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.mapping.MappingUtil;
+import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Types;
 
 /**
@@ -39,6 +46,27 @@ public record CopiedFile(Path path, long rows, long rowGroups, long bytes, Map<?
                 .stream()
                 .filter(file -> file.rows() > 0)
                 .toList();
+    }
+
+    /** The rows of files that a COPY wrote, in the schema's types. */
+    static Sql rows(List<Path> written, Schema schema, Duck duck) {
+        List<Sql> slots = WriteLayout.slots(schema);
+        List<Types.NestedField> columns = schema.columns();
+        var nulls = new JsonNulls(written, duck);
+        NameMapping mapping = MappingUtil.create(schema);
+        List<Sql> typed = IntStream.range(0, columns.size())
+                .mapToObj(i -> Sql.of(
+                        "? AS ?",
+                        nulls.restore(
+                                schema,
+                                mapping,
+                                columns.get(i),
+                                DuckTypes.cast(
+                                        Sql.of("written.?", slots.get(i)),
+                                        columns.get(i).type())),
+                        Sql.name(columns.get(i).name())))
+                .toList();
+        return Sql.of("SELECT ? FROM ? AS written(?)", Sql.list(typed), ParquetFiles.scan(written), Sql.list(slots));
     }
 
     CopiedFile in(Map<?, ?> other) {

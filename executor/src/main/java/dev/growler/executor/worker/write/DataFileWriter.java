@@ -71,18 +71,12 @@ public final class DataFileWriter {
         if (!keys.names().isEmpty() || layout.order().isSorted()) {
             workspace.expectPartitions(layout.order().isSorted());
         }
-        Sql names = Sql.list(layout.schema().columns(), column -> Sql.name(column.name()));
-        Sql query = Sql.of(
-                "SELECT ? FROM (?) AS new_rows(?)",
-                Sql.list(
-                        Stream.concat(Stream.of(names), keys.columns().stream()).toList()),
-                rows,
-                names);
+
         try (var staging =
                 StagingFolder.create(io, layout.location(), workspace.duck().scratch())) {
             List<CopiedFile> files = layout.keepsOrder()
-                    ? new OrderedCopy(layout, staging.path(), workspace.duck()).copy(query, keys.names())
-                    : CopiedFile.copy(query, options(), staging.path().resolve("data"), workspace.duck());
+                    ? new OrderedCopy(layout, staging.path(), workspace.duck()).copy(keys.addTo(rows), keys.names())
+                    : new PartitionedCopy(layout, options(), staging.path(), workspace).copy(rows);
             return files.stream().map(file -> publish(file, staging)).toList();
         }
     }

@@ -1,11 +1,8 @@
 package dev.growler.executor.worker.write;
 
 import dev.growler.catalog.storage.Disk;
-import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
-import dev.growler.executor.worker.read.JsonNulls;
-import dev.growler.executor.worker.read.ParquetFiles;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.WriteLayout;
 import java.nio.file.Path;
@@ -13,10 +10,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import org.apache.iceberg.mapping.MappingUtil;
-import org.apache.iceberg.mapping.NameMapping;
-import org.apache.iceberg.types.Types;
 
 /**
  * A COPY whose files have their rows in the query's order. DuckDB keeps that only when it writes one file, so
@@ -29,14 +22,13 @@ final class OrderedCopy {
     private final WriteLayout layout;
     private final Path folder;
     private final Duck duck;
-    private final List<Sql> slots;
+
     private int files;
 
     OrderedCopy(WriteLayout layout, Path folder, Duck duck) {
         this.layout = layout;
         this.folder = folder;
         this.duck = duck;
-        this.slots = WriteLayout.slots(layout.schema());
     }
 
     /** The query gives the layout's columns, and then the named keys. */
@@ -57,7 +49,8 @@ final class OrderedCopy {
                         .add(file.path()));
         var written = new ArrayList<CopiedFile>();
         partitions.forEach((partition, pieces) -> {
-            write(Sql.of("? ORDER BY ? ASC", rows(pieces), NUMBER)).forEach(file -> written.add(file.in(partition)));
+            write(Sql.of("? ORDER BY ? ASC", CopiedFile.rows(pieces, layout.schema(), duck), NUMBER))
+                    .forEach(file -> written.add(file.in(partition)));
             pieces.forEach(Disk::discard);
         });
         return written;
@@ -77,7 +70,7 @@ final class OrderedCopy {
         for (long from = 0; from < file.rows(); from += step) {
             pieces.addAll(writeWhole(Sql.of(
                     "? WHERE file_row_number BETWEEN ? AND ?",
-                    rows(List.of(file.path())),
+                    CopiedFile.rows(List.of(file.path()), layout.schema(), duck),
                     Sql.number(from),
                     Sql.number(from + step - 1))));
         }
@@ -87,24 +80,5 @@ final class OrderedCopy {
 
     private List<CopiedFile> writeWhole(Sql rows) {
         return CopiedFile.copy(rows, CopyOptions.forOneFile(layout), folder.resolve(files++ + ".parquet"), duck);
-    }
-
-    private Sql rows(List<Path> written) {
-        List<Types.NestedField> columns = layout.schema().columns();
-        var nulls = new JsonNulls(written, duck);
-        NameMapping mapping = MappingUtil.create(layout.schema());
-        List<Sql> typed = IntStream.range(0, columns.size())
-                .mapToObj(i -> Sql.of(
-                        "? AS ?",
-                        nulls.restore(
-                                layout.schema(),
-                                mapping,
-                                columns.get(i),
-                                DuckTypes.cast(
-                                        Sql.of("written.?", slots.get(i)),
-                                        columns.get(i).type())),
-                        Sql.name(columns.get(i).name())))
-                .toList();
-        return Sql.of("SELECT ? FROM ? AS written(?)", Sql.list(typed), ParquetFiles.scan(written), Sql.list(slots));
     }
 }

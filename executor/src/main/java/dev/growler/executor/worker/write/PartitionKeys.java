@@ -3,6 +3,7 @@ package dev.growler.executor.worker.write;
 import dev.growler.catalog.types.DuckTransforms;
 import dev.growler.catalog.types.DuckValues;
 import dev.growler.catalog.types.FieldPaths;
+import dev.growler.catalog.types.TransformKind;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.worker.read.ParquetFiles;
@@ -10,6 +11,7 @@ import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.WriteLayout;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.PartitionData;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Schema;
@@ -46,11 +48,22 @@ public final class PartitionKeys {
         return keyed.stream().map(this::value).toList();
     }
 
-    /** A select list over the table's columns. */
-    List<Sql> columns() {
+    /** The rows of a query that gives the layout's columns, with their keys. */
+    Sql addTo(Sql rows) {
+        Sql names = Sql.list(layout.schema().columns(), column -> Sql.name(column.name()));
+        Stream<Sql> keys = keyed.stream().map(field -> Sql.of("? AS ?", key(field), Sql.name(name(field))));
+        return Sql.of(
+                "SELECT ? FROM (?) AS new_rows(?)",
+                Sql.list(Stream.concat(Stream.of(names), keys).toList()),
+                rows,
+                names);
+    }
+
+    /** Whether the calendar keeps the partitions few, or there are none. */
+    boolean areFew() {
         return keyed.stream()
-                .map(field -> Sql.of("? AS ?", key(field), Sql.name(name(field))))
-                .toList();
+                .map(field -> TransformKind.of(layout.spec().fields().get(field).transform()))
+                .allMatch(kind -> kind == TransformKind.YEAR || kind == TransformKind.MONTH);
     }
 
     StructLike partitionOf(CopiedFile file, Duck duck) {
