@@ -4,10 +4,10 @@ package dev.growler.benchmark;
 enum Work {
     LOAD("Load lineitem, partitioned by month", 1.15, 3.5),
     QUERIES("The 22 queries", 1.1, 5.5),
-    DELETE("DELETE of 1%, spread", 3, 5),
-    MERGE("MERGE of 1%, spread", 2, 6),
+    DELETE("DELETE of 1%, spread", 1.6, 2.5),
+    MERGE("MERGE of 1%, spread", 1.25, 2.5),
     SCAN("Query 1 after three such merges", 1.5, 8),
-    TOTALS("Four totals after those merges", 1.5, 8),
+    TOTALS("Four totals after those merges", 1.4, 8),
     INSERT("One-row INSERT", 0, 5),
     COLD("Cold start: create, insert, select", 1.5, 9),
     PLAIN_LOAD("Load lineitem, unpartitioned", 0, 1),
