@@ -55,5 +55,10 @@
       <artifactId>zstd-jni</artifactId>
       <version>1.5.7-3</version>
     </dependency>
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
+    </dependency>
   </dependencies>
 </project>

@@ -163,6 +163,20 @@ class FileLayoutTest extends LakeTest {
     }
 
     @Test
+    void aLargeDeleteFileHasSeveralRowGroups() throws Exception {
+        lake.run("""
+            CREATE TABLE t AS FROM range(300000);
+            DELETE FROM t WHERE range % 1000 <> 7;
+            CREATE TEMP TABLE model AS FROM range(7, 300000, 1000)""");
+
+        assertThat(lake.tasks("t"))
+                .singleElement()
+                .satisfies(
+                        task -> assertThat(task.deletes().get(0).splitOffsets()).hasSize(3));
+        lake.assertRows("t", "model", new JavaReader());
+    }
+
+    @Test
     void deletesMayHaveACodecOfTheirOwn() throws Exception {
         lake.run("""
                 CREATE TABLE t TBLPROPERTIES ('write.delete.parquet.compression-codec' = 'gzip') AS FROM range(9);

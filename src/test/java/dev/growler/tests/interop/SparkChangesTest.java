@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each engine changes rows that the other has written or deleted, in every type that Spark has. */
 class SparkChangesTest extends TurnsTest {
@@ -43,6 +44,16 @@ class SparkChangesTest extends TurnsTest {
         turn(second, "UPDATE @ SET c_string = c_string || 'é', c_boolean = NOT c_boolean WHERE id % 2 = 0");
         turn(first, merge(3));
         turn(second, merge(104));
+    }
+
+    /** The delete file has two row groups. */
+    @ParameterizedTest
+    @ValueSource(strings = {"zstd", "gzip", "snappy", "lz4", "uncompressed"})
+    void ourDeleteFilesInEveryCodec(String codec) throws Exception {
+        lake.run("""
+            CREATE TEMP TABLE model AS SELECT range::INT AS id FROM range(130000);
+            CREATE TABLE t TBLPROPERTIES ('write.delete.parquet.compression-codec' = '%s') AS FROM model""".formatted(codec));
+        turn(Engine.GROWLER, "DELETE FROM @ WHERE id % 1000 <> 7");
     }
 
     /** Spark takes these as text and bytes, in a table that has them already. */

@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TimeZone;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the user's own statements may have changed in DuckDB. Each fact is looked up when needed, and kept until then. */
@@ -158,23 +157,6 @@ public final class DuckState {
                 .plan()
                 .or(() -> new PlanAnswer(plan(query, FILTER_OPTIMIZERS)).plan())
                 .map(QueryPlan::new);
-    }
-
-    /**
-     * Runs a statement with the propagation of statistics on, so it must test no struct's field. The setting is put back beside the
-     * transaction, which a failure would have spoilt.
-     */
-    public static <T> T withStatistics(Duck duck, Supplier<T> statement) {
-        String usual = duck.value(Sql.of("SELECT current_setting('disabled_optimizers')"));
-        duck.run(Sql.of("SET disabled_optimizers = ''"));
-        try {
-            return statement.get();
-        } finally {
-            if (!duck.configure("disabled_optimizers", Optional.of(usual))) {
-                // Later queries could give wrong rows.
-                duck.close();
-            }
-        }
     }
 
     private void disableForStatement(String optimizer) {

@@ -67,7 +67,7 @@ public final class ChangeWriter {
 
     /** A file's new deletes take in its earlier ones, so that it has one delete file, or goes if no row is left. */
     private FileChanges mergeOnRead(long rows, List<Tally> tallies) {
-        List<DataFile> added = writeRows(task.newRows().stream().toList());
+
         List<Integer> touched = files(tallies, tally -> true);
         Sql positions = Sql.of("SELECT ? FROM ? WHERE ? IS NOT NULL", RowAddress.KEY, CHANGES, RowAddress.FILE);
         List<Tally> totals = tallies;
@@ -78,12 +78,16 @@ public final class ChangeWriter {
             positions = Sql.of("FROM ?", Sql.name(table));
             totals = tally(positions);
         }
-        List<DeleteFile> deletes = new DeleteFileWriter(task.layout(), scan, workspace)
-                .write(positions, files(totals, tally -> !empties(tally)));
+
         List<DataFile> emptied = tasks(files(totals, this::empties)).stream()
                 .map(FileScanTask::file)
                 .toList();
-        return new FileChanges(rows, added, emptied, deletes, FileChanges.ownDeletes(tasks(touched)));
+        // The delete files are stored while the new rows are written.
+        try (var writer = new DeleteFileWriter(task.layout(), scan, workspace)) {
+            List<DeleteFile> deletes = writer.write(positions, files(totals, tally -> !empties(tally)));
+            List<DataFile> added = writeRows(task.newRows().stream().toList());
+            return new FileChanges(rows, added, emptied, deletes, FileChanges.ownDeletes(tasks(touched)));
+        }
     }
 
     private FileChanges copyOnWrite(long rows, List<Tally> tallies) {

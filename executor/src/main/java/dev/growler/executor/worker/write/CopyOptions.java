@@ -6,7 +6,6 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.planner.plan.WriteLayout;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.Schema;
@@ -22,7 +21,7 @@ public final class CopyOptions {
     static final int LEAST_GROUP_ROWS = 2048;
 
     /** The encoding of files that are read back once. */
-    static final Sql SCRATCH = Sql.of("COMPRESSION 'lz4_raw', WRITE_BLOOM_FILTER false");
+    private static final Sql SCRATCH = Sql.of("COMPRESSION 'lz4_raw', WRITE_BLOOM_FILTER false");
 
     private CopyOptions() {}
 
@@ -82,17 +81,6 @@ public final class CopyOptions {
                 : List.of(Sql.of(
                         "SHREDDING {?}",
                         Sql.list(variants, column -> Sql.of("?: 'VARIANT'", Sql.string(column.name())))));
-    }
-
-    /** Each of the properties for delete files falls back on the one for data files. */
-    static List<Sql> forDeletes(Schema schema, Map<String, String> properties) {
-        var own = new HashMap<>(properties);
-        Map.of(
-                        TableProperties.DELETE_PARQUET_COMPRESSION, TableProperties.PARQUET_COMPRESSION,
-                        TableProperties.DELETE_PARQUET_COMPRESSION_LEVEL, TableProperties.PARQUET_COMPRESSION_LEVEL)
-                .forEach((forDeletes, forData) ->
-                        own.compute(forData, (key, value) -> properties.getOrDefault(forDeletes, value)));
-        return common(schema, own);
     }
 
     private static List<Sql> common(Schema schema, Map<String, String> properties) {

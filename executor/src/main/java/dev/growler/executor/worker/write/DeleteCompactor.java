@@ -1,6 +1,5 @@
 package dev.growler.executor.worker.write;
 
-import dev.growler.common.Sql;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.worker.JobRunner;
 import dev.growler.executor.worker.read.PositionDeletes;
@@ -28,9 +27,10 @@ public final class DeleteCompactor {
 
     private static List<DeleteFile> rewrite(Scan scan, Workspace workspace) {
         List<Integer> files = IntStream.range(0, scan.files().size()).boxed().toList();
-        return PositionDeletes.of(scan, files, workspace)
-                .map(positions -> new DeleteFileWriter(WriteLayout.of(scan.metadata()), scan, workspace)
-                        .write(Sql.of("SELECT DISTINCT * FROM (?)", positions), files))
-                .orElse(List.of());
+        try (var writer = new DeleteFileWriter(WriteLayout.of(scan.metadata()), scan, workspace)) {
+            return PositionDeletes.of(scan, files, workspace)
+                    .map(positions -> writer.write(positions, files))
+                    .orElse(List.of());
+        }
     }
 }
