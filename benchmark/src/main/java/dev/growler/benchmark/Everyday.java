@@ -4,13 +4,15 @@ package dev.growler.benchmark;
 enum Everyday {
     REPEATED_QUERIES,
     CLICKHOUSE,
-    SHORT_STATEMENTS;
+    SHORT_STATEMENTS,
+    CHANGES;
 
     void run(Arena arena, Stopwatch watch, double scale) {
         Runnable cases = switch (this) {
             case REPEATED_QUERIES -> new RepeatedQueries(arena, scale)::run;
             case SHORT_STATEMENTS -> new ShortCases(arena, watch, scale)::run;
             case CLICKHOUSE -> new ClickHouseQueries(arena, scale)::run;
+            case CHANGES -> new ChangeCases(arena, watch, scale)::run;
         };
         cases.run();
     }
