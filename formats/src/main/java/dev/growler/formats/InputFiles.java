@@ -6,6 +6,7 @@ import dev.growler.executor.duck.Workspace;
 import dev.growler.formats.file.InputFormat;
 import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.file.SourceFile;
+import dev.growler.formats.quick.DateOrder;
 import dev.growler.formats.rows.FieldPresence;
 import dev.growler.formats.rows.MessageRows;
 import dev.growler.formats.rows.RowFile;
@@ -138,7 +139,7 @@ final class InputFiles {
     private Optional<Input> quickly(TextFiles files, TypeSurvey sample, Request request) {
         var notices = new ArrayList<String>();
         InferredType.Struct columns = shapes(sample, request, notices);
-        return files.quickly(sample.files(), columns)
+        return DateOrder.settling(columns, files.options(), ordered -> files.quickly(sample.files(), ordered))
                 .map(query ->
                         new Input(query, describe(columns), sample.evidence().gaps(columns, false), true, notices));
     }

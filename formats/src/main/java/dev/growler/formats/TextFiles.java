@@ -62,7 +62,6 @@ record TextFiles(List<SourceFile> files, ReadOptions options, Workspace workspac
         long size =
                 files.stream().mapToLong(file -> file.path().toFile().length()).sum();
         if (size < LEAST_BYTES * files.size()
-                || options.dateFormat().isPresent()
                 || files.stream()
                         .anyMatch(
                                 file -> file.format() == InputFormat.XLSX || file.compression() == Compression.BZIP2)) {
@@ -127,7 +126,8 @@ record TextFiles(List<SourceFile> files, ReadOptions options, Workspace workspac
     Optional<Sql> quickly(List<RowFile> opened, InferredType.Struct columns) {
         return all(opened, CsvFile.class)
                 .flatMap(csv -> QuickCsv.query(csv, columns, options, workspace.duck()::checkCancelled))
-                .or(() -> all(opened, JsonFile.class).flatMap(json -> QuickJson.query(json, columns)));
+                .or(() -> all(opened, JsonFile.class)
+                        .flatMap(json -> QuickJson.query(json, columns, options, workspace.duck()::checkCancelled)));
     }
 
     /** Only DuckDB knows which names of fields it prints in quotes. */

@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The option date_format, which has the codes of strptime. */
-public record DatePattern(DateTimeFormatter formatter, DateTimeText.Order order) {
+public record DatePattern(String text, DateTimeFormatter formatter, DateTimeText.Order order) {
     private static final Pattern PART = Pattern.compile("%-?(.?)|[^%]+", Pattern.DOTALL);
 
     /** As in POSIX, two digits stand for a year from 1969 to 2068. */
@@ -40,6 +40,7 @@ public record DatePattern(DateTimeFormatter formatter, DateTimeText.Order order)
                     "date_format", pattern, "it needs a year, a month and a day, as in '%d/%m/%Y', and %p after %I");
         }
         return new DatePattern(
+                pattern,
                 builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT),
                 codes.toString().matches(".*d.*[mbB].*")
                         ? DateTimeText.Order.DAY_FIRST

@@ -1,19 +1,11 @@
 package dev.growler.formats.quick;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.growler.formats.file.ReadOptions;
-import dev.growler.formats.types.InferredType;
-import dev.growler.formats.value.RawValue;
 import dk.brics.automaton.Automaton;
-import dk.brics.automaton.RegExp;
 import dk.brics.automaton.RunAutomaton;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /** The cells of a CSV file that DuckDB reads as we do, as automata over bytes. Its casts take far more, such as 1.5 for an integer. */
@@ -24,16 +16,26 @@ final class PlainCells {
     private final List<String> nulls;
     private final boolean quotedNulls;
     private final boolean quotesAll;
+    private final boolean blanks;
     private final Automaton doubtful;
-    private final Map<String, RunAutomaton> made = new HashMap<>();
+    private final Map<PlainSpelling, RunAutomaton> made = new HashMap<>();
     private @Nullable RunAutomaton text;
+    private @Nullable RunAutomaton none;
 
     /**
      * @param quotedNulls whether a spelling of NULL is that in quotes too
      * @param quotesAll whether the file was taken to quote every cell, which a bare one disproves
+     * @param blanks whether a cell of another type than text may be empty, although that is no spelling of NULL
      * @param doubtful the cells of text that only a look at the whole file can explain
      */
-    PlainCells(char delimiter, List<String> nulls, boolean quotedNulls, boolean quotesAll, Automaton doubtful) {
+    PlainCells(
+            char delimiter,
+            List<String> nulls,
+            boolean quotedNulls,
+            boolean quotesAll,
+            boolean blanks,
+            Automaton doubtful) {
+        this.blanks = blanks;
         this.delimiter = delimiter;
         this.nulls = nulls;
         this.quotedNulls = quotedNulls;
@@ -47,12 +49,13 @@ final class PlainCells {
             return Automaton.makeEmpty();
         }
         Automaton backslash = Automaton.makeChar('\\');
-        Automaton quoted = QUOTE.concatenate(escaped(anyBut("\\\""), backslash)).concatenate(QUOTE);
+        Automaton quoted = QUOTE.concatenate(escaped(PlainSpelling.anyByteBut("\\\""), backslash))
+                .concatenate(QUOTE);
         Automaton signs = quoted.union(Automaton.makeString("\\."));
         if (delimiter != '\t' || options.quote().isPresent() || options.nulls().isPresent()) {
             return signs;
         }
-        signs = signs.union(escaped(anyBut("\\"), Automaton.makeCharSet("\\Nbfnrtv0")));
+        signs = signs.union(escaped(PlainSpelling.anyByteBut("\\"), Automaton.makeCharSet("\\Nbfnrtv0")));
         return headed ? signs : signs.union(Automaton.makeEmptyString());
     }
 
@@ -64,52 +67,52 @@ final class PlainCells {
                 .concatenate(plain.union(escape).repeat());
     }
 
-    /** Empty if the type is not for a quick reading. */
-    Optional<RunAutomaton> of(InferredType shape, RawValue.Kind kind, boolean quotedBlanks) {
-        if (!(shape instanceof InferredType.Leaf leaf)) {
-            return Optional.of(matching("#")).filter(cell -> shape instanceof InferredType.Nothing);
-        }
-        return leaf.type().typeId() == Type.TypeID.STRING
-                ? Optional.of(text())
-                : PlainSpelling.ofCell(leaf, kind)
-                        .map(pattern -> matching(quotedBlanks ? "(" + pattern + ")?" : pattern));
-    }
-
     /** The two readers differ on how many spaces may stand before an opening quote. */
     RunAutomaton text() {
         if (text == null) {
-            Automaton inner = anyBut(delimiter + "\r\n");
+            Automaton inner = PlainSpelling.anyByteBut(delimiter + "\r\n");
             Automaton space = Automaton.makeCharRange('\0', ' ').intersection(inner);
             Automaton bare = inner.minus(space).minus(QUOTE).concatenate(inner.repeat());
             Automaton spaced = space.concatenate(inner.minus(QUOTE).repeat());
-            Automaton inQuotes =
-                    anyBut("\"").union(Automaton.makeString("\"\"")).repeat();
+            Automaton inQuotes = PlainSpelling.anyByteBut("\"")
+                    .union(Automaton.makeString("\"\""))
+                    .repeat();
             Automaton cell = cell(bare.union(spaced).optional(), inQuotes);
             text = compile(cell.minus(doubtful));
         }
         return text;
     }
 
-    /** In this library's patterns, # matches nothing and a bare bracket is all that groups. */
-    private RunAutomaton matching(String pattern) {
-        return made.computeIfAbsent(pattern, key -> {
-            Automaton value = new RegExp(pattern.replace("(?:", "("), RegExp.EMPTY).toAutomaton();
-            Automaton orNull = value;
-            for (String spelling : nulls) {
-                orNull = orNull.union(Automaton.makeString(new String(spelling.getBytes(UTF_8), ISO_8859_1))
-                        .intersection(anyBut(delimiter + "\"\r\n").repeat()));
-            }
-            return compile(cell(orNull, quotedNulls ? orNull : value));
-        });
+    /** The cells of a column that has no value. An empty string would make it text. */
+    RunAutomaton nulls() {
+        if (none == null) {
+            none = orNull(Automaton.makeEmpty());
+        }
+        return none;
+    }
+
+    RunAutomaton of(PlainSpelling spelling) {
+        return made.computeIfAbsent(
+                spelling, key -> orNull(blanks ? spelling.texts().optional() : spelling.texts()));
+    }
+
+    private RunAutomaton orNull(Automaton value) {
+        Automaton orNull = value;
+        for (String word : nulls) {
+            orNull = orNull.union(Automaton.makeString(PlainSpelling.bytes(word)));
+        }
+        Automaton bare = without(orNull, delimiter + "\"\r\n");
+        return compile(cell(bare, quotedNulls ? bare.union(value) : value));
+    }
+
+    private static Automaton without(Automaton texts, String bytes) {
+        return texts.intersection(
+                Automaton.makeAnyChar().minus(Automaton.makeCharSet(bytes)).repeat());
     }
 
     private Automaton cell(Automaton bare, Automaton inQuotes) {
         Automaton quoted = QUOTE.concatenate(inQuotes).concatenate(QUOTE);
         return quotesAll ? quoted : quoted.union(bare);
-    }
-
-    private static Automaton anyBut(String characters) {
-        return Automaton.makeAnyChar().minus(Automaton.makeCharSet(characters));
     }
 
     private static RunAutomaton compile(Automaton cell) {

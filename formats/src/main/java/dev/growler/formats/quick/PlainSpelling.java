@@ -1,81 +1,59 @@
 package dev.growler.formats.quick;
 
-import dev.growler.catalog.types.DuckTypes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.growler.common.Sql;
-import dev.growler.formats.types.DecimalMark;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.types.InferredType;
-import dev.growler.formats.types.NumberRange;
-import dev.growler.formats.value.RawValue;
+import dk.brics.automaton.Automaton;
+import dk.brics.automaton.RegExp;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 
-/** Patterns of the spellings that DuckDB's casts and {@code Scalars} read alike, and that change no column's type. */
-final class PlainSpelling {
+/**
+ * One way to write the values of a type, in which DuckDB reads each as {@code Scalars} does. No such value fails to
+ * convert, or would give its column another type than the sample did.
+ */
+interface PlainSpelling {
+    /** The values, as bytes. */
+    Automaton texts();
 
-    private static final String DATE = "[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}";
-    private static final String TIME = "(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\\.[0-9]{1,6})?";
-    private static final String OFFSET = "(?:Z|[-+](?:0[0-9]|1[0-4])(?::[0-5][0-9])?)";
-
-    private PlainSpelling() {}
-
-    /** For a cell of any type but text. */
-    static Optional<String> ofCell(InferredType.Leaf leaf, RawValue.Kind kind) {
-        boolean points = leaf.marking(kind) == DecimalMark.POINT || leaf.marking(kind) == DecimalMark.USUAL;
-        return switch (leaf.type().typeId()) {
-            case BOOLEAN -> Optional.of("true|True|TRUE|false|False|FALSE");
-            case INTEGER, LONG -> Optional.of("0|-?[1-9][0-9]{0,18}");
-            case FLOAT, DOUBLE -> Optional.of(floating(leaf)).filter(pattern -> points);
-            case DECIMAL ->
-                Optional.of((Types.DecimalType) leaf.type())
-                        .filter(type -> points)
-                        .map(type -> decimal(type.precision() - type.scale(), type.scale()));
-            default -> ofQuoted(leaf.type());
-        };
+    /** Whether DuckDB's casts read the values as they are. */
+    default boolean isStandard() {
+        return true;
     }
 
-    static String floating(InferredType.Leaf leaf) {
-        int digits = leaf.type().typeId() == Type.TypeID.FLOAT ? NumberRange.FLOAT_DIGITS : NumberRange.DOUBLE_DIGITS;
-        return digits(digits) + (leaf.rounds() ? "|" + decimal(digits, 30) : "");
+    /** An expression that a cast turns into the value of this text. */
+    default Sql standardise(Sql text) {
+        return text;
     }
 
-    /** For the types that JSON writes as strings. */
-    static Optional<String> ofQuoted(Type type) {
-        return Optional.ofNullable(
-                switch (type.typeId()) {
-                    case DATE -> DATE;
-                    case TIME -> TIME;
-                    case TIMESTAMP -> DATE + "[ T]" + TIME + (DuckTypes.isZoned(type) ? OFFSET : "");
-                    case UUID -> "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}";
-                    default -> null;
-                });
+    /** A standard spelling that a regular expression describes. */
+    record Matching(String pattern) implements PlainSpelling {
+        @Override
+        public Automaton texts() {
+            return parse(pattern);
+        }
     }
 
-    /** A number with at most so many digits before the point, and after it. */
-    static String decimal(int whole, int scale) {
-        return "-?(?:0" + (whole == 0 ? "" : "|[1-9][0-9]{0," + (whole - 1) + "}") + ")" + fraction(scale);
+    /** For the types that are neither text, numbers nor truth values. Empty if the type has no plain spelling. */
+    static Optional<PlainSpelling> ofQuoted(InferredType.Leaf leaf, ReadOptions options) {
+        return leaf.type().typeId() == Type.TypeID.UUID
+                ? Optional.of(new Matching("[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"))
+                : PlainDates.of(leaf, options.dateFormat());
     }
 
-    private static String fraction(int scale) {
-        return scale == 0 ? "(?:\\.0+)?" : "(?:\\.[0-9]{1," + scale + "}0*)?";
+    static Automaton parse(String pattern) {
+        return Automaton.minimize(new RegExp(pattern, RegExp.NONE).toAutomaton(false));
     }
 
-    /** A number with at most so many digits in all. */
-    static String digits(int count) {
-        return IntStream.rangeClosed(1, count)
-                .mapToObj(whole -> (whole == 1 ? "[0-9]" : "[1-9][0-9]{" + (whole - 1) + "}") + fraction(count - whole))
-                .collect(Collectors.joining("|", "-?(?:", ")"));
+    /** The text's bytes in UTF-8, each as a character. */
+    static String bytes(String text) {
+        return new String(text.getBytes(UTF_8), StandardCharsets.ISO_8859_1);
     }
 
-    static Sql matches(Sql text, String pattern) {
-        return Sql.of("regexp_full_match(?, ?)", text, Sql.string(pattern));
-    }
-
-    /** Fails the quick reading. */
-    static Sql doubt() {
-        return Sql.of("error('The file needs a careful reading')");
+    static Automaton anyByteBut(String bytes) {
+        return Automaton.makeCharRange('\0', '\u00ff').minus(Automaton.makeCharSet(bytes));
     }
 }

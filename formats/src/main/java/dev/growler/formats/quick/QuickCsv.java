@@ -2,7 +2,6 @@ package dev.growler.formats.quick;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
 import dev.growler.formats.file.Compression;
 import dev.growler.formats.file.ReadOptions;
@@ -15,8 +14,6 @@ import dev.growler.formats.source.Input;
 import dev.growler.formats.types.InferredType;
 import dev.growler.formats.value.Labels;
 import dk.brics.automaton.RunAutomaton;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -62,48 +59,24 @@ public final class QuickCsv {
         }
     }
 
+    private final InferredType.Struct columns;
+    private final ReadOptions options;
+    private final List<CsvFile> files;
+    private final Dialect dialect;
+    private final boolean lenient;
+
     /**
-     * What cells may hold beyond what DuckDB's reader converts as we do. Their columns are read as text and then cast.
-     *
-     * @param longFloats whether floating-point columns may hold any text, which the query checks
-     * @param quotedBlanks whether columns of other types than text may hold {@code ""}, which is NULL there
+     * @param files a run with one dialect
+     * @param lenient whether typed cells may hold thousands separators or be {@code ""}. DuckDB's reader takes
+     *     neither, so they are then read as text and cast, which is slower
      */
-    private record Leniency(boolean longFloats, boolean quotedBlanks) {
-        /** Those that can make a difference, the quickest first. */
-        static Stream<Leniency> toTry(InferredType.Struct columns, boolean quotedNulls) {
-            boolean floats = columns.fields().stream().anyMatch(column -> isFloating(column.shape()));
-            return Stream.of(
-                            new Leniency(false, false),
-                            new Leniency(true, false),
-                            new Leniency(false, true),
-                            new Leniency(true, true))
-                    .filter(leniency ->
-                            (floats || !leniency.longFloats()) && !(quotedNulls && leniency.quotedBlanks()));
-        }
-
-        boolean takesAnyText(InferredType shape) {
-            return longFloats && isFloating(shape);
-        }
-
-        boolean casts(InferredType shape) {
-            return takesAnyText(shape)
-                    || (quotedBlanks
-                            && shape instanceof InferredType.Leaf leaf
-                            && leaf.type().typeId() != Type.TypeID.STRING);
-        }
-
-        Sql convert(Sql cell, InferredType shape) {
-            if (!casts(shape)) {
-                return cell;
-            }
-            Sql text = quotedBlanks ? Sql.of("nullif(?, '')", cell) : cell;
-            return takesAnyText(shape)
-                    ? LongFloats.convert(text, (InferredType.Leaf) shape)
-                    : Sql.of("CAST(? AS ?)", text, shape.duckType());
-        }
+    private QuickCsv(List<CsvFile> files, InferredType.Struct columns, ReadOptions options, boolean lenient) {
+        this.files = files;
+        this.columns = columns;
+        this.options = options;
+        this.lenient = lenient;
+        this.dialect = Dialect.of(files.get(0));
     }
-
-    private QuickCsv() {}
 
     /** Empty if the files or the types are not for it. */
     public static Optional<Sql> query(
@@ -123,10 +96,11 @@ public final class QuickCsv {
         }
         var scans = new ArrayList<Sql>();
         for (List<CsvFile> run : runs) {
-            Optional<Sql> scan = Leniency.toTry(columns, Dialect.of(run.get(0)).hasQuotedNulls(options))
-                    .filter(leniency -> arePlain(run, columns, options, leniency, checkCancelled))
+            Optional<Sql> scan = Stream.of(false, true)
+                    .map(lenient -> new QuickCsv(run, columns, options, lenient))
+                    .filter(csv -> csv.arePlain(checkCancelled))
                     .findFirst()
-                    .map(leniency -> scan(run, columns, options, leniency));
+                    .map(QuickCsv::scan);
             if (scan.isEmpty()) {
                 return scan;
             }
@@ -135,36 +109,59 @@ public final class QuickCsv {
         return Optional.of(Sql.join(" UNION ALL ", scans));
     }
 
-    private static boolean arePlain(
-            List<CsvFile> files,
-            InferredType.Struct columns,
-            ReadOptions options,
-            Leniency leniency,
-            Runnable checkCancelled) {
-        Dialect dialect = Dialect.of(files.get(0));
-        char delimiter = dialect.delimiter().charAt(0);
+    private boolean arePlain(Runnable checkCancelled) {
         var plain = new PlainCells(
-                delimiter,
+                delimiter(),
                 options.nullCells(),
                 dialect.hasQuotedNulls(options),
                 dialect.quotesAll(),
-                PlainCells.signsOfEscapes(delimiter, dialect.headed(), options));
+                lenient,
+                PlainCells.signsOfEscapes(delimiter(), dialect.headed(), options));
         var cells = new ArrayList<RunAutomaton>();
         for (InferredType shape : dialect.shapesIn(columns)) {
-            Optional<RunAutomaton> cell = plain.of(shape, files.get(0).lines().kind(), leniency.quotedBlanks());
-            if (cell.isEmpty()) {
-                return false;
+            if (shape instanceof InferredType.Nothing) {
+                cells.add(plain.nulls());
+            } else if (shape instanceof InferredType.Leaf leaf && leaf.type().typeId() == Type.TypeID.STRING) {
+                cells.add(plain.text());
+            } else {
+                Optional<PlainSpelling> spelling = spelling(shape);
+                if (spelling.isEmpty()) {
+                    return false;
+                }
+                cells.add(plain.of(spelling.get()));
             }
-            cells.add(leniency.takesAnyText(shape) ? plain.text() : cell.get());
         }
-        var lines = new PlainLines(cells, delimiter);
-        return files.stream().map(CsvFile::file).allMatch(file -> {
-            try (InputStream bytes = file.open()) {
-                return lines.fill(bytes, dialect.headed(), checkCancelled);
-            } catch (IOException e) {
-                throw file.failure(e);
-            }
-        });
+        return new PlainLines(cells, delimiter())
+                .fill(files.stream().map(CsvFile::file).toList(), dialect.headed(), checkCancelled);
+    }
+
+    /** Empty for text, and for the types that have no plain spelling. */
+    private Optional<PlainSpelling> spelling(InferredType shape) {
+        if (!(shape instanceof InferredType.Leaf leaf)) {
+            return Optional.empty();
+        }
+        return switch (leaf.type().typeId()) {
+            case BOOLEAN -> Optional.of(new PlainSpelling.Matching("true|True|TRUE|false|False|FALSE"));
+            case INTEGER, LONG, FLOAT, DOUBLE, DECIMAL ->
+                Optional.of(PlainNumbers.ofCells(leaf, files.get(0).lines().kind(), delimiter(), lenient));
+            default -> PlainSpelling.ofQuoted(leaf, options);
+        };
+    }
+
+    /** The spelling of a column that is read as text and then cast. */
+    private Optional<PlainSpelling> castFrom(InferredType shape) {
+        return spelling(shape).filter(spelling -> lenient || !spelling.isStandard());
+    }
+
+    private Sql convert(Sql cell, InferredType shape) {
+        Sql text = lenient ? Sql.of("nullif(?, '')", cell) : cell;
+        return castFrom(shape)
+                .map(spelling -> Sql.of("CAST(? AS ?)", spelling.standardise(text), shape.duckType()))
+                .orElse(cell);
+    }
+
+    private char delimiter() {
+        return dialect.delimiter().charAt(0);
     }
 
     private static boolean isClean(CsvFile file) {
@@ -181,16 +178,15 @@ public final class QuickCsv {
                 && layout.declared().size() == layout.width();
     }
 
-    private static Sql scan(List<CsvFile> files, InferredType.Struct columns, ReadOptions options, Leniency leniency) {
-        Dialect dialect = Dialect.of(files.get(0));
+    private Sql scan() {
         List<Sql> types = dialect.shapesIn(columns).stream()
-                .map(shape -> leniency.casts(shape) ? Sql.of("VARCHAR") : shape.duckType())
+                .map(shape -> castFrom(shape).isPresent() ? Sql.of("VARCHAR") : shape.duckType())
                 .toList();
         Sql values = Sql.list(columns.fields(), column -> {
             int index = dialect.keys().indexOf(Labels.key(column.name()));
             Sql value = index < 0
                     ? Sql.of("CAST(NULL AS ?)", column.shape().duckType())
-                    : leniency.convert(cell(index), column.shape());
+                    : convert(cell(index), column.shape());
             return Sql.of("? AS ?", value, Sql.name(column.name()));
         });
         return Sql.of(
@@ -213,15 +209,11 @@ public final class QuickCsv {
                 Sql.list(options.nullCells(), Sql::string),
                 Sql.bool(dialect.hasQuotedNulls(options)),
                 dialect.compression().option(),
-                isData(files, !types.get(0).text().equals("VARCHAR")));
-    }
-
-    private static boolean isFloating(InferredType shape) {
-        return shape instanceof InferredType.Leaf leaf && DuckTypes.isFloating(leaf.type());
+                isData(!types.get(0).text().equals("VARCHAR")));
     }
 
     /** Fails on a row whose first value is blank, or may be the start of totals or of another header. */
-    private static Sql isData(List<CsvFile> files, boolean startsTyped) {
+    private Sql isData(boolean startsTyped) {
         Sql first = Sql.of(
                 "coalesce(?)",
                 Sql.list(IntStream.range(0, files.get(0).layout().width())
@@ -240,11 +232,11 @@ public final class QuickCsv {
                 .collect(Collectors.joining("|", "(?:(?i:" + Totals.LABEL + ")|", ")?"));
         boolean numbersAreData = labels.stream().allMatch(label -> label.isEmpty() || label.charAt(0) > '9');
         return Sql.of(
-                "CASE WHEN ? AND ? THEN true WHEN NOT ? THEN true ELSE ? END",
+                "CASE WHEN ? AND ? THEN true WHEN NOT regexp_full_match(?, ?) THEN true ELSE error('The file needs a careful reading') END",
                 Sql.bool(numbersAreData),
                 startsTyped ? Sql.of("? IS NOT NULL", cell(0)) : Sql.of("? BETWEEN '-' AND ':'", cell(0)),
-                PlainSpelling.matches(first, space + suspect + space),
-                PlainSpelling.doubt());
+                first,
+                Sql.string(space + suspect + space));
     }
 
     private static Sql cell(int index) {

@@ -2,162 +2,215 @@ package dev.growler.formats.quick;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
+import dev.growler.formats.file.ReadOptions;
 import dev.growler.formats.file.SourceFile;
 import dev.growler.formats.rows.JsonFile;
 import dev.growler.formats.source.Input;
 import dev.growler.formats.types.InferredType;
-import dev.growler.formats.types.NumberRange;
 import dev.growler.formats.value.RawValue;
+import dk.brics.automaton.Automaton;
+import dk.brics.automaton.RunAutomaton;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 
 /**
  * Has DuckDB read clean JSON files itself. Its reader passes over unknown keys and forgets how numbers were written, so
- * each row must first match a pattern that allows only the known keys, with plainly spelled values.
+ * a pass over the bytes must first show that each row has only the known keys, with plainly spelled values. That pass
+ * leaves missing commas, bad escapes and repeated keys to DuckDB, which refuses them.
  */
 public final class QuickJson {
-    /** Past this, the pattern's automaton may outgrow its memory and crawl. */
-    private static final int LONGEST_PATTERN = 20_000;
+    /** Past this many values in a row's type, the automaton takes long to build. */
+    private static final int MOST_VALUES = 1000;
 
-    private static final String STRING = "\"(?:[^\"\\\\]|\\\\.)*\"";
-    private static final String WHOLE = "(?:0|-?[1-9][0-9]{0,%s})";
-    private static final String FRACTION =
-            "-?(?:0|[1-9][0-9]*)(?:\\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?|-?[1-9][eE][-+]?[0-9]{1,2}";
+    private static final String STRING = "\\\"([ !#-\\[\\]-\u00ff]|\\\\[ -~])*\\\"";
 
-    /** Sixteen digits and a point are the least with which a double can lose one. */
-    private static final String LONG_NUMBER = "[:,\\[]\\s*(-?[0-9][0-9.]{16,}(?:[eE][-+]?[0-9]+)?)";
+    private final ReadOptions options;
+    private final JsonFile.Framing framing;
+    private final Automaton space;
+    private final Map<PlainSpelling, Automaton> spelled = new HashMap<>();
+    private int values;
 
-    private QuickJson() {}
+    private QuickJson(ReadOptions options, JsonFile.Framing framing) {
+        this.options = options;
+        this.framing = framing;
+        this.space = Automaton.makeCharSet(framing == JsonFile.Framing.LINES ? " \t" : " \t\r\n")
+                .repeat();
+    }
 
     /** Empty if the files or the types are not for it. */
-    public static Optional<Sql> query(List<JsonFile> files, InferredType.Struct columns) {
+    public static Optional<Sql> query(
+            List<JsonFile> files, InferredType.Struct columns, ReadOptions options, Runnable checkCancelled) {
         JsonFile first = files.get(0);
         boolean alike = files.stream()
                 .allMatch(file -> file.text().charset().equals(UTF_8)
                         && file.nulls().isEmpty()
                         && file.framing() == first.framing()
                         && file.file().compression() == first.file().compression());
-        return pattern(columns)
-                .filter(pattern -> alike && pattern.length() <= LONGEST_PATTERN)
-                .map(pattern -> Sql.of(
-                        "SELECT ?, filename AS ?, CAST(NULL AS BIGINT) AS ?, ? AS ? FROM (SELECT filename,"
-                                + " json_transform(CASE WHEN ? THEN json ELSE ? END, ?) AS fields FROM ?) AS parsed",
-                        Sql.list(columns.fields(), QuickJson::column),
-                        Input.FILE,
-                        Input.LINE,
-                        Input.NO_PROBLEM,
-                        Input.PROBLEM,
-                        isPlain(pattern, object(columns, false).orElseThrow()),
-                        PlainSpelling.doubt(),
-                        Sql.string(structure(columns).json()),
-                        objects(files)));
+        if (!alike) {
+            return Optional.empty();
+        }
+        var json = new QuickJson(options, first.framing());
+        List<SourceFile> sources = files.stream().map(JsonFile::file).toList();
+        return json.object(columns, true)
+                .map(row -> new PlainLines(List.of(new RunAutomaton(json.framed(row), false)), ','))
+                .filter(lines -> lines.fill(sources, false, checkCancelled))
+                .map(lines -> json.scan(sources, columns));
     }
 
-    private static Sql column(InferredType.Field column) {
+    /** DuckDB finds a repeated key only among the columns that it reads, so the condition names them all. */
+    private Sql scan(List<SourceFile> files, InferredType.Struct columns) {
         return Sql.of(
-                "CAST(parsed.fields.? AS ?) AS ?",
-                Sql.name(column.name()),
-                column.shape().duckType(),
-                Sql.name(column.name()));
-    }
-
-    private static Sql objects(List<JsonFile> files) {
-        return Sql.of(
-                "read_json_objects(?, format = ?, compression = ?, hive_partitioning = false)",
-                SourceFile.list(files.stream().map(file -> file.file().path()).toList()),
-                switch (files.get(0).framing()) {
+                "SELECT ?, ?, CAST(NULL AS BIGINT) AS ?, ? AS ? FROM read_json(?, columns = {?}, records = true, format = ?,"
+                        + " compression = ?, filename = ?, hive_partitioning = false) AS parsed"
+                        + " WHERE CASE WHEN ? THEN ? IS NOT NULL ELSE true END",
+                Sql.list(columns.fields(), this::column),
+                Input.FILE,
+                Input.LINE,
+                Input.NO_PROBLEM,
+                Input.PROBLEM,
+                SourceFile.list(files.stream().map(SourceFile::path).toList()),
+                Sql.list(
+                        columns.fields(),
+                        column -> Sql.of(
+                                "?: ?",
+                                Sql.name(column.name()),
+                                Sql.string(column.shape()
+                                        .render(QuickJson::parsedType, Sql.of("VARCHAR"))
+                                        .text()))),
+                switch (framing) {
                     case LINES -> Sql.of("'newline_delimited'");
                     case ARRAY -> Sql.of("'array'");
                     case SEQUENCE -> Sql.of("'unstructured'");
                 },
-                files.get(0).file().compression().option());
+                files.get(0).compression().option(),
+                Sql.string(Input.FILE_NAME),
+                Sql.join(
+                        " AND ",
+                        columns.fields().stream()
+                                .map(column -> Sql.of("parsed.? IS NULL", Sql.name(column.name())))
+                                .toList()),
+                Input.FILE);
     }
 
-    /**
-     * Keys that come in their usual order cannot repeat. No pattern can tell whether a double keeps a long number, so those are printed again.
-     */
-    private static Sql isPlain(String ordered, String unordered) {
-        return Sql.of(
-                "CASE WHEN CASE WHEN ? THEN false WHEN ? THEN list_unique(json_keys(json)) < len(json_keys(json)) ELSE true END"
-                        + " THEN false WHEN NOT regexp_matches(json, ?) THEN true"
-                        + " ELSE list_bool_and([NOT contains(n, '.') OR coalesce(CAST(TRY_CAST(n AS DOUBLE) AS VARCHAR) = n, false)"
-                        + " FOR n IN regexp_extract_all(json, ?, 1)]) END",
-                PlainSpelling.matches(Sql.of("json"), "\\s*" + ordered + "\\s*"),
-                PlainSpelling.matches(Sql.of("json"), "\\s*" + unordered + "\\s*"),
-                Sql.string(LONG_NUMBER),
-                Sql.string(LONG_NUMBER));
+    private Sql column(InferredType.Field column) {
+        Sql parsed = Sql.of("parsed.?", Sql.name(column.name()));
+        Sql value = column.shape() instanceof InferredType.Leaf leaf
+                ? PlainSpelling.ofQuoted(leaf, options)
+                        .map(spelling -> spelling.standardise(parsed))
+                        .orElse(parsed)
+                : parsed;
+        return Sql.of("CAST(? AS ?) AS ?", value, column.shape().duckType(), Sql.name(column.name()));
     }
 
-    /** It need not refuse broken JSON, which DuckDB's parser does. */
-    private static Optional<String> pattern(InferredType shape) {
-        if (shape instanceof InferredType.Leaf leaf) {
-            return leaf(leaf.type(), leaf.rounds());
-        } else if (shape instanceof InferredType.Items items) {
-            return pattern(items.element())
-                    .filter(element -> element.length() <= LONGEST_PATTERN)
-                    .map(element ->
-                            "\\[\\s*(?:(?:" + element + "|null)\\s*(?:,\\s*(?:" + element + "|null)\\s*)*)?\\]");
-        } else if (shape instanceof InferredType.Struct struct
-                && !struct.fields().isEmpty()) {
-            return object(struct, true);
-        }
-        return shape instanceof InferredType.Nothing ? Optional.of("null") : Optional.empty();
-    }
-
-    private static Optional<String> object(InferredType.Struct struct, boolean ordered) {
-        var members = new StringJoiner(ordered ? ")?(?:" : "|", "\\{\\s*(?:", ordered ? ")?\\}" : ")*\\}");
-        for (InferredType.Field field : struct.fields()) {
-            Optional<String> value = pattern(field.shape());
-            // DuckDB would name the field as its key is written.
-            if (value.isEmpty() || !field.key().orElse(field.name()).equals(field.name())) {
-                return Optional.empty();
-            }
-            String key = Pattern.quote(new RawValue.Scalar(RawValue.Kind.STRING, field.name()).json());
-            members.add(key + "\\s*:\\s*(?:" + value.get() + "|null)\\s*(?:,\\s*)?");
-        }
-        return Optional.of(members.toString());
-    }
-
-    private static Optional<String> leaf(Type type, boolean rounds) {
-        return switch (type.typeId()) {
-            case STRING -> Optional.of(STRING);
-            case BOOLEAN -> Optional.of("true|false");
-            case INTEGER, LONG -> Optional.of(WHOLE.formatted(18));
-            case DOUBLE -> Optional.of(WHOLE.formatted(NumberRange.DOUBLE_DIGITS - 1) + "|" + FRACTION);
-            case FLOAT ->
-                Optional.of(PlainSpelling.decimal(NumberRange.FLOAT_DIGITS, 20)).filter(pattern -> rounds);
-            case DECIMAL -> {
-                var decimal = (Types.DecimalType) type;
-                yield Optional.of(PlainSpelling.decimal(
-                        Math.min(NumberRange.DOUBLE_DIGITS, decimal.precision() - decimal.scale()), decimal.scale()));
-            }
-            default -> PlainSpelling.ofQuoted(type).map(pattern -> '"' + pattern + '"');
+    /** The other types pass through text, or a decimal would get the binary digits of a double. */
+    private static Sql parsedType(InferredType.Leaf leaf) {
+        return switch (leaf.type().typeId()) {
+            case BOOLEAN, INTEGER, LONG, DOUBLE -> DuckTypes.of(leaf.type());
+            default -> Sql.of("VARCHAR");
         };
     }
 
-    /** What json_transform takes. It makes NULL of what does not fit, so all that may not is left to a cast. */
-    private static RawValue structure(InferredType shape) {
-        if (shape instanceof InferredType.Struct struct) {
-            return new RawValue.Fields(
-                    struct.fields().stream().map(InferredType.Field::name).toList(),
-                    struct.fields().stream()
-                            .map(field -> structure(field.shape()))
-                            .toList());
-        } else if (shape instanceof InferredType.Items items) {
-            return new RawValue.Items(List.of(structure(items.element())));
+    /** DuckDB takes an array that is cut off after a comma for a whole one. */
+    private Automaton framed(Automaton row) {
+        return switch (framing) {
+            case LINES -> space.concatenate(row.concatenate(space).optional());
+            case ARRAY -> Automaton.concatenate(List.of(space, token('['), separated(row), token(']')));
+            case SEQUENCE -> row.union(Automaton.makeCharSet(" \t\r\n")).repeat();
+        };
+    }
+
+    /** Keys whose values have one type share the states for it. */
+    private Optional<Automaton> object(InferredType.Struct struct, boolean isRow) {
+        var keys = new LinkedHashMap<InferredType, List<Automaton>>();
+        for (InferredType.Field field : struct.fields()) {
+            // DuckDB would name the field as its key is written.
+            if (!field.key().orElse(field.name()).equals(field.name()) || ++values > MOST_VALUES) {
+                return Optional.empty();
+            }
+            String key = new RawValue.Scalar(RawValue.Kind.STRING, field.name()).json();
+            keys.computeIfAbsent(field.shape(), shape -> new ArrayList<>())
+                    .add(Automaton.makeString(PlainSpelling.bytes(key)));
         }
-        Type.TypeID type = shape instanceof InferredType.Leaf leaf ? leaf.type().typeId() : Type.TypeID.STRING;
-        return new RawValue.Scalar(
-                RawValue.Kind.STRING,
-                switch (type) {
-                    case BOOLEAN -> "BOOLEAN";
-                    case DOUBLE -> "DOUBLE";
-                    default -> "VARCHAR";
-                });
+        var members = new ArrayList<Automaton>();
+        for (Map.Entry<InferredType, List<Automaton>> alike : keys.entrySet()) {
+            Optional<Automaton> value = value(alike.getKey(), isRow);
+            if (value.isEmpty()) {
+                return value;
+            }
+            members.add(Automaton.concatenate(
+                    List.of(Automaton.union(alike.getValue()), space, token(':'), orNull(value.get()))));
+        }
+        return Optional.of(Automaton.concatenate(
+                        List.of(token('{'), separated(Automaton.union(members)), Automaton.makeChar('}'))))
+                .filter(object -> !members.isEmpty());
+    }
+
+    /** Any number of these. To require the commas would double the states, and DuckDB notices a missing one. */
+    private Automaton separated(Automaton item) {
+        return Automaton.concatenate(List.of(item, space, token(',').optional()))
+                .repeat();
+    }
+
+    private Optional<Automaton> value(InferredType shape, boolean isColumn) {
+        if (shape instanceof InferredType.Leaf leaf) {
+            return leaf(leaf, isColumn);
+        } else if (shape instanceof InferredType.Items items) {
+            return value(items.element(), false).map(this::list);
+        } else if (shape instanceof InferredType.Struct struct) {
+            return object(struct, false);
+        }
+        return Optional.of(Automaton.makeEmpty()).filter(none -> shape instanceof InferredType.Nothing);
+    }
+
+    /** Unless it is minimised, each level of lists doubles the states. */
+    private Automaton list(Automaton element) {
+        Automaton item = orNull(element).concatenate(space);
+        Automaton items = item.concatenate(token(',').concatenate(item).repeat());
+        return Automaton.minimize(
+                Automaton.concatenate(List.of(token('['), items.optional(), Automaton.makeChar(']'))));
+    }
+
+    /** Only a column can be standardised: below it, one cast converts all values. */
+    private Optional<Automaton> leaf(InferredType.Leaf leaf, boolean isColumn) {
+        Automaton quote = Automaton.makeChar('"');
+        return switch (leaf.type().typeId()) {
+            case STRING -> Optional.of(PlainSpelling.parse(STRING));
+            case BOOLEAN -> Optional.of(PlainSpelling.parse("true|false"));
+            case INTEGER, LONG, FLOAT, DOUBLE, DECIMAL ->
+                Optional.of(spelled.computeIfAbsent(PlainNumbers.ofLiterals(leaf), any -> number(leaf)));
+            default ->
+                PlainSpelling.ofQuoted(leaf, options)
+                        .filter(spelling -> isColumn || spelling.isStandard())
+                        .map(spelling -> spelled.computeIfAbsent(spelling, PlainSpelling::texts))
+                        .map(texts -> quote.concatenate(texts).concatenate(quote));
+        };
+    }
+
+    /** DuckDB parses a fraction as a double, whatever it is to become, and {@code -0} as an integer. */
+    private static Automaton number(InferredType.Leaf leaf) {
+        PlainNumbers numbers = PlainNumbers.ofLiterals(leaf);
+        Automaton texts = numbers.texts();
+        if (leaf.type().typeId() == Type.TypeID.FLOAT || leaf.type().typeId() == Type.TypeID.DECIMAL) {
+            Automaton certain = numbers.shortDoubles();
+            texts = numbers.certain()
+                    .concatenate(LongFloat.DOUBLE.optionalFlag())
+                    .intersection(certain.union(LongFloat.DOUBLE.texts('.', certain)));
+        }
+        return Automaton.minimize(texts.minus(PlainSpelling.parse("-0|-?[A-Za-z]+")));
+    }
+
+    private Automaton token(char symbol) {
+        return Automaton.makeChar(symbol).concatenate(space);
+    }
+
+    private static Automaton orNull(Automaton value) {
+        return value.union(Automaton.makeString("null"));
     }
 }

@@ -16,8 +16,10 @@ import java.util.stream.Stream;
  */
 public record Input(
         Sql query, List<Analyzer.Column> columns, MissingFields gaps, boolean provisional, List<String> notices) {
+    public static final String FILE_NAME = RowAddress.HIDDEN + "_input_file";
+
     /** The row's file, as a VARCHAR. */
-    public static final Sql FILE = Sql.name(RowAddress.HIDDEN + "_input_file");
+    public static final Sql FILE = Sql.name(FILE_NAME);
 
     /** The BIGINT line on which the row starts or, where there are no lines, its number from 1. */
     public static final Sql LINE = Sql.name(RowAddress.HIDDEN + "_input_line");

@@ -25,6 +25,7 @@ public sealed interface InferredType {
      *
      * @param marks how to read ambiguous numbers, for each kind of value
      * @param order likewise for dates
+     * @param firstDate the first value that is a date or a timestamp without an offset
      * @param byteTexts the spellings of bytes that the values show
      * @param rounds whether a fraction may become the nearest floating-point number, without changing the type
      */
@@ -32,11 +33,16 @@ public sealed interface InferredType {
             Type type,
             Map<RawValue.Kind, DecimalMark> marks,
             Optional<DateTimeText.Order> order,
+            Optional<String> firstDate,
             Set<ByteText> byteTexts,
             boolean rounds)
             implements InferredType {
         public DecimalMark marking(RawValue.Kind kind) {
             return marks.getOrDefault(kind, DecimalMark.USUAL);
+        }
+
+        public Leaf with(DateTimeText.Order known) {
+            return new Leaf(type, marks, Optional.of(known), firstDate, byteTexts, rounds);
         }
     }
 

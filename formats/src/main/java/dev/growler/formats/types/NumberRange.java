@@ -92,14 +92,18 @@ public final class NumberRange implements Serializable {
         return type.typeId() == Type.TypeID.FLOAT && beyondFloat ? Types.DoubleType.get() : type;
     }
 
-    static boolean fitsDouble(BigDecimal number) {
+    public static boolean fitsDouble(BigDecimal number) {
         return (number.precision() <= DOUBLE_DIGITS && Math.abs(number.scale()) < 290)
                 || keepsDigits(number, Double.parseDouble(number.toString()));
     }
 
-    static boolean fitsFloat(BigDecimal number) {
+    public static boolean fitsFloat(BigDecimal number) {
         return (number.precision() <= FLOAT_DIGITS && Math.abs(number.scale()) < 30)
                 || keepsDigits(number, Float.parseFloat(number.toString()));
+    }
+
+    public static boolean isPowerOfTwo(double binary) {
+        return Math.abs(binary) == Math.scalb(1.0, Math.getExponent(binary));
     }
 
     /** Whether the binary number, printed with as many digits, is the written one again. */
@@ -112,9 +116,8 @@ public final class NumberRange implements Serializable {
         Predicate<RoundingMode> returns =
                 mode -> exact.round(new MathContext(digits.precision(), mode)).compareTo(digits) == 0;
         // Just above a power of two, the shortest spelling is not always the nearest.
-        boolean powerOfTwo = Math.abs(binary) == Math.scalb(1.0, Math.getExponent(binary));
         return returns.test(RoundingMode.HALF_EVEN)
-                || (powerOfTwo
+                || (isPowerOfTwo(binary)
                         && digits.scale() > 0
                         && digits.precision() == DOUBLE_DIGITS + 1
                         && returns.test(RoundingMode.UP));

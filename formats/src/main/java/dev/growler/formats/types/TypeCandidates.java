@@ -212,6 +212,10 @@ final class TypeCandidates implements Serializable {
         return habit(kind).evidence();
     }
 
+    Optional<String> firstDate() {
+        return Optional.ofNullable(firsts.get(Sort.LOCAL)).map(Witness::text);
+    }
+
     Set<ByteText> byteTexts() {
         return byteTexts;
     }

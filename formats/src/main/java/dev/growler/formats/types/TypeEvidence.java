@@ -16,14 +16,16 @@ public final class TypeEvidence implements Serializable {
 
     private final FieldProfile root = new FieldProfile("");
     private final List<SourceFile> files;
+    private final boolean sampled;
 
-    TypeEvidence(List<SourceFile> files) {
+    TypeEvidence(List<SourceFile> files, boolean sampled) {
+        this.sampled = sampled;
         this.files = files;
     }
 
     /** For the types of several surveys' files together. It cannot tell which of them lack a field. */
     public static TypeEvidence joint(List<TypeEvidence> parts) {
-        var all = new TypeEvidence(List.of());
+        var all = new TypeEvidence(List.of(), parts.stream().anyMatch(TypeEvidence::isSampled));
         for (TypeEvidence part : parts) {
             all.root.add(part.root);
             if (all.root.fields().size() > Limits.COLUMNS) {
@@ -45,6 +47,11 @@ public final class TypeEvidence implements Serializable {
             }
             return lacking.stream().map(file -> file.path().toString()).toList();
         };
+    }
+
+    /** Whether the files may have rows that it has not seen. */
+    boolean isSampled() {
+        return sampled;
     }
 
     FieldProfile root() {

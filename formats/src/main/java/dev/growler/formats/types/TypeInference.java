@@ -39,6 +39,7 @@ public final class TypeInference {
     private final Notices notices;
     private final Map<RawValue.Kind, Set<Numeral.Mark>> marksElsewhere = new EnumMap<>(RawValue.Kind.class);
     private final Set<DateTimeText.Order> ordersElsewhere = EnumSet.noneOf(DateTimeText.Order.class);
+    private final List<TypeCandidates> texts = new ArrayList<>();
 
     private TypeInference(TypeEvidence evidence, ReadOptions options, FileReader.Request request, Notices notices) {
         this.options = options;
@@ -57,7 +58,27 @@ public final class TypeInference {
 
     public static InferredType.Struct of(
             TypeEvidence evidence, ReadOptions options, FileReader.Request request, Notices notices) {
-        return new TypeInference(evidence, options, request, notices).struct(evidence.root(), List.of(), List.of());
+        var inference = new TypeInference(evidence, options, request, notices);
+        InferredType.Struct columns = inference.struct(evidence.root(), List.of(), List.of());
+        return evidence.isSampled() && inference.distrustElsewhere()
+                ? inference.struct(evidence.root(), List.of(), List.of())
+                : columns;
+    }
+
+    /**
+     * Leaves marks and orders to each column's own values, if a text column has only numbers or only dates so far. Its
+     * later values may be anything, and so show the opposite. Returns whether there is such a column.
+     */
+    private boolean distrustElsewhere() {
+        boolean numbers = texts.stream().anyMatch(TypeCandidates::isNumeric);
+        boolean dates = texts.stream().anyMatch(TypeCandidates::isDated);
+        if (numbers) {
+            marksElsewhere.values().forEach(marks -> marks.addAll(EnumSet.allOf(Numeral.Mark.class)));
+        }
+        if (dates) {
+            ordersElsewhere.clear();
+        }
+        return numbers || dates;
     }
 
     private InferredType shape(FieldProfile profile, List<String> path, Optional<Type> inherited) {
@@ -82,7 +103,12 @@ public final class TypeInference {
         } else if (type.isMapType()) {
             return new InferredType.Entries(
                     new InferredType.Leaf(
-                            type.asMapType().keyType(), Map.of(), Optional.empty(), Set.of(ByteText.ESCAPES), true),
+                            type.asMapType().keyType(),
+                            Map.of(),
+                            Optional.empty(),
+                            Optional.empty(),
+                            Set.of(ByteText.ESCAPES),
+                            true),
                     shape(
                             profile.values(),
                             below(path, "value"),
@@ -90,12 +116,7 @@ public final class TypeInference {
         }
         Map<RawValue.Kind, DecimalMark> marks = marks(profile.tally());
         Type widened = widen ? profile.tally().extent(marks).widen(type) : type;
-        return new InferredType.Leaf(
-                widened,
-                marks,
-                order(profile.tally()),
-                profile.tally().byteTexts(),
-                !widen || widened.typeId() == Type.TypeID.DOUBLE);
+        return leaf(widened, profile.tally(), !widen || widened.typeId() == Type.TypeID.DOUBLE);
     }
 
     private InferredType found(FieldProfile profile, List<String> path) {
@@ -150,7 +171,14 @@ public final class TypeInference {
                     "Column %s was read as numbers. If they are a spreadsheet's dates, format them as dates and save again"
                             .formatted(String.join(".", path)));
         }
-        return new InferredType.Leaf(type, marks, order(tally), tally.byteTexts(), false);
+        return leaf(type, tally, false);
+    }
+
+    private InferredType.Leaf leaf(Type type, TypeCandidates tally, boolean rounds) {
+        if (type.typeId() == Type.TypeID.STRING) {
+            texts.add(tally);
+        }
+        return new InferredType.Leaf(type, marks(tally), order(tally), tally.firstDate(), tally.byteTexts(), rounds);
     }
 
     private static String advice(TypeCandidates.Sort odd, TypeCandidates tally) {

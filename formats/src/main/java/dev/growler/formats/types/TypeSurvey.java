@@ -22,18 +22,18 @@ public final class TypeSurvey {
     private int paths;
     private boolean malformed;
 
-    private TypeSurvey(List<RowFile> files, ReadOptions options, Notices notices) {
+    private TypeSurvey(List<RowFile> files, ReadOptions options, Notices notices, boolean sampled) {
         this.files = files;
         this.options = options;
         this.notices = notices;
-        this.evidence = new TypeEvidence(files.stream().map(RowFile::file).toList());
+        this.evidence = new TypeEvidence(files.stream().map(RowFile::file).toList(), sampled);
         this.root = evidence.root();
     }
 
     /** Looks at all the headers, and at the first rows up to the limit. */
     public static TypeSurvey of(
             List<RowFile> files, ReadOptions options, Notices notices, long limit, Runnable checkCancelled) {
-        var survey = new TypeSurvey(files, options, notices);
+        var survey = new TypeSurvey(files, options, notices, limit < Long.MAX_VALUE);
         for (RowFile file : files) {
             survey.current++;
             file.declared()

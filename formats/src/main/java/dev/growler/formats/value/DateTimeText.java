@@ -27,7 +27,11 @@ public record DateTimeText(
         @Nullable ZoneOffset offset) {
     public enum Order {
         DAY_FIRST,
-        MONTH_FIRST
+        MONTH_FIRST;
+
+        public Order opposite() {
+            return this == DAY_FIRST ? MONTH_FIRST : DAY_FIRST;
+        }
     }
 
     private static final int LONGEST = 50;
