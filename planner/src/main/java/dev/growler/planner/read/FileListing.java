@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.table.ManifestWorkers;
+import dev.growler.catalog.table.PrefetchedManifests;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.planner.filter.UuidPredicates;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
@@ -45,7 +47,12 @@ final class FileListing {
         Expression bounded = UuidPredicates.without(filter);
         if (!isSmall(table, manifests)) {
             List<ManifestFile> opened = ManifestBounds.mayMatch(mayMatch(manifests, table, bounded), table, bounded);
-            return read(table, new NarrowedTable(table, opened).newScan().filter(bounded), opened).stream()
+            return read(
+                            table,
+                            version ->
+                                    new NarrowedTable(version, opened).newScan().filter(bounded),
+                            opened)
+                    .stream()
                     .filter(byPartition(filter))
                     .toList();
         }
@@ -62,7 +69,7 @@ final class FileListing {
                         manifests.stream(), requireNonNull(table.snapshot()).deleteManifests(table.io()).stream())
                 .distinct()
                 .toList();
-        return read(table, new NarrowedTable(table, opened).newScan(), opened);
+        return read(table, version -> new NarrowedTable(version, opened).newScan(), opened);
     }
 
     private static List<FileScanTask> all(TableVersion table, List<ManifestFile> manifests) throws IOException {
@@ -71,7 +78,8 @@ final class FileListing {
         if (known != null && known.snapshot() == snapshot) {
             return known.files();
         }
-        List<FileScanTask> files = read(table, table.table().newScan().includeColumnStats(), manifests);
+        List<FileScanTask> files =
+                read(table, version -> version.table().newScan().includeColumnStats(), manifests);
         table.caches().of(KEPT).put(table.metadata(), new Kept(snapshot, files));
         return files;
     }
@@ -85,11 +93,15 @@ final class FileListing {
     }
 
     /** The manifests are those that the scan will open. */
-    private static List<FileScanTask> read(TableVersion table, TableScan scan, List<ManifestFile> manifests)
+    private static List<FileScanTask> read(
+            TableVersion stored, Function<TableVersion, TableScan> scan, List<ManifestFile> manifests)
             throws IOException {
+        TableVersion table = PrefetchedManifests.of(stored, manifests);
         var files = new ArrayList<FileScanTask>();
-        try (CloseableIterable<FileScanTask> tasks =
-                scan.ignoreResiduals().planWith(ManifestWorkers.of(manifests)).planFiles()) {
+        try (CloseableIterable<FileScanTask> tasks = scan.apply(table)
+                .ignoreResiduals()
+                .planWith(ManifestWorkers.of(manifests))
+                .planFiles()) {
             Manifests.checkWhole(table, manifests);
             tasks.forEach(files::add);
         }

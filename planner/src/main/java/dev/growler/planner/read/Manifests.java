@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.catalog.storage.Transfers;
 import dev.growler.catalog.table.TableVersion;
 import java.io.EOFException;
 import java.io.IOException;
@@ -11,6 +13,8 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
@@ -35,8 +39,23 @@ final class Manifests {
      * as tools that rewrite paths leave the old one on record.
      */
     static void checkWhole(TableVersion table, List<ManifestFile> opened) throws IOException {
+        Set<String> shorter = ConcurrentHashMap.newKeySet();
+        try (var transfers = new Transfers()) {
+            for (ManifestFile manifest : opened) {
+                Runnable measure = () -> {
+                    if (table.io().newInputFile(manifest.path()).getLength() < manifest.length()) {
+                        shorter.add(manifest.path());
+                    }
+                };
+                if (LocalPaths.isLocal(manifest.path())) {
+                    measure.run();
+                } else {
+                    transfers.start(measure);
+                }
+            }
+        }
         for (ManifestFile manifest : opened) {
-            if (table.io().newInputFile(manifest.path()).getLength() < manifest.length()) {
+            if (shorter.contains(manifest.path())) {
                 read(table, manifest);
             }
         }
