@@ -12,6 +12,7 @@ import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.work.ClusterSettings;
 import dev.growler.executor.work.DataWork;
+import dev.growler.executor.work.Distribution;
 import dev.growler.executor.work.LocalWork;
 import dev.growler.executor.worker.JobRunner;
 import dev.growler.formats.DividedReading;
@@ -45,8 +46,20 @@ public final class ClusterWork implements DataWork, DividedReading {
     private final Consumer<String> listener;
     private final Set<String> told = new HashSet<>();
 
-    /** The listener hears of each notice before the work that it is about, which may take long. */
-    public ClusterWork(
+    /** A {@link Distribution}. The listener hears of each notice before the work that it is about, which may take long. */
+    public static DataWork of(
+            Optional<ClusterSettings> cluster,
+            LocalWork local,
+            Workspace workspace,
+            DuckState state,
+            Consumer<List<FileJournal.Entry>> adopt,
+            Consumer<String> listener) {
+        return cluster.isPresent()
+                ? new ClusterWork(cluster.get(), local, workspace, state, adopt, listener)
+                : new PortionedWork(local, workspace, state, listener);
+    }
+
+    private ClusterWork(
             ClusterSettings cluster,
             LocalWork local,
             Workspace workspace,
@@ -57,7 +70,7 @@ public final class ClusterWork implements DataWork, DividedReading {
         this.workspace = workspace;
         this.stages = new Stages(cluster, workspace, adopt);
         this.listener = listener;
-        this.queryInputs = new QueryInputs(workspace, state, local, stages);
+        this.queryInputs = new QueryInputs(workspace, state, local);
         this.router = new QueryDivider(queryInputs, workspace, stages);
         this.locationChooser = new LocationChooser(queryInputs, router, workspace, state, stages.settings());
         this.jobRunner = new ClusterJobRunner(stages, workspace);
@@ -100,8 +113,13 @@ public final class ClusterWork implements DataWork, DividedReading {
                 new QueryInput.Away(table, shuffleSchema, spread.dividedQuery().send(shuffleSchema, Optional.empty()));
         queryInputs.noteAway(rows);
         if (rows.bytes() <= stages.settings().broadcastBytes()) {
-            queryInputs.bringHome(rows);
+            queryInputs.bringHome(rows, stages);
         }
+    }
+
+    @Override
+    public boolean hasCluster() {
+        return true;
     }
 
     @Override
@@ -172,13 +190,16 @@ public final class ClusterWork implements DataWork, DividedReading {
     /** Does all that comes before the driver's part, and gives that. */
     private Read rest(Read read, ReadLocation placement) {
         if (placement instanceof ReadLocation.Partial partial) {
-            return partial.aggregation().run(stages, queryInputs, workspace);
+            Read rest = partial.aggregation()
+                    .run((query, columns) -> stages.fetch(columns, query.send(columns, Optional.empty())), workspace);
+            partial.aggregation().needed().forEach(input -> queryInputs.bringHome(input, stages));
+            return rest;
         }
         ((ReadLocation.Driver) placement)
                 .reason()
                 .filter(told::add)
                 .ifPresent(reason -> listener.accept("Not distributed: " + reason));
-        queryInputs.outside(read).forEach(queryInputs::bringHome);
+        queryInputs.outside(read).forEach(input -> queryInputs.bringHome(input, stages));
         return read;
     }
 

@@ -21,7 +21,7 @@ import java.util.Optional;
 final class LocationChooser {
     private final QueryInputs queryInputs;
     private final QueryDivider router;
-    private final PartialAggregates aggregates;
+    private final PartialAggregates<DividedQuery> aggregates;
     private final Duck duck;
     private final long taskBytes;
 
@@ -33,7 +33,8 @@ final class LocationChooser {
             ClusterSettings settings) {
         this.queryInputs = queryInputs;
         this.router = router;
-        this.aggregates = new PartialAggregates(queryInputs, router, workspace, state, settings);
+        this.aggregates = new PartialAggregates<>(
+                queryInputs, router::route, workspace, state, settings.taskBytes(), settings.broadcastBytes());
         this.duck = workspace.duck();
         this.taskBytes = settings.taskBytes();
     }
@@ -56,7 +57,7 @@ final class LocationChooser {
             reason = e.reason();
         }
         try {
-            Optional<Aggregation> aggregation = aggregates.plan(read);
+            Optional<Aggregation<DividedQuery>> aggregation = aggregates.plan(read);
             if (aggregation.isPresent()) {
                 return new ReadLocation.Partial(aggregation.get());
             }

@@ -2,6 +2,7 @@ package dev.growler.cluster;
 
 import dev.growler.cluster.aggregate.Aggregation;
 import dev.growler.cluster.route.DividedQuery;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,10 +20,16 @@ sealed interface ReadLocation {
         }
     }
 
-    record Partial(Aggregation aggregation) implements ReadLocation {
+    record Partial(Aggregation<DividedQuery> aggregation) implements ReadLocation {
         @Override
         public List<String> places() {
-            return aggregation.places();
+            var places = new ArrayList<String>();
+            for (Aggregation.Partial<DividedQuery> partial : aggregation.partials()) {
+                places.addAll(partial.query().places());
+                places.add("On the cluster: aggregate each task's rows");
+            }
+            places.add("On the driver: combine the partial aggregates, and run the rest of the query");
+            return places;
         }
     }
 

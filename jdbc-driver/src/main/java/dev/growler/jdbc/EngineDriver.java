@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class EngineDriver implements Driver {
     /** Holds the engine that all connections of the process share, from the first of them on. */
     private static final class Shared {
-        static final Engine ENGINE = new Engine(new IngestHandlers(), ClusterWork::new);
+        static final Engine ENGINE = new Engine(new IngestHandlers(), ClusterWork::of);
     }
 
     /** For a program that is about to connect, and has other work to do first. */

@@ -8,6 +8,7 @@ import dev.growler.catalog.storage.RoutingFileIO;
 import dev.growler.jdbc.GrowlerConnection;
 import dev.growler.planner.plan.WriteLayout;
 import dev.growler.tests.Program;
+import dev.growler.tests.foreign.ForeignTable;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
@@ -22,13 +23,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tables and sources on MinIO, under the embedded catalog. */
 @Tag("peers")
@@ -118,12 +123,18 @@ class S3Test extends StoreContract {
             assertThat(meter.received).hasValueLessThan(rowGroup * 3 / 2);
             assertThat(client.rows("SELECT id, n < 0 FROM t WHERE id + 0 BETWEEN 300000 AND 300004 ORDER BY id"))
                     .containsExactly("300000 false", "300002 false", "300003 true", "300004 false");
+
+            client.run(
+                    "ALTER TABLE t SET TBLPROPERTIES ('write.delete.mode' = 'copy-on-write'); DELETE FROM t WHERE id = 100000");
+            assertThat(client.value("SELECT count(name) FROM t"))
+                    .as("a rewrite keeps the other row groups")
+                    .isEqualTo("524284");
         }
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {2, 3})
-    void someRowGroupsGiveTheAnswersOfAll(int version) throws SQLException {
+    @CsvSource({"2, truncate(16)", "3, none"})
+    void someRowGroupsGiveTheAnswersOfAll(int version, String metrics) throws SQLException {
         try (Client client = connect(folder, "external_access", "false")) {
             client.run("""
                     CREATE TEMP TABLE model AS SELECT range AS id, range // 7000 AS tied,
@@ -132,17 +143,21 @@ class S3Test extends StoreContract {
                       (range / 100 - 50)::DECIMAL(9, 2) AS price, DATE '1969-01-01' + (range // 10)::INT AS day,
                       to_timestamp(range) AS moment, ['a', 'B', 'é', '😀'][1 + range // 8000] || lpad(range::TEXT, 30, '0') AS name,
                       hash(range)::TEXT AS note FROM range(30000);
-                    CREATE TABLE t WITH ('growler.upkeep' = 'off', 'format-version' = '%d', '%s' = '2048') AS FROM model WHERE id < 16000;
+                    CREATE TABLE t WITH ('growler.upkeep' = 'off', 'format-version' = '%d', '%s' = '2048',
+                      'write.metadata.metrics.default' = '%s') AS FROM model WHERE id < 16000;
                     INSERT INTO t FROM model WHERE id >= 16000
-                    """.formatted(version, WriteLayout.GROUP_ROWS));
+                    """.formatted(version, WriteLayout.GROUP_ROWS, metrics));
             for (String table : List.of("t", "model")) {
                 client.run("""
                         DELETE FROM $ WHERE id > 27000 AND id <> 28000 OR id IN (0, 7000, 21000);
                         UPDATE $ SET note = 'new' WHERE id IN (4500, 13000, 22000);
+                        MERGE INTO $ USING (VALUES (9000), (9001), (28001)) AS given(key) ON id = key
+                          WHEN MATCHED THEN UPDATE SET note = 'merged' WHEN NOT MATCHED THEN INSERT (id) VALUES (key);
                         ALTER TABLE $ RENAME price TO cost; ALTER TABLE $ ALTER gaps TYPE BIGINT
                         """.replace("$", table));
             }
             var queries = new ArrayList<>(List.of(
+                    "SELECT count(*), bit_xor(hash(id, note)) FROM $",
                     "FROM $ WHERE id IN (2, 4500, 6999, 7000, 7001, 21000, 21001) ORDER BY id",
                     "SELECT count(*), sum(id) FROM $ WHERE gaps IS NULL OR gaps = 26000",
                     "SELECT id FROM $ WHERE real > 15000 OR real = 0 ORDER BY id",
@@ -172,6 +187,89 @@ class S3Test extends StoreContract {
                             .isEqualTo(client.rows(query.replace("$", "model")));
                 }
             }
+        }
+    }
+
+    @Test
+    void someRowGroupsOfAnotherWritersFileLoseTheirDeletedRows() throws Exception {
+        try (Client client = connect(folder);
+                var catalog = new JdbcCatalog(properties -> new RoutingFileIO(keys()), null, true)) {
+            client.run("""
+                    CREATE TABLE t (id INT, name TEXT, score DOUBLE)
+                      WITH ('format-version' = '2', 'write.parquet.row-group-size-bytes' = '1000')
+                    """);
+            catalog.initialize(
+                    "default",
+                    Map.of(
+                            "uri",
+                            "jdbc:sqlite:" + folder.resolve("lake/catalog.db"),
+                            "warehouse",
+                            bucket(),
+                            "jdbc.schema-version",
+                            "V1"));
+            var table =
+                    new ForeignTable(catalog.loadTable(TableIdentifier.of("main", "t")), FileFormat.PARQUET, List.of());
+            DataFile file = table.append(IntStream.range(0, 30_000)
+                    .mapToObj(id -> ForeignTable.row(
+                            id, "%05d".formatted(id) + (id * 0x9E3779B97F4A7C15L), id == 9000 ? Double.NaN : id))
+                    .toArray(List<?>[]::new));
+            table.commit(table.positionDeletes(29_999, file));
+            table.commit(table.equalityDeletes(
+                    "id",
+                    IntStream.range(29_000, 29_998).mapToObj(ForeignTable::row).toArray(List<?>[]::new)));
+
+            assertThat(file.splitOffsets()).hasSizeGreaterThan(20);
+            assertThat(client.rows("SELECT id FROM t ORDER BY id DESC LIMIT 2")).containsExactly("29998", "28999");
+            assertThat(client.rows("SELECT id FROM t ORDER BY name DESC LIMIT 1 OFFSET 2"))
+                    .containsExactly("28998");
+            assertThat(client.rows("SELECT id FROM t ORDER BY score DESC LIMIT 2"))
+                    .containsExactly("9000", "29998");
+            assertThat(client.rows("SELECT id FROM t WHERE score > 28998.5 ORDER BY id"))
+                    .containsExactly("9000", "28999", "29998");
+            assertThat(client.rows("SELECT id FROM t WHERE id IN (5, 20000, 29500, 29999) ORDER BY id"))
+                    .containsExactly("5", "20000");
+        }
+    }
+
+    @Test
+    void readsATableLargerThanTheDiskInPortions() throws Exception {
+        try (var meter = new Meter(minio.port);
+                Client roomy = connect(folder);
+                Client tight = connect(folder, "s3.endpoint", meter.uri(), "cache.statement_size", "1MB")) {
+            roomy.run("""
+                    CREATE TABLE t WITH ('growler.upkeep' = 'off') PARTITIONED BY (part) AS
+                      SELECT range // 10000 AS part, range AS id, range % 3 AS kind, md5(range::TEXT) AS name FROM range(120000);
+                    CREATE TABLE kinds AS SELECT range AS kind, 'k' || range AS label FROM range(2);
+                    CREATE VIEW labelled AS FROM t LEFT JOIN kinds USING (kind);
+                    DELETE FROM t WHERE id % 25000 = 7
+                    """);
+            for (String query : List.of(
+                    "SELECT count(*), max(name), avg(id), sum(id), count(DISTINCT kind) FROM t",
+                    "SELECT label, min(name), count(*) FROM labelled GROUP BY ALL ORDER BY 2 LIMIT 2",
+                    "SELECT id, name, name FROM t WHERE name LIKE '%abcd%' OR id % 25000 < 9",
+                    "SELECT id, label FROM labelled WHERE name LIKE '%abcd%'",
+                    "SELECT max(name) FROM t WHERE name LIKE '%no such%'",
+                    "FROM t ORDER BY id DESC LIMIT 3",
+                    "SELECT kind FROM t WHERE id % 50000 = 0")) {
+                assertThat(tight.rows(query)).as(query).containsExactlyInAnyOrderElementsOf(roomy.rows(query));
+            }
+            tight.run("CREATE TABLE found AS FROM t WHERE name LIKE '%abc%'");
+            assertThat(roomy.rows("FROM found ORDER BY id"))
+                    .isNotEmpty()
+                    .isEqualTo(roomy.rows("FROM t WHERE name LIKE '%abc%' ORDER BY id"));
+
+            Map.of(
+                            "FROM t", "it would keep every row",
+                            "FROM t ORDER BY name", "it sorts rows",
+                            "SELECT count(*) FROM t a JOIN t b USING (name)", "it joins two large tables",
+                            "DELETE FROM t WHERE name LIKE '%abc%'", "Read fewer rows or columns")
+                    .forEach((query, reason) -> {
+                        meter.received.set(0);
+                        assertThatThrownBy(() -> tight.run(query))
+                                .hasMessageMatching("(?s).*Cannot download the 2\\S* ?M.*cache.statement_size.*")
+                                .hasMessageContaining(reason);
+                        assertThat(meter.received).as(query).hasValueLessThan(300_000);
+                    });
         }
     }
 

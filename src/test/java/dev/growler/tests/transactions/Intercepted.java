@@ -48,7 +48,7 @@ public final class Intercepted implements AutoCloseable {
         this.followed = interceptor.followsFiles()
                 ? List.of(TableOperations.class, InputFile.class, OutputFile.class)
                 : List.of(TableOperations.class);
-        this.session = new Engine(new IngestHandlers(), ClusterWork::new)
+        this.session = new Engine(new IngestHandlers(), ClusterWork::of)
                 .open(
                         (properties, cancellation) -> new CatalogConnection(
                                 hold -> wrap(

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +23,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.iceberg.ContentFile;
@@ -53,35 +54,25 @@ public final class Downloads implements AutoCloseable {
 
     /** The bytes that are needed of a copy, and whether they are then copied into excerpts. */
     private record Wanted(CachedFile copy, List<Range> ranges, boolean isExcerpted) {
+        long size() {
+            return Range.size(ranges) * (isExcerpted ? 2 : 1);
+        }
+
         long lacking() {
             return Range.size(copy.missing(ranges)) + (isExcerpted ? Range.size(ranges) : 0);
         }
     }
 
-    /** Downloads that are under way. Closing waits for them. */
-    public final class Fetch implements AutoCloseable {
-        private final Transfers transfers = new Transfers();
-        private final Set<String> locations = new HashSet<>();
-
-        private Fetch() {}
-
-        @Override
-        public void close() {
-            try {
-                transfers.close();
-            } finally {
-                publish(locations);
-            }
-        }
-    }
+    /** Some row groups of a file that follow one another, and the bytes that are needed of them. */
+    private record Run(String location, int from, int to, List<Range> ranges) {}
 
     private final FileCache cache;
     private final Runnable checkCancelled;
     private final Map<String, CachedFile> files = new ConcurrentHashMap<>();
-    private final Map<String, List<Path>> excerpts = new HashMap<>();
+    private final Map<Run, FileExcerpt> excerpts = new HashMap<>();
 
     /** The bytes that each file has added to the disk. */
-    private final Map<String, Long> taken = new HashMap<>();
+    private final Map<String, Long> taken = new ConcurrentHashMap<>();
 
     private volatile boolean partial;
     private volatile boolean failed;
@@ -93,11 +84,23 @@ public final class Downloads implements AutoCloseable {
 
     /** Fetches parts of files side by side. If they cannot fit on the disk, it fails before it fetches more than footers. */
     public void fetch(List<FilePart> parts) {
-        start(parts).close();
+        fetch(parts, () -> {}, () -> true);
     }
 
-    /** The same, but it waits only for the footers. */
-    public Fetch start(List<FilePart> parts) {
+    /** Does some work, and fetches as much of the parts as it can meanwhile. It fetches none unless all fit. */
+    public void fetchDuring(List<FilePart> parts, Runnable work) {
+        var isWorking = new AtomicBoolean(true);
+        Runnable watched = () -> {
+            try {
+                work.run();
+            } finally {
+                isWorking.set(false);
+            }
+        };
+        fetch(fits(lacking(parts)) ? parts : List.of(), watched, isWorking::get);
+    }
+
+    private void fetch(List<FilePart> parts, Runnable meanwhile, BooleanSupplier goesOn) {
         open(parts);
         var missing = new LinkedHashMap<String, List<Range>>();
         for (FilePart part : parts) {
@@ -108,20 +111,34 @@ public final class Downloads implements AutoCloseable {
         }
         missing.replaceAll((location, ranges) -> copyOf(location).missing(ranges));
         reserve(missing.values().stream().mapToLong(Range::size).sum());
-        var fetch = new Fetch();
-        missing.forEach((location, pieces) -> {
-            CachedFile copy = copyOf(location);
-            taken.merge(location, Range.size(pieces), Long::sum);
-            fetch.locations.add(location);
-            pieces.forEach(piece -> fetch.transfers.start(() -> run(location, () -> copy.fetch(piece))));
-        });
-        return fetch;
+        try (var transfers = new Transfers()) {
+            missing.forEach((location, pieces) -> pieces.forEach(piece -> transfers.start(() -> {
+                if (goesOn.getAsBoolean()) {
+                    run(location, () -> copyOf(location).fetch(piece));
+                    taken.merge(location, (long) piece.length(), Long::sum);
+                }
+            })));
+            meanwhile.run();
+        } finally {
+            publish(missing.keySet());
+        }
     }
 
-    /** How many bytes each part would add to the disk. */
-    public List<Long> lacking(List<FilePart> parts) {
+    /** How many bytes the parts would add to the disk. It fetches their footers. */
+    public long lacking(List<FilePart> parts) {
         open(parts);
-        return parts.stream().map(part -> wanted(part).lacking()).toList();
+        return parts.stream().mapToLong(part -> wanted(part).lacking()).sum();
+    }
+
+    /** How many bytes the parts take, whether or not the cache has them. */
+    public long size(List<FilePart> parts) {
+        open(parts);
+        return parts.stream().mapToLong(part -> wanted(part).size()).sum();
+    }
+
+    /** Evicts what the statement does not use until it can add so many bytes, and tells whether it can. */
+    public boolean makeRoom(long bytes) {
+        return bytes == 0 || (bytes <= allowance() && cache.makeRoom(bytes));
     }
 
     /** Whether the statement can add so many bytes to the disk. */
@@ -196,37 +213,39 @@ public final class Downloads implements AutoCloseable {
      * Files with the rows of a part that has been fetched, and perhaps with others of its file. None names a row group that
      * has not been fetched, so it does not matter which ones a reader skips.
      */
-    public List<Excerpt> excerpts(FilePart part) {
+    public List<FileExcerpt> excerpts(FilePart part) {
         Wanted wanted = wanted(part);
         if (!wanted.isExcerpted()) {
-            return List.of(new Excerpt(wanted.copy().path(), 0));
+            return List.of(new FileExcerpt(wanted.copy().path(), 0));
         }
-        reserve(Range.size(wanted.ranges()));
-        taken.merge(part.location(), Range.size(wanted.ranges()), Long::sum);
+        ParquetFooter footer = footer(part.location()).orElseThrow();
         BitSet groups = part.rowGroups().orElseThrow();
-        var runs = new ArrayList<Excerpt>();
+        var runs = new ArrayList<FileExcerpt>();
         for (int from = groups.nextSetBit(0); from >= 0; from = groups.nextSetBit(groups.nextClearBit(from))) {
-            runs.add(excerpt(part, from, groups.nextClearBit(from)));
+            int to = groups.nextClearBit(from);
+            List<Range> ranges =
+                    footer.ranges(IntStream.range(from, to), part.columns().orElse(id -> true));
+            runs.add(excerpts.computeIfAbsent(new Run(part.location(), from, to, ranges), run -> excerpt(run, footer)));
         }
         return runs;
     }
 
-    private Excerpt excerpt(FilePart part, int from, int to) {
-        ParquetFooter footer = footer(part.location()).orElseThrow();
+    private FileExcerpt excerpt(Run run, ParquetFooter footer) {
+        reserve(Range.size(run.ranges()));
+        taken.merge(run.location(), Range.size(run.ranges()), Long::sum);
         Path path = cache.links().resolve(UUID.randomUUID().toString());
-        excerpts.computeIfAbsent(part.location(), location -> new ArrayList<>()).add(path);
-        run(part.location(), () -> {
-            try (var file = new RandomAccessFile(path.toFile(), "rw")) {
-                copyOf(part.location())
-                        .copyTo(
-                                file,
-                                footer.ranges(
-                                        IntStream.range(from, to),
-                                        part.columns().orElse(id -> true)));
-                footer.write(from, to, file);
-            }
-        });
-        return new Excerpt(path, footer.firstRow(from));
+        try {
+            run(run.location(), () -> {
+                try (var file = new RandomAccessFile(path.toFile(), "rw")) {
+                    copyOf(run.location()).copyTo(file, run.ranges());
+                    footer.write(run.from(), run.to(), file);
+                }
+            });
+        } catch (RuntimeException e) {
+            Disk.discard(path);
+            throw e;
+        }
+        return new FileExcerpt(path, footer.firstRow(run.from()));
     }
 
     /** For columns that a cluster's tasks leave out. */
@@ -239,12 +258,16 @@ public final class Downloads implements AutoCloseable {
         return partial;
     }
 
-    /** Gives up the copies of files that no query is going to read any more. */
-    public void release(Collection<String> locations) {
+    /** Gives up the copies of files that no query is going to read without fetching them again. */
+    public void release(Set<String> locations) {
         for (String location : locations) {
             Optional.ofNullable(files.remove(location)).ifPresent(copy -> Disk.discard(copy.path()));
-            Optional.ofNullable(excerpts.remove(location)).ifPresent(paths -> paths.forEach(Disk::discard));
             taken.remove(location);
+        }
+        for (Run run : List.copyOf(excerpts.keySet())) {
+            if (locations.contains(run.location())) {
+                Disk.discard(requireNonNull(excerpts.remove(run)).path());
+            }
         }
         if (failed) {
             cache.trim();
@@ -265,7 +288,7 @@ public final class Downloads implements AutoCloseable {
     }
 
     private void reserve(long bytes) {
-        if (bytes > 0 && (bytes > allowance() || !cache.makeRoom(bytes))) {
+        if (!makeRoom(bytes)) {
             throw noRoom(bytes, "");
         }
     }
@@ -390,6 +413,6 @@ public final class Downloads implements AutoCloseable {
 
     @Override
     public void close() {
-        release(List.copyOf(files.keySet()));
+        release(Set.copyOf(files.keySet()));
     }
 }

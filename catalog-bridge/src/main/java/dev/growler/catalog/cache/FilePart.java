@@ -30,7 +30,7 @@ public record FilePart(FileIO io, ContentFile<?> file, Optional<IntPredicate> co
                 && !LocalPaths.isLocal(file.location());
     }
 
-    String location() {
+    public String location() {
         return file.location();
     }
 

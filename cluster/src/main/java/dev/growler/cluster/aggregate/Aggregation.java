@@ -1,26 +1,23 @@
 package dev.growler.cluster.aggregate;
 
-import dev.growler.cluster.route.DividedQuery;
 import dev.growler.cluster.route.QueryInput;
-import dev.growler.cluster.route.QueryInputs;
-import dev.growler.cluster.stage.Stages;
 import dev.growler.cluster.task.ShuffleSchema;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.planner.plan.Read;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.BiFunction;
 
 /**
  * A query whose large tables are read only by partial aggregates.
  *
+ * @param <Q> a way to compute the rows of one of those
  * @param rest what the driver runs once it has their results
  * @param needed the relations that the rest reads
  */
-public record Aggregation(List<Partial> partials, Read rest, List<QueryInput> needed) {
+public record Aggregation<Q>(List<Partial<Q>> partials, Read rest, List<QueryInput> needed) {
     /** The table is an empty one of the driver's, which the tasks' results replace. */
-    public record Partial(String table, ShuffleSchema shuffleSchema, DividedQuery dividedQuery) {
+    public record Partial<Q>(String table, ShuffleSchema shuffleSchema, Q query) {
         /** An aggregate's state arrives as text, and its type has no name to cast to. */
         private Sql typed(Sql rows) {
             return Sql.of(
@@ -34,24 +31,11 @@ public record Aggregation(List<Partial> partials, Read rest, List<QueryInput> ne
         }
     }
 
-    public List<String> places() {
-        var places = new ArrayList<String>();
-        for (Partial partial : partials) {
-            places.addAll(partial.dividedQuery().places());
-            places.add("On the cluster: aggregate each task's rows");
+    /** Gives the rest. The function runs a partial aggregate, and gives a query for its rows. */
+    public Read run(BiFunction<Q, ShuffleSchema, Sql> gather, Workspace workspace) {
+        for (Partial<Q> partial : partials) {
+            workspace.stage(partial.table(), partial.typed(gather.apply(partial.query(), partial.shuffleSchema())));
         }
-        places.add("On the driver: combine the partial aggregates, and run the rest of the query");
-        return places;
-    }
-
-    /** Gives the rest. */
-    public Read run(Stages stages, QueryInputs queryInputs, Workspace workspace) {
-        for (Partial partial : partials) {
-            Sql rows = stages.fetch(
-                    partial.shuffleSchema(), partial.dividedQuery().send(partial.shuffleSchema(), Optional.empty()));
-            workspace.stage(partial.table(), partial.typed(rows));
-        }
-        needed.forEach(queryInputs::bringHome);
         return rest;
     }
 }

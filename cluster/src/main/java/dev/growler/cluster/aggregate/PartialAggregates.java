@@ -11,7 +11,6 @@ import dev.growler.executor.work.ClusterSettings;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
-import dev.growler.planner.plan.Scan;
 import dev.growler.planner.split.IndivisibleQuery;
 import dev.growler.planner.tree.DuckParser;
 import dev.growler.planner.tree.ExpressionKind;
@@ -21,32 +20,40 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 
 /** Rewrites each SELECT of a query that aggregates a large table, so that it reads what tasks have aggregated. */
-public final class PartialAggregates {
+public final class PartialAggregates<Q> {
     private static final String TABLE = RowAddress.HIDDEN + "_partial";
 
     private final QueryInputs queryInputs;
-    private final QueryDivider router;
+    private final BiFunction<PlanInputs, UnaryOperator<Sql>, Q> divider;
     private final Workspace workspace;
     private final DuckState state;
-    private final ClusterSettings settings;
+    private final long taskBytes;
+    private final long broadcastBytes;
     private final DuckParser parser;
     private int tables;
 
+    /**
+     * The sizes are as in {@link ClusterSettings}.
+     *
+     * @param divider divides a query whose rows each task puts through a wrapper, or throws {@link IndivisibleQuery}
+     */
     public PartialAggregates(
             QueryInputs queryInputs,
-            QueryDivider router,
+            BiFunction<PlanInputs, UnaryOperator<Sql>, Q> divider,
             Workspace workspace,
             DuckState state,
-            ClusterSettings settings) {
+            long taskBytes,
+            long broadcastBytes) {
         this.queryInputs = queryInputs;
-        this.router = router;
+        this.divider = divider;
         this.workspace = workspace;
         this.state = state;
-        this.settings = settings;
+        this.taskBytes = taskBytes;
+        this.broadcastBytes = broadcastBytes;
         this.parser = new DuckParser(workspace.duck()::value);
     }
 
@@ -55,7 +62,7 @@ public final class PartialAggregates {
      *
      * @throws IndivisibleQuery if it does, but the driver would still have to read something large
      */
-    public Optional<Aggregation> plan(Read read) {
+    public Optional<Aggregation<Q>> plan(Read read) {
         QueryNode tree = parser.parse(read.query().text()).query();
         if (!tree.isPresent()) {
             return Optional.empty();
@@ -71,7 +78,7 @@ public final class PartialAggregates {
             throw new IndivisibleQuery("DuckDB cannot print it back as it is");
         }
         FunctionKinds functions = FunctionKinds.of(workspace.duck());
-        var partials = new ArrayList<Aggregation.Partial>();
+        var partials = new ArrayList<Aggregation.Partial<Q>>();
         var refusals = new ArrayList<IndivisibleQuery>();
         List<ScopedSelect> selects = ScopedSelect.allIn(tree);
         keepNames(selects);
@@ -89,14 +96,14 @@ public final class PartialAggregates {
         }
         Sql query = parser.print(tree);
         PlanInputs rest = queryInputs.examine(read.with(query));
-        if (partials.isEmpty() || bytesOutside(rest) > Math.max(settings.taskBytes(), settings.broadcastBytes())) {
+        if (partials.isEmpty() || bytesOutside(rest) > Math.max(taskBytes, broadcastBytes)) {
             throw refusals.stream()
                     .findFirst()
                     .orElseGet(() -> new IndivisibleQuery("it also reads a large table outside its aggregates"));
         } else if (!describe(query).equals(describe(read.query()))) {
             throw new IndivisibleQuery("partial aggregates would change its columns");
         }
-        return Optional.of(new Aggregation(partials, new Read(query, withoutUnread(read.views(), rest)), rest.read()));
+        return Optional.of(new Aggregation<>(partials, rest.asRead(read.views()), rest.read()));
     }
 
     /** A column without an alias is named by its text, which changes with that of a subquery in it. */
@@ -110,10 +117,10 @@ public final class PartialAggregates {
     }
 
     /** Changes the tree only if it succeeds. */
-    private Optional<Aggregation.Partial> split(ScopedSelect select, Read read, FunctionKinds functions) {
+    private Optional<Aggregation.Partial<Q>> split(ScopedSelect select, Read read, FunctionKinds functions) {
         Sql bare = SelectSplit.rows(select, List.of(), parser);
         describe(bare);
-        if (bytesOutside(queryInputs.examine(read.with(bare))) <= settings.taskBytes()) {
+        if (bytesOutside(queryInputs.examine(read.with(bare))) <= taskBytes) {
             return Optional.empty();
         }
         var table = new PartialTable(TABLE + tables++);
@@ -125,7 +132,7 @@ public final class PartialAggregates {
             throw new IndivisibleQuery("it joins a large table with an aggregate of one");
         }
         var partial =
-                new Aggregation.Partial(table.name(), QueryDivider.exact(columns), router.route(rows, table::over));
+                new Aggregation.Partial<>(table.name(), QueryDivider.exact(columns), divider.apply(rows, table::over));
         workspace.stage(table.name(), Sql.of("? LIMIT 0", table.over(inputs)));
         describe(parser.print(finish, select.withs()));
         select.node().become(finish);
@@ -144,16 +151,5 @@ public final class PartialAggregates {
         return QueryInput.bytes(reading.read().stream()
                 .filter(queryInput -> !(queryInput instanceof QueryInput.Home))
                 .toList());
-    }
-
-    private static List<Read.View> withoutUnread(List<Read.View> views, PlanInputs rest) {
-        Set<List<String>> unread = rest.unread().stream()
-                .flatMap(queryInput -> queryInput.names().stream())
-                .collect(Collectors.toSet());
-        return views.stream()
-                .map(view -> unread.contains(view.name()) && view.source() instanceof Scan scan
-                        ? new Read.View(view.name(), scan.with(List.of()))
-                        : view)
-                .toList();
     }
 }

@@ -2,10 +2,14 @@ package dev.growler.cluster.route;
 
 import dev.growler.cluster.task.ConnectionState;
 import dev.growler.common.Sql;
+import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.Scan;
 import dev.growler.planner.split.IndivisibleQuery;
 import dev.growler.planner.split.QueryPlan;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -21,6 +25,20 @@ public record PlanInputs(
         List<QueryInput> read,
         List<QueryInput> unread,
         List<ConnectionState.Definition> definitions) {
+    /** The query over some views, of which those that it does not read have no files. */
+    public Read asRead(List<Read.View> views) {
+        Set<List<String>> names = unread.stream()
+                .flatMap(queryInput -> queryInput.names().stream())
+                .collect(Collectors.toSet());
+        return new Read(
+                query,
+                views.stream()
+                        .map(view -> names.contains(view.name()) && view.source() instanceof Scan scan
+                                ? new Read.View(view.name(), scan.with(List.of()))
+                                : view)
+                        .toList());
+    }
+
     /** The rows that the statement changes. */
     Optional<QueryInput.Table> target() {
         return all().flatMap(queryInput -> queryInput instanceof QueryInput.Table table

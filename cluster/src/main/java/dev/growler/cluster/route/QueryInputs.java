@@ -39,15 +39,14 @@ public final class QueryInputs {
     private final Workspace workspace;
     private final DuckState state;
     private final LocalWork local;
-    private final Stages stages;
+
     private final Map<List<String>, Sql> views = new LinkedHashMap<>();
     private final Map<String, QueryInput.Dividable> away = new LinkedHashMap<>();
 
-    public QueryInputs(Workspace workspace, DuckState state, LocalWork local, Stages stages) {
+    public QueryInputs(Workspace workspace, DuckState state, LocalWork local) {
         this.workspace = workspace;
         this.state = state;
         this.local = local;
-        this.stages = stages;
     }
 
     public void noteView(List<String> name, Sql query) {
@@ -69,7 +68,7 @@ public final class QueryInputs {
     }
 
     /** Makes such rows the driver's own. */
-    public void bringHome(QueryInput queryInput) {
+    public void bringHome(QueryInput queryInput, Stages stages) {
         if (away.remove(queryInput.marker()) instanceof QueryInput.Away rows) {
             workspace.stage(rows.marker(), stages.fetch(rows.shuffleSchema(), rows.rows()));
         } else if (queryInput instanceof QueryInput.Files files) {

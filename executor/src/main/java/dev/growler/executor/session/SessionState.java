@@ -207,10 +207,9 @@ public final class SessionState implements AutoCloseable {
 
     public DataWork work(Workspace workspace, boolean fetchesUsedColumns) {
         var local = new LocalWork(workspace, duckState, confinement, fetchesUsedColumns);
-        return cluster.map(settings -> resources
-                        .distribution()
-                        .over(settings, local, workspace, duckState, catalogConnection::adopt, this::tell))
-                .orElse(local);
+        return resources
+                .distribution()
+                .over(cluster, local, workspace, duckState, catalogConnection::adopt, this::tell);
     }
 
     void committed(Map<TableIdentifier, CommitReceipt> tables) {

@@ -5,7 +5,6 @@ import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.work.DataWork;
-import dev.growler.executor.work.LocalWork;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Lookup;
 import dev.growler.planner.plan.Read;
@@ -56,7 +55,7 @@ final class DuckAnalyzer implements Analyzer, Lookup {
 
     @Override
     public boolean hasCluster() {
-        return !(work instanceof LocalWork);
+        return work.hasCluster();
     }
 
     @Override

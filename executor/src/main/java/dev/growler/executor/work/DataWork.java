@@ -36,6 +36,10 @@ public interface DataWork {
     /** Runs a read into a temporary table. */
     void stage(String table, Read read);
 
+    default boolean hasCluster() {
+        return false;
+    }
+
     /** Whether a staged table's rows are on a cluster, from where any question about them would fetch them. */
     boolean isAway(String table);
 

@@ -1,5 +1,6 @@
 package dev.growler.executor.work;
 
+import dev.growler.catalog.cache.FilePart;
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.common.Sql;
 import dev.growler.executor.confine.Confinement;
@@ -69,6 +70,12 @@ public final class LocalWork implements DataWork {
                         RemoteRead.withoutRows(read),
                         Optional.of(Collections.nCopies(read.views().size(), Set.of())))
                 : define(read, Optional.empty());
+    }
+
+    /** What a read needs of remote files. Like {@link #open}, it redefines the read's views. */
+    public List<FilePart> partsToFetch(Read read) {
+        check(read);
+        return new RemoteRead(read, columnsToFetch(read), workspace, state).parts();
     }
 
     private void check(Read read) {

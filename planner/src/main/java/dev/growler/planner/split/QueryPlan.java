@@ -21,6 +21,12 @@ public record QueryPlan(PlanOperator root) {
         return operators(Kind.AGGREGATE_AND_GROUP_BY).findAny().isPresent();
     }
 
+    /** Whether it does more than compute columns of every row. */
+    public boolean mayDropRows() {
+        return !root.all(PlanOperator.class)
+                .allMatch(operator -> operator.is(Kind.GET) || operator.is(Kind.PROJECTION));
+    }
+
     /** Whether it lists tables or the like, and so would see those that we make for it. */
     public boolean inspectsCatalog() {
         return operators(Kind.GET).anyMatch(scan -> scan.function().matches("(duckdb|pragma)_.*"));

@@ -2,7 +2,7 @@ package dev.growler.executor.worker.read;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.growler.catalog.cache.Excerpt;
+import dev.growler.catalog.cache.FileExcerpt;
 import dev.growler.catalog.cache.FilePart;
 import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.types.FileField;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param members whose rows each of the excerpts holds. A member may have several, or none
  */
-record FileGroup<T>(List<T> members, List<Excerpt> excerpts, FileField schema) {
+record FileGroup<T>(List<T> members, List<FileExcerpt> excerpts, FileField schema) {
     private static final int LIKE_SIZES = 4;
     private static final int MOST_RUNS = 4;
     private static final int FEW_ROWS = 50_000;
@@ -80,9 +80,9 @@ record FileGroup<T>(List<T> members, List<Excerpt> excerpts, FileField schema) {
                     requireNonNull(schemas.get(paths.get(i))),
                     schema -> new FileGroup<>(new ArrayList<>(), new ArrayList<>(), schema));
             ContentFile<?> file = fileOf.apply(readable.get(i));
-            for (Excerpt excerpt : FilePart.isFetched(file) && scan.extent().hasRows()
+            for (FileExcerpt excerpt : FilePart.isFetched(file) && scan.extent().hasRows()
                     ? workspace.downloads().excerpts(FileParts.of(file, used, scan))
-                    : List.of(new Excerpt(paths.get(i), 0))) {
+                    : List.of(new FileExcerpt(paths.get(i), 0))) {
                 group.members().add(readable.get(i));
                 group.excerpts().add(excerpt);
             }
@@ -93,14 +93,14 @@ record FileGroup<T>(List<T> members, List<Excerpt> excerpts, FileField schema) {
     }
 
     List<Path> paths() {
-        return excerpts.stream().map(Excerpt::path).toList();
+        return excerpts.stream().map(FileExcerpt::path).toList();
     }
 
     /** An expression for the position that a row has in its member's file. */
     Sql position() {
         return excerpts.stream().allMatch(excerpt -> excerpt.firstRow() == 0)
                 ? Sql.of("file_row_number")
-                : Sql.of("(file_row_number + ?)", ParquetFiles.numberPerFile(excerpts, Excerpt::firstRow));
+                : Sql.of("(file_row_number + ?)", ParquetFiles.numberPerFile(excerpts, FileExcerpt::firstRow));
     }
 
     /** Fetches whole files. It comes before {@link #local}. */

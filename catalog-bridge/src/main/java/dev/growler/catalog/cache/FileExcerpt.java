@@ -7,4 +7,4 @@ import java.nio.file.Path;
  *
  * @param firstRow the position that its first row has in the other file
  */
-public record Excerpt(Path path, long firstRow) {}
+public record FileExcerpt(Path path, long firstRow) {}
