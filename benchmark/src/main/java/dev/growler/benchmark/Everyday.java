@@ -3,6 +3,7 @@ package dev.growler.benchmark;
 /** The everyday work that is measured beside the contests. */
 enum Everyday {
     LOADS,
+    STORES,
     REPEATED_QUERIES,
     CLICKHOUSE,
     SHORT_STATEMENTS,
@@ -11,6 +12,7 @@ enum Everyday {
     void run(Arena arena, Stopwatch watch, double scale) {
         Runnable cases = switch (this) {
             case LOADS -> new LoadCases(arena, watch, scale)::run;
+            case STORES -> new StoreCases(arena, watch, scale)::run;
             case REPEATED_QUERIES -> new RepeatedQueries(arena, scale)::run;
             case SHORT_STATEMENTS -> new ShortCases(arena, watch, scale)::run;
             case CLICKHOUSE -> new ClickHouseQueries(arena, scale)::run;
