@@ -91,8 +91,7 @@ public final class DecodedReads implements AutoCloseable {
         T result = starter.apply(new Read(
                 read.query(),
                 read.views().stream()
-                        .map(view -> new Read.View(
-                                view.name(), sources.getOrDefault(view.source(), view.source()), view.bounds()))
+                        .map(view -> view.of(sources.getOrDefault(view.source(), view.source())))
                         .toList(),
                 read.pairing()));
         earn(undecoded, System.nanoTime() - start);
