@@ -189,6 +189,20 @@ class QuickReadingTest extends Inputs {
     }
 
     @Test
+    void wholeNumbersAreReadQuicklyToTheEndsOfTheirRange() throws IOException {
+        wanted.put("a", Types.IntegerType.get());
+        String ends =
+                "-2147483648;-9223372036854775808\n2147483639;999999999999999999\n1000000000;9223372036854775799\n";
+        assertQuick(table("1;1", ends + "2147483647;9223372036854775807"), "2147483647|9223372036854775807");
+        for (String beyond :
+                List.of("2147483648;1", "-2147483649;1", "1;9223372036854775808", "1;9300000000000000000")) {
+            assertThat(csvQuickly(table("1;1", beyond)).provisional())
+                    .as(beyond)
+                    .isFalse();
+        }
+    }
+
+    @Test
     void aPowerOfTwoGetsTheTypeOfACarefulReading() throws IOException {
         for (String number : List.of("6.189700196426902e+26", "5.684341886080802e-14")) {
             List<Path> file = List.of(write("a.csv", table("1;1.5", "1;" + number)));

@@ -77,11 +77,24 @@ record PlainNumbers(Type type, boolean rounds, char mark, DecimalMark marking, b
             return decimal(decimal.precision() - decimal.scale(), decimal.scale());
         } else if (isWhole()) {
             long most = type.typeId() == Type.TypeID.INTEGER ? Integer.MAX_VALUE : Long.MAX_VALUE;
-            Automaton inRange = parse("-?").concatenate(Automaton.makeMaxInteger(Long.toString(most)));
-            return parse("0|-?[1-9][0-9]*").intersection(inRange).union(Automaton.makeString(Long.toString(-most - 1)));
+            return parse("0|-?(%s)|%s".formatted(upTo(Long.toString(most)), -most - 1));
         }
         int digits = type.typeId() == Type.TypeID.FLOAT ? NumberRange.FLOAT_DIGITS : NumberRange.DOUBLE_DIGITS;
         return rounds ? decimal(digits, 30) : digits(digits);
+    }
+
+    /** A pattern for the numbers from 1 to this one. The library's {@code makeMaxInteger} is slow to build. */
+    private static String upTo(String most) {
+        var pattern = new StringBuilder("[1-9][0-9]{0,%s}|%s".formatted(most.length() - 2, most));
+        for (int i = 0; i < most.length(); i++) {
+            int lowest = i == 0 ? 1 : 0;
+            int highest = Character.digit(most.charAt(i), 10) - 1;
+            if (lowest <= highest) {
+                pattern.append(
+                        "|%s[%s-%s][0-9]{%s}".formatted(most.substring(0, i), lowest, highest, most.length() - i - 1));
+            }
+        }
+        return pattern.toString();
     }
 
     /** A whole number of four groups is left out, since it may be an IP address. */
