@@ -22,6 +22,11 @@ class ChangingValuesTest {
             assertThat(Warehouse.rows(
                             duck, "SELECT DISTINCT function_name FROM duckdb_functions() WHERE stability = 'VOLATILE'"))
                     .containsExactlyInAnyOrderElementsOf(Volatility.FUNCTIONS);
+            assertThat(
+                            Warehouse.rows(
+                                    duck,
+                                    "SELECT function_name FROM duckdb_functions() WHERE stability = 'CONSISTENT_WITHIN_QUERY' OR regexp_matches(macro_definition, 'now\\(|current_(time|date)')"))
+                    .isSubsetOf(Volatility.STABLE_FUNCTIONS);
         }
     }
 

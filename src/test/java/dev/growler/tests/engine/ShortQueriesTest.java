@@ -6,13 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.growler.tests.Warehouse;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Short queries leave their views in DuckDB. No later statement may read a table's old version through one. */
+/** Short queries leave their views in DuckDB, and others what followed from their plans. Neither may hide a change. */
 class ShortQueriesTest {
     @TempDir
     Path folder;
@@ -66,6 +67,60 @@ class ShortQueriesTest {
             assertThat(warehouse.value("FROM t")).isEqualTo("1");
             warehouse.run("CREATE TEMP TABLE t AS SELECT 4 AS n");
             assertThat(warehouse.value("FROM t")).isEqualTo("4");
+        }
+    }
+
+    /** A statement for a rival to run, or else the reader, and what the same query gives after it. */
+    private record Step(boolean byRival, String statement, String answer) {}
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "1", "1000"})
+    void aRepeatedQuerySeesEveryChange(String plans) throws SQLException {
+        List<Step> steps = List.of(
+                new Step(true, "CREATE VIEW v AS SELECT n FROM t WHERE moment < '2024-01-02 06:00'", "1"),
+                new Step(true, "INSERT INTO t VALUES (4, '2024-01-01 00:00:00+00')", "5"),
+                new Step(false, "SET TimeZone = 'America/New_York'", "7"),
+                new Step(true, "CREATE OR REPLACE VIEW v AS SELECT n FROM t WHERE n = 2", "2"),
+                new Step(
+                        true,
+                        "ALTER TABLE t RENAME COLUMN n TO m; ALTER TABLE t ADD COLUMN n INTEGER; UPDATE t SET n = 2 WHERE m <> 2",
+                        "4"),
+                new Step(
+                        false, "CREATE SCHEMA s; CREATE VIEW s.v AS SELECT m AS n FROM main.t WHERE m = 1; USE s", "1"),
+                new Step(false, "CREATE TEMP VIEW v AS SELECT m AS n FROM lake.main.t WHERE m > 1", "6"));
+        try (var reader = new Warehouse(folder, Map.of("cache.plans", plans));
+                var rival = new Warehouse(folder)) {
+            rival.run(
+                    "CREATE TABLE t (n INTEGER, moment TIMESTAMPTZ); INSERT INTO t VALUES (1, '2024-01-02 00:00:00+00'); INSERT INTO t VALUES (2, '2024-01-02 08:00:00+00')");
+            for (Step step : steps) {
+                (step.byRival() ? rival : reader).run(step.statement());
+                for (int run = 0; run < 2; run++) {
+                    assertThat(reader.value("SELECT sum(n) FROM v"))
+                            .as(step.statement())
+                            .isEqualTo(step.answer());
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "now()",
+                "current_timestamp",
+                "ago(INTERVAL 0 SECOND)",
+                "localtimestamp",
+                "current_localtimestamp()"
+            })
+    void aRepeatedQueryReadsTheClockAgain(String clock) throws SQLException {
+        try (var warehouse = new Warehouse(folder)) {
+            warehouse.run(
+                    "CREATE TABLE t (moment TIMESTAMP); INSERT INTO t VALUES (now()); CREATE VIEW v AS FROM t WHERE moment <= CAST(%s AS TIMESTAMP)"
+                            .formatted(clock));
+            for (String rows : List.of("2", "3")) {
+                warehouse.run("INSERT INTO t VALUES (now())");
+                assertThat(warehouse.value("SELECT count(moment) FROM v")).isEqualTo(rows);
+            }
         }
     }
 }

@@ -107,7 +107,7 @@ final class TaskQueryBuilder {
             connectionState.enter(stage);
             reading.all().forEach(queryInput -> queryInput.defineStandIn(stage));
             connectionState.definitions().forEach(definition -> definition.make(stage));
-            plan = new DuckState(stage.duck()).prunedPlan(reading.query());
+            plan = new DuckState(stage.duck(), 0).prunedPlan(reading.query());
         } catch (GrowlerException e) {
             plan = Optional.empty();
         }

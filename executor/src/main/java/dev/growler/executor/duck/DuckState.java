@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TimeZone;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the user's own statements may have changed in DuckDB. Each fact is looked up when needed, and kept until then. */
@@ -34,6 +35,7 @@ public final class DuckState {
     static final String FAULTY_OPTIMIZERS = "statistics_propagation,top_n_window_elimination";
 
     private final Duck duck;
+    private final PlanCache plans;
     private final Definitions definitions = new Definitions();
 
     /** The last answer of {@link #admit}, which is asked several times about a statement. */
@@ -50,12 +52,14 @@ public final class DuckState {
 
     private final Map<String, String> otherOptimizers = new HashMap<>();
 
-    public DuckState(Duck duck) {
+    public DuckState(Duck duck, int keptPlans) {
         this.duck = duck;
+        this.plans = new PlanCache(keptPlans);
     }
 
     /** Called after each of the user's statements that went to DuckDB as it was. */
     public void invalidate() {
+        plans.clear();
 
         admitted = "";
         temporaryTables = null;
@@ -149,6 +153,24 @@ public final class DuckState {
                     .forEach(this::disableForStatement);
         }
         return answer;
+    }
+
+    /**
+     * What follows from a statement's {@linkplain #plan plan}, kept for the next time unless it is empty. The user's definitions and
+     * staged tables are not among what a kept answer is checked against, and it would not turn off a faulty optimiser again.
+     *
+     * @param question whatever else the answer, which must be immutable, depends on
+     */
+    public <T> Optional<T> recall(
+            Workspace workspace, Sql statement, List<?> question, Supplier<Optional<T>> planning) {
+        return defining || workspace.hasTables()
+                ? planning.get()
+                : plans.get(
+                        workspace,
+                        statement,
+                        question,
+                        planning,
+                        () -> usualOptimizers == null && !workspace.hasTables());
     }
 
     /** A query's plan without its unused columns, unless it has a correlated subquery. It is empty if DuckDB gives none. */

@@ -6,13 +6,16 @@ import dev.growler.catalog.storage.Disk;
 import dev.growler.catalog.storage.LocalCopies;
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.planner.plan.RowAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +36,8 @@ public final class Workspace {
         ENDED
     }
 
+    record View(List<String> name, Sql query) {}
+
     private static final long SORTED_RUN_ROWS = 1 << 19;
     private static final long UNSORTED_RUN_ROWS = 1 << 16;
 
@@ -43,7 +48,10 @@ public final class Workspace {
     private final Map<Path, Path> copies = new HashMap<>();
     private final Downloads downloads;
     private final List<Runnable> endings = new ArrayList<>();
+    private final Map<List<String>, View> views = new LinkedHashMap<>();
+    private final Map<List<String>, View> unsent = new LinkedHashMap<>();
     private Stage stage = Stage.UNUSED;
+    private boolean hasTables;
     private boolean sortsWhole;
     private boolean hasSetRuns;
     private boolean hasIoThread;
@@ -55,7 +63,7 @@ public final class Workspace {
         this.hashes = hashes;
         this.objects = objects;
         duck.errors().forgetFiles();
-        duck.beforeEachUse(this::begin);
+        duck.beforeEachUse(this::catchUp);
     }
 
     public Duck duck() {
@@ -92,9 +100,25 @@ public final class Workspace {
         objects.defineSchema(name);
     }
 
+    /** DuckDB gets the view before its next statement, so one that is replaced by then costs nothing. */
     public void defineView(List<String> name, Sql query) {
-        begin();
-        objects.defineView(name, query);
+        var view = new View(name, query);
+        views.put(Names.fold(name), view);
+        unsent.put(Names.fold(name), view);
+    }
+
+    /** The statement's views as they now stand. */
+    Collection<View> views() {
+        return views.values();
+    }
+
+    /** The schema in which DuckDB looks for bare names. */
+    List<String> searched() {
+        return objects.searched();
+    }
+
+    boolean hasTables() {
+        return hasTables;
     }
 
     public void defineEmptyTable(List<String> name, Sql columns) {
@@ -227,13 +251,24 @@ public final class Workspace {
         }
     }
 
-    private void define(List<String> name, Sql create, Sql kind) {
+    private void catchUp() {
         begin();
+        if (!unsent.isEmpty()) {
+            List<View> due = List.copyOf(unsent.values());
+            unsent.clear();
+            due.forEach(view -> objects.defineView(view.name(), view.query()));
+        }
+    }
+
+    private void define(List<String> name, Sql create, Sql kind) {
+        catchUp();
+        hasTables = true;
         objects.define(name, create, kind);
     }
 
     private void end() {
         stage = Stage.ENDED;
+        unsent.clear();
         folders.forEach(Disk::discard);
         downloads.close();
         endings.forEach(Runnable::run);

@@ -34,6 +34,10 @@ public final class WorkspaceObjects {
         }
     }
 
+    List<String> searched() {
+        return searched;
+    }
+
     void defineSchema(List<String> name) {
         List<String> key = Names.fold(name);
         boolean exists = drops.containsKey(key)

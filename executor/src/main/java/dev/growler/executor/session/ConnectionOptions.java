@@ -99,8 +99,7 @@ public record ConnectionOptions(Map<String, String> own, Map<String, String> cat
                         "The property %s takes a size such as 500MB, not %s".formatted(property.key(), size)));
     }
 
-    int keptViews() {
-        ConnectionProperty property = ConnectionProperty.CACHE_TABLES;
+    int count(ConnectionProperty property) {
         String count = own.getOrDefault(property.key(), property.initial().orElseThrow());
         if (!count.matches("\\d{1,9}")) {
             throw new GrowlerException(

@@ -24,6 +24,7 @@ public enum ConnectionProperty {
     S3_SECRET("s3.secret-access-key", Owner.CATALOG, null, "The secret of that key"),
     CACHE_PATH("cache.path", Owner.SESSION, null, "The folder for copies of remote files"),
     CACHE_SIZE("cache.size", Owner.SESSION, "10GB", "The most that is kept there between statements"),
+    CACHE_PLANS("cache.plans", Owner.SESSION, "1000", "How many plans are remembered for statements that run again"),
     CACHE_TABLES("cache.tables", Owner.SESSION, "64", "How many small tables stay ready for the next short query"),
     STATEMENT_SIZE(
             "cache.statement_size", Owner.SESSION, null, "The most that one statement downloads to it at a time"),

@@ -88,13 +88,14 @@ public final class SessionState implements AutoCloseable {
         this.settings = Settings.initial(options.tableDefaults(), options.pruning());
         this.snapshotSummary = options.snapshotSummary();
         this.cluster = options.cluster();
-        this.keptViews = options.keptViews();
+        this.keptViews = options.count(ConnectionProperty.CACHE_TABLES);
+        int keptPlans = options.count(ConnectionProperty.CACHE_PLANS);
         this.cache = options.cache();
         DecodedSettings decodedSettings = options.decoded();
         this.duck = new Duck(cancellation, resources.caches());
         DateTrunc.define(duck);
         JsonDepth.define(duck);
-        this.duckState = new DuckState(duck);
+        this.duckState = new DuckState(duck, keptPlans);
         this.sequences = new Sequences(duck);
         this.clock = new Clock(duck);
         this.objects = new WorkspaceObjects(duck);

@@ -11,6 +11,8 @@ import dev.growler.planner.plan.Read;
 import dev.growler.planner.tree.DuckParser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the planner from the statement's own DuckDB transaction, so that {@code now()} agrees with the run. */
@@ -72,6 +74,11 @@ final class DuckAnalyzer implements Analyzer, Lookup {
     public String logicalPlan(Sql statement) {
         confinement.check(statement);
         return state.plan(admit(statement), DuckState.FILTER_OPTIMIZERS);
+    }
+
+    @Override
+    public <T> Optional<T> recall(Sql statement, List<?> question, Supplier<Optional<T>> planning) {
+        return state.recall(workspace, statement, question, planning);
     }
 
     @Override

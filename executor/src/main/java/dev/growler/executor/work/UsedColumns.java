@@ -33,11 +33,16 @@ public final class UsedColumns {
     /** The ids for each view of the read, by its position. Empty if DuckDB cannot tell. */
     public static Optional<List<Set<Integer>>> of(Read read, Workspace workspace, DuckState state) {
         List<Read.View> views = read.views();
-        var used = new ArrayList<Set<Integer>>();
-        for (Read.View view : views) {
-            workspace.defineView(view.name(), standIn(view.source(), used.size()));
-            used.add(new HashSet<>());
+        for (int i = 0; i < views.size(); i++) {
+            workspace.defineView(views.get(i).name(), standIn(views.get(i).source(), i));
         }
+        return state.recall(workspace, read.query(), List.of(UsedColumns.class, views.size()), () -> find(read, state));
+    }
+
+    private static Optional<List<Set<Integer>>> find(Read read, DuckState state) {
+        List<Read.View> views = read.views();
+        List<Set<Integer>> used =
+                views.stream().<Set<Integer>>map(view -> new HashSet<>()).toList();
         Optional<String> pruned = OPTIMIZERS.stream()
                 .map(optimizers -> state.plan(read.query(), optimizers))
                 .filter(answer -> answer.startsWith("{\"error\":false"))
@@ -58,7 +63,7 @@ public final class UsedColumns {
                 used.get(i).add(views.get(i).source().schema().columns().get(0).fieldId());
             }
         }
-        return Optional.of(used);
+        return Optional.of(used.stream().map(Set::copyOf).toList());
     }
 
     private static Sql standIn(Source source, int number) {

@@ -4,6 +4,8 @@ import dev.growler.common.Sql;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.tree.DuckParser;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Has DuckDB parse, bind and plan queries for the planner. It reads no row of the user's. Whatever it is told to define lasts until the statement ends. */
@@ -32,6 +34,13 @@ public interface Analyzer {
 
     /** DuckDB's logical plan with its filters pushed down, or its reason for having none, as JSON. */
     String logicalPlan(Sql statement);
+
+    /**
+     * What follows from a statement's logical plan. It is found again only if the statement, a view or a setting is another.
+     *
+     * @param question whatever else the answer, which must be immutable, depends on
+     */
+    <T> Optional<T> recall(Sql statement, List<?> question, Supplier<Optional<T>> planning);
 
     /** The same before any optimiser, so that it has every cast and constant that the binder made. */
     String boundPlan(Sql statement);

@@ -39,6 +39,13 @@ public enum Volatility {
     public static final Set<String> GENERATORS =
             Set.of("gen_random_uuid", "nextval", "random", "uuid", "uuidv4", "uuidv7");
 
+    /** The functions and macros that give one value throughout a statement, but maybe another in the next. DuckDB lists only some as such. */
+    public static final Set<String> STABLE_FUNCTIONS = Set.of("""
+        age ago current_database current_date current_localtime current_localtimestamp current_schema current_schemas \
+        current_setting get_current_time get_current_timestamp getenv getvariable in_search_path now pg_conf_load_time \
+        pg_postmaster_start_time today transaction_timestamp txid_current\
+        """.split(" ", -1));
+
     private static final Set<Kind> PURE_OPERATORS = Set.of(Kind.PROJECTION, Kind.FILTER, Kind.DUMMY_SCAN);
 
     /** Takes DuckDB's logical plan, or a part of it. */

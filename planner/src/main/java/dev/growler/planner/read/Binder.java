@@ -43,7 +43,11 @@ final class Binder {
 
     /** The statement's plan over the stand-ins, unless DuckDB cannot serialise it. */
     Optional<PlanOperator> bind(Sql statement, TableNameHints mentions) {
-        List<Name> others = declareGuesses(mentions);
+        return bind(statement, mentions, declareGuesses(mentions));
+    }
+
+    /** The same after {@link #declareGuesses}, which gave the other names. */
+    Optional<PlanOperator> bind(Sql statement, TableNameHints mentions, List<Name> others) {
         PlanAnswer answer = askUntilComplete(statement, mentions);
         if (answer.isMistake()) {
             analyzer.check(statement);

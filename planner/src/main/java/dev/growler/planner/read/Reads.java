@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.parser.ast.Name;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Lookup;
 import dev.growler.planner.context.PlanServices;
@@ -37,6 +38,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types;
 
 /** Plans the reads of one statement. */
 public final class Reads {
@@ -136,20 +138,36 @@ public final class Reads {
         if (!mentions.mayRead() && !mentions.generates() && !analyzer.hasDefinitions()) {
             return ScanFilters.NONE;
         }
-        Optional<PlanOperator> plan = bind(query, mentions);
+        Optional<ScanFilters> filters = pushedFilters(query, mentions);
         if (mentions.inspects()) {
             Outlines.define(scope, analyzer, relations::isDeclared);
         }
-        if (plan.isPresent() && pruning) {
-            return new ScanFilters(
-                    planReader().filters(plan.get()),
-                    CountedScans.in(plan.get()),
-                    planReader().limits(query, plan.get()));
+        if (filters.isPresent()) {
+            return filters.get();
         }
         return new ScanFilters(relations.all().stream()
                 .filter(relation -> !(relation.contents() instanceof Contents.Stored stored && stored.addressed())
                         || query.text().contains(relation.marker()))
                 .collect(Collectors.toMap(Relation::marker, relation -> Expressions.alwaysTrue())));
+    }
+
+    /** Binds the query. Empty if DuckDB gives no plan, or pruning is off. */
+    private Optional<ScanFilters> pushedFilters(Sql query, TableNameHints mentions) {
+        relations.restore();
+        var binder = new Binder(scope, analyzer, relations, true);
+        List<Name> others = binder.declareGuesses(mentions);
+        List<Types.StructType> columns = relations.all().stream()
+                .map(relation -> relation.contents().schema().asStruct())
+                .toList();
+        return analyzer.recall(
+                query,
+                List.of(ScanFilters.class, pruning, columns),
+                () -> binder.bind(query, mentions, others)
+                        .filter(plan -> pruning)
+                        .map(plan -> new ScanFilters(
+                                planReader().filters(plan),
+                                CountedScans.in(plan),
+                                planReader().limits(query, plan))));
     }
 
     /** The rows of the relation that a query may need, even if pruning is off. */
