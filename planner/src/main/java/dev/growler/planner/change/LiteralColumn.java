@@ -66,7 +66,7 @@ final class LiteralColumn {
     /** A select list that gives a row for each value. */
     Sql unpacked() {
         return Sql.of(
-                "unnest(from_json(?, '[\"VARCHAR\"]')) AS ?, unnest(from_json(?, '[\"INTEGER\"]')) AS ?",
+                "unnest(system.main.from_json(?, '[\"VARCHAR\"]')) AS ?, unnest(system.main.from_json(?, '[\"INTEGER\"]')) AS ?",
                 Sql.string(texts.toString()),
                 name("text"),
                 Sql.string(kinds.toString()),

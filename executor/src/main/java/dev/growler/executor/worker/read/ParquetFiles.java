@@ -25,7 +25,11 @@ public final class ParquetFiles {
         // DuckDB parses and binds one constant much faster than a struct for each file.
         ArrayNode list = JsonNodeFactory.instance.arrayNode();
         files.forEach(file -> list.addObject().put("filename", file.toString()));
-        return Sql.of("from_json(?, ?)", Sql.string(list.toString()), Sql.string("[{\"filename\": \"VARCHAR\"}]"));
+        // The macro of the same name, which checks the depth, takes milliseconds to bind.
+        return Sql.of(
+                "system.main.from_json(?, ?)",
+                Sql.string(list.toString()),
+                Sql.string("[{\"filename\": \"VARCHAR\"}]"));
     }
 
     /** An expression for whichever of the values belongs to the row's file. */
