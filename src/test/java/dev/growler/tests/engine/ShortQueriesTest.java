@@ -53,6 +53,29 @@ class ShortQueriesTest {
     }
 
     @Test
+    void aCopyInMemoryLastsOnlyAsLongAsItsVersion() throws SQLException {
+        String file = folder.resolve("rows.parquet").toString();
+        try (var reader = new Warehouse(folder.resolve("lake"));
+                var rival = new Warehouse(folder.resolve("lake"))) {
+            String adopt =
+                    "DROP TABLE IF EXISTS t; COPY (SELECT %2$d AS n) TO '%1$s'; CREATE TABLE t (n INTEGER); CALL add_files('t', '%1$s')";
+            List<String> changes = List.of(
+                    adopt.formatted(file, 0),
+                    adopt.formatted(file, 1),
+                    "INSERT OVERWRITE t VALUES (2)",
+                    "UPDATE t SET n = 3");
+            for (int version = 0; version < changes.size(); version++) {
+                rival.run(changes.get(version));
+                for (int run = 0; run < 6; run++) {
+                    assertThat(reader.value("SELECT n FROM t")).isEqualTo(String.valueOf(version));
+                }
+            }
+            rival.run("ALTER TABLE t RENAME COLUMN n TO m; ALTER TABLE t ADD COLUMN n INTEGER");
+            assertThat(reader.value("SELECT m + coalesce(n, 10) FROM t")).isEqualTo("13");
+        }
+    }
+
+    @Test
     void theConnectionsOwnChangesCount() throws SQLException {
         try (var warehouse = new Warehouse(folder)) {
             warehouse.run("CREATE TABLE t AS SELECT 1 AS n; CREATE SCHEMA s; CREATE TABLE s.t AS SELECT 2 AS n");

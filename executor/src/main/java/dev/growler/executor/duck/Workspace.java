@@ -9,6 +9,7 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.read.ShortQuery;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.io.FileIO;
 
@@ -51,6 +53,7 @@ public final class Workspace {
     private final Map<List<String>, View> views = new LinkedHashMap<>();
     private final Map<List<String>, View> unsent = new LinkedHashMap<>();
     private Stage stage = Stage.UNUSED;
+    private Map<List<String>, String> tinyVersions = Map.of();
     private boolean hasTables;
     private boolean sortsWhole;
     private boolean hasSetRuns;
@@ -74,14 +77,13 @@ public final class Workspace {
      * Has the statement run without a transaction, if it has not begun one, on views that then stay until a statement
      * does. A view of an earlier query may show an old version of its table, so none stays that this query might name.
      *
-     * @param own the views that the query is about to define
-     * @param words every name in the query, folded
      * @param most how many views may stay
      */
-    public void keepViews(Set<List<String>> own, Set<String> words, int most) {
+    public void keepViews(ShortQuery query, int most) {
         if (stage != Stage.UNUSED) {
             return;
         }
+        Set<List<String>> own = query.viewNames();
         List<List<String>> others =
                 objects.views().stream().filter(view -> !own.contains(view)).toList();
         if (own.size() > most) {
@@ -89,10 +91,11 @@ public final class Workspace {
             return;
         }
         if (own.size() + others.size() > most
-                || others.stream().anyMatch(view -> words.contains(view.get(view.size() - 1)))) {
+                || others.stream().anyMatch(view -> query.words().contains(view.get(view.size() - 1)))) {
             objects.dropAll(Sql.EMPTY);
         }
         stage = Stage.KEEPING_VIEWS;
+        tinyVersions = query.tinyVersions();
     }
 
     public void defineSchema(List<String> name) {
@@ -256,7 +259,8 @@ public final class Workspace {
         if (!unsent.isEmpty()) {
             List<View> due = List.copyOf(unsent.values());
             unsent.clear();
-            due.forEach(view -> objects.defineView(view.name(), view.query()));
+            due.forEach(view -> objects.defineView(
+                    view.name(), view.query(), Optional.ofNullable(tinyVersions.get(Names.fold(view.name())))));
         }
     }
 

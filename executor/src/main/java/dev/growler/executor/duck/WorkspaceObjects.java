@@ -1,15 +1,19 @@
 package dev.growler.executor.duck;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.catalog.store.Namespaces;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.plan.RowAddress;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -17,9 +21,15 @@ import java.util.stream.Stream;
 public final class WorkspaceObjects {
     private static final List<String> MAIN = Scope.path(Namespaces.MAIN);
 
+    /** Copying a tiny table takes about as long as this many queries save by it. */
+    private static final int USES_BEFORE_COPY = 4;
+
+    /** What a view stands for, and how often it has been asked for as that. */
+    private record View(String query, Optional<String> tinyVersion, int uses) {}
+
     private final Duck duck;
     private final Map<List<String>, Sql> drops = new LinkedHashMap<>();
-    private final Map<List<String>, String> viewTexts = new HashMap<>();
+    private final Map<List<String>, View> views = new HashMap<>();
     private List<String> searched = MAIN;
 
     public WorkspaceObjects(Duck duck) {
@@ -51,18 +61,33 @@ public final class WorkspaceObjects {
         }
     }
 
-    /** DuckDB binds the query wherever the view is used, and not before. */
-    void defineView(List<String> name, Sql query) {
+    /**
+     * DuckDB binds the query wherever the view is used, and not before. Given the version of a tiny table, the view reads a copy in
+     * memory after a few uses, as opening the file would take most of a query's time.
+     */
+    void defineView(List<String> name, Sql query, Optional<String> tinyVersion) {
         List<String> key = Names.fold(name);
-        if (!query.text().equals(viewTexts.get(key))) {
-            Sql kind = name.get(0).equals("temp") ? Sql.of("TEMP VIEW") : Sql.of("VIEW");
-            viewTexts.remove(key);
-            define(
-                    name,
-                    Sql.of("CREATE OR REPLACE ? ? WITH (DEFER_BINDING) AS ?", kind, Sql.name(name), query),
-                    Sql.of("VIEW"));
-            viewTexts.put(key, query.text());
+        View earlier = views.remove(key);
+        boolean isSame = earlier != null
+                && earlier.query().equals(query.text())
+                && earlier.tinyVersion().equals(tinyVersion);
+        int uses = isSame ? Math.min(requireNonNull(earlier).uses(), USES_BEFORE_COPY) + 1 : 1;
+        if (!isSame) {
+            createView(name, query);
+        } else if (uses == USES_BEFORE_COPY && tinyVersion.isPresent()) {
+            List<String> copy = List.of("temp", "main", RowAddress.HIDDEN + "_copy" + Sql.name(key));
+            define(copy, Sql.of("CREATE OR REPLACE TEMP TABLE ? AS ?", Sql.name(copy), query), Sql.of("TABLE"));
+            createView(name, Sql.of("FROM ?", Sql.name(copy)));
         }
+        views.put(key, new View(query.text(), tinyVersion, uses));
+    }
+
+    private void createView(List<String> name, Sql query) {
+        Sql kind = name.get(0).equals("temp") ? Sql.of("TEMP VIEW") : Sql.of("VIEW");
+        define(
+                name,
+                Sql.of("CREATE OR REPLACE ? ? WITH (DEFER_BINDING) AS ?", kind, Sql.name(name), query),
+                Sql.of("VIEW"));
     }
 
     void define(List<String> name, Sql create, Sql kind) {
@@ -75,7 +100,7 @@ public final class WorkspaceObjects {
 
     /** The folded names of the views. */
     Set<List<String>> views() {
-        return Set.copyOf(viewTexts.keySet());
+        return Set.copyOf(views.keySet());
     }
 
     int count() {
@@ -89,7 +114,7 @@ public final class WorkspaceObjects {
         if (!next.text().isEmpty()) {
             statements.add(next);
         }
-        viewTexts.clear();
+        views.clear();
         if (!statements.isEmpty()) {
             duck.finish(Sql.join("; ", statements));
         }
@@ -99,7 +124,7 @@ public final class WorkspaceObjects {
     /** For after a rollback, which has taken them. */
     void forget() {
         drops.clear();
-        viewTexts.clear();
+        views.clear();
     }
 
     /** The drop is noted first, as a cancelled statement may still have taken effect. */

@@ -133,7 +133,7 @@ public final class Attempt {
 
     /** Starts a query that has not been planned. Planning might have avoided its failure, or explained it better. */
     public Result stream(ShortQuery query) {
-        workspace.keepViews(query.viewNames(), query.words(), session.keptViews());
+        workspace.keepViews(query, session.keptViews());
         try {
             return stream(work.open(query.read()));
         } catch (GrowlerException e) {

@@ -12,9 +12,12 @@ import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Read;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -28,10 +31,12 @@ import org.apache.iceberg.expressions.Expressions;
  * of the types and functions on which DuckDB's known faults depend: nested values, variants and volatile calls.
  *
  * @param words every name in its text, folded
+ * @param tinyVersions what tells each version of a table of few rows from any other, by its view's folded name
  */
-public record ShortQuery(Read read, Set<String> words) {
+public record ShortQuery(Read read, Set<String> words, Map<List<String>, String> tinyVersions) {
     private static final int LONGEST_TEXT = 2_000;
     private static final long LARGEST_FILE = 256 << 10;
+    private static final long TINY_ROWS = 2_048;
 
     /** The keywords, types and functions that may stand before a bracket. */
     private static final Set<String> CALLS = Set.of("""
@@ -55,8 +60,20 @@ public record ShortQuery(Read read, Set<String> words) {
             return Optional.empty();
         }
         return plainWords(query)
-                .flatMap(words ->
-                        views(hints.tables(), scope).map(views -> new ShortQuery(new Read(query, views), words)));
+                .flatMap(words -> tables(hints.tables(), scope).map(tables -> of(query, words, tables)));
+    }
+
+    private static ShortQuery of(Sql query, Set<String> words, Map<List<String>, TableVersion> tables) {
+        var views = new ArrayList<Read.View>();
+        var tinyVersions = new HashMap<List<String>, String>();
+        tables.forEach((name, table) -> {
+            views.add(new Read.View(Scope.path(table.id()), ScanPlanner.forQuery(table, Expressions.alwaysTrue())));
+            Snapshot snapshot = table.snapshot();
+            if (snapshot != null && isAtMost(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP, TINY_ROWS)) {
+                tinyVersions.put(name, table.metadata().uuid() + "@" + snapshot.snapshotId());
+            }
+        });
+        return new ShortQuery(new Read(query, views), words, tinyVersions);
     }
 
     /** The folded names of its views. */
@@ -80,7 +97,8 @@ public record ShortQuery(Read read, Set<String> words) {
         return Optional.of(words);
     }
 
-    private static Optional<List<Read.View>> views(List<Name> names, Scope scope) {
+    /** The tables by the folded names of their views, if all are small. */
+    private static Optional<Map<List<String>, TableVersion>> tables(List<Name> names, Scope scope) {
         var tables = new LinkedHashMap<List<String>, TableVersion>();
         for (Name name : names) {
             Optional<TableVersion> table = smallTable(name, scope);
@@ -95,10 +113,7 @@ public record ShortQuery(Read read, Set<String> words) {
         }
         scope.catalog()
                 .checkOneMoment(tables.values().stream().map(TableVersion::id).collect(Collectors.toSet()));
-        return Optional.of(tables.values().stream()
-                .map(table ->
-                        new Read.View(Scope.path(table.id()), ScanPlanner.forQuery(table, Expressions.alwaysTrue())))
-                .toList());
+        return Optional.of(tables);
     }
 
     /** A table of a nested schema needs several views, and one that cannot be read needs the planner's error. */
