@@ -10,9 +10,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.function.Consumer;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Types;
 import org.apache.parquet.example.data.Group;
@@ -52,6 +56,26 @@ class MigratedFilesTest extends SharedCatalogTest {
         assertChanges("UPDATE t SET id = -id WHERE id = 1", 1);
         assertChanges("DELETE FROM t WHERE id = 4", 1);
         assertQuery("FROM t", "-1 it's 1969-12-31", "2 it's 1969-12-31", "5 null 1970-01-02");
+    }
+
+    @Test
+    void filtersFindDatesThatHaveBecomeTimestamps() throws Exception {
+        ForeignTable t = create(new Schema(ID, optional(2, "seen", Types.DateType.get())), FileFormat.PARQUET);
+        t.table().updateProperties().set("format-version", "3").commit();
+        t.append(row(1, LocalDate.of(2024, 5, 5)));
+        t.append(row(2, LocalDate.of(2024, 6, 5)));
+        TableOperations operations = ((HasTableOperations) t.table()).operations();
+        TableMetadata before = operations.refresh();
+        operations.commit(
+                before, before.updateSchema(new Schema(ID, optional(2, "seen", Types.TimestampType.withoutZone()))));
+        t.append(row(4, null));
+
+        assertQuery("SELECT id FROM t WHERE seen >= TIMESTAMP '2024-06-01'", "2");
+        assertChanges("DELETE FROM t WHERE seen < TIMESTAMP '2024-06-01'", 1);
+        assertChanges(
+                "MERGE INTO t USING (SELECT TIMESTAMP '2024-06-05' AS seen) s ON t.seen = s.seen WHEN MATCHED THEN UPDATE SET id = 3",
+                1);
+        assertQuery("SELECT id FROM t", "3", "4");
     }
 
     @Test

@@ -92,6 +92,7 @@ public final class SchemaDrift {
             Types.NestedField latest = table.metadata().schema().findField(read.fieldId());
             boolean holds = latest != null
                     && latest.type().equals(read.type())
+                    && !mayHaveBoundsInDays(table, latest)
                     && (predicate.op() != Expression.Operation.IS_NULL
                             || latest.isOptional()
                             || neverHeldNull(table, read.fieldId()));
@@ -99,6 +100,14 @@ public final class SchemaDrift {
                     ? renamed(predicate, table.metadata().schema().findColumnName(read.fieldId()))
                     : Expressions.alwaysTrue();
         }
+    }
+
+    /** Version 3 lets a date become a timestamp. Older files keep their bounds in days, which Iceberg's library takes for microseconds. */
+    private static boolean mayHaveBoundsInDays(TableVersion table, Types.NestedField column) {
+        return table.metadata().formatVersion() >= 3
+                && column.type().typeId() != Type.TypeID.DATE
+                && table.metadata().schemas().stream()
+                        .anyMatch(schema -> Types.DateType.get().equals(schema.findType(column.fieldId())));
     }
 
     /** Iceberg takes IS NULL of a required column for false, but a branch can go back to when it was not. */
