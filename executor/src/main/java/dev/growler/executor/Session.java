@@ -165,8 +165,9 @@ public final class Session implements AutoCloseable {
         Prepared origin = origins.get(rows);
         return Failures.discreetly(
                 origin == null ? "" : origin.text().text(),
-                () -> failures.hiding(
-                        () -> rows.equals(open) ? thread.call(() -> step.apply(rows)) : step.apply(rows)));
+                () -> failures.hiding(() -> rows.equals(open) && rows.isStreaming()
+                        ? thread.call(() -> step.apply(rows))
+                        : step.apply(rows)));
     }
 
     /** Tries the catalog and its storage, and reports line by line until something fails. */

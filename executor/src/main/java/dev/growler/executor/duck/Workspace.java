@@ -1,13 +1,17 @@
 package dev.growler.executor.duck;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.catalog.cache.Downloads;
 import dev.growler.catalog.cache.FileCache;
 import dev.growler.catalog.storage.Disk;
 import dev.growler.catalog.storage.LocalCopies;
 import dev.growler.catalog.storage.LocalPaths;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.read.ShortQuery;
 import java.io.IOException;
@@ -53,7 +57,7 @@ public final class Workspace {
     private final Map<List<String>, View> views = new LinkedHashMap<>();
     private final Map<List<String>, View> unsent = new LinkedHashMap<>();
     private Stage stage = Stage.UNUSED;
-    private Map<List<String>, String> tinyVersions = Map.of();
+    private Map<List<String>, TableVersion> tinyTables = Map.of();
     private boolean hasTables;
     private boolean sortsWhole;
     private boolean hasSetRuns;
@@ -78,24 +82,34 @@ public final class Workspace {
      * does. A view of an earlier query may show an old version of its table, so none stays that this query might name.
      *
      * @param most how many views may stay
+     * @return the query, with the views that are still to be defined
      */
-    public void keepViews(ShortQuery query, int most) {
+    public Read keepViews(ShortQuery query, int most) {
         if (stage != Stage.UNUSED) {
-            return;
+            return query.read();
         }
         Set<List<String>> own = query.viewNames();
         List<List<String>> others =
                 objects.views().stream().filter(view -> !own.contains(view)).toList();
         if (own.size() > most) {
             begin();
-            return;
+            return query.read();
         }
         if (own.size() + others.size() > most
                 || others.stream().anyMatch(view -> query.words().contains(view.get(view.size() - 1)))) {
             objects.dropAll(Sql.EMPTY);
         }
         stage = Stage.KEEPING_VIEWS;
-        tinyVersions = query.tinyVersions();
+        tinyTables = query.tinyTables();
+        return new Read(
+                query.read().query(),
+                query.read().views().stream()
+                        .filter(view -> !hasCopy(Names.fold(view.name())))
+                        .toList());
+    }
+
+    private boolean hasCopy(List<String> view) {
+        return tinyTables.containsKey(view) && objects.hasCopy(view, requireNonNull(tinyTables.get(view)));
     }
 
     public void defineSchema(List<String> name) {
@@ -260,7 +274,7 @@ public final class Workspace {
             List<View> due = List.copyOf(unsent.values());
             unsent.clear();
             due.forEach(view -> objects.defineView(
-                    view.name(), view.query(), Optional.ofNullable(tinyVersions.get(Names.fold(view.name())))));
+                    view.name(), view.query(), Optional.ofNullable(tinyTables.get(Names.fold(view.name())))));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.growler.executor.duck;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.store.Namespaces;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Scope;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -25,7 +27,16 @@ public final class WorkspaceObjects {
     private static final int USES_BEFORE_COPY = 4;
 
     /** What a view stands for, and how often it has been asked for as that. */
-    private record View(String query, Optional<String> tinyVersion, int uses) {}
+    private record View(String query, Optional<TableVersion> tinyTable, int uses) {
+        /** Metadata that has been read again counts as another version. */
+        boolean shows(TableVersion table) {
+            return tinyTable
+                    .filter(shown -> shown.metadata().equals(table.metadata())
+                            && Objects.equals(shown.snapshot(), table.snapshot())
+                            && shown.schema().sameSchema(table.schema()))
+                    .isPresent();
+        }
+    }
 
     private final Duck duck;
     private final Map<List<String>, Sql> drops = new LinkedHashMap<>();
@@ -62,24 +73,30 @@ public final class WorkspaceObjects {
     }
 
     /**
-     * DuckDB binds the query wherever the view is used, and not before. Given the version of a tiny table, the view reads a copy in
+     * DuckDB binds the query wherever the view is used, and not before. Given a tiny table, the view reads a copy in
      * memory after a few uses, as opening the file would take most of a query's time.
      */
-    void defineView(List<String> name, Sql query, Optional<String> tinyVersion) {
+    void defineView(List<String> name, Sql query, Optional<TableVersion> tinyTable) {
         List<String> key = Names.fold(name);
         View earlier = views.remove(key);
         boolean isSame = earlier != null
                 && earlier.query().equals(query.text())
-                && earlier.tinyVersion().equals(tinyVersion);
+                && tinyTable.map(earlier::shows).orElse(earlier.tinyTable().isEmpty());
         int uses = isSame ? Math.min(requireNonNull(earlier).uses(), USES_BEFORE_COPY) + 1 : 1;
         if (!isSame) {
             createView(name, query);
-        } else if (uses == USES_BEFORE_COPY && tinyVersion.isPresent()) {
+        } else if (uses == USES_BEFORE_COPY && tinyTable.isPresent()) {
             List<String> copy = List.of("temp", "main", RowAddress.HIDDEN + "_copy" + Sql.name(key));
             define(copy, Sql.of("CREATE OR REPLACE TEMP TABLE ? AS ?", Sql.name(copy), query), Sql.of("TABLE"));
             createView(name, Sql.of("FROM ?", Sql.name(copy)));
         }
-        views.put(key, new View(query.text(), tinyVersion, uses));
+        views.put(key, new View(query.text(), tinyTable, uses));
+    }
+
+    /** Whether the view of this folded name reads a copy of that very version. */
+    boolean hasCopy(List<String> name, TableVersion table) {
+        View view = views.get(name);
+        return view != null && view.uses() >= USES_BEFORE_COPY && view.shows(table);
     }
 
     private void createView(List<String> name, Sql query) {

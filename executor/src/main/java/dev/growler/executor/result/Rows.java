@@ -129,6 +129,11 @@ public final class Rows implements AutoCloseable {
         }
     }
 
+    /** Whether it is still in DuckDB. */
+    public synchronized boolean isStreaming() {
+        return streaming;
+    }
+
     /** The failure that awaits the reader, if one has been met. */
     public synchronized Optional<GrowlerException> failure() {
         return Optional.ofNullable(failure);

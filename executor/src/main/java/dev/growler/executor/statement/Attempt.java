@@ -133,9 +133,9 @@ public final class Attempt {
 
     /** Starts a query that has not been planned. Planning might have avoided its failure, or explained it better. */
     public Result stream(ShortQuery query) {
-        workspace.keepViews(query, session.keptViews());
+        Read read = workspace.keepViews(query, session.keptViews());
         try {
-            return stream(work.open(query.read()));
+            return stream(work.open(read));
         } catch (GrowlerException e) {
             throw isFinal(e) ? e : new Optimization.Failed(Optimization.SKIP_PLANNING);
         }

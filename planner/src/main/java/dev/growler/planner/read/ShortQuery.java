@@ -31,9 +31,9 @@ import org.apache.iceberg.expressions.Expressions;
  * of the types and functions on which DuckDB's known faults depend: nested values, variants and volatile calls.
  *
  * @param words every name in its text, folded
- * @param tinyVersions what tells each version of a table of few rows from any other, by its view's folded name
+ * @param tinyTables those of few rows, by their views' folded names
  */
-public record ShortQuery(Read read, Set<String> words, Map<List<String>, String> tinyVersions) {
+public record ShortQuery(Read read, Set<String> words, Map<List<String>, TableVersion> tinyTables) {
     private static final int LONGEST_TEXT = 2_000;
     private static final long LARGEST_FILE = 256 << 10;
     private static final long TINY_ROWS = 2_048;
@@ -65,15 +65,15 @@ public record ShortQuery(Read read, Set<String> words, Map<List<String>, String>
 
     private static ShortQuery of(Sql query, Set<String> words, Map<List<String>, TableVersion> tables) {
         var views = new ArrayList<Read.View>();
-        var tinyVersions = new HashMap<List<String>, String>();
+        var tinyTables = new HashMap<List<String>, TableVersion>();
         tables.forEach((name, table) -> {
             views.add(new Read.View(Scope.path(table.id()), ScanPlanner.forQuery(table, Expressions.alwaysTrue())));
             Snapshot snapshot = table.snapshot();
             if (snapshot != null && isAtMost(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP, TINY_ROWS)) {
-                tinyVersions.put(name, table.metadata().uuid() + "@" + snapshot.snapshotId());
+                tinyTables.put(name, table);
             }
         });
-        return new ShortQuery(new Read(query, views), words, tinyVersions);
+        return new ShortQuery(new Read(query, views), words, tinyTables);
     }
 
     /** The folded names of its views. */
