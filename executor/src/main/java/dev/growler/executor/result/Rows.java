@@ -19,12 +19,15 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread reads. Any thread may {@link #spool}, {@link #cancel} or {@link #close}.
  */
 public final class Rows implements AutoCloseable {
+    private static final int FEW_ROWS = 100;
+
     private final RowSource source;
     private final List<Column> columns;
     private final DuckStream stream;
     private final Spool spool = new Spool();
 
     private Chunk chunk = Chunk.EMPTY;
+    private @Nullable Chunk ahead;
     private int row = -1;
     private long wanted = Long.MAX_VALUE;
     private boolean streaming = true;
@@ -144,6 +147,7 @@ public final class Rows implements AutoCloseable {
         if (failure == null) {
             failure = new GrowlerException(SqlState.OBJECT_CLOSED, "The result is closed");
         }
+        ahead = null;
         try (spool) {
             finish();
         } catch (IOException e) {
@@ -152,11 +156,22 @@ public final class Rows implements AutoCloseable {
     }
 
     private synchronized boolean nextChunk() {
+        boolean isFirst = chunk.size() == 0;
         chunk = Chunk.EMPTY;
         row = -1;
-        Chunk next = streaming ? fetch() : unspool();
+        Chunk next = ahead != null ? ahead : streaming ? fetch() : unspool();
+        ahead = null;
         if (next != null) {
             chunk = next;
+            // A few rows are usually all, and finding that out now spares the reader a turn on the engine's thread.
+            if (isFirst
+                    && streaming
+                    && next.size() <= FEW_ROWS
+                    && columns.stream()
+                            .allMatch(column ->
+                                    PlainValueText.covers(column.type().kind()))) {
+                ahead = fetch();
+            }
             return true;
         }
         if (failure != null) {
