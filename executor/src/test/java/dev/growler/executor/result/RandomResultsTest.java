@@ -51,7 +51,8 @@ class RandomResultsTest {
     @BeforeAll
     static void open(@TempDir Path warehouse) throws SQLException {
         TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
-        session = new Engine(null, null).open(warehouse.toString(), Map.of("threads", "1"));
+        session = new Engine(null, (cluster, local, workspace, state, adopt, listener) -> local)
+                .open(warehouse.toString(), Map.of("threads", "1"));
         duck = new Duck("UTC");
         duck.run("SET threads = 1");
     }
