@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A query that still answers after its data files have been overwritten, with their sizes and times kept, has read a decoded copy. */
 class DecodedCopiesTest {
@@ -48,6 +50,24 @@ class DecodedCopiesTest {
             assertThat(warehouse.value(query)).isEqualTo("21");
             spoil(warehouse, "true");
             assertThat(warehouse.value(query)).isEqualTo("21");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "FROM t",
+                "FROM t LIMIT 4 OFFSET 4",
+                "SELECT sum(n) FROM (FROM t LIMIT 3)",
+                "SELECT n FROM t QUALIFY row_number() OVER () < 3 ORDER BY n"
+            })
+    void aCopyChangesNoPage(String query) throws Exception {
+        try (var files = new Warehouse(folder, Map.of("decoded.size", "0"));
+                var copying = new Warehouse(folder, AT_ONCE)) {
+            files.run("CREATE TABLE t AS SELECT range AS n FROM range(5)");
+            assertThat(copying.value("SELECT sum(n) FROM t")).isEqualTo("10");
+            files.run("INSERT INTO t FROM range(5, 10); DELETE FROM t WHERE n = 7");
+            assertThat(copying.rows(query)).isEqualTo(files.rows(query));
         }
     }
 

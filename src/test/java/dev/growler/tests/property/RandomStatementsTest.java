@@ -70,9 +70,10 @@ class RandomStatementsTest {
             }
             String rows = "SELECT %s FROM t".formatted(table.rowText("t"));
             if (i % 4 == 3) {
-                twins.read(rows);
+                twins.read(rows + " ORDER BY ALL");
             }
-            twins.read(rows + " WHERE " + filters.on("t"));
+            // Only a sorted query reads decoded copies.
+            twins.read(rows + " WHERE " + filters.on("t") + (i % 2 == 0 ? " ORDER BY ALL" : ""));
         }
     }
 }

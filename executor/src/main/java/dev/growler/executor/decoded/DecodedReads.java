@@ -52,7 +52,7 @@ public final class DecodedReads implements AutoCloseable {
      * Starts a query.
      *
      * @param planned the statement's scans, with their tables
-     * @param usedColumns as {@code UsedColumns} gives them
+     * @param usedColumns the ids for each view. A copy has its rows in an order of its own, so they must be empty if that would show
      * @param starter is given the read with its copies
      */
     public <T> T start(

@@ -150,7 +150,7 @@ public final class Attempt {
                 .start(
                         read,
                         context().reads().planned(),
-                        () -> UsedColumns.of(read, workspace, session.duckState()),
+                        () -> UsedColumns.ifAnyOrderServes(read, workspace, session.duckState()),
                         decoded -> {
                             readsDecoded =
                                     decoded.views().stream().anyMatch(view -> view.source() instanceof Source.Decoded);

@@ -8,6 +8,8 @@ import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.plan.Source;
+import dev.growler.planner.split.QueryPlan;
+import dev.growler.planner.tree.PlanAnswer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -28,10 +30,23 @@ public final class UsedColumns {
             Sql.of("'unused_columns'"),
             Sql.of("'unused_columns', 'deliminator', 'cte_inlining', 'statistics_propagation'"));
 
+    private record Usage(List<Set<Integer>> ids, boolean showsScanOrder) {}
+
     private UsedColumns() {}
 
     /** The ids for each view of the read, by its position. Empty if DuckDB cannot tell. */
     public static Optional<List<Set<Integer>>> of(Read read, Workspace workspace, DuckState state) {
+        return usage(read, workspace, state).map(Usage::ids);
+    }
+
+    /** As {@link #of}, but also empty if the query {@linkplain QueryPlan#showsScanOrder shows the order} in which rows are scanned. */
+    public static Optional<List<Set<Integer>>> ifAnyOrderServes(Read read, Workspace workspace, DuckState state) {
+        return usage(read, workspace, state)
+                .filter(usage -> !usage.showsScanOrder())
+                .map(Usage::ids);
+    }
+
+    private static Optional<Usage> usage(Read read, Workspace workspace, DuckState state) {
         List<Read.View> views = read.views();
         for (int i = 0; i < views.size(); i++) {
             workspace.defineView(views.get(i).name(), standIn(views.get(i).source(), i));
@@ -39,7 +54,7 @@ public final class UsedColumns {
         return state.recall(workspace, read.query(), List.of(UsedColumns.class, views.size()), () -> find(read, state));
     }
 
-    private static Optional<List<Set<Integer>>> find(Read read, DuckState state) {
+    private static Optional<Usage> find(Read read, DuckState state) {
         List<Read.View> views = read.views();
         List<Set<Integer>> used =
                 views.stream().<Set<Integer>>map(view -> new HashSet<>()).toList();
@@ -63,7 +78,12 @@ public final class UsedColumns {
                 used.get(i).add(views.get(i).source().schema().columns().get(0).fieldId());
             }
         }
-        return Optional.of(used.stream().map(Set::copyOf).toList());
+        return Optional.of(new Usage(
+                used.stream().map(Set::copyOf).toList(),
+                new PlanAnswer(plan)
+                        .plan()
+                        .map(root -> new QueryPlan(root).showsScanOrder())
+                        .orElse(true)));
     }
 
     private static Sql standIn(Source source, int number) {
