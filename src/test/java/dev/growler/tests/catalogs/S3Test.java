@@ -273,6 +273,17 @@ class S3Test extends StoreContract {
         }
     }
 
+    @Test
+    void portionsCountTheGapsThatAreFetchedBetweenColumns() throws Exception {
+        try (Client tight = connect(folder, "cache.statement_size", "600KB")) {
+            tight.run("""
+                CREATE TABLE t WITH ('write.parquet.row-group-size-bytes' = '100000') PARTITIONED BY (part) AS
+                  SELECT range // 10000 AS part, range % 3 AS kind, md5(range::TEXT) AS name FROM range(60000)
+                """);
+            assertThat(tight.rows("SELECT sum(kind) FROM t")).containsExactly("60000");
+        }
+    }
+
     /** With no cache, each query has only what it has asked for. Streamed, it is not run again if that was too little. */
     @Test
     void everyKindOfQueryFindsItsColumns() throws SQLException {

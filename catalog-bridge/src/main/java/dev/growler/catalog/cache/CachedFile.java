@@ -75,6 +75,11 @@ final class CachedFile {
         return length;
     }
 
+    /** How much some ranges take in a copy that holds nothing yet, with the gaps that are fetched too. */
+    static long sizeWithGaps(Collection<Range> ranges) {
+        return Range.size(Range.joined(ranges, GAP));
+    }
+
     /** The requests that bring what it lacks of some ranges. */
     synchronized List<Range> missing(Collection<Range> wanted) {
         List<Range> lacking = Range.joined(wanted).stream()

@@ -55,7 +55,7 @@ public final class Downloads implements AutoCloseable {
     /** The bytes that are needed of a copy, and whether they are then copied into excerpts. */
     private record Wanted(CachedFile copy, List<Range> ranges, boolean isExcerpted) {
         long size() {
-            return Range.size(ranges) * (isExcerpted ? 2 : 1);
+            return CachedFile.sizeWithGaps(ranges) + (isExcerpted ? Range.size(ranges) : 0);
         }
 
         long lacking() {
