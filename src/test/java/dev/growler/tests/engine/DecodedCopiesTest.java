@@ -5,12 +5,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.tests.Warehouse;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -118,6 +126,40 @@ class DecodedCopiesTest {
             assertThatThrownBy(() -> warehouse.value("SELECT sum(n) FROM t"))
                     .hasMessageContaining("Cannot read table main.t");
         }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void anErasureClosesTheCopiesOfOtherConnections() throws Exception {
+        try (var idle = new Warehouse(folder, AT_ONCE);
+                var reading = new Warehouse(folder, AT_ONCE);
+                var erasing = new Warehouse(folder);
+                Statement query = reading.connection().createStatement()) {
+            erasing.run("CREATE TABLE t AS SELECT range AS n FROM range(300000)");
+            Set<String> before = mappedCopies();
+            assertThat(idle.value("SELECT max(n) FROM t")).isEqualTo("299999");
+            Set<String> copy = mappedCopies();
+            copy.removeAll(before);
+            assertThat(copy).isNotEmpty();
+
+            long sum = 0;
+            try (ResultSet rows = query.executeQuery("FROM t ORDER BY n")) {
+                erasing.run("ERASE FROM t WHERE n = 5");
+                while (rows.next()) {
+                    sum += rows.getLong(1);
+                }
+            }
+            assertThat(sum).isEqualTo(300_000L * 299_999 / 2);
+            assertThat(mappedCopies()).doesNotContainAnyElementsOf(copy);
+        }
+    }
+
+    /** The addresses at which this process has copies mapped. */
+    private static Set<String> mappedCopies() throws IOException {
+        return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                .filter(line -> line.contains("/files/decoded"))
+                .map(line -> line.substring(0, line.indexOf(' ')))
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     private static void spoil(Warehouse warehouse, String condition) throws Exception {

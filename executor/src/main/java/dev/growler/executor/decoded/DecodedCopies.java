@@ -7,6 +7,8 @@ import dev.growler.executor.duck.ScratchFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +18,10 @@ public final class DecodedCopies {
     /** The one that was used longest ago comes first. */
     private final List<DecodedCopy> copies = new ArrayList<>();
 
+    private final Set<AttachedCopies> sessions = ConcurrentHashMap.newKeySet();
     private final Rereads rereads = new Rereads();
     private @Nullable ScratchFolder folder;
-    private int sessions;
+
     private long made;
     private long erasures;
 
@@ -26,12 +29,13 @@ public final class DecodedCopies {
         return rereads;
     }
 
-    synchronized void join() {
-        sessions++;
+    synchronized void join(AttachedCopies session) {
+        sessions.add(session);
     }
 
-    synchronized void leave() {
-        if (--sessions == 0 && folder != null) {
+    synchronized void leave(AttachedCopies session) {
+        sessions.remove(session);
+        if (sessions.isEmpty() && folder != null) {
             copies.clear();
             folder.close();
             folder = null;
@@ -76,12 +80,16 @@ public final class DecodedCopies {
                 Disk.discard(copies.remove(0).path());
             }
         }
+        sessions.forEach(AttachedCopies::closeRemoved);
     }
 
     /** Deletes every copy, and any that is being written. */
-    synchronized void clear() {
-        erasures++;
-        remove(copy -> true);
+    void clear() {
+        synchronized (this) {
+            erasures++;
+            remove(copy -> true);
+        }
+        sessions.forEach(AttachedCopies::closeRemoved);
     }
 
     private void remove(Predicate<DecodedCopy> test) {

@@ -43,9 +43,9 @@ public final class DecodedReads implements AutoCloseable {
             DecodedCopies copies, DecodedSettings settings, Duck duck, FileCache cache, Cancellation cancellation) {
         this.copies = copies;
         this.settings = settings;
-        this.attached = new AttachedCopies(duck);
+        this.attached = new AttachedCopies(duck, copies::has);
         this.decoder = new Decoder(duck, cache, cancellation);
-        copies.join();
+        copies.join(attached);
     }
 
     /**
@@ -60,13 +60,13 @@ public final class DecodedReads implements AutoCloseable {
             List<Reads.Planned> planned,
             Supplier<Optional<List<Set<Integer>>>> usedColumns,
             Function<Read, T> starter) {
-        attached.retain(copies::has);
         List<DecodedScan> scans = isWorthLooking(planned)
                 ? usedColumns.get().map(used -> scans(read, planned, used)).orElse(List.of())
                 : List.of();
-        if (scans.isEmpty()) {
-            return starter.apply(read);
-        }
+        return scans.isEmpty() ? starter.apply(read) : attached.use(() -> startWithCopies(read, scans, starter));
+    }
+
+    private <T> T startWithCopies(Read read, List<DecodedScan> scans, Function<Read, T> starter) {
         boolean mayDecode = copies.rereads()
                         .isRepeated(scans.stream()
                                 .collect(Collectors.toMap(DecodedScan::uuid, DecodedScan::columns, Rereads::union)))
@@ -106,12 +106,11 @@ public final class DecodedReads implements AutoCloseable {
     /** Deletes the copies of all sessions. */
     public void clear() {
         copies.clear();
-        attached.retain(copies::has);
     }
 
     @Override
     public void close() {
-        copies.leave();
+        copies.leave(attached);
     }
 
     private boolean isWorthLooking(List<Reads.Planned> planned) {

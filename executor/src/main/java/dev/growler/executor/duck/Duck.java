@@ -152,20 +152,17 @@ public final class Duck implements AutoCloseable {
         }
     }
 
-    /** Runs a statement apart from the transaction, which its failure then does not spoil, and tells whether it succeeded. */
-    public boolean tryApart(Sql sql) {
-        try (Connection apart = connection.duplicate();
-                Statement statement = apart.createStatement()) {
-            statement.execute(sql.text());
-            return true;
-        } catch (SQLException e) {
-            return false;
-        }
-    }
-
     /** The first item whose query fails. It is run apart from the transaction, which an error may have spoilt. */
     public <T> Optional<T> firstFailing(List<T> items, Function<T, Sql> query) {
-        return items.stream().filter(item -> !tryApart(query.apply(item))).findFirst();
+        for (T item : items) {
+            try (Connection apart = connection.duplicate();
+                    Statement statement = apart.createStatement()) {
+                statement.execute(query.apply(item).text());
+            } catch (SQLException e) {
+                return Optional.of(item);
+            }
+        }
+        return Optional.empty();
     }
 
     /** A query's columns. */
@@ -240,14 +237,20 @@ public final class Duck implements AutoCloseable {
     }
 
     /**
-     * Sets or resets a setting of the whole instance, and tells whether DuckDB took that. Any thread may call it. They take turns,
+     * Sets or resets a setting of the whole instance, and tells whether DuckDB took that. Any thread may call it.
+     */
+    boolean configure(String setting, Optional<String> value) {
+        return tryBeside(value.map(text -> Sql.of("SET GLOBAL ? = ?", Sql.name(setting), Sql.string(text)))
+                .orElse(Sql.of("RESET GLOBAL ?", Sql.name(setting))));
+    }
+
+    /**
+     * Runs a brief statement beside whatever runs, and tells whether it succeeded. Any thread may call it. They take turns,
      * because a statement fails if another starts on its connection.
      */
-    synchronized boolean configure(String setting, Optional<String> value) {
-        Sql change = value.map(text -> Sql.of("SET GLOBAL ? = ?", Sql.name(setting), Sql.string(text)))
-                .orElse(Sql.of("RESET GLOBAL ?", Sql.name(setting)));
+    public synchronized boolean tryBeside(Sql sql) {
         try (Statement statement = control.createStatement()) {
-            statement.execute(change.text());
+            statement.execute(sql.text());
             return true;
         } catch (SQLException e) {
             return false;
