@@ -232,6 +232,24 @@ class S3Test extends StoreContract {
     }
 
     @Test
+    void unsortedPagesFollowOneAnotherAcrossLayouts() throws Exception {
+        try (Client client = connect(folder)) {
+            client.run("""
+                CREATE TABLE t WITH ('growler.upkeep' = 'off') AS SELECT range AS id FROM range(10);
+                INSERT INTO t FROM range(10, 20);
+                ALTER TABLE t ADD COLUMN x INT; INSERT INTO t (id) FROM range(20, 30); ALTER TABLE t DROP COLUMN x;
+                INSERT INTO t FROM range(30, 40)
+                """);
+            var ids = new ArrayList<String>();
+            for (String page :
+                    List.of("LIMIT 7", "LIMIT 7 OFFSET 7", "LIMIT 7 OFFSET 14", "LIMIT 7 OFFSET 21", "OFFSET 28")) {
+                ids.addAll(client.rows("FROM t " + page));
+            }
+            assertThat(ids).hasSize(40).doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
     void readsATableLargerThanTheDiskInPortions() throws Exception {
         try (var meter = new Meter(minio.port);
                 Client roomy = connect(folder);

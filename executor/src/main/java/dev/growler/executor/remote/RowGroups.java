@@ -44,12 +44,16 @@ final class RowGroups {
 
     private final Scan scan;
     private final Downloads downloads;
+    private final boolean keepsOrder;
     private final InclusiveMetricsEvaluator filter;
     private final List<Types.NestedField> fields = new ArrayList<>();
 
     RowGroups(Scan scan, NeededRows needed, Downloads downloads) {
         this.scan = scan;
         this.downloads = downloads;
+        // The pages of an unsorted query must follow one another, however many files each of them takes.
+        this.keepsOrder =
+                needed.limit().filter(limit -> limit.order().isEmpty()).isPresent();
         Schema latest = scan.metadata().schema();
         this.filter = new InclusiveMetricsEvaluator(latest, needed.filter());
         Binder.boundReferences(latest.asStruct(), List.of(needed.filter()), true)
@@ -110,6 +114,6 @@ final class RowGroups {
                     .forEach(task -> groups.put(task.file().location(), new BitSet()));
         }
         return scan.with(scan.addressed() ? scan.files() : requireNonNull(byUse.get(true)))
-                .within(new Scan.Extent(groups, true));
+                .within(new Scan.Extent(groups, true, keepsOrder));
     }
 }

@@ -42,10 +42,11 @@ public record Scan(
      *
      * @param rowGroups by a file's location, the row groups outside which its rows may be left out
      * @param hasRows false if its query is only going to be planned, which takes no more than the footers
+     * @param keepsOrder whether files of unlike layouts stay in their order, so that the rows of the first files come first
      */
-    public record Extent(Map<String, BitSet> rowGroups, boolean hasRows) {
-        public static final Extent ALL = new Extent(Map.of(), true);
-        public static final Extent FOOTERS = new Extent(Map.of(), false);
+    public record Extent(Map<String, BitSet> rowGroups, boolean hasRows, boolean keepsOrder) {
+        public static final Extent ALL = new Extent(Map.of(), true, false);
+        public static final Extent FOOTERS = new Extent(Map.of(), false, false);
     }
 
     public Scan(

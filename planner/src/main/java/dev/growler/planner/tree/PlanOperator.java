@@ -116,17 +116,20 @@ public final class PlanOperator extends TreeNode {
         return list("groups", BoundExpression::new);
     }
 
-    /** How many rows a LIMIT gives, if that is a constant. */
+    /** The most rows that a LIMIT gives, if that is a constant. An OFFSET alone has the largest number. */
     public Optional<Long> limit() {
-        return constantRows("limit_val");
+        return constantRows("limit_val", Long.MAX_VALUE);
     }
 
     /** How many rows a LIMIT skips, if that is a constant. */
     public Optional<Long> offset() {
-        return json.at("/offset_val/type").asText().equals("UNSET") ? Optional.of(0L) : constantRows("offset_val");
+        return constantRows("offset_val", 0);
     }
 
-    private Optional<Long> constantRows(String member) {
+    private Optional<Long> constantRows(String member, long unset) {
+        if (json.path(member).path("type").asText().equals("UNSET")) {
+            return Optional.of(unset);
+        }
         return Optional.of(json.path(member))
                 .filter(rows -> rows.path("type").asText().equals("CONSTANT_VALUE"))
                 .map(rows -> rows.path("constant_integer").asLong());

@@ -17,7 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,11 +74,19 @@ record FileGroup<T>(List<T> members, List<FileExcerpt> excerpts, FileField schem
             });
         }
         Map<Path, FileField> schemas = Footers.of(paths, scan.table(), workspace.duck());
-        var groups = new LinkedHashMap<FileField, FileGroup<T>>();
+        var groups = new ArrayList<FileGroup<T>>();
+        var open = new HashMap<FileField, FileGroup<T>>();
         for (int i = 0; i < readable.size(); i++) {
-            FileGroup<T> group = groups.computeIfAbsent(
-                    requireNonNull(schemas.get(paths.get(i))),
-                    schema -> new FileGroup<>(new ArrayList<>(), new ArrayList<>(), schema));
+            FileField schema = requireNonNull(schemas.get(paths.get(i)));
+            FileGroup<T> group = open.get(schema);
+            if (group == null) {
+                group = new FileGroup<>(new ArrayList<>(), new ArrayList<>(), schema);
+                groups.add(group);
+                if (scan.extent().keepsOrder()) {
+                    open.clear();
+                }
+                open.put(schema, group);
+            }
             ContentFile<?> file = fileOf.apply(readable.get(i));
             for (FileExcerpt excerpt : FilePart.isFetched(file) && scan.extent().hasRows()
                     ? workspace.downloads().excerpts(FileParts.of(file, used, scan))
@@ -87,9 +95,7 @@ record FileGroup<T>(List<T> members, List<FileExcerpt> excerpts, FileField schem
                 group.excerpts().add(excerpt);
             }
         }
-        return groups.values().stream()
-                .filter(group -> !group.members().isEmpty())
-                .toList();
+        return groups.stream().filter(group -> !group.members().isEmpty()).toList();
     }
 
     List<Path> paths() {
