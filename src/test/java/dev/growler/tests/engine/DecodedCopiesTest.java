@@ -11,19 +11,24 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.sql.ResultSet;
 import java.sql.Statement;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A query that still answers after its data files have been overwritten, with their sizes and times kept, has read a decoded copy. */
+@Isolated("All connections of the process share the copies")
 class DecodedCopiesTest {
     private static final Map<String, String> AT_ONCE = Map.of("decoded.rereads", "0", "cache.tables", "0");
 
@@ -76,6 +81,41 @@ class DecodedCopiesTest {
             assertThat(copying.value("SELECT sum(n) FROM t")).isEqualTo("10");
             files.run("INSERT INTO t FROM range(5, 10); DELETE FROM t WHERE n = 7");
             assertThat(copying.rows(query)).isEqualTo(files.rows(query));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1MB", "1GB"})
+    void readersBesideWritersSeeWholeAndLatestCommits(String size) throws Exception {
+        Map<String, String> options = Map.of("decoded.rereads", "0", "decoded.size", size);
+        try (var first = new Warehouse(folder)) {
+            first.run(
+                    "CREATE TABLE t PARTITIONED BY (p) AS SELECT range % 4 AS p, range AS id, 0 AS plus, 0 AS minus FROM range(400)");
+        }
+        var acknowledged = new AtomicInteger();
+        var members = new ArrayList<Callable<Void>>();
+        for (int p = 0; p < 3; p++) {
+            String update = "UPDATE t SET plus = plus + 1, minus = minus - 1 WHERE p = %d AND id = %1$d".formatted(p);
+            members.add(() -> {
+                try (var member = new Warehouse(folder, options)) {
+                    for (int i = 0; i < 6; i++) {
+                        member.run(update);
+                        int least = acknowledged.incrementAndGet();
+                        assertThat(member.value(
+                                        "SELECT count(id), sum(plus + minus), sum(plus) >= %d FROM t".formatted(least)))
+                                .isEqualTo("400 0 true");
+                    }
+                }
+                return null;
+            });
+        }
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            for (Future<Void> member : threads.invokeAll(members)) {
+                member.get();
+            }
+        } finally {
+            threads.shutdown();
         }
     }
 
@@ -136,11 +176,9 @@ class DecodedCopiesTest {
                 var erasing = new Warehouse(folder);
                 Statement query = reading.connection().createStatement()) {
             erasing.run("CREATE TABLE t AS SELECT range AS n FROM range(300000)");
-            Set<String> before = mappedCopies();
+
             assertThat(idle.value("SELECT max(n) FROM t")).isEqualTo("299999");
-            Set<String> copy = mappedCopies();
-            copy.removeAll(before);
-            assertThat(copy).isNotEmpty();
+            assertThat(mappedCopies()).isNotEmpty();
 
             long sum = 0;
             try (ResultSet rows = query.executeQuery("FROM t ORDER BY n")) {
@@ -150,16 +188,15 @@ class DecodedCopiesTest {
                 }
             }
             assertThat(sum).isEqualTo(300_000L * 299_999 / 2);
-            assertThat(mappedCopies()).doesNotContainAnyElementsOf(copy);
+            assertThat(mappedCopies()).isEmpty();
         }
     }
 
-    /** The addresses at which this process has copies mapped. */
-    private static Set<String> mappedCopies() throws IOException {
+    /** The copies that this process has mapped. */
+    private static List<String> mappedCopies() throws IOException {
         return Files.readAllLines(Path.of("/proc/self/maps")).stream()
                 .filter(line -> line.contains("/files/decoded"))
-                .map(line -> line.substring(0, line.indexOf(' ')))
-                .collect(Collectors.toCollection(HashSet::new));
+                .toList();
     }
 
     private static void spoil(Warehouse warehouse, String condition) throws Exception {

@@ -24,7 +24,7 @@ class RandomStatementsTest {
     private static final List<Map<String, String>> CACHES = List.of(
             Map.of(),
             Map.of("decoded.rereads", "0", "cache.tables", "0"),
-            Map.of("decoded.rereads", "0", "decoded.size", "1MB", "cache.tables", "1"));
+            Map.of("decoded.rereads", "0", "decoded.size", "1MB", "cache.tables", "1", "cache.plans", "1"));
 
     static LongStream seeds() {
         return LongStream.iterate(SEED, seed -> new SplittableRandom(seed).nextLong())

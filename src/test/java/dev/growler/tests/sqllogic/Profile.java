@@ -2,7 +2,11 @@ package dev.growler.tests.sqllogic;
 
 import java.util.Map;
 
-/** A named set of connection properties. Every script must hold under every profile. */
-public record Profile(String name, Map<String, String> properties) {
+/** A named set of connection properties. Every script must hold under every profile, some with a {@link RivalWriter}. */
+public record Profile(String name, Map<String, String> properties, boolean hasRival) {
     public static final Profile DEFAULT = new Profile("default", Map.of());
+
+    public Profile(String name, Map<String, String> properties) {
+        this(name, properties, false);
+    }
 }

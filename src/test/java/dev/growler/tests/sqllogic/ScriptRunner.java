@@ -42,8 +42,9 @@ public final class ScriptRunner {
     private void runSteps(List<Step> steps) throws IOException, SQLException {
         Expectations expectations = new Expectations(script, profile);
         Connection connection = connect(1);
-        try {
+        try (var rival = new RivalWriter(warehouse, profile)) {
             for (Step step : steps) {
+                rival.beforeStep();
                 if (step instanceof Step.Success success) {
                     expectations.check(success, Outcome.of(connection, success.sql()));
                 } else if (step instanceof Step.Failure failure) {

@@ -32,10 +32,11 @@ class SqlScriptsTest {
             new Profile("version 3, merge-on-read", tables(3, "merge-on-read")),
             new Profile("version 3, copy-on-write", tables(3, "copy-on-write")),
             new Profile("pruning off, one thread", Map.of("pruning", "false", "threads", "1")),
-            new Profile("everything decoded", Map.of("decoded.rereads", "0", "cache.tables", "0")),
+            new Profile("everything decoded", Map.of("decoded.rereads", "0", "cache.tables", "0"), true),
             new Profile(
                     "tiny caches",
-                    Map.of("decoded.rereads", "0", "decoded.size", "1MB", "cache.tables", "1", "cache.plans", "1")),
+                    Map.of("decoded.rereads", "0", "decoded.size", "1MB", "cache.tables", "1", "cache.plans", "1"),
+                    true),
             new Profile("cluster", new LoopbackCluster().properties()));
 
     @TempDir
