@@ -3,7 +3,10 @@ package dev.growler.executor.duck;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Keeps a statement clear of DuckDB's faults. Each fault has a class that knows its shape in a plan. */
+/**
+ * Keeps a statement clear of DuckDB's faults. Each fault has a class that knows its shape in a plan. A {@code ShortQuery} has no
+ * plan, so the words that it may have must be unable to make any of these shapes.
+ */
 final class PlanFaults {
     private PlanFaults() {}
 

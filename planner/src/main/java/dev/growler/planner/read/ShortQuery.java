@@ -28,7 +28,7 @@ import org.apache.iceberg.expressions.Expressions;
 
 /**
  * A query that is not worth planning. Its tables are so small that pruning would cost more than reading them, and it has none
- * of the types and functions on which DuckDB's known faults depend: nested values, variants and volatile calls.
+ * of the types and functions on which DuckDB's known faults depend: nested columns, arrays, variants and volatile calls.
  *
  * @param words every name in its text, folded
  * @param tinyTables those of few rows, by their views' folded names
