@@ -6,7 +6,9 @@ import dev.growler.catalog.storage.Disk;
 import dev.growler.executor.duck.ScratchFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -19,9 +21,13 @@ public final class DecodedCopies {
     private final List<DecodedCopy> copies = new ArrayList<>();
 
     private final Set<AttachedCopies> sessions = ConcurrentHashMap.newKeySet();
+    /** The number of the last query that used each copy, by its path. */
+    private final Map<Path, Long> lastUses = new HashMap<>();
+
     private final Rereads rereads = new Rereads();
     private @Nullable ScratchFolder folder;
 
+    private long queries;
     private long made;
     private long erasures;
 
@@ -50,10 +56,25 @@ public final class DecodedCopies {
         return copies.stream().anyMatch(copy -> copy.name().equals(name));
     }
 
+    synchronized void countQuery() {
+        queries++;
+    }
+
     synchronized void touch(DecodedCopy copy) {
         if (copies.removeIf(other -> other.path().equals(copy.path()))) {
             copies.add(copy);
+            lastUses.put(copy.path(), queries);
         }
+    }
+
+    /** The size of the copies that pass a test and that any of the last so many queries has used. */
+    synchronized long bytesInUse(long lastQueries, Predicate<DecodedCopy> test) {
+        lastUses.keySet().retainAll(copies.stream().map(DecodedCopy::path).toList());
+        return copies.stream()
+                .filter(copy -> queries - lastUses.getOrDefault(copy.path(), queries) < lastQueries)
+                .filter(test)
+                .mapToLong(DecodedCopy::bytes)
+                .sum();
     }
 
     /** Has the function write a copy into a new file, and then evicts others until all fit into so many bytes. */

@@ -34,6 +34,9 @@ public final class DecodedReads implements AutoCloseable {
     /** No thread reads a value from Parquet in less. A query that ends sooner, as one with LIMIT does, has not read all of its scans. */
     private static final double NANOSECONDS_A_VALUE = 3;
 
+    /** For each reread, so many queries must have done without a copy before it gives way. Copies that do not all fit would otherwise be made again and again. */
+    private static final long IDLE_QUERIES = 50;
+
     private final DecodedCopies copies;
     private final DecodedSettings settings;
     private final AttachedCopies attached;
@@ -67,6 +70,7 @@ public final class DecodedReads implements AutoCloseable {
     }
 
     private <T> T startWithCopies(Read read, List<DecodedScan> scans, Function<Read, T> starter) {
+        copies.countQuery();
         boolean mayDecode = copies.rereads()
                         .isRepeated(scans.stream()
                                 .collect(Collectors.toMap(DecodedScan::uuid, DecodedScan::columns, Rereads::union)))
@@ -166,19 +170,27 @@ public final class DecodedReads implements AutoCloseable {
                 || !copies.rereads().canPay(undecoded.files(), scan.values(), settings.rereads())) {
             return;
         }
-        long room = Math.min(settings.size(), ResourceLimits.memoryOf(decoder.session()));
+        long limit = Math.min(settings.size(), ResourceLimits.memoryOf(decoder.session()));
         Stream.of(StoredColumn.among(scan.scan(), copies.rereads().columnsOf(scan.uuid())::contains), scan.columns())
-                .filter(columns ->
-                        columns.containsAll(scan.columns()) && scan.rows() * columns.size() * Long.BYTES <= room)
+                .filter(columns -> columns.containsAll(scan.columns())
+                        && scan.rows() * columns.size() * Long.BYTES <= room(scan, columns, limit))
                 .filter(columns ->
                         copies.rereads().spend(undecoded.files(), scan.rows() * columns.size(), settings.rereads()))
                 .findFirst()
-                .ifPresent(columns -> decode(scan, columns, room));
+                .ifPresent(columns -> decode(scan, columns, limit));
     }
 
-    private void decode(DecodedScan scan, Set<StoredColumn> columns, long room) {
+    /** What the limit leaves beside the copies that are in use, except those whose place the new one takes. */
+    private long room(DecodedScan scan, Set<StoredColumn> columns, long limit) {
+        return limit
+                - copies.bytesInUse(
+                        IDLE_QUERIES * settings.rereads(),
+                        copy -> !(copy.table().equals(scan.uuid()) && columns.containsAll(copy.columns())));
+    }
+
+    private void decode(DecodedScan scan, Set<StoredColumn> columns, long limit) {
         try {
-            copies.add(path -> decoder.write(scan.widened(), columns, path, room), room);
+            copies.add(path -> decoder.write(scan.widened(), columns, path, room(scan, columns, limit)), limit);
             LOG.info("Decoded {} columns of {}", columns.size(), scan.table().id());
         } catch (GrowlerException e) {
             decoder.session().checkCancelled();
