@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A query that still answers after its data files have been overwritten, with their sizes and times kept, has read a decoded copy. */
 @Isolated("All connections of the process share the copies")
+@Tag("long")
 class DecodedCopiesTest {
     private static final Map<String, String> AT_ONCE = Map.of("decoded.rereads", "0", "cache.tables", "0");
 

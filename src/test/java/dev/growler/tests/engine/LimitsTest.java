@@ -17,10 +17,12 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Statements that are very deep or very long either work, or fail in a way that leaves the connection usable. */
+@Tag("long")
 class LimitsTest {
     private static final int SMALL_STACK_BYTES = 160 << 10;
 

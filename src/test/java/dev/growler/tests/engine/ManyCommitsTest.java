@@ -7,10 +7,12 @@ import dev.growler.tests.Warehouse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A connection keeps the metadata that it writes, and merges manifests by rules that the table does not show. */
+@Tag("long")
 class ManyCommitsTest {
     @Test
     void theWriterSeesWhatANewConnectionReads(@TempDir Path folder) throws Exception {

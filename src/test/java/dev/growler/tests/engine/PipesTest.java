@@ -19,6 +19,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Standard input and other pipes are read once, however often a statement is planned. */
 @DisabledOnOs(OS.WINDOWS)
+@Tag("long")
 class PipesTest {
     private static final String CSV = "id,name\n1,a\n2,b\n";
 

@@ -23,10 +23,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Sixteen pooled connections at work together. {@code -Dpool.statements} says for how long. */
+@Tag("long")
 class PoolTest {
     private static final int CONNECTIONS = 16;
     private static final int STATEMENTS = Integer.getInteger("pool.statements", 640);

@@ -9,11 +9,13 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Deletes by key, which Flink writes and we only read. */
+@Tag("long")
 class EqualityDeletesTest extends SharedCatalogTest {
     @EachFormat
     void nullMatchesNullAndEachKeySetAppliesAlone(FileFormat format) throws Exception {

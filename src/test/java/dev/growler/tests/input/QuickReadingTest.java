@@ -22,12 +22,14 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * A quick reading either fails or gives what a careful one gives. Each case is a file that is plain for longer than
  * the sample, and then has something else. {@code -Dinput.cases} and {@code -Dinput.seed} ask for more and other ones.
  */
+@Tag("long")
 class QuickReadingTest extends Inputs {
     private static final int PLAIN_ROWS = 4_010;
     private static final int CASES = Integer.getInteger("input.cases", 60);

@@ -18,12 +18,14 @@ import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files are laid out as the table's definition and properties say. */
+@Tag("long")
 class FileLayoutTest extends LakeTest {
     /** About 1.2 MB, in no order, that hardly compress. */
     private static final String NOISE = """

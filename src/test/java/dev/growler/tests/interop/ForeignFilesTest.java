@@ -24,11 +24,13 @@ import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** We read and change a table whose catalog and files another writer made. */
+@Tag("long")
 class ForeignFilesTest extends LakeTest {
     private static final Schema SCHEMA =
             new Schema(optional(1, "id", Types.IntegerType.get()), optional(2, "x", Types.DoubleType.get()));

@@ -2,12 +2,14 @@ package dev.growler.tests.pruning;
 
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Partitions count in UTC, while filters count in the connection's time zone. */
+@Tag("long")
 class TimeZonesTest extends CountingFiles {
 
     @ParameterizedTest

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Kills a process that moves amounts between two tables. {@code -Dkills} says how often. */
+@Tag("long")
 public class KillTest {
     private static final int KILLS = Integer.getInteger("kills", 3);
     private static final int LONGEST_LIFE_MILLIS = 600;
