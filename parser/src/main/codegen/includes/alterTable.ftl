@@ -3,14 +3,27 @@
   guessing there could drop a column.
 -->
 
-AlterTable AlterTableStatement() :
+Statement AlterTableRest() :
 {
     boolean ifExists;
     Name table;
+    Statement procedure;
+    List<AlterTable.Action> actions = new ArrayList<AlterTable.Action>();
+}
+{
+    <TABLE> ifExists = IfExistsClause() table = DottedName("a table name")
+    (
+        LOOKAHEAD({ !ifExists && here().at("EXECUTE") }) procedure = TableProcedureRest(table) { return procedure; }
+    |   TableAction(actions) ( <COMMA> TableAction(actions) )* { return AlterActions.of(table, ifExists, actions); }
+    )
+}
+
+void TableAction(List<AlterTable.Action> actions) :
+{
     AlterTable.Action action;
 }
 {
-    <ALTER> <TABLE> ifExists = IfExistsClause() table = DottedName("a table name")
+    { refuseHiveAction(); }
     (
         <ADD> action = AddAction()
     |   <DROP> action = DropAction()
@@ -18,26 +31,29 @@ AlterTable AlterTableStatement() :
     |   ( <ALTER> | <CHANGE> ) action = AlterColumnAction()
     |   <SET> action = SetAction()
     |   ( <UNSET> | <RESET> ) action = UnsetAction()
-    |   <WRITE> action = WriteOrderAction()
+    |   <WRITE> action = WriteAction(actions)
     |   <CREATE> action = CreateRefAction()
     |   <REPLACE> ( action = ReplacePartitionFieldAction() | action = ReplaceRefAction(true) )
     )
-    { return new AlterTable(table, ifExists, action); }
+    { actions.add(action); }
+}
+
+JAVACODE void refuseHiveAction() {
+    AlterActions.refuseOthers(here());
 }
 
 AlterTable.Action AddAction() :
 {
     TransformCall field;
-    List<Name> key;
+    List<TableConstraint> constraints = new ArrayList<TableConstraint>();
     boolean ifNotExists;
     List<AlterTable.NewColumn> columns;
 }
 {
     <PARTITION> <FIELD> field = PartitionField()
     { return new AlterTable.AddPartitionField(field); }
-|   LOOKAHEAD({ atConstraint() })
-    [ <CONSTRAINT> SimpleName("a constraint name") ] <PRIMARY> <KEY> key = BracketedFieldNames()
-    { return new AlterTable.SetIdentifierFields(key); }
+|   LOOKAHEAD({ atConstraint() }) Constraint(List.of(), constraints)
+    { return new AlterTable.AddConstraint(constraints.get(0)); }
 |   ColumnKeyword() ifNotExists = IfNotExistsClause() columns = NewColumns()
     { return new AlterTable.AddColumns(columns, ifNotExists); }
 }
@@ -47,25 +63,20 @@ void ColumnKeyword() : {}
     [ <COLUMN> | <COLUMNS> ]
 }
 
-<@listed "AlterTable.NewColumn" "NewColumns">NewColumn()</@>
+<@listed "AlterTable.NewColumn" "NewColumns" 2>NewColumn()</@>
 
 AlterTable.NewColumn NewColumn() :
 {
     Name path;
-    List<Identifier> key = new ArrayList<Identifier>();
+    List<TableConstraint> constraints = new ArrayList<TableConstraint>();
     ColumnDefinition definition;
     AlterTable.Position position = null;
 }
 {
     path = DottedName("a column name")
-    definition = ColumnRest(new Identifier(path.last(), path.offset()), key)
+    definition = ColumnRest(new Identifier(path.last(), path.offset()), constraints)
     [ position = ColumnPosition() ]
-    {
-        if (!key.isEmpty()) {
-            throw SyntaxErrors.notSupported("PRIMARY KEY in ADD COLUMN", "add the column, then ADD PRIMARY KEY", path.offset());
-        }
-        return new AlterTable.NewColumn(path, definition, Optional.ofNullable(position));
-    }
+    { return new AlterTable.NewColumn(path, definition, List.copyOf(constraints), Optional.ofNullable(position)); }
 }
 
 AlterTable.Position ColumnPosition() :
@@ -83,6 +94,7 @@ AlterTable.Action DropAction() :
     AlterTable.Action action;
     boolean ifExists;
     boolean cascade;
+    Identifier constraint;
     List<Name> columns;
 }
 {
@@ -90,6 +102,8 @@ AlterTable.Action DropAction() :
     { return new AlterTable.DropPartitionField(field); }
 |   <PRIMARY> <KEY>
     { return new AlterTable.SetIdentifierFields(List.of()); }
+|   <CONSTRAINT> ifExists = IfExistsClause() constraint = SimpleName("a constraint name")
+    { return new AlterTable.DropConstraint(constraint, ifExists); }
 |   <IDENTIFIER_> <FIELDS> columns = FieldNames()
     { return new AlterTable.DropIdentifierFields(columns); }
 |   action = DropRefAction()
@@ -200,7 +214,7 @@ List<Property> BareOptions() :
 }
 {
     property = PropertyItem(keys, true) { properties.add(property); }
-    ( <COMMA> property = PropertyItem(keys, true) { properties.add(property); } )*
+    ( LOOKAHEAD({ AlterActions.continuesList(here(), 1) }) <COMMA> property = PropertyItem(keys, true) { properties.add(property); } )*
     { return List.copyOf(properties); }
 }
 
@@ -220,11 +234,30 @@ AlterTable.Action UnsetAction() :
     { return new AlterTable.UnsetProperties(keys, ifExists); }
 }
 
-AlterTable.Action WriteOrderAction() :
+/** Gives the sort order. A distribution comes first, as an action of its own. */
+AlterTable.Action WriteAction(List<AlterTable.Action> actions) :
+{
+    List<SortKey> keys = List.of();
+}
+{
+    (
+        Distribution(actions) [ keys = WriteOrder() ]
+    |   keys = WriteOrder() [ Distribution(actions) ]
+    )
+    { return new AlterTable.SetSortOrder(keys); }
+}
+
+void Distribution(List<AlterTable.Action> actions) : {}
+{
+    <DISTRIBUTED> <BY> <PARTITION>
+    { actions.add(new AlterTable.DistributeByPartition()); }
+}
+
+List<SortKey> WriteOrder() :
 {
     List<SortKey> keys = List.of();
 }
 {
     ( <UNORDERED> | [ <LOCALLY> ] <ORDERED> <BY> keys = SortKeys() )
-    { return new AlterTable.SetSortOrder(keys); }
+    { return keys; }
 }

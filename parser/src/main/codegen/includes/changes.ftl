@@ -1,4 +1,4 @@
-<#-- INSERT, UPDATE, DELETE and TRUNCATE. -->
+<#-- UPDATE, DELETE and TRUNCATE, and what all changes share. -->
 
 Statement ChangeStatement() :
 {
@@ -17,100 +17,18 @@ Statement ChangeStatement() :
     { return statement; }
 }
 
-Insert InsertStatement(Optional<${Span}> with) :
+Optional<Returning> ReturningClause() :
 {
-    Name table;
-    Insert.Mode mode = new Insert.Append();
-    List<Insert.PartitionValue> partition = List.of();
-    List<Identifier> columns = List.of();
-    boolean byName = false;
-    ${Span} condition;
-    ${Token} start;
-    Insert.Source source;
+    List<${Span}> items = new ArrayList<${Span}>();
+    ${Span} item;
 }
 {
-    <INSERT>
-    (
-        <INTO> [ <TABLE> ] table = DottedName("a table name")
-    |   <OVERWRITE> [ <TABLE> ] table = DottedName("a table name") [ <PARTITION> partition = PartitionValues() ]
-        { mode = new Insert.Overwrite(partition); }
-    )
-    (
-        LOOKAHEAD({ here().at("(") && !QueryStart.startAt(here().tokens(), here().index() + 1) })
-        columns = ColumnNames()
-    |   [ <BY> ( <NAME> { byName = true; } | <POSITION> ) ]
-    )
     [
-        LOOKAHEAD({ mode instanceof Insert.Append && here().at("REPLACE") })
-        <REPLACE> <WHERE> condition = ExpressionSpan() { mode = new Insert.ReplaceWhere(condition); }
+        <RETURNING> item = SelectItemSpan() { items.add(item); }
+        ( <COMMA> [ LOOKAHEAD({ !here().atEnd() }) item = SelectItemSpan() { items.add(item); } ] )*
+        { return Optional.of(new Returning.Items(List.copyOf(items))); }
     ]
-    { start = upcoming(); }
-    source = InsertSource()
-    {
-        if (byName && source instanceof Insert.Values) {
-            throw SyntaxErrors.notSupported("BY NAME with VALUES", "list the columns after the table's name", start.offset());
-        }
-        return new Insert(with, table, mode, columns, byName, source);
-    }
-}
-
-<@bracketed "Insert.PartitionValue" "PartitionValues()">PartitionValue()</@>
-
-Insert.PartitionValue PartitionValue() :
-{
-    Name column;
-    ${Span} value = null;
-}
-{
-    column = DottedName("a column name") [ <EQ> value = ExpressionSpan() ]
-    { return new Insert.PartitionValue(column, Optional.ofNullable(value)); }
-}
-
-Insert.Source InsertSource() :
-{
-    List<Insert.Row> rows = new ArrayList<Insert.Row>();
-    Insert.Row row;
-    ${Span} query;
-}
-{
-    row = DefaultRow()
-    { return new Insert.Values(List.of(row)); }
-|   LOOKAHEAD({ ValueLists.isBare(here()) })
-    <VALUES> row = ValueRow() { rows.add(row); }
-    ( <COMMA> [ LOOKAHEAD({ !here().atEnd() }) row = ValueRow() { rows.add(row); } ] )*
-    { return new Insert.Values(List.copyOf(rows)); }
-|   query = QuerySpan()
-    { return new Query(query); }
-}
-
-Insert.Row DefaultRow() :
-{
-    int offset = upcoming().offset();
-}
-{
-    <DEFAULT_> <VALUES>
-    { return new Insert.Row(List.of(), offset); }
-}
-
-Insert.Row ValueRow() :
-{
-    int offset = upcoming().offset();
-    List<Value> values;
-}
-{
-    values = ColumnValues()
-    { return new Insert.Row(values, offset); }
-}
-
-<@bracketed "Value" "ColumnValues()">ColumnValue()</@>
-
-Value ColumnValue() :
-{
-    ${Span} text;
-}
-{
-    text = ExpressionSpan()
-    { return new Value(text); }
+    { return Optional.empty(); }
 }
 
 Update UpdateStatement(Optional<${Span}> with) :
@@ -119,12 +37,13 @@ Update UpdateStatement(Optional<${Span}> with) :
     List<Assignment> assignments;
     ${Span} from = null;
     Optional<${Span}> where;
+    Optional<Returning> returning;
 }
 {
     <UPDATE> target = ChangedTable() <SET> assignments = Assignments()
     [ <FROM> from = TablesSpan() ]
-    where = WhereClause()
-    { return new Update(with, target, assignments, Optional.ofNullable(from), where); }
+    where = WhereClause() returning = ReturningClause()
+    { return new Update(with, target, assignments, Optional.ofNullable(from), where, returning); }
 }
 
 List<Assignment> Assignments() :
@@ -162,21 +81,28 @@ Delete DeleteStatement(Optional<${Span}> with) :
     Target target;
     ${Span} using = null;
     Optional<${Span}> where;
+    Optional<Returning> returning;
 }
 {
     <DELETE> <FROM> target = ChangedTable()
     [ <USING> using = TablesSpan() ]
-    where = WhereClause()
-    { return new Delete(with, target, Optional.ofNullable(using), where); }
+    where = WhereClause() returning = ReturningClause()
+    { return new Delete(with, target, Optional.ofNullable(using), where, returning); }
 }
 
-Truncate TruncateStatement() :
+Statement TruncateStatement() :
 {
-    Name table;
+    List<Name> tables;
+    List<Statement> steps = new ArrayList<Statement>();
 }
 {
-    <TRUNCATE> [ <TABLE> ] table = DottedName("a table name")
-    { return new Truncate(table); }
+    <TRUNCATE> [ <TABLE> ] tables = SeveralNames("a table name")
+    {
+        for (Name table : tables) {
+            steps.add(new Truncate(table));
+        }
+        return Compound.of(steps);
+    }
 }
 
 Target ChangedTable() :

@@ -1,6 +1,45 @@
-<#-- COPY INTO. -->
+<#-- COPY INTO, and DuckDB's COPY FROM. -->
 
-CopyInto CopyIntoStatement() :
+Statement CopyStatement() :
+{
+    Statement statement;
+}
+{
+    <COPY> ( statement = CopyIntoRest() | statement = CopyFromRest() )
+    { return statement; }
+}
+
+CopyFrom CopyFromRest() :
+{
+    Name table;
+    List<Identifier> columns = List.of();
+    ${Span} path;
+    List<CopyFrom.Option> given = List.of();
+}
+{
+    table = DottedName("a table name") [ columns = ColumnNames() ] <FROM> path = PlaceSpan("a path in single quotes")
+    [ [ <WITH> ] given = CopyOptions(new Clauses()) ]
+    { return new CopyFrom(table, columns, path, given); }
+}
+
+<@bracketed "CopyFrom.Option" "CopyOptions(Clauses keys)">CopyOption(keys)</@>
+
+CopyFrom.Option CopyOption(Clauses keys) :
+{
+    ${Token} start = upcoming();
+    Identifier key;
+    ${Span} value = null;
+}
+{
+    key = Label("an option") [ <EQ> ] [ LOOKAHEAD({ !here().at(",") && !here().at(")") }) value = ExpressionSpan() ]
+    {
+        String name = key.text().toLowerCase(Locale.ROOT);
+        keys.add(name, "this option", start);
+        return new CopyFrom.Option(new Identifier(name, key.offset()), Optional.ofNullable(value));
+    }
+}
+
+CopyInto CopyIntoRest() :
 {
     CopyInto.Destination destination;
     CopyInto.Source source;
@@ -14,7 +53,7 @@ CopyInto CopyIntoStatement() :
     ${Token} start;
 }
 {
-    <COPY> <INTO>
+    <INTO>
     (
         LOOKAHEAD({ here().at("TABLES", "BY") })
         <TABLES> <BY> column = SimpleName("the column that names each row's table")

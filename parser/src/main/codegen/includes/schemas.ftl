@@ -2,7 +2,7 @@
 
 void SchemaKeyword() : {}
 {
-    <SCHEMA> | <NAMESPACE>
+    <SCHEMA> | <NAMESPACE> | <DATABASE>
 }
 
 CreateSchema CreateSchemaRest() :
@@ -36,16 +36,22 @@ CreateSchema CreateSchemaRest() :
     { return new CreateSchema(name, ifNotExists, List.copyOf(properties)); }
 }
 
-DropSchema DropSchemaRest() :
+Statement DropSchemaRest() :
 {
     boolean ifExists;
-    Name name;
+    List<Name> names;
     boolean cascade = false;
+    List<Statement> drops = new ArrayList<Statement>();
 }
 {
-    SchemaKeyword() ifExists = IfExistsClause() name = DottedName("a schema name")
+    SchemaKeyword() ifExists = IfExistsClause() names = SeveralNames("a schema name")
     [ <CASCADE> { cascade = true; } | <RESTRICT> ]
-    { return new DropSchema(name, ifExists, cascade); }
+    {
+        for (Name name : names) {
+            drops.add(new DropSchema(name, ifExists, cascade));
+        }
+        return Compound.of(drops);
+    }
 }
 
 Use UseStatement() :
@@ -55,7 +61,7 @@ Use UseStatement() :
 }
 {
     <USE>
-    [ LOOKAHEAD({ atKeywordBeforeName("SCHEMA|NAMESPACE|CATALOG") }) ( SchemaKeyword() | <CATALOG> { catalog = true; } ) ]
+    [ LOOKAHEAD({ atKeywordBeforeName("SCHEMA|NAMESPACE|DATABASE|CATALOG") }) ( SchemaKeyword() | <CATALOG> { catalog = true; } ) ]
     name = DottedName("a schema name")
     { return new Use(name, catalog); }
 }
@@ -71,7 +77,8 @@ Statement ShowStatement() :
     <SHOW>
     (
         statement = ShowListing()
-    |   <COLUMNS> ( <IN> | <FROM> ) table = DottedName("a table name") { statement = new Describe(table); }
+    |   <COLUMNS> ( <IN> | <FROM> ) table = DottedName("a table name") { statement = new Describe(table, false); }
+    |   <PARTITIONS> table = DottedName("a table name") { statement = new ShowPartitions(table); }
     |   <CREATE> ( <TABLE> | <VIEW> { view = true; } ) table = DottedName("a table or view name")
         { statement = new ShowCreate(table, view); }
     |   <TBLPROPERTIES> table = DottedName("a table name") [ <LPAREN> key = PropertyKey() <RPAREN> ]
@@ -94,6 +101,8 @@ Show ShowListing() :
             ( <SCHEMAS> | <NAMESPACES> ) { subject = Show.Subject.SCHEMAS; }
         |   <TABLES> { subject = Show.Subject.TABLES; }
         |   <VIEWS> { subject = Show.Subject.VIEWS; }
+        |   <MACROS> { subject = Show.Subject.MACROS; }
+        |   <TYPES> { subject = Show.Subject.TYPES; }
         )
         [ ( <IN> | <FROM> ) in = DottedName("a catalog or schema name") ]
     )
@@ -104,8 +113,11 @@ Show ShowListing() :
 Describe DescribeStatement() :
 {
     Name table;
+    boolean extended = false;
 }
 {
-    ( <DESCRIBE> | <DESC> ) [ <TABLE> ] table = DottedName("a table name")
-    { return new Describe(table); }
+    ( <DESCRIBE> | <DESC> ) [ <TABLE> ]
+    [ LOOKAHEAD({ atKeywordBeforeName("EXTENDED|FORMATTED") }) ( <EXTENDED> | <FORMATTED> ) { extended = true; } ]
+    table = DottedName("a table name")
+    { return new Describe(table, extended); }
 }

@@ -4,13 +4,18 @@ Statement SetStatement() :
 {
     String setting;
     NameOrConstant value;
+    List<NameOrConstant> values = new ArrayList<NameOrConstant>();
     SetBranch.Leftover leftover = SetBranch.Leftover.FAIL;
 }
 {
-    <SET> setting = SettingName() ( <EQ> | <TO> )
+    <SET> setting = SettingName() [ LOOKAHEAD({ !(SettingNames.isPath(setting) && atString()) }) ( <EQ> | <TO> ) ]
     (
         <DEFAULT_>
         { return SettingNames.reset(setting); }
+    |   LOOKAHEAD({ SettingNames.isPath(setting) })
+        value = BareOrConstant("a schema name") { values.add(value); }
+        ( <COMMA> value = BareOrConstant("a schema name") { values.add(value); } )*
+        { return SettingNames.path(setting, values); }
     |   LOOKAHEAD({ SettingNames.isBranch(setting) })
         value = BareOrConstant("a branch name")
         [ <RESUME> { leftover = SetBranch.Leftover.RESUME; } | <FRESH> { leftover = SetBranch.Leftover.FRESH; } ]

@@ -7,7 +7,8 @@ SqlStatement GrowlerStatementEof() :
 {
     (
         statement = CreateStatement()
-    |   statement = AlterTableStatement()
+    |   statement = ReplaceTableStatement()
+    |   statement = AlterStatement()
     |   statement = DropStatement()
     |   statement = CommentStatement()
     |   statement = UseStatement()
@@ -23,7 +24,9 @@ SqlStatement GrowlerStatementEof() :
     |   statement = UndoStatement()
     |   statement = EraseStatement()
     |   statement = CallStatement()
-    |   statement = CopyIntoStatement()
+    |   statement = CopyStatement()
+    |   statement = PreparedStatement()
+    |   statement = NoOpStatement()
     |   statement = LiveSourceStatement()
         // JavaCC cannot see past a leading WITH, so this takes whatever is left.
     |   statement = ChangeStatement()
@@ -42,8 +45,17 @@ Statement CreateStatement() :
     (
         statement = CreateSchemaRest()
     |   [ <OR> <REPLACE> { replace = true; } ]
-        ( statement = CreateTableRest(replace) | statement = CreateViewRest(replace) )
+        ( statement = CreateTableRest(replace) | statement = CreateViewRest(replace) | statement = CreateRoutineRest(replace) )
     )
+    { return statement; }
+}
+
+Statement AlterStatement() :
+{
+    Statement statement;
+}
+{
+    <ALTER> ( statement = AlterTableRest() | statement = AlterViewRest() )
     { return statement; }
 }
 
@@ -52,7 +64,11 @@ Statement DropStatement() :
     Statement statement;
 }
 {
-    <DROP> ( statement = DropSchemaRest() | statement = DropTableRest() | statement = DropViewRest() | statement = DropSyncRest() )
+    <DROP>
+    (
+        statement = DropSchemaRest() | statement = DropTableRest() | statement = DropViewRest() | statement = DropRoutineRest()
+    |   statement = DropSyncRest()
+    )
     { return statement; }
 }
 
@@ -123,6 +139,17 @@ IfExists WhenTaken(boolean replace) :
 }
 
 <@bracketed "Identifier" "ColumnNames()">SimpleName("a column name")</@>
+
+/** The names that a DROP or a TRUNCATE takes. */
+List<Name> SeveralNames(String what) :
+{
+    List<Name> names = new ArrayList<Name>();
+    Name name;
+}
+{
+    name = DottedName(what) { names.add(name); } ( <COMMA> name = DottedName(what) { names.add(name); } )*
+    { return names; }
+}
 
 <@listed "Name" "FieldNames">DottedName("a column name")</@>
 

@@ -4,21 +4,29 @@ CreateTable CreateTableRest(boolean replace) :
 {
     IfExists ifExists;
     Name name;
+    List<Identifier> names = List.of();
     List<ColumnDefinition> columns = new ArrayList<ColumnDefinition>();
-    List<Identifier> primaryKey = new ArrayList<Identifier>();
+    List<TableConstraint> constraints = new ArrayList<TableConstraint>();
+    List<CreateTable.Like> likes = new ArrayList<CreateTable.Like>();
+    Name model;
     List<TransformCall> partitioning = List.of();
     List<SortKey> sortOrder = List.of();
     String comment = null;
     ${Span} location = null;
     List<Property> properties = List.of();
-    ${Span} query = null;
+    CreateTable.Rows rows = null;
     Clauses clauses = new Clauses();
     ${Token} start;
 }
 {
     <TABLE> ifExists = WhenTaken(replace) name = DottedName("a table name")
-    { refuseLike(); }
-    [ TableElements(columns, primaryKey) ]
+    (
+        LOOKAHEAD({ atBareNames() }) names = ColumnNames()
+    |   [
+            TableElements(columns, constraints, likes)
+        |   <LIKE> model = DottedName("a table name") { likes.add(new CreateTable.Like(model, true, 0)); }
+        ]
+    )
     (
         { start = upcoming(); }
         (
@@ -30,14 +38,40 @@ CreateTable CreateTableRest(boolean replace) :
         |   properties = PropertyClause() { clauses.add("TBLPROPERTIES", start); }
         )
     )*
-    [ <AS> query = QuerySpan() [ LOOKAHEAD({ here().at("WITH", "DATA") }) <WITH> <DATA> ] ]
+    [ <AS> rows = TableRows(names) ]
     {
-        if (columns.isEmpty() && query == null) {
-            throw here().expected("columns in brackets after the table's name, or AS and a query");
+        if (columns.isEmpty() && likes.isEmpty() && rows == null) {
+            throw here().expected("columns with their types in brackets after the table's name, or AS and a query");
         }
-        return new CreateTable(name, ifExists, List.copyOf(columns), List.copyOf(primaryKey), partitioning, sortOrder,
-            Optional.ofNullable(comment), Optional.ofNullable(location), properties, Optional.ofNullable(query));
+        return new CreateTable(name, ifExists, List.copyOf(columns), List.copyOf(constraints), likes.stream().findFirst(),
+            partitioning, sortOrder, Optional.ofNullable(comment), Optional.ofNullable(location), properties,
+            Optional.ofNullable(rows));
     }
+}
+
+/** Spark's REPLACE TABLE, for which the table must exist. */
+Statement ReplaceTableStatement() :
+{
+    CreateTable create;
+}
+{
+    <REPLACE> create = CreateTableRest(true)
+    { return Compound.of(List.of(new NoOp("REPLACE TABLE", Optional.of(create.name()), List.of()), create)); }
+}
+
+CreateTable.Rows TableRows(List<Identifier> names) :
+{
+    ${Span} query;
+    boolean columnsOnly = false;
+}
+{
+    query = QuerySpan() [ LOOKAHEAD({ here().at("WITH") }) <WITH> [ <NO> { columnsOnly = true; } ] <DATA> ]
+    { return new CreateTable.Rows(query, names, columnsOnly); }
+}
+
+JAVACODE boolean atBareNames() {
+    TokenCursor cursor = here();
+    return cursor.at("(") && (cursor.tokens().are(cursor.index() + 2, ",") || cursor.tokens().are(cursor.index() + 2, ")"));
 }
 
 void TableFormat() :
@@ -53,80 +87,33 @@ void TableFormat() :
     }
 }
 
-void TableElements(List<ColumnDefinition> columns, List<Identifier> primaryKey) : {}
+void TableElements(List<ColumnDefinition> columns, List<TableConstraint> constraints, List<CreateTable.Like> likes) : {}
 {
-    <LPAREN> TableElement(columns, primaryKey)
-    ( <COMMA> [ LOOKAHEAD({ !here().at(")") }) TableElement(columns, primaryKey) ] )*
+    <LPAREN> TableElement(columns, constraints, likes)
+    ( <COMMA> [ LOOKAHEAD({ !here().at(")") }) TableElement(columns, constraints, likes) ] )*
     <RPAREN>
 }
 
-void TableElement(List<ColumnDefinition> columns, List<Identifier> primaryKey) :
+void TableElement(List<ColumnDefinition> columns, List<TableConstraint> constraints, List<CreateTable.Like> likes) :
 {
     Identifier name;
     ColumnDefinition column;
-    List<Identifier> key;
+    Name model;
+    boolean whole = false;
 }
 {
-    LOOKAHEAD({ atConstraint() })
-    [ <CONSTRAINT> SimpleName("a constraint name") ] PrimaryKeyKeywords(primaryKey) key = ColumnNames()
-    { primaryKey.addAll(key); }
-|   { refuseLike(); } name = SimpleName("a column name") column = ColumnRest(name, primaryKey)
+    LOOKAHEAD({ atConstraint() }) Constraint(List.of(), constraints)
+|   LOOKAHEAD({ here().at("LIKE") && likes.isEmpty() })
+    <LIKE> model = DottedName("a table name") [ ( <INCLUDING> { whole = true; } | <EXCLUDING> ) ( <ALL> | <PROPERTIES> ) ]
+    { likes.add(new CreateTable.Like(model, whole, columns.size())); }
+|   { refuseSecondLike(); } name = SimpleName("a column name") column = ColumnRest(name, constraints)
     { columns.add(column); }
 }
 
-/** Otherwise {@code (LIKE text)} would be a column of the type text. */
-JAVACODE void refuseLike() {
+/** Otherwise {@code LIKE text} would be a column of the type text. */
+JAVACODE void refuseSecondLike() {
     if (here().at("LIKE")) {
-        throw SyntaxErrors.notSupported(
-            "CREATE TABLE with LIKE", "write AS FROM other LIMIT 0, or start from SHOW CREATE TABLE other",
-            upcoming().offset());
-    }
-}
-
-/** Includes the kinds that we lack, so that they are refused by name and not taken for columns. */
-JAVACODE boolean atConstraint() {
-    TokenCursor cursor = here();
-    return cursor.at("CONSTRAINT") || cursor.at("PRIMARY", "KEY") || cursor.at("FOREIGN", "KEY")
-        || cursor.at("UNIQUE", "(") || cursor.at("CHECK", "(");
-}
-
-void PrimaryKeyKeywords(List<Identifier> keySoFar) :
-{
-    ${Token} start = upcoming();
-}
-{
-    <PRIMARY> <KEY>
-    {
-        if (!keySoFar.isEmpty()) {
-            throw SyntaxErrors.syntax(start, "a table has one primary key; write PRIMARY KEY (a, b) for several columns");
-        }
-    }
-}
-
-/** What follows a column's name. The column joins the given key if it says PRIMARY KEY. */
-ColumnDefinition ColumnRest(Identifier name, List<Identifier> primaryKey) :
-{
-    TypeName type;
-    boolean required = false;
-    ${Span} defaultValue = null;
-    String comment = null;
-    Clauses clauses = new Clauses();
-    ${Token} start;
-}
-{
-    type = ColumnType()
-    (
-        { start = upcoming(); }
-        (
-            [ <NOT> { required = true; } ] <NULL> { clauses.add("NULL or NOT NULL", start); }
-        |   <DEFAULT_> defaultValue = ConstantSpan() { clauses.add("DEFAULT", start); }
-        |   <COMMENT> comment = Text("a comment") { clauses.add("COMMENT", start); }
-        |   PrimaryKeyKeywords(primaryKey) { primaryKey.add(name); }
-        )
-    )*
-    {
-        return new ColumnDefinition(
-            name, type, required, Optional.ofNullable(defaultValue), Optional.ofNullable(comment));
+        throw SyntaxErrors.notSupported("A second LIKE", "list the other table's columns", upcoming().offset());
     }
 }
 
@@ -199,15 +186,21 @@ SortKey SortTermEof() :
     key = SortTerm() <EOF> { return key; }
 }
 
-DropTable DropTableRest() :
+Statement DropTableRest() :
 {
     boolean ifExists;
-    Name name;
+    List<Name> names;
     boolean purge = false;
     Optional<Dependents> dependents;
+    List<Statement> drops = new ArrayList<Statement>();
 }
 {
-    <TABLE> ifExists = IfExistsClause() name = DottedName("a table name")
+    <TABLE> ifExists = IfExistsClause() names = SeveralNames("a table name")
     [ <PURGE> { purge = true; } ] dependents = DependentsClause()
-    { return new DropTable(name, ifExists, purge, dependents); }
+    {
+        for (Name name : names) {
+            drops.add(new DropTable(name, ifExists, purge, dependents));
+        }
+        return Compound.of(drops);
+    }
 }

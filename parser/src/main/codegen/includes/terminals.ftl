@@ -56,10 +56,13 @@ JAVACODE ${type} ${name}(${parameters}) {
 <@terminal "Name" "DottedName" "String what">cursor.name(what)</@>
 <@terminal "String" "Text" "String what">cursor.string(what)</@>
 <@terminal "int" "WholeNumber">cursor.integer()</@>
+<@terminal "long" "SignedNumber">(cursor.accept("-") ? -1 : 1) * cursor.wholeNumber(Long.MAX_VALUE)</@>
 <@terminal "TypeName" "ColumnType">TypeParser.read(cursor)</@>
 <@terminal Span "ConstantSpan">ConstantParser.read(cursor)</@>
 <@terminal "NameOrConstant" "BareOrConstant" "String what">ConstantParser.readNameOrConstant(cursor, what)</@>
 <@terminal Span "ExpressionSpan">Fragments.expression(cursor)</@>
+<@terminal Span "SelectItemSpan">Fragments.selectItem(cursor)</@>
+<@terminal Span "RestSpan" "String what">Fragments.rest(cursor, what)</@>
 <@terminal Span "TablesSpan">Fragments.tables(cursor)</@>
 <@terminal Span "QuerySpan">Fragments.query(cursor)</@>
 <@terminal Span "WithSpan">WithClause.read(cursor)</@>
@@ -82,7 +85,7 @@ List<${type}> ${name} :
 </#macro>
 
 <#-- One or more of a production, between brackets or not, as Spark allows. -->
-<#macro listed type name>
+<#macro listed type name words=1>
 List<${type}> ${name}() :
 {
     List<${type}> items = new ArrayList<${type}>();
@@ -90,7 +93,8 @@ List<${type}> ${name}() :
 }
 {
     items = Bracketed${name}() { return items; }
-|   item = <#nested> { items.add(item); } ( <COMMA> item = <#nested> { items.add(item); } )*
+|   item = <#nested> { items.add(item); }
+    ( LOOKAHEAD({ AlterActions.continuesList(here(), ${words}) }) <COMMA> item = <#nested> { items.add(item); } )*
     { return List.copyOf(items); }
 }
 

@@ -3,6 +3,7 @@
 Statement TransactionStatement() :
 {
     boolean readOnly = false;
+    Identifier name;
 }
 {
     ( <BEGIN> TransactionKeyword() | <START> <TRANSACTION> ) [ <READ> ( <ONLY> { readOnly = true; } | <WRITE> ) ]
@@ -10,7 +11,21 @@ Statement TransactionStatement() :
 |   ( <COMMIT> | <END> ) TransactionKeyword()
     { return new Commit(); }
 |   ( <ROLLBACK> | <ABORT> ) TransactionKeyword()
+    [ <TO> name = SavepointName() { return new Savepoint(Savepoint.Action.ROLL_BACK, name); } ]
     { return new Rollback(); }
+|   <SAVEPOINT> name = SimpleName("a savepoint name")
+    { return new Savepoint(Savepoint.Action.SET, name); }
+|   <RELEASE> name = SavepointName()
+    { return new Savepoint(Savepoint.Action.RELEASE, name); }
+}
+
+Identifier SavepointName() :
+{
+    Identifier name;
+}
+{
+    [ <SAVEPOINT> ] name = SimpleName("a savepoint name")
+    { return name; }
 }
 
 void TransactionKeyword() : {}
@@ -23,6 +38,7 @@ Assert AssertStatement() :
     ${Span} text;
     Assert.Claim claim;
     String message = null;
+    boolean warns = false;
 }
 {
     <ASSERT>
@@ -30,8 +46,11 @@ Assert AssertStatement() :
         <EMPTY> <LPAREN> text = QuerySpan() <RPAREN> { claim = new Assert.Empty(text); }
     |   text = ExpressionSpan() { claim = new Assert.Holds(text); }
     )
-    [ <AS> message = Text("a message") ]
-    { return new Assert(claim, Optional.ofNullable(message)); }
+    (
+        <WARN> { warns = true; } [ <AS> message = Text("a message") ]
+    |   [ <AS> message = Text("a message") [ <WARN> { warns = true; } ] ]
+    )
+    { return new Assert(claim, Optional.ofNullable(message), warns); }
 }
 
 <@listed "Name" "TableNames">DottedName("a table name")</@>

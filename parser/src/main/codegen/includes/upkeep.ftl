@@ -13,7 +13,7 @@ Statement UpkeepStatement() :
     (
         schema = AllTablesClause()
         { return new AllTables(AllTables.Action.OPTIMIZE, schema, Optional.empty()); }
-    |   [ <TABLE> ] table = DottedName("a table name") where = WhereClause()
+    |   [ <TABLE> ] table = DottedName("a table name") [ <REWRITE> <DATA> <USING> <BIN_PACK> ] where = WhereClause()
         [ <ZORDER> <BY> ( zorder = BracketedFieldNames() | zorder = FieldNames() ) ]
         { return new Optimize(table, where, zorder); }
     )
@@ -50,6 +50,40 @@ Optional<Duration> RetainClause() :
 {
     [ <RETAIN> count = WholeNumber() retain = RetentionUnit(count) ]
     { return Optional.ofNullable(retain); }
+}
+
+/** The statements with which other engines refresh what they know of a table. */
+NoOp NoOpStatement() :
+{
+    Name table = null;
+    List<Identifier> columns = List.of();
+}
+{
+    ( <ANALYZE> | <ANALYSE> )
+    [ LOOKAHEAD({ !here().atEnd() }) [ <TABLE> ] table = DottedName("a table name") [ columns = ColumnNames() | AnalyzeOptions() ] ]
+    { return new NoOp("ANALYZE", Optional.ofNullable(table), columns); }
+|   [ <FORCE> ] <CHECKPOINT> [ LOOKAHEAD({ here().at("LAKE") }) SimpleName("the catalog") ]
+    { return new NoOp("CHECKPOINT", Optional.empty(), columns); }
+|   <REFRESH> <TABLE> table = DottedName("a table name")
+    { return new NoOp("REFRESH TABLE", Optional.of(table), columns); }
+}
+
+/** Trino's and Spark's choice of the statistics to compute. Every write has recorded all that queries use. */
+void AnalyzeOptions() : {}
+{
+    <WITH> OptionList()
+|   <COMPUTE> <STATISTICS> [ <NOSCAN> | <FOR> ( <ALL> <COLUMNS> | <COLUMNS> FieldNames() ) ]
+}
+
+TableProcedure TableProcedureRest(Name table) :
+{
+    Identifier procedure;
+    List<Argument> arguments = List.of();
+    Optional<${Span}> where;
+}
+{
+    <EXECUTE> procedure = Label("a procedure") [ LOOKAHEAD({ here().at("(") }) arguments = ArgumentList() ] where = WhereClause()
+    { return new TableProcedure(table, procedure, arguments, where); }
 }
 
 /** The router has checked that the name ends with a procedure of ours. */

@@ -1,4 +1,4 @@
-<#-- CREATE VIEW and DROP VIEW. -->
+<#-- CREATE VIEW, ALTER VIEW and DROP VIEW. -->
 
 CreateView CreateViewRest(boolean replace) :
 {
@@ -37,13 +37,45 @@ CreateView.Column ViewColumn() :
     { return new CreateView.Column(name, Optional.ofNullable(comment)); }
 }
 
-DropView DropViewRest() :
+AlterView AlterViewRest() :
 {
     boolean ifExists;
+    Name view;
     Name name;
-    Optional<Dependents> dependents;
+    boolean keysMayLack;
+    List<Identifier> keys;
+    List<Property> properties;
+    AlterTable.Action action;
 }
 {
-    <VIEW> ifExists = IfExistsClause() name = DottedName("a view name") dependents = DependentsClause()
-    { return new DropView(name, ifExists, dependents); }
+    <VIEW> ifExists = IfExistsClause() view = DottedName("a view name")
+    {
+        if (here().at("AS")) {
+            throw SyntaxErrors.notSupported("ALTER VIEW with AS", "use CREATE OR REPLACE VIEW", upcoming().offset());
+        }
+    }
+    (
+        <RENAME> <TO> name = DottedName("a view name") { action = new AlterTable.RenameTo(name); }
+    |   <SET> <TBLPROPERTIES> properties = PropertyList() { action = new AlterTable.SetProperties(properties); }
+    |   <UNSET> <TBLPROPERTIES> keysMayLack = IfExistsClause() keys = PropertyKeys()
+        { action = new AlterTable.UnsetProperties(keys, keysMayLack); }
+    )
+    { return new AlterView(view, ifExists, action); }
+}
+
+Statement DropViewRest() :
+{
+    boolean ifExists;
+    List<Name> names;
+    Optional<Dependents> dependents;
+    List<Statement> drops = new ArrayList<Statement>();
+}
+{
+    <VIEW> ifExists = IfExistsClause() names = SeveralNames("a view name") dependents = DependentsClause()
+    {
+        for (Name name : names) {
+            drops.add(new DropView(name, ifExists, dependents));
+        }
+        return Compound.of(drops);
+    }
 }

@@ -120,7 +120,7 @@ class ArchitectureTest {
                 .resideOutsideOfPackage(TREES)
                 .and()
                 .haveNameNotMatching(
-                        ".*\\.(CursorPosition|DuckErrors|InformationSchema|JsonLinesWriter|LiteralColumn|ParquetFiles"
+                        ".*\\.(ConstraintJson|CursorPosition|DuckErrors|InformationSchema|JsonLinesWriter|LiteralColumn|ParquetFiles"
                                 + "|PartitioningProperty|PlanContext|SourceNames|SyncState|TableOptions|UnlistedTables|ViewPlanner)(\\$.*)?")
                 .should()
                 .dependOnClassesThat(resideInAPackage(JACKSON)));

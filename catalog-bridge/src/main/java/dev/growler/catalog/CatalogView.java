@@ -11,6 +11,7 @@ import dev.growler.common.WarehouseFiles;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -78,6 +79,8 @@ public interface CatalogView {
     List<TableIdentifier> viewsIn(Namespace schema);
 
     ViewMetadata loadView(TableIdentifier view);
+
+    Map<String, String> schemaProperties(Namespace schema);
 
     /** Where a new table of this name would lie, or {@link CatalogStore#UNPLACED}. */
     String newTableLocation(TableIdentifier table);

@@ -9,6 +9,7 @@ import dev.growler.catalog.store.Atomicity;
 import dev.growler.catalog.store.CatalogStore;
 import dev.growler.catalog.store.MetadataSwap;
 import dev.growler.catalog.store.Namespaces;
+import dev.growler.catalog.table.RuleProperties;
 import dev.growler.common.Backoff;
 import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
@@ -57,7 +58,7 @@ final class Committer {
     }
 
     Map<TableIdentifier, CommitReceipt> commit(PendingCommit pending) {
-        pending.unmoved().forEach(this::checkUnchanged);
+        pending.unmoved().forEach(this::checkUnmoved);
         pending.taken().forEach(TakenFiles::checkPresent);
         var changed = new LinkedHashMap<TableIdentifier, StagedTable>();
         pending.tables().forEach((id, table) -> {
@@ -85,10 +86,13 @@ final class Committer {
                 rename(rename.from(), rename.to());
             } else if (edit instanceof CatalogEdit.PutView put) {
                 putView(put, ownViews.add(put.view()));
+            } else if (edit instanceof CatalogEdit.RenameView rename) {
+                renameView(rename, ownViews.add(rename.from()));
+                ownViews.add(rename.view());
             } else if (edit instanceof CatalogEdit.DropView drop) {
                 store.dropView(drop.view());
             } else if (edit instanceof CatalogEdit.SetSchemaProperty set) {
-                store.setSchemaProperty(set.schema(), set.key(), set.value());
+                setSchemaProperty(set);
             } else if (edit instanceof CatalogEdit.NoteDropped note) {
                 note(note);
             } else if (!(edit instanceof CatalogEdit.DeleteFiles || edit instanceof CatalogEdit.Relocate)) {
@@ -150,7 +154,7 @@ final class Committer {
                 hasMoved(stored, latest) ? replay(stored, table, latest) : table.metadata());
     }
 
-    private void checkUnchanged(StagedTable.Stored table) {
+    private void checkUnmoved(StagedTable.Stored table) {
         if (hasMoved(table, latest(table))) {
             throw conflict("Table " + table.id() + " was changed", null);
         }
@@ -176,8 +180,11 @@ final class Committer {
 
     private static TableMetadata replay(StagedTable.Stored stored, StagedTable table, TableMetadata latest) {
         var replayed = new StagedTable(stored, latest, table.io(), List.of());
+        boolean alone =
+                table.changes().stream().filter(change -> !change.isCompanion()).count() == 1;
+        boolean hasSameRules = RuleProperties.areSame(stored.metadata(), latest);
         for (TableChange change : table.changes()) {
-            if (!change.canReplay(stored.metadata(), latest, table.changes().size() == 1)) {
+            if (!hasSameRules || !change.canReplay(stored.metadata(), latest, alone)) {
                 throw conflict("Table " + stored.id() + " was changed", null);
             }
             replayed = replayed.with(stored.id(), change);
@@ -239,11 +246,8 @@ final class Committer {
         ViewMetadata latest = operations.current();
         if (put.base().isEmpty()) {
             claim(put.view(), put.view());
-        } else if (isFirst
-                && (latest == null
-                        || !Objects.equals(
-                                latest.metadataFileLocation(), put.base().get().metadataFileLocation()))) {
-            throw conflict("View " + put.view() + " was changed", null);
+        } else if (isFirst) {
+            checkUnchanged(put.view(), put.base().get(), latest);
         }
         try {
             operations.commit(latest, put.metadata());
@@ -252,14 +256,30 @@ final class Committer {
         }
     }
 
+    private void renameView(CatalogEdit.RenameView rename, boolean isFirst) {
+        if (isFirst) {
+            checkUnchanged(
+                    rename.from(),
+                    rename.metadata(),
+                    store.viewOperations(rename.from()).current());
+        }
+        claim(
+                rename.view(),
+                rename.from().namespace().equals(rename.view().namespace()) ? rename.from() : rename.view());
+        store.renameView(rename.from(), rename.view());
+    }
+
+    private static void checkUnchanged(TableIdentifier view, ViewMetadata base, @Nullable ViewMetadata latest) {
+        if (latest == null || !Objects.equals(latest.metadataFileLocation(), base.metadataFileLocation())) {
+            throw conflict("View " + view + " was changed", null);
+        }
+    }
+
     /** Makes sure that a name has its schema, and is free in any case, but for the table that is giving it up. */
     private void claim(TableIdentifier id, TableIdentifier leaving) {
         Namespace schema = id.namespace();
         if (!store.hasSchema(schema)) {
-            if (!schema.equals(store.main())) {
-                throw conflict("Schema " + schema + " was dropped", null);
-            }
-            store.createSchema(schema, Map.of());
+            createIfMain(schema);
         }
         // Without staging, a new table's own placeholder is listed.
         boolean mayBeListed = id.equals(leaving) && !store.traits().stagesCreation();
@@ -269,6 +289,21 @@ final class Committer {
                         : Names.match(other.name(), id.name()) && !other.equals(leaving))) {
             throw conflict("The name " + id + " was taken", null);
         }
+    }
+
+    private void setSchemaProperty(CatalogEdit.SetSchemaProperty set) {
+        if (!store.hasSchema(set.schema())) {
+            createIfMain(set.schema());
+        }
+        store.setSchemaProperty(set.schema(), set.key(), set.value());
+    }
+
+    /** The default schema is made when it is first needed. Any other was there when the statement was planned. */
+    private void createIfMain(Namespace schema) {
+        if (!schema.equals(store.main())) {
+            throw conflict("Schema " + schema + " was dropped", null);
+        }
+        store.createSchema(schema, Map.of());
     }
 
     private void createSchema(CatalogEdit.CreateSchema create) {

@@ -27,6 +27,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
  */
 final class Listings {
     private final Catalogs catalogs;
+    private final Map<Namespace, Map<String, String>> properties = new HashMap<>();
     final Kind<Namespace> schemas = new Kind<>(CatalogStore::schemasIn, Namespaces::child, CatalogStore::hasSchema);
     final Kind<TableIdentifier> tables = new Kind<>(CatalogStore::tablesIn, TableIdentifier::of, Listings::hasTable);
     final Kind<TableIdentifier> views = new Kind<>(
@@ -36,6 +37,14 @@ final class Listings {
 
     Listings(Catalogs catalogs) {
         this.catalogs = catalogs;
+    }
+
+    /** A schema's properties. It has none for a user who may not read them. */
+    Map<String, String> properties(Namespace schema) {
+        return properties.computeIfAbsent(
+                schema,
+                key -> ifPermitted(() -> catalogs.of(schema).schemaProperties(schema))
+                        .orElse(Map.of()));
     }
 
     /** One kind of thing that a schema holds. */

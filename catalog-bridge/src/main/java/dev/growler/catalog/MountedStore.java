@@ -170,6 +170,11 @@ final class MountedStore implements CatalogStore {
     }
 
     @Override
+    public void renameView(TableIdentifier from, TableIdentifier to) {
+        store.renameView(mount.inner(from), mount.inner(to));
+    }
+
+    @Override
     public void dropView(TableIdentifier view) {
         store.dropView(mount.inner(view));
     }

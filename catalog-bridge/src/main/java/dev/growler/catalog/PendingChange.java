@@ -52,6 +52,8 @@ public record PendingChange(
             return plain(drop.table(), "drop");
         } else if (edit instanceof CatalogEdit.PutView put) {
             return plain(put.view(), put.base().isEmpty() ? "create view" : "replace view");
+        } else if (edit instanceof CatalogEdit.RenameView rename) {
+            return plain(rename.from(), "rename to " + rename.view());
         } else if (edit instanceof CatalogEdit.DropView drop) {
             return plain(drop.view(), "drop view");
         } else if (edit instanceof CatalogEdit.Relocate) {

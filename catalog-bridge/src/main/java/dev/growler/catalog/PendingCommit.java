@@ -89,7 +89,10 @@ record PendingCommit(
                 .flatMap(edit ->
                         edit instanceof CatalogEdit.PutView put && put.view().equals(id)
                                 ? Stream.of(put.metadata())
-                                : Stream.empty())
+                                : edit instanceof CatalogEdit.RenameView rename
+                                                && rename.view().equals(id)
+                                        ? Stream.of(rename.metadata())
+                                        : Stream.empty())
                 .reduce((earlier, later) -> later);
     }
 
@@ -105,6 +108,18 @@ record PendingCommit(
         }
     }
 
+    void overlayProperties(Namespace schema, Map<String, String> properties) {
+        for (CatalogEdit edit : edits) {
+            if (edit instanceof CatalogEdit.SetSchemaProperty set
+                    && set.schema().equals(schema)) {
+                properties.compute(set.key(), (key, old) -> set.value().orElse(null));
+            } else if (edit instanceof CatalogEdit.DropSchema drop
+                    && drop.schema().equals(schema)) {
+                properties.clear();
+            }
+        }
+    }
+
     void overlayViews(Namespace schema, Set<TableIdentifier> names) {
         for (CatalogEdit edit : edits) {
             if (edit instanceof CatalogEdit.PutView put
@@ -112,6 +127,11 @@ record PendingCommit(
                 names.add(put.view());
             } else if (edit instanceof CatalogEdit.DropView drop) {
                 names.remove(drop.view());
+            } else if (edit instanceof CatalogEdit.RenameView rename) {
+                names.remove(rename.from());
+                if (rename.view().namespace().equals(schema)) {
+                    names.add(rename.view());
+                }
             }
         }
     }
@@ -161,6 +181,8 @@ record PendingCommit(
     private static boolean isDrop(CatalogEdit edit) {
         return edit instanceof CatalogEdit.DropTable
                 || edit instanceof CatalogEdit.DropView
-                || edit instanceof CatalogEdit.DropSchema;
+                || edit instanceof CatalogEdit.DropSchema
+                || (edit instanceof CatalogEdit.SetSchemaProperty set
+                        && set.value().isEmpty());
     }
 }

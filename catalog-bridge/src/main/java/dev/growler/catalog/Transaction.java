@@ -193,6 +193,13 @@ public final class Transaction implements CatalogView {
     }
 
     @Override
+    public Map<String, String> schemaProperties(Namespace schema) {
+        var properties = new HashMap<>(listings.properties(schema));
+        pending.overlayProperties(schema, properties);
+        return properties;
+    }
+
+    @Override
     public String newTableLocation(TableIdentifier table) {
         return catalogs.of(table).newTableLocation(table).orElse(CatalogStore.UNPLACED);
     }

@@ -15,11 +15,44 @@ public interface Directory {
      *
      * @param type as DuckDB spells it
      * @param initial its default, as SQL
+     * @param generation the expression of a generated column
+     * @param identity ALWAYS or BY DEFAULT, for an identity column
      */
-    record Column(String name, String type, boolean nullable, Optional<String> initial, Optional<String> comment) {}
+    record Column(
+            String name,
+            String type,
+            boolean nullable,
+            Optional<String> initial,
+            Optional<String> generation,
+            Optional<String> identity,
+            Optional<String> comment) {}
+
+    /**
+     * A constraint of a table.
+     *
+     * @param type PRIMARY KEY, UNIQUE, CHECK or FOREIGN KEY
+     */
+    record Rule(
+            String name,
+            String type,
+            List<String> columns,
+            Optional<String> condition,
+            Optional<Parent> parent,
+            boolean enforced) {
+        public boolean isPrimaryKey() {
+            return type.equals("PRIMARY KEY");
+        }
+
+        public boolean isKey() {
+            return isPrimaryKey() || type.equals("UNIQUE");
+        }
+    }
+
+    /** What a foreign key refers to, with the name of the key that has these columns, if one does. */
+    record Parent(Table table, List<String> columns, Optional<String> key) {}
 
     /** What only loading it tells. The query is a view's SQL. */
-    record Details(List<Column> columns, List<String> primaryKey, Optional<String> comment, Optional<String> query) {
+    record Details(List<Column> columns, List<Rule> constraints, Optional<String> comment, Optional<String> query) {
         public static final Details NONE = new Details(List.of(), List.of(), Optional.empty(), Optional.empty());
     }
 
@@ -34,9 +67,4 @@ public interface Directory {
 
     /** The places that the catalogs keep for themselves. */
     WarehouseFiles files();
-
-    /** The name of a table's primary key, which Iceberg does not store. */
-    static String keyName(Table table) {
-        return table.name() + "_pkey";
-    }
 }

@@ -18,15 +18,13 @@ import dev.growler.executor.session.Failures;
 import dev.growler.executor.session.SessionState;
 import dev.growler.executor.session.Transactions;
 import dev.growler.executor.statement.AutomaticUpkeep;
-import dev.growler.executor.statement.InsertBatch;
+import dev.growler.executor.statement.BatchRun;
 import dev.growler.executor.statement.Result;
 import dev.growler.executor.statement.Signatures;
 import dev.growler.executor.statement.StatementContext;
 import dev.growler.executor.statement.TimeParameters;
-import dev.growler.parser.StatementLimits;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.Insert;
-import dev.growler.parser.ast.Native;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
@@ -110,7 +108,11 @@ public final class Session implements AutoCloseable {
     /** Splits a text into its statements. Errors' offsets count from the start of this text. */
     public List<Prepared> prepare(String sql) {
         return Script.split(new Span(sql, 0)).stream()
-                .map(text -> new Prepared(text, new Placeholders(text).count(), yields(text)))
+                .map(text -> new Prepared(
+                        text,
+                        new Tokens(text).are(0, "PREPARE") ? 0 : new Placeholders(text).count(),
+                        yields(text),
+                        Optional.empty()))
                 .toList();
     }
 
@@ -140,13 +142,13 @@ public final class Session implements AutoCloseable {
         }));
     }
 
-    /** If the statement is an INSERT into a table of the catalog, runs it for all entries or none, and gives their counts. */
-    public Optional<long[]> insertAll(Prepared prepared, List<List<@Nullable Object>> entries) {
+    /** If the statement changes the rows of a table of the catalog, runs it for all entries or none. */
+    public Optional<BatchRun.Outcome> executeBatch(Prepared prepared, List<List<@Nullable Object>> entries) {
         return withUpkeep(() -> inTurn(prepared, () -> {
             StatementContext context = contextOf(prepared);
-            return context.statement() instanceof Insert insert
-                    ? Optional.of(new InsertBatch(context, insert, new TimeParameters(context).resolve(entries)).run())
-                    : Optional.<long[]>empty();
+            return BatchRun.takes(context.statement())
+                    ? Optional.of(new BatchRun(context, new TimeParameters(context).resolve(entries)).run())
+                    : Optional.<BatchRun.Outcome>empty();
         }));
     }
 
@@ -324,16 +326,16 @@ public final class Session implements AutoCloseable {
     }
 
     private StatementContext contextOf(Prepared prepared) {
+        Statement parsed = state.parse(prepared.text());
         return new StatementContext(
-                state, transactions, handlers, parse(prepared.text()), prepared.text(), Binding.of(List.of()));
-    }
-
-    private Statement parse(Span text) {
-        if (StatementParser.subject(text).filter(state::isTemporary).isEmpty()) {
-            return StatementParser.parse(text);
-        }
-        StatementLimits.check(new Tokens(text));
-        return new Native(text);
+                state,
+                transactions,
+                handlers,
+                parsed instanceof Insert insert
+                        ? prepared.keys().map(insert::withKeys).orElse(insert)
+                        : parsed,
+                prepared.text(),
+                Binding.of(List.of()));
     }
 
     private static Prepared.Yields yields(Span text) {
@@ -343,9 +345,9 @@ public final class Session implements AutoCloseable {
                     ? Prepared.Yields.UNKNOWN
                     : Prepared.Yields.ROWS;
         }
-        // Any statement on a temporary table is DuckDB's, and may have RETURNING.
-        boolean unknown =
-                StatementParser.isNative(text) || Names.fold(text.text()).contains("returning");
+        // Only parsing tells whether these words are keywords.
+        String folded = Names.fold(text.text());
+        boolean unknown = StatementParser.isNative(text) || folded.contains("returning") || folded.contains("execute");
         return unknown ? Prepared.Yields.UNKNOWN : Prepared.Yields.NO_ROWS;
     }
 }

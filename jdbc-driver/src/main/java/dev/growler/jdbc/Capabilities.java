@@ -618,7 +618,7 @@ public interface Capabilities extends DatabaseMetaData {
 
     @Override
     default boolean supportsSavepoints() {
-        return false;
+        return true;
     }
 
     @Override
@@ -633,7 +633,7 @@ public interface Capabilities extends DatabaseMetaData {
 
     @Override
     default boolean supportsGetGeneratedKeys() {
-        return false;
+        return true;
     }
 
     @Override

@@ -5,7 +5,7 @@ import dev.growler.jdbc.metadata.MetadataListing;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 
-/** What Iceberg's tables do not have. A primary key is not enforced, and so does not count as a row's identifier. */
+/** What Iceberg's tables do not have. */
 public interface EmptyListings extends DatabaseMetaData {
     @Override
     default ResultSet getProcedures(String catalog, String schemaPattern, String namePattern) {
@@ -29,39 +29,8 @@ public interface EmptyListings extends DatabaseMetaData {
     }
 
     @Override
-    default ResultSet getBestRowIdentifier(String catalog, String schema, String table, int scope, boolean nullable) {
-        return none(ListingColumns.ROW_COLUMNS);
-    }
-
-    @Override
     default ResultSet getVersionColumns(String catalog, String schema, String table) {
         return none(ListingColumns.ROW_COLUMNS);
-    }
-
-    @Override
-    default ResultSet getImportedKeys(String catalog, String schema, String table) {
-        return none(ListingColumns.FOREIGN_KEYS);
-    }
-
-    @Override
-    default ResultSet getExportedKeys(String catalog, String schema, String table) {
-        return none(ListingColumns.FOREIGN_KEYS);
-    }
-
-    @Override
-    default ResultSet getCrossReference(
-            String parentCatalog,
-            String parentSchema,
-            String parentTable,
-            String foreignCatalog,
-            String foreignSchema,
-            String foreignTable) {
-        return none(ListingColumns.FOREIGN_KEYS);
-    }
-
-    @Override
-    default ResultSet getIndexInfo(String catalog, String schema, String table, boolean unique, boolean approximate) {
-        return none(ListingColumns.INDEXES);
     }
 
     @Override

@@ -8,7 +8,9 @@ import dev.growler.executor.Session;
 import dev.growler.executor.result.Column;
 import dev.growler.executor.result.DataType;
 import dev.growler.executor.result.Rows;
+import dev.growler.executor.statement.BatchRun;
 import dev.growler.executor.statement.Result;
+import dev.growler.jdbc.metadata.RowCursor;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLWarning;
@@ -31,6 +33,7 @@ final class Execution {
 
     private final Request request;
     private final Queue<Result> results = new ConcurrentLinkedQueue<>();
+    private final GeneratedKeys keys = new GeneratedKeys();
     private @Nullable SQLWarning warnings;
     private @Nullable SQLWarning lastWarning;
 
@@ -70,15 +73,27 @@ final class Execution {
         return count;
     }
 
-    /** Runs the entries of a batch as one, if the statement that they share is an INSERT. */
-    Optional<long[]> insertAll(List<List<Call>> batch) throws SQLException {
+    /** Runs the entries of a batch as one, if the statement that they share is a change. */
+    Optional<long[]> runTogether(List<List<Call>> batch) throws SQLException {
         if (batch.isEmpty() || batch.get(0).size() != 1) {
             return Optional.empty();
         }
         Prepared statement = batch.get(0).get(0).statement();
-        return inEngine(same -> same.insertAll(
+        Optional<BatchRun.Outcome> outcome = inEngine(same -> same.executeBatch(
                 statement,
                 batch.stream().map(calls -> calls.get(0).parameters()).toList()));
+        for (Rows returned : outcome.map(BatchRun.Outcome::rows).orElse(List.of())) {
+            if (statement.givesKeys()) {
+                keys.take(new StreamedRows(returned, this));
+            } else {
+                release(returned);
+            }
+        }
+        return outcome.map(BatchRun.Outcome::counts);
+    }
+
+    RowCursor keys() {
+        return keys.cursor();
     }
 
     Optional<List<Column>> columns(Call call) throws SQLException {
@@ -92,6 +107,13 @@ final class Execution {
     private Result start(Call call) throws SQLException {
         Result result = inEngine(same -> same.execute(call.statement(), call.parameters()));
         result.notices().forEach(this::warn);
+        // What a change returns is its keys, if those are asked for.
+        if (call.statement().givesKeys()
+                && result.count().isPresent()
+                && result.rows().isPresent()) {
+            keys.take(new StreamedRows(result.rows().get(), this));
+            return Result.changed(result.count().getAsLong());
+        }
         return result;
     }
 

@@ -18,6 +18,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,6 +29,7 @@ import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -36,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One session of the engine. */
 public final class GrowlerConnection implements UnsupportedConnection, SelfWrapper {
+    /** Numbers the savepoints of all connections, so that none takes another's for its own. */
+    private static final AtomicInteger SAVEPOINTS = new AtomicInteger();
+
     private final Session session;
     private final Address address;
     private final Set<GrowlerStatement> statements = new HashSet<>();
@@ -66,22 +71,22 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
 
     @Override
     public PreparedStatement prepareStatement(String sql) throws SQLException {
-        return remember(new GrowlerPreparedStatement(this, prepare(sql, true)));
+        return prepareWithKeys(sql, KeyRequest.NONE);
     }
 
     @Override
     public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
-        return prepareStatement(sql);
+        return prepareWithKeys(sql, KeyRequest.of(generatedKeys));
     }
 
     @Override
     public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
-        return prepareStatement(sql);
+        return prepareWithKeys(sql, KeyRequest.of(keyColumns));
     }
 
     @Override
     public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
-        return prepareStatement(sql);
+        return prepareWithKeys(sql, KeyRequest.of(keyColumns));
     }
 
     @Override
@@ -94,6 +99,10 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
             throws SQLException {
         checkCursor(type, concurrency, holdability);
         return prepareStatement(sql);
+    }
+
+    private PreparedStatement prepareWithKeys(String sql, KeyRequest keys) throws SQLException {
+        return remember(new GrowlerPreparedStatement(this, keys.applyTo(prepare(sql, true))));
     }
 
     private void checkCursor(int type, int concurrency, int holdability) throws SQLException {
@@ -162,6 +171,35 @@ public final class GrowlerConnection implements UnsupportedConnection, SelfWrapp
     public void rollback() throws SQLException {
         checkTransaction("roll back");
         control(Transactions::rollback);
+    }
+
+    @Override
+    public void rollback(Savepoint savepoint) throws SQLException {
+        String label = GrowlerSavepoint.labelOf(savepoint);
+        control(transactions -> transactions.rollbackToSavepoint(label));
+    }
+
+    @Override
+    public Savepoint setSavepoint() throws SQLException {
+        return savepoint(Optional.empty());
+    }
+
+    @Override
+    public Savepoint setSavepoint(String name) throws SQLException {
+        return savepoint(Optional.ofNullable(name));
+    }
+
+    private Savepoint savepoint(Optional<String> name) throws SQLException {
+        checkTransaction("set a savepoint");
+        var savepoint = new GrowlerSavepoint(SAVEPOINTS.incrementAndGet(), name);
+        control(transactions -> transactions.setSavepoint(savepoint.label()));
+        return savepoint;
+    }
+
+    @Override
+    public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+        String label = GrowlerSavepoint.labelOf(savepoint);
+        control(transactions -> transactions.releaseSavepoint(label));
     }
 
     /** Makes all later statements one transaction, which {@link #commit} commits and their own COMMIT does not. */

@@ -4,6 +4,7 @@ import dev.growler.common.Directory;
 import dev.growler.executor.Routine;
 import dev.growler.executor.Session;
 import dev.growler.jdbc.metadata.EngineListings;
+import dev.growler.jdbc.metadata.KeyListings;
 import dev.growler.jdbc.metadata.MetadataListing;
 import dev.growler.jdbc.metadata.NameFilter;
 import dev.growler.jdbc.metadata.TableListings;
@@ -130,8 +131,39 @@ public final class GrowlerDatabaseMetaData implements Capabilities, EmptyListing
 
     @Override
     public ResultSet getPrimaryKeys(String catalog, String schema, String table) throws SQLException {
-        return list(new TableListings(
-                NameFilter.exactly(catalog), NameFilter.exactly(schema), NameFilter.exactly(table))::primaryKeys);
+        return list(KeyListings.of(catalog, schema, table)::primaryKeys);
+    }
+
+    @Override
+    public ResultSet getIndexInfo(String catalog, String schema, String table, boolean unique, boolean approximate)
+            throws SQLException {
+        return list(KeyListings.of(catalog, schema, table)::indexes);
+    }
+
+    @Override
+    public ResultSet getBestRowIdentifier(String catalog, String schema, String table, int scope, boolean nullable)
+            throws SQLException {
+        return list(KeyListings.of(catalog, schema, table)::rowIdentifier);
+    }
+
+    @Override
+    public ResultSet getImportedKeys(String catalog, String schema, String table) throws SQLException {
+        return list(directory ->
+                KeyListings.of(catalog, schema, table).foreignKeys(directory, KeyListings.of(null, null, null), "PK"));
+    }
+
+    @Override
+    public ResultSet getExportedKeys(String catalog, String schema, String table) throws SQLException {
+        return list(directory ->
+                KeyListings.of(null, null, null).foreignKeys(directory, KeyListings.of(catalog, schema, table), "FK"));
+    }
+
+    @Override
+    public ResultSet getCrossReference(
+            String parentCatalog, String parentSchema, String parentTable, String catalog, String schema, String table)
+            throws SQLException {
+        return list(directory -> KeyListings.of(catalog, schema, table)
+                .foreignKeys(directory, KeyListings.of(parentCatalog, parentSchema, parentTable), "FK"));
     }
 
     @Override

@@ -104,7 +104,7 @@ public final class GrowlerPreparedStatement extends GrowlerStatement
 
     @Override
     Optional<long[]> runTogether(Execution running, List<List<Call>> entries) throws SQLException {
-        return running.insertAll(entries);
+        return running.runTogether(entries);
     }
 
     /** Before it has run, these are the columns of its last statement, with NULL for each parameter that has no value. */
@@ -156,7 +156,7 @@ public final class GrowlerPreparedStatement extends GrowlerStatement
     }
 
     @Override
-    List<Call> calls(String sql) throws SQLException {
+    List<Call> calls(String sql, KeyRequest keys) throws SQLException {
         throw SqlExceptions.of(
                 SqlState.INVALID_ARGUMENT, "A PreparedStatement runs only its own text: use createStatement");
     }

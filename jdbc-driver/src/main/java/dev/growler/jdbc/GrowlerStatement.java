@@ -5,14 +5,13 @@ import dev.growler.executor.Prepared.Yields;
 import dev.growler.executor.result.Rows;
 import dev.growler.executor.statement.Result;
 import dev.growler.jdbc.Execution.Call;
-import dev.growler.jdbc.metadata.ListingColumns;
-import dev.growler.jdbc.metadata.MetadataListing;
-import dev.growler.jdbc.unsupported.UnsupportedStatement;
+import dev.growler.jdbc.unsupported.Unsupported;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +20,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Runs texts of one or more statements, and steps through their results. */
-public sealed class GrowlerStatement extends StatementSettings implements UnsupportedStatement, SelfWrapper
+public sealed class GrowlerStatement extends StatementSettings implements Statement, SelfWrapper
         permits GrowlerPreparedStatement {
     private static final long NO_COUNT = -1;
 
@@ -40,11 +39,15 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
     }
 
     /** The statements of a text that was passed to one of the execute methods. */
-    List<Call> calls(String sql) throws SQLException {
+    List<Call> calls(String sql, KeyRequest keys) throws SQLException {
         checkOpen();
-        return connection.prepare(sql, processesEscapes()).stream()
+        return keys.applyTo(connection.prepare(sql, processesEscapes())).stream()
                 .map(statement -> new Call(statement, List.of()))
                 .toList();
+    }
+
+    private List<Call> calls(String sql) throws SQLException {
+        return calls(sql, KeyRequest.NONE);
     }
 
     @Override
@@ -68,18 +71,53 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
     }
 
     @Override
-    public boolean execute(String sql, int generatedKeys) throws SQLException {
-        return execute(sql);
+    public boolean execute(String sql, int keys) throws SQLException {
+        return run(calls(sql, KeyRequest.of(keys)));
     }
 
     @Override
-    public int executeUpdate(String sql, int generatedKeys) throws SQLException {
-        return narrow(executeLargeUpdate(sql, generatedKeys));
+    public boolean execute(String sql, int[] keys) throws SQLException {
+        return run(calls(sql, KeyRequest.of(keys)));
     }
 
     @Override
-    public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
-        return executeLargeUpdate(sql);
+    public boolean execute(String sql, String[] keys) throws SQLException {
+        return run(calls(sql, KeyRequest.of(keys)));
+    }
+
+    @Override
+    public int executeUpdate(String sql, int keys) throws SQLException {
+        return narrow(executeLargeUpdate(sql, keys));
+    }
+
+    @Override
+    public int executeUpdate(String sql, int[] keys) throws SQLException {
+        return narrow(executeLargeUpdate(sql, keys));
+    }
+
+    @Override
+    public int executeUpdate(String sql, String[] keys) throws SQLException {
+        return narrow(executeLargeUpdate(sql, keys));
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql, int keys) throws SQLException {
+        return update(calls(sql, KeyRequest.of(keys)));
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql, int[] keys) throws SQLException {
+        return update(calls(sql, KeyRequest.of(keys)));
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql, String[] keys) throws SQLException {
+        return update(calls(sql, KeyRequest.of(keys)));
+    }
+
+    @Override
+    public void setCursorName(String name) throws SQLException {
+        throw Unsupported.feature("Statement.setCursorName");
     }
 
     final boolean run(List<Call> calls) throws SQLException {
@@ -312,11 +350,10 @@ public sealed class GrowlerStatement extends StatementSettings implements Unsupp
         }
     }
 
-    /** No column generates its values, though frameworks ask after every INSERT. */
     @Override
     public ResultSet getGeneratedKeys() throws SQLException {
         checkOpen();
-        return new GrowlerResultSet(new MetadataListing(ListingColumns.GENERATED_KEYS));
+        return new GrowlerResultSet(execution.keys());
     }
 
     /** The change is committed by now, so a count that does not fit must not look like a failure. */

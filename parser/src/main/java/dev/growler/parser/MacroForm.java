@@ -1,6 +1,7 @@
 package dev.growler.parser;
 
 import dev.growler.common.Names;
+import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,9 +13,13 @@ import java.util.Map;
  *
  * @param parameters their folded names
  * @param defaults the expressions for those that have one
- * @param body a query for a table macro, and otherwise an expression
+ * @param source a query for a table macro, and otherwise an expression
  */
-public record MacroForm(List<String> parameters, Map<String, String> defaults, boolean isTable, String body) {
+public record MacroForm(List<String> parameters, Map<String, String> defaults, boolean isTable, Span source) {
+    public String body() {
+        return source.text();
+    }
+
     /** Takes a statement that DuckDB has accepted, and the index of the bracket after the macro's name. */
     public static List<MacroForm> allAt(Tokens tokens, int first) {
         var forms = new ArrayList<MacroForm>();
@@ -41,8 +46,7 @@ public record MacroForm(List<String> parameters, Map<String, String> defaults, b
             while (isTable && !tokens.endsAt(end) && !startsTableForm(tokens, end + 1)) {
                 end = find(tokens, end + 1, ",");
             }
-            forms.add(new MacroForm(
-                    parameters, defaults, isTable, tokens.span(body, end).text()));
+            forms.add(new MacroForm(parameters, defaults, isTable, tokens.span(body, end)));
             bracket = tokens.endsAt(end) ? end : end + 1;
         }
         return forms;

@@ -1,6 +1,7 @@
 package dev.growler.parser;
 
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Procedure;
 import dev.growler.parser.lexer.Token;
@@ -23,13 +24,16 @@ final class StatementClassifier {
     private static final List<String> VERBS = List.of("""
             SELECT FROM WITH VALUES TABLE PIVOT UNPIVOT SUMMARIZE INSERT UPDATE DELETE MERGE TRUNCATE CREATE DROP USE \
             SHOW DESCRIBE EXPLAIN SET RESET PRAGMA CALL COPY ALTER COMMENT BEGIN COMMIT ROLLBACK ASSERT PUBLISH OPTIMIZE \
-            VACUUM CHECK ATTACH DETACH DISCOVER SYNC RESTORE UNDO UNDROP ERASE\
+            VACUUM CHECK ATTACH DETACH DISCOVER SYNC RESTORE UNDO UNDROP ERASE SAVEPOINT RELEASE PREPARE EXECUTE DEALLOCATE ANALYZE \
+            CHECKPOINT REPLACE REFRESH\
             """.split(" ", -1));
 
     private static final Phrase TEMPORARY_RELATION =
             Phrase.of("CREATE", "[OR REPLACE]", "[LOCAL]", "TEMP|TEMPORARY", "TABLE|VIEW|RECURSIVE VIEW");
     private static final Phrase CONNECTION_OBJECT =
             Phrase.of("CREATE|DROP", "[OR REPLACE]", "[TEMP|TEMPORARY]", "MACRO|FUNCTION|TYPE|SEQUENCE");
+    private static final Phrase ROUTINE =
+            Phrase.of("CREATE|DROP", "[OR REPLACE]", "MACRO TABLE|MACRO|FUNCTION|TYPE", "[IF EXISTS|IF NOT EXISTS]");
     private static final Phrase CHANGE = Phrase.of("INSERT|UPDATE|DELETE|MERGE");
 
     private StatementClassifier() {}
@@ -44,10 +48,13 @@ final class StatementClassifier {
             case "EXPLAIN" -> explain(tokens, start);
             case "DESCRIBE", "DESC" -> inspection(describesQuery(tokens, start));
             case "SHOW" -> inspection(QueryStart.startAt(tokens, start + 1) || tokens.are(start + 1, "VARIABLES"));
-            case "INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "USE", "ALTER", "COMMENT" ->
+            case "INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "USE", "ALTER", "COMMENT", "REPLACE" ->
                 new StatementClass.ToGrammar(false);
+            case "SAVEPOINT", "RELEASE", "PREPARE", "EXECUTE", "DEALLOCATE" -> new StatementClass.ToGrammar(false);
+            case "ANALYZE", "ANALYSE", "CHECKPOINT", "FORCE", "REFRESH" -> new StatementClass.ToGrammar(false);
             case "CREATE", "DROP" ->
-                TEMPORARY_RELATION.startsAt(tokens, start) || CONNECTION_OBJECT.startsAt(tokens, start)
+                TEMPORARY_RELATION.startsAt(tokens, start)
+                                || (CONNECTION_OBJECT.startsAt(tokens, start) && !isStored(tokens, start))
                         ? new StatementClass.ToNative()
                         : new StatementClass.ToGrammar(false);
             case "BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT" -> new StatementClass.ToGrammar(false);
@@ -58,7 +65,9 @@ final class StatementClassifier {
             case "SET", "RESET" -> setting(tokens, start);
             case "CALL" -> call(tokens, start);
             case "COPY" ->
-                tokens.are(start + 1, "INTO") ? new StatementClass.ToGrammar(true) : new StatementClass.ToNative();
+                tokens.are(start + 1, "INTO") || copiesFromFile(tokens, start)
+                        ? new StatementClass.ToGrammar(tokens.are(start + 1, "INTO"))
+                        : new StatementClass.ToNative();
             case "PRAGMA" -> new StatementClass.ToNative();
             case "VALUES" -> new StatementClass.ToQuery();
             default -> QueryStart.startAt(tokens, start) ? new StatementClass.ToQuery() : unknown(tokens, start);
@@ -69,6 +78,25 @@ final class StatementClassifier {
     static boolean describesQuery(Tokens tokens, int start) {
         int subject = tokens.are(start + 1, "TABLE") ? start + 2 : start + 1;
         return QueryStart.startAt(tokens, subject) || tokens.get(subject).kind() == Token.Kind.STRING;
+    }
+
+    /** Whether the statement is {@code COPY table [(columns)] FROM}. */
+    static boolean copiesFromFile(Tokens tokens, int start) {
+        if (!tokens.are(start, "COPY") || tokens.are(start + 1, "INTO") || tokens.are(start + 1, "FROM")) {
+            return false;
+        }
+        int next = tokens.after(start + 1);
+        while (tokens.are(next, ".")) {
+            next += 2;
+        }
+        return tokens.are(tokens.are(next, "(") ? tokens.after(next) : next, "FROM");
+    }
+
+    /** Whether the statement is about a macro or a type whose name has a schema of the catalog. */
+    private static boolean isStored(Tokens tokens, int start) {
+        return ROUTINE.end(tokens, start).stream()
+                .anyMatch(name -> tokens.are(name + 1, ".")
+                        && !Names.match(tokens.get(name).value(), "temp"));
     }
 
     private static StatementClass inspection(boolean byDuckDb) {
@@ -92,6 +120,10 @@ final class StatementClassifier {
 
     private static StatementClass call(Tokens tokens, int start) {
         Optional<Name> name = new TokenCursor(tokens, start + 1).tryName();
+        Optional<GrowlerException> refusal = name.flatMap(UnsupportedStatements::procedure);
+        if (refusal.isPresent()) {
+            return new StatementClass.Refused(refusal.get());
+        }
         boolean ours = name.isPresent() && Procedure.named(name.get().last()).isPresent();
         return ours ? new StatementClass.ToGrammar(true) : new StatementClass.ToNative();
     }

@@ -15,6 +15,7 @@ final class Subjects {
             Phrase.of("INSERT", "[OR REPLACE|OR IGNORE]", "INTO|OVERWRITE", "[TABLE]"),
             Phrase.of("UPDATE|DELETE FROM|MERGE INTO"),
             Phrase.of("TRUNCATE", "[TABLE]"),
+            Phrase.of("ANALYZE"),
             Phrase.of("DROP|ALTER", "TABLE|VIEW", "[IF EXISTS]"),
             Phrase.of("COMMENT ON", "TABLE|VIEW"));
     private static final Phrase DESCRIBE = Phrase.of("DESCRIBE|DESC", "[TABLE]");
@@ -49,7 +50,7 @@ final class Subjects {
             }
             return name(tokens, on + 1);
         }
-        return UnsupportedStatements.copiesFromFile(tokens, start) ? name(tokens, start + 1) : Optional.empty();
+        return StatementClassifier.copiesFromFile(tokens, start) ? name(tokens, start + 1) : Optional.empty();
     }
 
     private static Optional<Name> name(Tokens tokens, int start) {

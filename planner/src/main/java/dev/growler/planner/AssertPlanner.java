@@ -15,13 +15,15 @@ public final class AssertPlanner {
             return new Plan.Assertion(
                     context.reads().plan(context.sql(empty.query())),
                     true,
-                    assertion.message().orElse("EMPTY (" + oneLine(empty.query()) + ")"));
+                    assertion.message().orElse("EMPTY (" + oneLine(empty.query()) + ")"),
+                    assertion.warns());
         }
         Span condition = ((Assert.Holds) assertion.claim()).condition();
         return new Plan.Assertion(
                 context.reads().plan(Sql.of("SELECT CAST((?) AS BOOLEAN)", context.sql(condition))),
                 false,
-                assertion.message().orElse(oneLine(condition)));
+                assertion.message().orElse(oneLine(condition)),
+                assertion.warns());
     }
 
     private static String oneLine(Span text) {

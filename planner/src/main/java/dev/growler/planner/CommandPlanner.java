@@ -1,17 +1,16 @@
 package dev.growler.planner;
 
 import dev.growler.common.GrowlerException;
-import dev.growler.common.Names;
-import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.TableReferences;
 import dev.growler.parser.ast.Native;
+import dev.growler.parser.ast.RoutineKind;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Analyzer;
+import dev.growler.planner.define.RoutinePlanner;
 import dev.growler.planner.plan.Plan;
-import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.statement.NativeCommands;
 import dev.growler.planner.statement.PlanContext;
 
@@ -50,22 +49,13 @@ public final class CommandPlanner {
         });
     }
 
-    /** It would replace the function in our own SQL too, such as that which computes partition values. */
     private static void checkMacroName(Tokens tokens, int kind, Analyzer analyzer) {
         int bracket = kind;
         while (!tokens.endsAt(bracket) && !tokens.are(bracket, "(")) {
             bracket++;
         }
         Token name = tokens.get(bracket - 1);
-        Sql builtIn = Sql.of(
-                "SELECT 1 FROM duckdb_functions() WHERE internal AND function_name = ? LIMIT 1",
-                Sql.string(Names.fold(name.value())));
-        if (Names.fold(name.value()).startsWith(RowAddress.HIDDEN)
-                || !analyzer.evaluate(builtIn).isEmpty()) {
-            throw refusal(
-                    "A macro cannot replace the built-in function " + name.value() + ". Give it another name",
-                    name.offset());
-        }
+        RoutinePlanner.checkName(name.value(), name.offset(), RoutineKind.MACRO, analyzer);
     }
 
     private static GrowlerException refusal(String message, int offset) {

@@ -65,7 +65,7 @@ class PublicTablesCheckTest {
                                     new LocalFileIO(), TABLES.resolve(metadata).toString()),
                             duck,
                             new JobRunner.Alone(workspace))
-                    .run();
+                    .checkFiles();
             return duck.value(Sql.of("SELECT status FROM (?)", report.query()));
         }
     }

@@ -22,6 +22,8 @@ public sealed interface CatalogEdit {
             return Stream.of(drop.schema());
         } else if (this instanceof RenameTable rename) {
             return Stream.of(rename.from().namespace(), rename.to().namespace());
+        } else if (this instanceof RenameView rename) {
+            return Stream.of(rename.from().namespace(), rename.view().namespace());
         }
         return Stream.of(
                 this instanceof OfTable edit
@@ -68,6 +70,9 @@ public sealed interface CatalogEdit {
 
     /** Creates a view, or replaces the one that the base describes. */
     record PutView(TableIdentifier view, Optional<ViewMetadata> base, ViewMetadata metadata) implements OfView {}
+
+    /** Gives a view, whose metadata this is, another name. */
+    record RenameView(TableIdentifier from, TableIdentifier view, ViewMetadata metadata) implements OfView {}
 
     record DropView(TableIdentifier view) implements OfView {}
 

@@ -29,6 +29,10 @@ public record SnapshotLabel(String branch, Map<String, String> summary, LoadNote
         return new SnapshotLabel(branch, all, load, starts);
     }
 
+    public SnapshotLabel on(String otherBranch) {
+        return new SnapshotLabel(otherBranch, summary, load, starts);
+    }
+
     public SnapshotLabel with(LoadNote note) {
         return new SnapshotLabel(branch, summary, note, starts);
     }

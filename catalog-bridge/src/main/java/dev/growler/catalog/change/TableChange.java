@@ -15,4 +15,9 @@ public interface TableChange {
      * @param alone whether it is the transaction's only change to the table
      */
     boolean canReplay(TableMetadata base, TableMetadata latest, boolean alone);
+
+    /** Whether it only goes with the change before it, and so does not count as a change of its own. */
+    default boolean isCompanion() {
+        return false;
+    }
 }

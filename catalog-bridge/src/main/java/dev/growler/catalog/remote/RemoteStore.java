@@ -358,7 +358,7 @@ class RemoteStore implements CatalogStore {
     public Map<String, String> schemaProperties(Namespace schema) {
         try {
             return schemas.loadNamespaceMetadata(schema);
-        } catch (NoSuchNamespaceException e) {
+        } catch (NoSuchNamespaceException | UnsupportedOperationException e) {
             return Map.of();
         }
     }
@@ -379,6 +379,11 @@ class RemoteStore implements CatalogStore {
     @Override
     public void dropTable(TableIdentifier table, boolean purge) {
         catalog.dropTable(table, purge && purgesItself());
+    }
+
+    @Override
+    public void renameView(TableIdentifier from, TableIdentifier to) {
+        ((ViewCatalog) catalog).renameView(from, to);
     }
 
     @Override

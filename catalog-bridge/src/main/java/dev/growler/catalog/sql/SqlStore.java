@@ -164,8 +164,12 @@ public abstract class SqlStore implements CatalogStore {
     @Override
     public Map<String, String> schemaProperties(Namespace schema) {
         return existing()
-                .filter(catalog -> catalog.namespaceExists(schema))
-                .map(catalog -> catalog.loadNamespaceMetadata(schema))
+                .map(catalog -> database()
+                        .recall(
+                                List.of("properties", schema),
+                                () -> catalog.namespaceExists(schema)
+                                        ? catalog.loadNamespaceMetadata(schema)
+                                        : Map.<String, String>of()))
                 .orElse(Map.of());
     }
 
@@ -182,6 +186,11 @@ public abstract class SqlStore implements CatalogStore {
     @Override
     public void renameTable(TableIdentifier from, TableIdentifier to) {
         catalog().renameTable(from, to);
+    }
+
+    @Override
+    public void renameView(TableIdentifier from, TableIdentifier to) {
+        catalog().renameView(from, to);
     }
 
     @Override

@@ -170,6 +170,8 @@ public interface CatalogStore extends AutoCloseable {
 
     void dropTable(TableIdentifier table, boolean purge);
 
+    void renameView(TableIdentifier from, TableIdentifier to);
+
     void dropView(TableIdentifier view);
 
     @Override

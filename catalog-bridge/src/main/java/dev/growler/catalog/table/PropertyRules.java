@@ -164,6 +164,7 @@ public final class PropertyRules {
         var rules = new HashMap<String, Rule>();
         rules.put("format-version", oneOf("1", "2", "3").binding());
         rules.put("gc.enabled", FLAG.binding());
+        rules.put(RuleProperties.ENFORCE_KEYS, FLAG.binding());
         rules.put("growler.upkeep", oneOf("auto", "off"));
         rules.put(
                 "schema.name-mapping.default", new Rule(PropertyRules::isNameMapping, "a name mapping in JSON", false));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.storage.AdoptedFiles;
 import dev.growler.catalog.storage.RemoteFailures;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.iceberg.BaseTable;
@@ -76,6 +77,14 @@ public record TableVersion(
     /** Other rows under the same columns, as on a branch. */
     public TableVersion withSnapshot(@Nullable Snapshot other) {
         return new TableVersion(id, metadata, io, other, schema, serverPlans, caches);
+    }
+
+    /** The rows of each branch, under the same columns. */
+    public List<TableVersion> branches() {
+        return metadata.refs().values().stream()
+                .filter(SnapshotRef::isBranch)
+                .map(ref -> withSnapshot(metadata.snapshot(ref.snapshotId())))
+                .toList();
     }
 
     /** The same rows under metadata that has other columns. */

@@ -1,10 +1,10 @@
 package dev.growler.cluster.route;
 
 import dev.growler.cluster.task.ConnectionState;
-import dev.growler.cluster.task.TaskDatabase;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Clock;
 import dev.growler.executor.duck.Duck;
+import dev.growler.executor.duck.TaskDatabase;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.split.IndivisibleQuery;
 import java.sql.ResultSet;

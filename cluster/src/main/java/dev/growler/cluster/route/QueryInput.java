@@ -97,6 +97,9 @@ public sealed interface QueryInput {
 
         @Override
         public long bytes() {
+            if (source instanceof Source.Annotated annotated) {
+                return annotated.scan().bytes();
+            }
             if (source instanceof Source.ChangeLog log) {
                 return log.steps().stream()
                         .mapToLong(step -> step.before().bytes() + step.after().bytes())

@@ -8,6 +8,7 @@ import dev.growler.common.SqlState;
 import dev.growler.common.ThreadLoader;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.EngineThread;
+import dev.growler.executor.duck.TaskDatabase;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.spi.cluster.Block;
 import dev.growler.spi.cluster.ClusterFailure;

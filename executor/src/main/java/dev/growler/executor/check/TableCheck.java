@@ -10,7 +10,9 @@ import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.worker.JobRunner;
 import dev.growler.executor.worker.read.ScanQuery;
+import dev.growler.planner.context.Lookup;
 import dev.growler.planner.plan.Scan;
+import dev.growler.planner.read.RuleAudit;
 import dev.growler.planner.read.ScanPlanner;
 import dev.growler.planner.read.SchemaDrift;
 import dev.growler.planner.report.Report;
@@ -34,7 +36,7 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.ScanTaskUtil;
 
-/** Checks the snapshot that a table is read at in full, and that the files of its other snapshots exist. */
+/** Checks the snapshot that a table is read at in full, with the table's constraints, and that the files of its other snapshots exist. */
 public final class TableCheck {
     private static final int BATCH_FILES = 1000;
     /** The files whose entries are held at once. */
@@ -68,8 +70,24 @@ public final class TableCheck {
                 Report.number("row_count"));
     }
 
-    /** Gives the result's row, or fails with what is wrong. */
-    public Report run() {
+    /** Gives the result's row, or fails with what is wrong: first with the files, and then with the rows. */
+    public static Report run(TableVersion table, Duck duck, JobRunner jobRunner, Lookup lookup) {
+        Report report = new TableCheck(table, duck, jobRunner).checkFiles();
+        List<RuleAudit.Finding> findings =
+                RuleAudit.of(table, lookup).all(table.id().name());
+        if (!findings.isEmpty()) {
+            throw new GrowlerException(
+                    findings.get(0).state(),
+                    findings.stream()
+                            .map(finding -> "\n  " + finding.text())
+                            .collect(Collectors.joining(
+                                    "", "Table " + table.id() + " has rows that break its rules:", "")));
+        }
+        return report;
+    }
+
+    /** Gives the result's row, or fails with what is wrong with the files. */
+    public Report checkFiles() {
         SchemaDrift.checkReadable(table);
         Snapshot snapshot = table.snapshot();
         reading(() -> {

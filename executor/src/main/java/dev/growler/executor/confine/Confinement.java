@@ -11,12 +11,15 @@ import dev.growler.executor.files.Pipes;
 import dev.growler.parser.TableReferences;
 import dev.growler.parser.ast.Attach;
 import dev.growler.parser.ast.Call;
+import dev.growler.parser.ast.Compound;
+import dev.growler.parser.ast.CopyFrom;
 import dev.growler.parser.ast.CopyInto;
 import dev.growler.parser.ast.CreateTable;
 import dev.growler.parser.ast.Explain;
 import dev.growler.parser.ast.Procedure;
 import dev.growler.parser.ast.SourceStatement;
 import dev.growler.parser.ast.Statement;
+import dev.growler.parser.ast.TableProcedure;
 import dev.growler.parser.ast.TableReference;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.tree.DuckParser;
@@ -95,6 +98,13 @@ public final class Confinement {
                 });
         if (statement instanceof Explain explain) {
             check(explain.statement(), text);
+        } else if (statement instanceof Compound compound) {
+            compound.steps().forEach(step -> check(step, text));
+        } else if (statement instanceof CopyFrom copy) {
+            throw refusal("Loading files").at(copy.path().offset());
+        } else if (statement instanceof TableProcedure call
+                && Names.match(call.procedure().text(), "add_files")) {
+            throw refusal("add_files").at(call.procedure().offset());
         } else if (statement instanceof Attach attach) {
             throw refusal("ATTACH").at(attach.target().offset());
         } else if (statement instanceof SourceStatement) {

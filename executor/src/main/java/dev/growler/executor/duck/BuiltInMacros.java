@@ -3,6 +3,7 @@ package dev.growler.executor.duck;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.parser.MacroForm;
+import dev.growler.parser.lexer.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +33,6 @@ final class BuiltInMacros {
         List<String> parameters = list.isEmpty() ? List.of() : Names.fold(List.of(list.split(",", -1)));
         var defaults = new HashMap<String, String>();
         parameters.forEach(parameter -> defaults.put(parameter, "NULL"));
-        return new MacroForm(parameters, defaults, false, body);
+        return new MacroForm(parameters, defaults, false, new Span(body, 0));
     }
 }

@@ -27,6 +27,9 @@ public final class Definitions {
     private final Map<String, List<MacroForm>> macros = new HashMap<>();
     private final Map<String, List<MacroForm>> tableMacros = new HashMap<>();
 
+    /** The stored macros and types that the running statement uses, by their folded paths. A type has no form. */
+    private final Map<List<String>, List<MacroForm>> stored = new HashMap<>();
+
     /** Called after each of the user's statements that DuckDB has taken as it was. */
     public void note(Sql command) {
         var tokens = new Tokens(new Span(command.text(), 0));
@@ -51,9 +54,31 @@ public final class Definitions {
         note(byName, name, command, tokens, kind);
     }
 
+    void noteStored(List<String> path, List<MacroForm> forms) {
+        stored.put(Names.fold(path), forms);
+    }
+
+    void forgetStored() {
+        stored.clear();
+    }
+
+    boolean hasStored() {
+        return !stored.isEmpty();
+    }
+
+    /** Whether a stored macro has this folded name, which may lack its first parts. */
+    boolean isStored(List<String> name) {
+        return stored.keySet().stream()
+                .anyMatch(path -> path.size() >= name.size()
+                        && path.subList(path.size() - name.size(), path.size()).equals(name));
+    }
+
     /** Whether a temporary view or a macro has this folded name. */
     public boolean hasBody(String name) {
-        return views.containsKey(name) || macros.containsKey(name) || tableMacros.containsKey(name);
+        return views.containsKey(name)
+                || macros.containsKey(name)
+                || tableMacros.containsKey(name)
+                || isStored(List.of(name));
     }
 
     Optional<Sql> view(String name) {
@@ -61,8 +86,13 @@ public final class Definitions {
     }
 
     List<MacroForm> macro(String name) {
-        return Stream.of(macros, tableMacros)
-                .flatMap(kind -> kind.getOrDefault(name, List.of()).stream())
+        return Stream.concat(
+                        Stream.of(macros, tableMacros).flatMap(kind -> kind.getOrDefault(name, List.of()).stream()),
+                        stored.entrySet().stream()
+                                .filter(macro -> macro.getKey()
+                                        .get(macro.getKey().size() - 1)
+                                        .equals(name))
+                                .flatMap(macro -> macro.getValue().stream()))
                 .toList();
     }
 

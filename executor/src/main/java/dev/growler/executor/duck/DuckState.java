@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
+import dev.growler.parser.MacroForm;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.plan.RowAddress;
@@ -76,7 +77,19 @@ public final class DuckState {
 
     /** Whether the user may have made anything that a statement can name, such as a macro or a temporary table. */
     public boolean mayHaveDefinitions() {
-        return defining;
+        return defining || definitions.hasStored();
+    }
+
+    /** Called before a stored macro, which has these forms, or a stored type is defined for one statement. */
+    public void noteStored(List<String> path, List<MacroForm> forms) {
+        admitted = "";
+        definitions.noteStored(path, forms);
+    }
+
+    /** Called when that statement ends. */
+    public void forgetStored() {
+        admitted = "";
+        definitions.forgetStored();
     }
 
     /** Whether a macro, a temporary view or a prepared statement may hold a recursive query. */
@@ -163,7 +176,7 @@ public final class DuckState {
      */
     public <T> Optional<T> recall(
             Workspace workspace, Sql statement, List<?> question, Supplier<Optional<T>> planning) {
-        return defining || workspace.hasTables()
+        return mayHaveDefinitions() || workspace.hasTables()
                 ? planning.get()
                 : plans.get(
                         workspace,

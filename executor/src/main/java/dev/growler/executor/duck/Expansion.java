@@ -128,7 +128,8 @@ public final class Expansion {
         var given = new ArrayList<TreeNode>();
         var named = new HashMap<String, TreeNode>();
         List<String> name = Names.fold(call.name());
-        if (name.size() > 1 && (outer.containsKey(name.get(0)) || !SCHEMAS.contains(name.get(0)))) {
+        if (name.size() > 1
+                && (outer.containsKey(name.get(0)) || !(SCHEMAS.contains(name.get(0)) || definitions.isStored(name)))) {
             // x.f(y) is f(x, y).
             given.add(outer.getOrDefault(name.get(0), TreeNode.empty()));
         }

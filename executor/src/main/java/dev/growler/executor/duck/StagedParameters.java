@@ -107,8 +107,7 @@ public final class StagedParameters {
 
     private static Binding stage(
             List<@Nullable Carrier> carriers, List<List<@Nullable Object>> rows, Workspace workspace) {
-        var columns =
-                new ArrayList<>(List.of(Sql.of("CAST(NULL AS BOOLEAN) AS ?", Sql.name(RowAddress.HIDDEN + "_entry"))));
+        var columns = new ArrayList<>(List.of(Sql.of("CAST(NULL AS INTEGER) AS ?", Binding.ENTRY)));
         var values = new ArrayList<Sql>();
         for (int i = 0; i < carriers.size(); i++) {
             Carrier carrier = carriers.get(i);
@@ -127,9 +126,10 @@ public final class StagedParameters {
         String table = workspace.newName();
         workspace.stage(table, Sql.of("SELECT ? LIMIT 0", Sql.list(columns)));
         try (DuckDBAppender appender = workspace.duck().connection().createAppender("temp", "main", table)) {
+            int entry = 0;
             for (List<@Nullable Object> row : rows) {
                 workspace.duck().checkCancelled();
-                appender.beginRow().appendNull();
+                appender.beginRow().append(entry++);
                 for (int i = 0; i < row.size(); i++) {
                     append(row.get(i), carriers.get(i), appender);
                 }
@@ -140,7 +140,7 @@ public final class StagedParameters {
         } catch (SQLException e) {
             throw workspace.duck().errors().explain(e, Sql.EMPTY);
         }
-        return new Binding(values, Optional.of(table));
+        return new Binding(values, Map.of(), Optional.of(table));
     }
 
     private static Stream<Object> values(List<List<@Nullable Object>> rows, int parameter) {

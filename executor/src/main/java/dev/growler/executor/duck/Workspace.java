@@ -129,13 +129,19 @@ public final class Workspace {
         return views.values();
     }
 
-    /** The schema in which DuckDB looks for bare names. */
+    /** The parts of the names of the schemas in which DuckDB looks for bare names. */
     List<String> searched() {
         return objects.searched();
     }
 
     boolean hasTables() {
         return hasTables;
+    }
+
+    /** Runs the statement that creates a macro or a type. The kind is what would follow DROP. */
+    public void defineRoutine(List<String> name, Sql create, Sql kind) {
+        catchUp();
+        objects.defineRoutine(name, create, kind);
     }
 
     public void defineEmptyTable(List<String> name, Sql columns) {

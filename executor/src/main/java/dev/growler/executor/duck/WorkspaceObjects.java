@@ -41,28 +41,45 @@ public final class WorkspaceObjects {
     private final Duck duck;
     private final Map<List<String>, Sql> drops = new LinkedHashMap<>();
     private final Map<List<String>, View> views = new HashMap<>();
-    private List<String> searched = MAIN;
+    private List<List<String>> searched = List.of(MAIN);
 
     public WorkspaceObjects(Duck duck) {
         this.duck = duck;
     }
 
-    /** Has DuckDB look for bare names in this schema, which outlives the statement. It is called between statements. */
-    public void search(List<String> schema) {
-        if (!searched.equals(schema)) {
-            dropAll(Sql.of("CREATE SCHEMA IF NOT EXISTS ?; USE ?", Sql.name(schema), Sql.name(schema)));
-            searched = schema;
+    /** Has DuckDB look for bare names in these schemas, which outlive the statement. It is called between statements. */
+    public void search(List<List<String>> schemas) {
+        if (!searched.equals(schemas)) {
+            Sql created = Sql.join(
+                    "; ",
+                    schemas.stream()
+                            .map(schema -> Sql.of("CREATE SCHEMA IF NOT EXISTS ?", Sql.name(schema)))
+                            .toList());
+            dropAll(
+                    schemas.size() == 1
+                            ? Sql.of("?; USE ?", created, Sql.name(schemas.get(0)))
+                            : Sql.of(
+                                    "?; SET search_path = ?",
+                                    created,
+                                    Sql.string(Sql.join(
+                                                    ",",
+                                                    schemas.stream()
+                                                            .map(Sql::name)
+                                                            .toList())
+                                            .text())));
+            searched = schemas;
         }
     }
 
     List<String> searched() {
-        return searched;
+        return searched.stream().flatMap(List::stream).toList();
     }
 
     void defineSchema(List<String> name) {
         List<String> key = Names.fold(name);
         boolean exists = drops.containsKey(key)
-                || List.of(List.of("temp", "main"), MAIN, Names.fold(searched)).contains(key);
+                || List.of(List.of("temp", "main"), MAIN).contains(key)
+                || searched.stream().map(Names::fold).anyMatch(key::equals);
         if (name.size() > 1 && !exists) {
             defineSchema(name.subList(0, name.size() - 1));
             make(
@@ -113,6 +130,16 @@ public final class WorkspaceObjects {
         List<String> key =
                 Stream.concat(Names.fold(name).stream(), Stream.of("")).toList();
         make(create, key, Sql.of("DROP ? IF EXISTS ?", kind, Sql.name(name)));
+    }
+
+    /** A macro or a type may have the name of a table. */
+    void defineRoutine(List<String> name, Sql create, Sql kind) {
+        defineSchema(name.subList(0, name.size() - 1));
+        make(
+                create,
+                Stream.concat(Names.fold(name).stream(), Stream.of("", kind.text()))
+                        .toList(),
+                Sql.of("DROP ? IF EXISTS ?", kind, Sql.name(name)));
     }
 
     /** The folded names of the views. */

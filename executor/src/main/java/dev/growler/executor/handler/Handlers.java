@@ -6,9 +6,11 @@ import dev.growler.executor.erase.ErasureHandler;
 import dev.growler.executor.session.Transactions;
 import dev.growler.executor.statement.AllTablesHandler;
 import dev.growler.executor.statement.Handler;
+import dev.growler.executor.statement.PreparedStatements;
 import dev.growler.executor.statement.StatementContext;
 import dev.growler.parser.ast.AllTables;
 import dev.growler.parser.ast.AlterTable;
+import dev.growler.parser.ast.AlterView;
 import dev.growler.parser.ast.Assert;
 import dev.growler.parser.ast.Attach;
 import dev.growler.parser.ast.Begin;
@@ -16,34 +18,47 @@ import dev.growler.parser.ast.Call;
 import dev.growler.parser.ast.CheckTable;
 import dev.growler.parser.ast.CommentOn;
 import dev.growler.parser.ast.Commit;
+import dev.growler.parser.ast.Compound;
+import dev.growler.parser.ast.CopyFrom;
 import dev.growler.parser.ast.CopyInto;
+import dev.growler.parser.ast.CreateRoutine;
 import dev.growler.parser.ast.CreateSchema;
 import dev.growler.parser.ast.CreateTable;
 import dev.growler.parser.ast.CreateView;
+import dev.growler.parser.ast.Deallocate;
 import dev.growler.parser.ast.Delete;
 import dev.growler.parser.ast.Describe;
 import dev.growler.parser.ast.Detach;
+import dev.growler.parser.ast.DropRoutine;
 import dev.growler.parser.ast.DropSchema;
 import dev.growler.parser.ast.DropTable;
 import dev.growler.parser.ast.DropView;
 import dev.growler.parser.ast.Erase;
+import dev.growler.parser.ast.Execute;
 import dev.growler.parser.ast.Explain;
 import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Merge;
+import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Native;
+import dev.growler.parser.ast.NoOp;
 import dev.growler.parser.ast.Optimize;
+import dev.growler.parser.ast.Prepare;
 import dev.growler.parser.ast.PublishBranch;
 import dev.growler.parser.ast.Query;
 import dev.growler.parser.ast.ResetBranch;
 import dev.growler.parser.ast.Restore;
 import dev.growler.parser.ast.Rollback;
+import dev.growler.parser.ast.Savepoint;
 import dev.growler.parser.ast.SetBranch;
 import dev.growler.parser.ast.SetOption;
+import dev.growler.parser.ast.SetSearchPath;
 import dev.growler.parser.ast.Show;
 import dev.growler.parser.ast.ShowCreate;
+import dev.growler.parser.ast.ShowPartitions;
 import dev.growler.parser.ast.ShowProperties;
 import dev.growler.parser.ast.SourceStatement;
 import dev.growler.parser.ast.Statement;
+import dev.growler.parser.ast.TableProcedure;
 import dev.growler.parser.ast.Truncate;
 import dev.growler.parser.ast.UndoRun;
 import dev.growler.parser.ast.Undrop;
@@ -55,16 +70,23 @@ import dev.growler.planner.AssertPlanner;
 import dev.growler.planner.AttachPlanner;
 import dev.growler.planner.BranchPlanner;
 import dev.growler.planner.CommandPlanner;
+import dev.growler.planner.LikePlanner;
+import dev.growler.planner.NoOpPlanner;
 import dev.growler.planner.OptionPlanner;
+import dev.growler.planner.change.CopyFromPlanner;
 import dev.growler.planner.change.DeletePlanner;
 import dev.growler.planner.change.InsertPlanner;
 import dev.growler.planner.change.MergePlanner;
 import dev.growler.planner.change.UpdatePlanner;
+import dev.growler.planner.change.WrittenTable;
 import dev.growler.planner.define.AlterTablePlanner;
+import dev.growler.planner.define.AlterViewPlanner;
 import dev.growler.planner.define.CommentPlanner;
 import dev.growler.planner.define.CreateTablePlanner;
 import dev.growler.planner.define.DropTablePlanner;
 import dev.growler.planner.define.DroppedTables;
+import dev.growler.planner.define.EvolvingMerge;
+import dev.growler.planner.define.RoutinePlanner;
 import dev.growler.planner.define.SchemaPlanner;
 import dev.growler.planner.define.ViewPlanner;
 import dev.growler.planner.plan.Plan;
@@ -72,9 +94,13 @@ import dev.growler.planner.retention.RetentionPlanner;
 import dev.growler.planner.show.DefinitionPlanner;
 import dev.growler.planner.show.DescribePlanner;
 import dev.growler.planner.show.ShowPlanner;
+import dev.growler.planner.show.TableDetails;
+import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.upkeep.CompactionPlanner;
 import dev.growler.planner.upkeep.ProcedurePlanner;
 import dev.growler.planner.upkeep.RestorePlanner;
+import dev.growler.planner.upkeep.TrinoProcedures;
+import java.util.function.Function;
 
 /** Gives each kind of statement its handler. */
 public record Handlers(Ingestion ingestion) implements Statement.Visitor<Handler> {
@@ -102,7 +128,12 @@ public record Handlers(Ingestion ingestion) implements Statement.Visitor<Handler
 
     @Override
     public Handler visit(CreateTable statement) {
-        return PlannedHandler.of("CREATE TABLE", context -> CreateTablePlanner.plan(statement, context));
+        return PlannedHandler.of(
+                "CREATE TABLE",
+                context -> statement
+                        .like()
+                        .map(like -> LikePlanner.plan(statement, like, context))
+                        .orElseGet(() -> CreateTablePlanner.plan(statement, context)));
     }
 
     @Override
@@ -172,27 +203,37 @@ public record Handlers(Ingestion ingestion) implements Statement.Visitor<Handler
 
     @Override
     public Handler visit(Insert statement) {
-        return PlannedHandler.change("INSERT", context -> InsertPlanner.plan(statement, context));
+        return PlannedHandler.change(
+                "INSERT", writing(statement.table(), context -> InsertPlanner.plan(statement, context)));
     }
 
     @Override
     public Handler visit(Update statement) {
-        return PlannedHandler.change("UPDATE", context -> UpdatePlanner.plan(statement, context));
+        return PlannedHandler.change(
+                "UPDATE", writing(statement.target().table(), context -> UpdatePlanner.plan(statement, context)));
     }
 
     @Override
     public Handler visit(Delete statement) {
-        return PlannedHandler.change("DELETE", context -> DeletePlanner.plan(statement, context));
+        return PlannedHandler.change(
+                "DELETE", writing(statement.target().table(), context -> DeletePlanner.plan(statement, context)));
     }
 
     @Override
     public Handler visit(Truncate statement) {
-        return PlannedHandler.of("TRUNCATE", context -> DeletePlanner.plan(statement, context));
+        return PlannedHandler.of(
+                "TRUNCATE", writing(statement.table(), context -> DeletePlanner.plan(statement, context)));
     }
 
     @Override
     public Handler visit(Merge statement) {
-        return PlannedHandler.of("MERGE", context -> MergePlanner.plan(statement, context));
+        return PlannedHandler.of(
+                "MERGE",
+                writing(
+                        statement.target().table(),
+                        context -> statement.evolves()
+                                ? EvolvingMerge.plan(statement, context)
+                                : MergePlanner.plan(statement, context)));
     }
 
     @Override
@@ -293,8 +334,96 @@ public record Handlers(Ingestion ingestion) implements Statement.Visitor<Handler
     }
 
     @Override
+    public Handler visit(Savepoint statement) {
+        return switch (statement.action()) {
+            case SET ->
+                TransactionHandler.silent(
+                        "SAVEPOINT",
+                        transactions ->
+                                transactions.setSavepoint(statement.name().text()));
+            case RELEASE ->
+                TransactionHandler.silent(
+                        "RELEASE",
+                        transactions ->
+                                transactions.releaseSavepoint(statement.name().text()));
+            case ROLL_BACK ->
+                TransactionHandler.silent(
+                        "ROLLBACK",
+                        transactions -> transactions.rollbackToSavepoint(
+                                statement.name().text()));
+        };
+    }
+
+    @Override
+    public Handler visit(Prepare statement) {
+        return PreparedStatements.of(statement);
+    }
+
+    @Override
+    public Handler visit(Execute statement) {
+        return PreparedStatements.of(statement);
+    }
+
+    @Override
+    public Handler visit(Deallocate statement) {
+        return PreparedStatements.of(statement);
+    }
+
+    @Override
+    public Handler visit(CopyFrom statement) {
+        return PlannedHandler.of(
+                "COPY", writing(statement.table(), context -> CopyFromPlanner.plan(statement, context)));
+    }
+
+    @Override
+    public Handler visit(NoOp statement) {
+        return PlannedHandler.of(statement.tag(), context -> NoOpPlanner.plan(statement, context));
+    }
+
+    @Override
+    public Handler visit(Compound statement) {
+        return new CompoundHandler(
+                statement,
+                statement.steps().stream().map(step -> step.accept(this)).toList());
+    }
+
+    @Override
+    public Handler visit(CreateRoutine statement) {
+        return PlannedHandler.of("CREATE " + statement.kind(), context -> RoutinePlanner.plan(statement, context));
+    }
+
+    @Override
+    public Handler visit(DropRoutine statement) {
+        return PlannedHandler.of("DROP " + statement.kind(), context -> RoutinePlanner.plan(statement, context));
+    }
+
+    @Override
+    public Handler visit(AlterView statement) {
+        return PlannedHandler.of("ALTER VIEW", context -> AlterViewPlanner.plan(statement, context));
+    }
+
+    @Override
+    public Handler visit(ShowPartitions statement) {
+        return PlannedHandler.listing("SHOW", context -> TableDetails.plan(statement, context));
+    }
+
+    @Override
+    public Handler visit(TableProcedure statement) {
+        return PlannedHandler.of("ALTER TABLE", context -> TrinoProcedures.plan(statement, context));
+    }
+
+    @Override
+    public Handler visit(SetSearchPath statement) {
+        return PlannedHandler.of("SET", context -> SchemaPlanner.plan(statement, context));
+    }
+
+    @Override
     public Handler visit(Explain statement) {
         return new ExplainHandler(statement.statement().accept(this), statement.analyze());
+    }
+
+    private static Function<PlanContext, Plan> writing(Name table, Function<PlanContext, Plan> planner) {
+        return context -> WrittenTable.plan(table, context, () -> planner.apply(context));
     }
 
     private static void checkMayDetach(StatementContext context) {

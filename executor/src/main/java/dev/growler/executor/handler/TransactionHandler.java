@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * The handler of BEGIN, COMMIT and ROLLBACK.
+ * The handler of BEGIN, COMMIT, ROLLBACK and the statements about savepoints.
  *
  * @param action gives the notices
  */
@@ -27,7 +27,8 @@ record TransactionHandler(String tag, Function<Transactions, List<String>> actio
 
     @Override
     public Operation plan(Attempt attempt) {
-        throw new GrowlerException(SqlState.NOT_SUPPORTED, "BEGIN, COMMIT and ROLLBACK have no plan to explain");
+        throw new GrowlerException(
+                SqlState.NOT_SUPPORTED, "BEGIN, COMMIT, ROLLBACK and savepoints have no plan to explain");
     }
 
     @Override

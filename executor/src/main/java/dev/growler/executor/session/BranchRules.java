@@ -9,6 +9,7 @@ import dev.growler.catalog.table.Ancestry;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.planner.define.UntypedFields;
+import dev.growler.planner.rules.TableRules;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.iceberg.Snapshot;
@@ -33,6 +34,8 @@ final class BranchRules {
             throw refusal("rename table " + rename.from());
         } else if (edit instanceof CatalogEdit.DropSchema drop) {
             throw refusal("drop schema " + drop.schema());
+        } else if (edit instanceof CatalogEdit.RenameView rename) {
+            throw refusal("rename view " + rename.from());
         } else if (edit instanceof CatalogEdit.DropView drop) {
             throw refusal("drop view " + drop.view());
         } else if (edit instanceof CatalogEdit.PutView put && put.base().isPresent()) {
@@ -45,6 +48,9 @@ final class BranchRules {
     void check(TableIdentifier table, TableMetadata before, TableMetadata after) {
         if (!Objects.equals(before.ref(SnapshotRef.MAIN_BRANCH), after.ref(SnapshotRef.MAIN_BRANCH))) {
             throw refusal("move main of table " + table);
+        }
+        if (TableRules.differ(before, after)) {
+            throw refusal("change the constraints or defaults of table " + table);
         }
         Map<Integer, Types.NestedField> kept = TypeUtil.indexById(after.schema().asStruct());
         TypeUtil.indexById(before.schema().asStruct()).forEach((id, field) -> {

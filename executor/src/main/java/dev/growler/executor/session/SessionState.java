@@ -27,7 +27,13 @@ import dev.growler.executor.files.Pipes;
 import dev.growler.executor.work.ClusterSettings;
 import dev.growler.executor.work.DataWork;
 import dev.growler.executor.work.LocalWork;
+import dev.growler.parser.StatementLimits;
+import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.Native;
+import dev.growler.parser.ast.Statement;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.settings.Settings;
@@ -70,6 +76,7 @@ public final class SessionState implements AutoCloseable {
     private final Optional<ClusterSettings> cluster;
     private final Map<TableIdentifier, Map<String, String>> dueForUpkeep = new LinkedHashMap<>();
     private final Map<String, RunStart> runStarts = new HashMap<>();
+    private final Map<String, Span> prepared = new HashMap<>();
     private final Set<String> notices = new LinkedHashSet<>();
     private Consumer<String> listener = notice -> {};
     private boolean working;
@@ -159,6 +166,11 @@ public final class SessionState implements AutoCloseable {
 
     public DuckState duckState() {
         return duckState;
+    }
+
+    /** The texts of the prepared statements, by their folded names. */
+    public Map<String, Span> prepared() {
+        return prepared;
     }
 
     public Pipes pipes() {
@@ -261,7 +273,7 @@ public final class SessionState implements AutoCloseable {
     public Workspace newWorkspace(Optional<Instant> now) {
         duckState.restoreOptimizers();
         clock.set(now);
-        objects.search(Scope.searched(settings.schema()));
+        objects.search(settings.searchPath().stream().map(Scope::searched).toList());
         var workspace = new Workspace(duck, hashes, cache, objects, this::endWorkspace);
         hasWorkspace = true;
         return workspace;
@@ -272,6 +284,15 @@ public final class SessionState implements AutoCloseable {
         if (!working && !duckState.holdsRows()) {
             share.release();
         }
+    }
+
+    /** A statement about a temporary table is DuckDB's. */
+    public Statement parse(Span text) {
+        if (StatementParser.subject(text).filter(this::isTemporary).isEmpty()) {
+            return StatementParser.parse(text);
+        }
+        StatementLimits.check(new Tokens(text));
+        return new Native(text);
     }
 
     /** Whether a name is that of a temporary table or view, which hides a table of the catalog as it does in DuckDB. */

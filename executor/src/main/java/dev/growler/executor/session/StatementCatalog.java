@@ -229,6 +229,11 @@ public final class StatementCatalog implements CatalogView {
     }
 
     @Override
+    public Map<String, String> schemaProperties(Namespace schema) {
+        return transaction.schemaProperties(schema);
+    }
+
+    @Override
     public String newTableLocation(TableIdentifier table) {
         return transaction.newTableLocation(table);
     }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.growler.catalog.CatalogConnection;
 import dev.growler.catalog.Transaction;
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 import dev.growler.planner.settings.Branches;
 import dev.growler.planner.settings.Settings;
@@ -28,10 +29,15 @@ public final class Transactions {
     /** From a BEGIN to its end. A spoilt one can only be rolled back. */
     private record Block(Point start, boolean readOnly, boolean spoilt) {}
 
+    /** A place within the open transaction, and the block as it was there. */
+    private record Savepoint(
+            String name, Point point, @Nullable Block block) {}
+
     private final CatalogConnection catalogConnection;
     private final SessionState session;
     private final boolean lockedReadOnly;
     private final List<String> notices = new ArrayList<>();
+    private final List<Savepoint> savepoints = new ArrayList<>();
     private boolean manual;
     private boolean repeatable;
     private boolean readOnly;
@@ -174,7 +180,7 @@ public final class Transactions {
         if (!enclosing) {
             commit();
         }
-        block = null;
+        endBlock();
         return session.settings().dryRun() ? List.of("Dry run: COMMIT committed nothing") : List.of();
     }
 
@@ -183,10 +189,31 @@ public final class Transactions {
         checkBlock("roll back");
         if (enclosing) {
             returnTo(requireNonNull(block).start());
-            block = null;
+            endBlock();
         } else {
             rollback();
         }
+    }
+
+    public void setSavepoint(String name) {
+        checkBlock("set a savepoint");
+        Point point = mark();
+        takeLeases(point);
+        open = requireNonNullElse(open, point);
+        savepoints.add(new Savepoint(name, point, block));
+    }
+
+    /** Forgets the savepoint and those after it. */
+    public void releaseSavepoint(String name) {
+        savepoints.subList(indexOf(name), savepoints.size()).clear();
+    }
+
+    /** Undoes all since the savepoint, which stays. */
+    public void rollbackToSavepoint(String name) {
+        int index = indexOf(name);
+        savepoints.subList(index + 1, savepoints.size()).clear();
+        returnTo(savepoints.get(index).point());
+        block = savepoints.get(index).block();
     }
 
     /** Commits whatever is open. If that fails, it is rolled back. */
@@ -271,7 +298,24 @@ public final class Transactions {
         Optional<Point> ended = Optional.ofNullable(open);
         open = null;
         block = null;
+        savepoints.clear();
         return ended;
+    }
+
+    private void endBlock() {
+        savepoints.removeIf(savepoint -> savepoint.block() != null);
+        block = null;
+    }
+
+    /** The latest savepoint of this name. One from before a script's BEGIN is out of reach until its COMMIT. */
+    private int indexOf(String name) {
+        for (int i = savepoints.size() - 1; i >= 0; i--) {
+            if (Names.match(savepoints.get(i).name(), name)
+                    && (block == null || savepoints.get(i).block() != null)) {
+                return i;
+            }
+        }
+        throw new GrowlerException(SqlState.UNKNOWN_SAVEPOINT, "The transaction has no savepoint " + name);
     }
 
     private void checkBlock(String verb) {

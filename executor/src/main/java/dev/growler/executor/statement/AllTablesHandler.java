@@ -54,11 +54,11 @@ public record AllTablesHandler(AllTables statement) implements Handler {
         for (TableIdentifier table : tables) {
             try {
                 if (checks) {
-                    checked.addAll(context.run(attempt -> new TableCheck(
-                                    attempt.context().scope().load(table),
-                                    attempt.workspace().duck(),
-                                    attempt.work().jobRunner())
-                            .run()));
+                    checked.addAll(context.run(attempt -> TableCheck.run(
+                            attempt.context().scope().load(table),
+                            attempt.workspace().duck(),
+                            attempt.work().jobRunner(),
+                            attempt.context().lookup())));
                 } else {
                     notices.addAll(context.run(attempt -> maintain(table, attempt)));
                 }

@@ -20,12 +20,16 @@ final class Assertions {
 
     private Assertions() {}
 
-    static void check(Plan.Assertion assertion, Lookup lookup) {
-        (assertion.ofEmptiness() ? offenders(assertion.read(), lookup) : untruth(assertion.read(), lookup))
-                .ifPresent(finding -> {
-                    throw new GrowlerException(
-                            SqlState.ASSERTION_FAILED, "Assertion failed: " + assertion.message() + finding);
-                });
+    /** Gives the notice of a failure that only warns. */
+    static List<String> check(Plan.Assertion assertion, Lookup lookup) {
+        Optional<String> failure = (assertion.ofEmptiness()
+                        ? offenders(assertion.read(), lookup)
+                        : untruth(assertion.read(), lookup))
+                .map(finding -> "Assertion failed: " + assertion.message() + finding);
+        if (failure.isPresent() && !assertion.warns()) {
+            throw new GrowlerException(SqlState.ASSERTION_FAILED, failure.get());
+        }
+        return failure.map(text -> "Warning: " + text).stream().toList();
     }
 
     private static Optional<String> untruth(Read condition, Lookup lookup) {

@@ -43,6 +43,7 @@ public final class Attempt {
     private final Set<Optimization> optimizations;
     private final SourceFiles files;
     private final DataWork work;
+    private final boolean commitsItself;
     private List<Binding> bindings;
     private Optional<PlanObserver> observer = Optional.empty();
     private @Nullable PlanContext context;
@@ -53,6 +54,7 @@ public final class Attempt {
         this.statement = outer.statement();
         this.text = outer.text();
         this.bindings = List.of(outer.parameters());
+        this.commitsItself = outer.transactions().commitsEachStatement();
         this.edits = edits;
         this.workspace = workspace;
         this.optimizations = optimizations;
@@ -89,7 +91,12 @@ public final class Attempt {
     }
 
     public TableWrites writes() {
-        return new TableWrites(edits, workspace, work);
+        return new TableWrites(this, edits.label());
+    }
+
+    /** Whether the statement is a transaction by itself, and so runs again after a conflict. */
+    boolean commitsItself() {
+        return commitsItself;
     }
 
     /** What the statement is planned with. Making it already resolves the statement's special tables and files. */
@@ -120,7 +127,7 @@ public final class Attempt {
 
     /** Takes the plan's staging steps, and gives what is then left to do. */
     public Operation operation(Plan plan) {
-        return plan.accept(new Operations(this));
+        return plan.accept(new Operations(this, writes()));
     }
 
     public void stage(Plan.Stage stage) {

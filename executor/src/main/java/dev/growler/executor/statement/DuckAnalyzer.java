@@ -1,10 +1,15 @@
 package dev.growler.executor.statement;
 
+import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.work.DataWork;
+import dev.growler.parser.MacroForm;
+import dev.growler.parser.ast.RoutineKind;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Lookup;
 import dev.growler.planner.plan.Read;
@@ -51,8 +56,30 @@ final class DuckAnalyzer implements Analyzer, Lookup {
     }
 
     @Override
-    public void defineTable(String name, Sql query) {
-        work.stage(name, Read.of(query));
+    public void defineTable(String name, Read rows) {
+        work.stage(name, rows);
+    }
+
+    @Override
+    public void defineRoutine(RoutineKind kind, List<String> path, Sql definition) {
+        boolean isType = kind == RoutineKind.TYPE;
+        Sql create = Sql.of("CREATE ? ? ?", isType ? Sql.of("TYPE") : Sql.of("MACRO"), Sql.name(path), definition);
+        List<MacroForm> forms = isType ? List.of() : MacroForm.allAt(new Tokens(new Span(definition.text(), 0)), 0);
+        state.noteStored(path, forms);
+        workspace.atEnd(state::forgetStored);
+        confinement.check(create);
+        workspace.expect(create, state);
+        workspace.defineRoutine(
+                path,
+                admit(create),
+                isType
+                        ? Sql.of("TYPE")
+                        : forms.stream().anyMatch(MacroForm::isTable) ? Sql.of("MACRO TABLE") : Sql.of("MACRO"));
+    }
+
+    @Override
+    public boolean isDefined(String name) {
+        return state.definitions().all().containsKey(Names.fold(name));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.growler.executor.statement;
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.common.Sql;
+import dev.growler.executor.check.TableCheck;
 import dev.growler.executor.work.DataWork;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
@@ -15,11 +16,46 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.expressions.Expressions;
 
 /** Says how each kind of plan is run and explained within one attempt. */
-record Operations(Attempt attempt) implements Plan.Visitor<Operation> {
+record Operations(Attempt attempt, TableWrites writes) implements Plan.Visitor<Operation> {
     @Override
     public Operation visit(Plan.Staged plan) {
         attempt.stage(plan.stage());
         return plan.rest().get().accept(this);
+    }
+
+    @Override
+    public Operation visit(Plan.Steps plan) {
+        Operation first = plan.first().accept(this);
+        return Operation.described(
+                () -> Result.DONE
+                        .with(first.run().notices())
+                        .then(plan.rest().get().accept(this).run()),
+                first.reads(),
+                () -> join(first.describe(), List.of("The rest of the statement is planned once this has been done")));
+    }
+
+    @Override
+    public Operation visit(Plan.OnBranch plan) {
+        return plan.plan().accept(new Operations(attempt, writes.labelled(label -> label.on(plan.branch()))));
+    }
+
+    @Override
+    public Operation visit(Plan.Returning plan) {
+        Operation write = plan.write().accept(this);
+        return new Operation(
+                () -> write.run().then(attempt.start(attempt.work().open(plan.rows()))),
+                write.reads(),
+                write.explanation());
+    }
+
+    @Override
+    public Operation visit(Plan.Import plan) {
+        return withoutRows(
+                () -> {
+                    plan.edit().edits().forEach(attempt.edits()::apply);
+                    new AddedRows(attempt, attempt.edits().label().branch()).imported(plan.table(), plan.files());
+                },
+                plan.edit().notices());
     }
 
     @Override
@@ -71,9 +107,10 @@ record Operations(Attempt attempt) implements Plan.Visitor<Operation> {
 
     @Override
     public Operation visit(Plan.Assertion plan) {
-        Operation check =
-                withoutRows(() -> Assertions.check(plan, attempt.context().lookup()), List.of());
-        return new Operation(check.work(), List.of(plan.read()), check.explanation());
+        return Operation.described(
+                () -> Result.DONE.with(Assertions.check(plan, attempt.context().lookup())),
+                List.of(plan.read()),
+                Operations::noRows);
     }
 
     @Override
@@ -128,8 +165,7 @@ record Operations(Attempt attempt) implements Plan.Visitor<Operation> {
     @Override
     public Operation visit(Plan.Truncate plan) {
         return Operation.described(
-                () -> Result.changed(attempt.writes()
-                        .labelled(label -> label.with(LoadNote.CLEAR))
+                () -> Result.changed(writes.labelled(label -> label.with(LoadNote.CLEAR))
                         .run(plan.rows())
                         .total()),
                 List.of(),
@@ -168,7 +204,11 @@ record Operations(Attempt attempt) implements Plan.Visitor<Operation> {
     @Override
     public Operation visit(Plan.Check plan) {
         return upkeep(
-                upkeep -> upkeep.check(plan),
+                upkeep -> TableUpkeep.Outcome.of(TableCheck.run(
+                        plan.table(),
+                        attempt.workspace().duck(),
+                        attempt.work().jobRunner(),
+                        attempt.context().lookup())),
                 () -> overFiles(
                         "Read every file of " + plan.table().id(),
                         ScanPlanner.plan(plan.table(), Expressions.alwaysTrue(), false)
@@ -195,7 +235,7 @@ record Operations(Attempt attempt) implements Plan.Visitor<Operation> {
     private Operation write(Plan.Write plan, List<Read> reads, Supplier<List<String>> description) {
         return Operation.described(
                 () -> {
-                    RowCounts rows = attempt.writes().run(plan);
+                    RowCounts rows = writes.run(plan);
                     return Result.changed(plan instanceof Plan.Removal ? rows.total() : rows.inserted());
                 },
                 reads,

@@ -29,7 +29,14 @@ public record Result(String tag, OptionalLong count, Optional<Rows> rows, List<S
                 tag, count, rows, Stream.concat(notices.stream(), more.stream()).toList());
     }
 
+    /** The result of a statement that went on to a second step. */
+    public Result then(Result next) {
+        OptionalLong total = count.isPresent() ? OptionalLong.of(count.getAsLong() + next.count.orElse(0)) : next.count;
+        return new Result(tag, total, next.rows, notices).with(next.notices);
+    }
+
+    /** A statement that has run another keeps the tag of that one. */
     public Result tagged(String words) {
-        return new Result(words, count, rows, notices);
+        return new Result(tag.isEmpty() ? words : tag, count, rows, notices);
     }
 }

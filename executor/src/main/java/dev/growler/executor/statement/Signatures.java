@@ -43,6 +43,15 @@ public final class Signatures {
         return types.orElse(Collections.nCopies(count, Optional.empty()));
     }
 
+    /** Fails if a statement with so many parameters is wrong whatever their values. */
+    static void check(StatementContext context, int count) {
+        if (count > 0) {
+            parameters(context, count);
+        } else if (context.handler().describesParameters()) {
+            context.examine(attempt -> context.handler().plan(attempt));
+        }
+    }
+
     /** Empty if the statement cannot be planned with these values, though it might be with others. */
     private static <T> Optional<T> examine(StatementContext context, BiFunction<Sql, Duck, T> question) {
         try {

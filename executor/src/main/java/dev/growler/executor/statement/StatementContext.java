@@ -16,6 +16,7 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.planner.read.PlanObserver;
 import dev.growler.planner.statement.Binding;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -106,6 +107,12 @@ public final class StatementContext {
 
     public StatementContext with(Binding others) {
         return new StatementContext(session, transactions, handlers, statement, text, others);
+    }
+
+    /** The context of another statement on the same connection. */
+    StatementContext forText(Span other) {
+        return new StatementContext(
+                session, transactions, handlers, session.parse(other), other, Binding.of(List.of()));
     }
 
     public Result execute() {

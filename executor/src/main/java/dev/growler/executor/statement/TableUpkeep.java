@@ -11,7 +11,6 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.common.Words;
-import dev.growler.executor.check.TableCheck;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.session.StatementCatalog;
 import dev.growler.executor.worker.JobRunner;
@@ -62,10 +61,6 @@ final class TableUpkeep {
 
         this.edits = edits;
         this.workspace = workspace;
-    }
-
-    Outcome check(Plan.Check plan) {
-        return Outcome.of(new TableCheck(plan.table(), workspace.duck(), jobRunner).run());
     }
 
     Outcome compact(Plan.Compact plan) {

@@ -5,6 +5,7 @@ import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.RowChange;
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.executor.duck.Workspace;
 import dev.growler.executor.session.StatementCatalog;
 import dev.growler.executor.work.DataWork;
@@ -18,24 +19,22 @@ import org.apache.iceberg.catalog.TableIdentifier;
 
 /** Does the data work of the plans that change rows, and stages the result in the transaction. */
 public final class TableWrites {
+    private final Attempt attempt;
     private final StatementCatalog edits;
     private final Workspace workspace;
     private final DataWork work;
     private final SnapshotLabel label;
 
-    TableWrites(StatementCatalog edits, Workspace workspace, DataWork work) {
-        this(edits, workspace, work, edits.label());
-    }
-
-    private TableWrites(StatementCatalog edits, Workspace workspace, DataWork work, SnapshotLabel label) {
+    TableWrites(Attempt attempt, SnapshotLabel label) {
+        this.attempt = attempt;
         this.label = label;
-        this.edits = edits;
-        this.workspace = workspace;
-        this.work = work;
+        this.edits = attempt.edits();
+        this.workspace = attempt.workspace();
+        this.work = attempt.work();
     }
 
     public TableWrites labelled(UnaryOperator<SnapshotLabel> change) {
-        return new TableWrites(edits, workspace, work, change.apply(label));
+        return new TableWrites(attempt, change.apply(label));
     }
 
     public RowCounts run(Plan.Write plan) {
@@ -69,7 +68,9 @@ public final class TableWrites {
 
     private RowCounts append(Plan.Append plan) {
         FileChanges files = write(plan);
+        TableVersion before = addedRows().head(plan.table());
         stageAppend(plan.table(), files.added());
+        addedRows().appended(before, plan.layout(), files.added());
         return new RowCounts(files.rows(), 0, 0);
     }
 
@@ -78,6 +79,7 @@ public final class TableWrites {
         DataWork.Changed removal = take(plan.removal(), added.added());
         RowCounts rows = removal.rows().plus(new RowCounts(added.rows(), 0, 0));
         stage(plan.removal(), added.plus(removal.files()), rows);
+        addedRows().overwritten(plan.rows().table(), plan.rows().layout(), added.added());
         return rows;
     }
 
@@ -85,12 +87,22 @@ public final class TableWrites {
         edits.prepare(plan.table());
         DataWork.Changed removal = take(plan, List.of());
         if (removal.rows().total() > 0 || remembersKeys()) {
+            TableVersion before = addedRows().head(plan.table());
             stage(plan, removal.files(), removal.rows());
+            if (plan instanceof Plan.Change change
+                    && removal.rows().inserted() + removal.rows().updated() > 0) {
+                addedRows()
+                        .changed(before, change.task().layout(), removal.files().added());
+            }
         } else {
             edits.dependOn(plan.table());
             stageAppend(plan.table(), List.of());
         }
         return removal.rows();
+    }
+
+    private AddedRows addedRows() {
+        return new AddedRows(attempt, label.branch());
     }
 
     private FileChanges write(Plan.Append plan) {

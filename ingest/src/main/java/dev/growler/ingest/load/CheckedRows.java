@@ -1,6 +1,7 @@
 package dev.growler.ingest.load;
 
 import dev.growler.catalog.loads.KeyRun;
+import dev.growler.catalog.types.FieldPaths;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.RaisedError;
 import dev.growler.common.Sql;
@@ -8,15 +9,19 @@ import dev.growler.common.SqlState;
 import dev.growler.formats.source.Input;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.TypeName;
-import dev.growler.planner.change.RowChecks;
 import dev.growler.planner.context.Columns;
 import dev.growler.planner.define.SourceTypes;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.WriteLayout;
+import dev.growler.planner.rules.Constraint;
+import dev.growler.planner.rules.RowRules;
+import dev.growler.planner.rules.TableRules;
 import dev.growler.planner.types.Conversion;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
@@ -40,13 +45,15 @@ final class CheckedRows {
 
     private final SourceRows source;
     private final Schema schema;
+    private final TableRules rules;
     private final LoadOptions options;
     private final List<Types.NestedField> key;
 
     /** Only the columns of data that the table has are stored. */
-    CheckedRows(SourceRows source, Schema schema, List<Types.NestedField> key, LoadOptions options) {
+    CheckedRows(SourceRows source, TableRules rules, List<Types.NestedField> key, LoadOptions options) {
         this.source = source;
-        this.schema = schema;
+        this.schema = rules.schema();
+        this.rules = rules;
         this.key = key;
         this.options = options;
     }
@@ -138,17 +145,14 @@ final class CheckedRows {
             Optional<SourceRows.Column> given = sourceOf(column);
             Conversion conversion = given.map(
                             from -> Conversion.of(from.sql(), from.type(), column.type(), column.name()))
-                    .orElseGet(() -> Conversion.absent(column));
+                    .orElseGet(() -> new Conversion(rules.defaultOf(column), List.of()));
             Optional<Sql> defaulted =
-                    given.isPresent() && column.writeDefault() != null ? lacks(column) : Optional.empty();
+                    given.isPresent() && rules.defaultText(column).isPresent() ? lacks(column) : Optional.empty();
             list.add(Sql.of(
                     "? AS ?",
                     defaulted
                             .map(test -> Sql.of(
-                                    "CASE WHEN ? THEN ? ELSE ? END",
-                                    test,
-                                    Conversion.absent(column).value(),
-                                    conversion.value()))
+                                    "CASE WHEN ? THEN ? ELSE ? END", test, rules.defaultOf(column), conversion.value()))
                             .orElse(conversion.value()),
                     slots.get(i)));
             conversion
@@ -182,7 +186,14 @@ final class CheckedRows {
                 Sql.list(List.of(Input.HIDDEN, TEXT)),
                 Sql.list(list),
                 source.query());
-        Sql judged = Sql.of("SELECT * REPLACE (? AS ?) FROM (?)", firstProblem(violations), Input.PROBLEM, converted);
+        rules.enforcedChecks()
+                .forEach(check ->
+                        violations.add(checkArm(check, Sql.of("NOT ? AND NOT ?", DELETES, keepsAny(check.columns())))));
+        Sql judged = Sql.of(
+                "SELECT * REPLACE (? AS ?) FROM (?)",
+                firstProblem(violations),
+                Input.PROBLEM,
+                withGenerated(converted));
         Sql suspect = Input.PROBLEM;
         if (dependsOnStored()) {
             judged = Sql.of("SELECT *, CASE ? END AS ? FROM (?)", Sql.join(" ", ifNew()), IF_NEW, judged);
@@ -196,24 +207,89 @@ final class CheckedRows {
                 judged);
     }
 
+    /** True in the rows of an upsert that may take the value of one of these fields, in part, from the stored row. */
+    private Sql keepsAny(Collection<Integer> fields) {
+        List<Sql> tests = rules.sourcesOf(fields).stream()
+                .filter(column -> rules.generation(column).isEmpty())
+                .flatMap(column -> kept(column).stream())
+                .toList();
+        return tests.isEmpty() ? Sql.FALSE : Sql.of("(?)", Sql.join(" OR ", tests));
+    }
+
+    /** The WHEN that gives the problem of a row which meets the condition, and violates the CHECK. */
+    Sql checkArm(Constraint check, Sql condition) {
+        RowRules.Failure failure = RowRules.ofCheck(check, rules, WriteLayout.slotOf(schema));
+        return Sql.of("WHEN ? AND ? THEN ?", condition, failure.test(), problem(check, failure.message()));
+    }
+
+    /** The problem of a row that violates a constraint. It shows the first of the constraint's columns. */
+    Sql problem(Constraint constraint, Sql reason) {
+        Types.NestedField shown = constraint.columns().isEmpty()
+                ? schema.columns().get(0)
+                : FieldPaths.of(schema.asStruct(), constraint.columns().get(0)).get(0);
+        return Conversion.problem(
+                Sql.string(shown.name()),
+                Sql.of("CAST(? AS VARCHAR)", WriteLayout.slotOf(schema).apply(shown)),
+                reason);
+    }
+
+    /** The rows with their generated columns. The source may have those too, as an export does, but only with the same values. */
+    private Sql withGenerated(Sql rows) {
+        Function<Types.NestedField, Sql> slot = WriteLayout.slotOf(schema);
+        Sql generated = rows;
+        for (Types.NestedField column : rules.generatedColumns()) {
+            Sql value = slot.apply(column);
+            Sql computed = Sql.name(RowAddress.HIDDEN + "_computed");
+            Sql differs = Sql.of(
+                    "NOT ? AND NOT ? AND ? IS NOT NULL AND ? IS DISTINCT FROM ?",
+                    DELETES,
+                    keepsAny(List.of(column.fieldId())),
+                    value,
+                    value,
+                    computed);
+            generated = Sql.of(
+                    "SELECT * EXCLUDE (?) REPLACE (? AS ?, ? AS ?) FROM (SELECT *, CASE WHEN ? IS NULL THEN ? END AS ? FROM (?))",
+                    computed,
+                    computed,
+                    value,
+                    firstProblem(List.of(arm(
+                            differs,
+                            column,
+                            value,
+                            "the column is generated, and its expression gives another value"))),
+                    Input.PROBLEM,
+                    Input.PROBLEM,
+                    rules.computed(column, slot),
+                    computed,
+                    generated);
+        }
+        return generated;
+    }
+
     /** A row that deletes needs only its key, and one that is upserted may find the rest stored. */
     private List<Sql> violations(Types.NestedField column, Sql slot) {
         var arms = new ArrayList<Sql>();
         if (key.contains(column)) {
             arms.add(arm(Sql.of("? IS NULL", slot), column, slot, "it is NULL, and part of the key"));
         }
-        RowChecks.violations(column, slot)
+        // An identity column is filled in later.
+        RowRules.violations(
+                        rules.identity(column).isPresent() ? column.asOptional() : column, slot, rules::declaredType)
                 .forEach(violation -> arms.add(arm(
-                        Sql.of("NOT ? AND NOT ? AND ?", DELETES, kept(column).orElse(Sql.FALSE), violation.test()),
+                        Sql.of("NOT ? AND NOT ? AND ?", DELETES, keepsAny(List.of(column.fieldId())), violation.test()),
                         column,
                         slot,
-                        violation.reason())));
+                        "%s cannot be stored in %s: %s"
+                                .formatted(violation.value(), violation.field(), violation.reason()))));
         return arms;
     }
 
     private List<Sql> ifNew() {
         return schema.columns().stream()
-                .filter(column -> column.isRequired() && column.writeDefault() == null && !key.contains(column))
+                .filter(column -> column.isRequired()
+                        && rules.defaultText(column).isEmpty()
+                        && rules.generationClause(column).isEmpty()
+                        && !key.contains(column))
                 .flatMap(column -> kept(column)
                         .map(test -> arm(
                                 Sql.of("NOT ? AND ?", DELETES, test),

@@ -6,6 +6,7 @@ import dev.growler.common.SqlState;
 import dev.growler.formats.source.Input;
 import dev.growler.planner.change.ChangeTarget;
 import dev.growler.planner.change.NewRow;
+import dev.growler.planner.change.RowCompletion;
 import dev.growler.planner.context.Columns;
 import dev.growler.planner.plan.Pairing;
 import dev.growler.planner.plan.Plan;
@@ -105,14 +106,20 @@ final class KeyedWrite {
         }
         ChangeTarget target = stored.get();
         NewRow updated = target.unchanged();
-        NewRow inserted = NewRow.inserted(target.schema());
+        NewRow inserted = NewRow.inserted(target.rules());
         for (Types.NestedField column : target.schema().columns()) {
             if (checked.sourceOf(column).isPresent()) {
                 Sql value = checked.lacks(column)
                         .map(test ->
                                 Sql.of("CASE WHEN ? THEN ? ELSE ? END", test, target.column(column), loaded(column)))
                         .orElse(loaded(column));
-                updated.set(List.of(column), value, write.offset());
+                // A row keeps its number unless the load has another for it.
+                updated.set(
+                        List.of(column),
+                        target.rules().identity(column).isPresent()
+                                ? Sql.of("coalesce(?, ?)", value, target.column(column))
+                                : value,
+                        write.offset());
                 inserted.set(List.of(column), loaded(column), write.offset());
             }
         }
@@ -147,13 +154,14 @@ final class KeyedWrite {
                 on,
                 target.isPresent(),
                 CheckedRows.DELETES);
-        return target.plan(
+        return target.paired(
+                target.plan(
                         "merge",
                         both,
                         scanFilters(target, among(key, winners, target)),
                         List.of(updated, inserted),
-                        "Cannot change a row twice")
-                .paired(pairing(key, winners, target, Optional.of(ofStored), Optional.of(ofNew)));
+                        "Cannot change a row twice"),
+                pairing(key, winners, target, Optional.of(ofStored), Optional.of(ofNew)));
     }
 
     private static Sql either(Sql test, NewRow first, NewRow second) {
@@ -205,6 +213,60 @@ final class KeyedWrite {
                                 List.of(),
                                 "Cannot delete a row twice")
                         .paired(pairing));
+    }
+
+    /** Those of the winners that are among some rows. */
+    Sql onlyAmong(Sql winners, Sql rows) {
+        return without(
+                Read.of(Sql.of("SELECT ? FROM (?) ANTI JOIN (?) USING (?)", NUMBER, winners, rows, NUMBER)),
+                NUMBER,
+                winners);
+    }
+
+    /** The winners of an upsert, each with the stored row's values in the columns that its file lacks. */
+    Read merged(Sql winners, ChangeTarget target) {
+        List<Sql> kept = target.schema().columns().stream()
+                .flatMap(column -> checked
+                        .lacks(column)
+                        .map(test -> Sql.of(
+                                "CASE WHEN ? AND ? THEN ? ELSE ? END AS ?",
+                                target.isPresent(),
+                                test,
+                                target.column(column),
+                                loaded(column),
+                                write.slot(column)))
+                        .stream())
+                .toList();
+        if (kept.isEmpty()) {
+            return Read.of(winners);
+        }
+        Sql rows = Sql.of(
+                "SELECT ?.* REPLACE (?) FROM (?) AS ? LEFT JOIN ? ON ?",
+                NEW,
+                Sql.list(kept),
+                winners,
+                NEW,
+                target.source(),
+                equal(key, target));
+        return context.reads()
+                .plan(
+                        new RowCompletion(target.rules()).generate(rows, Sql.of("NOT ?", CheckedRows.DELETES)),
+                        scanFilters(target, among(key, winners, target)));
+    }
+
+    /** Whether the load replaces or deletes the stored row. */
+    Sql removes(Sql rows, Sql winners, ChangeTarget target) {
+        if (merging.scope().isPresent()) {
+            return Sql.of("(?) IS TRUE", merging.scope().get());
+        }
+        var tests = new ArrayList<>(List.of(Sql.FALSE));
+        if (!key.isEmpty() && merging.findsMovedKeys()) {
+            tests.add(Sql.of("EXISTS (FROM (?) AS ? WHERE ?)", winners, NEW, equal(key, target)));
+        }
+        if (!mergeKey.isEmpty()) {
+            tests.add(Sql.of("EXISTS (FROM (?) AS ? WHERE ?)", rows, NEW, same(mergeKey, target)));
+        }
+        return Sql.join(" OR ", tests);
     }
 
     private Plan.Append append(Sql rows) {
@@ -331,18 +393,26 @@ final class KeyedWrite {
                 ofNew,
                 target.partners(Sql.of("(?) AS ?", rows, NEW), equal(columns, target)),
                 columns.stream()
-                        .map(column -> new Pairing.Key(Sql.name(column.name()), write.slot(column)))
+                        .map(column -> new Pairing.Key(column.fieldId(), Sql.name(column.name()), write.slot(column)))
                         .toList()));
     }
 
     private Sql matching(List<Types.NestedField> columns, Sql rows, ChangeTarget target) {
-        Sql on = Sql.join(
+        return Sql.of(
+                "SELECT ?, false FROM ? SEMI JOIN (?) AS ? ON ?",
+                target.address(),
+                target.source(),
+                rows,
+                NEW,
+                same(columns, target));
+    }
+
+    private Sql same(List<Types.NestedField> columns, ChangeTarget target) {
+        return Sql.join(
                 " AND ",
                 columns.stream()
                         .map(column -> Sql.of("? IS NOT DISTINCT FROM ?", target.column(column), loaded(column)))
                         .toList());
-        return Sql.of(
-                "SELECT ?, false FROM ? SEMI JOIN (?) AS ? ON ?", target.address(), target.source(), rows, NEW, on);
     }
 
     /** The stored rows that may have the values which these columns have in the load, none of them NULL. */

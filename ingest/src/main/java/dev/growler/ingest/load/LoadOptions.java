@@ -87,6 +87,11 @@ record LoadOptions(
             return mergeKey.isEmpty() && scope.isEmpty();
         }
 
+        /** Whether the load leaves each of its keys in the table only once. */
+        boolean keepsKeyUnique() {
+            return findsMovedKeys && scope.isEmpty();
+        }
+
         /** The columns that steer the merge, which a table need not store. */
         List<Identifier> controls() {
             return Stream.concat(order.stream().map(Rank::column), hardDelete.stream())

@@ -3,6 +3,7 @@ package dev.growler.ingest.load;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Sql;
 import dev.growler.planner.change.ChangeTarget;
+import dev.growler.planner.change.InsertPlanner;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.WriteLayout;
@@ -23,7 +24,13 @@ record LoadWrite(
                 List.of(),
                 table,
                 layout,
-                rows.with(Sql.of("SELECT ? FROM (?)", Sql.list(WriteLayout.slots(layout.schema())), rows.query())));
+                InsertPlanner.numbered(
+                        rows.with(Sql.of(
+                                "SELECT ? FROM (?)", Sql.list(WriteLayout.slots(layout.schema())), rows.query())),
+                        layout.rules(),
+                        stored,
+                        offset,
+                        context));
     }
 
     Plan.Write replace(Read rows) {

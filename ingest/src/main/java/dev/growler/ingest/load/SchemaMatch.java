@@ -61,7 +61,8 @@ record SchemaMatch(SourceRows rows, TableFitting fitting) {
         }
         Map<String, TypeName> typed = options.types().applyTo(columns);
         TableFitting fitting = replaced.map(old -> TableFitting.replace(name, old, typed, partitioning, context))
-                .orElseGet(() -> TableFitting.create(name, typed, key, partitioning, context));
+                .orElseGet(() -> TableFitting.create(
+                        name, typed, key, options.merging().keepsKeyUnique(), partitioning, context));
         checkFieldsGiven(columns, options.types(), fitting, options);
         return new SchemaMatch(rows, fitting);
     }

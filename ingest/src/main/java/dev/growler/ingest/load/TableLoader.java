@@ -10,6 +10,7 @@ import dev.growler.formats.source.Input;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.TransformCall;
+import dev.growler.planner.change.ChangeTarget;
 import dev.growler.planner.context.Columns;
 import dev.growler.planner.define.TableFitting;
 import dev.growler.planner.plan.Plan;
@@ -18,6 +19,7 @@ import dev.growler.planner.plan.WriteLayout;
 import dev.growler.planner.read.Contents;
 import dev.growler.planner.read.Relation;
 import dev.growler.planner.read.ScanPlanner;
+import dev.growler.planner.rules.TableRules;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -85,7 +87,8 @@ final class TableLoader {
                 .remembering(names);
         TableMetadata metadata = fit.fitting().metadata();
         List<Types.NestedField> key = columns(keyNames, fit.rows(), metadata.schema());
-        var checked = new CheckedRows(fit.rows(), metadata.schema(), key, options);
+        var checked = new CheckedRows(fit.rows(), TableRules.of(metadata), key, options);
+        checkGivesNoIdentity(checked, TableRules.of(metadata));
 
         if (options.merging().isLog() && !fit.rows().columns().isEmpty()) {
             checkRanksStored(checked);
@@ -94,11 +97,7 @@ final class TableLoader {
         boolean rejecting = options.rejecting().isPresent() && !fit.rows().provisional();
         UnaryOperator<Sql> guarded = query -> rejecting ? query : CheckedRows.failOnProblem(query, options, ADVICE);
         var write = new LoadWrite(
-                id,
-                WriteLayout.of(metadata).with(options.properties()),
-                kept.map(table -> table.under(metadata)),
-                name.offset(),
-                context);
+                id, layout(metadata, key), kept.map(table -> table.under(metadata)), name.offset(), context);
         var keyed = new KeyedWrite(
                 write,
                 options,
@@ -114,13 +113,21 @@ final class TableLoader {
         if (checked.dependsOnStored()) {
             rows = Read.of(keyed.judgeNewKeys(rows.query(), guarded));
         }
-        long rejected = options.rejecting().isPresent() ? reject(rows.query(), selection, rejects) : 0;
-        rows = rejecting ? rows.with(Sql.of("FROM (?) WHERE ? IS NULL", rows.query(), Input.PROBLEM)) : rows;
-
+        Sql all = rows.query();
+        UnaryOperator<Sql> good = query -> rejecting ? Sql.of("FROM (?) WHERE ? IS NULL", query, Input.PROBLEM) : query;
         Optional<RememberedKeys> remembered = fit.rows().columns().isEmpty()
                 ? Optional.empty()
                 : RememberedKeys.of(write, selection.note(), key, checked, options.merging());
-        Sql winners = options.mode().merges() ? keyed.winners(rows.query(), remembered) : rows.query();
+        Sql winners = options.mode().merges() ? keyed.winners(good.apply(all), remembered) : good.apply(all);
+        var constraints = new ConstraintRejects(write, options.mode(), checked, keyed, staging, context);
+        if (options.rejecting().isPresent() && constraints.areNeeded()) {
+            all = Sql.of(
+                    "FROM ?",
+                    Sql.name(staging.stage(Read.of(guarded.apply(constraints.judge(all, good.apply(all), winners))))));
+            winners = options.mode().merges() ? keyed.onlyAmong(winners, good.apply(all)) : good.apply(all);
+        }
+        long rejected = options.rejecting().isPresent() ? reject(all, selection, rejects) : 0;
+        rows = options.rejecting().isPresent() ? rows.with(good.apply(all)) : rows;
         Plan.Write plan = switch (options.mode()) {
             case APPEND -> write.append(rows);
             case REPLACE -> write.replace(rows);
@@ -138,7 +145,30 @@ final class TableLoader {
                 Optional.of(SourceFailure.describe(selection.files()))
                         .filter(files -> options.mode() == LoadOptions.Mode.REPLACE && !options.allowEmpty()),
                 Optional.of(new TableLoad.Tally(selection.files().size(), selection.skipped(), rejected, discarded)));
-        return remembered.map(keys -> keys.addTo(load, winners)).orElse(load);
+        return remembered.isPresent() ? remembered.get().addTo(load, winners) : load;
+    }
+
+    /** A merge leaves its own key unique, unless it is told to let a key stand in several places. So that key needs no check. */
+    private WriteLayout layout(TableMetadata table, List<Types.NestedField> key) {
+        WriteLayout layout = WriteLayout.of(table).with(options.properties());
+        return !options.merging().keepsKeyUnique() || ChangeTarget.isSerializable(table, "merge")
+                ? layout.notChecking(
+                        key.stream().map(Types.NestedField::fieldId).toList())
+                : layout;
+    }
+
+    private void checkGivesNoIdentity(CheckedRows checked, TableRules rules) {
+        rules.identityColumns().stream()
+                .filter(column -> rules.isAlwaysGenerated(column)
+                        && checked.sourceOf(column).isPresent())
+                .findFirst()
+                .ifPresent(column -> {
+                    throw new GrowlerException(
+                                    SqlState.GENERATED_ALWAYS,
+                                    "Column %s of table %s is GENERATED ALWAYS, and takes no value. Load a query without that column"
+                                            .formatted(column.name(), id))
+                            .at(name.offset());
+                });
     }
 
     /** A batch may lack the field, and only the table can then tell that it is NULL and not misspelt. */
@@ -158,7 +188,7 @@ final class TableLoader {
     /** Whether a message got one would depend on the others in its batch. */
     private void refuseDefaults(TableVersion table) {
         for (Types.NestedField column : table.schema().columns()) {
-            if (column.writeDefault() != null) {
+            if (TableRules.of(table.metadata()).defaultText(column).isPresent()) {
                 throw new GrowlerException(
                                 SqlState.NOT_SUPPORTED,
                                 "Cannot load a topic into %s, as its column %s has a default. Drop that, and give the value with add_columns"

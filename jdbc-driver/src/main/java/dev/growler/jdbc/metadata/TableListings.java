@@ -71,20 +71,6 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
         return listing;
     }
 
-    public MetadataListing primaryKeys(Directory directory) {
-        var listing = new MetadataListing(ListingColumns.PRIMARY_KEYS);
-        tablesOf(directory).forEach(found -> {
-            List<String> key = directory.details(found).primaryKey();
-            for (int i = 0; i < key.size(); i++) {
-                row(listing, found)
-                        .set("COLUMN_NAME", key.get(i))
-                        .set("KEY_SEQ", i + 1)
-                        .set("PK_NAME", Directory.keyName(found));
-            }
-        });
-        return listing.sortedBy("COLUMN_NAME");
-    }
-
     private static void describe(Directory.Column column, MetadataListing.Row row) {
         JdbcType type = JdbcType.of(DataType.named(column.type()));
         boolean hasBytes = type.code() == Types.VARCHAR || type.code() == Types.VARBINARY;
@@ -99,8 +85,8 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
                 .set("REMARKS", column.comment().orElse(null))
                 .set("COLUMN_DEF", column.initial().orElse(null))
                 .set("CHAR_OCTET_LENGTH", hasBytes ? type.precision() : null)
-                .set("IS_AUTOINCREMENT", "NO")
-                .set("IS_GENERATEDCOLUMN", "NO");
+                .set("IS_AUTOINCREMENT", column.identity().isPresent() ? "YES" : "NO")
+                .set("IS_GENERATEDCOLUMN", column.generation().isPresent() ? "YES" : "NO");
     }
 
     private static boolean isOneOf(Directory.Table found, String[] types) {
@@ -108,7 +94,7 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
         return Arrays.stream(types).anyMatch(type -> names.contains(Names.fold(String.valueOf(type))));
     }
 
-    private static MetadataListing.Row row(MetadataListing listing, Directory.Table found) {
+    static MetadataListing.Row row(MetadataListing listing, Directory.Table found) {
         return listing.add()
                 .set("TABLE_CAT", found.schema().catalog())
                 .set("TABLE_SCHEM", found.schema().name())
@@ -119,7 +105,13 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
         return directory.schemas().stream().filter(found -> catalog.test(found.catalog()) && schema.test(found.name()));
     }
 
-    private Stream<Directory.Table> tablesOf(Directory directory) {
+    boolean passes(Directory.Table found) {
+        return catalog.test(found.schema().catalog())
+                && schema.test(found.schema().name())
+                && table.test(found.name());
+    }
+
+    Stream<Directory.Table> tablesOf(Directory directory) {
         return schemasOf(directory)
                 .flatMap(found -> directory.tablesIn(found).stream())
                 .filter(found -> table.test(found.name()));

@@ -7,11 +7,10 @@ import java.sql.Connection;
 import java.sql.NClob;
 import java.sql.SQLException;
 import java.sql.SQLXML;
-import java.sql.Savepoint;
 import java.sql.Struct;
 import java.util.Map;
 
-/** Stored procedures, savepoints, large objects, type maps and generated keys. */
+/** Stored procedures, large objects and type maps. */
 public interface UnsupportedConnection extends Connection {
     @Override
     default CallableStatement prepareCall(String sql) throws SQLException {
@@ -26,26 +25,6 @@ public interface UnsupportedConnection extends Connection {
     @Override
     default void setTypeMap(Map<String, Class<?>> typeMap) throws SQLException {
         throw Unsupported.feature("Connection.setTypeMap");
-    }
-
-    @Override
-    default Savepoint setSavepoint() throws SQLException {
-        throw Unsupported.feature("Connection.setSavepoint");
-    }
-
-    @Override
-    default Savepoint setSavepoint(String name) throws SQLException {
-        throw Unsupported.feature("Connection.setSavepoint");
-    }
-
-    @Override
-    default void rollback(Savepoint savepoint) throws SQLException {
-        throw Unsupported.feature("Connection.rollback(Savepoint)");
-    }
-
-    @Override
-    default void releaseSavepoint(Savepoint savepoint) throws SQLException {
-        throw Unsupported.feature("Connection.releaseSavepoint");
     }
 
     @Override

@@ -36,6 +36,8 @@ public record AlterTable(Name table, boolean ifExists, Action action) implements
 
         R visit(SetSortOrder action);
 
+        R visit(DistributeByPartition action);
+
         R visit(SetProperties action);
 
         R visit(UnsetProperties action);
@@ -43,6 +45,10 @@ public record AlterTable(Name table, boolean ifExists, Action action) implements
         R visit(SetIdentifierFields action);
 
         R visit(DropIdentifierFields action);
+
+        R visit(AddConstraint action);
+
+        R visit(DropConstraint action);
 
         R visit(CreateRef action);
 
@@ -64,7 +70,8 @@ public record AlterTable(Name table, boolean ifExists, Action action) implements
     }
 
     /** The last part of the path is the definition's name. */
-    public record NewColumn(Name path, ColumnDefinition definition, Optional<Position> position) {}
+    public record NewColumn(
+            Name path, ColumnDefinition definition, List<TableConstraint> constraints, Optional<Position> position) {}
 
     public record DropColumns(List<Name> columns, boolean ifExists) implements Action {
         @Override
@@ -133,6 +140,14 @@ public record AlterTable(Name table, boolean ifExists, Action action) implements
         }
     }
 
+    /** Spark's {@code WRITE DISTRIBUTED BY PARTITION}. */
+    public record DistributeByPartition() implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
     public record SetProperties(List<Property> properties) implements Action {
         @Override
         public <R> R accept(ActionVisitor<R> visitor) {
@@ -180,6 +195,20 @@ public record AlterTable(Name table, boolean ifExists, Action action) implements
             OptionalInt minSnapshots,
             Optional<Duration> maxSnapshotAge)
             implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    public record AddConstraint(TableConstraint constraint) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    public record DropConstraint(Identifier name, boolean ifExists) implements Action {
         @Override
         public <R> R accept(ActionVisitor<R> visitor) {
             return visitor.visit(this);

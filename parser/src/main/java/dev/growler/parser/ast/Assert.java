@@ -3,8 +3,8 @@ package dev.growler.parser.ast;
 import dev.growler.parser.lexer.Span;
 import java.util.Optional;
 
-/** {@code ASSERT}. */
-public record Assert(Claim claim, Optional<String> message) implements Statement {
+/** {@code ASSERT}. One that only warns reports a failure, and lets the script go on. */
+public record Assert(Claim claim, Optional<String> message, boolean warns) implements Statement {
     public sealed interface Claim {}
 
     public record Holds(Span condition) implements Claim {}

@@ -5,12 +5,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** {@code MERGE}. */
-public record Merge(Optional<Span> with, Target target, Source source, Span on, List<Clause> clauses)
+/**
+ * {@code MERGE}. It has either a condition after ON, or the columns of a second USING.
+ *
+ * @param evolves whether it is WITH SCHEMA EVOLUTION
+ */
+public record Merge(
+        Optional<Span> with,
+        Target target,
+        Source source,
+        Optional<Span> on,
+        List<Identifier> using,
+        List<Clause> clauses,
+        boolean evolves,
+        Optional<Returning> returning)
         implements Statement {
     /** The ON condition and every expression of the WHEN clauses. */
     public List<Span> expressions() {
-        var expressions = new ArrayList<>(List.of(on));
+        var expressions = new ArrayList<>(on.stream().toList());
         for (Clause clause : clauses) {
             clause.condition().ifPresent(expressions::add);
             clause.action().values().stream()
@@ -59,6 +71,8 @@ public record Merge(Optional<Span> with, Target target, Source source, Span on, 
         R visit(InsertAll action);
 
         R visit(DoNothing action);
+
+        R visit(Raise action);
     }
 
     public record UpdateColumns(List<Assignment> assignments) implements Action {
@@ -73,8 +87,8 @@ public record Merge(Optional<Span> with, Target target, Source source, Span on, 
         }
     }
 
-    /** {@code UPDATE SET *}. */
-    public record UpdateAll() implements Action {
+    /** {@code UPDATE SET *}, which takes the source's columns by name, or a bare {@code UPDATE}, which takes them by position. */
+    public record UpdateAll(boolean byPosition) implements Action {
         @Override
         public <R> R accept(ActionVisitor<R> visitor) {
             return visitor.visit(this);
@@ -100,11 +114,24 @@ public record Merge(Optional<Span> with, Target target, Source source, Span on, 
         }
     }
 
-    /** {@code INSERT *}. */
-    public record InsertAll() implements Action {
+    /** {@code INSERT *}, or a bare {@code INSERT}. */
+    public record InsertAll(boolean byPosition) implements Action {
         @Override
         public <R> R accept(ActionVisitor<R> visitor) {
             return visitor.visit(this);
+        }
+    }
+
+    /** {@code ERROR}, which fails the statement. */
+    public record Raise(Optional<Span> message) implements Action {
+        @Override
+        public <R> R accept(ActionVisitor<R> visitor) {
+            return visitor.visit(this);
+        }
+
+        @Override
+        public List<Value> values() {
+            return message.map(Value::new).stream().toList();
         }
     }
 

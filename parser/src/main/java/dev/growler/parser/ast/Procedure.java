@@ -2,7 +2,7 @@ package dev.growler.parser.ast;
 
 import java.util.Optional;
 
-/** The procedures that we run, under Spark's names. */
+/** The procedures that we run, under Spark's or Trino's names. */
 public enum Procedure {
     ROLLBACK_TO_SNAPSHOT,
     ROLLBACK_TO_TIMESTAMP,
@@ -17,6 +17,10 @@ public enum Procedure {
     ADD_FILES,
     REGISTER_TABLE,
     RELOCATE,
+    ANCESTORS_OF,
+    CREATE_CHANGELOG_VIEW,
+    PUBLISH_CHANGES,
+    UNREGISTER_TABLE,
     PENDING_CHANGES;
 
     public static Optional<Procedure> named(String name) {

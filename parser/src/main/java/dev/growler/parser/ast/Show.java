@@ -9,7 +9,9 @@ public record Show(Subject subject, Optional<Name> in, Optional<String> like) im
         SCHEMAS,
         TABLES,
         VIEWS,
-        ALL_TABLES
+        ALL_TABLES,
+        MACROS,
+        TYPES
     }
 
     @Override

@@ -43,6 +43,19 @@ public sealed interface Statement
                 Undrop,
                 Erase,
                 Call,
+                Savepoint,
+                Prepare,
+                Execute,
+                Deallocate,
+                CopyFrom,
+                NoOp,
+                Compound,
+                CreateRoutine,
+                DropRoutine,
+                AlterView,
+                ShowPartitions,
+                TableProcedure,
+                SetSearchPath,
                 Explain {
     <R> R accept(Visitor<R> visitor);
 
@@ -129,6 +142,32 @@ public sealed interface Statement
         R visit(Erase statement);
 
         R visit(Call statement);
+
+        R visit(Savepoint statement);
+
+        R visit(Prepare statement);
+
+        R visit(Execute statement);
+
+        R visit(Deallocate statement);
+
+        R visit(CopyFrom statement);
+
+        R visit(NoOp statement);
+
+        R visit(Compound statement);
+
+        R visit(CreateRoutine statement);
+
+        R visit(DropRoutine statement);
+
+        R visit(AlterView statement);
+
+        R visit(ShowPartitions statement);
+
+        R visit(TableProcedure statement);
+
+        R visit(SetSearchPath statement);
 
         R visit(Explain statement);
     }

@@ -6,8 +6,17 @@ import java.util.List;
 public sealed interface TypeName {
     int offset();
 
-    /** The name is in upper case, with single spaces: {@code TIMESTAMP WITH TIME ZONE}. */
-    record Simple(String name, List<Integer> arguments, int offset) implements TypeName {}
+    /**
+     * A type without parts.
+     *
+     * @param name in upper case, with single spaces: {@code TIMESTAMP WITH TIME ZONE}
+     * @param labels those of an ENUM
+     */
+    record Simple(String name, List<Integer> arguments, List<String> labels, int offset) implements TypeName {
+        public Simple(String name, List<Integer> arguments, int offset) {
+            this(name, arguments, List.of(), offset);
+        }
+    }
 
     record ListOf(TypeName element, boolean elementRequired, int offset) implements TypeName {}
 

@@ -6,7 +6,12 @@ import java.util.Optional;
 
 /** {@code UPDATE}. */
 public record Update(
-        Optional<Span> with, Target target, List<Assignment> assignments, Optional<Span> from, Optional<Span> where)
+        Optional<Span> with,
+        Target target,
+        List<Assignment> assignments,
+        Optional<Span> from,
+        Optional<Span> where,
+        Optional<Returning> returning)
         implements Statement {
     @Override
     public <R> R accept(Visitor<R> visitor) {

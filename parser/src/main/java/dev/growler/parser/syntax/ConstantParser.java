@@ -32,8 +32,9 @@ public final class ConstantParser {
 
     public static NameOrConstant readNameOrConstant(TokenCursor cursor, String what) {
         int next = cursor.index() + 1;
-        boolean alone =
-                cursor.tokens().get(next).kind() == Kind.WORD || cursor.tokens().endsAt(next);
+        boolean alone = cursor.tokens().get(next).kind() == Kind.WORD
+                || cursor.tokens().are(next, ",")
+                || cursor.tokens().endsAt(next);
         if (cursor.atEnd() || (cursor.peek().isName() && alone)) {
             return new NameOrConstant.Bare(cursor.identifier(what));
         }

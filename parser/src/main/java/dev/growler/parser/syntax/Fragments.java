@@ -3,6 +3,7 @@ package dev.growler.parser.syntax;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
+import java.util.Set;
 
 /**
  * Finds where an embedded expression, list of tables or query ends, without understanding it. Each ends before
@@ -18,6 +19,21 @@ public final class Fragments {
             end = after(tokens, end);
         }
         return cursor.spanTo(end, "an expression");
+    }
+
+    /** One item of a select list, with its alias. */
+    public static Span selectItem(TokenCursor cursor) {
+        Tokens tokens = cursor.tokens();
+        int end = cursor.index();
+        while (!tokens.are(end, ",") && !endsClause(tokens, end)) {
+            end = after(tokens, end);
+        }
+        return cursor.spanTo(end, "an expression");
+    }
+
+    /** All that is left of the statement. */
+    public static Span rest(TokenCursor cursor, String what) {
+        return cursor.spanTo(cursor.tokens().end(), what);
     }
 
     /** What follows FROM in UPDATE, or USING in DELETE. */
@@ -67,8 +83,8 @@ public final class Fragments {
         return switch (tokens.keyword(index)) {
             case "WHERE", "HAVING", "QUALIFY", "WINDOW", "ORDER", "LIMIT", "OFFSET", "FETCH", "RETURNING" -> true;
             case "UNION", "INTERSECT", "EXCEPT", "SELECT", "INTO", "CREATE", "WHEN", "THEN" -> true;
-            case "GROUP" -> !tokens.are(index - 1, "WITHIN");
-            case "FROM" -> !tokens.are(index - 1, "DISTINCT");
+            case "GROUP" -> index == 0 || !tokens.are(index - 1, "WITHIN");
+            case "FROM" -> index == 0 || !tokens.are(index - 1, "DISTINCT");
             default -> tokens.endsAt(index) || closesBracket(tokens, index);
         };
     }
@@ -80,6 +96,10 @@ public final class Fragments {
             case "(" -> followsValue(tokens, index) && tokens.are(index + 1, "SELECT");
             case "VALUES" -> tokens.are(index + 1, "(");
             case "ZORDER" -> tokens.are(index + 1, "BY");
+            case "WARN" ->
+                tokens.are(0, "ASSERT")
+                        && (tokens.endsAt(index + 1) || tokens.are(index + 1, "AS"))
+                        && endsOperand(tokens, index - 1);
             case "CASCADE" -> tokens.endsAt(index + 1) && tokens.are(0, "ERASE");
             default -> endsClause(tokens, index);
         };
@@ -96,10 +116,19 @@ public final class Fragments {
 
     /** After a word, a query in brackets may be an operand, as in {@code IN (…)}. After a value it cannot. */
     private static boolean followsValue(Tokens tokens, int index) {
-        return switch (tokens.get(index - 1).kind()) {
-            case STRING, NUMBER, PARAMETER -> true;
-            default -> closesBracket(tokens, index - 1);
-        };
+        return index > 0
+                && switch (tokens.get(index - 1).kind()) {
+                    case STRING, NUMBER, PARAMETER -> true;
+                    default -> closesBracket(tokens, index - 1);
+                };
+    }
+
+    /** Whether an expression can end with this token, so that a word after it is not its operand. */
+    private static boolean endsOperand(Tokens tokens, int index) {
+        return tokens.get(index).kind() == Token.Kind.SYMBOL
+                ? closesBracket(tokens, index)
+                : !Set.of("ASSERT", "AND", "OR", "NOT", "LIKE", "ILIKE", "IN", "FROM", "TO")
+                        .contains(tokens.keyword(index));
     }
 
     private static boolean closesBracket(Tokens tokens, int index) {

@@ -16,12 +16,7 @@ public final class MergeSources {
         Tokens tokens = cursor.tokens();
         int start = cursor.index();
         int end = end(tokens, start);
-        if (tokens.are(end, "USING", "(")) {
-            throw SyntaxErrors.notSupported(
-                    "MERGE with USING (columns)",
-                    "write the condition after ON",
-                    tokens.get(end).offset());
-        }
+
         return new Merge.Source(cursor.spanTo(end, "a table or a query in brackets"), name(tokens, start, end));
     }
 

@@ -19,7 +19,7 @@ import java.util.Set;
 public final class TypeParser {
     private static final int DEEPEST = 200;
 
-    /** Any other type may hold anything in its brackets, as {@code ENUM('a')} and {@code UNION(a INT)} do. */
+    /** Any other type may hold anything in its brackets, as {@code UNION(a INT)} does. */
     private static final Set<String> SIZED =
             Set.of("DECIMAL", "DEC", "NUMERIC", "FLOAT", "FIXED", "BINARY", "CHAR", "VARCHAR", "TIME", "TIMESTAMP");
 
@@ -119,10 +119,25 @@ public final class TypeParser {
         while (cursor.accept(".")) {
             name.append('.').append(cursor.label("a type").text().toUpperCase(Locale.ROOT));
         }
+        if (name.toString().equals("ENUM")
+                && cursor.at("(")
+                && cursor.tokens().get(cursor.index() + 1).kind() == Token.Kind.STRING) {
+            return new TypeName.Simple(firstWord, List.of(), labels(), offset);
+        }
         appendSuffix(name);
         List<Integer> arguments = arguments(firstWord);
         appendSuffix(name);
         return new TypeName.Simple(name.toString(), arguments, offset);
+    }
+
+    private List<String> labels() {
+        var labels = new ArrayList<String>();
+        cursor.expect("(");
+        do {
+            labels.add(cursor.string("a label"));
+        } while (cursor.accept(",") && !cursor.at(")"));
+        cursor.expect(")");
+        return List.copyOf(labels);
     }
 
     private void appendSuffix(StringBuilder name) {

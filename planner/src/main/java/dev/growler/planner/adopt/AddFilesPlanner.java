@@ -80,7 +80,10 @@ public final class AddFilesPlanner {
                 .after(
                         added.isEmpty()
                                 ? Plan.Edit.of()
-                                : Plan.Edit.of(new CatalogEdit.ChangeTable(table.id(), adoption)));
+                                : new Plan.Import(
+                                        Plan.Edit.of(new CatalogEdit.ChangeTable(table.id(), adoption)),
+                                        table.id(),
+                                        added));
     }
 
     private List<OfferedFile> filter(List<OfferedFile> files, Arguments arguments) {

@@ -5,7 +5,6 @@ import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.Assignment;
-import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.Target;
 import dev.growler.parser.lexer.Span;
@@ -13,6 +12,7 @@ import dev.growler.planner.context.Columns;
 import dev.growler.planner.filter.UuidPredicates;
 import dev.growler.planner.plan.ChangeTask;
 import dev.growler.planner.plan.Changes;
+import dev.growler.planner.plan.Pairing;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
@@ -22,6 +22,8 @@ import dev.growler.planner.read.Contents;
 import dev.growler.planner.read.Relation;
 import dev.growler.planner.read.ScanFilters;
 import dev.growler.planner.read.ScanPlanner;
+import dev.growler.planner.rules.Constraint;
+import dev.growler.planner.rules.TableRules;
 import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +34,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
@@ -45,21 +48,39 @@ public final class ChangeTarget {
     private final Relation relation;
     private final String alias;
     private final int offset;
+    private final boolean showsRemoved;
 
     ChangeTarget(Target target, PlanContext context) {
-        this(target, context.scope().table(target.table()), context);
+        this(target, false, context);
     }
 
-    private ChangeTarget(Target target, TableVersion table, PlanContext context) {
+    /** For RETURNING, the changes can also show the values of the rows that they only remove. */
+    ChangeTarget(Target target, boolean showsRemoved, PlanContext context) {
+        this(target, WrittenTable.of(target.table(), context), showsRemoved, context);
+    }
+
+    private ChangeTarget(Target target, TableVersion table, boolean showsRemoved, PlanContext context) {
         this(
                 table,
-                target.alias().map(Identifier::text).orElse(target.table().last()),
+                WrittenTable.alias(target, context),
                 WriteLayout.of(table.metadata()),
                 target.table().offset(),
+                showsRemoved,
                 context);
     }
 
     public ChangeTarget(TableVersion table, String alias, WriteLayout layout, int offset, PlanContext context) {
+        this(table, alias, layout, offset, false, context);
+    }
+
+    private ChangeTarget(
+            TableVersion table,
+            String alias,
+            WriteLayout layout,
+            int offset,
+            boolean showsRemoved,
+            PlanContext context) {
+        this.showsRemoved = showsRemoved;
         this.context = context;
         this.table = table;
         this.layout = layout;
@@ -70,6 +91,18 @@ public final class ChangeTarget {
 
     public Schema schema() {
         return table.schema();
+    }
+
+    public TableRules rules() {
+        return layout.rules();
+    }
+
+    TableVersion table() {
+        return table;
+    }
+
+    String alias() {
+        return alias;
     }
 
     public Sql column(Types.NestedField column) {
@@ -99,6 +132,13 @@ public final class ChangeTarget {
         return Sql.list(RowAddress.columns(), column -> Sql.of("?.?", Sql.name(alias), column));
     }
 
+    /** The select list of a change that removes the row. */
+    Sql removal() {
+        return showsRemoved
+                ? Sql.of("?, false, ?", address(), Sql.list(schema().columns(), this::column))
+                : Sql.of("?, false", address());
+    }
+
     /** Whether an outer join found a stored row. */
     public Sql isPresent() {
         return Sql.of("?.? IS NOT NULL", Sql.name(alias), RowAddress.FILE);
@@ -111,7 +151,7 @@ public final class ChangeTarget {
     }
 
     public NewRow unchanged() {
-        return NewRow.updated(schema(), alias);
+        return NewRow.updated(rules(), alias);
     }
 
     NewRow updated(List<Assignment> assignments) {
@@ -128,33 +168,75 @@ public final class ChangeTarget {
      *
      * @param command the statement's name in the table's properties
      * @param rows the rows that it may add
+     * @param matchedBy the keys by which it finds its rows, so that it adds a row only where no stored one has such a key
      */
-    public Plan.Change plan(String command, Sql changes, ScanFilters scanFilters, List<NewRow> rows, String repeated) {
-        var columns = new ArrayList<>(RowAddress.columns());
-        columns.add(Changes.ADDS);
+    public Plan.Change plan(
+            String command,
+            Sql changes,
+            ScanFilters scanFilters,
+            List<NewRow> rows,
+            List<Constraint> matchedBy,
+            String repeated) {
         Optional<Sql> newRows = Optional.empty();
+        Sql named = named(changes, !rows.isEmpty());
         if (!rows.isEmpty()) {
-            columns.addAll(WriteLayout.slots(schema()));
             List<NewRow.Given> given =
                     rows.stream().flatMap(row -> row.given().stream()).toList();
             // An updated row keeps its id, and inherits the sequence number of this commit.
             Sql lineage = layout.keepsLineage() ? Sql.of(", ?, CAST(NULL AS BIGINT)", RowAddress.ROW_ID) : Sql.EMPTY;
             newRows = Optional.of(Sql.of(
                     "SELECT ?? FROM ? WHERE ?",
-                    RowChecks.selectList(schema(), given, offset),
+                    RowChecks.selectList(rules(), given, offset),
                     lineage,
                     Sql.name(Changes.TABLE),
                     Changes.ADDS));
+            named = new RowCompletion(rules()).complete(named, Optional.of(table), Changes.ADDS, context.lookup());
         }
-        Read read = context.reads().plan(Sql.of("FROM (?) AS changes(?)", changes, Sql.list(columns)), scanFilters);
-        var task = new ChangeTask(layout, scanIn(read), mode(command), newRows, repeated);
+        Read read = context.reads().plan(named, scanFilters);
+        WriteLayout checking = layout;
+        for (Constraint key : layout.keysToCheck(table.id().name())) {
+            if (rows.stream().noneMatch(row -> row.mayChange(key.columns()))
+                    || (matchedBy.contains(key) && isSerializable(table.metadata(), command))) {
+                checking = checking.notChecking(key.columns());
+            }
+        }
+        var task = new ChangeTask(checking, scanIn(read), mode(command), newRows, repeated);
         return new Plan.Change(table.id(), basis(command, scanFilters.of(relation)), read, task);
+    }
+
+    public Plan.Change plan(String command, Sql changes, ScanFilters scanFilters, List<NewRow> rows, String repeated) {
+        return plan(command, changes, scanFilters, rows, List.of(), repeated);
+    }
+
+    /** The same plan, with how a cluster can divide it. The numbers of an identity column cannot be given out in parts. */
+    public Plan.Change paired(Plan.Change plan, Optional<Pairing> pairing) {
+        var completion = new RowCompletion(rules());
+        return plan.paired(
+                plan.task().newRows().isEmpty()
+                        ? pairing
+                        : pairing.filter(any -> completion.isRowwise())
+                                .map(parts -> parts.through(
+                                        changes -> completion.generate(named(changes, true), Changes.ADDS))));
+    }
+
+    private Sql named(Sql changes, boolean adds) {
+        var columns = new ArrayList<>(RowAddress.columns());
+        columns.add(Changes.ADDS);
+        if (adds || showsRemoved) {
+            columns.addAll(WriteLayout.slots(schema()));
+        }
+        return Sql.of("FROM (?) AS changes(?)", changes, Sql.list(columns));
+    }
+
+    /** Whether rows that a rival adds meanwhile, and that the statement might have matched, are a conflict. */
+    public static boolean isSerializable(TableMetadata table, String command) {
+        return !table.property("write." + command + ".isolation-level", "serializable")
+                .equalsIgnoreCase("snapshot");
     }
 
     /** The plan that removes the rows for which a condition on their own columns holds. */
     public Plan.Change delete(Optional<Span> with, Sql condition) {
-        return deleteFound(
-                context.with(with, Sql.of("SELECT ?, false FROM ? WHERE ?", address(), source(), condition)));
+        return deleteFound(context.with(with, Sql.of("SELECT ? FROM ? WHERE ?", removal(), source(), condition)));
     }
 
     Plan.Change deleteFound(Sql changes) {
@@ -200,11 +282,11 @@ public final class ChangeTarget {
 
     private RowChange.Basis basis(String command, Expression filter) {
         Snapshot snapshot = table.snapshot();
-        String isolation = table.metadata().property("write." + command + ".isolation-level", "serializable");
+
         return new RowChange.Basis(
                 snapshot == null ? OptionalLong.empty() : OptionalLong.of(snapshot.snapshotId()),
                 UuidPredicates.without(filter),
-                !isolation.equalsIgnoreCase("snapshot"));
+                isSerializable(table.metadata(), command));
     }
 
     private Name withoutAlias(Name column) {

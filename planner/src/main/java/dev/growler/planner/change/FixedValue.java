@@ -9,6 +9,7 @@ import dev.growler.parser.ast.Insert;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.Columns;
+import dev.growler.planner.rules.TableRules;
 import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,9 +23,7 @@ record FixedValue(Types.NestedField column, Sql literal, int offset) {
     static List<FixedValue> of(Insert insert, TableMetadata table, PlanContext context) {
         var values = new ArrayList<FixedValue>();
         var named = new HashSet<Integer>();
-        List<Insert.PartitionValue> partition =
-                insert.mode() instanceof Insert.Overwrite overwrite ? overwrite.partition() : List.of();
-        for (Insert.PartitionValue value : partition) {
+        for (Insert.PartitionValue value : insert.partition()) {
             List<Types.NestedField> path = Columns.path(table.schema(), value.column());
             Types.NestedField column = path.get(0);
             if (path.size() > 1 || !table.spec().identitySourceIds().contains(column.fieldId())) {
@@ -34,7 +33,7 @@ record FixedValue(Types.NestedField column, Sql literal, int offset) {
             if (!named.add(column.fieldId())) {
                 throw refusal("The partition column %s is named twice", value.column());
             }
-            value.value().ifPresent(text -> values.add(evaluate(column, text, context)));
+            value.value().ifPresent(text -> values.add(evaluate(column, TableRules.of(table), text, context)));
         }
         return values;
     }
@@ -51,14 +50,14 @@ record FixedValue(Types.NestedField column, Sql literal, int offset) {
                 DuckValues.encode(column.type(), literal));
     }
 
-    private static FixedValue evaluate(Types.NestedField column, Span text, PlanContext context) {
+    private static FixedValue evaluate(Types.NestedField column, TableRules rules, Span text, PlanContext context) {
         Type type = column.type();
         Sql value =
                 DuckTypes.cast(Sql.of("(?)", context.sql(text)), type).blame(text.offset(), "column " + column.name());
         String encoded = context.evaluate(Sql.of(
                 "(SELECT ? FROM (SELECT ? AS value FROM (SELECT ?) AS given(value)))",
                 DuckValues.encode(type, Sql.of("value")),
-                RowChecks.checked(column, Sql.of("value"), text.offset()),
+                RowChecks.checked(column, rules, Sql.of("value"), text.offset()),
                 value));
         return new FixedValue(
                 column,

@@ -1,24 +1,19 @@
 package dev.growler.planner.change;
 
 import dev.growler.catalog.types.DuckValues;
-import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
+import dev.growler.common.RaisedError;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Merge;
-import dev.growler.parser.lexer.Span;
-import dev.growler.parser.lexer.Token;
-import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Analyzer;
+import dev.growler.planner.context.Columns;
 import dev.growler.planner.filter.Volatility;
 import dev.growler.planner.plan.Pairing;
 import dev.growler.planner.plan.Plan;
-import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.read.ScanFilters;
 import dev.growler.planner.statement.PlanContext;
-import dev.growler.planner.statement.SharedCtes;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -36,7 +31,7 @@ import org.apache.iceberg.types.Types;
  * with the source, so that ON is decided once for each pair of rows.
  */
 public final class MergePlanner {
-    private static final String SOURCE = RowAddress.HIDDEN + "_source";
+    private static final String SOURCE = MergeSource.TABLE;
 
     private static final Sql PAIRS = Sql.name(RowAddress.HIDDEN + "_pairs");
     private static final Sql SOURCE_ROW = Sql.name(RowAddress.HIDDEN + "_source_row");
@@ -48,6 +43,7 @@ public final class MergePlanner {
     private final Merge merge;
     private final PlanContext context;
     private final ChangeTarget target;
+    private final MergeSource staged;
     private final Sql sourceAlias;
     private final Sql source;
     private final List<NewRow> rows = new ArrayList<>();
@@ -56,33 +52,28 @@ public final class MergePlanner {
     private MergePlanner(Merge merge, PlanContext context) {
         this.merge = merge;
         this.context = context;
-        this.target = new ChangeTarget(merge.target(), context);
-        this.sourceAlias = Sql.name(merge.source()
-                .name()
-                .map(Identifier::text)
-                .orElseGet(() -> impliedName(merge.source().text())));
+        this.target = new ChangeTarget(merge.target(), merge.returning().isPresent(), context);
+        this.staged = new MergeSource(merge, context);
+        this.sourceAlias = staged.alias();
         this.source = Sql.of("? AS ?", Sql.name(SOURCE), sourceAlias);
     }
 
     public static Plan plan(Merge merge, PlanContext context) {
-        return new MergePlanner(merge, context).stageSource();
+        var planner = new MergePlanner(merge, context);
+        return planner.staged.stage(planner::planChanges);
     }
 
-    private Plan stageSource() {
-        Sql sourceRows = Sql.of("FROM ?", context.sql(merge.source().text()));
-        Sql expressions = Sql.of("SELECT ?", Sql.list(merge.expressions(), each -> Sql.of("(?)", context.sql(each))));
-        return SharedCtes.before(
-                merge.with(),
-                List.of(sourceRows, expressions),
-                context,
-                () -> new Plan.Staged(
-                        context.reads().stagingForPruning(SOURCE, context.with(merge.with(), sourceRows)),
-                        this::planChanges));
+    /** The rest of the plan, once the source has been staged. */
+    public static Plan changes(Merge merge, PlanContext context) {
+        return new MergePlanner(merge, context).planChanges();
     }
 
     private Plan planChanges() {
-        Sql on = target.expression(merge.on());
-        Sql matched = Sql.of("? JOIN ? ON ?", target.source(), source, on);
+        Sql on = merge.on().map(target::expression).orElseGet(this::sameColumns);
+        // After USING, a column that both sides have can go by its bare name.
+        Sql matched = merge.on().isPresent()
+                ? Sql.of("? JOIN ? ON ?", target.source(), source, on)
+                : Sql.of("? JOIN ? ?", target.source(), source, using());
         Sql join = context.with(merge.with(), Sql.of("SELECT 1 FROM ?", matched));
         Optional<Sql> ofMatched = branch(Merge.When.MATCHED, matched, target.address());
         Optional<Sql> ofNew = branch(
@@ -115,20 +106,36 @@ public final class MergePlanner {
                         ofNew.map(branch -> union(List.of(branch))),
                         context.with(merge.with(), target.partners(source, on)),
                         context.reads().joinKeys(join, target.relation(), SOURCE)));
-        return target.plan(
-                        "merge",
-                        joinsOnce ? asOneJoin(on) : union(branches),
-                        scanFilters,
-                        rows,
-                        "Cannot change a row twice: more than one source row matches it. Make the source unique in the columns of ON")
-                .paired(pairing);
+        Plan.Change plan = target.plan(
+                "merge",
+                joinsOnce ? asOneJoin(on) : union(branches),
+                scanFilters,
+                rows,
+                "Cannot change a row twice: more than one source row matches it. Make the source unique in the columns of ON");
+        return new ReturnedRows(merge.with(), ReturnedRows.ChangedTable.of(target), context)
+                .afterMerge(target.paired(plan, pairing), merge.returning());
+    }
+
+    private Sql sameColumns() {
+        return Sql.join(
+                " AND ",
+                merge.using().stream()
+                        .map(name -> Sql.of(
+                                "? = ?",
+                                target.column(Columns.column(target.schema(), name)),
+                                staged.column(name.text())))
+                        .toList());
+    }
+
+    private Sql using() {
+        return Sql.of("USING (?)", Sql.list(merge.using(), name -> Sql.name(name.text())));
     }
 
     /** Keeps each matching pair with its outcome. The rows of either side that are in no pair are the unmatched ones. */
     private Sql asOneJoin(Sql on) {
         // A column called rowid hides DuckDB's own number of the row.
         boolean hidesRowId =
-                Names.find("rowid", sourceColumns(), Analyzer.Column::name).isPresent();
+                Names.find("rowid", staged.columns(), Analyzer.Column::name).isPresent();
         Sql numbered = hidesRowId
                 ? Sql.of("(SELECT *, row_number() OVER () AS ? FROM ?) AS ?", SOURCE_ROW, Sql.name(SOURCE), sourceAlias)
                 : source;
@@ -155,12 +162,12 @@ public final class MergePlanner {
         return context.with(
                 merge.with(),
                 Sql.of(
-                        "WITH ? AS MATERIALIZED (SELECT ? FROM ? JOIN ? ON ?) ?",
+                        "WITH ? AS MATERIALIZED (SELECT ? FROM ? JOIN ? ?) ?",
                         PAIRS,
                         Sql.list(kept),
                         target.source(),
                         numbered,
-                        on,
+                        merge.on().isPresent() ? Sql.of("ON ?", on) : using(),
                         Sql.join(" UNION ALL ", branches)));
     }
 
@@ -225,19 +232,31 @@ public final class MergePlanner {
         return Sql.of("CASE ? WHEN false THEN ? END", Sql.join(" ", whens), wrap.apply(struct(removal())));
     }
 
-    private List<Analyzer.Column> sourceColumns() {
-        return context.analyzer().describe(Read.of(Sql.of("FROM ?", source)));
-    }
-
     private Sql condition(Merge.Clause clause) {
         return clause.condition().map(target::expression).orElse(Sql.TRUE);
     }
 
     /** Whether the clause adds a row, and then that row's columns. */
     private List<Sql> outcome(Merge.Clause clause, Sql join) {
-        Optional<NewRow> row = newRow(clause);
+        Optional<NewRow> row = clause.action().accept(new MergeRows(target, staged, clause.offset(), context));
+        if (clause.action() instanceof Merge.Raise raise) {
+            Sql message = raise.message()
+                    .map(text -> Sql.of("concat(': ', ?)", target.expression(text)))
+                    .orElse(Sql.string(""));
+            Sql error = RaisedError.raise(
+                    SqlState.CONSTRAINT_VIOLATION,
+                    clause.offset(),
+                    Sql.of("concat('A row has reached a clause of MERGE that says ERROR', ?)", message));
+            return Stream.concat(
+                            Stream.of(Sql.of("CAST(? AS BOOLEAN)", error)),
+                            removal().stream().skip(1))
+                    .toList();
+        }
         if (row.isEmpty()) {
-            return removal();
+            return merge.returning().isPresent()
+                    ? Stream.concat(Stream.of(Sql.FALSE), target.unchanged().values().stream())
+                            .toList()
+                    : removal();
         }
         rows.add(row.get());
         UnaryOperator<Sql> select = list -> context.with(merge.with(), Sql.of("SELECT ? FROM ?", list, join));
@@ -246,64 +265,16 @@ public final class MergePlanner {
     }
 
     private List<Sql> removal() {
-        boolean anyAdds = merge.clauses().stream()
-                .anyMatch(clause ->
-                        !(clause.action() instanceof Merge.DeleteRow || clause.action() instanceof Merge.DoNothing));
+        boolean anyAdds = merge.returning().isPresent()
+                || merge.clauses().stream()
+                        .map(Merge.Clause::action)
+                        .anyMatch(action -> !(action instanceof Merge.DeleteRow
+                                || action instanceof Merge.DoNothing
+                                || action instanceof Merge.Raise));
         List<Types.NestedField> columns = anyAdds ? target.schema().columns() : List.of();
         return Stream.concat(
                         Stream.of(Sql.FALSE), columns.stream().map(column -> DuckValues.literal(column.type(), null)))
                 .toList();
-    }
-
-    private Optional<NewRow> newRow(Merge.Clause clause) {
-        return clause.action().accept(new Merge.ActionVisitor<>() {
-            @Override
-            public Optional<NewRow> visit(Merge.UpdateColumns update) {
-                return Optional.of(target.updated(update.assignments()));
-            }
-
-            @Override
-            public Optional<NewRow> visit(Merge.UpdateAll update) {
-                return Optional.of(sourceRow(clause.offset()));
-            }
-
-            @Override
-            public Optional<NewRow> visit(Merge.InsertValues insert) {
-                return Optional.of(
-                        InsertPlanner.fill(NewRow.inserted(target.schema()), insert.columns(), insert.row(), context));
-            }
-
-            @Override
-            public Optional<NewRow> visit(Merge.InsertAll insert) {
-                return Optional.of(sourceRow(clause.offset()));
-            }
-
-            @Override
-            public Optional<NewRow> visit(Merge.DeleteRow delete) {
-                return Optional.empty();
-            }
-
-            @Override
-            public Optional<NewRow> visit(Merge.DoNothing nothing) {
-                return Optional.empty();
-            }
-        });
-    }
-
-    private NewRow sourceRow(int offset) {
-        List<Analyzer.Column> available = sourceColumns();
-        var row = NewRow.inserted(target.schema());
-        for (Types.NestedField column : target.schema().columns()) {
-            if (Names.find(column.name(), available, Analyzer.Column::name).isEmpty()) {
-                throw new GrowlerException(
-                                SqlState.UNKNOWN_COLUMN,
-                                "* takes every column from the source, which has no column %s. Name the columns instead"
-                                        .formatted(column.name()))
-                        .at(offset);
-            }
-            row.set(List.of(column), Sql.of("?.?", sourceAlias, Sql.name(column.name())), offset);
-        }
-        return row;
     }
 
     private static Sql struct(List<Sql> values) {
@@ -312,14 +283,5 @@ public final class MergePlanner {
                 Sql.list(IntStream.range(0, values.size())
                         .mapToObj(i -> Sql.of("? := ?", Sql.name(RowAddress.HIDDEN + i), values.get(i)))
                         .toList()));
-    }
-
-    /** As in DuckDB, a file goes by its name up to the first dot. */
-    private static String impliedName(Span source) {
-        var tokens = new Tokens(source);
-        boolean isFile = tokens.get(0).kind() == Token.Kind.STRING && tokens.endsAt(1);
-        String name =
-                isFile ? tokens.get(0).value().replaceFirst(".*[/\\\\]", "").replaceFirst("\\..*", "") : "";
-        return name.isEmpty() ? "unnamed_subquery" : name;
     }
 }

@@ -9,12 +9,15 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Value;
 import dev.growler.planner.context.Columns;
+import dev.growler.planner.rules.DeclaredType;
+import dev.growler.planner.rules.TableRules;
 import dev.growler.planner.statement.PlanContext;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
@@ -33,28 +36,45 @@ public final class NewRow {
         }
     }
 
+    private final TableRules rules;
     private final Schema schema;
     private final Optional<String> updated;
     private final Map<Integer, Given> given = new LinkedHashMap<>();
 
-    private NewRow(Schema schema, Optional<String> updated) {
-        this.schema = schema;
+    private NewRow(TableRules rules, Optional<String> updated) {
+        this.rules = rules;
+        this.schema = rules.schema();
         this.updated = updated;
     }
 
     /** A row whose other columns take their defaults. */
-    public static NewRow inserted(Schema schema) {
-        return new NewRow(schema, Optional.empty());
+    public static NewRow inserted(TableRules rules) {
+        return new NewRow(rules, Optional.empty());
     }
 
     /** A row whose other columns keep the values of the row with this alias. */
-    static NewRow updated(Schema schema, String alias) {
-        return new NewRow(schema, Optional.of(alias));
+    static NewRow updated(TableRules rules, String alias) {
+        return new NewRow(rules, Optional.of(alias));
     }
 
     void set(List<Types.NestedField> path, Value value, PlanContext context) {
-        Sql sql = value.isDefault() ? DuckValues.defaultOf(path.get(path.size() - 1)) : context.sql(value.text());
-        set(path, sql, value.text().offset());
+        if (value.isDefault()) {
+            set(path, rules.defaultOf(path.get(path.size() - 1)), value.text().offset());
+        } else {
+            give(path, context.sql(value.text()), value.text().offset());
+        }
+    }
+
+    /** Sets a value that the user has chosen. */
+    void give(List<Types.NestedField> path, Sql value, int offset) {
+        if (rules.isAlwaysGenerated(path.get(0))) {
+            throw new GrowlerException(
+                            SqlState.GENERATED_ALWAYS,
+                            "Column %s is GENERATED ALWAYS, and takes no value. Leave it out, or write DEFAULT"
+                                    .formatted(path.get(0).name()))
+                    .at(offset);
+        }
+        set(path, value, offset);
     }
 
     public void set(List<Types.NestedField> path, Sql value, int offset) {
@@ -69,17 +89,30 @@ public final class NewRow {
         given.put(next.field().fieldId(), next);
     }
 
-    Schema schema() {
-        return schema;
+    TableRules rules() {
+        return rules;
     }
 
-    /** The named columns or, with no names, all that have no value yet. */
-    List<Types.NestedField> targets(List<Identifier> names) {
-        return names.isEmpty()
-                ? schema.columns().stream()
-                        .filter(column -> !given.containsKey(column.fieldId()))
-                        .toList()
-                : names.stream().map(name -> Columns.column(schema, name)).toList();
+    /** Whether the row is new, or may differ from the stored one in one of these fields. */
+    boolean mayChange(Collection<Integer> fields) {
+        Set<Types.NestedField> sources = rules.sourcesOf(fields);
+        return updated.isEmpty()
+                || given.values().stream()
+                        .anyMatch(value -> sources.contains(value.path().get(0)));
+    }
+
+    /** The columns for so many values: the named ones, or else all that have none yet and are not generated. Identity columns may be left out. */
+    List<Types.NestedField> targets(List<Identifier> names, int values) {
+        if (!names.isEmpty()) {
+            return names.stream().map(name -> Columns.column(schema, name)).toList();
+        }
+        List<Types.NestedField> open = schema.columns().stream()
+                .filter(column -> !given.containsKey(column.fieldId())
+                        && rules.generation(column).isEmpty())
+                .toList();
+        List<Types.NestedField> plain =
+                open.stream().filter(column -> rules.identity(column).isEmpty()).toList();
+        return plain.size() == values ? plain : open;
     }
 
     Collection<Given> given() {
@@ -94,14 +127,16 @@ public final class NewRow {
     }
 
     private Sql otherwise(Types.NestedField column) {
-        return updated.map(alias -> Sql.name(List.of(alias, column.name())))
-                .orElseGet(() -> DuckValues.defaultOf(column));
+        return updated.map(alias -> Sql.name(List.of(alias, column.name()))).orElseGet(() -> rules.defaultOf(column));
     }
 
     private Sql value(Types.NestedField field, Supplier<Sql> other) {
         Given value = given.get(field.fieldId());
         if (value != null) {
-            Sql enclosed = Sql.of("(?)", value.value());
+            // A struct's or a list's own text is not JSON.
+            boolean isJson =
+                    rules.declaredType(field).filter(DeclaredType::isJson).isPresent();
+            Sql enclosed = isJson ? Sql.of("CAST((?) AS JSON)", value.value()) : Sql.of("(?)", value.value());
             return (field.type().isVariantType()
                             ? DuckValues.toVariant(enclosed)
                             : DuckTypes.cast(enclosed, field.type()))

@@ -2,7 +2,6 @@ package dev.growler.planner.change;
 
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.Insert;
-import dev.growler.parser.ast.Target;
 import dev.growler.planner.layout.PartitioningProperty;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.PlanContext;
@@ -14,12 +13,12 @@ final class OverwritePlanner {
     private OverwritePlanner() {}
 
     static Plan.Removal plan(Insert insert, List<FixedValue> partition, PlanContext context) {
-        var target = new ChangeTarget(new Target(insert.table(), Optional.empty()), context);
+        var target = new ChangeTarget(insert.target(), context);
         if (insert.mode() instanceof Insert.ReplaceWhere replace) {
             return target.delete(insert.with(), target.expression(replace.condition()));
         }
         if (context.settings().dynamicOverwrite()) {
-            PartitioningProperty.checkOverwrite(context.scope().table(insert.table()), context);
+            PartitioningProperty.checkOverwrite(target.table(), context);
         }
         long fields = target.spec().fields().stream()
                 .filter(field -> !field.transform().isVoid())

@@ -32,7 +32,7 @@ record ValueRows(Sql query, Sql expressions) {
             Sql values = values(rows.stream().map(NewRow::values).toList());
             return new ValueRows(values, values);
         }
-        List<Types.NestedField> columns = rows.get(0).schema().columns();
+        List<Types.NestedField> columns = rows.get(0).rules().schema().columns();
         Map<Integer, List<Sql>> byColumn = rows.stream()
                 .flatMap(row -> row.given().stream())
                 .collect(groupingBy(value -> value.path().get(0).fieldId(), mapping(NewRow.Given::value, toList())));

@@ -1,6 +1,7 @@
 package dev.growler.planner.context;
 
 import dev.growler.common.Sql;
+import dev.growler.parser.ast.RoutineKind;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.tree.DuckParser;
 import java.util.List;
@@ -24,8 +25,11 @@ public interface Analyzer {
     /** Makes the functions known that the bucket transform calls. */
     void defineHashFunctions();
 
-    /** Keeps the rows of a query of DuckDB's own catalog in a temporary table. */
-    void defineTable(String name, Sql query);
+    /** Keeps in a temporary table rows that come of DuckDB's own catalog, or of rows that the statement has staged. */
+    void defineTable(String name, Read rows);
+
+    /** Defines a stored macro or type under its path. The definition is all that follows the name in its CREATE. */
+    void defineRoutine(RoutineKind kind, List<String> path, Sql definition);
 
     boolean hasCluster();
 
@@ -58,6 +62,9 @@ public interface Analyzer {
 
     /** The statement in the form that is safe for DuckDB to run. It is refused if it has none. */
     Sql admit(Sql statement);
+
+    /** Whether the connection has a macro, a type or a temporary view of this name. */
+    boolean isDefined(String name);
 
     /** The names of the user's temporary tables and views. */
     List<String> temporaryTables();

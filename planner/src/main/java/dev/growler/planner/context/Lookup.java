@@ -13,6 +13,10 @@ public interface Lookup {
     /** The rows of a small query, as text. */
     List<List<@Nullable String>> rows(Read read);
 
+    default boolean hasRows(Sql query) {
+        return !rows(Sql.of("SELECT 1 FROM (?) LIMIT 1", query)).isEmpty();
+    }
+
     default List<List<@Nullable String>> rows(Sql query) {
         return rows(Read.of(query));
     }

@@ -10,15 +10,32 @@ import dev.growler.parser.ast.Name;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 
-/** Resolves the names that users write, as seen from the current schema. */
-public record Scope(CatalogView catalog, Namespace current) {
+/**
+ * Resolves the names that users write, as seen from the current schema.
+ *
+ * @param further the schemas in which a bare name is looked for if the current one lacks it
+ */
+public record Scope(CatalogView catalog, Namespace current, List<Namespace> further) {
     /** What SQL calls the catalog. */
     public static final String CATALOG = "lake";
+
+    private static final Pattern REF = Pattern.compile("(branch|tag)_(.+)", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+
+    public Scope(CatalogView catalog, Namespace current) {
+        this(catalog, current, List.of());
+    }
+
+    /** The scope of what is being created, which is the current schema alone. */
+    public Scope home() {
+        return new Scope(catalog, current);
+    }
 
     public Optional<Namespace> findSchema(List<String> parts) {
         return catalog.findSchema(withoutCatalog(parts, 1)).filter(schema -> !schema.isEmpty());
@@ -34,11 +51,12 @@ public record Scope(CatalogView catalog, Namespace current) {
         return findTable(parts)
                 .<Named>map(Named.StoredTable::new)
                 .or(() -> findView(parts).map(Named.StoredView::new))
-                .or(() -> findMetadataTable(parts));
+                .or(() -> findMetadataTable(parts))
+                .or(() -> findRef(parts));
     }
 
     public Optional<TableIdentifier> findTable(List<String> parts) {
-        return findSchemaOf(parts)
+        return findHolderOf(parts)
                 .flatMap(schema -> catalog.findTable(schema, last(parts))
                         .or(() -> Optional.of(last(parts))
                                 .filter(name -> !name.isEmpty())
@@ -47,7 +65,23 @@ public record Scope(CatalogView catalog, Namespace current) {
     }
 
     public Optional<TableIdentifier> findView(List<String> parts) {
-        return findSchemaOf(parts).flatMap(schema -> catalog.findView(schema, last(parts)));
+        return findHolderOf(parts).flatMap(schema -> catalog.findView(schema, last(parts)));
+    }
+
+    public Optional<Named.Ref> findRef(List<String> parts) {
+        Matcher ref = REF.matcher(last(parts));
+        return parts.size() > 1 && ref.matches()
+                ? findTable(qualifier(parts))
+                        .map(id -> new Named.Ref(
+                                id, Names.match(ref.group(1), "branch"), ref.group(2), pathAsWritten(parts)))
+                : Optional.empty();
+    }
+
+    /** The stored macro or type of this name. */
+    public Optional<StoredRoutine> findRoutine(List<String> parts) {
+        return (parts.size() == 1 ? Stream.concat(Stream.of(current), further.stream()) : findSchemaOf(parts).stream())
+                .flatMap(schema -> StoredRoutine.find(last(parts), schema, catalog).stream())
+                .findFirst();
     }
 
     public TableIdentifier tableName(Name name) {
@@ -75,8 +109,8 @@ public record Scope(CatalogView catalog, Namespace current) {
     public TableIdentifier newName(Name name) {
         Namespace schema = findSchemaOf(name.parts())
                 .orElseThrow(() -> unknownSchema(qualifier(name.parts())).at(name.offset()));
-        find(name.parts())
-                .filter(holder -> !(holder instanceof Named.MetadataTable))
+        home().find(name.parts())
+                .filter(holder -> !(holder instanceof Named.OfTable))
                 .ifPresent(holder -> {
                     throw new GrowlerException(
                                     SqlState.ALREADY_EXISTS,
@@ -113,16 +147,32 @@ public record Scope(CatalogView catalog, Namespace current) {
         int dollar = name.lastIndexOf('$');
         MetadataTableType type = MetadataTableType.from(name.substring(dollar + 1));
         List<String> table = dollar > 0 ? with(qualifier(parts), name.substring(0, dollar)) : qualifier(parts);
+        if (dollar > 0 && Names.match(name.substring(dollar + 1), "properties")) {
+            return findTable(table).map(id -> new Named.Properties(id, with(path(id.namespace()), name)));
+        }
         if (type == null || table.isEmpty() || dollar == 0) {
             return Optional.empty();
         }
         return findTable(table)
                 .map(id -> new Named.MetadataTable(
-                        id,
-                        type,
-                        dollar > 0
-                                ? with(path(id.namespace()), name)
-                                : path(Namespace.of(withoutCatalog(parts, 2).toArray(String[]::new)))));
+                        id, type, dollar > 0 ? with(path(id.namespace()), name) : pathAsWritten(parts)));
+    }
+
+    private static List<String> pathAsWritten(List<String> parts) {
+        return path(Namespace.of(withoutCatalog(parts, 2).toArray(String[]::new)));
+    }
+
+    /** The schema that has a table or a view of this name, or else the one in which it would lie. */
+    private Optional<Namespace> findHolderOf(List<String> parts) {
+        if (parts.size() > 1 || further.isEmpty()) {
+            return findSchemaOf(parts);
+        }
+        return Stream.concat(Stream.of(current), further.stream())
+                .filter(schema -> catalog.findTable(schema, last(parts))
+                        .or(() -> catalog.findView(schema, last(parts)))
+                        .isPresent())
+                .findFirst()
+                .or(() -> findSchemaOf(parts));
     }
 
     private GrowlerException wrongKind(Name name, String wanted) {
@@ -192,7 +242,9 @@ public record Scope(CatalogView catalog, Namespace current) {
     private static String kind(Named named) {
         return named instanceof Named.StoredTable
                 ? "table"
-                : named instanceof Named.StoredView ? "view" : "metadata table";
+                : named instanceof Named.StoredView
+                        ? "view"
+                        : named instanceof Named.Ref ? "branch or tag" : "metadata table";
     }
 
     private static List<String> qualifier(List<String> parts) {

@@ -6,6 +6,7 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.AlterTable;
+import dev.growler.parser.ast.AlterView;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
 import dev.growler.planner.context.Scope;
@@ -15,27 +16,32 @@ import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.PlanContext;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
 
-/** ALTER TABLE. Every change but a rename is one swap of metadata: no data file is touched. */
+/** ALTER TABLE. No data file is touched, unless a new column's values must be written. */
 public final class AlterTablePlanner implements AlterTable.ActionVisitor<Plan> {
     private final TableVersion table;
-    private final int offset;
+    private final Name name;
     private final PlanContext context;
 
     private AlterTablePlanner(Name table, PlanContext context) {
         this.table = context.scope().table(table);
-        this.offset = table.offset();
+        this.name = table;
         this.context = context;
     }
 
     public static Plan plan(AlterTable alter, PlanContext context) {
         if (alter.ifExists() && context.scope().find(alter.table().parts()).isEmpty()) {
             return Plan.Edit.skipped("Table " + alter.table() + " does not exist");
+        }
+        if (alter.action() instanceof AlterTable.RenameTo
+                && context.scope().findView(alter.table().parts()).isPresent()) {
+            return AlterViewPlanner.plan(new AlterView(alter.table(), false, alter.action()), context);
         }
         return alter.action().accept(new AlterTablePlanner(alter.table(), context));
     }
@@ -47,7 +53,7 @@ public final class AlterTablePlanner implements AlterTable.ActionVisitor<Plan> {
 
     @Override
     public Plan visit(AlterTable.AddColumns add) {
-        return editColumns(columns -> add.columns().forEach(column -> columns.add(column, add.ifNotExists())));
+        return new ColumnAddition(name, context).plan(add);
     }
 
     @Override
@@ -78,6 +84,21 @@ public final class AlterTablePlanner implements AlterTable.ActionVisitor<Plan> {
     @Override
     public Plan visit(AlterTable.DropIdentifierFields key) {
         return editColumns(columns -> columns.dropFromKey(key.fields()));
+    }
+
+    @Override
+    public Plan visit(AlterTable.AddConstraint add) {
+        return edit(editor -> new ConstraintEdits(editor, context).add(add.constraint()));
+    }
+
+    @Override
+    public Plan visit(AlterTable.DropConstraint drop) {
+        return edit(editor -> new ConstraintEdits(editor, context).drop(drop.name(), drop.ifExists()));
+    }
+
+    @Override
+    public Plan visit(AlterTable.DistributeByPartition distribute) {
+        return edit(editor -> editor.setProperty(TableProperties.WRITE_DISTRIBUTION_MODE, Optional.of("hash")));
     }
 
     @Override
@@ -133,6 +154,10 @@ public final class AlterTablePlanner implements AlterTable.ActionVisitor<Plan> {
     }
 
     private Plan edit(Consumer<TableEditor> change) {
+        return edit(table, name.offset(), change);
+    }
+
+    static Plan edit(TableVersion table, int offset, Consumer<TableEditor> change) {
         var editor = new TableEditor(table);
         return editor.plan(offset, () -> {
             change.accept(editor);

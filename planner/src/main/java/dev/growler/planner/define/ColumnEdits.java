@@ -7,13 +7,18 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.AlterTable;
+import dev.growler.parser.ast.ColumnDefinition;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
-import dev.growler.planner.change.RowChecks;
+import dev.growler.parser.ast.TypeName;
 import dev.growler.planner.context.Columns;
 import dev.growler.planner.layout.TableEditor;
 import dev.growler.planner.read.Contents;
-import dev.growler.planner.report.TypeText;
+import dev.growler.planner.read.RuleAudit;
+import dev.growler.planner.read.ScanPlanner;
+import dev.growler.planner.rules.RowRules;
+import dev.growler.planner.rules.TableRules;
+import dev.growler.planner.rules.TypeText;
 import dev.growler.planner.statement.PlanContext;
 import java.util.HashSet;
 import java.util.List;
@@ -23,9 +28,9 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.UpdateSchema;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -40,7 +45,8 @@ final class ColumnEdits {
         this.context = context;
     }
 
-    void add(AlterTable.NewColumn column, boolean ifNotExists) {
+    /** Tells whether it has added the column. If the stored rows are going to be filled in, it is optional until then. */
+    boolean add(AlterTable.NewColumn column, boolean ifNotExists) {
         Name path = column.path();
         List<String> parentParts = path.parts().subList(0, path.parts().size() - 1);
         Optional<Types.NestedField> parent =
@@ -48,15 +54,18 @@ final class ColumnEdits {
         Types.StructType siblings =
                 parent.map(field -> field.type().asStructType()).orElse(schema().asStruct());
         if (ifNotExists && Columns.find(siblings, path.last()).isPresent()) {
-            return;
+            return false;
         }
         checkFree(siblings, column.definition().name(), Optional.empty());
         String parentName = parent.map(this::nameOf).orElse(null);
+        ColumnDefinition definition = declared()
+                .resolve(List.of(column.definition()), schema().columns())
+                .get(0);
         Nanoseconds.checkDeclared(
-                path.toString(), column.definition().type(), editor.metadata().formatVersion());
-        Types.NestedField field = types().field(column.definition(), parentName == null ? "" : parentName + ".");
+                path.toString(), definition.type(), editor.metadata().formatVersion());
+        Types.NestedField field = types().field(definition, parentName == null ? "" : parentName + ".");
         UpdateSchema update = editor.table().updateSchema();
-        if (field.isOptional()) {
+        if (field.isOptional() || needsFilling(definition, field)) {
             update.addColumn(parentName, field.name(), field.type(), field.doc(), field.writeDefaultLiteral());
         } else if (field.writeDefault() != null || editor.metadata().snapshots().isEmpty()) {
             update.allowIncompatibleChanges()
@@ -70,6 +79,19 @@ final class ColumnEdits {
         }
         update.commit();
         column.position().ifPresent(position -> move(path, position));
+        new ColumnRuleEdits(editor, context).declare(definition, field(path));
+        return true;
+    }
+
+    /** Whether the stored rows would lack a value that the definition gives them. Iceberg supplies only a default of its own. */
+    boolean needsFilling(ColumnDefinition definition, Types.NestedField field) {
+        return !editor.base().branches().isEmpty()
+                && (definition.generation().isPresent()
+                        || (field.writeDefault() == null
+                                && definition
+                                        .defaultValue()
+                                        .filter(text -> !Defaults.isNull(text, context))
+                                        .isPresent()));
     }
 
     void drop(Name name, boolean ifExists) {
@@ -88,6 +110,16 @@ final class ColumnEdits {
         if (schema().identifierFieldIds().stream().anyMatch(ids::contains)) {
             throw refusal(name, "drop", "it is in the primary key. Change that first, with DROP PRIMARY KEY");
         }
+        new ConstraintEdits(editor, context).dropWith(ids).ifPresent(constraint -> {
+            throw refusal(
+                    name,
+                    "drop",
+                    "it is in the %s. Drop that first, with DROP CONSTRAINT".formatted(constraint.label()));
+        });
+        new ColumnRuleEdits(editor, context).drop(ids).ifPresent(generated -> {
+            throw refusal(
+                    name, "drop", "the generated column %s reads it. Drop that first".formatted(generated.name()));
+        });
         releaseSpecs(ids, name);
         editor.table().updateSchema().deleteColumn(nameOf(field)).commit();
     }
@@ -112,11 +144,7 @@ final class ColumnEdits {
         change.accept(new AlterTable.ChangeVisitor<Runnable>() {
                     @Override
                     public Runnable visit(AlterTable.SetType set) {
-                        return () -> {
-                            Nanoseconds.checkDeclared(
-                                    column, set.type(), editor.metadata().formatVersion());
-                            widen(name, field, types().type(set.type(), column));
-                        };
+                        return () -> retype(name, field, declared().resolve(set.type()));
                     }
 
                     @Override
@@ -126,11 +154,19 @@ final class ColumnEdits {
 
                     @Override
                     public Runnable visit(AlterTable.SetDefault set) {
-                        return update.updateColumnDefault(
-                                column,
-                                set.value()
-                                        .flatMap(text -> types().defaultValue(text, field.type(), column))
-                                        .orElse(null))::commit;
+                        return () -> {
+                            boolean isNested = name.parts().size() > 1;
+                            update.updateColumnDefault(
+                                    column,
+                                    set.value()
+                                            .flatMap(text -> types().defaultValue(text, field.type(), column, isNested))
+                                            .orElse(null));
+                            if (field.writeDefault() != null
+                                    || editor.metadata().formatVersion() >= 3) {
+                                update.commit();
+                            }
+                            new ColumnRuleEdits(editor, context).setDefault(field(name), set.value());
+                        };
                     }
 
                     @Override
@@ -147,6 +183,7 @@ final class ColumnEdits {
     }
 
     void setKey(List<Name> names) {
+        new ConstraintEdits(editor, context).forgetPrimaryKey();
         names.forEach(this::require);
         editor.table()
                 .updateSchema()
@@ -156,6 +193,7 @@ final class ColumnEdits {
     }
 
     void dropFromKey(List<Name> names) {
+        new ConstraintEdits(editor, context).forgetPrimaryKey();
         var key = new HashSet<>(schema().identifierFieldNames());
         for (Name name : names) {
             if (!key.remove(nameOf(field(name)))) {
@@ -164,6 +202,21 @@ final class ColumnEdits {
             }
         }
         editor.table().updateSchema().setIdentifierFields(key).commit();
+    }
+
+    private void retype(Name name, Types.NestedField field, TypeName type) {
+        Nanoseconds.checkDeclared(nameOf(field), type, editor.metadata().formatVersion());
+        widen(name, field, types().type(type, nameOf(field)));
+        new ColumnRuleEdits(editor, context).setType(type, field(name));
+        var rules = TableRules.of(editor.metadata());
+        for (TableVersion branch :
+                rules.declaredType(field(name)).isPresent() ? editor.base().branches() : List.<TableVersion>of()) {
+            new RuleAudit(ScanPlanner.plan(branch, Expressions.alwaysTrue(), false), rules, context.lookup())
+                    .ofDeclaredType(Columns.nested(schema(), name).get(0))
+                    .ifPresent(finding -> {
+                        throw finding.refusing("change the type of column " + name);
+                    });
+        }
     }
 
     private void widen(Name name, Types.NestedField field, Type type) {
@@ -183,7 +236,7 @@ final class ColumnEdits {
     }
 
     /** Iceberg would take our word for it, so the rows of every branch are checked. */
-    private void require(Name name) {
+    void require(Name name) {
         Types.NestedField field = field(name);
         if (field.isRequired()) {
             return;
@@ -195,7 +248,7 @@ final class ColumnEdits {
                 .commit();
         Types.NestedField column =
                 FieldPaths.of(schema().asStruct(), field.fieldId()).get(0);
-        Sql broken = RowChecks.lacksRequired(column, Sql.name(column.name()));
+        Sql broken = RowRules.lacksRequired(column, Sql.name(column.name()));
         if (anyBranchHas(editor.base(), broken, context)) {
             throw new GrowlerException(
                             SqlState.NOT_NULL_VIOLATION, "Cannot make column " + name + " NOT NULL: it holds NULL")
@@ -205,11 +258,8 @@ final class ColumnEdits {
 
     /** Whether a row meets a condition on any branch. All of them share the table's columns. */
     static boolean anyBranchHas(TableVersion table, Sql condition, PlanContext context) {
-        return table.metadata().refs().values().stream()
-                .filter(SnapshotRef::isBranch)
-                .map(ref -> context.reads()
-                        .hidden(new Contents.Stored(
-                                table.withSnapshot(table.metadata().snapshot(ref.snapshotId())), false)))
+        return table.branches().stream()
+                .map(branch -> context.reads().hidden(new Contents.Stored(branch, false)))
                 .anyMatch(rows ->
                         "true".equals(context.evaluate(Sql.of("EXISTS (FROM ? WHERE ?)", rows.name(), condition))));
     }
@@ -301,7 +351,7 @@ final class ColumnEdits {
         }
     }
 
-    private Types.NestedField field(Name name) {
+    Types.NestedField field(Name name) {
         List<Types.NestedField> path = Columns.nested(schema(), name);
         return path.get(path.size() - 1);
     }
@@ -312,6 +362,10 @@ final class ColumnEdits {
 
     private Schema schema() {
         return editor.metadata().schema();
+    }
+
+    private DeclaredColumns declared() {
+        return new DeclaredColumns(editor.base().id().name(), editor.metadata().formatVersion(), context);
     }
 
     private ColumnTypes types() {

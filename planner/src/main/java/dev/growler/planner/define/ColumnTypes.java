@@ -7,7 +7,9 @@ import dev.growler.common.Names;
 import dev.growler.common.SqlState;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.ColumnDefinition;
+import dev.growler.parser.ast.Generation;
 import dev.growler.parser.ast.Identifier;
+import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.TypeName;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.Analyzer;
@@ -39,11 +41,11 @@ final class ColumnTypes {
         this.context = context;
     }
 
-    Schema declared(List<ColumnDefinition> columns, List<Identifier> primaryKey) {
+    Schema declared(List<ColumnDefinition> columns, List<Name> primaryKey) {
         return schema(struct(columns, "").fields(), primaryKey);
     }
 
-    Schema ofQuery(List<Analyzer.Column> columns, int offset, List<Identifier> primaryKey) {
+    Schema ofQuery(List<Analyzer.Column> columns, int offset, List<Name> primaryKey) {
         List<ColumnDefinition> definitions = columns.stream()
                 .map(column -> new ColumnDefinition(
                         new Identifier(column.name(), offset),
@@ -67,9 +69,11 @@ final class ColumnTypes {
                         column.name().text())
                 .withId(++lastId)
                 .ofType(type)
-                .isOptional(!column.required());
+                .isOptional(!column.required() && !(column.generation().orElse(null) instanceof Generation.Identity));
         column.comment().ifPresent(field::withDoc);
-        column.defaultValue().flatMap(text -> defaultValue(text, type, name)).ifPresent(field::withWriteDefault);
+        column.defaultValue()
+                .flatMap(text -> defaultValue(text, type, name, !prefix.isEmpty()))
+                .ifPresent(field::withWriteDefault);
         return field.build();
     }
 
@@ -104,9 +108,9 @@ final class ColumnTypes {
         }
     }
 
-    /** Empty for NULL, which is the default anyway. */
-    Optional<Literal<?>> defaultValue(Span text, Type type, String column) {
-        return Defaults.literal(text, type, column, formatVersion, context);
+    /** The default that Iceberg itself is to store, if any. */
+    Optional<Literal<?>> defaultValue(Span text, Type type, String column, boolean isNested) {
+        return Defaults.literal(text, type, column, isNested, formatVersion, context);
     }
 
     private static int listDepth(TypeName type) {
@@ -127,9 +131,14 @@ final class ColumnTypes {
         if (columns.isEmpty()) {
             throw new GrowlerException(SqlState.INVALID_DEFINITION, "A table or struct needs at least one column");
         }
+        checkDistinct(columns.stream().map(ColumnDefinition::name).toList(), prefix);
+        return Types.StructType.of(
+                columns.stream().map(column -> field(column, prefix)).toList());
+    }
+
+    static void checkDistinct(List<Identifier> names, String prefix) {
         var seen = new HashSet<String>();
-        for (ColumnDefinition column : columns) {
-            Identifier name = column.name();
+        for (Identifier name : names) {
             if (!seen.add(Names.fold(name.text()))) {
                 throw new GrowlerException(
                                 SqlState.INVALID_DEFINITION, "There are two columns called " + prefix + name.text())
@@ -137,8 +146,6 @@ final class ColumnTypes {
             }
             checkName(name);
         }
-        return Types.StructType.of(
-                columns.stream().map(column -> field(column, prefix)).toList());
     }
 
     static void checkName(Identifier name) {
@@ -150,11 +157,20 @@ final class ColumnTypes {
     }
 
     /** The columns of a primary key are NOT NULL, whether they say so or not. */
-    private static Schema schema(List<Types.NestedField> columns, List<Identifier> primaryKey) {
+    private static Schema schema(List<Types.NestedField> columns, List<Name> primaryKey) {
         try {
             var plain = new Schema(columns);
+            primaryKey.stream()
+                    .filter(name -> Columns.path(plain, name).size() > 1)
+                    .findFirst()
+                    .ifPresent(name -> {
+                        throw new GrowlerException(
+                                        SqlState.NOT_SUPPORTED,
+                                        "A nested field can join the primary key only once the table exists. Use ALTER TABLE ... ADD PRIMARY KEY")
+                                .at(name.offset());
+                    });
             Set<Integer> key = primaryKey.stream()
-                    .map(name -> Columns.column(plain, name).fieldId())
+                    .map(name -> Columns.path(plain, name).get(0).fieldId())
                     .collect(Collectors.toSet());
             return new Schema(
                     columns.stream()

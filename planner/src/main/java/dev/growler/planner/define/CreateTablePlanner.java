@@ -1,20 +1,29 @@
 package dev.growler.planner.define;
 
 import dev.growler.catalog.change.CatalogEdit;
+import dev.growler.catalog.change.MetadataChange;
 import dev.growler.catalog.change.Replacement;
+import dev.growler.catalog.table.RuleProperties;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.parser.ast.ColumnDefinition;
 import dev.growler.parser.ast.CreateTable;
 import dev.growler.parser.ast.IfExists;
 import dev.growler.parser.ast.Name;
-import dev.growler.parser.lexer.Span;
+import dev.growler.parser.ast.Truncate;
+import dev.growler.planner.change.DeletePlanner;
 import dev.growler.planner.change.InsertPlanner;
 import dev.growler.planner.context.Analyzer;
+import dev.growler.planner.context.Columns;
+import dev.growler.planner.context.Scope;
+import dev.growler.planner.layout.TableEditor;
 import dev.growler.planner.layout.Terms;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.WriteLayout;
+import dev.growler.planner.rules.TableRules;
 import dev.growler.planner.statement.PlanContext;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +50,7 @@ public final class CreateTablePlanner {
 
     private final CreateTable create;
     private final PlanContext context;
+    private List<ColumnDefinition> declared = List.of();
 
     private CreateTablePlanner(CreateTable create, PlanContext context) {
         this.create = create;
@@ -49,7 +59,7 @@ public final class CreateTablePlanner {
 
     public static Plan plan(CreateTable create, PlanContext context) {
         Name name = create.name();
-        Optional<TableIdentifier> existing = context.scope().findTable(name.parts());
+        Optional<TableIdentifier> existing = context.scope().home().findTable(name.parts());
         if (existing.isPresent() && create.ifExists() == IfExists.SKIP) {
             return Plan.Edit.skipped("Table " + name + " already exists");
         }
@@ -67,32 +77,80 @@ public final class CreateTablePlanner {
         }
     }
 
-    /** Creates or replaces a table whose columns are declared. */
+    /** Creates or replaces a table for a load. The rules about the columns that it keeps stay. */
     static Definition define(CreateTable create, PlanContext context) {
         Optional<TableVersion> replaced =
                 context.scope().findTable(create.name().parts()).map(context.catalog()::load);
-        return new CreateTablePlanner(create, context).define(replaced, List.of());
+        return new CreateTablePlanner(create, context).define(replaced, List.of(), true);
     }
 
     private Plan plan(Optional<TableVersion> replaced) {
-        Optional<Read> query = create.query().map(text -> context.reads().plan(context.sql(text)));
+        Optional<Read> query = create.rows().map(this::read);
         List<Analyzer.Column> produced = query.map(context.analyzer()::describe).orElse(List.of());
-        Definition table = define(replaced, produced);
-        create.columns()
-                .forEach(column -> Nanoseconds.checkDeclared(
-                        column.name().text(), column.type(), table.metadata().formatVersion()));
-        CatalogEdit edit = table.editTo(table.metadata());
-        if (query.isEmpty()) {
-            return Plan.Edit.of(edit);
+        Definition table = define(replaced, produced, false);
+        declared.forEach(column -> Nanoseconds.checkDeclared(
+                column.name().text(), column.type(), table.metadata().formatVersion()));
+        if (replaced.isPresent() && context.settings().branch().isPresent()) {
+            return onBranch(replaced.get(), table, query, produced);
         }
-        Read exact = create.columns().isEmpty()
-                ? Nanoseconds.guard(query.get(), produced, table.metadata(), queryOffset())
-                : query.get();
-        Read rows = InsertPlanner.rows(exact, produced.size(), table.metadata().schema(), queryOffset(), context);
-        return new Plan.Append(List.of(edit), table.id(), WriteLayout.of(table.metadata()), rows);
+        return fill(List.of(table.editTo(table.metadata())), table.id(), table.metadata(), query, produced);
     }
 
-    private Definition define(Optional<TableVersion> replaced, List<Analyzer.Column> produced) {
+    /** All branches share a table's definition, so on one the table is only emptied, and given any further columns. */
+    private Plan onBranch(TableVersion old, Definition wanted, Optional<Read> query, List<Analyzer.Column> produced) {
+        TableMetadata grown = BranchReplacement.of(
+                old, wanted.metadata(), context.settings().branch().orElseThrow());
+        List<CatalogEdit> edits = grown.schema().sameSchema(old.schema())
+                ? List.of()
+                : List.of(new CatalogEdit.ChangeTable(old.id(), new MetadataChange(grown)));
+        Plan rows = fill(List.of(), old.id(), grown, query, produced);
+        return new Plan.Steps(
+                new Plan.Edit(edits, List.of()),
+                () -> new Plan.Steps(
+                        DeletePlanner.plan(
+                                new Truncate(new Name(
+                                        Scope.path(old.id()), create.name().offset())),
+                                context),
+                        () -> rows));
+    }
+
+    private Plan fill(
+            List<CatalogEdit> edits,
+            TableIdentifier id,
+            TableMetadata table,
+            Optional<Read> query,
+            List<Analyzer.Column> produced) {
+        if (query.isEmpty()) {
+            return new Plan.Edit(edits, List.of());
+        }
+        Read exact = create.columns().isEmpty()
+                ? Nanoseconds.guard(query.get(), produced, table, queryOffset())
+                : query.get();
+        Read rows = InsertPlanner.rows(exact, produced.size(), TableRules.of(table), queryOffset(), context);
+        return create.rows().orElseThrow().columnsOnly()
+                ? new Plan.Edit(edits, List.of())
+                : new Plan.Append(edits, id, WriteLayout.of(table), rows);
+    }
+
+    private Read read(CreateTable.Rows rows) {
+        Read read = context.reads().plan(context.sql(rows.query()));
+        if (rows.names().isEmpty()) {
+            return read;
+        }
+        int columns = context.analyzer().describe(read).size();
+        if (rows.names().size() > columns) {
+            throw new GrowlerException(
+                            SqlState.INVALID_DEFINITION,
+                            "The table names %d columns, but its query gives %d"
+                                    .formatted(rows.names().size(), columns))
+                    .at(rows.names().get(columns).offset());
+        }
+        ColumnTypes.checkDistinct(rows.names(), "");
+        return read.with(
+                Sql.of("FROM (?) AS query(?)", read.query(), Sql.list(rows.names(), name -> Sql.name(name.text()))));
+    }
+
+    private Definition define(Optional<TableVersion> replaced, List<Analyzer.Column> produced, boolean keepsRules) {
         TableIdentifier id =
                 replaced.map(TableVersion::id).orElseGet(() -> context.scope().newName(create.name()));
         Map<String, String> inherited = replaced.map(table -> TableSettings.of(table.metadata()))
@@ -105,17 +163,30 @@ public final class CreateTablePlanner {
         int version = TableSettings.formatVersion(
                 properties, replaced.map(table -> table.metadata().formatVersion()));
         var columns = new ColumnTypes(version, context);
+        declared = new DeclaredColumns(id.name(), version, context).resolve(create.columns(), List.of());
         Schema schema = create.columns().isEmpty()
                 ? columns.ofQuery(produced, queryOffset(), create.primaryKey())
-                : columns.declared(create.columns(), create.primaryKey());
+                : columns.declared(declared, create.primaryKey());
         // A column of the same name keeps its id, and has now been given a type.
         Optional<TableMetadata> old = replaced.map(table -> UntypedFields.listing(Set.of(), table.metadata()))
                 .map(SourceNames.NONE::storeIn);
-        return new Definition(id, metadata(id, schema, options, properties, old), replaced.isPresent());
+        var editor = new TableEditor(new TableVersion(
+                id,
+                metadata(id, schema, options, properties, old),
+                context.catalog().io()));
+        if (!keepsRules) {
+            List.copyOf(editor.metadata().properties().keySet()).stream()
+                    .filter(RuleProperties::isRule)
+                    .forEach(key -> editor.setProperty(key, Optional.empty()));
+            declared.forEach(column -> new ColumnRuleEdits(editor, context)
+                    .declare(column, Columns.column(editor.metadata().schema(), column.name())));
+        }
+        create.constraints().forEach(new ConstraintEdits(editor, context)::declare);
+        return new Definition(id, editor.metadata(), replaced.isPresent());
     }
 
     private int queryOffset() {
-        return create.query().map(Span::offset).orElse(0);
+        return create.rows().map(rows -> rows.query().offset()).orElse(0);
     }
 
     private Map<String, String> properties(TableOptions options) {

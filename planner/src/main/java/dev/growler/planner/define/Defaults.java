@@ -9,10 +9,11 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Analyzer;
+import dev.growler.planner.rules.RowRules;
 import dev.growler.planner.statement.PlanContext;
+import dev.growler.planner.types.LiteralText;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.expressions.Expressions;
@@ -20,42 +21,76 @@ import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
-/** A column's DEFAULT, which Iceberg stores as a value and not as an expression. */
+/** A DEFAULT. Iceberg stores only constants, and only from format version 3 on. Any other default of a column is a table property. */
 final class Defaults {
     private static final Set<String> CLOCKS = Set.of(
             "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP", "SELECT", "FROM");
 
     private Defaults() {}
 
-    /** Empty for NULL. */
-    static Optional<Literal<?>> literal(Span text, Type type, String column, int formatVersion, PlanContext context) {
-        Sql value = DuckTypes.cast(Sql.of("(?)", context.sql(text)), type)
-                .blame(text.offset(), "the default of column " + column);
-        if (!isConstant(text, context.analyzer())) {
-            throw refusal(text, column, "it must be a constant");
+    /** The default that Iceberg itself is to store, if any. A nested field can have no other. */
+    static Optional<Literal<?>> literal(
+            Span text, Type type, String column, boolean isNested, int formatVersion, PlanContext context) {
+        Optional<Object> value = formatVersion >= 3 ? constant(text, type, column, context) : Optional.empty();
+        if (value.isEmpty() && isNested && !isNull(text, context)) {
+            throw new GrowlerException(
+                            SqlState.INVALID_DEFINITION,
+                            "The field %s cannot have this DEFAULT: a nested field takes only a constant of a simple type, and only with TBLPROPERTIES ('format-version' = '3')"
+                                    .formatted(column))
+                    .at(text.offset());
         }
-        if (Objects.equals(context.evaluate(Sql.of("? IS NULL", value)), "true")) {
+        return value.map(found ->
+                type.typeId() == Type.TypeID.TIMESTAMP_NANO ? Expressions.nanos((Long) found) : Expressions.lit(found));
+    }
+
+    /** A column's default as the SQL for a property. It is empty for NULL. */
+    static Optional<String> text(
+            Span text, Types.NestedField column, RuleExpressions expressions, PlanContext context) {
+        if (isNull(text, context)) {
             return Optional.empty();
         }
-        if (formatVersion < 3) {
-            throw refusal(
-                    text,
-                    column,
-                    "defaults need TBLPROPERTIES ('format-version' = '3'), and this table has version "
-                            + formatVersion);
+        return constant(text, column.type(), column.name(), context)
+                .map(value -> LiteralText.of(column.type(), value))
+                .or(() -> {
+                    String stored =
+                            expressions.store(text, RuleExpressions.Use.DEFAULT).text();
+                    Sql value = cast(text, column.type(), column.name(), context);
+                    for (RowRules.Violation violation :
+                            RowRules.violations(column, Sql.of("value"), field -> Optional.empty())) {
+                        if ("true"
+                                .equals(context.evaluate(Sql.of(
+                                        "(SELECT ? FROM (SELECT ?) AS given(value))", violation.test(), value)))) {
+                            throw new GrowlerException(
+                                            SqlState.INVALID_DEFINITION,
+                                            "Column %s cannot have this DEFAULT: %s"
+                                                    .formatted(column.name(), violation.reason()))
+                                    .at(text.offset());
+                        }
+                    }
+                    // This fails now if the cast would fail at every write.
+                    context.evaluate(Sql.of("CAST(? AS VARCHAR)", value));
+                    return Optional.of(stored);
+                });
+    }
+
+    static boolean isNull(Span text, PlanContext context) {
+        return isConstant(text, context.analyzer())
+                && "true".equals(context.evaluate(Sql.of("(?) IS NULL", context.sql(text))));
+    }
+
+    /** Its value in Iceberg's internal form, if it is a constant that Iceberg can store. */
+    private static Optional<Object> constant(Span text, Type type, String column, PlanContext context) {
+        if (!type.isPrimitiveType() || !isConstant(text, context.analyzer())) {
+            return Optional.empty();
         }
-        if (!type.isPrimitiveType()) {
-            throw refusal(text, column, "only simple types take one");
-        }
-        String encoded = context.evaluate(DuckValues.encode(type, value));
-        Object decoded = encoded == null ? Double.NaN : DuckValues.decode(type, encoded);
-        if (!isStorable(type, decoded)) {
-            throw refusal(text, column, "Iceberg cannot store this value as one");
-        }
-        return Optional.of(
-                type.typeId() == Type.TypeID.TIMESTAMP_NANO
-                        ? Expressions.nanos((Long) decoded)
-                        : Expressions.lit(decoded));
+        return Optional.ofNullable(context.evaluate(DuckValues.encode(type, cast(text, type, column, context))))
+                .map(encoded -> DuckValues.decode(type, encoded))
+                .filter(value -> isStorable(type, value));
+    }
+
+    private static Sql cast(Span text, Type type, String column, PlanContext context) {
+        return DuckTypes.cast(Sql.of("(?)", context.sql(text)), type)
+                .blame(text.offset(), "the default of column " + column);
     }
 
     private static boolean isStorable(Type type, Object value) {
@@ -83,11 +118,5 @@ final class Defaults {
                                 "SELECT 1 FROM duckdb_functions() WHERE function_name IN (?) AND stability <> 'CONSISTENT' LIMIT 1",
                                 Sql.list(calls)))
                         .isEmpty();
-    }
-
-    private static GrowlerException refusal(Span text, String column, String reason) {
-        return new GrowlerException(
-                        SqlState.INVALID_DEFINITION, "Column %s cannot have this DEFAULT: %s".formatted(column, reason))
-                .at(text.offset());
     }
 }

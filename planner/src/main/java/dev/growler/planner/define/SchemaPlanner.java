@@ -11,10 +11,17 @@ import dev.growler.parser.ast.CreateSchema;
 import dev.growler.parser.ast.DropSchema;
 import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.NameOrConstant;
 import dev.growler.parser.ast.Property;
+import dev.growler.parser.ast.SetSearchPath;
 import dev.growler.parser.ast.Use;
+import dev.growler.parser.lexer.Lexer;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Token;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.context.StoredRoutine;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.catalog.Namespace;
 
-/** CREATE SCHEMA, DROP SCHEMA and USE. */
+/** CREATE SCHEMA, DROP SCHEMA, USE and SET search_path. */
 public final class SchemaPlanner {
     /** DuckDB answers to these itself, so tables in them could not be read by their names. */
     private static final Set<String> RESERVED =
@@ -100,14 +107,59 @@ public final class SchemaPlanner {
             throw new GrowlerException(SqlState.UNKNOWN_OBJECT, "Catalog " + use.name() + " does not exist")
                     .at(use.name().offset());
         }
-        Namespace schema = isCatalog ? Namespaces.MAIN : context.scope().schema(use.name());
+        return new Plan.Configure(
+                context.settings().withSearchPath(List.of(isCatalog ? Namespaces.MAIN : usable(use.name(), context))));
+    }
+
+    public static Plan plan(SetSearchPath set, PlanContext context) {
+        List<Name> names = set.values().stream()
+                .flatMap(value -> schemaNames(value, context).stream())
+                .toList();
+        if (names.size() > 1 && !set.takesSeveral()) {
+            throw new GrowlerException(
+                            SqlState.INVALID_ARGUMENT, "SET schema takes one schema. SET search_path takes several")
+                    .at(names.get(1).offset());
+        }
+        return new Plan.Configure(context.settings()
+                .withSearchPath(
+                        names.isEmpty()
+                                ? List.of(Namespaces.MAIN)
+                                : names.stream()
+                                        .map(name -> usable(name, context))
+                                        .distinct()
+                                        .toList()));
+    }
+
+    /** A text lists them as SQL would, with commas between. */
+    private static List<Name> schemaNames(NameOrConstant value, PlanContext context) {
+        if (value instanceof NameOrConstant.Bare bare) {
+            return List.of(Name.of(bare.name()));
+        }
+        Span expression = ((NameOrConstant.Constant) value).expression();
+        String text = context.constant(expression);
+        var names = new ArrayList<Name>();
+        int start = 0;
+        for (Token token : Lexer.tokens(new Span(text + ",", 0))) {
+            if (token.is(",")) {
+                names.add(Arguments.tableName(
+                        text.substring(start, token.offset()).strip(), expression.offset()));
+                start = token.end();
+            }
+        }
+        return text.isBlank()
+                ? List.of()
+                : names.isEmpty() ? List.of(new Name(List.of(text), expression.offset())) : names;
+    }
+
+    private static Namespace usable(Name name, PlanContext context) {
+        Namespace schema = context.scope().schema(name);
         if (!context.catalog().rootOf(schema).isEmpty()) {
             throw new GrowlerException(
                             SqlState.NOT_SUPPORTED,
                             "Cannot USE an attached catalog. Name it before its tables, or connect to it")
-                    .at(use.name().offset());
+                    .at(name.offset());
         }
-        return new Plan.Configure(context.settings().withSchema(schema));
+        return schema;
     }
 
     private static Map<String, String> properties(CreateSchema create, PlanContext context) {
@@ -130,6 +182,7 @@ public final class SchemaPlanner {
         catalog.schemasIn(schema).forEach(child -> edits.addAll(removal(child, catalog)));
         catalog.tablesIn(schema).forEach(table -> edits.add(new CatalogEdit.DropTable(table, false)));
         catalog.viewsIn(schema).forEach(view -> edits.add(new CatalogEdit.DropView(view)));
+        StoredRoutine.allIn(schema, catalog).forEach(routine -> edits.addAll(routine.removal(catalog)));
         edits.add(new CatalogEdit.DropSchema(schema));
         return edits;
     }

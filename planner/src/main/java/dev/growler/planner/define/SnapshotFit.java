@@ -6,9 +6,12 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import dev.growler.planner.change.RowChecks;
 import dev.growler.planner.read.Contents;
+import dev.growler.planner.read.RuleAudit;
 import dev.growler.planner.read.SchemaDrift;
+import dev.growler.planner.rules.Constraint;
+import dev.growler.planner.rules.RowRules;
+import dev.growler.planner.rules.TableRules;
 import dev.growler.planner.statement.PlanContext;
 import java.util.Objects;
 import java.util.Optional;
@@ -42,6 +45,26 @@ public final class SnapshotFit {
         misfit().ifPresent(reason -> {
             throw SchemaDrift.refusal(table, snapshot, reason);
         });
+        checkConstraints(table.metadata());
+    }
+
+    /** Reads the rows for each constraint that is younger than the snapshot. */
+    private TableMetadata checkConstraints(TableMetadata metadata) {
+        var rules = TableRules.of(metadata);
+        for (Constraint constraint : rules.constraints(table.id().name())) {
+            if (rules.enforces(constraint)
+                    && snapshot.sequenceNumber() <= constraint.since().orElse(-1)) {
+                RuleAudit.of(table.under(metadata), context.lookup())
+                        .of(constraint)
+                        .ifPresent(finding -> {
+                            throw new GrowlerException(
+                                    finding.state(),
+                                    "Cannot return table %s to snapshot %d: %s. Drop that constraint first"
+                                            .formatted(table.id(), snapshot.snapshotId(), finding.text()));
+                        });
+            }
+        }
+        return metadata;
     }
 
     /**
@@ -54,7 +77,7 @@ public final class SnapshotFit {
             return table.metadata();
         }
         if (misfit().isEmpty()) {
-            return table.metadata();
+            return checkConstraints(table.metadata());
         }
         return withColumns(written);
     }
@@ -67,7 +90,7 @@ public final class SnapshotFit {
                 checkBranchSurvives(name, table.metadata().snapshot(ref.snapshotId()), restored);
             }
         });
-        return restored;
+        return checkConstraints(restored);
     }
 
     private void checkBranchSurvives(String branch, Snapshot head, TableMetadata restored) {
@@ -119,7 +142,7 @@ public final class SnapshotFit {
     private boolean matters(Types.NestedField field) {
         return table.schema().findField(written.findColumnName(field.fieldId())) == null
                 || !Ancestry.isRelatedToMain(table.metadata(), snapshot)
-                || anyRow(table.at(snapshot), RowChecks.hasValue(written, field.fieldId()));
+                || anyRow(table.at(snapshot), RowRules.hasValue(written, field.fieldId()));
     }
 
     /** Iceberg's readers trust NOT NULL, so the rows are read if a column has become so since. */
@@ -127,7 +150,7 @@ public final class SnapshotFit {
         return table.schema().columns().stream()
                 .filter(column -> TypeUtil.indexById(Types.StructType.of(column)).values().stream()
                         .anyMatch(this::hasBecomeRequired))
-                .filter(column -> anyRow(table, RowChecks.lacksRequired(column, Sql.name(column.name()))))
+                .filter(column -> anyRow(table, RowRules.lacksRequired(column, Sql.name(column.name()))))
                 .findFirst()
                 .map(column -> "%s is NOT NULL, and held NULL then".formatted(column.name()));
     }

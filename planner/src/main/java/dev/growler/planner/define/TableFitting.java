@@ -14,6 +14,7 @@ import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.IfExists;
 import dev.growler.parser.ast.Name;
 import dev.growler.parser.ast.SortKey;
+import dev.growler.parser.ast.TableConstraint;
 import dev.growler.parser.ast.TransformCall;
 import dev.growler.parser.ast.TypeName;
 import dev.growler.planner.layout.Terms;
@@ -43,6 +44,7 @@ public record TableFitting(TableIdentifier id, TableMetadata metadata, List<Cata
             Name name,
             Map<String, TypeName> columns,
             List<Identifier> key,
+            boolean isUnique,
             List<TransformCall> partitioning,
             PlanContext context) {
         for (TransformCall field : partitioning) {
@@ -65,7 +67,8 @@ public record TableFitting(TableIdentifier id, TableMetadata metadata, List<Cata
                                         .filter(held -> !DuckTypes.isFloating(held))
                                         .isPresent())
                         .isPresent());
-        return define(name, columns, canIdentify ? key : List.of(), partitioning, List.of(), context);
+        return define(
+                name, columns, canIdentify ? primaryKey(key, isUnique) : List.of(), partitioning, List.of(), context);
     }
 
     /** The table keeps its layout, unless it is given another. */
@@ -103,7 +106,8 @@ public record TableFitting(TableIdentifier id, TableMetadata metadata, List<Cata
                         .map(column -> new Identifier(column, name.offset()))
                         .toList()
                 : List.of();
-        return define(name, columns, key, partitioning.isEmpty() ? fields : partitioning, order, context);
+        return define(
+                name, columns, primaryKey(key, true), partitioning.isEmpty() ? fields : partitioning, order, context);
     }
 
     /** The same, with a table that remembers these names. */
@@ -138,7 +142,7 @@ public record TableFitting(TableIdentifier id, TableMetadata metadata, List<Cata
     private static TableFitting define(
             Name name,
             Map<String, TypeName> columns,
-            List<Identifier> key,
+            List<TableConstraint> key,
             List<TransformCall> partitioning,
             List<SortKey> order,
             PlanContext context) {
@@ -149,6 +153,7 @@ public record TableFitting(TableIdentifier id, TableMetadata metadata, List<Cata
                         .map(column -> SourceTypes.storable(column.getKey(), column.getValue()))
                         .toList(),
                 key,
+                Optional.empty(),
                 partitioning,
                 order,
                 Optional.empty(),
@@ -159,6 +164,10 @@ public record TableFitting(TableIdentifier id, TableMetadata metadata, List<Cata
         TableMetadata metadata = UntypedFields.listing(
                 UntypedFields.idsIn(columns, made.metadata().schema()), made.metadata());
         return new TableFitting(made.id(), metadata, List.of(made.editTo(metadata)));
+    }
+
+    private static List<TableConstraint> primaryKey(List<Identifier> key, boolean enforced) {
+        return key.isEmpty() ? List.of() : List.of(TableConstraint.primaryKey(key, enforced));
     }
 
     private static Set<String> terms(PartitionSpec spec) {

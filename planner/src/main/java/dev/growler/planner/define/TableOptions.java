@@ -161,7 +161,7 @@ public final class TableOptions {
     }
 
     /** The property that an option stands for, if there is just one. */
-    static Optional<String> synonym(String key) {
+    public static Optional<String> synonym(String key) {
         return Optional.ofNullable(SYNONYMS.get(Names.fold(key)));
     }
 

@@ -10,6 +10,7 @@ import dev.growler.catalog.storage.PackedProperty;
 import dev.growler.catalog.store.CatalogTraits;
 import dev.growler.catalog.table.Ancestry;
 import dev.growler.catalog.table.PropertyRules;
+import dev.growler.catalog.table.RuleProperties;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Secrets;
 import dev.growler.common.SqlState;
@@ -122,10 +123,11 @@ public final class TableSettings {
         }
     }
 
-    /** Such a property tells of one table's own past. */
+    /** Such a property tells of one table's own past, or names its columns by their ids. */
     public static boolean isOurs(String key) {
         return key.equals(AdoptedFiles.FILE_PROPERTY)
                 || key.equals(CatalogTraits.PLACEHOLDER)
+                || RuleProperties.isRule(key)
                 || PackedProperty.isChunk(key)
                 || key.equals(UntypedFields.PROPERTY)
                 || key.equals(SourceNames.PROPERTY)

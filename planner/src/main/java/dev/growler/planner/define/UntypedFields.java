@@ -2,8 +2,11 @@ package dev.growler.planner.define;
 
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.parser.ast.TypeName;
-import dev.growler.planner.change.RowChecks;
+import dev.growler.planner.layout.TableEditor;
+import dev.growler.planner.rules.RowRules;
+import dev.growler.planner.rules.TableRules;
 import dev.growler.planner.statement.PlanContext;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -31,7 +34,12 @@ public final class UntypedFields {
                 .forEach(id -> ids.add(Integer.valueOf(id.group())));
         ids.removeIf(id -> table.schema().findField(id) == null
                 || table.schema().findField(id).isRequired()
-                || table.schema().findField(id).writeDefault() != null);
+                || TableRules.of(table)
+                        .defaultText(table.schema().findField(id))
+                        .isPresent()
+                || TableRules.of(table)
+                        .declaredType(table.schema().findField(id))
+                        .isPresent());
         table.specs().forEach(spec -> spec.fields().forEach(field -> ids.remove(field.sourceId())));
         table.sortOrder().fields().forEach(field -> ids.remove(field.sourceId()));
         return ids;
@@ -41,14 +49,14 @@ public final class UntypedFields {
     public static boolean holdsValue(TableVersion table, int id, PlanContext context) {
         return ColumnEdits.anyBranchHas(
                 table,
-                RowChecks.hasValue(
+                RowRules.hasValue(
                         table.schema(), innermost(table.schema().findField(id)).fieldId()),
                 context);
     }
 
     static boolean holdsEmptyList(TableVersion table, int id, PlanContext context) {
         return table.schema().findType(id).isListType()
-                && ColumnEdits.anyBranchHas(table, RowChecks.hasValue(table.schema(), id), context);
+                && ColumnEdits.anyBranchHas(table, RowRules.hasValue(table.schema(), id), context);
     }
 
     /** The fields of a schema for which a source has no value. */
@@ -58,6 +66,14 @@ public final class UntypedFields {
                 .flatMap(match -> match.stored().stream())
                 .map(Types.NestedField::fieldId)
                 .collect(Collectors.toSet());
+    }
+
+    /** A field that a rule reads must not be made anew, under another id. */
+    static void keepAsTheyAre(Collection<Integer> ids, TableEditor editor) {
+        Set<Integer> untyped = idsOf(editor.metadata());
+        if (untyped.removeAll(ids)) {
+            editor.replace(listing(untyped, editor.metadata()));
+        }
     }
 
     static TableMetadata listing(Set<Integer> ids, TableMetadata table) {

@@ -1,20 +1,13 @@
 package dev.growler.planner.define;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.storage.TableFolders;
 import dev.growler.common.GrowlerException;
-import dev.growler.common.Names;
-import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.CreateView;
 import dev.growler.parser.ast.DropView;
 import dev.growler.parser.ast.IfExists;
 import dev.growler.parser.ast.Name;
-import dev.growler.parser.lexer.Span;
-import dev.growler.parser.lexer.Token;
-import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.SupportedTables;
 import dev.growler.planner.context.ViewTexts;
@@ -23,7 +16,6 @@ import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.ViewQueries;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -44,7 +36,7 @@ public final class ViewPlanner {
 
     public static Plan plan(CreateView create, PlanContext context) {
         Name name = create.name();
-        Optional<TableIdentifier> existing = context.scope().findView(name.parts());
+        Optional<TableIdentifier> existing = context.scope().home().findView(name.parts());
         if (existing.isPresent() && create.ifExists() != IfExists.REPLACE) {
             if (create.ifExists() == IfExists.SKIP) {
                 return Plan.Edit.skipped("View " + name + " already exists");
@@ -54,7 +46,7 @@ public final class ViewPlanner {
                             "View %s already exists. Write CREATE OR REPLACE to replace it".formatted(name))
                     .at(name.offset());
         }
-        checkSelfContained(create.query(), context.analyzer());
+        ConnectionNames.check(create.query(), "A view", context.routines()::isStoredAt, context.analyzer());
         TableIdentifier id = existing.orElseGet(() -> context.scope().newName(name));
         if (!context.catalog().rootOf(id.namespace()).isEmpty()) {
             throw new GrowlerException(
@@ -85,29 +77,6 @@ public final class ViewPlanner {
                 DependentViews.drops(id, drop.dependents(), drop.name().offset(), context));
         edits.add(new CatalogEdit.DropView(id));
         return new Plan.Edit(edits, List.of());
-    }
-
-    /** A view outlives the connection, and is read from any schema. */
-    private static void checkSelfContained(Span query, Analyzer analyzer) {
-        var forbidden = new HashSet<>(List.of("query", "query_table", "getvariable"));
-        if (analyzer.hasDefinitions()) {
-            // A macro with a built-in function's name is ours, and means the same on every connection.
-            analyzer.evaluate(
-                            Sql.of(
-                                    "SELECT function_name FROM duckdb_functions() GROUP BY ALL HAVING bool_and(database_name <> 'system')"))
-                    .forEach(row -> forbidden.add(Names.fold(requireNonNull(row.get(0)))));
-        }
-        var tokens = new Tokens(query);
-        for (int i = 0; !tokens.endsAt(i); i++) {
-            Token token = tokens.get(i);
-            if (token.kind() == Token.Kind.PARAMETER
-                    || (token.isName() && tokens.are(i + 1, "(") && forbidden.contains(Names.fold(token.value())))) {
-                throw new GrowlerException(
-                                SqlState.INVALID_DEFINITION,
-                                "A view cannot use %s: its meaning depends on the connection".formatted(token.text()))
-                        .at(token.offset());
-            }
-        }
     }
 
     private static ViewMetadata metadata(

@@ -3,6 +3,7 @@ package dev.growler.planner.directory;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Directory;
 import dev.growler.common.GrowlerException;
@@ -11,8 +12,9 @@ import dev.growler.common.SqlState;
 import dev.growler.common.WarehouseFiles;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.ViewTexts;
-import dev.growler.planner.report.LiteralText;
-import dev.growler.planner.report.NameText;
+import dev.growler.planner.rules.IdentityColumn;
+import dev.growler.planner.rules.TableRules;
+import dev.growler.planner.types.NameText;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +24,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Type;
@@ -38,11 +39,11 @@ public final class CatalogDirectory implements Directory {
         this.catalog = catalog;
         catalog.schemasBelow(Namespace.empty()).stream()
                 .filter(schema -> !schema.equals(catalog.rootOf(schema)))
-                .sorted(Comparator.comparing(schema -> nameOf(schema).catalog()))
-                .forEach(schema -> namespaces.put(nameOf(schema), schema));
+                .sorted(Comparator.comparing(schema -> nameOf(schema, catalog).catalog()))
+                .forEach(schema -> namespaces.put(nameOf(schema, catalog), schema));
     }
 
-    private Schema nameOf(Namespace schema) {
+    static Schema nameOf(Namespace schema, CatalogView catalog) {
         return catalog.rootOf(schema).isEmpty()
                 ? new Schema(Scope.CATALOG, schema.toString())
                 : new Schema(
@@ -76,10 +77,18 @@ public final class CatalogDirectory implements Directory {
         try {
             if (table.isView()) {
                 ViewMetadata view = catalog.loadView(id);
-                return details(view.schema(), view.properties(), Optional.of(ViewTexts.queryOf(view)));
+                return details(
+                        new TableRules(view.schema(), Map.of()),
+                        List.of(),
+                        view.properties(),
+                        Optional.of(ViewTexts.queryOf(view)));
             }
-            TableMetadata metadata = catalog.load(id).metadata();
-            return details(metadata.schema(), metadata.properties(), Optional.empty());
+            TableVersion stored = catalog.load(id);
+            return details(
+                    TableRules.of(stored.metadata()),
+                    ConstraintListing.of(stored, catalog),
+                    stored.metadata().properties(),
+                    Optional.empty());
         } catch (GrowlerException e) {
             if (e.state() == SqlState.CANCELLED) {
                 throw e;
@@ -89,23 +98,24 @@ public final class CatalogDirectory implements Directory {
     }
 
     private static Details details(
-            org.apache.iceberg.Schema schema, Map<String, String> properties, Optional<String> query) {
+            TableRules rules, List<Rule> constraints, Map<String, String> properties, Optional<String> query) {
         return new Details(
-                schema.columns().stream().map(CatalogDirectory::column).toList(),
-                schema.identifierFieldIds().stream()
-                        .sorted()
-                        .map(schema::findColumnName)
+                rules.schema().columns().stream()
+                        .map(field -> column(field, rules))
                         .toList(),
+                constraints,
                 Optional.ofNullable(properties.get(ViewProperties.COMMENT)),
                 query);
     }
 
-    private static Column column(Types.NestedField field) {
+    private static Column column(Types.NestedField field, TableRules rules) {
         return new Column(
                 field.name(),
                 typeName(field.type()),
                 field.isOptional(),
-                Optional.ofNullable(field.writeDefault()).map(value -> LiteralText.of(field.type(), value)),
+                rules.defaultText(field),
+                rules.generation(field).map(expression -> expression.shown(rules.schema())),
+                rules.identity(field).map(IdentityColumn::mode),
                 Optional.ofNullable(field.doc()));
     }
 

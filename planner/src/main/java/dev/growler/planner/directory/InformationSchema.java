@@ -8,6 +8,7 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +26,15 @@ public final class InformationSchema {
     /** Where the views are defined, as DuckDB's schema cannot be changed. */
     public static final List<String> SCHEMA = List.of(Scope.CATALOG, RowAddress.HIDDEN + "_information");
 
-    private static final Set<String> VIEWS =
-            Set.of("schemata", "tables", "views", "columns", "table_constraints", "key_column_usage");
+    private static final Set<String> VIEWS = Set.of(
+            "schemata",
+            "tables",
+            "views",
+            "columns",
+            "table_constraints",
+            "key_column_usage",
+            "check_constraints",
+            "referential_constraints");
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
     private static final Map<String, Integer> BITS = Map.of("INTEGER", 32, "BIGINT", 64, "FLOAT", 24, "DOUBLE", 53);
 
@@ -49,13 +57,15 @@ public final class InformationSchema {
         Sql own = Sql.name(List.of("system", "information_schema", name));
         Sql temporary = name.equals("schemata")
                 ? Sql.FALSE
-                : Sql.of(
-                        "table_catalog = 'temp' AND table_name IN (SELECT unnest(CAST([?] AS VARCHAR[])))",
-                        Sql.list(analyzer.temporaryTables(), Sql::string));
+                : name.equals("check_constraints") || name.equals("referential_constraints")
+                        ? Sql.of("constraint_catalog = 'temp'")
+                        : Sql.of(
+                                "table_catalog = 'temp' AND table_name IN (SELECT unnest(CAST([?] AS VARCHAR[])))",
+                                Sql.list(analyzer.temporaryTables(), Sql::string));
         List<String> path = Stream.concat(SCHEMA.stream(), Stream.of(name)).toList();
         // In a table of its own, the rows do not stand in the way of a plan that can be serialised.
         String table = RowAddress.HIDDEN + "_information_" + name;
-        analyzer.defineTable(table, Sql.of("FROM ? WHERE ??", own, temporary, schema.union()));
+        analyzer.defineTable(table, Read.of(Sql.of("FROM ? WHERE ??", own, temporary, schema.union())));
         analyzer.defineView(path, Sql.of("FROM ?", Sql.name(table)));
     }
 
@@ -83,7 +93,11 @@ public final class InformationSchema {
                     case "tables" -> table(table, comments);
                     case "views" -> view(table);
                     case "columns" -> columns(table);
-                    default -> key(table, view.equals("key_column_usage"));
+                    default ->
+                        directory
+                                .details(table)
+                                .constraints()
+                                .forEach(constraint -> constraint(view, table, constraint));
                 }
             }
         }
@@ -118,6 +132,10 @@ public final class InformationSchema {
                     .put("column_default", column.initial().orElse(null))
                     .put("is_nullable", column.nullable() ? "YES" : "NO")
                     .put("data_type", column.type())
+                    .put("is_identity", column.identity().isPresent() ? "YES" : "NO")
+                    .put("identity_generation", column.identity().orElse(null))
+                    .put("is_generated", column.generation().isPresent() ? "ALWAYS" : "NEVER")
+                    .put("generation_expression", column.generation().orElse(null))
                     .put("column_comment", column.comment().orElse(null));
             Matcher decimal = DECIMAL.matcher(column.type());
             if (decimal.matches()) {
@@ -134,22 +152,53 @@ public final class InformationSchema {
                 .put("numeric_scale", scale);
     }
 
-    private void key(Directory.Table table, boolean byColumn) {
-        List<String> key = directory.details(table).primaryKey();
-        for (int i = 0; i < (byColumn ? key.size() : Math.min(1, key.size())); i++) {
-            ObjectNode row = row(table)
-                    .put("constraint_catalog", table.schema().catalog())
-                    .put("constraint_schema", table.schema().name())
-                    .put("constraint_name", Directory.keyName(table));
-            if (byColumn) {
-                row.put("column_name", key.get(i)).put("ordinal_position", i + 1);
-            } else {
-                row.put("constraint_type", "PRIMARY KEY")
+    private void constraint(String view, Directory.Table table, Directory.Rule constraint) {
+        switch (view) {
+            case "table_constraints" ->
+                named(row(table), table, constraint)
+                        .put("constraint_type", constraint.type())
                         .put("is_deferrable", "NO")
                         .put("initially_deferred", "NO")
-                        .put("enforced", "NO");
+                        .put("enforced", constraint.enforced() ? "YES" : "NO");
+            case "check_constraints" ->
+                constraint
+                        .condition()
+                        .ifPresent(condition ->
+                                named(rows.addObject(), table, constraint).put("check_clause", condition));
+            case "referential_constraints" ->
+                constraint
+                        .parent()
+                        .ifPresent(parent -> named(rows.addObject(), table, constraint)
+                                .put(
+                                        "unique_constraint_catalog",
+                                        parent.table().schema().catalog())
+                                .put(
+                                        "unique_constraint_schema",
+                                        parent.table().schema().name())
+                                .put("unique_constraint_name", parent.key().orElse(null))
+                                .put("match_option", "NONE")
+                                .put("update_rule", "NO ACTION")
+                                .put("delete_rule", "NO ACTION"));
+            default -> {
+                for (int i = 0;
+                        i < constraint.columns().size()
+                                && constraint.condition().isEmpty();
+                        i++) {
+                    ObjectNode row = named(row(table), table, constraint)
+                            .put("column_name", constraint.columns().get(i))
+                            .put("ordinal_position", i + 1);
+                    if (constraint.parent().isPresent()) {
+                        row.put("position_in_unique_constraint", i + 1);
+                    }
+                }
             }
         }
+    }
+
+    private static ObjectNode named(ObjectNode row, Directory.Table table, Directory.Rule constraint) {
+        return row.put("constraint_catalog", table.schema().catalog())
+                .put("constraint_schema", table.schema().name())
+                .put("constraint_name", constraint.name());
     }
 
     private ObjectNode row(Directory.Table table) {

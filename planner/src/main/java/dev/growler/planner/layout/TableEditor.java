@@ -9,6 +9,9 @@ import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.planner.plan.Plan;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.Partitioning;
 import org.apache.iceberg.Table;
@@ -43,6 +46,14 @@ public final class TableEditor {
     public void edit(UnaryOperator<TableMetadata.Builder> change) {
         operations.commit(
                 metadata(), change.apply(TableMetadata.buildFrom(metadata())).build());
+    }
+
+    /** Without a value, it removes the property. */
+    public void setProperty(String key, Optional<String> value) {
+        if (!value.equals(Optional.ofNullable(metadata().properties().get(key)))) {
+            edit(table -> value.map(text -> table.setProperties(Map.of(key, text)))
+                    .orElseGet(() -> table.removeProperties(Set.of(key))));
+        }
     }
 
     public void replace(TableMetadata other) {

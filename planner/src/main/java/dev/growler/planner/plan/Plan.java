@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -54,6 +55,14 @@ public sealed interface Plan {
         R visit(Check plan);
 
         R visit(Staged plan);
+
+        R visit(Steps plan);
+
+        R visit(Returning plan);
+
+        R visit(OnBranch plan);
+
+        R visit(Import plan);
     }
 
     /** The methods for the kinds of {@link Write}. */
@@ -209,6 +218,38 @@ public sealed interface Plan {
         }
     }
 
+    /** Runs a write, and then gives the rows of a query that was planned before it. */
+    record Returning(Write write, Read rows) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /** A plan whose writes go to a branch that its statement names. */
+    record OnBranch(String branch, Plan plan) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /** An edit that gives a table files which the statement has not written, and which must yet obey the table's rules. */
+    record Import(Edit edit, TableIdentifier table, List<DataFile> files) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /** A plan whose rest can be made only once its first part has run. Its count is that of the rest. */
+    record Steps(Plan first, Supplier<Plan> rest) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
     /** TRUNCATE, which also forgets what has been loaded. */
     record Truncate(Clear rows) implements Plan {
         @Override
@@ -225,8 +266,8 @@ public sealed interface Plan {
         }
     }
 
-    /** Fails unless the read gives true or, if it is of emptiness, no row. */
-    record Assertion(Read read, boolean ofEmptiness, String message) implements Plan {
+    /** Fails, or else only warns, unless the read gives true or, if it is of emptiness, no row. */
+    record Assertion(Read read, boolean ofEmptiness, String message, boolean warns) implements Plan {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visit(this);

@@ -2,6 +2,8 @@ package dev.growler.planner.plan;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +21,8 @@ import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PartitionMap;
 
 /**
@@ -71,6 +75,15 @@ public record Scan(
     /** The same of other files. */
     public Scan with(List<FileScanTask> others) {
         return new Scan(table, schema, metadata, io, others, addressed, extent);
+    }
+
+    /** The same rows, with only the columns that hold these fields. */
+    public Scan narrowedTo(Collection<Integer> fields) {
+        var columns = new Schema(schema.columns().stream()
+                .filter(column -> !Collections.disjoint(
+                        TypeUtil.indexById(Types.StructType.of(column)).keySet(), fields))
+                .toList());
+        return new Scan(table, columns, metadata, io, files, addressed, extent);
     }
 
     /** Every row of some files, which need not be the table's yet. */

@@ -9,7 +9,13 @@ import org.apache.iceberg.Table;
 
 /** Where the rows of a view come from. */
 public sealed interface Source
-        permits Scan, Source.MetadataRows, Source.ChangeLog, Source.Counted, Source.Decoded, Source.Nothing {
+        permits Scan,
+                Source.MetadataRows,
+                Source.ChangeLog,
+                Source.Annotated,
+                Source.Counted,
+                Source.Decoded,
+                Source.Nothing {
     Schema schema();
 
     <R> R accept(Visitor<R> visitor);
@@ -21,6 +27,8 @@ public sealed interface Source
         R visit(MetadataRows source);
 
         R visit(ChangeLog source);
+
+        R visit(Annotated source);
 
         R visit(Counted source);
 
@@ -56,6 +64,14 @@ public sealed interface Source
      * @param shared how many files, with other deletes, start both scans
      */
     record Step(long snapshot, Scan before, Scan after, int shared) {}
+
+    /** The rows of a scan that has addresses. The schema has the scan's columns, and then some {@link MetadataColumn}s. */
+    record Annotated(Scan scan, Schema schema) implements Source {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     /** As many rows as a scan has, of which no column is used. */
     record Counted(Scan scan) implements Source {

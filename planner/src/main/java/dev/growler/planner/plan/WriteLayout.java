@@ -1,11 +1,18 @@
 package dev.growler.planner.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.catalog.table.PropertyRules;
 import dev.growler.common.Sql;
+import dev.growler.planner.rules.Constraint;
+import dev.growler.planner.rules.TableRules;
 import java.io.Serializable;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
@@ -13,6 +20,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PropertyUtil;
 
 /** How a table's new files are laid out: all that a writer must know of the table. */
@@ -29,6 +37,9 @@ public record WriteLayout(
 
     /** Likewise: the number of rows in a row group. */
     public static final String GROUP_ROWS = "growler.write.row-group-rows";
+
+    /** Likewise: the keys that the write is not to be checked against, each as its fields' ids. */
+    private static final String UNCHECKED_KEYS = "growler.write.unchecked-keys";
 
     private static final long serialVersionUID = 1L;
 
@@ -87,6 +98,31 @@ public record WriteLayout(
         var changed = new HashMap<>(properties);
         changed.putAll(overrides);
         return new WriteLayout(location, formatVersion, schema, spec, order, Map.copyOf(changed));
+    }
+
+    public TableRules rules() {
+        return new TableRules(schema, properties);
+    }
+
+    /** For a write that cannot repeat a value of the key with these fields, or that is meant to. */
+    public WriteLayout notChecking(Collection<Integer> key) {
+        return with(Map.of(UNCHECKED_KEYS, properties.getOrDefault(UNCHECKED_KEYS, "") + new TreeSet<>(key)));
+    }
+
+    /** The enforced keys that the new rows must be held against. */
+    public List<Constraint> keysToCheck(String table) {
+        String unchecked = properties.getOrDefault(UNCHECKED_KEYS, "");
+        return rules().enforcedKeys(table).stream()
+                .filter(key -> !unchecked.contains(new TreeSet<>(key.columns()).toString()))
+                .toList();
+    }
+
+    /** Gives each column's name among the {@link #slots}. */
+    public static Function<Types.NestedField, Sql> slotOf(Schema schema) {
+        List<Sql> slots = slots(schema);
+        var byId = new HashMap<Integer, Sql>();
+        schema.columns().forEach(column -> byId.put(column.fieldId(), slots.get(byId.size())));
+        return column -> requireNonNull(byId.get(column.fieldId()));
     }
 
     /** Short names for the columns of a row, by position, which no name of the user's can get in the way of. */

@@ -70,6 +70,11 @@ final class Binder {
                 : withFileStandIns(statement, mentions.files());
     }
 
+    boolean findsMistake(Sql statement, TableNameHints mentions) {
+        declareGuesses(mentions);
+        return askUntilComplete(statement, mentions).isMistake();
+    }
+
     /** Declares the tables and views that a statement seems to name, and gives the other names. */
     List<Name> declareGuesses(TableNameHints mentions) {
         return mentions.tables().stream().filter(name -> !declareGuess(name)).toList();

@@ -46,20 +46,26 @@ final class FileListing {
         List<ManifestFile> manifests = Manifests.list(table);
         Expression bounded = UuidPredicates.without(filter);
         if (!isSmall(table, manifests)) {
-            List<ManifestFile> opened = ManifestBounds.mayMatch(mayMatch(manifests, table, bounded), table, bounded);
-            return read(
-                            table,
-                            version ->
-                                    new NarrowedTable(version, opened).newScan().filter(bounded),
-                            opened)
-                    .stream()
-                    .filter(byPartition(filter))
-                    .toList();
+            return few(table, filter);
         }
         var bounds = new InclusiveMetricsEvaluator(table.metadata().schema(), bounded);
         return all(table, manifests).stream()
                 .filter(byPartition(filter))
                 .filter(task -> bounds.eval(task.file()))
+                .toList();
+    }
+
+    /** The same for a filter that is expected to match few files, so that listing them all would not pay. */
+    static List<FileScanTask> few(TableVersion table, Expression filter) throws IOException {
+        Expression bounded = UuidPredicates.without(filter);
+        List<ManifestFile> opened =
+                ManifestBounds.mayMatch(mayMatch(Manifests.list(table), table, bounded), table, bounded);
+        return read(
+                        table,
+                        version -> new NarrowedTable(version, opened).newScan().filter(bounded),
+                        opened)
+                .stream()
+                .filter(byPartition(filter))
                 .toList();
     }
 

@@ -14,6 +14,7 @@ import dev.growler.planner.filter.CountedScans;
 import dev.growler.planner.filter.InstantBounds;
 import dev.growler.planner.filter.JoinKeys;
 import dev.growler.planner.filter.PlanReader;
+import dev.growler.planner.filter.StagedKeys;
 import dev.growler.planner.filter.UuidPredicates;
 import dev.growler.planner.filter.Volatility;
 import dev.growler.planner.filter.ZoneOffsets;
@@ -35,6 +36,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
@@ -178,6 +180,21 @@ public final class Reads {
                 .orElse(Expressions.alwaysTrue());
     }
 
+    /** Whether DuckDB finds a mistake in a query, such as a column that no table has. */
+    public boolean hasMistake(Sql query) {
+        relations.restore();
+        return new Binder(scope, analyzer, relations, true).findsMistake(query, TableNameHints.of(query));
+    }
+
+    /** The version of a table that the hidden relation of this name holds, if it holds one. */
+    public Optional<TableVersion> hiddenTable(String name) {
+        return relations
+                .find(name)
+                .map(Relation::contents)
+                .filter(Contents.Stored.class::isInstance)
+                .map(contents -> ((Contents.Stored) contents).table());
+    }
+
     public Volatility volatility(Sql query) {
         return logicalPlan(query).map(Volatility::of).orElse(Volatility.VOLATILE);
     }
@@ -199,14 +216,25 @@ public final class Reads {
 
     /** The rows of the relation that can find a partner in a join with a staged table. */
     public Expression joinFilter(Sql join, Relation relation, String staged) {
-        return !pruning || analyzer.isAway(staged) || leftEmpty.contains(staged)
+        return !canPruneBy(staged)
                 ? Expressions.alwaysTrue()
                 : bind(join, TableNameHints.of(join))
                         .map(plan -> new JoinKeys(planReader(), lookup, staged).filter(plan, relation.marker()))
                         .orElse(Expressions.alwaysTrue());
     }
 
-    /** The values that are equal in every pair of that join. */
+    /** The rows of a table that may have, in these fields, what a row of a staged table has in these values. */
+    public Expression keyFilter(Schema schema, List<Integer> fields, String staged, List<Sql> values) {
+        return canPruneBy(staged)
+                ? new StagedKeys(lookup, staged).filter(schema, fields, values, analyzer)
+                : Expressions.alwaysTrue();
+    }
+
+    private boolean canPruneBy(String staged) {
+        return pruning && !analyzer.isAway(staged) && !leftEmpty.contains(staged);
+    }
+
+    /** The values that are equal in every pair of a join with a staged table. */
     public List<Pairing.Key> joinKeys(Sql join, Relation relation, String staged) {
         return bind(join, TableNameHints.of(join))
                 .map(plan -> new JoinKeys(planReader(), lookup, staged).keys(plan, relation.marker()))

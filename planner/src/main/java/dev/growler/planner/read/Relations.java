@@ -1,8 +1,11 @@
 package dev.growler.planner.read;
 
+import dev.growler.catalog.storage.PackedProperty;
 import dev.growler.catalog.store.Namespaces;
+import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
+import dev.growler.common.Secrets;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.planner.context.Analyzer;
@@ -10,6 +13,7 @@ import dev.growler.planner.context.Named;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
+import dev.growler.planner.report.Listing;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,9 +22,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.util.PropertyUtil;
 
 /** The tables and views that one statement has been found to name. Each table is declared to DuckDB as a stand-in. */
 final class Relations {
@@ -68,6 +75,10 @@ final class Relations {
             add(names, new Contents.Stored(scope.load(table.id()), false));
         } else if (named instanceof Named.MetadataTable metadata) {
             add(names, Contents.Computed.metadataTable(scope.load(metadata.table()), metadata.type()));
+        } else if (named instanceof Named.Ref ref) {
+            add(names, new Contents.Stored(ref.load(scope), false));
+        } else if (named instanceof Named.Properties properties) {
+            names.forEach(name -> analyzer.defineView(name, propertiesOf(scope.load(properties.table()))));
         } else if (named instanceof Named.StoredView view) {
             Sql query = views.apply(view.id());
             // Any other view forgets the catalog in its names, and a temporary table could then hide what it reads.
@@ -111,6 +122,16 @@ final class Relations {
         T answer = question.get();
         viewBodies.forEach(analyzer::defineView);
         return answer;
+    }
+
+    private static Sql propertiesOf(TableVersion table) {
+        var listing = new Listing("key", "value");
+        var properties = new TreeMap<>(
+                PropertyUtil.filterProperties(table.metadata().properties(), key -> !PackedProperty.isChunk(key)));
+        properties.put(
+                TableProperties.FORMAT_VERSION, String.valueOf(table.metadata().formatVersion()));
+        properties.forEach((key, value) -> listing.add(key, Secrets.shown(key, value)));
+        return listing.query();
     }
 
     private List<List<String>> namesOf(List<String> path) {

@@ -30,6 +30,13 @@ public record ScanFilters(Map<String, Expression> filters, Set<String> counted, 
         return new ScanFilters(all);
     }
 
+    /** The same, but with this filter for a relation that only our own SQL names. */
+    public ScanFilters with(Relation relation, Expression filter) {
+        var all = new HashMap<>(filters);
+        all.put(relation.marker(), filter);
+        return new ScanFilters(all);
+    }
+
     /** Adds what is known about the relation's rows from outside the query. */
     public ScanFilters narrow(Relation relation, Expression filter) {
         var all = new HashMap<>(filters);

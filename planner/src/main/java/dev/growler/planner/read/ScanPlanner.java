@@ -40,6 +40,20 @@ public final class ScanPlanner {
         return of(table, none ? List.of() : files(table, SchemaDrift.toLatest(filter, table)), addressed);
     }
 
+    /** The scan for a filter on the table's present columns that is expected to match few files, or none. */
+    public static Scan probe(TableVersion table, Expression filter) {
+        if (table.snapshot() == null) {
+            return of(table, List.of(), false);
+        }
+        SchemaDrift.checkReadable(table);
+        table.checkFilesVisible();
+        try {
+            return of(table, FileListing.few(table, filter), false);
+        } catch (IOException | RuntimeException e) {
+            throw unreadable(table, e);
+        }
+    }
+
     /** An append reads no rows, but it carries the manifest list on, and with it any loss. */
     public static void checkWhole(TableVersion table) {
         try {

@@ -50,6 +50,11 @@ public record ShortQuery(Read read, Set<String> words, Map<List<String>, TableVe
     /** The words and symbols that make nested types, or have DuckDB look at its catalog or at the rows first. */
     private static final Set<String> OTHER_SYNTAX = Set.of("[", "{", "ARRAY", "SHOW", "PIVOT", "PIVOT_WIDER");
 
+    /** Whether a folded word is one of the keywords, types and functions that most often stand before a bracket. */
+    public static boolean isCommonCall(String word) {
+        return CALLS.contains(word);
+    }
+
     /** Empty unless the query is one. Finding that out asks nothing of DuckDB. */
     public static Optional<ShortQuery> of(Sql query, Scope scope, Analyzer analyzer) {
         if (query.text().length() > LONGEST_TEXT || analyzer.hasDefinitions() || analyzer.hasCluster()) {

@@ -2,6 +2,7 @@ package dev.growler.planner.settings;
 
 import dev.growler.catalog.storage.TableFolders;
 import dev.growler.catalog.store.Namespaces;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.catalog.Namespace;
@@ -9,6 +10,7 @@ import org.apache.iceberg.catalog.Namespace;
 /**
  * The state of a connection that plans depend on.
  *
+ * @param searchPath the schemas in which bare names are looked for, the current one first
  * @param dynamicOverwrite whether INSERT OVERWRITE replaces only the partitions that it writes
  * @param snapshotProperties what every new snapshot's summary is given
  * @param tableDefaults the properties of new tables, unless they say otherwise
@@ -16,7 +18,7 @@ import org.apache.iceberg.catalog.Namespace;
  * @param dryRun whether nothing is going to be committed, so that no plain file may be written either
  */
 public record Settings(
-        Namespace schema,
+        List<Namespace> searchPath,
         boolean dynamicOverwrite,
         Map<String, String> snapshotProperties,
         Map<String, String> tableDefaults,
@@ -26,7 +28,7 @@ public record Settings(
 
     public static Settings initial(Map<String, String> tableDefaults, boolean pruning) {
         return new Settings(
-                Namespaces.MAIN,
+                List.of(Namespaces.MAIN),
                 false,
                 Map.of(),
                 TableFolders.madeAbsolute(tableDefaults),
@@ -40,23 +42,28 @@ public record Settings(
         return branches.current();
     }
 
-    public Settings withSchema(Namespace other) {
-        return new Settings(other, dynamicOverwrite, snapshotProperties, tableDefaults, pruning, branches, dryRun);
+    public Namespace schema() {
+        return searchPath.get(0);
+    }
+
+    public Settings withSearchPath(List<Namespace> other) {
+        return new Settings(
+                List.copyOf(other), dynamicOverwrite, snapshotProperties, tableDefaults, pruning, branches, dryRun);
     }
 
     public Settings withDynamicOverwrite(boolean dynamic) {
-        return new Settings(schema, dynamic, snapshotProperties, tableDefaults, pruning, branches, dryRun);
+        return new Settings(searchPath, dynamic, snapshotProperties, tableDefaults, pruning, branches, dryRun);
     }
 
     public Settings withSnapshotProperties(Map<String, String> properties) {
-        return new Settings(schema, dynamicOverwrite, properties, tableDefaults, pruning, branches, dryRun);
+        return new Settings(searchPath, dynamicOverwrite, properties, tableDefaults, pruning, branches, dryRun);
     }
 
     public Settings withBranches(Branches other) {
-        return new Settings(schema, dynamicOverwrite, snapshotProperties, tableDefaults, pruning, other, dryRun);
+        return new Settings(searchPath, dynamicOverwrite, snapshotProperties, tableDefaults, pruning, other, dryRun);
     }
 
     public Settings asDryRun() {
-        return new Settings(schema, dynamicOverwrite, snapshotProperties, tableDefaults, pruning, branches, true);
+        return new Settings(searchPath, dynamicOverwrite, snapshotProperties, tableDefaults, pruning, branches, true);
     }
 }

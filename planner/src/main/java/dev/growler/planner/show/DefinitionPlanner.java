@@ -16,10 +16,11 @@ import dev.growler.planner.define.TableOptions;
 import dev.growler.planner.define.TableSettings;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.report.Listing;
-import dev.growler.planner.report.NameText;
-import dev.growler.planner.report.TypeText;
+import dev.growler.planner.rules.TableRules;
+import dev.growler.planner.rules.TypeText;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.ViewQueries;
+import dev.growler.planner.types.NameText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,6 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewProperties;
 
@@ -66,18 +66,14 @@ public final class DefinitionPlanner {
         return listing.plan();
     }
 
-    private static String table(TableVersion version, CatalogView catalog) {
+    /** The statement that makes the table. */
+    public static String table(TableVersion version, CatalogView catalog) {
         TableMetadata table = version.metadata();
         Schema schema = table.schema();
-        var columns =
-                new ArrayList<>(schema.columns().stream().map(TypeText::of).toList());
-        if (!schema.identifierFieldIds().isEmpty()) {
-            columns.add(list(
-                    "PRIMARY KEY",
-                    schema.identifierFieldIds().stream()
-                            .sorted()
-                            .map(id -> TermText.of(schema, Transforms.identity(), id))));
-        }
+        var columns = new ArrayList<>(schema.columns().stream()
+                .map(column -> TypeText.definition(column, TableRules.of(table)))
+                .toList());
+        columns.addAll(ConstraintText.of(version, catalog));
         var clauses = new ArrayList<>(List.of("CREATE TABLE " + name(version.id()) + block(columns.stream())));
         if (!table.spec().fields().isEmpty()) {
             clauses.add(

@@ -7,8 +7,10 @@ import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Name;
+import dev.growler.parser.ast.RoutineKind;
 import dev.growler.parser.ast.Show;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.context.StoredRoutine;
 import dev.growler.planner.directory.CatalogDirectory;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
@@ -19,7 +21,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 
-/** SHOW CATALOGS, SCHEMAS and TABLES. None of them loads a table. */
+/** SHOW CATALOGS, SCHEMAS, TABLES and their like. None of them loads a table. */
 public final class ShowPlanner {
     private ShowPlanner() {}
 
@@ -36,6 +38,8 @@ public final class ShowPlanner {
             case VIEWS ->
                 names(context.catalog().viewsIn(schema(show, context)).stream().map(TableIdentifier::name));
             case ALL_TABLES -> allTables(context);
+            case MACROS -> routines(RoutineKind.MACRO, show, context);
+            case TYPES -> routines(RoutineKind.TYPE, show, context);
         };
         return show.like()
                 .<Plan>map(pattern -> new Plan.Select(Read.of(Sql.of(
@@ -57,6 +61,14 @@ public final class ShowPlanner {
                 contents(schema(show, context), context.catalog()).map(TableIdentifier::name);
         return names(
                 show.in().isPresent() ? stored : Stream.concat(stored, context.analyzer().temporaryTables().stream()));
+    }
+
+    private static Listing routines(RoutineKind kind, Show show, PlanContext context) {
+        var listing = new Listing("name", "definition");
+        StoredRoutine.allIn(schema(show, context), context.catalog()).stream()
+                .filter(routine -> routine.kind() == kind)
+                .forEach(routine -> listing.add(routine.name(), routine.definition()));
+        return listing;
     }
 
     private static Listing allTables(PlanContext context) {

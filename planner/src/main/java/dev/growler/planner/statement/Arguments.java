@@ -84,12 +84,21 @@ public final class Arguments {
                 .orElse(Map.of());
     }
 
-    public List<Long> numbers(String name) {
+    public List<String> texts(String name) {
+        allowSparksArray(name);
+        return expression(name).map(context::constantList).orElse(List.of());
+    }
+
+    private void allowSparksArray(String name) {
         expression(name)
                 .map(Tokens::new)
                 .filter(tokens -> tokens.are(0, "ARRAY", "(") && !tokens.are(2, "SELECT") && !tokens.are(2, "FROM"))
                 .ifPresent(sparks -> context.text()
                         .replace(sparks.get(0).offset(), sparks.get(0).end(), Sql.of("list_value")));
+    }
+
+    public List<Long> numbers(String name) {
+        allowSparksArray(name);
         return as(name, value -> Sql.of("array_to_string(CAST(? AS VARCHAR[]), ',')", value)).stream()
                 .flatMap(list -> Arrays.stream(list.split(",", -1)))
                 .filter(number -> !number.isEmpty())

@@ -1,6 +1,7 @@
 package dev.growler.planner.statement;
 
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.lexer.Lexer;
@@ -11,6 +12,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A statement's parameters and variables. Both become constants for DuckDB, so that they prune as literals do. */
 public final class Placeholders {
@@ -34,6 +37,19 @@ public final class Placeholders {
         return count;
     }
 
+    /** The folded names of its variables, or of its named parameters. */
+    public Set<String> names() {
+        return variables.stream().map(token -> Names.fold(token.value())).collect(Collectors.toSet());
+    }
+
+    /** Where the parameters with these numbers stand. */
+    public List<Integer> offsetsOf(Set<Integer> numbers) {
+        return parameters.entrySet().stream()
+                .filter(entry -> numbers.contains(entry.getValue()))
+                .map(entry -> entry.getKey().offset())
+                .toList();
+    }
+
     void bindParameters(List<Sql> values, UserText text) {
         parameters.forEach((token, number) -> {
             if (number > values.size()) {
@@ -44,8 +60,13 @@ public final class Placeholders {
         });
     }
 
-    void bindVariables(Analyzer analyzer, UserText text) {
+    void bindVariables(Map<String, Sql> parameters, Analyzer analyzer, UserText text) {
         for (Token token : variables) {
+            Sql given = parameters.get(Names.fold(token.value()));
+            if (given != null) {
+                text.replace(token.offset(), token.end(), Sql.of(" ? ", given));
+                continue;
+            }
             Sql name = Sql.string(token.value());
             if (analyzer.evaluate(Sql.of("SELECT 1 FROM duckdb_variables() WHERE lower(name) = lower(?)", name))
                     .isEmpty()) {

@@ -5,6 +5,10 @@ import dev.growler.catalog.CatalogView;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.parser.ast.CreateRoutine;
+import dev.growler.parser.ast.CreateView;
+import dev.growler.parser.ast.DropRoutine;
+import dev.growler.parser.ast.Explain;
 import dev.growler.parser.ast.NameOrConstant;
 import dev.growler.parser.ast.Property;
 import dev.growler.parser.ast.Query;
@@ -39,6 +43,7 @@ public class PlanContext {
     private final UserText text;
     private final ViewQueries views;
     private final Reads reads;
+    private final RoutineUses routines;
     private final Placeholders placeholders;
     private final List<Binding> bindings;
 
@@ -50,11 +55,15 @@ public class PlanContext {
             List<Binding> bindings) {
         this.placeholders = placeholders;
         this.bindings = bindings;
-        this.scope = new Scope(catalog, settings.schema());
+        this.scope = new Scope(
+                catalog,
+                settings.schema(),
+                settings.searchPath().subList(1, settings.searchPath().size()));
         this.settings = settings;
         this.services = services;
         this.text = new UserText();
         this.views = new ViewQueries(this);
+        this.routines = new RoutineUses(this, Optional.empty());
         this.reads = new Reads(scope, services, settings.pruning(), views::of);
     }
 
@@ -71,6 +80,7 @@ public class PlanContext {
         this.settings = outer.settings;
         this.services = outer.services;
         this.views = outer.views;
+        this.routines = new RoutineUses(this, Optional.of(outer.routines));
         this.reads = outer.reads;
     }
 
@@ -91,17 +101,27 @@ public class PlanContext {
     /** Replaces the parts of the statement's text that DuckDB would not understand. */
     private PlanContext substitute(Statement parsed, Span statement) {
         placeholders.bindParameters(bindings.get(0).values(), text);
-        placeholders.bindVariables(analyzer(), text);
+        placeholders.bindVariables(bindings.get(0).named(), analyzer(), text);
         new SpecialTables(this).replaceIn(statement);
         new FileReads(parsed, statement, this).replace();
+        Statement inner = parsed instanceof Explain explain ? explain.statement() : parsed;
+        if (!(inner instanceof CreateRoutine || inner instanceof DropRoutine)) {
+            routines.defineFor(statement, inner instanceof CreateView);
+        }
+        new MetadataColumnUses(this).replaceIn(inner, statement);
         return this;
     }
 
-    PlanContext forView(Namespace schema, Span query) {
+    /** The context of a text that is not the user's statement, such as a view's query, whose bare names lie in this schema. */
+    public PlanContext forText(Namespace schema, Span query) {
         var context = new PlanContext(this, new Scope(catalog(), schema), new UserText(), List.of());
         new SpecialTables(context).replaceIn(query);
         new FileReads(new Query(query), query, context).replace();
         return context;
+    }
+
+    public RoutineUses routines() {
+        return routines;
     }
 
     public Scope scope() {
@@ -156,6 +176,11 @@ public class PlanContext {
     /** Whether it stands for several entries of a batch. */
     public boolean isBatch() {
         return bindings.size() > 1 || bindings.get(0).table().isPresent();
+    }
+
+    /** The table that holds all the entries of a batch, if one does. */
+    public Optional<String> batchTable() {
+        return bindings.size() == 1 ? bindings.get(0).table() : Optional.empty();
     }
 
     public Sql sql(Span span) {

@@ -96,11 +96,12 @@ public final class ViewQueries {
         Namespace schema = view.currentVersion().defaultNamespace().isEmpty()
                 ? Namespaces.MAIN
                 : view.currentVersion().defaultNamespace();
-        PlanContext inner = context.forView(
+        PlanContext inner = context.forText(
                 Namespace.of(Stream.of(root, schema)
                         .flatMap(part -> Arrays.stream(part.levels()))
                         .toArray(String[]::new)),
                 text);
+        inner.routines().defineFor(text, true);
         Sql body = qualified(inner, text, view.currentVersion().defaultCatalog());
         List<Types.NestedField> columns = view.schema().columns();
         List<String> sources = own.isPresent() && view.properties().containsKey(QUERY_COLUMNS)
@@ -196,6 +197,6 @@ public final class ViewQueries {
     }
 
     private static Sql qualified(PlanContext context, Span query, @Nullable String catalogName) {
-        return TableNames.qualify(context.sql(query), context.scope(), catalogName, context.analyzer());
+        return TableNames.qualify(context.sql(query), context.scope().home(), catalogName, context.analyzer());
     }
 }

@@ -55,8 +55,8 @@ public final class ViewSources {
                                     ? name.subList(1, name.size())
                                     : name)
                             .flatMap(name -> scope.find(name).stream())
-                            .anyMatch(named -> named instanceof Named.MetadataTable metadata
-                                    ? metadata.table().equals(source)
+                            .anyMatch(named -> named instanceof Named.OfTable part
+                                    ? part.table().equals(source)
                                     : named.path().equals(Scope.path(source)));
         } catch (GrowlerException e) {
             throw new GrowlerException(

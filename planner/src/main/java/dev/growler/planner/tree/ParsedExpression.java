@@ -125,6 +125,16 @@ public final class ParsedExpression extends TreeNode {
         return parsed("expr");
     }
 
+    /** The names that a lambda binds. A single arrow is JSON's operator, and binds none. */
+    public List<String> lambdaParameters() {
+        return text("class").equals("LAMBDA") && !text("syntax_type").contains("ARROW")
+                ? parsed("lhs")
+                        .all(ParsedExpression.class)
+                        .flatMap(name -> name.column().stream())
+                        .toList()
+                : List.of();
+    }
+
     public QueryNode subquery() {
         return new QueryNode(json.path("subquery").path("node"));
     }
@@ -154,6 +164,11 @@ public final class ParsedExpression extends TreeNode {
     /** The names in a star's EXCLUDE. */
     public List<String> excluded() {
         return texts(json.path("exclude_list"));
+    }
+
+    /** Adds to a star's EXCLUDE the qualified names that another star has there. */
+    public void excludeLike(ParsedExpression star) {
+        star.json.path("qualified_exclude_list").forEach(object().withArrayProperty("qualified_exclude_list")::add);
     }
 
     /** A copy that names each column by the last part of its name alone. */

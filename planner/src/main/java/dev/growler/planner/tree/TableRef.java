@@ -3,6 +3,7 @@ package dev.growler.planner.tree;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What stands in the place of a table in a parse tree. */
@@ -33,6 +34,16 @@ public final class TableRef extends TreeNode {
     /** The last part of a table's name. */
     public String table() {
         return text("table_name");
+    }
+
+    /** Makes it name the table of another reference, under its own alias or else its own name. */
+    public void redirect(TableRef other) {
+        String alias = alias().isEmpty() ? table() : alias();
+        other.json.properties().stream()
+                .filter(member -> Set.of("catalog_name", "schema_name", "table_name", "qualified_name")
+                        .contains(member.getKey()))
+                .forEach(member -> object().set(member.getKey(), member.getValue()));
+        object().put("alias", alias);
     }
 
     /** The call of a table function. */

@@ -295,7 +295,7 @@ public record Conversion(Sql value, List<Flaw> flaws) {
                         .toList());
     }
 
-    public static Conversion absent(Types.NestedField field) {
+    private static Conversion absent(Types.NestedField field) {
         return new Conversion(DuckValues.defaultOf(field), List.of());
     }
 

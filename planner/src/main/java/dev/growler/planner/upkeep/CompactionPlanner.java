@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.SortOrder;
@@ -39,9 +40,15 @@ public final class CompactionPlanner {
     private CompactionPlanner() {}
 
     public static Plan plan(Optimize optimize, PlanContext context) {
+        return plan(optimize, OptionalLong.empty(), context);
+    }
+
+    /** With a threshold, it is the files below that size which count as small. */
+    static Plan plan(Optimize optimize, OptionalLong threshold, PlanContext context) {
         FileChoice files = FileChoice.of(optimize.table(), optimize.where(), context);
         TableMetadata metadata = files.table().metadata();
-        CompactionRules rules = CompactionRules.thorough(metadata);
+        CompactionRules usual = CompactionRules.thorough(metadata);
+        CompactionRules rules = usual.withMinBytes(Math.min(usual.targetBytes(), threshold.orElse(usual.minBytes())));
         if (!optimize.zorder().isEmpty()) {
             List<List<FileScanTask>> all = files.partitions().stream()
                     .flatMap(partition -> rules.pack(partition).stream())

@@ -43,6 +43,10 @@ record CompactionRules(
                                 && !Objects.equals(task.file().sortOrderId(), table.defaultSortOrderId())));
     }
 
+    CompactionRules withMinBytes(long bytes) {
+        return new CompactionRules(targetBytes, bytes, maxBytes, minInputFiles, groupBytes, forced);
+    }
+
     static long targetBytes(TableMetadata table) {
         return WriteLayout.of(table).fileBytes();
     }

@@ -10,6 +10,7 @@ import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Call;
 import dev.growler.planner.define.SnapshotFit;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.plan.Read;
 import dev.growler.planner.report.Report;
 import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
@@ -21,14 +22,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.SnapshotIdGeneratorUtil;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.util.SnapshotUtil;
+import org.apache.iceberg.util.WapUtil;
 import org.jspecify.annotations.Nullable;
 
-/** The procedures that move a branch to another snapshot. */
+/** The procedures that list a branch's snapshots, or move it to another one. */
 final class HistoryPlanner {
     private static final String MAIN = SnapshotRef.MAIN_BRANCH;
 
@@ -80,14 +84,55 @@ final class HistoryPlanner {
     static Plan cherrypickSnapshot(Call call, PlanContext context) {
         var arguments = Arguments.of(call, context, "table", "snapshot_id");
         TableVersion table = context.scope().table(arguments.table("table"));
-        Snapshot source = Snapshots.byId(table, arguments.required("snapshot_id", arguments::number));
+        return pick(table, Snapshots.byId(table, arguments.required("snapshot_id", arguments::number)), context);
+    }
+
+    /** Picks the snapshot that Spark has staged under an id. */
+    static Plan publishChanges(Call call, PlanContext context) {
+        var arguments = Arguments.of(call, context, "table", "wap_id");
+        TableVersion table = context.scope().table(arguments.table("table"));
+        String id = arguments.required("wap_id", arguments::text);
+        List<Snapshot> staged = table.metadata().snapshots().stream()
+                .filter(snapshot -> id.equals(WapUtil.stagedWapId(snapshot)))
+                .toList();
+        if (staged.size() != 1) {
+            throw arguments.invalid("wap_id", "%d snapshots of the table have it".formatted(staged.size()));
+        }
+        return pick(table, staged.get(0), context);
+    }
+
+    static Plan ancestorsOf(Call call, PlanContext context) {
+        var arguments = Arguments.of(call, context, "table", "snapshot_id");
+        TableVersion table = context.scope().table(arguments.table("table"));
+        var report = new Report(Report.number("snapshot_id"), Report.number("timestamp"));
+        arguments
+                .number("snapshot_id")
+                .map(id -> Snapshots.byId(table, id))
+                .or(() -> Optional.ofNullable(table.snapshot()))
+                .ifPresent(head -> SnapshotUtil.ancestorsOf(head.snapshotId(), table.metadata()::snapshot)
+                        .forEach(snapshot -> report.add(snapshot.snapshotId(), snapshot.timestampMillis())));
+        return new Plan.Select(Read.of(report.query()));
+    }
+
+    private static Plan pick(TableVersion table, Snapshot source, PlanContext context) {
         new SnapshotFit(table, source, context).check();
         long newId = SnapshotIdGeneratorUtil.generateSnapshotID();
+        Plan.Edit pick =
+                Plan.Edit.of(new CatalogEdit.ChangeTable(table.id(), new CherryPick(source.snapshotId(), newId)));
         boolean followsMain = Objects.equals(source.parentId(), headId(table, MAIN));
         return new Report(Report.number("source_snapshot_id"), Report.number("current_snapshot_id"))
                 .add(source.snapshotId(), followsMain ? source.snapshotId() : newId)
-                .after(Plan.Edit.of(
-                        new CatalogEdit.ChangeTable(table.id(), new CherryPick(source.snapshotId(), newId))));
+                .after(followsMain ? pick : new Plan.Import(pick, table.id(), addedBy(source, table)));
+    }
+
+    private static List<DataFile> addedBy(Snapshot snapshot, TableVersion table) {
+        var files = new ArrayList<DataFile>();
+        SnapshotChanges.builderFor(table.history())
+                .snapshot(snapshot)
+                .build()
+                .addedDataFiles()
+                .forEach(files::add);
+        return files;
     }
 
     static Plan fastForward(Call call, PlanContext context) {

@@ -25,6 +25,10 @@ public final class ProcedurePlanner {
         call.catalog().filter(name -> !Names.match(name.text(), Scope.CATALOG)).ifPresent(name -> {
             throw new GrowlerException(SqlState.UNKNOWN_OBJECT, "There is no catalog " + name.text()).at(name.offset());
         });
+        return TrinoProcedures.isTrinos(call) ? TrinoProcedures.plan(call, context) : ofSpark(call, context);
+    }
+
+    static Plan ofSpark(Call call, PlanContext context) {
         return switch (call.procedure()) {
             case REWRITE_DATA_FILES -> CompactionPlanner.rewriteDataFiles(call, context);
             case REWRITE_POSITION_DELETE_FILES -> DeleteRewritePlanner.plan(call, context);
@@ -41,6 +45,10 @@ public final class ProcedurePlanner {
             case REMOVE_ORPHAN_FILES -> RetentionPlanner.removeOrphanFiles(call, context);
             case ADD_FILES -> AddFilesPlanner.plan(call, context);
             case REGISTER_TABLE -> RegisterTablePlanner.plan(call, context);
+            case ANCESTORS_OF -> HistoryPlanner.ancestorsOf(call, context);
+            case PUBLISH_CHANGES -> HistoryPlanner.publishChanges(call, context);
+            case CREATE_CHANGELOG_VIEW -> ChangelogViewPlanner.plan(call, context);
+            case UNREGISTER_TABLE -> throw new IllegalStateException("Only Trino has unregister_table");
             case RELOCATE -> RelocatePlanner.plan(call, context);
         };
     }

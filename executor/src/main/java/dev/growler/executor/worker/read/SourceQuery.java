@@ -21,6 +21,11 @@ public final class SourceQuery {
             }
 
             @Override
+            public Sql visit(Source.Annotated annotated) {
+                return AnnotatedQuery.of(annotated, workspace);
+            }
+
+            @Override
             public Sql visit(Source.Counted counted) {
                 return CountQuery.of(counted, workspace);
             }

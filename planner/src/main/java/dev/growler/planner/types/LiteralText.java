@@ -1,4 +1,4 @@
-package dev.growler.planner.report;
+package dev.growler.planner.types;
 
 import dev.growler.catalog.types.DuckText;
 import dev.growler.common.Sql;

@@ -1,16 +1,10 @@
-package dev.growler.cluster.task;
+package dev.growler.executor.duck;
 
 import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.cache.FileCache;
 import dev.growler.common.Cancellation;
-import dev.growler.executor.duck.DateTrunc;
-import dev.growler.executor.duck.Duck;
-import dev.growler.executor.duck.HashFunctions;
-import dev.growler.executor.duck.JsonDepth;
-import dev.growler.executor.duck.Workspace;
-import dev.growler.executor.duck.WorkspaceObjects;
 
-/** A DuckDB instance that serves one task, or one rehearsal of a task. Nothing that it defines or fetches is kept. */
+/** A DuckDB instance that serves one task apart from any connection, such as one on a cluster. Nothing that it defines or fetches is kept. */
 public final class TaskDatabase implements AutoCloseable {
     /** A cluster's worker has no engine, so its tasks share these. */
     private static final Caches CACHES = new Caches();

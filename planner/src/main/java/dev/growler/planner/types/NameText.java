@@ -1,5 +1,6 @@
-package dev.growler.planner.report;
+package dev.growler.planner.types;
 
+import dev.growler.catalog.types.FieldPaths;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.parser.lexer.Span;
@@ -8,6 +9,8 @@ import dev.growler.parser.syntax.ReservedWords;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
 
 /** A name as a user would write it: in quotes only where it needs them. */
 public final class NameText {
@@ -26,5 +29,10 @@ public final class NameText {
 
     public static String of(Stream<String> parts) {
         return parts.map(NameText::of).collect(Collectors.joining("."));
+    }
+
+    /** The dotted name of a column or a nested field. */
+    public static String ofField(Schema schema, int fieldId) {
+        return of(FieldPaths.of(schema.asStruct(), fieldId).stream().map(Types.NestedField::name));
     }
 }

@@ -1,0 +1,7 @@
+package dev.growler.parser.ast;
+
+/** What a schema can store besides tables and views. */
+public enum RoutineKind {
+    MACRO,
+    TYPE
+}
