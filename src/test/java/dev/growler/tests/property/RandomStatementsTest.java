@@ -34,9 +34,23 @@ class RandomStatementsTest {
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
     void tableBehavesLikeDuckDbsOwn(long seed, @TempDir Path folder) throws SQLException {
+        run(seed, folder, RandomStatementsTest::play);
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void keysAndDefaultsBehaveLikeDuckDbsOwn(long seed, @TempDir Path folder) throws SQLException {
+        run(seed, folder, RandomStatementsTest::playWithKeys);
+    }
+
+    private interface Game {
+        void play(Dice dice, Twins twins) throws SQLException;
+    }
+
+    private static void run(long seed, Path folder, Game game) throws SQLException {
         try (var twins = new Twins(folder, CACHES.get(Math.floorMod(seed, CACHES.size())))) {
             try {
-                play(new Dice(seed), twins);
+                game.play(new Dice(seed), twins);
             } catch (SQLException | RuntimeException | AssertionError e) {
                 throw new AssertionError(
                         "Repeat with -Dproperty.seed=%d -Dproperty.statements=%d%n%s%s"
@@ -44,6 +58,16 @@ class RandomStatementsTest {
                         e);
             }
         }
+    }
+
+    private static void playWithKeys(Dice dice, Twins twins) throws SQLException {
+        var changes = new KeyedChanges(dice);
+        twins.define(changes.create());
+        for (int i = 0; i < STATEMENTS_PER_TABLE; i++) {
+            twins.changeReturning(changes.next(), i % 2 == 0);
+            twins.read("SELECT %s FROM t".formatted(KeyedChanges.ROW));
+        }
+        twins.define(Step.oursAlone("CHECK TABLE t"));
     }
 
     private static void play(Dice dice, Twins twins) throws SQLException {

@@ -72,6 +72,28 @@ final class Twins implements AutoCloseable {
         assertThat(update(writer.connection(), step.ours())).as("rows changed").isEqualTo(expected);
     }
 
+    /** Both return the same texts, each as often, or both refuse the change for a constraint. */
+    void changeReturning(String change, boolean byRival) throws SQLException {
+        Warehouse writer = byRival ? rival : warehouse;
+        log((byRival ? "/* rival */ " : "") + change);
+        var surplus = new TreeMap<String, Integer>();
+        try {
+            tally(duck, change, -1, surplus);
+        } catch (SQLException e) {
+            assertThat(e.getMessage()).as("DuckDB's error").contains("Constraint Error");
+            assertThatExceptionOfType(SQLException.class)
+                    .isThrownBy(() -> writer.run(change))
+                    .matches(refusal -> refusal.getSQLState().startsWith("23"));
+            script.append("-- That was refused, as it should be.\n");
+            return;
+        }
+        tally(writer.connection(), change, 1, surplus);
+        surplus.values().removeIf(count -> count == 0);
+        assertThat(surplus)
+                .as("rows that we return too often (+) or too seldom (-)")
+                .isEmpty();
+    }
+
     /** Both give the same texts, each as often. */
     void read(String query) throws SQLException {
         int before = script.length();

@@ -73,6 +73,13 @@ abstract class CountingFiles {
         assertSameRows("true");
     }
 
+    /** A change succeeds without the files that hold no row with the condition. Those that it only checks are not in its EXPLAIN. */
+    void assertCheckOpens(int files, String holding, String change) throws IOException, SQLException {
+        unpruned.run(change);
+        withOnly(files, holding, change);
+        assertSameRows("true");
+    }
+
     /** For a filter that need not prune, but must lose no row. */
     void assertSameRows(String filter) throws SQLException {
         String query = "FROM t WHERE " + filter + " ORDER BY ALL";
@@ -81,12 +88,18 @@ abstract class CountingFiles {
 
     private List<String> runWithOnly(int files, String holding, String statement, Object... parameters)
             throws IOException, SQLException {
+        assertThat(String.join("\n", outcome(pruned, "EXPLAIN " + statement, parameters)))
+                .as(statement)
+                .contains("files: %d of %d\n"
+                        .formatted(files, filesHolding("true").size()));
+        return withOnly(files, holding, statement, parameters);
+    }
+
+    private List<String> withOnly(int files, String holding, String statement, Object... parameters)
+            throws IOException, SQLException {
         List<Path> others = new ArrayList<>(filesHolding("true"));
         List<Path> needed = filesHolding(holding);
         assertThat(needed).as("files that hold %s", holding).hasSize(files);
-        assertThat(String.join("\n", outcome(pruned, "EXPLAIN " + statement, parameters)))
-                .as(statement)
-                .contains("files: %d of %d\n".formatted(files, others.size()));
         others.removeAll(needed);
         for (Path file : others) {
             Files.move(file, hidden(file));
