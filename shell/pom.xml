@@ -82,6 +82,9 @@
   <build>
     <finalName>growler</finalName>
     <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
       <!-- Registers the logger that the driver's jar has too. -->
       <resource>
         <directory>../jdbc-driver/src/main/logging</directory>

@@ -27,7 +27,11 @@ record DotCommand(List<String> names, String parameter, String description, Acti
             "help", ".help", "exit", ".exit", "quit", ".quit", "\\q", ".quit", "\\?", ".help", "\\dt", ".tables");
 
     private static final List<DotCommand> ALL = List.of(
-            new DotCommand(List.of(".help"), "", "Show this list", (shell, none) -> shell.say(help())),
+            new DotCommand(
+                    List.of(".help"),
+                    "[STATEMENT]",
+                    "Show this list, or a statement's syntax, as in .help merge",
+                    (shell, words) -> shell.say(words.isEmpty() ? help() : StatementHelp.about(words))),
             new DotCommand(
                     List.of(".tables"),
                     "[PATTERN]",
