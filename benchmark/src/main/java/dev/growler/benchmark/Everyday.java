@@ -7,7 +7,8 @@ enum Everyday {
     REPEATED_QUERIES,
     CLICKHOUSE,
     SHORT_STATEMENTS,
-    CHANGES;
+    CHANGES,
+    KEYS;
 
     void run(Arena arena, Stopwatch watch, double scale) {
         Runnable cases = switch (this) {
@@ -16,6 +17,7 @@ enum Everyday {
             case REPEATED_QUERIES -> new RepeatedQueries(arena, scale)::run;
             case SHORT_STATEMENTS -> new ShortCases(arena, watch, scale)::run;
             case CLICKHOUSE -> new ClickHouseQueries(arena, scale)::run;
+            case KEYS -> new KeyCases(arena, watch, scale)::run;
             case CHANGES -> new ChangeCases(arena, watch, scale)::run;
         };
         cases.run();

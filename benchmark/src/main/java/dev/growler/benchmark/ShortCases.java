@@ -116,7 +116,7 @@ record ShortCases(Arena arena, Stopwatch watch, double scale) {
     }
 
     /** Runs a statement, and gives its last row's first value, if it has rows. */
-    private static String value(Connection connection, String sql) {
+    static String value(Connection connection, String sql) {
         try (Statement statement = connection.createStatement()) {
             String value = "";
             if (statement.execute(sql)) {
