@@ -17,7 +17,7 @@ import dev.growler.planner.rules.RepeatedKeys;
 import dev.growler.planner.rules.TableRules;
 import dev.growler.planner.statement.Binding;
 import dev.growler.planner.statement.PlanContext;
-import dev.growler.planner.types.NameText;
+import dev.growler.planner.text.NameText;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -11,7 +11,7 @@ import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.rules.RowRules;
 import dev.growler.planner.statement.PlanContext;
-import dev.growler.planner.types.LiteralText;
+import dev.growler.planner.text.LiteralText;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Optional;

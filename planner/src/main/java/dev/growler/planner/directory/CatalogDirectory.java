@@ -14,7 +14,7 @@ import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.ViewTexts;
 import dev.growler.planner.rules.IdentityColumn;
 import dev.growler.planner.rules.TableRules;
-import dev.growler.planner.types.NameText;
+import dev.growler.planner.text.NameText;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;

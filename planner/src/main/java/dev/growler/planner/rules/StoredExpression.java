@@ -6,7 +6,7 @@ import dev.growler.parser.StatementParser;
 import dev.growler.parser.lexer.Lexer;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
-import dev.growler.planner.types.NameText;
+import dev.growler.planner.text.NameText;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;

@@ -2,7 +2,7 @@ package dev.growler.planner.rules;
 
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Sql;
-import dev.growler.planner.types.NameText;
+import dev.growler.planner.text.NameText;
 import java.util.stream.Collectors;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;

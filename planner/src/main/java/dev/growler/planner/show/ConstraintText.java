@@ -6,7 +6,7 @@ import dev.growler.planner.context.Scope;
 import dev.growler.planner.directory.ConstraintListing;
 import dev.growler.planner.rules.Constraint;
 import dev.growler.planner.rules.TableRules;
-import dev.growler.planner.types.NameText;
+import dev.growler.planner.text.NameText;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;

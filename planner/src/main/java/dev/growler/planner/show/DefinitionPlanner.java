@@ -20,7 +20,7 @@ import dev.growler.planner.rules.TableRules;
 import dev.growler.planner.rules.TypeText;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.ViewQueries;
-import dev.growler.planner.types.NameText;
+import dev.growler.planner.text.NameText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

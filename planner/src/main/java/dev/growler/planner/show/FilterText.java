@@ -1,6 +1,6 @@
 package dev.growler.planner.show;
 
-import dev.growler.planner.types.LiteralText;
+import dev.growler.planner.text.LiteralText;
 import java.util.List;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.And;

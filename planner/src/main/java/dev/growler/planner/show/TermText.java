@@ -3,7 +3,7 @@ package dev.growler.planner.show;
 import dev.growler.catalog.types.FieldPaths;
 import dev.growler.catalog.types.TransformKind;
 import dev.growler.planner.layout.Terms;
-import dev.growler.planner.types.NameText;
+import dev.growler.planner.text.NameText;
 import org.apache.iceberg.NullOrder;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Schema;

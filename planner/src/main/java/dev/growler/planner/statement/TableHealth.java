@@ -13,7 +13,7 @@ import dev.growler.planner.plan.WriteLayout;
 import dev.growler.planner.read.Retention;
 import dev.growler.planner.read.ScanPlanner;
 import dev.growler.planner.report.Report;
-import dev.growler.planner.types.NameText;
+import dev.growler.planner.text.NameText;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.growler.planner.types;
+package dev.growler.planner.text;
 
 import dev.growler.catalog.types.DuckText;
 import dev.growler.common.Sql;

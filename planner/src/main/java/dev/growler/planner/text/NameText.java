@@ -1,4 +1,4 @@
-package dev.growler.planner.types;
+package dev.growler.planner.text;
 
 import dev.growler.catalog.types.FieldPaths;
 import dev.growler.common.Names;
