@@ -17,6 +17,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableScan;
@@ -60,6 +61,9 @@ final class FileListing {
         Expression bounded = UuidPredicates.without(filter);
         List<ManifestFile> opened =
                 ManifestBounds.mayMatch(mayMatch(Manifests.list(table), table, bounded), table, bounded);
+        if (opened.stream().noneMatch(manifest -> manifest.content() == ManifestContent.DATA)) {
+            return List.of();
+        }
         return read(
                         table,
                         version -> new NarrowedTable(version, opened).newScan().filter(bounded),

@@ -1,6 +1,5 @@
 package dev.growler.planner.read;
 
-import com.github.benmanes.caffeine.cache.Cache;
 import dev.growler.catalog.cache.Caches;
 import dev.growler.catalog.table.TableVersion;
 import java.io.IOException;
@@ -34,13 +33,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The bounds of a column over all of a manifest's files, which Iceberg keeps only for partitions. Finding them costs a
- * reading, so that waits until a second statement filters the manifest by the column.
+ * reading, so that waits until a second statement filters the table by the column.
  */
 final class ManifestBounds {
     private static final Caches.Kind<Key, Optional<Range>> KNOWN = Caches.Kind.of(20_000);
-    private static final Caches.Kind<Key, Boolean> ASKED = Caches.Kind.of(20_000);
+    private static final Caches.Kind<TableColumn, Boolean> ASKED = Caches.Kind.of(20_000);
 
     private record Key(String manifest, long length, int column, Type.PrimitiveType type) {}
+
+    private record TableColumn(String location, int column) {}
 
     private record Range(ByteBuffer lower, ByteBuffer upper) {}
 
@@ -52,6 +53,11 @@ final class ManifestBounds {
         List<Types.NestedField> columns = Binder.boundReferences(schema.asStruct(), List.of(filter), true).stream()
                 .map(schema::findField)
                 .filter(column -> isOrdered(column.type()))
+                .filter(column -> table.caches()
+                                .of(ASKED)
+                                .asMap()
+                                .put(new TableColumn(table.metadata().location(), column.fieldId()), true)
+                        != null)
                 .toList();
         var evaluator = new InclusiveMetricsEvaluator(schema, filter);
         return manifests.stream()
@@ -72,14 +78,14 @@ final class ManifestBounds {
         var lower = new HashMap<Integer, ByteBuffer>();
         var upper = new HashMap<Integer, ByteBuffer>();
         for (Types.NestedField column : columns) {
-            rangeOf(
-                            new Key(
-                                    manifest.path(),
-                                    manifest.length(),
-                                    column.fieldId(),
-                                    column.type().asPrimitiveType()),
-                            manifest,
-                            table)
+            var key = new Key(
+                    manifest.path(),
+                    manifest.length(),
+                    column.fieldId(),
+                    column.type().asPrimitiveType());
+            table.caches()
+                    .of(KNOWN)
+                    .get(key, absent -> read(key, manifest, table))
                     .ifPresent(range -> {
                         lower.put(column.fieldId(), range.lower());
                         upper.put(column.fieldId(), range.upper());
@@ -91,12 +97,6 @@ final class ManifestBounds {
                 .withFileSizeInBytes(manifest.length())
                 .withMetrics(new Metrics(Long.MAX_VALUE, null, null, null, null, lower, upper))
                 .build();
-    }
-
-    private static Optional<Range> rangeOf(Key key, ManifestFile manifest, TableVersion table) {
-        Cache<Key, Optional<Range>> known = table.caches().of(KNOWN);
-        boolean wasAsked = table.caches().of(ASKED).asMap().put(key, true) != null;
-        return wasAsked ? known.get(key, absent -> read(key, manifest, table)) : Optional.empty();
     }
 
     /** Empty if a file has no bounds, or if the manifest seems cut off, which the scan is to report. */
