@@ -23,6 +23,7 @@ import dev.growler.planner.statement.Binding;
 import dev.growler.planner.statement.Placeholders;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.tree.ExpressionKind;
+import dev.growler.planner.tree.ParseTree;
 import dev.growler.planner.tree.ParsedExpression;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -150,16 +151,15 @@ public final class PreparedStatements {
     private static Sql constant(Span argument, PlanContext context) {
         Sql value = Sql.printed(Sql.of("(?)", context.sql(argument)).text());
         Sql query = Sql.of("SELECT (?)", context.sql(argument));
-        if (context.analyzer()
-                        .parser()
-                        .parse(query.text())
-                        .has(ParsedExpression.class, part -> part.is(ExpressionKind.SUBQUERY))
+        ParseTree tree = context.analyzer().parser().parse(query.text());
+        if (tree.has(ParsedExpression.class, part -> part.is(ExpressionKind.SUBQUERY))
                 || context.reads().volatility(query) == Volatility.VOLATILE) {
             throw new GrowlerException(
                             SqlState.NOT_SUPPORTED,
                             "An argument of EXECUTE cannot be a subquery or a random value. Put it into a variable first")
                     .at(argument.offset());
         }
-        return value;
+        // In GROUP BY and ORDER BY, a bare integer would be a column's position.
+        return tree.query().selectList().get(0).integer() == 0 ? value : Sql.of("CAST(? AS INTEGER)", value);
     }
 }
