@@ -1,8 +1,10 @@
 package dev.growler.planner.statement;
 
 import dev.growler.catalog.table.TableVersion;
+import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
 import dev.growler.parser.ast.CreateRoutine;
 import dev.growler.parser.ast.CreateTable;
 import dev.growler.parser.ast.CreateView;
@@ -109,6 +111,17 @@ record MetadataColumnUses(PlanContext context) {
         if (columns.isEmpty()) {
             return false;
         }
+        if (takesUnnamedColumns(select, table, stored.orElseThrow())) {
+            if (ownParts(select)
+                    .noneMatch(node -> node instanceof ParsedExpression part
+                            && MetadataColumn.named(part.columnName()).isPresent())) {
+                return false;
+            }
+            throw new GrowlerException(
+                    SqlState.NOT_SUPPORTED,
+                    "The metadata column %s cannot be used together with NATURAL JOIN, COLUMNS, a column's position or the whole row. Select it in a subquery"
+                            .formatted(columns.get(0).column()));
+        }
         table.redirect(parser().parse("FROM "
                         + context.reads()
                                 .hidden(new Contents.Annotated(stored.orElseThrow(), columns))
@@ -125,6 +138,25 @@ record MetadataColumnUses(PlanContext context) {
                         && (star.starQualifier().isEmpty() || Names.match(star.starQualifier(), table.alias())))
                 .forEach(star -> ((ParsedExpression) star).excludeLike(excluding));
         return true;
+    }
+
+    /** Whether the SELECT would take a metadata column for one of the table's own, in a place where it cannot be excluded. */
+    private static boolean takesUnnamedColumns(QueryNode select, TableRef table, TableVersion stored) {
+        String row = table.alias().isEmpty() ? table.table() : table.alias();
+        boolean isRowHidden = Columns.find(stored.schema().asStruct(), row).isPresent();
+        return ownParts(select)
+                .anyMatch(node -> (node instanceof TableRef join && join.isNaturalJoin())
+                        || (node instanceof ParsedExpression part
+                                && ((part.isColumns() && part.body().isPresent())
+                                        || part.is(ExpressionKind.POSITIONAL_REFERENCE)
+                                        || (!isRowHidden
+                                                && part.column().size() == 1
+                                                && Names.match(part.columnName(), row)))));
+    }
+
+    /** The nodes of a SELECT outside its subqueries. */
+    private static Stream<TreeNode> ownParts(QueryNode select) {
+        return select.clauses().stream().flatMap(clause -> clause.walk(node -> !(node instanceof QueryNode)));
     }
 
     private Optional<TableVersion> versionOf(List<String> name) {
