@@ -28,7 +28,7 @@ void TableAction(List<AlterTable.Action> actions) :
         <ADD> action = AddAction()
     |   <DROP> action = DropAction()
     |   <RENAME> action = RenameAction()
-    |   ( <ALTER> | <CHANGE> ) action = AlterColumnAction()
+    |   ( <ALTER> | <CHANGE> ) action = AlterColumnAction(actions)
     |   <SET> action = SetAction()
     |   ( <UNSET> | <RESET> ) action = UnsetAction()
     |   <WRITE> action = WriteAction(actions)
@@ -125,13 +125,22 @@ AlterTable.Action RenameAction() :
     { return new AlterTable.RenameColumn(name, newName); }
 }
 
-AlterTable.Action AlterColumnAction() :
+/** As in Spark, a comment may follow another change. */
+AlterTable.Action AlterColumnAction(List<AlterTable.Action> actions) :
 {
     Name column;
     AlterTable.Change change;
+    Optional<String> comment;
 }
 {
     [ <COLUMN> ] column = DottedName("a column name") change = ColumnChange()
+    [
+        <COMMENT> comment = CommentOrNull()
+        {
+            actions.add(new AlterTable.AlterColumn(column, change));
+            change = new AlterTable.SetComment(comment);
+        }
+    ]
     { return new AlterTable.AlterColumn(column, change); }
 }
 
