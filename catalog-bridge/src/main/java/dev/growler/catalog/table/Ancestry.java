@@ -35,6 +35,12 @@ public final class Ancestry {
         return replacedSince && !isRelatedToMain(table, snapshot);
     }
 
+    /** Whether a snapshot is from before CREATE OR REPLACE, or may go on with a branch that is. */
+    public static boolean mayHaveReplacedRows(TableMetadata table, Snapshot snapshot) {
+        return isFromBeforeReplacement(table, snapshot)
+                || (table.properties().containsKey(REPLACED_AT) && !isRelatedToMain(table, snapshot));
+    }
+
     /** Whether a snapshot is or was main's, or an ancestor of one that was, as far as main's history has not expired. */
     public static boolean wasOnMain(TableMetadata table, Snapshot snapshot) {
         var seen = new HashSet<Long>();

@@ -8,6 +8,7 @@ import dev.growler.planner.change.RowCompletion;
 import dev.growler.planner.plan.Scan;
 import dev.growler.planner.plan.WriteLayout;
 import dev.growler.planner.read.RuleAudit;
+import dev.growler.planner.read.RuleSettings;
 import dev.growler.planner.read.ScanPlanner;
 import dev.growler.planner.rules.Constraint;
 import dev.growler.planner.rules.IdentityColumn;
@@ -63,6 +64,7 @@ record AddedRows(Attempt attempt, String branch) {
         if (files.isEmpty()) {
             return;
         }
+        RuleSettings.check(layout.rules(), attempt.context().lookup());
         for (Constraint key : layout.keysToCheck(id.name())) {
             var check = new KeyCheck(key, head(id), files, attempt.context());
             step.accept(check);

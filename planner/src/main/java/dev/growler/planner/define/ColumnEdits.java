@@ -15,7 +15,6 @@ import dev.growler.planner.context.Columns;
 import dev.growler.planner.layout.TableEditor;
 import dev.growler.planner.read.Contents;
 import dev.growler.planner.read.RuleAudit;
-import dev.growler.planner.read.ScanPlanner;
 import dev.growler.planner.rules.RowRules;
 import dev.growler.planner.rules.TableRules;
 import dev.growler.planner.rules.TypeText;
@@ -30,7 +29,6 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.UpdateSchema;
-import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -209,13 +207,16 @@ final class ColumnEdits {
         widen(name, field, types().type(type, nameOf(field)));
         new ColumnRuleEdits(editor, context).setType(type, field(name));
         var rules = TableRules.of(editor.metadata());
-        for (TableVersion branch :
-                rules.declaredType(field(name)).isPresent() ? editor.base().branches() : List.<TableVersion>of()) {
-            new RuleAudit(ScanPlanner.plan(branch, Expressions.alwaysTrue(), false), rules, context.lookup())
-                    .ofDeclaredType(Columns.nested(schema(), name).get(0))
-                    .ifPresent(finding -> {
-                        throw finding.refusing("change the type of column " + name);
-                    });
+        Types.NestedField column = Columns.nested(schema(), name).get(0);
+        boolean changesRules = !field(name).type().equals(field.type()) && rules.computesWith(column);
+        if (!changesRules && rules.declaredType(field(name)).isEmpty()) {
+            return;
+        }
+        for (TableVersion branch : editor.base().branches()) {
+            var audit = RuleAudit.of(branch.under(editor.metadata()), context.lookup());
+            (changesRules ? audit.ofRows() : audit.ofDeclaredType(column)).ifPresent(finding -> {
+                throw finding.refusing("change the type of column " + name);
+            });
         }
     }
 

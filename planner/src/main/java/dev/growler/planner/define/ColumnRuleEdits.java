@@ -94,7 +94,7 @@ record ColumnRuleEdits(TableEditor editor, PlanContext context) {
             return;
         }
         StoredExpression expression =
-                expressions().store(((Generation.Computed) generation).expression(), RuleExpressions.Use.GENERATED);
+                expressions().storeGenerated(((Generation.Computed) generation).expression(), column.type());
         set(Aspect.GENERATED, column.fieldId(), Optional.of(expression.text()));
         UntypedFields.keepAsTheyAre(
                 rules().sourcesOf(List.of(column.fieldId())).stream()

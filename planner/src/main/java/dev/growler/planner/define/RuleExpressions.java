@@ -1,5 +1,6 @@
 package dev.growler.planner.define;
 
+import dev.growler.catalog.types.DuckTypes;
 import dev.growler.catalog.types.DuckValues;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
@@ -63,6 +64,14 @@ record RuleExpressions(String table, Schema schema, PlanContext context) {
             "list_value",
             "hash");
 
+    /** The cast to the column's type is a part of the computation, so it must be repeatable too. */
+    StoredExpression storeGenerated(Span expression, Type type) {
+        StoredExpression stored = store(expression, Use.GENERATED);
+        checkRepeatable(
+                over(DuckTypes.cast(Sql.of("(?)", context.sql(expression)), type), schema), Use.GENERATED, expression);
+        return stored;
+    }
+
     StoredExpression store(Span expression, Use use) {
         ConnectionNames.check(expression, use.subject, offset -> false, context.analyzer());
         Sql written = Sql.of("(?)", context.sql(expression));
@@ -77,13 +86,7 @@ record RuleExpressions(String table, Schema schema, PlanContext context) {
                 .check(Sql.of(
                         "? WHERE ? IS NULL", over(Sql.number(1), use == Use.DEFAULT ? new Schema() : schema), written));
         if (use != Use.DEFAULT) {
-            checkRepeatable(
-                    new PlanAnswer(context.analyzer().boundPlan(query))
-                            .plan()
-                            .orElseThrow(() ->
-                                    refusal(use, "be this expression, as DuckDB gives no plan for it", expression)),
-                    use,
-                    expression);
+            checkRepeatable(query, use, expression);
         }
         var stored = new StoredExpression(withFieldIds(expression));
         if (new PlanAnswer(context.analyzer()
@@ -113,7 +116,10 @@ record RuleExpressions(String table, Schema schema, PlanContext context) {
     }
 
     /** A row must pass a CHECK, and have its generated values, whoever writes it. Only a CHECK may go by the clock. */
-    private static void checkRepeatable(PlanOperator plan, Use use, Span expression) {
+    private void checkRepeatable(Sql query, Use use, Span expression) {
+        PlanOperator plan = new PlanAnswer(context.analyzer().boundPlan(query))
+                .plan()
+                .orElseThrow(() -> refusal(use, "be this expression, as DuckDB gives no plan for it", expression));
         if (plan.calls(Volatility.GENERATORS) || (use == Use.GENERATED && plan.calls(Volatility.STABLE_FUNCTIONS))) {
             throw refusal(
                     use, "call a function such as random() or now(), whose value changes. A DEFAULT can", expression);

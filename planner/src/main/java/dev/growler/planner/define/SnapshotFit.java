@@ -13,9 +13,11 @@ import dev.growler.planner.rules.Constraint;
 import dev.growler.planner.rules.RowRules;
 import dev.growler.planner.rules.TableRules;
 import dev.growler.planner.statement.PlanContext;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
@@ -45,26 +47,48 @@ public final class SnapshotFit {
         misfit().ifPresent(reason -> {
             throw SchemaDrift.refusal(table, snapshot, reason);
         });
-        checkConstraints(table.metadata());
+        checkRules(table.metadata());
     }
 
-    /** Reads the rows for each constraint that is younger than the snapshot. */
-    private TableMetadata checkConstraints(TableMetadata metadata) {
+    /** Reads the rows for each rule that they may never have been held against. */
+    private TableMetadata checkRules(TableMetadata metadata) {
         var rules = TableRules.of(metadata);
+        Supplier<RuleAudit> audit = () -> RuleAudit.of(table.under(metadata), context.lookup());
+        boolean isReplaced = Ancestry.mayHaveReplacedRows(table.metadata(), snapshot);
         for (Constraint constraint : rules.constraints(table.id().name())) {
             if (rules.enforces(constraint)
-                    && snapshot.sequenceNumber() <= constraint.since().orElse(-1)) {
-                RuleAudit.of(table.under(metadata), context.lookup())
-                        .of(constraint)
-                        .ifPresent(finding -> {
-                            throw new GrowlerException(
-                                    finding.state(),
-                                    "Cannot return table %s to snapshot %d: %s. Drop that constraint first"
-                                            .formatted(table.id(), snapshot.snapshotId(), finding.text()));
-                        });
+                    && (isReplaced
+                            || snapshot.sequenceNumber() <= constraint.since().orElse(-1))) {
+                audit.get().of(constraint).ifPresent(finding -> refuse(finding, "Drop that constraint first"));
+            }
+        }
+        for (Types.NestedField column : rules.schema().columns()) {
+            if (rules.generation(column).isPresent() && (isReplaced || wasComputedOtherwise(column, rules))) {
+                audit.get().ofGenerated(column).ifPresent(finding -> refuse(finding, "Drop that column first"));
+            }
+            if ((isReplaced || !isBranchHead()) && rules.declaresType(column)) {
+                audit.get().ofDeclaredType(column).ifPresent(finding -> refuse(finding, "Widen that type first"));
             }
         }
         return metadata;
+    }
+
+    /** Whether the snapshot lacks the column, or had another type for one that it is computed from. */
+    private boolean wasComputedOtherwise(Types.NestedField generated, TableRules rules) {
+        return rules.sourcesOf(List.of(generated.fieldId())).stream()
+                .anyMatch(source -> !source.type().equals(written.findType(source.fieldId())));
+    }
+
+    private void refuse(RuleAudit.Finding finding, String advice) {
+        throw new GrowlerException(
+                finding.state(),
+                "Cannot return table %s to snapshot %d: %s. %s"
+                        .formatted(table.id(), snapshot.snapshotId(), finding.text(), advice));
+    }
+
+    private boolean isBranchHead() {
+        return table.metadata().refs().values().stream()
+                .anyMatch(ref -> ref.isBranch() && ref.snapshotId() == snapshot.snapshotId());
     }
 
     /**
@@ -77,7 +101,7 @@ public final class SnapshotFit {
             return table.metadata();
         }
         if (misfit().isEmpty()) {
-            return checkConstraints(table.metadata());
+            return checkRules(table.metadata());
         }
         return withColumns(written);
     }
@@ -90,7 +114,7 @@ public final class SnapshotFit {
                 checkBranchSurvives(name, table.metadata().snapshot(ref.snapshotId()), restored);
             }
         });
-        return checkConstraints(restored);
+        return checkRules(restored);
     }
 
     private void checkBranchSurvives(String branch, Snapshot head, TableMetadata restored) {
@@ -128,14 +152,13 @@ public final class SnapshotFit {
         if (Ancestry.isFromBeforeReplacement(metadata, snapshot)) {
             return false;
         }
-        boolean isCurrent = metadata.refs().values().stream()
-                .anyMatch(ref -> ref.isBranch() && ref.snapshotId() == snapshot.snapshotId());
+
         boolean successorLacksIt = metadata.snapshots().stream()
                 .filter(next -> Objects.equals(next.parentId(), snapshot.snapshotId()))
                 .anyMatch(next -> table.at(next).schema().findField(field.fieldId()) == null);
         boolean nameIsReused = table.schema().idToName().values().stream()
                 .anyMatch(name -> Names.match(name, written.findColumnName(field.fieldId())));
-        return isCurrent || (successorLacksIt && !nameIsReused);
+        return isBranchHead() || (successorLacksIt && !nameIsReused);
     }
 
     /** A load makes a field without values anew when it learns the field's type, and that loses nothing. */

@@ -46,6 +46,7 @@ public record RuleAudit(Scan rows, TableRules rules, Lookup lookup) {
 
     public Optional<Finding> of(Constraint constraint) {
         if (!constraint.isKey()) {
+            RuleSettings.check(constraint.condition().stream().toList(), rules.schema(), lookup);
             return first(List.of(RowRules.ofCheck(constraint, rules, RuleAudit::named)));
         }
         List<Sql> key = rules.keyOf(constraint, RuleAudit::named);
@@ -62,7 +63,13 @@ public record RuleAudit(Scan rows, TableRules rules, Lookup lookup) {
 
     /** Of the rules that are about one row. */
     public Optional<Finding> ofRows() {
+        RuleSettings.check(rules, lookup);
         return first(RowRules.ofStored(rules, RuleAudit::named));
+    }
+
+    public Optional<Finding> ofGenerated(Types.NestedField column) {
+        RuleSettings.check(rules.generation(column).stream().toList(), rules.schema(), lookup);
+        return first(List.of(RowRules.ofGenerated(column, rules, RuleAudit::named)));
     }
 
     public Optional<Finding> ofDeclaredType(Types.NestedField column) {

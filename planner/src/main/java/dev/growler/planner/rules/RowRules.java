@@ -92,18 +92,22 @@ public final class RowRules {
         var failures = new ArrayList<Failure>();
         table.enforcedChecks().forEach(check -> failures.add(ofCheck(check, table, column)));
         table.schema().columns().forEach(field -> failures.addAll(ofDeclaredType(field, table, column.apply(field))));
-        for (Types.NestedField generated : table.generatedColumns()) {
-            Sql computed = table.computed(generated, column);
-            failures.add(new Failure(
-                    SqlState.GENERATED_ALWAYS,
-                    Sql.of("(? IS DISTINCT FROM ?)", column.apply(generated), computed),
-                    Sql.of(
-                            "concat(?, ?, ' where its expression gives ', ?)",
-                            Sql.string("the generated column " + generated.name() + " has "),
-                            shown(column.apply(generated)),
-                            shown(computed))));
-        }
+        table.generatedColumns().forEach(generated -> failures.add(ofGenerated(generated, table, column)));
         return failures;
+    }
+
+    /** A stored value that its column's expression does not give. */
+    public static Failure ofGenerated(
+            Types.NestedField generated, TableRules table, Function<Types.NestedField, Sql> column) {
+        Sql computed = table.computed(generated, column);
+        return new Failure(
+                SqlState.GENERATED_ALWAYS,
+                Sql.of("(? IS DISTINCT FROM ?)", column.apply(generated), computed),
+                Sql.of(
+                        "concat(?, ?, ' where its expression gives ', ?)",
+                        Sql.string("the generated column " + generated.name() + " has "),
+                        shown(column.apply(generated)),
+                        shown(computed)));
     }
 
     /** A value as text for a message. */

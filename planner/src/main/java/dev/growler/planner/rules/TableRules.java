@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
@@ -149,6 +150,12 @@ public record TableRules(Schema schema, Map<String, String> properties) {
                 .filter(declared -> declared.isStoredAs(field.type()));
     }
 
+    /** Whether the column, or a field within it, has a declared type. */
+    public boolean declaresType(Types.NestedField column) {
+        return TypeUtil.indexById(Types.StructType.of(column)).values().stream()
+                .anyMatch(field -> declaredType(field).isPresent());
+    }
+
     /** The generated columns, each after those that it reads. */
     public List<Types.NestedField> generatedColumns() {
         var ordered = new LinkedHashSet<Types.NestedField>();
@@ -181,6 +188,15 @@ public record TableRules(Schema schema, Map<String, String> properties) {
             }
         }
         return sources;
+    }
+
+    /** Whether the column is generated, or a generated column or a CHECK reads it. */
+    public boolean computesWith(Types.NestedField column) {
+        return sourcesOf(Stream.concat(
+                                generatedColumns().stream().map(Types.NestedField::fieldId),
+                                enforcedChecks().stream().flatMap(check -> check.columns().stream()))
+                        .toList())
+                .contains(column);
     }
 
     /** The value that a generated column has in a row whose other columns have these. */
