@@ -1,5 +1,6 @@
 package dev.growler.executor.statement;
 
+import dev.growler.common.Names;
 import dev.growler.common.Secrets;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.ResourceLimits;
@@ -8,6 +9,7 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.plan.Read;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Runs a statement of DuckDB's own, and notes what it may have done to the connection. */
 final class NativeCommand {
@@ -25,6 +27,13 @@ final class NativeCommand {
             }
             Result result = attempt.start(sql);
             session.duckState().definitions().note(sql);
+            if (tokens.are(0, "RESET")
+                    && Stream.of(1, 2)
+                            .anyMatch(at -> Names.match(tokens.get(at).value(), "TimeZone")
+                                    || tokens.are(at, "TIME", "ZONE"))) {
+                // DuckDB would go back to the machine's zone.
+                session.duck().run(Sql.of("SET TimeZone = 'UTC'"));
+            }
             if (setsLimit(tokens)) {
                 // Leaving undoes every limit, so this one is set again now that it is known to be good.
                 session.leaveBudget();
