@@ -11,7 +11,7 @@ Statement AlterTableRest() :
     List<AlterTable.Action> actions = new ArrayList<AlterTable.Action>();
 }
 {
-    <TABLE> ifExists = IfExistsClause() table = DottedName("a table name")
+    ( <TABLE> | <MATERIALIZED> <VIEW> ) ifExists = IfExistsClause() table = DottedName("a table name")
     (
         LOOKAHEAD({ !ifExists && here().at("EXECUTE") }) procedure = TableProcedureRest(table) { return procedure; }
     |   TableAction(actions) ( <COMMA> TableAction(actions) )* { return AlterActions.of(table, ifExists, actions); }

@@ -79,7 +79,7 @@ Statement ShowStatement() :
         statement = ShowListing()
     |   <COLUMNS> ( <IN> | <FROM> ) table = DottedName("a table name") { statement = new Describe(table, false); }
     |   <PARTITIONS> table = DottedName("a table name") { statement = new ShowPartitions(table); }
-    |   <CREATE> ( <TABLE> | <VIEW> { view = true; } ) table = DottedName("a table or view name")
+    |   <CREATE> ( <TABLE> | <MATERIALIZED> <VIEW> | <VIEW> { view = true; } ) table = DottedName("a table or view name")
         { statement = new ShowCreate(table, view); }
     |   <TBLPROPERTIES> table = DottedName("a table name") [ <LPAREN> key = PropertyKey() <RPAREN> ]
         { statement = new ShowProperties(table, Optional.ofNullable(key)); }

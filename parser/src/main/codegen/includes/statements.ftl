@@ -27,6 +27,7 @@ SqlStatement GrowlerStatementEof() :
     |   statement = CopyStatement()
     |   statement = PreparedStatement()
     |   statement = NoOpStatement()
+    |   statement = RefreshStatement()
     |   statement = LiveSourceStatement()
         // JavaCC cannot see past a leading WITH, so this takes whatever is left.
     |   statement = ChangeStatement()
@@ -45,7 +46,10 @@ Statement CreateStatement() :
     (
         statement = CreateSchemaRest()
     |   [ <OR> <REPLACE> { replace = true; } ]
-        ( statement = CreateTableRest(replace) | statement = CreateViewRest(replace) | statement = CreateRoutineRest(replace) )
+        (
+            <TABLE> statement = CreateTableRest(replace) | statement = CreateViewRest(replace) | statement = CreateRoutineRest(replace)
+        |   statement = CreateMaterializedViewRest(replace)
+        )
     )
     { return statement; }
 }
@@ -88,7 +92,7 @@ CommentOn CommentStatement() :
     <COMMENT> <ON>
     (
         SchemaKeyword() { subject = CommentOn.Subject.SCHEMA; }
-    |   <TABLE> { subject = CommentOn.Subject.TABLE; }
+    |   ( <TABLE> | <MATERIALIZED> <VIEW> ) { subject = CommentOn.Subject.TABLE; }
     |   <VIEW> { subject = CommentOn.Subject.VIEW; }
     |   <COLUMN> { subject = CommentOn.Subject.COLUMN; }
     )

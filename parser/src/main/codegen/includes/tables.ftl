@@ -19,7 +19,7 @@ CreateTable CreateTableRest(boolean replace) :
     ${Token} start;
 }
 {
-    <TABLE> ifExists = WhenTaken(replace) name = DottedName("a table name")
+    ifExists = WhenTaken(replace) name = DottedName("a table name")
     (
         LOOKAHEAD({ atBareNames() }) names = ColumnNames()
     |   [
@@ -55,7 +55,7 @@ Statement ReplaceTableStatement() :
     CreateTable create;
 }
 {
-    <REPLACE> create = CreateTableRest(true)
+    <REPLACE> <TABLE> create = CreateTableRest(true)
     { return Compound.of(List.of(new NoOp("REPLACE TABLE", Optional.of(create.name()), List.of()), create)); }
 }
 
@@ -191,15 +191,18 @@ Statement DropTableRest() :
     boolean ifExists;
     List<Name> names;
     boolean purge = false;
+    boolean materialized = false;
     Optional<Dependents> dependents;
     List<Statement> drops = new ArrayList<Statement>();
 }
 {
-    <TABLE> ifExists = IfExistsClause() names = SeveralNames("a table name")
+    ( <TABLE> | <MATERIALIZED> <VIEW> { materialized = true; } )
+    ifExists = IfExistsClause() names = SeveralNames("a table name")
     [ <PURGE> { purge = true; } ] dependents = DependentsClause()
     {
         for (Name name : names) {
-            drops.add(new DropTable(name, ifExists, purge, dependents));
+            DropTable drop = new DropTable(name, ifExists, purge, dependents);
+            drops.add(materialized ? new DropMaterializedView(drop) : drop);
         }
         return Compound.of(drops);
     }

@@ -64,8 +64,6 @@ NoOp NoOpStatement() :
     { return new NoOp("ANALYZE", Optional.ofNullable(table), columns); }
 |   [ <FORCE> ] <CHECKPOINT> [ LOOKAHEAD({ here().at("LAKE") }) SimpleName("the catalog") ]
     { return new NoOp("CHECKPOINT", Optional.empty(), columns); }
-|   <REFRESH> <TABLE> table = DottedName("a table name")
-    { return new NoOp("REFRESH TABLE", Optional.of(table), columns); }
 }
 
 /** Trino's and Spark's choice of the statistics to compute. Every write has recorded all that queries use. */

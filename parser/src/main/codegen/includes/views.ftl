@@ -1,4 +1,4 @@
-<#-- CREATE VIEW, ALTER VIEW and DROP VIEW. -->
+<#-- Views and materialized views. -->
 
 CreateView CreateViewRest(boolean replace) :
 {
@@ -78,4 +78,36 @@ Statement DropViewRest() :
         }
         return Compound.of(drops);
     }
+}
+
+CreateMaterializedView CreateMaterializedViewRest(boolean replace) :
+{
+    CreateTable table;
+}
+{
+    <MATERIALIZED> <VIEW> table = CreateTableRest(replace)
+    {
+        if (!table.columns().isEmpty() || !table.constraints().isEmpty() || table.like().isPresent()) {
+            throw SyntaxErrors.notSupported("A materialized view with types or constraints",
+                "its query decides its columns, and you can only list their names", table.name().offset());
+        }
+        return new CreateMaterializedView(table);
+    }
+}
+
+Statement RefreshStatement() :
+{
+    Name name = null;
+    Name schema = null;
+    Refresh.Way way = Refresh.Way.CHEAPEST;
+}
+{
+    <REFRESH>
+    (
+        <TABLE> name = DottedName("a table name") { return new NoOp("REFRESH TABLE", Optional.of(name), List.<Identifier>of()); }
+    |   <MATERIALIZED> <VIEW> name = DottedName("a view name")
+    |   <ALL> <MATERIALIZED> <VIEWS> [ <IN> schema = DottedName("a schema name") ]
+    )
+    [ <FULL> { way = Refresh.Way.FULL; } | <INCREMENTAL> { way = Refresh.Way.INCREMENTAL; } ]
+    { return new Refresh(Optional.ofNullable(name), Optional.ofNullable(schema), way); }
 }

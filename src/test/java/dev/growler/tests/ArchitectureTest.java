@@ -121,7 +121,7 @@ class ArchitectureTest {
                 .and()
                 .haveNameNotMatching(
                         ".*\\.(ConstraintJson|CursorPosition|DuckErrors|InformationSchema|JsonLinesWriter|LiteralColumn|ParquetFiles"
-                                + "|PartitioningProperty|PlanContext|SourceNames|SyncState|TableOptions|UnlistedTables|ViewPlanner)(\\$.*)?")
+                                + "|PartitioningProperty|PlanContext|RefreshJson|SourceNames|SyncState|TableOptions|UnlistedTables|ViewPlanner)(\\$.*)?")
                 .should()
                 .dependOnClassesThat(resideInAPackage(JACKSON)));
     }

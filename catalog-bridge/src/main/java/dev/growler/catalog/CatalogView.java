@@ -5,6 +5,7 @@ import dev.growler.catalog.storage.Relocation;
 import dev.growler.catalog.store.Atomicity;
 import dev.growler.catalog.store.CatalogTraits;
 import dev.growler.catalog.store.SiblingEntry;
+import dev.growler.catalog.table.Materialization;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.WarehouseFiles;
@@ -146,4 +147,9 @@ public interface CatalogView {
 
     /** What the catalog that holds the schema can commit at once. */
     Atomicity atomicity(Namespace schema);
+
+    /** Whether a table's schema has it down as a materialized view. A catalog that keeps no properties of schemas never does. */
+    default boolean isNotedAsMaterialized(TableIdentifier table) {
+        return schemaProperties(table.namespace()).containsKey(Materialization.noteOf(table));
+    }
 }

@@ -3,7 +3,6 @@ package dev.growler.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.change.CatalogEdit;
-import dev.growler.catalog.change.DroppedTable;
 import dev.growler.catalog.change.TableChange;
 import dev.growler.catalog.store.Atomicity;
 import dev.growler.catalog.store.CatalogStore;
@@ -94,7 +93,12 @@ final class Committer {
             } else if (edit instanceof CatalogEdit.SetSchemaProperty set) {
                 setSchemaProperty(set);
             } else if (edit instanceof CatalogEdit.NoteDropped note) {
-                note(note);
+                note(new CatalogEdit.SetSchemaProperty(
+                        note.table().namespace(),
+                        note.dropped().key(),
+                        Optional.of(note.dropped().value()).filter(any -> note.kept())));
+            } else if (edit instanceof CatalogEdit.NoteMaterialized note) {
+                note(note.asProperty());
             } else if (!(edit instanceof CatalogEdit.DeleteFiles || edit instanceof CatalogEdit.Relocate)) {
                 throw new IllegalStateException("Cannot commit " + edit);
             }
@@ -207,18 +211,18 @@ final class Committer {
     }
 
     /** A catalog that commits step by step has already done what the user asked, and may keep no properties of schemas. */
-    private void note(CatalogEdit.NoteDropped note) {
-        DroppedTable table = note.dropped();
+    private void note(CatalogEdit.SetSchemaProperty note) {
         try {
-            store.setSchemaProperty(
-                    note.table().namespace(),
-                    table.key(),
-                    Optional.of(table.value()).filter(any -> note.kept()));
+            store.setSchemaProperty(note.schema(), note.key(), note.value());
         } catch (RuntimeException e) {
             if (store.atomicity() == Atomicity.EVERYTHING) {
                 throw e;
             }
-            LOG.warn("The catalog takes no note of the dropped table {}: {}", table.id(), e.getMessage());
+            LOG.warn(
+                    "The catalog does not keep the property {} of schema {}: {}",
+                    note.key(),
+                    note.schema(),
+                    e.getMessage());
         }
     }
 

@@ -30,7 +30,8 @@ public record PendingChange(
         var changes = new LinkedHashMap<String, PendingChange>();
         Stream.concat(
                         pending.edits().stream()
-                                .filter(edit -> !(edit instanceof CatalogEdit.NoteDropped))
+                                .filter(edit -> !(edit instanceof CatalogEdit.NoteDropped
+                                        || edit instanceof CatalogEdit.NoteMaterialized))
                                 .map(PendingChange::of),
                         pending.tables().entrySet().stream()
                                 .filter(table -> table.getValue().isChanged())

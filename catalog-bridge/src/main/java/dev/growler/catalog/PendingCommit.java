@@ -109,7 +109,8 @@ record PendingCommit(
     }
 
     void overlayProperties(Namespace schema, Map<String, String> properties) {
-        for (CatalogEdit edit : edits) {
+        for (CatalogEdit step : edits) {
+            CatalogEdit edit = step instanceof CatalogEdit.NoteMaterialized note ? note.asProperty() : step;
             if (edit instanceof CatalogEdit.SetSchemaProperty set
                     && set.schema().equals(schema)) {
                 properties.compute(set.key(), (key, old) -> set.value().orElse(null));

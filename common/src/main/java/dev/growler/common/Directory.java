@@ -8,7 +8,18 @@ public interface Directory {
     /** The name of a nested schema has dots between its levels. */
     record Schema(String catalog, String name) {}
 
-    record Table(Schema schema, String name, boolean isView) {}
+    enum Kind {
+        TABLE,
+        VIEW,
+        MATERIALIZED_VIEW
+    }
+
+    record Table(Schema schema, String name, Kind kind) {
+        /** TABLE, VIEW or MATERIALIZED VIEW. */
+        public String type() {
+            return kind.name().replace('_', ' ');
+        }
+    }
 
     /**
      * A column of a table or a view.

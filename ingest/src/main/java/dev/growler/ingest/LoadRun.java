@@ -3,12 +3,15 @@ package dev.growler.ingest;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.common.Words;
+import dev.growler.executor.refresh.Refreshes;
 import dev.growler.executor.session.SessionState;
 import dev.growler.executor.statement.Attempt;
 import dev.growler.executor.statement.Result;
 import dev.growler.executor.statement.StatementContext;
 import dev.growler.ingest.load.LoadContext;
+import dev.growler.ingest.load.LoadPlan;
 import dev.growler.ingest.load.LoadPlanner;
+import dev.growler.ingest.load.TableLoad;
 import dev.growler.ingest.load.TopicReader;
 import dev.growler.parser.ast.CopyInto;
 import java.time.Duration;
@@ -16,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.iceberg.catalog.TableIdentifier;
 
 /**
  * Takes a COPY INTO through its batches, of which files and queries are one. Each is a commit, but inside a transaction
@@ -24,7 +28,8 @@ import java.util.Set;
 final class LoadRun {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
 
-    private record Batch(LoadWrites loads, List<String> notices) {}
+    /** @param sources the tables whose materialized views are to follow */
+    private record Batch(LoadWrites loads, List<String> notices, List<TableIdentifier> sources) {}
 
     private final StatementContext context;
     private final SessionState session;
@@ -78,21 +83,27 @@ final class LoadRun {
     private Batch load(Attempt attempt) {
 
         var loads = new LoadWrites(attempt);
+        LoadPlan plan = LoadPlanner.plan(copy, new LoadContext(attempt, topics));
         return new Batch(
                 loads,
-                loads.operation(LoadPlanner.plan(copy, new LoadContext(attempt, topics)))
-                        .run()
-                        .notices());
+                loads.operation(plan).run().notices(),
+                plan.tables().stream()
+                        .filter(table -> plan.refreshes())
+                        .map(TableLoad::table)
+                        .toList());
     }
 
     private LoadWrites step() {
-        List<Batch> batches = context.transact(attempts -> {
-            var done = new ArrayList<Batch>();
+        var batches = new ArrayList<Batch>();
+        List<String> refreshed = Refreshes.run(context, attempts -> {
+            batches.clear();
             do {
-                done.add(attempts.next(this::load));
+                batches.add(attempts.next(this::load));
             } while (!commitsEach && topics.isBehind());
-            return done;
+            return Refreshes.Wanted.downFrom(
+                    batches.stream().flatMap(batch -> batch.sources().stream()).toList(), attempts);
         });
+        refreshed.forEach(topics.followed().isPresent() ? session::tell : notices::add);
         topics.takePending();
         committed += commitsEach ? topics.messages() : 0;
         for (Batch batch : batches) {

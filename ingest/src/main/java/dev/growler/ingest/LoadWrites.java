@@ -64,7 +64,7 @@ final class LoadWrites {
 
     void run(TableLoad load) {
         load.first().forEach(edits::apply);
-        edits.prepare(load.table());
+        writes.prepare(load.table());
         LoadNote note = load.run()
                 .map(run -> load.note().adding(write(load.table(), run)))
                 .orElse(load.note());

@@ -4,6 +4,7 @@ import dev.growler.catalog.storage.Addons;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.executor.refresh.Refreshes;
 import dev.growler.executor.session.SessionState;
 import dev.growler.executor.session.Transactions;
 import dev.growler.executor.statement.Result;
@@ -20,10 +21,12 @@ import dev.growler.spi.database.Database;
 import dev.growler.spi.database.DatabaseAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.iceberg.catalog.TableIdentifier;
 
 /** Gives the statements about live databases their steps, each of which is a transaction. */
 final class SyncExecution implements SyncSteps {
@@ -36,6 +39,7 @@ final class SyncExecution implements SyncSteps {
     private final LoadReport report = new LoadReport();
     private final Set<String> notices = new LinkedHashSet<>();
     private boolean follows;
+    private boolean refreshes;
 
     SyncExecution(StatementContext context, SourceStatement statement) {
         this.context = context;
@@ -71,14 +75,27 @@ final class SyncExecution implements SyncSteps {
 
     @Override
     public void load(List<Function<LoadContext, TableLoad>> tables) {
-        List<LoadWrites> done = context.transact(attempts -> tables.stream()
-                .map(table -> attempts.next(attempt -> {
-                    var loads = new LoadWrites(attempt);
-                    loads.run(table.apply(new LoadContext(attempt, TopicBatches.NONE)));
-                    return loads;
-                }))
-                .toList());
+        var done = new ArrayList<LoadWrites>();
+        Refreshes.run(context, attempts -> {
+                    done.clear();
+                    List<TableIdentifier> loaded = tables.stream()
+                            .map(table -> attempts.next(attempt -> {
+                                TableLoad load = table.apply(new LoadContext(attempt, TopicBatches.NONE));
+                                var loads = new LoadWrites(attempt);
+                                loads.run(load);
+                                done.add(loads);
+                                return load.table();
+                            }))
+                            .toList();
+                    return Refreshes.Wanted.downFrom(refreshes ? loaded : List.of(), attempts);
+                })
+                .forEach(follows ? session::tell : notices::add);
         done.forEach(loads -> loads.addTo(report));
+    }
+
+    @Override
+    public void refreshViews() {
+        refreshes = true;
     }
 
     @Override

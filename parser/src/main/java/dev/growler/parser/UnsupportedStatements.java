@@ -22,8 +22,7 @@ final class UnsupportedStatements {
             Refusal.of("SET TRANSACTION").advising("use BEGIN [READ ONLY]"),
             Refusal.of("ALTER", "SCHEMA|NAMESPACE|DATABASE|SEQUENCE|INDEX|TYPE|MACRO|FUNCTION"),
             Refusal.of("CREATE", "[OR REPLACE]", "RECURSIVE VIEW").advising("use WITH RECURSIVE in the view's query"),
-            Refusal.of("CREATE|DROP|ALTER|REFRESH|SHOW CREATE", "[OR REPLACE]", "MATERIALIZED VIEW")
-                    .advising("use a view or a table"),
+            Refusal.of("SHOW MATERIALIZED VIEWS").advising("query materialized_views()"),
             Refusal.of("CREATE|DROP", "[OR REPLACE]", "[UNIQUE]", "INDEX")
                     .advising("Iceberg tables have no indexes; use UNIQUE, PARTITIONED BY or SORTED BY"),
             Refusal.of("CREATE|DROP", "CATALOG").advising("ATTACH adds a catalog to the connection"),

@@ -44,7 +44,7 @@ public final class CommandPlanner {
     private static void checkNoSpecialTable(Span command) {
         TableReferences.find(command).stream().findFirst().ifPresent(reference -> {
             throw refusal(
-                    "A temporary view or a macro cannot hold time travel, table_changes, loaded_files or iceberg_scan, nor table_health or runs. Use CREATE VIEW, or a temporary table",
+                    "A temporary view or a macro cannot hold time travel, table_changes, loaded_files or iceberg_scan, nor table_health, runs or materialized_views. Use CREATE VIEW, or a temporary table",
                     reference.text().offset());
         });
     }

@@ -1,5 +1,6 @@
 package dev.growler.catalog.change;
 
+import dev.growler.catalog.table.Materialization;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,7 +34,7 @@ public sealed interface CatalogEdit {
 
     /** Whether it only comes with other edits, and so need not be atomic with them. */
     default boolean isSideEffect() {
-        return this instanceof DeleteFiles || this instanceof NoteDropped;
+        return this instanceof DeleteFiles || this instanceof NoteDropped || this instanceof NoteMaterialized;
     }
 
     sealed interface OfTable extends CatalogEdit {
@@ -63,6 +64,16 @@ public sealed interface CatalogEdit {
         @Override
         public TableIdentifier table() {
             return dropped.id();
+        }
+    }
+
+    /** Notes in its schema that a table is a materialized view, or is one no longer. */
+    record NoteMaterialized(TableIdentifier table, boolean kept) implements OfTable {
+        public SetSchemaProperty asProperty() {
+            return new SetSchemaProperty(
+                    table.namespace(),
+                    Materialization.noteOf(table),
+                    Optional.of("true").filter(any -> kept));
         }
     }
 

@@ -3,11 +3,14 @@ package dev.growler.catalog.change;
 import dev.growler.catalog.loads.LoadNote;
 import dev.growler.catalog.loads.LoadRecords;
 import dev.growler.catalog.table.ManifestWorkers;
+import dev.growler.catalog.table.Materialization;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.RewriteManifests;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -27,6 +30,22 @@ public record SnapshotLabel(String branch, Map<String, String> summary, LoadNote
         var all = new HashMap<>(summary);
         all.putAll(more);
         return new SnapshotLabel(branch, all, load, starts);
+    }
+
+    /** Whether the snapshot is a materialized view's refresh. */
+    public boolean refreshes() {
+        return summary.containsKey(Materialization.RECORD);
+    }
+
+    /** A refresh's counts outlast its snapshot, and so have keys of their own. */
+    public SnapshotLabel counting(RowCounts rows) {
+        return refreshes()
+                ? with(Map.of(
+                        Materialization.INSERTED,
+                        Long.toString(rows.inserted()),
+                        Materialization.DELETED,
+                        Long.toString(rows.deleted())))
+                : this;
     }
 
     public SnapshotLabel on(String otherBranch) {
@@ -62,6 +81,11 @@ public record SnapshotLabel(String branch, Map<String, String> summary, LoadNote
         summary.forEach(update::set);
         TableOperations operations = ((HasTableOperations) table).operations();
 
+        if (update instanceof RewriteFiles || update instanceof RewriteManifests) {
+            // The refresh's own snapshot may expire before the next one.
+            Materialization.lastRefresh(operations.current(), table.snapshot(branch))
+                    .forEach(update::set);
+        }
         Optional.ofNullable(operations.current().uuid())
                 .map(starts::get)
                 .ifPresent(start -> update.set(RunStart.KEY, start.text()));

@@ -3,12 +3,16 @@ package dev.growler.catalog.table;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
 
 /** What a table's history tells of how its snapshots are related. */
 public final class Ancestry {
@@ -79,5 +83,21 @@ public final class Ancestry {
                 && (summary.containsKey(SnapshotSummary.DELETED_FILES_PROP)
                         || !summary.getOrDefault(SnapshotSummary.TOTAL_DATA_FILES_PROP, "0")
                                 .equals(summary.getOrDefault(SnapshotSummary.ADDED_FILES_PROP, "0")));
+    }
+
+    /** False only for a compaction, and for a snapshot of ours that has the files of its parent. */
+    public static boolean changesRows(Snapshot snapshot) {
+        Map<String, String> summary = Objects.requireNonNullElse(snapshot.summary(), Map.of());
+        return !DataOperations.REPLACE.equals(snapshot.operation())
+                && !(DataOperations.APPEND.equals(snapshot.operation())
+                        && summary.containsKey("growler.run-id")
+                        && !summary.containsKey(SnapshotSummary.ADDED_FILES_PROP));
+    }
+
+    /** How many rows a snapshot's data files have, or 0 if it does not say. */
+    public static long rowsOf(@Nullable Snapshot snapshot) {
+        return snapshot == null || snapshot.summary() == null
+                ? 0
+                : PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.TOTAL_RECORDS_PROP, 0);
     }
 }

@@ -3,6 +3,7 @@ package dev.growler.executor.handler;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.executor.erase.ErasureHandler;
+import dev.growler.executor.refresh.RefreshHandler;
 import dev.growler.executor.session.Transactions;
 import dev.growler.executor.statement.AllTablesHandler;
 import dev.growler.executor.statement.Handler;
@@ -21,6 +22,7 @@ import dev.growler.parser.ast.Commit;
 import dev.growler.parser.ast.Compound;
 import dev.growler.parser.ast.CopyFrom;
 import dev.growler.parser.ast.CopyInto;
+import dev.growler.parser.ast.CreateMaterializedView;
 import dev.growler.parser.ast.CreateRoutine;
 import dev.growler.parser.ast.CreateSchema;
 import dev.growler.parser.ast.CreateTable;
@@ -29,6 +31,7 @@ import dev.growler.parser.ast.Deallocate;
 import dev.growler.parser.ast.Delete;
 import dev.growler.parser.ast.Describe;
 import dev.growler.parser.ast.Detach;
+import dev.growler.parser.ast.DropMaterializedView;
 import dev.growler.parser.ast.DropRoutine;
 import dev.growler.parser.ast.DropSchema;
 import dev.growler.parser.ast.DropTable;
@@ -45,6 +48,7 @@ import dev.growler.parser.ast.Optimize;
 import dev.growler.parser.ast.Prepare;
 import dev.growler.parser.ast.PublishBranch;
 import dev.growler.parser.ast.Query;
+import dev.growler.parser.ast.Refresh;
 import dev.growler.parser.ast.ResetBranch;
 import dev.growler.parser.ast.Restore;
 import dev.growler.parser.ast.Rollback;
@@ -86,10 +90,12 @@ import dev.growler.planner.define.CreateTablePlanner;
 import dev.growler.planner.define.DropTablePlanner;
 import dev.growler.planner.define.DroppedTables;
 import dev.growler.planner.define.EvolvingMerge;
+import dev.growler.planner.define.MaterializedViewPlanner;
 import dev.growler.planner.define.RoutinePlanner;
 import dev.growler.planner.define.SchemaPlanner;
 import dev.growler.planner.define.ViewPlanner;
 import dev.growler.planner.plan.Plan;
+import dev.growler.planner.refresh.RefreshPlanner;
 import dev.growler.planner.retention.RetentionPlanner;
 import dev.growler.planner.show.DefinitionPlanner;
 import dev.growler.planner.show.DescribePlanner;
@@ -153,6 +159,24 @@ public record Handlers(Ingestion ingestion) implements Statement.Visitor<Handler
     @Override
     public Handler visit(CreateView statement) {
         return PlannedHandler.of("CREATE VIEW", context -> ViewPlanner.plan(statement, context));
+    }
+
+    @Override
+    public Handler visit(CreateMaterializedView statement) {
+        return PlannedHandler.of(
+                "CREATE MATERIALIZED VIEW",
+                context ->
+                        MaterializedViewPlanner.plan(statement, context, view -> RefreshPlanner.first(view, context)));
+    }
+
+    @Override
+    public Handler visit(DropMaterializedView statement) {
+        return PlannedHandler.of("DROP MATERIALIZED VIEW", context -> MaterializedViewPlanner.plan(statement, context));
+    }
+
+    @Override
+    public Handler visit(Refresh statement) {
+        return new RefreshHandler(statement);
     }
 
     @Override

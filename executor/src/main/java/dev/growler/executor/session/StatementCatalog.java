@@ -16,6 +16,7 @@ import dev.growler.catalog.storage.Relocation;
 import dev.growler.catalog.store.Atomicity;
 import dev.growler.catalog.store.CatalogTraits;
 import dev.growler.catalog.store.SiblingEntry;
+import dev.growler.catalog.table.Materialization;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
@@ -76,6 +77,7 @@ public final class StatementCatalog implements CatalogView {
     }
 
     public void apply(CatalogEdit edit) {
+        List<CatalogEdit> listing = listingOf(edit);
         if (edit instanceof CatalogEdit.ChangeTable change && change.change() instanceof LabelledChange unlabelled) {
             // It makes a snapshot like any other, on the connection's branch.
             prepare(change.table());
@@ -87,11 +89,29 @@ public final class StatementCatalog implements CatalogView {
         } else {
             take(edit);
         }
+        listing.forEach(this::take);
+    }
+
+    /** The notes by which a materialized view is told from a table without being loaded. */
+    private List<CatalogEdit> listingOf(CatalogEdit edit) {
+        if (edit instanceof CatalogEdit.CreateTable create && Materialization.isView(create.metadata())) {
+            return List.of(new CatalogEdit.NoteMaterialized(create.table(), true));
+        } else if (edit instanceof CatalogEdit.DropTable drop && isNotedAsMaterialized(drop.table())) {
+            return List.of(new CatalogEdit.NoteMaterialized(drop.table(), false));
+        } else if (edit instanceof CatalogEdit.RenameTable rename && isNotedAsMaterialized(rename.from())) {
+            return List.of(
+                    new CatalogEdit.NoteMaterialized(rename.from(), false),
+                    new CatalogEdit.NoteMaterialized(rename.to(), true));
+        }
+        return List.of();
     }
 
     private void take(CatalogEdit edit) {
         checkWritable();
         checkConfined(edit);
+        if (edit instanceof CatalogEdit.ChangeTable change) {
+            RefreshOnly.check(transaction.load(change.table()), change.change());
+        }
         if (!mayPublish
                 && edit instanceof CatalogEdit.ChangeTable change
                 && BranchRules.publishes(

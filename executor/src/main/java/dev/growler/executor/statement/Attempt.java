@@ -12,6 +12,7 @@ import dev.growler.executor.session.SessionState;
 import dev.growler.executor.session.StatementCatalog;
 import dev.growler.executor.work.DataWork;
 import dev.growler.executor.work.UsedColumns;
+import dev.growler.parser.ast.Query;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.PlanServices;
@@ -36,8 +37,8 @@ public final class Attempt {
             SqlState.CANCELLED, SqlState.CONFLICT, SqlState.READ_ONLY, SqlState.NOT_READY, SqlState.CLUSTER_FAILED);
 
     private final SessionState session;
-    private final Statement statement;
-    private final Span text;
+    private Statement statement;
+    private Span text;
     private final StatementCatalog edits;
     private final Workspace workspace;
     private final Set<Optimization> optimizations;
@@ -121,6 +122,14 @@ public final class Attempt {
         bindings = entries;
     }
 
+    /** Makes it a step that has nothing to do with the statement's text. It comes before {@link #context}. */
+    public Attempt aside() {
+        text = new Span("SELECT 1", 0);
+        statement = new Query(text);
+        bindings = List.of(Binding.of(List.of()));
+        return this;
+    }
+
     void observe(PlanObserver watching) {
         observer = Optional.of(watching);
     }
@@ -201,7 +210,7 @@ public final class Attempt {
         return value;
     }
 
-    static boolean isFinal(GrowlerException failure) {
+    public static boolean isFinal(GrowlerException failure) {
         return FINAL.contains(failure.state());
     }
 

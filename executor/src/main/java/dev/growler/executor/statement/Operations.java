@@ -59,6 +59,18 @@ record Operations(Attempt attempt, TableWrites writes) implements Plan.Visitor<O
     }
 
     @Override
+    public Operation visit(Plan.Refresh plan) {
+        Operation write = plan.write().accept(this);
+        return Operation.described(
+                () -> {
+                    writes.refresh(plan);
+                    return Result.DONE;
+                },
+                write.reads(),
+                write::describe);
+    }
+
+    @Override
     public Operation visit(Plan.Select plan) {
         return query(plan.read(), () -> attempt.select(plan.read()));
     }

@@ -5,14 +5,17 @@ import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.RowChange;
 import dev.growler.catalog.change.RowCounts;
 import dev.growler.catalog.change.SnapshotLabel;
+import dev.growler.catalog.table.Materialization;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.executor.duck.Workspace;
+import dev.growler.executor.session.RefreshOnly;
 import dev.growler.executor.session.StatementCatalog;
 import dev.growler.executor.work.DataWork;
 import dev.growler.executor.worker.write.FileChanges;
 import dev.growler.executor.worker.write.PartitionRemover;
 import dev.growler.planner.plan.Plan;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -35,6 +38,20 @@ public final class TableWrites {
 
     public TableWrites labelled(UnaryOperator<SnapshotLabel> change) {
         return new TableWrites(attempt, change.apply(label));
+    }
+
+    /** Any other change to the view since it was read is a conflict, as the new rows were worked out from the old. */
+    public RowCounts refresh(Plan.Refresh plan) {
+        edits.dependOn(plan.view());
+        plan.first().forEach(edits::apply);
+        return labelled(old -> old.with(Map.of(Materialization.RECORD, plan.record())))
+                .run(plan.write());
+    }
+
+    /** Comes before any work on a table's rows. */
+    public void prepare(TableIdentifier table) {
+        edits.prepare(table);
+        RefreshOnly.checkRows(edits.load(table), label);
     }
 
     public RowCounts run(Plan.Write plan) {
@@ -84,7 +101,7 @@ public final class TableWrites {
     }
 
     private RowCounts remove(Plan.Removal plan) {
-        edits.prepare(plan.table());
+        prepare(plan.table());
         DataWork.Changed removal = take(plan, List.of());
         if (removal.rows().total() > 0 || remembersKeys()) {
             TableVersion before = addedRows().head(plan.table());
@@ -107,7 +124,7 @@ public final class TableWrites {
 
     private FileChanges write(Plan.Append plan) {
         plan.first().forEach(edits::apply);
-        edits.prepare(plan.table());
+        prepare(plan.table());
         return FileChanges.adding(
                 work.append(plan.rows(), plan.layout(), edits.load(plan.table()).io()));
     }
@@ -144,7 +161,7 @@ public final class TableWrites {
                     files.removed(),
                     files.addedDeletes(),
                     files.removedDeletes(),
-                    label.with(rows.summary()));
+                    label.with(rows.summary()).counting(rows));
             edits.apply(new CatalogEdit.ChangeTable(plan.table(), change));
         } else {
             stageAppend(plan.table(), List.of());
@@ -156,10 +173,12 @@ public final class TableWrites {
         return !label.load().added().runs().isEmpty();
     }
 
-    /** Without files it takes a snapshot only to record a load. */
+    /** Without files it takes a snapshot only to record a load or a refresh. */
     private void stageAppend(TableIdentifier table, List<DataFile> files) {
-        if (!files.isEmpty() || label.load().changes()) {
-            edits.apply(new CatalogEdit.ChangeTable(table, new AppendFilesChange(files, label)));
+        if (!files.isEmpty() || label.load().changes() || label.refreshes()) {
+            var rows = new RowCounts(
+                    files.stream().mapToLong(DataFile::recordCount).sum(), 0, 0);
+            edits.apply(new CatalogEdit.ChangeTable(table, new AppendFilesChange(files, label.counting(rows))));
         }
     }
 }

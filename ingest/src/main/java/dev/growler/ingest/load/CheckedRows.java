@@ -301,7 +301,7 @@ final class CheckedRows {
     }
 
     private Optional<Sql> kept(Types.NestedField column) {
-        return options.mode() == LoadOptions.Mode.UPSERT ? lacks(column) : Optional.empty();
+        return options.mode().updates() ? lacks(column) : Optional.empty();
     }
 
     /** A batch without deletions may not have the flag at all. */

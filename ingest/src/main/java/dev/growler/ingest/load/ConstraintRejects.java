@@ -37,7 +37,7 @@ record ConstraintRejects(
      */
     Sql judge(Sql rows, Sql good, Sql winners) {
         Optional<ChangeTarget> target = mode == LoadOptions.Mode.REPLACE ? Optional.empty() : write.target();
-        Read merged = target.filter(any -> mode == LoadOptions.Mode.UPSERT)
+        Read merged = target.filter(any -> mode.updates())
                 .map(stored -> keyed.merged(winners, stored))
                 .orElse(Read.of(winners));
         String stored = staging.stage(merged.with(Sql.of("FROM (?) WHERE NOT ?", merged.query(), CheckedRows.DELETES)));
@@ -152,7 +152,7 @@ record ConstraintRejects(
     }
 
     private List<Constraint> checks() {
-        return mode == LoadOptions.Mode.UPSERT ? rules().enforcedChecks() : List.of();
+        return mode.updates() ? rules().enforcedChecks() : List.of();
     }
 
     private TableRules rules() {

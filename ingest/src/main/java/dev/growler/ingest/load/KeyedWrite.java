@@ -24,11 +24,11 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** The two merge modes. Each takes a cheap query for good {@link CheckedRows} that are numbered in the input's order. */
+/** The merge modes. Each takes a cheap query for good {@link CheckedRows} that are numbered in the input's order. */
 final class KeyedWrite {
     static final Sql NUMBER = Sql.name(RowAddress.HIDDEN + "_number");
 
-    private static final Sql NEW = Sql.name(RowAddress.HIDDEN + "_new");
+    static final Sql NEW = Sql.name(RowAddress.HIDDEN + "_new");
 
     private final LoadWrite write;
     private final LoadOptions.Mode mode;
@@ -84,7 +84,7 @@ final class KeyedWrite {
     /** The rows that count: the first of each key, unless an earlier load has had a change that comes before it. */
     Sql winners(Sql rows, Optional<RememberedKeys> remembered) {
         Sql unique = rows;
-        if (mode == LoadOptions.Mode.UPSERT && merging.order().isEmpty() && !merging.isLog()) {
+        if (mode.updates() && merging.order().isEmpty() && !merging.isLog()) {
             checkUnique(rows);
         } else if (!key.isEmpty()) {
             unique = firstOfEachKey(rows);
@@ -269,7 +269,7 @@ final class KeyedWrite {
         return Sql.join(" OR ", tests);
     }
 
-    private Plan.Append append(Sql rows) {
+    Plan.Append append(Sql rows) {
         return write.append(Read.of(Sql.of("FROM (?) WHERE NOT ?", rows, CheckedRows.DELETES)));
     }
 
@@ -416,7 +416,7 @@ final class KeyedWrite {
     }
 
     /** The stored rows that may have the values which these columns have in the load, none of them NULL. */
-    private Expression among(List<Types.NestedField> columns, Sql rows, ChangeTarget target) {
+    Expression among(List<Types.NestedField> columns, Sql rows, ChangeTarget target) {
         String values = staging.stage(Read.of(Sql.of("SELECT ? FROM (?)", slots(columns), rows)));
         Sql join = Sql.of(
                 "SELECT 1 FROM ? JOIN ? AS ? ON ?", target.source(), Sql.name(values), NEW, equal(columns, target));
@@ -438,11 +438,11 @@ final class KeyedWrite {
         return filter;
     }
 
-    private static ScanFilters scanFilters(ChangeTarget target, Expression filter) {
+    static ScanFilters scanFilters(ChangeTarget target, Expression filter) {
         return new ScanFilters(Map.of(target.relation().marker(), filter));
     }
 
-    private Sql equal(List<Types.NestedField> columns, ChangeTarget target) {
+    Sql equal(List<Types.NestedField> columns, ChangeTarget target) {
         return Sql.join(
                 " AND ",
                 columns.stream()
@@ -450,7 +450,7 @@ final class KeyedWrite {
                         .toList());
     }
 
-    private Sql loaded(Types.NestedField column) {
+    Sql loaded(Types.NestedField column) {
         return Sql.of("?.?", NEW, write.slot(column));
     }
 

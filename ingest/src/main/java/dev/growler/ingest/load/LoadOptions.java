@@ -39,6 +39,8 @@ record LoadOptions(
         boolean force,
         boolean allowEmpty,
         boolean allowMissing,
+        boolean refreshes,
+        boolean isComplete,
         Merging merging,
         Shaping shaping,
         GivenTypes types,
@@ -52,10 +54,16 @@ record LoadOptions(
         APPEND,
         REPLACE,
         UPSERT,
-        DELETE_INSERT;
+        DELETE_INSERT,
+        SCD2;
 
         boolean merges() {
-            return this == UPSERT || this == DELETE_INSERT;
+            return updates() || this == DELETE_INSERT;
+        }
+
+        /** Whether a key keeps its stored values in the columns that the source lacks. */
+        boolean updates() {
+            return this == UPSERT || this == SCD2;
         }
     }
 
@@ -102,7 +110,10 @@ record LoadOptions(
     /** One term of {@code dedup_sort}. */
     record Rank(Identifier column, boolean descending, boolean nullsFirst) {}
 
-    /** @param id the load's, for its column; it is made up if none is given */
+    /**
+     * @param id the load's, for its column; it is made up if none is given
+     * @param validAt the instant from which the rows are valid, if the table keeps each key's versions
+     */
     record Shaping(
             Optional<Identifier> unwrap,
             Optional<String> flatten,
@@ -110,7 +121,8 @@ record LoadOptions(
             Optional<Identifier> idColumn,
             String id,
             Optional<Identifier> fileColumn,
-            Optional<Sql> filter) {
+            Optional<Sql> filter,
+            Optional<Sql> validAt) {
         static final Shaping NONE = new Shaping(
                 Optional.empty(),
                 Optional.empty(),
@@ -118,7 +130,17 @@ record LoadOptions(
                 Optional.empty(),
                 "",
                 Optional.empty(),
+                Optional.empty(),
                 Optional.empty());
+
+        /** The folded names of the columns that the load fills itself. */
+        List<String> labels() {
+            return Names.fold(Stream.concat(
+                            Stream.concat(idColumn.stream(), fileColumn.stream())
+                                    .map(Identifier::text),
+                            validAt.stream().flatMap(time -> Stream.of(VersionedWrite.FROM, VersionedWrite.TO)))
+                    .toList());
+        }
 
         /** The path of the field that is unwrapped, if any is. */
         List<String> envelope() {
@@ -143,7 +165,7 @@ record LoadOptions(
             schema_mode load_id force load_id_column file_name_column add_columns types flatten maintain_order allow_empty \
             allow_missing on_error rejects_table max_rejects unwrap format delimiter header skip encoding date_format \
             decimal_separator null sheet compression compression_level row_group_size follow batch_rows batch_interval \
-            quote escape comment\
+            quote escape comment refresh valid_at complete\
             """.split(" ", -1));
     private static final Pattern RANK =
             Pattern.compile("(.+?)(?:\\s+(ASC|DESC))?(?:\\s+NULLS\\s+(FIRST|LAST))?", Pattern.CASE_INSENSITIVE);
@@ -195,8 +217,10 @@ record LoadOptions(
                 values.flag("force").orElse(false),
                 values.flag("allow_empty").orElse(false),
                 values.flag("allow_missing").orElse(false),
+                values.flag("refresh").orElse(false),
+                isComplete(mode, topics.isPresent(), values),
                 merging(mode, topics.isPresent(), values),
-                shaping(loadId, values),
+                shaping(loadId, mode, values),
                 GivenTypes.of(values, topics.isPresent() || copy.destination() instanceof CopyInto.Routed, context),
                 rejecting(values),
                 files(values),
@@ -229,6 +253,8 @@ record LoadOptions(
                 false,
                 true,
                 false,
+                false,
+                false,
                 Merging.NONE,
                 Shaping.NONE,
                 GivenTypes.NONE,
@@ -241,7 +267,8 @@ record LoadOptions(
 
     private static Merging merging(Mode mode, boolean isLog, OptionValues values) {
         if (!mode.merges()) {
-            values.refuse("with mode = 'upsert' or 'delete-insert'", "primary_key", "dedup_sort", "hard_delete");
+            values.refuse(
+                    "with mode = 'upsert', 'delete-insert' or 'scd2'", "primary_key", "dedup_sort", "hard_delete");
         }
         if (mode != Mode.DELETE_INSERT) {
             values.refuse("with mode = 'delete-insert'", "merge_key", "destination_scope", "delete_by_primary_key");
@@ -263,6 +290,22 @@ record LoadOptions(
         return merging;
     }
 
+    private static boolean isComplete(Mode mode, boolean isLog, OptionValues values) {
+        if (mode != Mode.SCD2) {
+            values.refuse("with mode = 'scd2'", "valid_at", "complete");
+        } else if (isLog) {
+            throw values.invalid(
+                    "mode",
+                    "cannot be 'scd2' for a topic, as its history would depend on how the messages fall into batches");
+        }
+        boolean isComplete = values.flag("complete").orElse(false);
+        if (isComplete && rejecting(values).isPresent()) {
+            throw values.invalid(
+                    "complete", "does not go with on_error = 'reject', as a rejected row's key would count as absent");
+        }
+        return isComplete;
+    }
+
     private static Rank rank(String item, OptionValues values) {
         Matcher parts = RANK.matcher(item);
         if (!parts.matches()) {
@@ -274,7 +317,7 @@ record LoadOptions(
                 "FIRST".equalsIgnoreCase(parts.group(3)));
     }
 
-    private static Shaping shaping(Optional<String> loadId, OptionValues values) {
+    private static Shaping shaping(Optional<String> loadId, Mode mode, OptionValues values) {
         if (values.text("flatten")
                 .filter(separator -> Set.of("", "true", "false").contains(separator))
                 .isPresent()) {
@@ -287,7 +330,8 @@ record LoadOptions(
                 values.name("load_id_column"),
                 loadId.orElseGet(() -> UUID.randomUUID().toString()),
                 values.name("file_name_column"),
-                values.condition("source_filter"));
+                values.condition("source_filter"),
+                mode == Mode.SCD2 ? Optional.of(values.instant("valid_at")) : Optional.empty());
     }
 
     private static Optional<Rejecting> rejecting(OptionValues values) {

@@ -65,7 +65,7 @@ public final class LoadPlanner {
             SourceFailure.naming(
                     planner.origin.all().files(), () -> planner.route(((CopyInto.Routed) copy.destination()).column()));
         }
-        return new LoadPlan(planner.loads, List.copyOf(planner.notices));
+        return new LoadPlan(planner.loads, List.copyOf(planner.notices), planner.options.refreshes());
     }
 
     private List<String> paths(CopyInto.Files files) {
@@ -171,7 +171,7 @@ public final class LoadPlanner {
 
     /** A message is a whole row, and only an upsert has stored values to keep. */
     private SourceRows withOwnGaps(SourceRows rows, TableLoader table) {
-        if (options.mode() != LoadOptions.Mode.UPSERT
+        if (!options.mode().updates()
                 || table.existing().isEmpty()
                 || options.topics().isPresent()) {
             return rows;

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -72,6 +73,15 @@ public final class OptionValues {
                     ? tokens.get(0).value()
                     : context.constant(value);
         });
+    }
+
+    /** A constant for the instant that the option gives, or else for the statement's. */
+    Sql instant(String key) {
+        UnaryOperator<Sql> micros = value -> Sql.of("CAST(epoch_us(CAST(? AS TIMESTAMPTZ)) AS VARCHAR)", value);
+        String text = span(key)
+                .map(value -> context.constant(value, micros))
+                .orElseGet(() -> context.evaluate(micros.apply(Sql.of("now()"))));
+        return Sql.of("make_timestamptz(CAST(? AS BIGINT))", Sql.string(text));
     }
 
     Optional<Identifier> name(String key) {

@@ -90,6 +90,8 @@ public record OwnLoad(Name table, Sql rows, LoadNote note, LoadContext context) 
                 false,
                 true,
                 false,
+                false,
+                false,
                 merging,
                 LoadOptions.Shaping.NONE,
                 GivenTypes.NONE,

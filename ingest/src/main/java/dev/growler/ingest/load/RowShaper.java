@@ -267,7 +267,7 @@ final class RowShaper {
     }
 
     private SourceRows complete(SourceRows rows, Map<String, Sql> assumed) {
-        List<String> filled = labels();
+        List<String> filled = shaping.labels();
         List<Made> missing = assumed.entrySet().stream()
                 .filter(column -> rows.find(column.getKey()).isEmpty() && !filled.contains(Names.fold(column.getKey())))
                 .map(column -> new Made(
@@ -288,14 +288,14 @@ final class RowShaper {
         return extend(rows, shaping.added().map(OptionValues.SelectList::sql));
     }
 
-    /** With another select list in place of {@code add_columns}. The columns for the load's id and the file come last. */
+    /** With another select list in place of {@code add_columns}. The columns that the load fills itself come last. */
     SourceRows extend(SourceRows rows, Optional<Sql> addedColumns) {
         SourceRows labelled = labelled(rows);
         if (addedColumns.isEmpty() || rows.columns().isEmpty()) {
             return labelled;
         }
         SourceRows extended = add(labelled.withUserSql(), addedColumns.get());
-        List<String> labels = labels();
+        List<String> labels = shaping.labels();
         return extended.with(
                 extended.query(),
                 extended.columns().stream()
@@ -303,18 +303,17 @@ final class RowShaper {
                         .toList());
     }
 
-    /** The folded names of the columns for the load's id and the file. */
-    private List<String> labels() {
-        return Names.fold(Stream.concat(shaping.idColumn().stream(), shaping.fileColumn().stream())
-                .map(Identifier::text)
-                .toList());
-    }
-
-    /** The rows with the columns for the load's id and the file, which {@code add_columns} may use. */
+    /** The rows with the columns that the load fills itself, which {@code add_columns} may use. */
     private SourceRows labelled(SourceRows rows) {
         var list = new ArrayList<Sql>();
         shaping.idColumn().ifPresent(name -> list.add(Sql.of("? AS ?", Sql.string(shaping.id()), free(name, rows))));
         shaping.fileColumn().ifPresent(name -> list.add(Sql.of("? AS ?", Input.FILE, free(name, rows))));
+        shaping.validAt()
+                .ifPresent(time -> list.add(Sql.of(
+                        "? AS ?, CAST(NULL AS TIMESTAMPTZ) AS ?",
+                        time,
+                        free(new Identifier(VersionedWrite.FROM, 0), rows),
+                        free(new Identifier(VersionedWrite.TO, 0), rows))));
         return list.isEmpty() || rows.columns().isEmpty() ? rows : add(rows, Sql.list(list));
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.formats.source.Input;
@@ -79,11 +80,19 @@ final class TableLoader {
             return TableLoad.skipped(id, selection.skipped());
         }
         existing.ifPresent(ScanPlanner::checkWhole);
+        kept.ifPresent(table -> VersionedWrite.checkTable(table, options));
         kept.filter(table -> options.topics().isPresent()).ifPresent(this::refuseDefaults);
         SchemaMatch fit = kept.map(
                         table -> SchemaMatch.toExisting(table, source, selection.files(), names, options, context))
                 .orElseGet(() -> SchemaMatch.toNew(
-                        name, existing, source, selection.files(), keyNames, partitioning, options, context))
+                        name,
+                        existing,
+                        source,
+                        selection.files(),
+                        VersionedWrite.tableKey(keyNames, options),
+                        partitioning,
+                        options,
+                        context))
                 .remembering(names);
         TableMetadata metadata = fit.fitting().metadata();
         List<Types.NestedField> key = columns(keyNames, fit.rows(), metadata.schema());
@@ -133,6 +142,7 @@ final class TableLoader {
             case REPLACE -> write.replace(rows);
             case UPSERT -> keyed.upsert(winners);
             case DELETE_INSERT -> keyed.deleteInsert(rows.query(), winners);
+            case SCD2 -> new VersionedWrite(write, keyed, key, checked, options, staging).plan(rows.query(), winners);
         };
         long discarded = kept.isPresent() ? 0 : existing.map(this::count).orElse(0L);
         var load = new TableLoad(
@@ -226,6 +236,8 @@ final class TableLoader {
         if (key.isEmpty() && options.mode().merges()) {
             key = existing.stream()
                     .flatMap(table -> new TreeSet<>(table.schema().identifierFieldNames()).stream())
+                    .filter(column ->
+                            options.mode() != LoadOptions.Mode.SCD2 || !Names.match(column, VersionedWrite.FROM))
                     .map(column -> new Identifier(column, name.offset()))
                     .toList();
         }
@@ -233,8 +245,7 @@ final class TableLoader {
                 && (options.merging().isByKeyAlone()
                         || !options.merging().order().isEmpty());
         if (key.isEmpty() && needsKey) {
-            String others = options.mode() == LoadOptions.Mode.UPSERT
-                            || !options.merging().isByKeyAlone()
+            String others = options.mode().updates() || !options.merging().isByKeyAlone()
                     ? ""
                     : ", a merge_key or a destination_scope";
             throw new GrowlerException(

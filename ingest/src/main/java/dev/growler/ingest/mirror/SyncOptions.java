@@ -32,6 +32,7 @@ public record SyncOptions(
         boolean normalize,
         boolean softDelete,
         boolean force,
+        boolean refreshes,
         boolean follow,
         long batchRows,
         Duration interval) {
@@ -51,6 +52,7 @@ public record SyncOptions(
             "normalize",
             "soft_delete",
             "force",
+            "refresh",
             "follow",
             "batch_rows",
             "batch_interval",
@@ -95,6 +97,7 @@ public record SyncOptions(
                 values.flag("normalize").orElse(true),
                 values.flag("soft_delete").orElse(false),
                 values.flag("force").orElse(false),
+                values.flag("refresh").orElse(false),
                 follow,
                 values.count("batch_rows", 1).orElse(BATCH_ROWS),
                 values.interval("batch_interval").orElse(BATCH_INTERVAL));

@@ -33,6 +33,9 @@ public final class SyncRun implements AutoCloseable {
         this.schema = sync.schema();
         this.options = steps.ask(context -> SyncOptions.of(sync, context));
         this.steps = steps;
+        if (options.refreshes()) {
+            steps.refreshViews();
+        }
     }
 
     public static void run(SourceStatement.Sync sync, SyncSteps steps) {

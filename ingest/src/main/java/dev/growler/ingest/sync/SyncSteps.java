@@ -21,6 +21,9 @@ public interface SyncSteps {
     /** Plans and runs each in turn, and commits all or none. After a conflict, all are planned again. */
     void load(List<Function<LoadContext, TableLoad>> loads);
 
+    /** Has each later {@link #load} also refresh the materialized views that depend on its tables. */
+    void refreshViews();
+
     Database connect(DatabaseAddress address);
 
     /** Commits batch after batch, and ends only by failing. */

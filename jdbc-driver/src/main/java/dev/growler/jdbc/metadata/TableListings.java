@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The listings of the schemas and tables that pass three filters. */
 public record TableListings(Predicate<String> catalog, Predicate<String> schema, Predicate<String> table) {
-    private static final String TABLE = "TABLE";
-    private static final String VIEW = "VIEW";
 
     public static MetadataListing catalogs(Directory directory) {
         var listing = new MetadataListing(ListingColumns.CATALOGS);
@@ -29,7 +27,8 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
 
     public static MetadataListing tableTypes() {
         var listing = new MetadataListing(ListingColumns.TABLE_TYPES);
-        List.of(TABLE, VIEW).forEach(type -> listing.add().set("TABLE_TYPE", type));
+        List.of("MATERIALIZED VIEW", "TABLE", "VIEW")
+                .forEach(type -> listing.add().set("TABLE_TYPE", type));
         return listing;
     }
 
@@ -48,7 +47,7 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
         var listing = new MetadataListing(ListingColumns.TABLES);
         for (Directory.Table found : tables) {
             row(listing, found)
-                    .set("TABLE_TYPE", found.isView() ? VIEW : TABLE)
+                    .set("TABLE_TYPE", found.type())
                     .set(
                             "REMARKS",
                             tables.size() == 1
@@ -90,7 +89,8 @@ public record TableListings(Predicate<String> catalog, Predicate<String> schema,
     }
 
     private static boolean isOneOf(Directory.Table found, String[] types) {
-        Set<String> names = found.isView() ? Set.of("view") : Set.of("table", "base table");
+        Set<String> names =
+                found.kind() == Directory.Kind.TABLE ? Set.of("table", "base table") : Set.of(Names.fold(found.type()));
         return Arrays.stream(types).anyMatch(type -> names.contains(Names.fold(String.valueOf(type))));
     }
 

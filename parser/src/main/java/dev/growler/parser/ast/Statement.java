@@ -11,6 +11,9 @@ public sealed interface Statement
                 DropTable,
                 CreateView,
                 DropView,
+                CreateMaterializedView,
+                DropMaterializedView,
+                Refresh,
                 CommentOn,
                 Use,
                 Attach,
@@ -78,6 +81,12 @@ public sealed interface Statement
         R visit(CreateView statement);
 
         R visit(DropView statement);
+
+        R visit(CreateMaterializedView statement);
+
+        R visit(DropMaterializedView statement);
+
+        R visit(Refresh statement);
 
         R visit(CommentOn statement);
 

@@ -53,7 +53,7 @@ public sealed interface TableReference {
         }
     }
 
-    /** {@code table_health()} or {@code runs()}, which tell of all tables. */
+    /** {@code table_health()}, {@code runs()} or {@code materialized_views()}, which tell of all tables. */
     record Overview(Span text, Name name, Optional<Alias> alias) implements TableReference {
         @Override
         public <R> R accept(Visitor<R> visitor) {

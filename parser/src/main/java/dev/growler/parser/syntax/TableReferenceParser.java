@@ -43,7 +43,7 @@ public final class TableReferenceParser {
 
     private Optional<TableReference> call(Name name) {
         String function = Names.fold(name.toString());
-        if (Set.of("table_health", "runs").contains(function) && cursor.accept("(", ")")) {
+        if (Set.of("table_health", "runs", "materialized_views").contains(function) && cursor.accept("(", ")")) {
             readAlias();
             return Optional.of(new TableReference.Overview(cursor.spanFrom(start), name, alias));
         } else if (!Set.of("table_changes", "loaded_files", "iceberg_scan").contains(function)) {

@@ -14,6 +14,9 @@ public sealed interface Named {
     /** The name in DuckDB, from its catalog down. */
     List<String> path();
 
+    /** The table or view that it is, or belongs to. */
+    TableIdentifier id();
+
     record StoredTable(TableIdentifier id) implements Named {
         @Override
         public List<String> path() {
@@ -31,6 +34,11 @@ public sealed interface Named {
     /** Something of a table that has a name of its own. */
     sealed interface OfTable extends Named {
         TableIdentifier table();
+
+        @Override
+        default TableIdentifier id() {
+            return table();
+        }
     }
 
     /** Written {@code "t$files"} or {@code t.files}; the path keeps that spelling. */

@@ -81,10 +81,18 @@ public final class CreateTablePlanner {
     static Definition define(CreateTable create, PlanContext context) {
         Optional<TableVersion> replaced =
                 context.scope().findTable(create.name().parts()).map(context.catalog()::load);
+        replaced.ifPresent(MaterializedViewPlanner::checkIsTable);
         return new CreateTablePlanner(create, context).define(replaced, List.of(), true);
     }
 
+    /** The table that is to hold the rows of a materialized view. */
+    static Definition define(
+            CreateTable create, Optional<TableVersion> replaced, List<Analyzer.Column> columns, PlanContext context) {
+        return new CreateTablePlanner(create, context).define(replaced, columns, false);
+    }
+
     private Plan plan(Optional<TableVersion> replaced) {
+        replaced.ifPresent(MaterializedViewPlanner::checkIsTable);
         Optional<Read> query = create.rows().map(this::read);
         List<Analyzer.Column> produced = query.map(context.analyzer()::describe).orElse(List.of());
         Definition table = define(replaced, produced, false);

@@ -1,13 +1,17 @@
 package dev.growler.planner.define;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.catalog.CatalogView;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.parser.ast.Dependents;
+import dev.growler.planner.derived.MaterializedView;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.statement.ViewSources;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.catalog.Namespace;
@@ -31,7 +35,13 @@ final class DependentViews {
                         "Cannot drop %s: the view %s reads it. Write CASCADE to drop such views too"
                                 .formatted(dropped, readers.get(0)));
             }
-            return readers.stream().<CatalogEdit>map(CatalogEdit.DropView::new).toList();
+            return readers.stream()
+                    .<CatalogEdit>map(reader -> context.catalog()
+                                    .findView(reader.namespace(), reader.name())
+                                    .isPresent()
+                            ? new CatalogEdit.DropView(reader)
+                            : new CatalogEdit.DropTable(reader, false))
+                    .toList();
         } catch (GrowlerException e) {
             throw e.at(offset);
         }
@@ -46,11 +56,22 @@ final class DependentViews {
                 .flatMap(schema -> catalog.viewsIn(schema).stream())
                 .filter(view -> !view.equals(dropped))
                 .toList());
+        var materialized = new HashMap<TableIdentifier, List<TableIdentifier>>();
+        if (root.isEmpty()) {
+            MaterializedView.allBelow(root, catalog).stream()
+                    .filter(view -> !view.id().equals(dropped))
+                    .forEach(view -> {
+                        materialized.put(view.id(), ViewSources.of(view, context));
+                        others.add(view.id());
+                    });
+        }
         var found = new ArrayList<>(List.of(dropped));
         for (int i = 0; i < found.size(); i++) {
             TableIdentifier source = found.get(i);
             List<TableIdentifier> next = others.stream()
-                    .filter(view -> ViewSources.reads(view, source, context))
+                    .filter(view -> materialized.containsKey(view)
+                            ? requireNonNull(materialized.get(view)).contains(source)
+                            : ViewSources.reads(view, source, context))
                     .toList();
             others.removeAll(next);
             found.addAll(next);

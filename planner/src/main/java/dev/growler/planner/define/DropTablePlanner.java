@@ -26,6 +26,13 @@ public final class DropTablePlanner {
             }
         }
         TableIdentifier table = context.scope().tableName(drop.name());
+        if (context.catalog().isNotedAsMaterialized(table)) {
+            MaterializedViewPlanner.checkIsTable(context.catalog().load(table));
+        }
+        return drop(table, drop, context);
+    }
+
+    static Plan drop(TableIdentifier table, DropTable drop, PlanContext context) {
         var edits = new ArrayList<>(
                 DependentViews.drops(table, drop.dependents(), drop.name().offset(), context));
         if (drop.purge() && !context.catalog().purgesItself(table)) {

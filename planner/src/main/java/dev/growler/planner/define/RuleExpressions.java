@@ -17,16 +17,12 @@ import dev.growler.planner.read.Relation;
 import dev.growler.planner.rules.StoredExpression;
 import dev.growler.planner.statement.ColumnReferences;
 import dev.growler.planner.statement.PlanContext;
-import dev.growler.planner.tree.BoundExpression;
-import dev.growler.planner.tree.BoundType;
 import dev.growler.planner.tree.ExpressionKind;
 import dev.growler.planner.tree.ParseTree;
 import dev.growler.planner.tree.ParsedExpression;
 import dev.growler.planner.tree.PlanAnswer;
 import dev.growler.planner.tree.PlanOperator;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -45,24 +41,6 @@ record RuleExpressions(String table, Schema schema, PlanContext context) {
             this.subject = subject;
         }
     }
-
-    /** The functions whose results do not depend on the time zone, though they take or give an instant. */
-    private static final Set<String> ZONELESS = Set.of(
-            "timezone",
-            "epoch",
-            "epoch_ms",
-            "epoch_us",
-            "epoch_ns",
-            "to_timestamp",
-            "make_timestamptz",
-            "least",
-            "greatest",
-            "isfinite",
-            "isinf",
-            "struct_extract",
-            "struct_pack",
-            "list_value",
-            "hash");
 
     /** The cast to the column's type is a part of the computation, so it must be repeatable too. */
     StoredExpression storeGenerated(Span expression, Type type) {
@@ -124,22 +102,12 @@ record RuleExpressions(String table, Schema schema, PlanContext context) {
             throw refusal(
                     use, "call a function such as random() or now(), whose value changes. A DEFAULT can", expression);
         }
-        if (use == Use.GENERATED && plan.has(BoundExpression.class, RuleExpressions::dependsOnZone)) {
+        if (use == Use.GENERATED && Volatility.dependsOnZone(plan)) {
             throw refusal(
                     use,
                     "depend on the connection's time zone. Name one, as in (ts AT TIME ZONE 'UTC')::DATE",
                     expression);
         }
-    }
-
-    private static boolean dependsOnZone(BoundExpression call) {
-        List<BoundType> types = Stream.concat(Stream.of(call), call.operands().stream())
-                .map(BoundExpression::type)
-                .toList();
-        return call.isScalarCall()
-                && !ZONELESS.contains(call.function())
-                && types.stream().anyMatch(type -> type.id().startsWith(BoundType.INSTANT))
-                && !types.stream().allMatch(type -> type.id().startsWith(BoundType.INSTANT) || type.is("BOOLEAN"));
     }
 
     private String withFieldIds(Span expression) {

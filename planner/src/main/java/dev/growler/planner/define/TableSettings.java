@@ -9,6 +9,7 @@ import dev.growler.catalog.storage.Locations;
 import dev.growler.catalog.storage.PackedProperty;
 import dev.growler.catalog.store.CatalogTraits;
 import dev.growler.catalog.table.Ancestry;
+import dev.growler.catalog.table.Materialization;
 import dev.growler.catalog.table.PropertyRules;
 import dev.growler.catalog.table.RuleProperties;
 import dev.growler.common.GrowlerException;
@@ -128,6 +129,7 @@ public final class TableSettings {
         return key.equals(AdoptedFiles.FILE_PROPERTY)
                 || key.equals(CatalogTraits.PLACEHOLDER)
                 || RuleProperties.isRule(key)
+                || Materialization.defines(key)
                 || PackedProperty.isChunk(key)
                 || key.equals(UntypedFields.PROPERTY)
                 || key.equals(SourceNames.PROPERTY)

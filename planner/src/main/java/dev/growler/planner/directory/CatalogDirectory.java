@@ -3,6 +3,7 @@ package dev.growler.planner.directory;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.catalog.CatalogView;
+import dev.growler.catalog.table.Materialization;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.catalog.types.DuckTypes;
 import dev.growler.common.Directory;
@@ -12,6 +13,7 @@ import dev.growler.common.SqlState;
 import dev.growler.common.WarehouseFiles;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.ViewTexts;
+import dev.growler.planner.derived.MaterializedView;
 import dev.growler.planner.rules.IdentityColumn;
 import dev.growler.planner.rules.TableRules;
 import dev.growler.planner.text.NameText;
@@ -20,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -64,9 +67,16 @@ public final class CatalogDirectory implements Directory {
     @Override
     public List<Table> tablesIn(Schema schema) {
         Namespace namespace = requireNonNull(namespaces.get(schema));
+        Set<String> notes = catalog.schemaProperties(namespace).keySet();
         return Stream.concat(
-                        catalog.tablesIn(namespace).stream().map(id -> new Table(schema, id.name(), false)),
-                        catalog.viewsIn(namespace).stream().map(id -> new Table(schema, id.name(), true)))
+                        catalog.tablesIn(namespace).stream()
+                                .map(id -> new Table(
+                                        schema,
+                                        id.name(),
+                                        notes.contains(Materialization.noteOf(id))
+                                                ? Kind.MATERIALIZED_VIEW
+                                                : Kind.TABLE)),
+                        catalog.viewsIn(namespace).stream().map(id -> new Table(schema, id.name(), Kind.VIEW)))
                 .sorted(Comparator.comparing(table -> Names.fold(table.name())))
                 .toList();
     }
@@ -75,7 +85,7 @@ public final class CatalogDirectory implements Directory {
     public Details details(Table table) {
         TableIdentifier id = TableIdentifier.of(requireNonNull(namespaces.get(table.schema())), table.name());
         try {
-            if (table.isView()) {
+            if (table.kind() == Kind.VIEW) {
                 ViewMetadata view = catalog.loadView(id);
                 return details(
                         new TableRules(view.schema(), Map.of()),
@@ -88,7 +98,7 @@ public final class CatalogDirectory implements Directory {
                     TableRules.of(stored.metadata()),
                     ConstraintListing.of(stored, catalog),
                     stored.metadata().properties(),
-                    Optional.empty());
+                    MaterializedView.of(stored).map(MaterializedView::query));
         } catch (GrowlerException e) {
             if (e.state() == SqlState.CANCELLED) {
                 throw e;

@@ -61,7 +61,7 @@ public final class ConstraintListing {
                         new Directory.Table(
                                 CatalogDirectory.nameOf(table.id().namespace(), catalog),
                                 table.id().name(),
-                                false),
+                                Directory.Kind.TABLE),
                         names(reference.columns(), table),
                         TableRules.of(table.metadata()).constraints(table.id().name()).stream()
                                 .filter(key -> key.isKey() && key.hasColumns(reference.columns()))

@@ -105,8 +105,8 @@ public final class InformationSchema {
 
     private void table(Directory.Table table, boolean comments) {
         row(table)
-                .put("table_type", table.isView() ? "VIEW" : "BASE TABLE")
-                .put("is_insertable_into", table.isView() ? "NO" : "YES")
+                .put("table_type", table.kind() == Directory.Kind.TABLE ? "BASE TABLE" : table.type())
+                .put("is_insertable_into", table.kind() == Directory.Kind.TABLE ? "YES" : "NO")
                 .put("is_typed", "NO")
                 .put(
                         "table_comment",
@@ -114,7 +114,7 @@ public final class InformationSchema {
     }
 
     private void view(Directory.Table table) {
-        if (table.isView()) {
+        if (table.kind() != Directory.Kind.TABLE) {
             row(table)
                     .put("view_definition", directory.details(table).query().orElse(null))
                     .put("check_option", "NONE")

@@ -1,9 +1,13 @@
 package dev.growler.planner.filter;
 
+import dev.growler.planner.tree.BoundExpression;
+import dev.growler.planner.tree.BoundType;
 import dev.growler.planner.tree.PlanOperator;
 import dev.growler.planner.tree.PlanOperator.Kind;
 import dev.growler.planner.tree.TreeNode;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Whether a query gives the same rows each time that a statement runs it. The words are PostgreSQL's. */
 public enum Volatility {
@@ -46,6 +50,24 @@ public enum Volatility {
         pg_postmaster_start_time today transaction_timestamp txid_current\
         """.split(" ", -1));
 
+    /** The functions whose results do not depend on the time zone, though they take or give an instant. */
+    private static final Set<String> ZONELESS = Set.of(
+            "timezone",
+            "epoch",
+            "epoch_ms",
+            "epoch_us",
+            "epoch_ns",
+            "to_timestamp",
+            "make_timestamptz",
+            "least",
+            "greatest",
+            "isfinite",
+            "isinf",
+            "struct_extract",
+            "struct_pack",
+            "list_value",
+            "hash");
+
     private static final Set<Kind> PURE_OPERATORS = Set.of(Kind.PROJECTION, Kind.FILTER, Kind.DUMMY_SCAN);
 
     /** Takes DuckDB's logical plan, or a part of it. */
@@ -69,5 +91,20 @@ public enum Volatility {
 
     private Volatility or(Volatility other) {
         return compareTo(other) >= 0 ? this : other;
+    }
+
+    /** Whether a bound plan may give other rows in another time zone. */
+    public static boolean dependsOnZone(PlanOperator plan) {
+        return plan.has(BoundExpression.class, Volatility::usesZone);
+    }
+
+    private static boolean usesZone(BoundExpression call) {
+        List<BoundType> types = Stream.concat(Stream.of(call), call.operands().stream())
+                .map(BoundExpression::type)
+                .toList();
+        return call.isScalarCall()
+                && !ZONELESS.contains(call.function())
+                && types.stream().anyMatch(type -> type.id().startsWith(BoundType.INSTANT))
+                && !types.stream().allMatch(type -> type.id().startsWith(BoundType.INSTANT) || type.is("BOOLEAN"));
     }
 }

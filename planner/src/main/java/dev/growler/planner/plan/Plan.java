@@ -7,6 +7,7 @@ import dev.growler.catalog.change.RowChange;
 import dev.growler.catalog.open.CatalogTarget;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Sql;
+import dev.growler.parser.ast.Refresh;
 import dev.growler.planner.settings.Settings;
 import java.nio.file.Path;
 import java.util.List;
@@ -63,6 +64,8 @@ public sealed interface Plan {
         R visit(OnBranch plan);
 
         R visit(Import plan);
+
+        R visit(Refresh plan);
     }
 
     /** The methods for the kinds of {@link Write}. */
@@ -244,6 +247,19 @@ public sealed interface Plan {
 
     /** A plan whose rest can be made only once its first part has run. Its count is that of the rest. */
     record Steps(Plan first, Supplier<Plan> rest) implements Plan {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /**
+     * The write that brings a materialized view up to date. It makes a snapshot even if no row changes.
+     *
+     * @param first the edits that widen the table's columns
+     * @param record what the snapshot's summary is to say of the sources
+     */
+    record Refresh(TableIdentifier view, List<CatalogEdit> first, Write write, String record) implements Plan {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visit(this);

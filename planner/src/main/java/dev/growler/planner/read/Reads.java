@@ -322,4 +322,45 @@ public final class Reads {
                         .map(relation -> relation.contents().schema()),
                 new ZoneOffsets(analyzer));
     }
+
+    /**
+     * All that a query reads.
+     *
+     * @param plan as DuckDB has bound it, with its views, unless it gives none
+     * @param isVersioned whether it reads only the present rows of tables, and nothing that has no snapshots
+     */
+    public record Inputs(
+            Optional<PlanOperator> plan, List<TableVersion> tables, List<TableIdentifier> views, boolean isVersioned) {}
+
+    /** Says that the statement reads rows which the planner has made up, such as a listing of the catalog. */
+    public void noteListing() {
+        relations.noteListing();
+    }
+
+    /** The query must be the only one of its statement. */
+    public Inputs inputs(Sql query) {
+        relations.restore();
+        Optional<PlanOperator> plan =
+                new Binder(scope, analyzer, relations, false).bind(query, TableNameHints.of(query));
+        Set<String> markers = plan.stream()
+                .flatMap(root -> root.all(PlanOperator.class))
+                .map(PlanOperator::marker)
+                .collect(Collectors.toSet());
+        List<Relation> read = relations.all().stream()
+                .filter(relation -> plan.isEmpty() || markers.contains(relation.marker()))
+                .toList();
+        List<TableVersion> tables = read.stream()
+                .flatMap(relation -> relation.contents() instanceof Contents.Stored stored
+                                && relation.names()
+                                        .contains(Scope.path(stored.table().id()))
+                        ? Stream.of(stored.table())
+                        : Stream.empty())
+                .toList();
+        return new Inputs(plan, tables, relations.views(), tables.size() == read.size() && !relations.hasListing());
+    }
+
+    /** The names of the relations that have been declared so far. */
+    public Stream<List<String>> declaredNames() {
+        return relations.all().stream().flatMap(relation -> relation.names().stream());
+    }
 }

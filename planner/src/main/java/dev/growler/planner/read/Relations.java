@@ -16,6 +16,7 @@ import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.report.Listing;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.util.PropertyUtil;
@@ -38,6 +40,7 @@ final class Relations {
     private final Map<List<String>, Sql> viewBodies = new LinkedHashMap<>();
     private final Map<List<String>, Named> taken = new HashMap<>();
     private final List<Runnable> viewChecks = new ArrayList<>();
+    private boolean hasListing;
 
     /** The function gives a view's query, having declared whatever that reads. */
     Relations(Scope scope, Analyzer analyzer, Function<TableIdentifier, Sql> views) {
@@ -52,6 +55,21 @@ final class Relations {
 
     Optional<Relation> find(String marker) {
         return Optional.ofNullable(byMarker.get(marker));
+    }
+
+    void noteListing() {
+        hasListing = true;
+    }
+
+    boolean hasListing() {
+        return hasListing;
+    }
+
+    List<TableIdentifier> views() {
+        return taken.values().stream()
+                .flatMap(named -> named instanceof Named.StoredView view ? Stream.of(view.id()) : Stream.empty())
+                .sorted(Comparator.comparing(TableIdentifier::toString))
+                .toList();
     }
 
     boolean isDeclared(Named named) {
@@ -78,6 +96,7 @@ final class Relations {
         } else if (named instanceof Named.Ref ref) {
             add(names, new Contents.Stored(ref.load(scope), false));
         } else if (named instanceof Named.Properties properties) {
+            noteListing();
             names.forEach(name -> analyzer.defineView(name, propertiesOf(scope.load(properties.table()))));
         } else if (named instanceof Named.StoredView view) {
             Sql query = views.apply(view.id());

@@ -14,6 +14,7 @@ import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.ViewTexts;
 import dev.growler.planner.define.TableOptions;
 import dev.growler.planner.define.TableSettings;
+import dev.growler.planner.derived.MaterializedView;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.report.Listing;
 import dev.growler.planner.rules.TableRules;
@@ -74,7 +75,12 @@ public final class DefinitionPlanner {
                 .map(column -> TypeText.definition(column, TableRules.of(table)))
                 .toList());
         columns.addAll(ConstraintText.of(version, catalog));
-        var clauses = new ArrayList<>(List.of("CREATE TABLE " + name(version.id()) + block(columns.stream())));
+        Optional<MaterializedView> view = MaterializedView.of(version);
+        var clauses = new ArrayList<>(List.of(
+                view.isPresent()
+                        ? "CREATE MATERIALIZED VIEW " + name(version.id())
+                                + block(schema.columns().stream().map(column -> NameText.of(column.name())))
+                        : "CREATE TABLE " + name(version.id()) + block(columns.stream())));
         if (!table.spec().fields().isEmpty()) {
             clauses.add(
                     list("PARTITIONED BY", table.spec().fields().stream().map(field -> TermText.of(schema, field))));
@@ -107,6 +113,7 @@ public final class DefinitionPlanner {
             TableSettings.MODES.forEach(properties::remove);
         }
         clauses.add("TBLPROPERTIES" + block(tableProperties(properties, table)));
+        view.ifPresent(materialized -> clauses.add("AS " + materialized.query()));
         return String.join("\n", clauses);
     }
 

@@ -120,6 +120,11 @@ public class PlanContext {
         return context;
     }
 
+    /** A context for a query of our own, which has declared no table yet. */
+    public PlanContext afresh() {
+        return new PlanContext(catalog(), settings, services, placeholders, bindings);
+    }
+
     public RoutineUses routines() {
         return routines;
     }

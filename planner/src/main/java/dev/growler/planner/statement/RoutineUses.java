@@ -1,5 +1,6 @@
 package dev.growler.planner.statement;
 
+import dev.growler.catalog.store.Namespaces;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -13,8 +14,10 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.parser.syntax.TokenCursor;
+import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.StoredRoutine;
 import dev.growler.planner.read.ShortQuery;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -142,5 +145,13 @@ public final class RoutineUses {
                         .at(offset);
             }
         }
+    }
+
+    /** Those that the statement has been found to use. */
+    public List<StoredRoutine> used() {
+        return defined.keySet().stream()
+                .flatMap(path -> new Scope(context.catalog(), Namespaces.MAIN).findRoutine(path).stream())
+                .sorted(Comparator.comparing(routine -> routine.path().toString()))
+                .toList();
     }
 }

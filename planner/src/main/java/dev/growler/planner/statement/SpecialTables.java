@@ -130,6 +130,7 @@ final class SpecialTables {
 
             @Override
             public Sql visit(TableReference.Loads loads) {
+                context.reads().noteListing();
                 Name table = arguments(loads.name(), LoadedFiles.PARAMETERS, loads.arguments())
                         .table("table");
                 return Sql.of("(?)", LoadedFiles.query(context.scope().table(table)));
@@ -137,11 +138,14 @@ final class SpecialTables {
 
             @Override
             public Sql visit(TableReference.Overview overview) {
+                context.reads().noteListing();
                 return Sql.of(
                         "(?)",
-                        Names.match(overview.name().last(), "runs")
-                                ? RunListing.query(context)
-                                : TableHealth.query(context.scope()));
+                        switch (Names.fold(overview.name().last())) {
+                            case "runs" -> RunListing.query(context);
+                            case "materialized_views" -> MaterializedViewListing.query(context);
+                            default -> TableHealth.query(context.scope());
+                        });
             }
         });
     }

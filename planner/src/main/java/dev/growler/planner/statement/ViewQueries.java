@@ -13,6 +13,7 @@ import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.ViewTexts;
+import dev.growler.planner.derived.MaterializedView;
 import dev.growler.planner.plan.RowAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -50,7 +51,7 @@ public final class ViewQueries {
     }
 
     /** The view's query, with everything that it reads declared. */
-    Sql of(TableIdentifier id) {
+    public Sql of(TableIdentifier id) {
         return within(id, () -> {
             try {
                 return query(context.catalog().loadView(id), context.catalog().rootOf(id.namespace()));
@@ -65,6 +66,14 @@ public final class ViewQueries {
         boolean isGeneral = failure.state() == SqlState.TOO_COMPLEX || failure.state() == SqlState.CANCELLED;
         return new GrowlerException(
                 failure.state(), (isGeneral ? "" : "Cannot read view " + view + ": ") + failure.getMessage(), failure);
+    }
+
+    /** A materialized view's query, with every name written in full. */
+    public Sql of(MaterializedView view) {
+        Span text = single(view.query());
+        PlanContext inner = context.forText(view.schema(), text);
+        inner.routines().defineFor(text, true);
+        return Sql.printed(qualified(inner, text, null).text());
     }
 
     /** Checks the query of a view that is being defined, and gives its columns under unique names. */

@@ -12,15 +12,15 @@ import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.Named;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.context.ViewTexts;
+import dev.growler.planner.derived.MaterializedView;
 import dev.growler.planner.tree.ParseTree;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.view.SQLViewRepresentation;
 import org.apache.iceberg.view.ViewMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the tables and views that a stored view names. It runs no query of the view, so a broken one has sources too. */
 public final class ViewSources {
@@ -33,37 +33,46 @@ public final class ViewSources {
 
     /** Whether the view itself names the table or view. If its SQL cannot be parsed and may do so, this fails. */
     public static boolean reads(TableIdentifier id, TableIdentifier source, PlanContext context) {
-        ViewMetadata view = context.catalog().loadView(id);
-        Optional<String> sql = ViewTexts.ownText(view)
-                .or(() -> ViewTexts.texts(view).findFirst())
-                .map(SQLViewRepresentation::sql)
-                .filter(text -> withoutQuotes(text).contains(withoutQuotes(source.name())));
-        if (sql.isEmpty()) {
-            return false;
-        }
-        Namespace own = view.currentVersion().defaultNamespace();
-        var scope = new Scope(
-                context.catalog(),
-                Namespace.of(Stream.of(context.catalog().rootOf(id.namespace()), own.isEmpty() ? Namespaces.MAIN : own)
-                        .flatMap(part -> Stream.of(part.levels()))
-                        .toArray(String[]::new)));
-        String catalog = view.currentVersion().defaultCatalog();
         try {
-            return new ViewSources(context)
-                    .namesIn(new Span(sql.get(), 0)).stream()
-                            .map(name -> name.size() > 2 && catalog != null && Names.match(name.get(0), catalog)
-                                    ? name.subList(1, name.size())
-                                    : name)
-                            .flatMap(name -> scope.find(name).stream())
-                            .anyMatch(named -> named instanceof Named.OfTable part
-                                    ? part.table().equals(source)
-                                    : named.path().equals(Scope.path(source)));
+            return withoutQuotes(ViewTexts.queryOf(context.catalog().loadView(id)))
+                            .contains(withoutQuotes(source.name()))
+                    && of(id, context).contains(source);
         } catch (GrowlerException e) {
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED,
                     "Cannot tell whether view %s reads %s: %s".formatted(id, source, e.getMessage()),
                     e);
         }
+    }
+
+    /** The tables and views that a view itself names. */
+    static List<TableIdentifier> of(TableIdentifier id, PlanContext context) {
+        ViewMetadata view = context.catalog().loadView(id);
+        Namespace own = view.currentVersion().defaultNamespace();
+        Namespace schema =
+                Namespace.of(Stream.of(context.catalog().rootOf(id.namespace()), own.isEmpty() ? Namespaces.MAIN : own)
+                        .flatMap(part -> Stream.of(part.levels()))
+                        .toArray(String[]::new));
+        return of(ViewTexts.queryOf(view), schema, view.currentVersion().defaultCatalog(), context);
+    }
+
+    /** The same of a materialized view. */
+    public static List<TableIdentifier> of(MaterializedView view, PlanContext context) {
+        return of(view.query(), view.schema(), null, context);
+    }
+
+    private static List<TableIdentifier> of(
+            String query, Namespace schema, @Nullable String catalog, PlanContext context) {
+        var scope = new Scope(context.catalog(), schema);
+        return new ViewSources(context)
+                .namesIn(new Span(query, 0)).stream()
+                        .map(name -> name.size() > 2 && catalog != null && Names.match(name.get(0), catalog)
+                                ? name.subList(1, name.size())
+                                : name)
+                        .flatMap(name -> scope.find(name).stream())
+                        .map(Named::id)
+                        .distinct()
+                        .toList();
     }
 
     private List<List<String>> namesIn(Span query) {

@@ -200,4 +200,15 @@ public final class DuckParser {
             throw new UncheckedIOException("Cannot read DuckDB's parse of the statement", e);
         }
     }
+
+    /** The text of an expression, without its alias. */
+    public Sql print(ParsedExpression expression) {
+        return Sql.of("(?)", Sql.printed(select(expression.withAlias("")).text().substring("SELECT ".length())));
+    }
+
+    /** The text of what follows FROM. */
+    public Sql print(TableRef table) {
+        return Sql.printed(
+                print(parse("SELECT 1").query().reading(table)).text().substring("SELECT 1 FROM ".length()));
+    }
 }

@@ -1,10 +1,14 @@
 package dev.growler.planner.tree;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.growler.common.Names;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** An expression in a parse tree. */
 public final class ParsedExpression extends TreeNode {
@@ -190,9 +194,77 @@ public final class ParsedExpression extends TreeNode {
         object().set("left", left.json);
     }
 
-    void respell(UnaryOperator<List<String>> spelling) {
+    /** Changes the parts of a column's name. */
+    public void respell(UnaryOperator<List<String>> spelling) {
         if (!column().isEmpty()) {
             spelling.apply(column()).forEach(object().putArray("column_names")::add);
         }
+    }
+
+    /** The terms of a window's PARTITION BY. */
+    public List<ParsedExpression> partitions() {
+        return list("partitions", ParsedExpression::new);
+    }
+
+    /** Whether a window's frame takes or leaves all the rows that are equal in its order. */
+    public boolean framesPeers() {
+        return !Stream.of("start", "end")
+                        .map(this::text)
+                        .allMatch(end -> end.startsWith("UNBOUNDED") || end.endsWith("_ROWS"))
+                || !Set.of("NO_OTHER", "CURRENT_ROW").contains(text("exclude_clause"));
+    }
+
+    /** Whether a window's frame is counted in rows. */
+    public boolean framesRows() {
+        return text("start").endsWith("_ROWS") || text("end").endsWith("_ROWS");
+    }
+
+    /** Whether a window's frame starts with its partition, and excludes nothing. */
+    public boolean framesFromStart() {
+        return text("start").startsWith("UNBOUNDED") && text("exclude_clause").equals("NO_OTHER");
+    }
+
+    /** Adds terms to the end of an aggregate's or a window's ORDER BY. */
+    public void orderAlsoBy(List<ParsedExpression> terms) {
+        (isWindow() ? this : new TreeNode(json.path("order_bys"))).addSortKeys("orders", terms);
+    }
+
+    /** Whether it is a star that gives columns as they are, under their own names. */
+    public boolean isPlainStar() {
+        return is(ExpressionKind.STAR)
+                && !isColumns()
+                && json.path("replace_list").isEmpty()
+                && json.path("rename_list").isEmpty();
+    }
+
+    /** The parts of a condition that AND joins. There are none if it is absent. */
+    public List<ParsedExpression> conjuncts() {
+        if (is(ExpressionKind.CONJUNCTION_AND)) {
+            return operands().stream()
+                    .flatMap(operand -> operand.conjuncts().stream())
+                    .toList();
+        }
+        return isPresent() ? List.of(this) : List.of();
+    }
+
+    /** Whether it is a call of GROUPING. */
+    public boolean isGrouping() {
+        return text("type").equals("GROUPING_FUNCTION");
+    }
+
+    /** A reference to a column. */
+    public static ParsedExpression ofColumn(List<String> name) {
+        ObjectNode json = JsonNodeFactory.instance
+                .objectNode()
+                .put("class", "COLUMN_REF")
+                .put("type", "COLUMN_REF")
+                .put("alias", "");
+        name.forEach(json.putArray("column_names")::add);
+        return new ParsedExpression(json);
+    }
+
+    /** Whether it is a COLLATE. */
+    public boolean isCollation() {
+        return text("class").equals("COLLATE");
     }
 }

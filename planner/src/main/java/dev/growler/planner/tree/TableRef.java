@@ -14,6 +14,7 @@ public final class TableRef extends TreeNode {
         JOIN,
         PIVOT,
         SHOW_REF,
+        SUBQUERY,
         OTHER
     }
 
@@ -75,5 +76,37 @@ public final class TableRef extends TreeNode {
 
     public boolean isDescribe() {
         return text("show_type").equals("DESCRIBE");
+    }
+
+    /** Whether it stands for the missing FROM of a SELECT. */
+    public boolean isAbsent() {
+        return text("type").equals("EMPTY");
+    }
+
+    public QueryNode subquery() {
+        return new QueryNode(json.path("subquery").path("node"));
+    }
+
+    /** The names that its alias gives to its first columns. */
+    public List<String> columnAliases() {
+        return texts(json.path("column_name_alias"));
+    }
+
+    /** INNER, LEFT, RIGHT, FULL, SEMI or ANTI. A cross product is an inner join. */
+    public String joinType() {
+        return text("join_type").equals("OUTER") ? "FULL" : text("join_type");
+    }
+
+    /** Whether a join pairs all the rows that meet its condition, unlike an ASOF or a POSITIONAL one, and has no alias. */
+    public boolean isPlainJoin() {
+        return Set.of("REGULAR", "NATURAL", "CROSS").contains(text("ref_type")) && alias().isEmpty();
+    }
+
+    public ParsedExpression condition() {
+        return parsed("condition");
+    }
+
+    public boolean isSampled() {
+        return json.path("sample").isObject();
     }
 }

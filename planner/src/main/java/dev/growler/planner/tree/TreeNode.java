@@ -275,4 +275,12 @@ public class TreeNode {
             }
         }
     }
+
+    final void addSortKeys(String member, List<ParsedExpression> terms) {
+        terms.forEach(term -> object().withArrayProperty(member)
+                .addObject()
+                .put("type", "ASCENDING")
+                .put("null_order", "NULLS LAST")
+                .set("expression", term.json.deepCopy()));
+    }
 }

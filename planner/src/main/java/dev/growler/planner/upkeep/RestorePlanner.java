@@ -11,6 +11,7 @@ import dev.growler.parser.ast.Restore;
 import dev.growler.parser.ast.UndoRun;
 import dev.growler.planner.context.SupportedTables;
 import dev.growler.planner.define.DroppedTables;
+import dev.growler.planner.define.MaterializedViewPlanner;
 import dev.growler.planner.define.SnapshotFit;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.read.SchemaDrift;
@@ -35,6 +36,7 @@ public final class RestorePlanner {
     public static Plan plan(Restore restore, PlanContext context) {
         checkOnMain(context);
         TableVersion table = context.scope().table(restore.table());
+        MaterializedViewPlanner.checkIsTable(table);
         TableVersion past = Snapshots.at(table, restore.unit(), restore.point(), context);
         return new Plan.Edit(List.of(edit(table, past, context)), List.of(notice(table, past, context)));
     }

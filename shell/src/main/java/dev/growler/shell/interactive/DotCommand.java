@@ -57,6 +57,11 @@ record DotCommand(List<String> names, String parameter, String description, Acti
                     "",
                     "Draw the state of all tables, with advice",
                     (shell, none) -> shell.reports().health()),
+            new DotCommand(
+                    List.of(".lineage"),
+                    "",
+                    "Draw the materialized views, and which are stale",
+                    (shell, none) -> shell.reports().lineage()),
             new DotCommand(List.of(".mode"), "FORMAT", "Use " + OutputFormat.names(), DotCommand::mode),
             new DotCommand(
                     List.of(".maxrows"), "N", "Show at most so many rows of a table; 0 shows all", DotCommand::maxRows),

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** What {@code .schema}, {@code .snapshots}, {@code .health} and {@code .partitions} show. The charts are queries of the metadata tables. */
+/** What {@code .schema}, {@code .snapshots}, {@code .health}, {@code .lineage} and {@code .partitions} show. The charts are queries of the metadata tables. */
 record TableReports(InteractiveShell shell, NameLookup lookup) {
     private static final int BAR = 20;
     private static final int SHORT_BAR = 8;
@@ -61,6 +61,24 @@ record TableReports(InteractiveShell shell, NameLookup lookup) {
                                ? AS size, ? AS " ", format_bytes(reclaimable_bytes) AS history, coalesce(advice, '') AS advice
                         FROM (SELECT *, live_bytes AS bytes FROM table_health()) ORDER BY table_name ASC
                         """, size(), bar(SHORT_BAR)).text());
+    }
+
+    /** Each view hangs below what it reads. One that has several sources appears below each, but its own readers only once. */
+    void lineage() {
+        shell.run(Sql.of("""
+      WITH RECURSIVE views AS (FROM materialized_views()),
+      edges AS (SELECT unnest(if(sources = [], [NULL], sources)) AS source, view_name AS name FROM views),
+      branches AS (SELECT *, name = max(name) OVER (PARTITION BY source) AS last, source IS NOT DISTINCT FROM min(source) OVER (PARTITION BY name) AS first FROM edges),
+      tree AS (
+        SELECT DISTINCT coalesce(source, name) AS name, [coalesce(source, name)] AS path, '' AS branch, '' AS indent, true AS opens
+        FROM edges WHERE source IS NULL OR source NOT IN (SELECT view_name FROM views)
+        UNION ALL
+        SELECT b.name, path || [b.name], indent || if(last, '└─ ', '├─ '), indent || if(last, '   ', '│  '), first
+        FROM tree JOIN branches b ON b.source = tree.name WHERE opens AND NOT list_contains(path, b.name))
+      SELECT branch || name AS lineage, CASE WHEN stale THEN 'stale' WHEN NOT stale THEN 'fresh' ELSE '' END AS state,
+        coalesce(last_refresh_mode || strftime(last_refresh_time, ', %Y-%m-%d %H:%M'), '') AS "last refresh"
+      FROM tree LEFT JOIN views ON view_name = name ORDER BY path ASC
+      """).text());
     }
 
     void partitions(String name) throws SQLException {

@@ -110,6 +110,11 @@ class TerminalTest {
                 .containsPattern("append .*█+ main")
                 .containsPattern("3 inserted, run \\p{XDigit}{8}-");
         assertThat(enter(".health")).containsPattern("shop.orders │ +2 │ +0 │ 0% .*█");
+        enter(
+                "CREATE MATERIALIZED VIEW shop.days AS SELECT DISTINCT day FROM shop.orders; CREATE MATERIALIZED VIEW shop.later AS FROM shop.days WITH NO DATA;");
+        assertThat(enter(".lineage"))
+                .containsPattern("shop.orders +│.*\\R.*└─ shop.days +│ fresh │ full, .*\\R.*   └─ shop.later │ stale");
+        enter("DROP MATERIALIZED VIEW shop.days CASCADE;");
         assertThat(enter(".schema shop.orders")).contains("PARTITIONED BY (month(day))");
         assertThat(enter(".tables ord")).contains("│ shop   │ orders │ table │");
         assertThat(enter(".snapshots nope")).contains("Table nope does not exist");

@@ -1,0 +1,2 @@
+/** Plans the refresh of one materialized view. */
+package dev.growler.planner.refresh;
