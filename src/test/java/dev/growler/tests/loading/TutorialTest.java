@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,6 +54,14 @@ class TutorialTest {
                             .allMatch(line -> commands.contains(line.replaceAll(".*growler | >>.*", "")));
                 default -> save(block.group(1), text);
             }
+        }
+        Path example = Path.of("../../examples/pipeline");
+        try (Stream<Path> files = Files.walk(example)) {
+            assertThat(files.filter(Files::isRegularFile))
+                    .as("the example is what the reader ends up with")
+                    .hasSize(7)
+                    .allSatisfy(
+                            file -> assertThat(file).hasSameTextualContentAs(folder.resolve(example.relativize(file))));
         }
         assertThat(commands)
                 .hasSameSizeAs(page.lines()
