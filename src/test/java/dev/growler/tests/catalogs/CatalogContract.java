@@ -121,6 +121,17 @@ abstract class CatalogContract {
     }
 
     @Test
+    void refreshesMaterializedViewsTogetherOrInTurn() throws SQLException {
+        client.run("""
+      CREATE TABLE t AS SELECT 1 AS x;
+      CREATE MATERIALIZED VIEW doubled AS SELECT 2 * x AS x FROM t;
+      CREATE MATERIALIZED VIEW counted AS SELECT x, count(*) FROM doubled GROUP BY x;
+      COPY INTO t FROM (SELECT 1 AS x) WITH (refresh = true)""");
+        assertThat(client.value("FROM counted")).isEqualTo("2 2");
+        client.run("DROP MATERIALIZED VIEW counted PURGE; DROP MATERIALIZED VIEW doubled PURGE");
+    }
+
+    @Test
     void definesViewsOrSaysThatItCannot() throws SQLException {
         client.run("CREATE TABLE t AS SELECT 1 AS x");
         if (!hasViews) {

@@ -91,6 +91,20 @@ abstract class SyncContract<S extends Source> {
     }
 
     @Test
+    void refreshesTheViewsOfItsMirrors() throws Exception {
+        fill("a");
+        sync("mode = 'cdc'");
+        warehouse.run("CREATE MATERIALIZED VIEW numbers AS SELECT n FROM raw.a");
+        source.delete("a", 2);
+        source.put("a", 4, 9, "new");
+        sync("mode = 'cdc', refresh = true");
+        assertThat(
+                        warehouse.value(
+                                "SELECT (SELECT list(n ORDER BY n) FROM numbers), stale, last_refresh_mode FROM materialized_views()"))
+                .isEqualTo("[1, 3, 9] false incremental");
+    }
+
+    @Test
     void aCursorMissesNoRowThatSharesItsLastValue() throws Exception {
         fill("a");
         String options = "mode = 'incremental', cursor = 'n'";
