@@ -8,7 +8,8 @@ enum Everyday {
     CLICKHOUSE,
     SHORT_STATEMENTS,
     CHANGES,
-    KEYS;
+    KEYS,
+    VIEWS;
 
     void run(Arena arena, Stopwatch watch, double scale) {
         Runnable cases = switch (this) {
@@ -18,6 +19,7 @@ enum Everyday {
             case SHORT_STATEMENTS -> new ShortCases(arena, watch, scale)::run;
             case CLICKHOUSE -> new ClickHouseQueries(arena, scale)::run;
             case KEYS -> new KeyCases(arena, watch, scale)::run;
+            case VIEWS -> new ViewCases(arena, watch, scale)::run;
             case CHANGES -> new ChangeCases(arena, watch, scale)::run;
         };
         cases.run();
