@@ -28,7 +28,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 final class LoadRun {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
 
-    /** @param sources the tables whose materialized views are to follow */
+    /** One batch's writes. The sources are the tables whose materialized views are to follow. */
     private record Batch(LoadWrites loads, List<String> notices, List<TableIdentifier> sources) {}
 
     private final StatementContext context;

@@ -111,6 +111,8 @@ record LoadOptions(
     record Rank(Identifier column, boolean descending, boolean nullsFirst) {}
 
     /**
+     * How the source's rows become the table's.
+     *
      * @param id the load's, for its column; it is made up if none is given
      * @param validAt the instant from which the rows are valid, if the table keeps each key's versions
      */

@@ -27,7 +27,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 public final class MaterializedViewPlanner {
     private MaterializedViewPlanner() {}
 
-    /** @param refresh plans the first refresh, once the table is there */
+    /** The function plans the first refresh, once the table is there. */
     public static Plan plan(
             CreateMaterializedView statement, PlanContext context, Function<MaterializedView, Plan> refresh) {
         CreateTable create = statement.table();

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 
 /** The rows of one or more queries together, each brought to the same columns. */
 final class UnionRows implements Derivation {
-    /** @param sources for each of the union's columns, the position of the query's own, or -1 if it has none */
+    /** A query, with the position of its own column for each of the union's, or -1 if it has none. */
     record Part(Derivation query, List<Integer> sources) {}
 
     private final List<Part> parts;
