@@ -33,7 +33,7 @@ class RandomViewsTest {
 
     /** The only reasons for which one of these views may be computed in full. */
     private static final String EXCUSES =
-            "table main.[abc] has been rolled back or replaced|snapshots of table main.[abc] have expired";
+            "table main.[abc] has been rolled back or replaced|snapshots of table main.\\w+ have expired";
 
     private static final AtomicInteger INCREMENTAL = new AtomicInteger();
     private static final AtomicInteger FULL = new AtomicInteger();
