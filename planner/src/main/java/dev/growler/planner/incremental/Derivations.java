@@ -126,6 +126,9 @@ public final class Derivations {
         }
         FromItem from = new FromItems(select, work, table -> source(table, select, ctes)).read();
         var list = new SelectList(select, from);
+        if (list.aggregatesInSubquery()) {
+            throw new NotIncremental("a subquery aggregates the rows of the query around it");
+        }
         if (list.windows().stream().anyMatch(window -> window.partitions().isEmpty())) {
             throw new NotIncremental("a window has no PARTITION BY");
         }

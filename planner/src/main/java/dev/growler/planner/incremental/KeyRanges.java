@@ -82,14 +82,15 @@ record KeyRanges(boolean hasNull, Optional<List<Range>> ranges) {
         boolean isInstant = type.equals(BoundType.INSTANT);
         UnaryOperator<Sql> text = value ->
                 isInstant ? Sql.of("CAST(epoch_us(?) AS VARCHAR)", value) : Sql.of("CAST(? AS VARCHAR)", value);
+        // An infinite date has no place, so it is a range by itself.
         List<List<@Nullable String>> rows = lookup.rows(Sql.of(
                 """
             WITH keys AS (SELECT ? ? AS key FROM ? WHERE key IS NOT NULL),
-            placed AS (SELECT key, coalesce(CAST(? AS DOUBLE), 0) AS place FROM keys),
+            placed AS (SELECT key, CAST(? AS DOUBLE) AS place FROM keys),
             span AS (SELECT min(place) AS low, max(place) - min(place) + 1 AS width, count(*) <= ? AS few FROM placed)
             SELECT ?, ?, stretch
-            FROM (SELECT key, few, CASE WHEN NOT few THEN floor((place - low) / width * ?) END AS stretch FROM placed, span)
-            GROUP BY CASE WHEN few THEN key END, stretch ORDER BY min(key) ASC
+            FROM (SELECT key, few, place, CASE WHEN NOT few THEN floor((place - low) / width * ?) END AS stretch FROM placed, span)
+            GROUP BY CASE WHEN few OR place IS NULL THEN key END, stretch ORDER BY min(key) ASC
             """,
                 isAlone ? Sql.EMPTY : Sql.of("DISTINCT"),
                 column,

@@ -49,6 +49,23 @@ final class SelectList {
                 .toList();
     }
 
+    /** Whether a subquery may have an aggregate of just this SELECT's columns, which SQL computes over this SELECT's rows. */
+    boolean aggregatesInSubquery() {
+        return select.afterGrouping().stream()
+                .flatMap(SelectList::parts)
+                .filter(part -> part.is(ExpressionKind.SUBQUERY))
+                .flatMap(subquery -> subquery.all(ParsedExpression.class))
+                .filter(SelectList::isAggregate)
+                .map(call -> parts(call)
+                        .map(ParsedExpression::column)
+                        .filter(name -> !name.isEmpty())
+                        .toList())
+                .anyMatch(names -> !names.isEmpty()
+                        && names.stream()
+                                .allMatch(name -> from.hasColumn(name.get(0))
+                                        || from.visible().anyMatch(leaf -> Names.match(leaf.alias(), name.get(0)))));
+    }
+
     List<ParsedExpression> windows() {
         return select.afterGrouping().stream()
                 .flatMap(SelectList::parts)
