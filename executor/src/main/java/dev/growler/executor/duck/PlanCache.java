@@ -15,7 +15,6 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -26,9 +25,6 @@ import java.util.stream.Stream;
  * settings, but on no table's rows, so a conclusion outlasts commits.
  */
 final class PlanCache {
-    /** The names that DuckDB takes for a call even without brackets. */
-    private static final Set<String> CLOCK_WORDS =
-            Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
 
     private record Key(String digest, List<?> question) {}
 
@@ -99,7 +95,7 @@ final class PlanCache {
     /** A time of day gets the offset that its zone has today. */
     private static boolean mayChange(Tokens tokens, int index) {
         String word = Names.fold(tokens.get(index).value());
-        return CLOCK_WORDS.contains(word)
+        return Volatility.CLOCK_WORDS.contains(word)
                 || word.equals("timetz")
                 || tokens.are(index, "TIME", "WITH")
                 || (tokens.are(index + 1, "(")

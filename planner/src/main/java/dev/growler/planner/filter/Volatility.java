@@ -50,15 +50,17 @@ public enum Volatility {
         pg_postmaster_start_time today transaction_timestamp txid_current\
         """.split(" ", -1));
 
+    /** The names that DuckDB takes for a call even without brackets. */
+    public static final Set<String> CLOCK_WORDS =
+            Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
+
     /** The functions whose results do not depend on the time zone, though they take or give an instant. */
     private static final Set<String> ZONELESS = Set.of(
-            "timezone",
             "epoch",
             "epoch_ms",
             "epoch_us",
             "epoch_ns",
             "to_timestamp",
-            "make_timestamptz",
             "least",
             "greatest",
             "isfinite",
@@ -66,6 +68,10 @@ public enum Volatility {
             "struct_extract",
             "struct_pack",
             "list_value",
+            "len",
+            "length",
+            "array_length",
+            "cardinality",
             "hash");
 
     private static final Set<Kind> PURE_OPERATORS = Set.of(Kind.PROJECTION, Kind.FILTER, Kind.DUMMY_SCAN);
@@ -103,8 +109,24 @@ public enum Volatility {
                 .map(BoundExpression::type)
                 .toList();
         return call.isScalarCall()
-                && !ZONELESS.contains(call.function())
-                && types.stream().anyMatch(type -> type.id().startsWith(BoundType.INSTANT))
-                && !types.stream().allMatch(type -> type.id().startsWith(BoundType.INSTANT) || type.is("BOOLEAN"));
+                && !isZoneless(call)
+                && types.stream()
+                        .anyMatch(type ->
+                                type.has(BoundType.class, part -> isInstant(part) || part.is("TIME WITH TIME ZONE")))
+                && !types.stream().allMatch(Volatility::isInstant);
+    }
+
+    /** A test compares what it is given, as any cast is a call of its own. Two functions have forms that name no zone. */
+    private static boolean isZoneless(BoundExpression call) {
+        int operands = call.operands().size();
+        return switch (call.function()) {
+            case "timezone" -> operands == 2;
+            case "make_timestamptz" -> operands != 6;
+            default -> ZONELESS.contains(call.function()) || call.type().is("BOOLEAN");
+        };
+    }
+
+    private static boolean isInstant(BoundType type) {
+        return type.id().startsWith(BoundType.INSTANT);
     }
 }

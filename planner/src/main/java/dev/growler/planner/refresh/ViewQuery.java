@@ -2,6 +2,10 @@ package dev.growler.planner.refresh;
 
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.parser.MacroForm;
+import dev.growler.parser.ast.RoutineKind;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.define.ViewShape;
 import dev.growler.planner.derived.MaterializedView;
 import dev.growler.planner.derived.QuerySettings;
@@ -14,7 +18,7 @@ import dev.growler.planner.incremental.When;
 import dev.growler.planner.read.Reads;
 import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.tree.BoundExpression;
-import dev.growler.planner.tree.ParseTree;
+import dev.growler.planner.tree.ParsedExpression;
 import dev.growler.planner.tree.PlanOperator;
 import dev.growler.planner.tree.TreeNode;
 import java.util.List;
@@ -43,7 +47,7 @@ final class ViewQuery {
         this.shape = ViewShape.of(view, context.reads().describe(Sql.of("FROM (?)", text)), context);
         this.work = work;
         this.settings = settings;
-        this.unrepeatable = whyUnrepeatable(context.analyzer().parser().parse(text.text()));
+        this.unrepeatable = whyUnrepeatable(context);
     }
 
     Reads.Inputs inputs() {
@@ -61,7 +65,8 @@ final class ViewQuery {
 
     boolean dependsOnZone() {
         return inputs.plan()
-                .map(plan -> Volatility.dependsOnZone(plan) || plan.walk().anyMatch(ViewQuery::readsZone))
+                .map(plan -> Volatility.dependsOnZone(plan)
+                        || plan.walk().anyMatch(node -> readsZone(node) || mayHideZone(node)))
                 .orElse(true);
     }
 
@@ -93,8 +98,8 @@ final class ViewQuery {
         }
     }
 
-    /** A plan no longer shows the calls that were replaced by constants, and a parse tree does not show what is within views. */
-    private Optional<String> whyUnrepeatable(ParseTree tree) {
+    /** A plan no longer shows the calls that were replaced by constants, and a parse tree does not show DuckDB's own macros' calls. */
+    private Optional<String> whyUnrepeatable(PlanContext context) {
         List<PlanOperator> operators = inputs.plan().stream()
                 .flatMap(plan -> plan.all(PlanOperator.class))
                 .toList();
@@ -108,13 +113,60 @@ final class ViewQuery {
         } else if (operators.stream().anyMatch(operator -> operator.is(PlanOperator.Kind.SAMPLE))) {
             return Optional.of("its query takes a sample");
         }
-        return Stream.concat(tree.walk(), inputs.plan().get().walk())
-                .filter(node -> !readsZone(node))
-                .map(TreeNode::function)
-                .filter(function -> !function.equals("error")
-                        && (Volatility.FUNCTIONS.contains(function) || Volatility.STABLE_FUNCTIONS.contains(function)))
+        return Stream.concat(
+                        texts(context)
+                                .flatMap(part ->
+                                        context.analyzer().parser().parse(part).walk()),
+                        inputs.plan().get().walk())
+                .filter(node -> !readsZone(node) && !isAgeAtGivenTime(node))
+                .flatMap(node -> volatileCall(node).stream())
                 .findFirst()
                 .map("its query calls the volatile function %s"::formatted);
+    }
+
+    /** The name of the function, if the node is such a call. */
+    private static Optional<String> volatileCall(TreeNode node) {
+        if (node instanceof ParsedExpression word && word.column().size() == 1) {
+            return Optional.of(Names.fold(word.columnName())).filter(Volatility.CLOCK_WORDS::contains);
+        }
+        return Optional.of(node.function())
+                .filter(function -> !function.equals("error")
+                        && (Volatility.FUNCTIONS.contains(function) || Volatility.STABLE_FUNCTIONS.contains(function)));
+    }
+
+    /** The query, and those of the views and stored macros that it uses. */
+    private Stream<String> texts(PlanContext context) {
+        List<String> queries = Stream.concat(
+                        Stream.of(text), inputs.views().stream().map(context.views()::of))
+                .map(Sql::text)
+                .toList();
+        Stream<String> macros = context.routines().used().stream()
+                .filter(routine -> routine.kind() == RoutineKind.MACRO)
+                .flatMap(macro -> MacroForm.allAt(new Tokens(new Span(macro.definition(), 0)), 0).stream())
+                .flatMap(form -> Stream.concat(
+                        Stream.of(form.isTable() ? form.body() : "SELECT " + form.body()),
+                        form.defaults().values().stream().map(value -> "SELECT " + value)));
+        return Stream.concat(queries.stream(), macros);
+    }
+
+    /** Only with one argument does age() go by the clock. */
+    private static boolean isAgeAtGivenTime(TreeNode node) {
+        return node.function().equals("age")
+                && (node instanceof BoundExpression bound
+                        ? bound.operands().size() == 2
+                        : node instanceof ParsedExpression call
+                                && call.arguments().size() == 2);
+    }
+
+    /** A plan does not show what a VARIANT holds, nor how the constant arguments of a table function were computed. */
+    private static boolean mayHideZone(TreeNode node) {
+        return node instanceof PlanOperator scan
+                ? scan.is(PlanOperator.Kind.GET)
+                        && Set.of("range", "generate_series", "repeat").contains(scan.function())
+                : node instanceof BoundExpression call
+                        && call.isScalarCall()
+                        && call.operands().stream()
+                                .anyMatch(operand -> operand.type().holds("VARIANT"));
     }
 
     /** Our own date_trunc does that. */
