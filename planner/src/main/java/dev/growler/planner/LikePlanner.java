@@ -1,6 +1,7 @@
 package dev.growler.planner;
 
 import dev.growler.catalog.storage.TableFolders;
+import dev.growler.catalog.table.Materialization;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Names;
 import dev.growler.common.Secrets;
@@ -37,10 +38,11 @@ public final class LikePlanner {
         });
     }
 
-    /** A new table must not share the other's folders, and must not get the masks that stand for its secrets. */
+    /** A new table must not share the other's folders, get the masks that stand for its secrets, or become a materialized view. */
     private static TableVersion withoutOwnProperties(TableVersion table) {
         Set<String> own = table.metadata().properties().entrySet().stream()
                 .filter(property -> TableFolders.PROPERTIES.contains(property.getKey())
+                        || Materialization.defines(property.getKey())
                         || !Secrets.shown(property.getKey(), property.getValue())
                                 .equals(property.getValue()))
                 .map(Map.Entry::getKey)
