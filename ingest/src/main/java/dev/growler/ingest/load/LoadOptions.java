@@ -285,6 +285,15 @@ record LoadOptions(
                         .toList(),
                 values.name("hard_delete"),
                 isLog);
+        if (mode == Mode.SCD2
+                && merging.primaryKey().stream()
+                        .anyMatch(column -> Names.match(column.text(), VersionedWrite.FROM)
+                                || Names.match(column.text(), VersionedWrite.TO))) {
+            throw values.invalid(
+                    "primary_key",
+                    "names what a row's versions share, so it cannot include %s or %s"
+                            .formatted(VersionedWrite.FROM, VersionedWrite.TO));
+        }
         if (!merging.findsMovedKeys() && merging.isByKeyAlone()) {
             throw values.invalid(
                     "delete_by_primary_key", "can be false only with a merge_key, or nothing would be deleted");

@@ -77,10 +77,15 @@ public final class OptionValues {
 
     /** A constant for the instant that the option gives, or else for the statement's. */
     Sql instant(String key) {
-        UnaryOperator<Sql> micros = value -> Sql.of("CAST(epoch_us(CAST(? AS TIMESTAMPTZ)) AS VARCHAR)", value);
+        UnaryOperator<Sql> micros = value -> Sql.of(
+                "(SELECT CASE WHEN isinf(t) THEN '' ELSE CAST(epoch_us(t) AS VARCHAR) END FROM (SELECT CAST(? AS TIMESTAMPTZ)) AS given(t))",
+                value);
         String text = span(key)
                 .map(value -> context.constant(value, micros))
                 .orElseGet(() -> context.evaluate(micros.apply(Sql.of("now()"))));
+        if (text.isEmpty()) {
+            throw invalid(key, "cannot be infinite");
+        }
         return Sql.of("make_timestamptz(CAST(? AS BIGINT))", Sql.string(text));
     }
 

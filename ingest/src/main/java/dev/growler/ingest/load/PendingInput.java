@@ -43,7 +43,7 @@ record PendingInput(List<String> files, List<String> again, int skipped, LoadNot
                 .filter(content -> content.size() > 0)
                 .ifPresent(content -> had.put(file, content)));
         boolean replaces = options.mode() == LoadOptions.Mode.REPLACE;
-        boolean byKeyAlone = options.merging().isByKeyAlone();
+        boolean byKeyAlone = options.merging().isByKeyAlone() && !options.isComplete();
         Set<String> unchanged = options.force() || replaces ? Set.of() : source.unchanged(had);
         // An empty file may still be waiting for its content. It counts only in a load that removes what its source
         // lacks.
@@ -64,7 +64,7 @@ record PendingInput(List<String> files, List<String> again, int skipped, LoadNot
                                 .formatted(file, table.orElseThrow().id()));
             });
         }
-        // What a merge key or a scope removes may have come from any of the files.
+        // What a merge key, a scope or a complete load removes may have come from any of the files.
         List<String> files = source.worthReading(byKeyAlone ? fresh : all);
         // An object's new ETag is noted too, which spares the next load from fetching it.
         Stream<String> retagged =
