@@ -72,6 +72,15 @@ public final class ViewPlanner {
                 && context.scope().findTable(drop.name().parts()).isEmpty()) {
             return Plan.Edit.skipped("View " + drop.name() + " does not exist");
         }
+        context.scope()
+                .findTable(drop.name().parts())
+                .filter(context.catalog()::isNotedAsMaterialized)
+                .ifPresent(table -> {
+                    throw new GrowlerException(
+                                    SqlState.INVALID_STATEMENT,
+                                    drop.name() + " is a materialized view. Write DROP MATERIALIZED VIEW")
+                            .at(drop.name().offset());
+                });
         TableIdentifier id = context.scope().view(drop.name());
         var edits = new ArrayList<>(
                 DependentViews.drops(id, drop.dependents(), drop.name().offset(), context));
