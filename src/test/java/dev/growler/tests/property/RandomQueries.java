@@ -95,7 +95,7 @@ final class RandomQueries {
                         "max(V)",
                         "median(V) * 2",
                         "sum(V / 2) * 2",
-                        "list_sort(list(V))[1]",
+                        "list(V ORDER BY V)[1]",
                         "first(V ORDER BY V DESC)")
                 .replace("V", value);
         String k = dice.pick("", "", "2 * ") + dice.pick(aliases) + ".k";

@@ -71,17 +71,7 @@ public final class DeltaWork {
 
     /** Runs a query into a temporary table, and gives that one's name. */
     public Sql stage(Sql query) {
-        // Our own text names each table that it reads. Planning and defining the others would take longer than most of
-        // these queries.
-        Predicate<List<String>> isNamed =
-                name -> query.text().contains(Sql.name(name).text());
-        if (context.reads().declaredNames().noneMatch(isNamed)) {
-            return stage(Read.of(context.analyzer().admit(query)));
-        }
-        Read all = context.reads().plan(query);
-        return stage(new Read(
-                all.query(),
-                all.views().stream().filter(view -> isNamed.test(view.name())).toList()));
+        return stage(context.reads().planOwn(query));
     }
 
     public Sql stage(Read rows) {
@@ -129,7 +119,7 @@ public final class DeltaWork {
                             "SELECT ? FROM (SELECT *, unnest(range(?)) AS ? ?)",
                             names,
                             copies,
-                            Sql.name(RowAddress.HIDDEN + "_copy"),
+                            Sql.name(RowAddress.HIDDEN + "_each"),
                             rows))
                     : Optional.empty();
         });

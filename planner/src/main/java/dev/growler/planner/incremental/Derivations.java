@@ -21,8 +21,10 @@ import dev.growler.planner.tree.QueryNode;
 import dev.growler.planner.tree.TableRef;
 import dev.growler.planner.tree.TreeNode;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -34,8 +36,12 @@ public final class Derivations {
     private final DeltaWork work;
     private final DuckParser parser;
     private final Map<TableIdentifier, Derivation> views = new HashMap<>();
-    private boolean ordersRows;
-    private boolean showsInputOrder;
+
+    /** The parts that have an ORDER BY, which is dropped. */
+    private final Set<Derivation> sorted = new HashSet<>();
+
+    /** The parts that give the elements of lists in their order. */
+    private final Set<Derivation> unnested = new HashSet<>();
 
     private Derivations(DeltaWork work) {
         this.work = work;
@@ -45,12 +51,7 @@ public final class Derivations {
     /** The query names each table in full, and is repeatable. It throws {@link NotIncremental} for a query of another shape. */
     public static Derivation of(Sql query, DeltaWork work) {
         var derivations = new Derivations(work);
-        Derivation rows = derivations.query(derivations.parse(query), Map.of(), true);
-        if (derivations.ordersRows && derivations.showsInputOrder) {
-            throw new NotIncremental(
-                    "an aggregate or a window relies on the order of a subquery or a list. Give it an ORDER BY of its own");
-        }
-        return rows;
+        return derivations.query(derivations.parse(query), Map.of(), true);
     }
 
     private QueryNode parse(Sql query) {
@@ -104,7 +105,7 @@ public final class Derivations {
         } else if (!query.isSelect() && !query.isSetOperation()) {
             throw new NotIncremental("its query is recursive");
         }
-        ordersRows |= query.isOrdered() && !isStored;
+
         Map<String, Supplier<Derivation>> ctes = new HashMap<>(outer);
         for (QueryNode.Cte cte : query.ctes()) {
             Map<String, Supplier<Derivation>> earlier = Map.copyOf(ctes);
@@ -115,6 +116,9 @@ public final class Derivations {
         boolean isDistinct = query.isDistinct() && query.distinctOn().isEmpty();
         Derivation rows =
                 query.isSelect() ? select(query.body(), ctes, isStored && !isDistinct) : combination(query, ctes);
+        if (query.isOrdered()) {
+            sorted.add(rows);
+        }
         return isDistinct ? SetRows.distinct(rows, work) : rows;
     }
 
@@ -132,11 +136,25 @@ public final class Derivations {
         if (list.windows().stream().anyMatch(window -> window.partitions().isEmpty())) {
             throw new NotIncremental("a window has no PARTITION BY");
         }
-        ordersRows |= SelectList.unnests(select) && !(isStored && list.key().isEmpty());
+
         boolean showsOrder = TieBreakers.showsInputOrder(select, list);
         var rows = new SelectRows(select, from, isStored, work);
-        showsInputOrder |= showsOrder;
+        boolean unnestsInFrom = SelectList.unnests(select.from());
+        if (showsOrder
+                && (reads(rows, sorted)
+                        || (!(isStored && rows.showsKeys()) && (unnestsInFrom || reads(rows, unnested))))) {
+            throw new NotIncremental(
+                    "an aggregate or a window relies on the order of a subquery or a list. Give it an ORDER BY of its own");
+        }
+        if (SelectList.unnests(select)) {
+            unnested.add(rows);
+        }
         return rows;
+    }
+
+    private static boolean reads(Derivation rows, Set<Derivation> parts) {
+        return !parts.isEmpty()
+                && rows.inputs().stream().anyMatch(input -> parts.contains(input) || reads(input, parts));
     }
 
     /** Whether an expression is one of the SELECT itself, and not of a query in its FROM. */

@@ -31,21 +31,30 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.PropertyUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Plans the reads of one statement. */
 public final class Reads {
     /** A scan that has been planned, and what chose its files. */
     public record Planned(TableVersion table, Expression filter, Scan scan) {}
+
+    private static final int TINY_FILES = 16;
+    private static final long TINY_BYTES = 1 << 20;
 
     private final Scope scope;
     private final Analyzer analyzer;
@@ -359,8 +368,34 @@ public final class Reads {
         return new Inputs(plan, tables, relations.views(), tables.size() == read.size() && !relations.hasListing());
     }
 
-    /** The names of the relations that have been declared so far. */
-    public Stream<List<String>> declaredNames() {
-        return relations.all().stream().flatMap(relation -> relation.names().stream());
+    /**
+     * Plans a query of our own, whose text names each relation that it reads. If none of those has much to prune, DuckDB is not asked
+     * for a plan, as that would take longer than the query.
+     */
+    public Read planOwn(Sql query) {
+        Predicate<List<String>> isNamed =
+                name -> query.text().contains(Sql.name(name).text());
+        List<Relation> named = relations.all().stream()
+                .filter(relation -> relation.names().stream().anyMatch(isNamed))
+                .toList();
+        Read all = named.stream()
+                        .anyMatch(relation -> relation.contents() instanceof Contents.Stored stored
+                                && !isTiny(stored.table().snapshot()))
+                ? plan(query)
+                : plan(
+                        query,
+                        new ScanFilters(named.stream()
+                                .collect(Collectors.toMap(Relation::marker, relation -> Expressions.alwaysTrue()))));
+        return new Read(
+                all.query(),
+                all.views().stream().filter(view -> isNamed.test(view.name())).toList());
+    }
+
+    private static boolean isTiny(@Nullable Snapshot snapshot) {
+        Map<String, String> summary =
+                snapshot == null ? Map.of() : Objects.requireNonNullElse(snapshot.summary(), Map.of());
+        return PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_DATA_FILES_PROP, Long.MAX_VALUE) <= TINY_FILES
+                && PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_FILE_SIZE_PROP, Long.MAX_VALUE)
+                        <= TINY_BYTES;
     }
 }
