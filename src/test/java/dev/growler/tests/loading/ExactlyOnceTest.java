@@ -153,7 +153,7 @@ public class ExactlyOnceTest {
 
     @Test
     void theRecordTakesRoomOnlyForWhatSnapshotsHave() throws Exception {
-        String ids = "COPY INTO t FROM (SELECT 1 AS id) WITH (load_id = '%s')";
+        String ids = "COPY INTO t FROM (SELECT count(*) + 1 AS id FROM t) WITH (load_id = '%s')";
         one.run(ids.formatted(one.value("SELECT string_agg(md5(i::TEXT), '') FROM range(3000) t(i)")));
         long first = Files.size(metadataFile());
         one.run(ids.formatted("second") + ";" + ids.formatted("third"));
