@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -14,6 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * {@code -Dproperty.statements} says how many changes to make; the reads after each come on top. {@code -Dproperty.seed}
  * is the first table's seed, from which the others follow, so runs with different seeds share no table.
  */
+@Tag("long")
 class RandomStatementsTest {
     private static final long SEED = Long.getLong("property.seed", 1);
     private static final int STATEMENTS = Integer.getInteger("property.statements", 160);

@@ -13,6 +13,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Materialized views over random changes, each compared with its query after every refresh. {@code -Dproperty.refreshes} says about how
  * many to make, and {@code -Dproperty.seed} is as in {@link RandomStatementsTest}.
  */
+@Tag("long")
 class RandomViewsTest {
     private static final long SEED = Long.getLong("property.seed", 1);
     private static final int VIEWS = 4;
