@@ -20,6 +20,7 @@ import dev.growler.catalog.store.CatalogTraits;
 import dev.growler.catalog.store.Namespaces;
 import dev.growler.catalog.store.SiblingEntry;
 import dev.growler.catalog.table.LooseTables;
+import dev.growler.catalog.table.RuleProperties;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
@@ -490,6 +491,7 @@ public final class Transaction implements CatalogView {
             }
             pending.taken().forEach(files -> claims.toAdopt(files, () -> Deletions.readableTables(catalogs)));
             recordEmptiedTables();
+            recordChangedRules(store);
             if (givesWay) {
                 pending.tables().values().forEach(leases::announce);
             }
@@ -539,10 +541,29 @@ public final class Transaction implements CatalogView {
             if (table.metadata().currentSnapshot() == null
                     && table.changes().stream().anyMatch(Replacement.class::isInstance)
                     && !table.metadata().snapshotLog().isEmpty()) {
-                apply(new CatalogEdit.ChangeTable(
-                        id, new AppendFilesChange(List.of(), new SnapshotLabel(SnapshotRef.MAIN_BRANCH, Map.of()))));
+                appendNothing(id);
             }
         });
+    }
+
+    /**
+     * A catalog that merges commits lets a writer require that no branch has moved, but not that no property has changed. So new
+     * rules come with an empty snapshot, and rows that were checked against the old ones cannot be committed after them.
+     */
+    private void recordChangedRules(CatalogStore store) {
+        pending.tables().forEach((id, table) -> {
+            if (store.mergesCommits()
+                    && table.stored() != null
+                    && !RuleProperties.areSame(table.stored().metadata(), table.metadata())
+                    && table.stored().metadata().refs().equals(table.metadata().refs())) {
+                appendNothing(id);
+            }
+        });
+    }
+
+    private void appendNothing(TableIdentifier id) {
+        apply(new CatalogEdit.ChangeTable(
+                id, new AppendFilesChange(List.of(), new SnapshotLabel(SnapshotRef.MAIN_BRANCH, Map.of()))));
     }
 
     /** The tables that it has committed. */

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
+import java.sql.SQLIntegrityConstraintViolationException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -89,6 +90,23 @@ class RestCatalogTest extends CatalogContract {
         }
         assertThat(client.value("SELECT list(n ORDER BY n), (FROM b) FROM a")).isEqualTo("[1, 2, 3] 1");
         client.run("CHECK TABLE a; CHECK TABLE b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ADD CHECK (n < 5)", "ADD UNIQUE (n)", "ADD PRIMARY KEY (n)"})
+    void aRuleThatComesJustBeforeAnAppendsCommitHoldsForIt(String rule) throws SQLException {
+        client.run("CREATE TABLE main.ruled (n INT NOT NULL)");
+        server.beforeCommits.add(() -> {
+            try (Client rival = Client.of(Map.of("target", server.uri(), "credential", RestServer.CREDENTIAL))) {
+                rival.run("ALTER TABLE main.ruled " + rule);
+            } catch (SQLException e) {
+                throw new AssertionError(e);
+            }
+        });
+        assertThatThrownBy(() -> client.run("INSERT INTO main.ruled VALUES (7), (7)"))
+                .isInstanceOf(SQLIntegrityConstraintViolationException.class);
+        assertThat(client.rows("FROM main.ruled")).isEmpty();
+        client.run("INSERT INTO main.ruled VALUES (1); DROP TABLE main.ruled");
     }
 
     @Test

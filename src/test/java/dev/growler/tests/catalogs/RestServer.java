@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -64,6 +65,9 @@ final class RestServer implements AutoCloseable {
     }
 
     final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
+
+    /** What to do before each of the next commits. It may send requests of its own. */
+    final Queue<Runnable> beforeCommits = new ConcurrentLinkedQueue<>();
 
     /** What to do before each of the next loads of a table. */
     final Queue<Runnable> beforeLoads = new ConcurrentLinkedQueue<>();
@@ -202,9 +206,17 @@ final class RestServer implements AutoCloseable {
             super(adapter);
         }
 
-        /** It applies a transaction's tables one by one, so requests take turns. */
         @Override
-        protected synchronized void service(HttpServletRequest request, HttpServletResponse response)
+        protected void service(HttpServletRequest request, HttpServletResponse response)
+                throws IOException, ServletException {
+            if (request.getMethod().equals("POST") && request.getRequestURI().matches(".*/tables/[^/]+")) {
+                Optional.ofNullable(beforeCommits.poll()).ifPresent(Runnable::run);
+            }
+            serve(request, response);
+        }
+
+        /** It applies a transaction's tables one by one, so requests take turns. */
+        private synchronized void serve(HttpServletRequest request, HttpServletResponse response)
                 throws IOException, ServletException {
             String path = request.getRequestURI();
             Instant expiry = tokens.getOrDefault(String.valueOf(request.getHeader("Authorization")), Instant.MIN);
