@@ -41,8 +41,12 @@ is_archived() {
 # An archive of the classes that a typical script loads saves much of each start. An empty one records that this
 # Java cannot make any. It is made in the folder $scratch, from the script that is given.
 archive_classes() {
-    (cd "$scratch" && "$java" $java_options -XX:TieredStopAtLevel=1 -XX:ArchiveClassesAtExit=classes.jsa \
-        -jar "$jar" --continue-on-error -f "$1") </dev/null >/dev/null 2>&1 || true
+    (
+        cd "$scratch" || exit
+        "$java" $java_options -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList=classes.txt -jar "$jar" --continue-on-error -f "$1"
+        # Only an archive that is made from a list takes classes of old versions of Java, such as picocli's.
+        "$java" $java_options -Xshare:dump -XX:SharedClassListFile=classes.txt -XX:SharedArchiveFile=classes.jsa -cp "$jar"
+    ) </dev/null >/dev/null 2>&1 || true
     [ -f "$scratch/classes.jsa" ] || : >"$scratch/classes.jsa"
     mv -f "$scratch/classes.jsa" "$archive"
 }

@@ -82,7 +82,7 @@ public final class Duck implements AutoCloseable {
         settings.put("errors_as_json", "true");
         settings.put("temp_directory", scratch().resolve("spill").toString());
         try {
-            // DuckDBDriver would first start Java's flight recorder, which takes a third of a second.
+
             connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, null, settings);
             control = connection.duplicate();
         } catch (SQLException e) {

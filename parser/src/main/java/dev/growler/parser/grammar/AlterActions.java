@@ -23,6 +23,7 @@ final class AlterActions {
                     .advising("a table's partitions follow its rows, so INSERT or DELETE those"),
             Refusal.of("RECOVER PARTITIONS").advising("adopt files with add_files"),
             Refusal.of("REPLACE COLUMNS").advising("use ADD COLUMN and DROP COLUMN"),
+            Refusal.of("RENAME CONSTRAINT").advising("drop the constraint, and add it under its new name"),
             Refusal.of("SET LOCATION").advising("the option data_location says where new files go"));
 
     private AlterActions() {}
