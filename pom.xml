@@ -28,6 +28,7 @@
     <module>ingest</module>
     <module>cluster</module>
     <module>jdbc-driver</module>
+    <module>server</module>
     <module>addons</module>
     <module>shell</module>
     <module>spark</module>
@@ -41,8 +42,9 @@
     <!-- -Dassembly.skipAssembly leaves out growler-jdbc.jar, growler-spark.jar, the archive, and their tests. -->
     <assembly.skipAssembly>false</assembly.skipAssembly>
     <!-- Tests run too briefly to repay the optimising compiler. The sizes spare them full collections and a full code cache. -->
-    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms1g -XX:MetaspaceSize=256m -XX:ReservedCodeCacheSize=240m</test.jvm.options>
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms1g -XX:MetaspaceSize=256m -XX:ReservedCodeCacheSize=240m --add-opens=java.base/java.nio=ALL-UNNAMED</test.jvm.options>
 
+    <arrow.version>18.3.0</arrow.version>
     <aws.version>2.59.7</aws.version>
     <calcite.version>1.42.0</calcite.version>
     <duckdb.version>2.0.0.1</duckdb.version>
@@ -103,6 +105,11 @@
       <dependency>
         <groupId>dev.growler</groupId>
         <artifactId>growler-jdbc-driver</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.growler</groupId>
+        <artifactId>growler-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,7 +20,7 @@
     <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-format</artifactId>
-      <version>18.3.0</version>
+      <version>${arrow.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

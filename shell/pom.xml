@@ -24,6 +24,10 @@
       <artifactId>growler-jdbc-driver</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.growler</groupId>
+      <artifactId>growler-server</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -152,6 +156,8 @@
             </manifest>
             <manifestEntries>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              <!-- Arrow's buffers wrap DuckDB's memory. -->
+              <Add-Opens>java.base/java.nio</Add-Opens>
             </manifestEntries>
           </archive>
         </configuration>

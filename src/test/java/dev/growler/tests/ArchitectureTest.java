@@ -33,6 +33,7 @@ class ArchitectureTest {
     private static final String INGEST = "dev.growler.ingest..";
     private static final String CLUSTER = "dev.growler.cluster..";
     private static final String JDBC = "dev.growler.jdbc..";
+    private static final String SERVER = "dev.growler.server..";
     private static final String SHELL = "dev.growler.shell..";
     private static final String SPARK = "dev.growler.spark..";
     private static final String JACKSON = "com.fasterxml.jackson..";
@@ -48,7 +49,8 @@ class ArchitectureTest {
         classes()
                 .should()
                 .resideInAnyPackage(
-                        COMMON, SPI, PARSER, CATALOG, PLANNER, EXECUTOR, FORMATS, INGEST, CLUSTER, JDBC, SHELL, SPARK)
+                        COMMON, SPI, PARSER, CATALOG, PLANNER, EXECUTOR, FORMATS, INGEST, CLUSTER, JDBC, SERVER, SHELL,
+                        SPARK)
                 .check(PRODUCT);
     }
 
@@ -64,7 +66,8 @@ class ArchitectureTest {
         mayUse(INGEST, FORMATS, EXECUTOR, PLANNER, PARSER, CATALOG, SPI);
         mayUse(CLUSTER, FORMATS, EXECUTOR, PLANNER, PARSER, CATALOG, SPI);
         mayUse(JDBC, EXECUTOR, INGEST, CLUSTER, LEXER);
-        mayUse(SHELL, JDBC, LEXER, "dev.growler.executor.result..");
+        mayUse(SERVER, EXECUTOR, INGEST, CLUSTER, PLANNER, PARSER);
+        mayUse(SHELL, JDBC, SERVER, LEXER, "dev.growler.executor.result..");
         mayUse(SPARK, JDBC, SPI);
     }
 
@@ -145,6 +148,7 @@ class ArchitectureTest {
     @Test
     void clientsKnowNothingOfIceberg() {
         mayNotUse(JDBC, resideInAPackage("org.apache.iceberg.."));
+        mayNotUse(SERVER, resideInAPackage("org.apache.iceberg.."));
         mayNotUse(SHELL, resideInAPackage("org.apache.iceberg.."));
     }
 

@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
 
 /** One connection's hold on its catalogs. It has one transaction at a time. */
@@ -57,6 +58,10 @@ public final class CatalogConnection implements AutoCloseable {
 
     public void attach(String name, CatalogTarget target, boolean readOnly) {
         catalogs.attach(name, target.open(this::hold, pools, cancellation), readOnly);
+    }
+
+    public boolean isAttached(TableIdentifier table) {
+        return !catalogs.rootOf(table.namespace()).isEmpty();
     }
 
     public void detach(String name) {

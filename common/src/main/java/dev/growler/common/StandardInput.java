@@ -25,6 +25,11 @@ public final class StandardInput {
         USE.set("the statements come from it. Give those with -c or -f");
     }
 
+    /** Says that the process is a server, whose clients have inputs of their own. */
+    public static void reserveForServer() {
+        USE.set("it is the server's. Send the data with COPY FROM STDIN");
+    }
+
     /** Gives it to the first statement that asks. A later one would take its end for an empty file. */
     public static InputStream take() {
         String use =

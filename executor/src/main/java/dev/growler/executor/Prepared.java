@@ -23,6 +23,11 @@ public record Prepared(Span text, int parameterCount, Yields yields, Optional<Re
         return new Prepared(text, parameterCount, yields, Optional.of(new Returning.Keys(names, positions)));
     }
 
+    /** The same statement in another spelling. */
+    public Prepared withText(Span other) {
+        return new Prepared(other, parameterCount, yields, keys);
+    }
+
     public boolean givesKeys() {
         return keys.isPresent();
     }

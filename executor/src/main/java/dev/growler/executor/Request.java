@@ -37,6 +37,14 @@ public final class Request {
         }
     }
 
+    /** Closes a result's rows, even after a cancel or a time-out. */
+    public void close(Rows rows) {
+        session.read(rows, open -> {
+            open.close();
+            return open;
+        });
+    }
+
     /** Any thread may call it. */
     public void cancel() {
         watchdog.cancel();

@@ -30,9 +30,11 @@ import dev.growler.parser.lexer.Script;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.context.Scope;
+import dev.growler.planner.derived.MaterializedView;
 import dev.growler.planner.directory.CatalogDirectory;
 import dev.growler.planner.statement.Binding;
 import dev.growler.planner.statement.Placeholders;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +68,7 @@ public final class Session implements AutoCloseable {
     private final Map<Rows, Prepared> origins = new WeakHashMap<>();
 
     private volatile @Nullable Rows open;
+    private Optional<Consumer<DueUpkeep>> keeper = Optional.empty();
     private boolean closed;
 
     private Session(
@@ -107,7 +110,12 @@ public final class Session implements AutoCloseable {
 
     /** Splits a text into its statements. Errors' offsets count from the start of this text. */
     public List<Prepared> prepare(String sql) {
-        return Script.split(new Span(sql, 0)).stream()
+        return prepare(new Span(sql, 0));
+    }
+
+    /** Likewise for a part of a longer text. */
+    public static List<Prepared> prepare(Span sql) {
+        return Script.split(sql).stream()
                 .map(text -> new Prepared(
                         text,
                         new Tokens(text).are(0, "PREPARE") ? 0 : new Placeholders(text).count(),
@@ -118,7 +126,7 @@ public final class Session implements AutoCloseable {
 
     /**
      * Runs a statement. A parameter is null, a Boolean, a boxed number, BigInteger, BigDecimal, String, byte[], UUID,
-     * LocalDate, LocalTime, LocalDateTime, OffsetDateTime, LegacyTime, or a List or Map (a DuckDB MAP) of these.
+     * LocalDate, LocalTime, LocalDateTime, OffsetDateTime, LegacyTime, TypedText, or a List or Map (a DuckDB MAP) of these.
      */
     public Result execute(Prepared prepared, List<@Nullable Object> parameters) {
         return withUpkeep(() -> inTurn(prepared, () -> {
@@ -207,6 +215,54 @@ public final class Session implements AutoCloseable {
         return question.test(transactions);
     }
 
+    /** From now on the session only tells the keeper which tables are due for upkeep, and another is to {@link #keepUp} with them. */
+    public synchronized void leaveUpkeepTo(Consumer<DueUpkeep> other) {
+        keeper = Optional.of(other);
+    }
+
+    /** Does a round of upkeep. The session must have no transaction open. */
+    public void keepUp(DueUpkeep due) {
+        try {
+            inTurn(() -> {
+                new AutomaticUpkeep(state, handlers).run(due.table());
+                return due;
+            });
+        } catch (GrowlerException e) {
+            LOG.info("The upkeep of {} was stopped: {}", due.table(), e.getMessage());
+        }
+    }
+
+    /** How often each materialized view that sets an interval is to be refreshed, by the parts of its name. */
+    public Map<List<String>, Duration> refreshIntervals() {
+        return inTurn(() -> transactions.inspect(MaterializedView::refreshIntervals));
+    }
+
+    /** Gives the file into which a remote client's data goes. Statements read it as STDIN, even without external access. */
+    public Path newClientInput() {
+        return inTurn(() -> {
+            state.pipes().discardUsed();
+            return state.pipes().newClientInput();
+        });
+    }
+
+    public synchronized void discardClientInput() {
+        state.pipes().discardClientInput();
+    }
+
+    public SideObjects sideObjects() {
+        return new SideObjects(state.duck(), thread);
+    }
+
+    /** The name of the session's time zone. */
+    public String zone() {
+        return inTurn(() -> state.duckState().zoneName());
+    }
+
+    /** The schemas in which bare names are looked for. */
+    public synchronized List<String> searchPath() {
+        return state.settings().searchPath().stream().map(Object::toString).toList();
+    }
+
     /** Stops the running statement. Any thread may call it. */
     public void cancel() {
         thread.cancel();
@@ -277,15 +333,11 @@ public final class Session implements AutoCloseable {
     private synchronized <T> T withUpkeep(Supplier<T> work) {
         T result = work.get();
         List<TableIdentifier> due = transactions.canRetry() ? state.takeDueForUpkeep(false) : List.of();
-        if (!due.isEmpty()) {
-            try {
-                inTurn(() -> {
-                    new AutomaticUpkeep(state, handlers).run(due);
-                    return due;
-                });
-            } catch (GrowlerException e) {
-                LOG.info("The upkeep of {} was stopped: {}", due, e.getMessage());
-            }
+        for (TableIdentifier table : due) {
+            // No other session knows what this one has attached.
+            keeper.filter(any -> !catalogConnection.isAttached(table))
+                    .orElse(this::keepUp)
+                    .accept(new DueUpkeep(table));
         }
         return result;
     }

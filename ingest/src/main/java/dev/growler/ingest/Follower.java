@@ -28,7 +28,7 @@ final class Follower {
         for (Duration pause = FIRST_PAUSE; ; ) {
             try {
                 batch.run();
-                context.upkeep().run(session.takeDueForUpkeep(true));
+                session.takeDueForUpkeep(true).forEach(context.upkeep()::run);
                 session.duck().checkCancelled();
                 pause = FIRST_PAUSE;
             } catch (GrowlerException e) {

@@ -1,6 +1,7 @@
 package dev.growler.ingest;
 
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.statement.Attempt;
 import dev.growler.executor.statement.Handler;
@@ -11,6 +12,7 @@ import dev.growler.ingest.load.LoadContext;
 import dev.growler.ingest.load.LoadPlan;
 import dev.growler.ingest.load.LoadPlanner;
 import dev.growler.parser.ast.CopyInto;
+import java.util.Optional;
 
 /** The handler of COPY INTO. */
 record LoadHandler(CopyInto copy) implements Handler {
@@ -27,6 +29,11 @@ record LoadHandler(CopyInto copy) implements Handler {
                     SqlState.NOT_SUPPORTED, "EXPLAIN ANALYZE of a load with refresh = true is not supported");
         }
         return new LoadWrites(attempt).operation(plan);
+    }
+
+    @Override
+    public Optional<Sql> fixedColumns() {
+        return Optional.of(new LoadReport().query());
     }
 
     @Override

@@ -69,6 +69,11 @@ public final class StatementParser {
                 || (route instanceof StatementClass.ToGrammar grammar && grammar.returnsRows());
     }
 
+    /** Whether the statement is a {@link Query}. Reads only its first words, and never fails. */
+    public static boolean isQuery(Span statement) {
+        return StatementClassifier.route(new Tokens(statement), 0) instanceof StatementClass.ToQuery;
+    }
+
     /** Whether the statement is {@link Native}. Reads only its first words, and never fails. */
     public static boolean isNative(Span statement) {
         return StatementClassifier.route(new Tokens(statement), 0) instanceof StatementClass.ToNative;

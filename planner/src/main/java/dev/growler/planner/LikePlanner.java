@@ -43,6 +43,7 @@ public final class LikePlanner {
         Set<String> own = table.metadata().properties().entrySet().stream()
                 .filter(property -> TableFolders.PROPERTIES.contains(property.getKey())
                         || Materialization.defines(property.getKey())
+                        || property.getKey().equals(Materialization.INTERVAL)
                         || !Secrets.shown(property.getKey(), property.getValue())
                                 .equals(property.getValue()))
                 .map(Map.Entry::getKey)

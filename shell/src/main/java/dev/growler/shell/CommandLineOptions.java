@@ -1,5 +1,7 @@
 package dev.growler.shell;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.growler.shell.format.OutputFormat;
 import dev.growler.shell.run.RunPolicy;
 import dev.growler.shell.script.ScriptSource;
@@ -10,11 +12,13 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -33,6 +37,7 @@ import picocli.CommandLine.TypeConversionException;
         usageHelpWidth = 100)
 final class CommandLineOptions {
     private static final String STANDARD_INPUT = "-";
+    private static final Set<String> FOR_BOTH = Set.of("--set", "--read-only", "--debug", "--help", "--version");
     private static final int REPLACEMENT_CHARACTER = 0xFFFD;
 
     @Parameters(
@@ -92,6 +97,12 @@ final class CommandLineOptions {
     @Option(names = "--check", description = "Try the catalog and its storage, say what it can do, and run nothing.")
     boolean check;
 
+    @Mixin
+    final ServingOptions serving = new ServingOptions();
+
+    @Option(names = "--verifier", description = "Print a password's verifier, for the file of --users.")
+    boolean verifier;
+
     @Option(names = "--debug", description = "Print the stack traces of errors.")
     boolean debug;
 
@@ -125,7 +136,9 @@ final class CommandLineOptions {
             }
         }
         try {
-            options.collectScripts(parser.parseArgs(arguments).matchedOptions(), standardInput);
+            List<OptionSpec> given = parser.parseArgs(arguments).matchedOptions();
+            options.collectScripts(given, standardInput);
+            options.checkServing(given, parser);
         } catch (InvalidPathException e) {
             throw new ParameterException(parser, e.getMessage(), e);
         }
@@ -186,6 +199,19 @@ final class CommandLineOptions {
             all.setProperty("read_only", "true");
         }
         return all;
+    }
+
+    /** A server runs no script, and nothing else takes a server's options. */
+    private void checkServing(List<OptionSpec> given, CommandLine parser) {
+        List<OptionSpec> own =
+                requireNonNull(parser.getCommandSpec().mixins().get("serving")).options();
+        for (OptionSpec option : given) {
+            String name = option.longestName();
+            if (serving.address == null ? own.contains(option) : !own.contains(option) && !FOR_BOTH.contains(name)) {
+                throw new ParameterException(
+                        parser, name + (serving.address == null ? " needs --serve" : " does not go with --serve"));
+            }
+        }
     }
 
     private void collectScripts(List<OptionSpec> given, InputStream standardInput) {

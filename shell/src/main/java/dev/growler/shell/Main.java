@@ -75,6 +75,10 @@ public final class Main {
                 streams.out().flush();
                 return ExitStatus.DONE;
             }
+            if (options.verifier || options.serving.address != null) {
+                var serving = new Serving(options, streams, errors);
+                return options.verifier ? serving.printVerifier() : serving.serve();
+            }
             if (isInteractive() && (options.policy().singleTransaction() || options.junit != null)) {
                 streams.err().println("growler: --single-transaction and --junit need a script: give -c or -f");
                 return ExitStatus.WRONG_USAGE;

@@ -20,6 +20,10 @@ record Expectations(Path script, Profile profile) {
                 ? withoutPlaces(plan)
                 : outcome;
         Outcome.Rows expected = new Outcome.Rows(step.columns(), step.rows());
+        if (actual instanceof Outcome.Rows served && !served.types().isEmpty()) {
+            expected = ServedValues.respell(expected, served.types(), false);
+            actual = ServedValues.respell(served, served.types(), true);
+        }
         if (step.anyOrder() && actual instanceof Outcome.Rows rows) {
             checkEqual(step, step.sql(), expected.sorted(), rows.sorted());
         } else {

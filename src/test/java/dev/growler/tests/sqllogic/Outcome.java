@@ -7,12 +7,19 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import org.postgresql.PGConnection;
+import org.postgresql.jdbc.PgResultSet;
 
 /** What a statement did, with its rows spelled as a script spells them. */
 sealed interface Outcome {
     String describe();
 
-    record Rows(int columns, List<String> rows) implements Outcome {
+    /** If the rows have come through the server, the types are PostgreSQL's names for those of their columns. */
+    record Rows(int columns, List<String> rows, List<String> types) implements Outcome {
+        Rows(int columns, List<String> rows) {
+            this(columns, rows, List.of());
+        }
+
         Rows sorted() {
             return new Rows(columns, rows.stream().sorted().toList());
         }
@@ -40,6 +47,7 @@ sealed interface Outcome {
     /** That of the last statement. It reads every row of each, since a streamed query may fail at its last one. */
     static Outcome of(Connection connection, String sql) {
         try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(!connection.isWrapperFor(PGConnection.class));
             Outcome last = new Count(0);
             for (boolean rows = statement.execute(sql);
                     rows || statement.getLargeUpdateCount() >= 0;
@@ -63,6 +71,10 @@ sealed interface Outcome {
             }
             rows.add(row.toString());
         }
-        return new Rows(columns, rows);
+        var types = new ArrayList<String>();
+        for (int column = 1; column <= columns && results.isWrapperFor(PgResultSet.class); column++) {
+            types.add(results.getMetaData().getColumnTypeName(column));
+        }
+        return new Rows(columns, rows, types);
     }
 }

@@ -40,6 +40,9 @@ final class ScriptParser {
     private record Block(Path script, int line, List<String> lines) {
         Step step() {
             String directive = lines.get(0).strip();
+            if (directive.matches("skipif served: .+") && lines.size() > 1) {
+                return new Step.Embedded(line, new Block(script, line + 1, lines.subList(1, lines.size())).step());
+            }
             Matcher query = QUERY.matcher(directive);
             if (query.matches()) {
                 require(lines.contains(SEPARATOR), "a query needs a line of " + SEPARATOR);

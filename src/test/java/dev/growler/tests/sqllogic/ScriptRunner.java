@@ -1,5 +1,6 @@
 package dev.growler.tests.sqllogic;
 
+import dev.growler.tests.server.Served;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +9,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
 
@@ -19,6 +21,7 @@ public final class ScriptRunner {
     private final Path script;
     private final Path warehouse;
     private final Profile profile;
+    private Optional<Served> server = Optional.empty();
 
     public ScriptRunner(Path script, Path warehouse, Profile profile) {
         this.script = script;
@@ -35,6 +38,7 @@ public final class ScriptRunner {
                     .replace("__WAREHOUSE__", warehouse.toString());
             runSteps(ScriptParser.parse(script, text));
         } finally {
+            server.ifPresent(Served::close);
             delete(scratch);
         }
     }
@@ -43,14 +47,14 @@ public final class ScriptRunner {
         Expectations expectations = new Expectations(script, profile);
         Connection connection = connect(1);
         try (var rival = new RivalWriter(warehouse, profile)) {
-            for (Step step : steps) {
+            for (Step step : steps.stream().flatMap(this::underProfile).toList()) {
                 rival.beforeStep();
                 if (step instanceof Step.Success success) {
-                    expectations.check(success, Outcome.of(connection, success.sql()));
+                    expectations.check(success, run(connection, success.sql()));
                 } else if (step instanceof Step.Failure failure) {
-                    expectations.check(failure, Outcome.of(connection, failure.sql()));
+                    expectations.check(failure, run(connection, failure.sql()));
                 } else if (step instanceof Step.Query query) {
-                    expectations.check(query, Outcome.of(connection, query.sql()));
+                    expectations.check(query, run(connection, query.sql()));
                 } else if (step instanceof Step.CopyFile copy) {
                     Files.copy(copy.from(), copy.to());
                 } else if (step instanceof Step.Reconnect) {
@@ -65,11 +69,25 @@ public final class ScriptRunner {
         }
     }
 
+    private Stream<Step> underProfile(Step step) {
+        return step instanceof Step.Embedded embedded
+                ? Stream.of(embedded.step()).filter(any -> !profile.equals(Profile.SERVED))
+                : Stream.of(step);
+    }
+
+    private Outcome run(Connection connection, String sql) throws SQLException {
+        return server.isPresent() ? ServedStatements.run(server.get(), connection, sql) : Outcome.of(connection, sql);
+    }
+
     private Connection connect(int line) {
         Properties properties = new Properties();
         properties.putAll(profile.properties());
         properties.setProperty("target", warehouse.toString());
         try {
+            if (profile.equals(Profile.SERVED)) {
+                server = server.or(() -> Optional.of(new Served(warehouse, profile.properties())));
+                return server.get().connect("options=-c%20TimeZone=UTC&preferQueryMode=simple");
+            }
             return DriverManager.getConnection("jdbc:growler:", properties);
         } catch (SQLException e) {
             throw new AssertionError("%s:%d: cannot connect: %s".formatted(script, line, e.getMessage()), e);

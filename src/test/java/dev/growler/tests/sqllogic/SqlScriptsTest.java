@@ -37,7 +37,8 @@ class SqlScriptsTest {
                     "tiny caches",
                     Map.of("decoded.rereads", "0", "decoded.size", "1MB", "cache.tables", "1", "cache.plans", "1"),
                     true),
-            new Profile("cluster", new LoopbackCluster().properties()));
+            new Profile("cluster", new LoopbackCluster().properties()),
+            Profile.SERVED);
 
     @TempDir
     Path folder;

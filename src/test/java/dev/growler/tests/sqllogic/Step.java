@@ -20,5 +20,8 @@ sealed interface Step {
     /** {@code copy_file 'from' 'to'}: puts a file where no export may, as another program would. */
     record CopyFile(int line, Path from, Path to) implements Step {}
 
+    /** A record after the line {@code skipif served: reason}, which does not hold through the server. */
+    record Embedded(int line, Step step) implements Step {}
+
     record Reconnect(int line) implements Step {}
 }

@@ -2,7 +2,12 @@ package dev.growler.catalog.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.growler.common.Durations;
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -29,10 +34,26 @@ public final class Materialization {
     public static final String INSERTED = RECORD + ".rows-inserted";
     public static final String DELETED = RECORD + ".rows-deleted";
 
+    /** The table property that tells a server how often to refresh the view. */
+    public static final String INTERVAL = "growler.refresh-interval";
+
     private Materialization() {}
+
+    /** The length of a valid {@link #INTERVAL}. */
+    public static Optional<Duration> interval(String text) {
+        return Durations.parse(text).filter(length -> length.toSeconds() > 0);
+    }
 
     public static boolean isView(TableMetadata table) {
         return table.properties().containsKey(QUERY);
+    }
+
+    public static void checkInterval(TableMetadata table) {
+        if (table.properties().containsKey(INTERVAL) && !isView(table)) {
+            throw new GrowlerException(
+                    SqlState.INVALID_ARGUMENT,
+                    "Cannot set %s: only a materialized view is refreshed".formatted(INTERVAL));
+        }
     }
 
     /** Whether a table property belongs to the definition. */

@@ -167,6 +167,12 @@ public final class PropertyRules {
         rules.put(RuleProperties.ENFORCE_KEYS, FLAG.binding());
         rules.put("growler.upkeep", oneOf("auto", "off"));
         rules.put(
+                Materialization.INTERVAL,
+                new Rule(
+                        text -> Materialization.interval(text).isPresent(),
+                        "a second or more, as in '5 minutes'",
+                        true));
+        rules.put(
                 "schema.name-mapping.default", new Rule(PropertyRules::isNameMapping, "a name mapping in JSON", false));
         rules.put("history.expire.max-snapshot-age-ms", MILLISECONDS.binding());
         rules.put("history.expire.max-ref-age-ms", MILLISECONDS.binding());

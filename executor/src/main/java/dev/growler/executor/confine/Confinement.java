@@ -50,10 +50,16 @@ public final class Confinement {
     private final DuckParser parser;
     private final ExportGuard exports;
     private final IndirectReads indirect;
+    private final Pipes pipes;
     private final Optional<FileMentions> mentions;
 
     private Confinement(
-            Duck duck, Supplier<WarehouseFiles> warehouses, IndirectReads indirect, Optional<FileMentions> mentions) {
+            Duck duck,
+            Supplier<WarehouseFiles> warehouses,
+            IndirectReads indirect,
+            Pipes pipes,
+            Optional<FileMentions> mentions) {
+        this.pipes = pipes;
         this.indirect = indirect;
         this.parser = new DuckParser(duck::value);
         this.exports = new ExportGuard(duck, warehouses);
@@ -73,6 +79,7 @@ public final class Confinement {
                 duck,
                 warehouses,
                 new IndirectReads(duck, definitions, pipes::isPipe),
+                pipes,
                 folders.map(allowed -> new FileMentions(duck)));
     }
 
@@ -109,7 +116,9 @@ public final class Confinement {
             throw refusal("ATTACH").at(attach.target().offset());
         } else if (statement instanceof SourceStatement) {
             throw refusal("Reaching a database");
-        } else if (statement instanceof CopyInto copy && copy.source() instanceof CopyInto.Files files) {
+        } else if (statement instanceof CopyInto copy
+                && copy.source() instanceof CopyInto.Files files
+                && !(files.isStandardInput() && pipes.hasClientInput())) {
             throw refusal("Loading files").at(files.paths().offset());
         } else if (statement instanceof CreateTable create && create.location().isPresent()) {
             throw refusal("LOCATION").at(create.location().get().offset());
@@ -123,7 +132,7 @@ public final class Confinement {
         if (mentions.isPresent() && SettingRules.isChange(query)) {
             checkSetting(query);
         }
-        mentions.flatMap(known -> known.firstIn(query)).ifPresent(what -> {
+        mentions.flatMap(known -> known.firstIn(query, pipes.hasClientInput())).ifPresent(what -> {
             throw refusal(what);
         });
         indirect.check(query);

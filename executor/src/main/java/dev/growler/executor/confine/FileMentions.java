@@ -3,11 +3,14 @@ package dev.growler.executor.confine;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
+import dev.growler.planner.read.TableNameHints;
 import dev.growler.planner.tree.DuckParser;
 import dev.growler.planner.tree.ParseTree;
+import dev.growler.planner.tree.ParsedExpression;
 import dev.growler.planner.tree.PlanOperator;
 import dev.growler.planner.tree.TableRef;
 import dev.growler.planner.tree.TreeNode;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,9 +40,11 @@ public final class FileMentions {
     private static final Set<String> TABLE_FUNCTIONS = ConcurrentHashMap.newKeySet();
 
     private final DuckParser parser;
+    private final Path scratch;
 
     public FileMentions(Duck duck) {
         this.parser = new DuckParser(duck::value);
+        this.scratch = duck.scratch();
         synchronized (TABLE_FUNCTIONS) {
             if (TABLE_FUNCTIONS.isEmpty()) {
                 TABLE_FUNCTIONS.addAll(duck.query(
@@ -51,6 +56,11 @@ public final class FileMentions {
 
     /** What it would open, in words. */
     public Optional<String> firstIn(Sql query) {
+        return firstIn(query, false);
+    }
+
+    /** @param mayReadScratch whether it may read the connection's own temporary files, among which lies what its client has sent */
+    Optional<String> firstIn(Sql query, boolean mayReadScratch) {
         if (Names.fold(query.text()).contains(PLANNER)) {
             return Optional.of(PLANNER);
         }
@@ -59,7 +69,35 @@ public final class FileMentions {
             parser.checkNames(query);
             return Optional.of("A statement that cannot be shown to open no file");
         }
-        return tree.get().walk().flatMap(node -> openedBy(node).stream()).findFirst();
+        return tree.get()
+                .walk()
+                .filter(node -> !(mayReadScratch && readsScratch(node)))
+                .flatMap(node -> openedBy(node).stream())
+                .findFirst();
+    }
+
+    private boolean readsScratch(TreeNode node) {
+        if (!(node instanceof TableRef table
+                && table.is(TableRef.Kind.TABLE_FUNCTION)
+                && TableNameHints.opensFiles(table.call().function()))) {
+            return false;
+        }
+        ParsedExpression first = table.call().argument(0);
+        List<ParsedExpression> paths = first.function().equals("list_value")
+                ? first.arguments().stream()
+                        .map(ParsedExpression.Argument::value)
+                        .toList()
+                : List.of(first);
+        return paths.stream()
+                .map(FileMentions::pathIn)
+                .allMatch(path -> path.literal()
+                        .filter(text -> text.startsWith(scratch + File.separator) && !text.contains(".."))
+                        .isPresent());
+    }
+
+    /** A path may also be given as <code>{filename: path}</code>. */
+    private static ParsedExpression pathIn(ParsedExpression file) {
+        return file.function().equals("struct_pack") && file.arguments().size() == 1 ? file.argument(0) : file;
     }
 
     private static Optional<String> openedBy(TreeNode node) {

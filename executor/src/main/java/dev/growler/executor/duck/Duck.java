@@ -152,6 +152,16 @@ public final class Duck implements AutoCloseable {
         }
     }
 
+    /** Runs statements beside whatever the connection is doing. Its next transaction sees what they have made. */
+    public void runApart(Sql sql) {
+        try (Connection apart = connection.duplicate();
+                Statement statement = apart.createStatement()) {
+            statement.execute(sql.text());
+        } catch (SQLException e) {
+            throw errors.explain(e, sql);
+        }
+    }
+
     /** The first item whose query fails. It is run apart from the transaction, which an error may have spoilt. */
     public <T> Optional<T> firstFailing(List<T> items, Function<T, Sql> query) {
         for (T item : items) {

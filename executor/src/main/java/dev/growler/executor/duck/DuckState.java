@@ -133,10 +133,14 @@ public final class DuckState {
         return temporaryTables;
     }
 
+    public String zoneName() {
+        return duck.value(Sql.of("SELECT current_setting('TimeZone')"));
+    }
+
     /** It only chooses the offset at which Java sees an instant, so UTC can stand in for a zone that Java lacks. */
     public ZoneId zone() {
         if (zone == null) {
-            String name = duck.value(Sql.of("SELECT current_setting('TimeZone')"));
+            String name = zoneName();
             DateTrunc.noteZone(duck, name);
             zone = TimeZone.getTimeZone(name).toZoneId();
         }

@@ -87,8 +87,11 @@ public final class ParameterValues {
         return value.scale() < 0 ? value.precision() - value.scale() : Math.max(value.precision(), value.scale());
     }
 
-    static String text(Object value) {
-        if (INFINITY.contains(value) || NEGATIVE_INFINITY.contains(value)) {
+    /** The text of a value that is no list, map or array of bytes. */
+    public static @Nullable String text(Object value) {
+        if (value instanceof TypedText typed) {
+            return typed.text();
+        } else if (INFINITY.contains(value) || NEGATIVE_INFINITY.contains(value)) {
             return INFINITY.contains(value) ? "infinity" : "-infinity";
         } else if (value instanceof LocalDate date) {
             return date(date);
@@ -115,7 +118,9 @@ public final class ParameterValues {
     }
 
     static Sql type(Object value) {
-        if (value instanceof LocalDateTime) {
+        if (value instanceof TypedText typed) {
+            return Sql.printed(typed.type().name());
+        } else if (value instanceof LocalDateTime) {
             return isInNanos(value) ? Sql.of("TIMESTAMP_NS") : Sql.of("TIMESTAMP");
         } else if (value instanceof OffsetDateTime) {
             return isInNanos(value) ? Sql.of("TIMESTAMPTZ_NS") : Sql.of("TIMESTAMPTZ");
@@ -141,7 +146,7 @@ public final class ParameterValues {
     }
 
     /** The brackets let it stand wherever a literal can, as after INTERVAL. */
-    private static Sql cast(String text, Sql type) {
+    private static Sql cast(@Nullable String text, Sql type) {
         return Sql.of("(CAST(? AS ?))", Sql.string(text), type);
     }
 }

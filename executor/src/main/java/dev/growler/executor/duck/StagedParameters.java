@@ -32,7 +32,7 @@ public final class StagedParameters {
     private static final int LAST_PLAIN_YEAR = 9999;
 
     /** How a parameter's values travel. Those that the appender might change go as text, and are cast as constants are. */
-    private record Carrier(Class<?> kind, int scale, boolean asText, boolean nanos) {
+    private record Carrier(Object kind, int scale, boolean asText, boolean nanos) {
         static Carrier of(Object value) {
             LocalDateTime time = value instanceof OffsetDateTime instant
                     ? instant.toLocalDateTime()
@@ -44,9 +44,13 @@ public final class StagedParameters {
                             || time.getYear() > LAST_PLAIN_YEAR
                             || time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0);
             return new Carrier(
-                    value.getClass(),
+                    value instanceof TypedText typed ? typed.type() : value.getClass(),
                     value instanceof BigDecimal decimal ? Math.max(0, decimal.scale()) : 0,
-                    unusual || value instanceof BigInteger || value instanceof LocalTime || value instanceof OffsetTime,
+                    unusual
+                            || value instanceof TypedText
+                            || value instanceof BigInteger
+                            || value instanceof LocalTime
+                            || value instanceof OffsetTime,
                     unusual && ParameterValues.isInNanos(value));
         }
     }
@@ -112,7 +116,7 @@ public final class StagedParameters {
         for (int i = 0; i < carriers.size(); i++) {
             Carrier carrier = carriers.get(i);
             Sql name = Sql.name(RowAddress.HIDDEN + "_parameter" + i);
-            Optional<Sql> type = (carrier != null && carrier.kind() == BigDecimal.class
+            Optional<Sql> type = (carrier != null && carrier.kind().equals(BigDecimal.class)
                             ? values(rows, i)
                                     .max(Comparator.comparing(value -> ParameterValues.digits((BigDecimal) value)))
                             : values(rows, i).findFirst())
@@ -149,7 +153,7 @@ public final class StagedParameters {
 
     private static void append(@Nullable Object value, @Nullable Carrier carrier, DuckDBAppender to)
             throws SQLException {
-        if (value == null || carrier == null) {
+        if (value == null || carrier == null || (value instanceof TypedText typed && typed.text() == null)) {
             to.appendNull();
         } else if (carrier.asText()) {
             to.append(ParameterValues.text(value));

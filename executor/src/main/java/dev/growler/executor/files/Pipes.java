@@ -23,6 +23,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection's copies of the pipes that its statement reads. Planning, a second try and the run itself each open a
@@ -40,6 +41,8 @@ public final class Pipes {
     private final Set<Object> drained = new HashSet<>();
 
     private boolean areUsed;
+
+    private @Nullable Path clientInput;
 
     /** Where files are not allowed, no path counts as a pipe, and so none is read. */
     public Pipes(Duck duck, boolean allowed) {
@@ -61,13 +64,39 @@ public final class Pipes {
         }
     }
 
+    /** Gives the file into which a remote client's data goes. It stands for standard input until it is discarded. */
+    public Path newClientInput() {
+        discardClientInput();
+        try {
+            clientInput = Files.createTempDirectory(duck.scratch(), "client").resolve("stdin");
+            return clientInput;
+        } catch (IOException e) {
+            throw Disk.failure("write to", duck.scratch(), e);
+        }
+    }
+
+    public void discardClientInput() {
+        if (clientInput != null) {
+            Disk.discard(requireNonNull(clientInput.getParent()));
+            copies.values().remove(clientInput);
+            clientInput = null;
+        }
+    }
+
+    public boolean hasClientInput() {
+        return clientInput != null;
+    }
+
     public boolean isPipe(String path) {
-        return allowed && (StandardInput.isNamed(path) || isFifo(path));
+        return StandardInput.isNamed(path) ? allowed || hasClientInput() : allowed && isFifo(path);
     }
 
     /** The copy keeps the pipe's name, whose extension may tell the format. */
     Path copyOf(String pipe) {
         return copies.computeIfAbsent(pipe, name -> {
+            if (clientInput != null && StandardInput.isNamed(name)) {
+                return clientInput;
+            }
             try {
                 Path copy = Files.createTempDirectory(duck.scratch(), "pipe")
                         .resolve(Path.of(name).getFileName());

@@ -1,5 +1,6 @@
 package dev.growler.executor.handler;
 
+import dev.growler.common.Sql;
 import dev.growler.executor.statement.Attempt;
 import dev.growler.executor.statement.Handler;
 import dev.growler.executor.statement.Operation;
@@ -9,6 +10,7 @@ import dev.growler.planner.report.Listing;
 import dev.growler.planner.show.ScanReport;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The handler of EXPLAIN. Its rows tell what each table's scan reads, and then what is done with those rows. */
 record ExplainHandler(Handler explained, boolean analyze) implements Handler {
@@ -41,6 +43,11 @@ record ExplainHandler(Handler explained, boolean analyze) implements Handler {
             attempt.session().sequences().rewind();
         }
         return attempt.start(listing.query());
+    }
+
+    @Override
+    public Optional<Sql> fixedColumns() {
+        return Optional.of(new Listing("plan").query());
     }
 
     @Override

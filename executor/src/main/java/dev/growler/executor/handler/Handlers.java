@@ -251,7 +251,7 @@ public record Handlers(Ingestion ingestion) implements Statement.Visitor<Handler
 
     @Override
     public Handler visit(Merge statement) {
-        return PlannedHandler.of(
+        return PlannedHandler.change(
                 "MERGE",
                 writing(
                         statement.target().table(),

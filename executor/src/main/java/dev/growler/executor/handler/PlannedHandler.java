@@ -23,9 +23,9 @@ record PlannedHandler(
         return new PlannedHandler(tag, planner, true, false);
     }
 
-    /** For a change that is one query. */
+    /** For a change of rows, which may return some. */
     static PlannedHandler change(String tag, Function<PlanContext, Plan> planner) {
-        return new PlannedHandler(tag, planner, false, true);
+        return new PlannedHandler(tag, planner, true, true);
     }
 
     @Override

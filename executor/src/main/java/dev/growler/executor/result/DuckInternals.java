@@ -28,6 +28,8 @@ final class DuckInternals {
     private static final Method CAST = method(
             "DuckDBNative", "duckdb_jdbc_cast_result_to_strings", ByteBuffer.class, ByteBuffer.class, long.class);
     private static final Method INTERRUPT = method("DuckDBNative", "duckdb_jdbc_interrupt", ByteBuffer.class);
+    private static final Method TO_ARROW =
+            method("DuckDBNative", "duckdb_jdbc_arrow_stream", ByteBuffer.class, ByteBuffer.class, long.class);
     private static final Field RESULT = field("DuckDBResultSet", "resultRef");
     private static final Field CONNECTION = field("DuckDBConnection", "connRef");
     private static final Field CONNECTION_LOCK = field("DuckDBConnection", "connRefLock");
@@ -63,6 +65,11 @@ final class DuckInternals {
         @Nullable
         String[] castToText(int column) throws SQLException {
             return (String[]) call(CAST, null, read(RESULT, results), read(CONNECTION, connection()), (long) column);
+        }
+
+        /** Moves the result into an {@code ArrowArrayStream} of Arrow's C interface, and gives its address. */
+        long toArrow(long batchRows) throws SQLException {
+            return (long) call(TO_ARROW, null, read(RESULT, results), read(CONNECTION, connection()), batchRows);
         }
 
         void interrupt() throws SQLException {

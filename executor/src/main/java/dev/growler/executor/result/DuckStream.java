@@ -66,6 +66,17 @@ final class DuckStream {
         }
     }
 
+    void export(long batchRows, ArrowConsumer consumer) throws SQLException {
+        Lock lock = lockOpenResult();
+        try {
+            setFetching(true);
+            consumer.accept(result.toArrow(batchRows));
+        } finally {
+            setFetching(false);
+            lock.unlock();
+        }
+    }
+
     /** Stops a fetch in another thread. That thread's lock keeps the connection alive until this call is over. */
     synchronized void interrupt() throws SQLException {
         if (fetching) {

@@ -122,6 +122,23 @@ public final class Rows implements AutoCloseable {
         }
     }
 
+    /** Hands all the rows to the consumer in DuckDB's own conversion to Arrow. None may have been read or spooled. */
+    public synchronized void exportToArrow(long batchRows, ArrowConsumer consumer) {
+        if (!streaming || chunk.size() > 0) {
+            throw new GrowlerException(
+                    SqlState.NOT_READY, "A result in Arrow's format must be read whole, before the next statement");
+        }
+        try {
+            stream.export(batchRows, consumer);
+            finish();
+        } catch (SQLException e) {
+            fail(cancelled ? cancellation() : source.explain(e));
+            throw requireNonNull(failure);
+        } finally {
+            failIfStreaming();
+        }
+    }
+
     /** Fails the fetch that is under way, for reading or for spooling, or else the next. It never waits for one. */
     public void cancel() {
         cancelled = true;

@@ -108,7 +108,7 @@ public final class StatementCatalog implements CatalogView {
 
     private void take(CatalogEdit edit) {
         checkWritable();
-        checkConfined(edit);
+        checkProperties(edit);
         if (edit instanceof CatalogEdit.ChangeTable change) {
             RefreshOnly.check(transaction.load(change.table()), change.change());
         }
@@ -201,11 +201,12 @@ public final class StatementCatalog implements CatalogView {
         }
     }
 
-    private void checkConfined(CatalogEdit edit) {
+    private void checkProperties(CatalogEdit edit) {
         Confinement confinement = session.confinement();
         if (edit instanceof CatalogEdit.CreateTable create) {
             confinement.check(
                     session.settings().tableDefaults(), create.metadata().properties());
+            Materialization.checkInterval(create.metadata());
         } else if (edit instanceof CatalogEdit.PutView put) {
             confinement.check(Map.of(), put.metadata().properties());
         } else if (edit instanceof CatalogEdit.CreateSchema create) {
@@ -214,6 +215,7 @@ public final class StatementCatalog implements CatalogView {
             confinement.check(
                     transaction.load(change.table()).metadata().properties(),
                     defined.metadata().properties());
+            Materialization.checkInterval(defined.metadata());
         }
     }
 

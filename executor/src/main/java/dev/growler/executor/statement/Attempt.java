@@ -27,6 +27,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,7 @@ public final class Attempt {
     private Optional<PlanObserver> observer = Optional.empty();
     private @Nullable PlanContext context;
     private boolean readsDecoded;
+    private Consumer<Sql> outlines = outline -> {};
 
     Attempt(StatementContext outer, StatementCatalog edits, Workspace workspace, Set<Optimization> optimizations) {
         this.session = outer.session();
@@ -134,6 +136,11 @@ public final class Attempt {
         observer = Optional.of(watching);
     }
 
+    /** The listener is shown each query of which only the columns are staged. */
+    void showOutlines(Consumer<Sql> listener) {
+        outlines = listener;
+    }
+
     /** Takes the plan's staging steps, and gives what is then left to do. */
     public Operation operation(Plan plan) {
         return plan.accept(new Operations(this, writes()));
@@ -141,7 +148,9 @@ public final class Attempt {
 
     public void stage(Plan.Stage stage) {
         if (stage.columnsOnly()) {
-            workspace.stage(stage.table(), Sql.of("FROM (?) LIMIT 0", work.outline(stage.rows())));
+            Sql outline = work.outline(stage.rows());
+            outlines.accept(outline);
+            workspace.stage(stage.table(), Sql.of("FROM (?) LIMIT 0", outline));
         } else {
             work.stage(stage.table(), stage.rows());
         }

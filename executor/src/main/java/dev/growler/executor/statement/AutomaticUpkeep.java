@@ -29,15 +29,13 @@ public record AutomaticUpkeep(SessionState session, Statement.Visitor<Handler> h
     private static final Logger LOG = LoggerFactory.getLogger(AutomaticUpkeep.class);
 
     /** The connection must have no transaction open. */
-    public void run(List<TableIdentifier> tables) {
+    public void run(TableIdentifier table) {
         Settings settings = session.settings();
         session.configure(
                 settings.withBranches(Branches.NONE).withSnapshotProperties(Map.of(UpkeepRules.KEY, UpkeepRules.AUTO)));
         try {
-            for (TableIdentifier table : tables) {
-                step(table, scope -> UpkeepPolicy.compaction(scope.load(table)));
-                step(table, scope -> UpkeepPolicy.expiry(scope.load(table), scope.catalog()));
-            }
+            step(table, scope -> UpkeepPolicy.compaction(scope.load(table)));
+            step(table, scope -> UpkeepPolicy.expiry(scope.load(table), scope.catalog()));
         } finally {
             session.configure(settings);
             session.takeDueForUpkeep(false);

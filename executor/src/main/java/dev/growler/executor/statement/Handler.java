@@ -1,6 +1,8 @@
 package dev.growler.executor.statement;
 
+import dev.growler.common.Sql;
 import dev.growler.planner.read.PlanObserver;
+import java.util.Optional;
 
 /** Describes, explains and executes one parsed statement. */
 public interface Handler {
@@ -28,6 +30,11 @@ public interface Handler {
     /** Whether planning it is cheap, and tells the columns of its rows. */
     default boolean describesColumns() {
         return false;
+    }
+
+    /** A query with the columns of its rows, if those are always the same. */
+    default Optional<Sql> fixedColumns() {
+        return Optional.empty();
     }
 
     /** Whether planning it runs none of the user's SQL, and tells the types of its parameters. */

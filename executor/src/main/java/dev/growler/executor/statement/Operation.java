@@ -3,6 +3,7 @@ package dev.growler.executor.statement;
 import dev.growler.planner.plan.Read;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 
@@ -10,8 +11,13 @@ import java.util.function.Supplier;
  * A statement that has been planned within an {@link Attempt}, ready to be run or explained.
  *
  * @param reads the queries that it would run
+ * @param rows the query whose rows it would give, if planning tells
  */
-public record Operation(Supplier<Result> work, List<Read> reads, Explanation explanation) {
+public record Operation(Supplier<Result> work, List<Read> reads, Optional<Read> rows, Explanation explanation) {
+    public Operation(Supplier<Result> work, List<Read> reads, Explanation explanation) {
+        this(work, reads, Optional.empty(), explanation);
+    }
+
     /** The lines of an EXPLAIN. To analyse, it does the work. */
     public interface Explanation {
         List<String> lines(boolean analyze);

@@ -9,6 +9,7 @@ import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.read.ScanPlanner;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -45,6 +46,7 @@ record Operations(Attempt attempt, TableWrites writes) implements Plan.Visitor<O
         return new Operation(
                 () -> write.run().then(attempt.start(attempt.work().open(plan.rows()))),
                 write.reads(),
+                Optional.of(plan.rows()),
                 write.explanation());
     }
 
@@ -231,6 +233,7 @@ record Operations(Attempt attempt, TableWrites writes) implements Plan.Visitor<O
         return new Operation(
                 work,
                 List.of(read),
+                Optional.of(read),
                 analyze -> join(attempt.work().places(read, DataWork.Use.QUERY), duckPlan(read, analyze)));
     }
 

@@ -3,7 +3,9 @@ package dev.growler.planner.define;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.parser.ast.AlterTable;
 import dev.growler.parser.ast.CommentOn;
+import dev.growler.parser.ast.Identifier;
 import dev.growler.parser.ast.Name;
+import dev.growler.planner.context.Columns;
 import dev.growler.planner.layout.TableEditor;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.PlanContext;
@@ -12,9 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.view.ImmutableViewVersion;
 import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewProperties;
+import org.apache.iceberg.view.ViewVersion;
 
 /** COMMENT ON. */
 public final class CommentPlanner {
@@ -50,6 +56,14 @@ public final class CommentPlanner {
     private static Plan onColumn(CommentOn comment, PlanContext context) {
         List<String> parts = comment.name().parts();
         int offset = comment.name().offset();
+        List<String> holder = parts.subList(0, parts.size() - 1);
+        if (!holder.isEmpty() && context.scope().findView(holder).isPresent()) {
+            return onViewColumn(
+                    context.scope().view(new Name(holder, offset)),
+                    new Identifier(comment.name().last(), offset),
+                    comment.comment(),
+                    context);
+        }
         int length = IntStream.range(1, parts.size())
                 .filter(end -> context.scope().findTable(parts.subList(0, end)).isPresent())
                 .max()
@@ -59,5 +73,32 @@ public final class CommentPlanner {
         return editor.plan(
                 offset,
                 () -> new ColumnEdits(editor, context).alter(column, new AlterTable.SetComment(comment.comment())));
+    }
+
+    /** A view's columns belong to its version, so this makes a new one with the same query. */
+    private static Plan onViewColumn(
+            TableIdentifier id, Identifier name, Optional<String> comment, PlanContext context) {
+        ViewMetadata base = context.catalog().loadView(id);
+        int column = Columns.column(base.schema(), name).fieldId();
+        var schema = new Schema(base.schema().columns().stream()
+                .map(field -> field.fieldId() == column
+                        ? Types.NestedField.from(field)
+                                .withDoc(comment.orElse(null))
+                                .build()
+                        : field)
+                .toList());
+        ViewVersion version = ImmutableViewVersion.builder()
+                .from(base.currentVersion())
+                .schemaId(schema.schemaId())
+                .timestampMillis(System.currentTimeMillis())
+                .build();
+        return schema.sameSchema(base.schema())
+                ? Plan.Edit.of()
+                : Plan.Edit.of(new CatalogEdit.PutView(
+                        id,
+                        Optional.of(base),
+                        ViewMetadata.buildFrom(base)
+                                .setCurrentVersion(version, schema)
+                                .build()));
     }
 }

@@ -5,6 +5,9 @@ import dev.growler.catalog.table.Materialization;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.planner.context.Scope;
+import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +25,18 @@ public record MaterializedView(TableVersion table) {
         return catalog.tablesBelow(schema).stream()
                 .flatMap(id -> find(id, catalog).stream())
                 .toList();
+    }
+
+    /** The intervals of the views that set one, by the parts of their names. It loads no other table. */
+    public static Map<List<String>, Duration> refreshIntervals(CatalogView catalog) {
+        var intervals = new LinkedHashMap<List<String>, Duration>();
+        catalog.tablesBelow(Namespace.empty()).stream()
+                .filter(catalog::isNotedAsMaterialized)
+                .forEach(id -> catalog.loadUnlessHidden(id)
+                        .map(table -> table.metadata().properties().get(Materialization.INTERVAL))
+                        .flatMap(Materialization::interval)
+                        .ifPresent(interval -> intervals.put(Scope.path(id), interval)));
+        return intervals;
     }
 
     public static Optional<MaterializedView> find(TableIdentifier id, CatalogView catalog) {

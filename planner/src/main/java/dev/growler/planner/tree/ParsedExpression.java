@@ -110,9 +110,9 @@ public final class ParsedExpression extends TreeNode {
         return parsed("right");
     }
 
-    /** What a cast converts, or what a BETWEEN tests. */
+    /** What a cast converts, what a COLLATE applies to, or what a BETWEEN tests. */
     public ParsedExpression operand() {
-        return parsed(is(ExpressionKind.OPERATOR_CAST) ? "child" : "input");
+        return parsed(is(ExpressionKind.OPERATOR_CAST) || isCollation() ? "child" : "input");
     }
 
     public boolean isTryCast() {
@@ -261,6 +261,48 @@ public final class ParsedExpression extends TreeNode {
                 .put("alias", "");
         name.forEach(json.putArray("column_names")::add);
         return new ParsedExpression(json);
+    }
+
+    /** The folded parts of the name that a cast gives to its type, or to the elements of its list type. */
+    public List<String> castType() {
+        return Names.fold(namedType().name());
+    }
+
+    public boolean castsToList() {
+        return json.at("/type_expr/type_name").asText().equals("list");
+    }
+
+    /** A copy of a cast, to the type of this name or to a list of that. */
+    public ParsedExpression castingTo(String type) {
+        var copy = new ParsedExpression(json.deepCopy());
+        copy.namedType().rename("type_name", List.of(type));
+        return copy;
+    }
+
+    private ParsedExpression namedType() {
+        return new ParsedExpression(castsToList() ? json.at("/type_expr/children/0") : json.path("type_expr"));
+    }
+
+    /** A copy of a call, of the function with this name. */
+    public ParsedExpression calling(List<String> function) {
+        var copy = new ParsedExpression(copy());
+        copy.rename("function_name", function);
+        return copy;
+    }
+
+    private void rename(String member, List<String> name) {
+        object().put(member, last(name)).remove(List.of("catalog", "schema"));
+        name.forEach(object().putObject("qualified_name").putArray("path")::add);
+    }
+
+    /** Whether it takes an element by its index. Its operands are the list and the index. */
+    public boolean isSubscript() {
+        return text("type").equals("ARRAY_EXTRACT");
+    }
+
+    /** The folded name after COLLATE. */
+    public String collation() {
+        return Names.fold(text("collation"));
     }
 
     /** Whether it is a COLLATE. */

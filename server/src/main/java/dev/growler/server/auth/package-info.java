@@ -1,0 +1,2 @@
+/** Who may connect: users, their passwords, and TLS. */
+package dev.growler.server.auth;

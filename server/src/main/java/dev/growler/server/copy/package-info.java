@@ -1,0 +1,2 @@
+/** The rows of COPY to and from the client. */
+package dev.growler.server.copy;

@@ -1,0 +1,154 @@
+package dev.growler.server.session;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import dev.growler.common.Words;
+import dev.growler.executor.Prepared;
+import dev.growler.server.command.ClientCommand;
+import dev.growler.server.command.CommandParser;
+import dev.growler.server.types.ClientValues;
+import dev.growler.server.types.ColumnType;
+import dev.growler.server.types.WireColumn;
+import dev.growler.server.wire.ByteSource;
+import dev.growler.server.wire.ClientMessage;
+import dev.growler.server.wire.MessageWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that a client has prepared, with what it has been told of its types. */
+final class ParsedCommand {
+    private final String sql;
+    private final Optional<ClientCommand> command;
+
+    /** The type of each parameter, where the client has given one or has been told one. */
+    private final List<Optional<ColumnType>> types = new ArrayList<>();
+
+    private @Nullable List<Optional<ColumnType>> inferred;
+    private @Nullable List<Integer> describedIds;
+
+    /** The text may be empty, but must not hold several statements. */
+    ParsedCommand(String sql, List<Integer> typeIds) {
+        this(sql, only(CommandParser.parse(sql)));
+        int count = Math.max(
+                typeIds.size(),
+                command.flatMap(ClientCommand::parameterized)
+                        .map(Prepared::parameterCount)
+                        .orElse(0));
+        if (count > 0xFFFF) {
+            throw new GrowlerException(SqlState.TOO_LARGE, "A statement cannot have more than 65,535 parameters");
+        }
+        IntStream.range(0, count)
+                .forEach(i -> types.add(i < typeIds.size() ? ColumnType.withId(typeIds.get(i)) : Optional.empty()));
+    }
+
+    /** One of the statements of this text, without parameters. */
+    ParsedCommand(String sql, Optional<ClientCommand> command) {
+        this.sql = sql;
+        this.command = command;
+    }
+
+    String sql() {
+        return sql;
+    }
+
+    Optional<ClientCommand> command() {
+        return command;
+    }
+
+    /** The types of the parameters, which from now on hold for every value. One that nothing decides is text. */
+    List<ColumnType> fixTypes(ClientSession session) {
+        for (int i = 0; i < types.size(); i++) {
+            types.set(i, Optional.of(typeOf(i, session).orElse(ColumnType.TEXT)));
+        }
+        return types.stream().map(Optional::orElseThrow).toList();
+    }
+
+    List<@Nullable Object> values(ClientMessage.Bind bind, ClientSession session) {
+        if (bind.values().size() != types.size()) {
+            throw new GrowlerException(
+                    SqlState.PROTOCOL_VIOLATION,
+                    "The statement takes %s, but got %d"
+                            .formatted(
+                                    Words.count(types.size(), "value"),
+                                    bind.values().size()));
+        }
+        bind.parameterFormats().checkFits(types.size());
+        List<@Nullable Object> values = new ArrayList<>();
+        for (int i = 0; i < types.size(); i++) {
+            byte[] bytes = bind.values().get(i);
+            try {
+                values.add(
+                        bytes == null
+                                ? types.get(i)
+                                        .filter(type -> type.ours().isPresent())
+                                        .map(ClientValues::absent)
+                                        .orElse(null)
+                                : value(i, bind.parameterFormats().isBinary(i), bytes, session));
+            } catch (GrowlerException e) {
+                throw e.state().code().startsWith("22")
+                        ? new GrowlerException(e.state(), "Parameter $%d: %s".formatted(i + 1, e.getMessage()), e)
+                        : e;
+            }
+        }
+        return values;
+    }
+
+    /** Notes the columns that the client has been told of. */
+    void described(Optional<List<WireColumn>> columns) {
+        describedIds = ids(columns.orElse(List.of()));
+    }
+
+    /** Whether the client was told that there are no rows. */
+    boolean isDescribedWithoutRows() {
+        return describedIds != null && describedIds.isEmpty();
+    }
+
+    /** The client would read the rows by the types that it was last told. */
+    void checkDescribed(List<WireColumn> columns) {
+        if (describedIds != null && !describedIds.equals(ids(columns))) {
+            throw MessageWriter.staleColumns();
+        }
+    }
+
+    /** A text without a type stays one, which DuckDB casts to whatever it meets. Finding the type would take a plan. */
+    private Object value(int index, boolean binary, byte[] bytes, ClientSession session) {
+        if (types.get(index).isEmpty() && !binary && !ClientValues.dependsOnType(ByteSource.utf8(bytes))) {
+            return ByteSource.utf8(bytes);
+        }
+        ColumnType type = typeOf(index, session).orElseGet(() -> {
+            if (binary) {
+                throw new GrowlerException(
+                        SqlState.INVALID_BINARY,
+                        "Its type is unknown, so it cannot be binary. Cast it, as in $1::BLOB");
+            }
+            return ColumnType.TEXT;
+        });
+        return ClientValues.of(type, binary, bytes);
+    }
+
+    private Optional<ColumnType> typeOf(int index, ClientSession session) {
+        if (types.get(index).isPresent()) {
+            return types.get(index);
+        }
+        if (inferred == null) {
+            inferred = command.flatMap(ClientCommand::parameterized)
+                    .map(session::parameterTypes)
+                    .orElse(List.of());
+        }
+        return index < inferred.size() ? inferred.get(index) : Optional.empty();
+    }
+
+    private static List<Integer> ids(List<WireColumn> columns) {
+        return columns.stream().map(column -> column.type().id()).toList();
+    }
+
+    private static Optional<ClientCommand> only(List<ClientCommand> commands) {
+        if (commands.size() > 1) {
+            throw new GrowlerException(SqlState.SYNTAX_ERROR, "A prepared statement cannot hold several statements");
+        }
+        return commands.stream().findFirst();
+    }
+}

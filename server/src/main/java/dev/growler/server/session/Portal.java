@@ -1,0 +1,104 @@
+package dev.growler.server.session;
+
+import dev.growler.server.types.ColumnType;
+import dev.growler.server.types.ValueWriter;
+import dev.growler.server.types.WireColumn;
+import dev.growler.server.wire.ByteSink;
+import dev.growler.server.wire.ClientMessage;
+import dev.growler.server.wire.MessageWriter;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A statement with its values, and once it has run, what is left of its answer. A cursor is one too. */
+final class Portal {
+    private final ParsedCommand statement;
+    private final List<@Nullable Object> values;
+    private final ClientMessage.Formats formats;
+    private @Nullable Answer answer;
+    private long sent;
+
+    Portal(ParsedCommand statement, List<@Nullable Object> values, ClientMessage.Formats formats) {
+        this.statement = statement;
+        this.values = values;
+        this.formats = formats;
+    }
+
+    ParsedCommand statement() {
+        return statement;
+    }
+
+    List<@Nullable Object> values() {
+        return values;
+    }
+
+    ClientMessage.Formats formats() {
+        return formats;
+    }
+
+    /** Empty until it has run. */
+    Optional<Answer> answer() {
+        return Optional.ofNullable(answer);
+    }
+
+    void answerWith(Answer given) {
+        answer = given;
+    }
+
+    Optional<ResultStream> rows() {
+        return answer().flatMap(Answer::rows);
+    }
+
+    /** Tells the client these columns, or that there are none. */
+    static void describe(Optional<List<WireColumn>> columns, ClientMessage.Formats formats, MessageWriter out) {
+        if (columns.isEmpty()) {
+            out.send(MessageWriter.Reply.NO_DATA);
+            return;
+        }
+        formats.checkFits(columns.get().size());
+        out.send('T', body -> {
+            body.int16(columns.get().size());
+            int index = 0;
+            for (WireColumn column : columns.get()) {
+                ColumnType type = column.type();
+                body.string(column.name())
+                        .int32(0)
+                        .int16(0)
+                        .int32(type.id())
+                        .int16(type.length())
+                        .int32(type.modifier())
+                        .int16(formats.isBinary(index++) ? 1 : 0);
+            }
+        });
+    }
+
+    /** Sends up to so many rows. Gives the text with which the statement ends, unless it may have more. */
+    Optional<String> send(long most, MessageWriter out) {
+        Answer given = answer().orElseThrow();
+        if (given.rows().isEmpty()) {
+            return Optional.of(given.completion(0));
+        }
+        ResultStream rows = given.rows().get();
+        formats.checkFits(rows.columns().size());
+        ValueWriter[] writers = IntStream.range(0, rows.columns().size())
+                .mapToObj(i -> ValueWriter.of(rows.columns().get(i).type(), formats.isBinary(i)))
+                .toArray(ValueWriter[]::new);
+        long count = rows.send(Math.min(most, given.fetched().orElse(Long.MAX_VALUE) - sent), row -> {
+            ByteSink body = out.begin('D').int16(writers.length);
+            for (int i = 0; i < writers.length; i++) {
+                writers[i].writeSized(row.value(i), body);
+            }
+            out.end();
+        });
+        sent += count;
+        return count == most ? Optional.empty() : Optional.of(given.completion(count));
+    }
+
+    /** The rows of a FETCH are its cursor's. */
+    void close() {
+        answer().filter(given -> given.fetched().isEmpty())
+                .flatMap(Answer::rows)
+                .ifPresent(ResultStream::close);
+    }
+}

@@ -1,0 +1,135 @@
+package dev.growler.server.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** A growing buffer, in which numbers have the network's byte order. */
+public final class ByteSink {
+    private static final int INITIAL_BYTES = 1 << 12;
+    private static final int MOST_KEPT_BYTES = 1 << 25;
+    private static final int MOST_BYTES = 1 << 30;
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+
+    private byte[] bytes = new byte[INITIAL_BYTES];
+    private int size;
+
+    public int size() {
+        return size;
+    }
+
+    public ByteSink int8(int value) {
+        reserve(1);
+        bytes[size++] = (byte) value;
+        return this;
+    }
+
+    public ByteSink int16(int value) {
+        return int8(value >> 8).int8(value);
+    }
+
+    public ByteSink int32(int value) {
+        reserve(Integer.BYTES);
+        INTS.set(bytes, size, value);
+        size += Integer.BYTES;
+        return this;
+    }
+
+    public ByteSink int64(long value) {
+        return int32((int) (value >> 32)).int32((int) value);
+    }
+
+    public ByteSink bytes(byte[] more) {
+        reserve(more.length);
+        System.arraycopy(more, 0, bytes, size, more.length);
+        size += more.length;
+        return this;
+    }
+
+    public ByteSink bytes(ByteBuffer more, int count) {
+        reserve(count);
+        more.get(bytes, size, count);
+        size += count;
+        return this;
+    }
+
+    public ByteSink text(String text) {
+        return bytes(text.getBytes(UTF_8));
+    }
+
+    /** A text that ends with a NUL, and so cannot hold one. */
+    public ByteSink string(String text) {
+        return text(text.replace("\0", "\\0")).int8(0);
+    }
+
+    /** A number that is not negative, in decimal, with zeros before it up to the width. */
+    public ByteSink digits(long number, int width) {
+        int count = 1;
+        for (long rest = number; rest > 9; rest /= 10) {
+            count++;
+        }
+        count = Math.max(count, width);
+        reserve(count);
+        long rest = number;
+        for (int at = size + count - 1; at >= size; at--) {
+            bytes[at] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        }
+        size += count;
+        return this;
+    }
+
+    /** Leaves room for a length, which {@link #setLength} gives once the bytes after it are there. */
+    public int skipLength() {
+        return int32(0).size;
+    }
+
+    /** Sets the length before a mark to the number of bytes since, and so many more. */
+    public void setLength(int mark, int more) {
+        INTS.set(bytes, mark - Integer.BYTES, size - mark + more);
+    }
+
+    public byte at(int index) {
+        return bytes[index];
+    }
+
+    /** Removes the bytes from an index on, and gives them. */
+    public byte[] cut(int from) {
+        byte[] rest = Arrays.copyOfRange(bytes, from, size);
+        size = from;
+        return rest;
+    }
+
+    void drainTo(OutputStream out) throws IOException {
+        int count = size;
+        size = 0;
+        out.write(bytes, 0, count);
+        if (bytes.length > MOST_KEPT_BYTES) {
+            shrink();
+        }
+    }
+
+    /** Gives back the memory of an empty buffer. */
+    void shrink() {
+        if (bytes.length > INITIAL_BYTES) {
+            bytes = new byte[INITIAL_BYTES];
+        }
+    }
+
+    private void reserve(int more) {
+        if (more > bytes.length - size) {
+            if (more > MOST_BYTES - size) {
+                throw new GrowlerException(SqlState.TOO_LARGE, "A row of more than 1 GB cannot be sent");
+            }
+            bytes = Arrays.copyOf(bytes, (int) Math.min(MOST_BYTES, Math.max(2L * bytes.length, size + more)));
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** The messages of PostgreSQL's protocol 3, as bytes. */
+package dev.growler.server.wire;

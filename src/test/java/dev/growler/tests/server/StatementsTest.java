@@ -1,0 +1,182 @@
+package dev.growler.tests.server;
+
+import static dev.growler.tests.server.Served.assertFails;
+import static dev.growler.tests.server.Served.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.growler.tests.Warehouse;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
+
+/** What the server does with statements where PostgreSQL is no yardstick, or is not at hand. */
+class StatementsTest {
+    @TempDir
+    static Path folder;
+
+    private static Served server;
+
+    @BeforeAll
+    static void start() {
+        server = new Served(folder, Map.of());
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    @Test
+    void statementsThatAreSentTogetherFailTogether() throws Exception {
+        try (var client = RawClient.loggedIn(server)) {
+            assertThat(client.ask("CREATE TABLE together (n INT NOT NULL)")).isEqualTo("CZ");
+            assertThat(client.ask("INSERT INTO together VALUES (1); INSERT INTO together VALUES (NULL); SELECT 1"))
+                    .isEqualTo("CEZ");
+            assertThat(client.ask("FROM together; COMMIT; ")).isEqualTo("TCNCZ");
+            assertThat(client.ask(" -- nothing")).isEqualTo("IZ");
+            assertThat(
+                            client.ask(
+                                    "BEGIN; DECLARE c CURSOR WITH HOLD FOR FROM range(5000); DECLARE d CURSOR FOR SELECT 1; COMMIT"))
+                    .isEqualTo("CCCCZ");
+            assertThat(client.ask("MOVE 4998 c; FETCH ALL c; FETCH d")).isEqualTo("CTDDCEZ");
+        }
+    }
+
+    @Test
+    void aBatchMakesOneSnapshot() throws SQLException {
+        try (Connection client = server.connect("");
+                PreparedStatement insert = client.prepareStatement("INSERT INTO batched VALUES (?)")) {
+            run(client, "CREATE TABLE batched (n INT)");
+            for (int i = 0; i < 100; i++) {
+                insert.setInt(1, i);
+                insert.addBatch();
+            }
+            assertThat(insert.executeBatch()).hasSize(100).containsOnly(1);
+            assertThat(Warehouse.rows(
+                            client, "SELECT sum(n), (SELECT count(*) FROM \"batched$snapshots\") FROM batched"))
+                    .containsExactly("4950 1");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"text", "csv", "binary"})
+    void nestedValuesGoOutAsJsonAndComeBackWhole(String format) throws Exception {
+        try (Connection client = server.connect("")) {
+            run(client, """
+   CREATE OR REPLACE TABLE nested WITH (format_version = 3) AS SELECT {'d': 1.10, 'b': '\\xAA'::BLOB, 's': 'a''"\\', 'n': 'NULL', 'nan': 'nan'::DOUBLE} AS s,
+    MAP {1: [DATE '0044-03-15 (BC)', NULL]} AS m, [[' x '], [], NULL] AS l, {'k': [1]}::VARIANT AS v""");
+            String row = """
+   {"d":1.10,"b":"\\\\xaa","s":"a'\\"\\\\","n":"NULL","nan":"NaN"} {"1":["0044-03-15 BC",null]} [[" x "],[],null] {"k":[1]}""";
+            var copied = new ByteArrayOutputStream();
+            CopyManager copy = client.unwrap(PGConnection.class).getCopyAPI();
+            copy.copyOut("COPY nested TO STDOUT (FORMAT %s)".formatted(format), copied);
+            copy.copyIn(
+                    "COPY nested FROM STDIN (FORMAT %s)".formatted(format),
+                    new ByteArrayInputStream(copied.toByteArray()));
+            assertThat(Warehouse.rows(client, "FROM nested")).containsExactly(row, row);
+        }
+    }
+
+    @Test
+    void aBadRowOfACopyIsNamedAndNothingIsStored() throws Exception {
+        try (Connection client = server.connect("")) {
+            run(client, "CREATE TABLE copied (n INT, s TEXT)");
+            assertFails(
+                            "22P02",
+                            () -> AccessTest.copy(client, "COPY copied FROM STDIN CSV HEADER", "n,s\n1,a\n1.5,b\n"))
+                    .hasMessageContaining("line 3: column n");
+            assertFails("22P04", () -> AccessTest.copy(client, "COPY copied FROM STDIN CSV", "1,a,b\n"));
+            assertFails("22P04", () -> AccessTest.copy(client, "COPY copied FROM STDIN CSV", "1,\"a\n"));
+            assertFails("22P04", () -> AccessTest.copy(client, "COPY copied FROM STDIN", "1\ta\n\\.\n2\tb\n"));
+            assertFails(
+                    "22P04",
+                    () -> AccessTest.copy(client, "COPY copied FROM STDIN (FORMAT csv, HEADER match)", "s,n\n"));
+            assertFails("22023", () -> AccessTest.copy(client, "COPY copied FROM STDIN (ON_ERROR ignore)", ""));
+            assertThat(AccessTest.copy(client, "COPY copied FROM STDIN", "")).isZero();
+            assertThat(AccessTest.copy(client, "COPY copied FROM STDIN CSV", "1,\"\"\r\n2,\r\n"))
+                    .isEqualTo(2);
+            assertThat(Warehouse.rows(client, "SELECT n, s IS NULL FROM copied ORDER BY n"))
+                    .containsExactly("1 f", "2 t");
+        }
+    }
+
+    @Test
+    void nanosecondsAreKeptOrRefused() throws SQLException {
+        String query = "SELECT TIMESTAMP_NS '2026-03-01 00:00:00.123456789'";
+        try (Connection text = server.connect("");
+                Connection binary = server.connect("prepareThreshold=-1");
+                PreparedStatement statement = binary.prepareStatement(query)) {
+            assertThat(Warehouse.rows(text, query)).containsExactly("2026-03-01 00:00:00.123456789");
+            assertFails("22003", statement::executeQuery);
+        }
+    }
+
+    @Test
+    void aPreparedStatementFollowsAChangeOfItsColumns() throws SQLException {
+        try (Connection client = server.connect("prepareThreshold=1");
+                PreparedStatement query = client.prepareStatement("FROM altered")) {
+            for (String value : List.of("1", "1", "'one'")) {
+                run(client, "CREATE OR REPLACE TABLE altered AS SELECT " + value + " AS v");
+                try (ResultSet rows = query.executeQuery()) {
+                    assertThat(rows.next()).isTrue();
+                    assertThat(rows.getString(1)).isEqualTo(value.replace("'", ""));
+                }
+            }
+        }
+    }
+
+    @Test
+    void settingsAreFollowedOrRefused() throws SQLException {
+        try (Connection client = server.connect("options=-c%20TimeZone=Asia/Tokyo")) {
+            for (String setting :
+                    List.of("DateStyle = German", "client_encoding = LATIN1", "standard_conforming_strings = off")) {
+                assertFails("22023", () -> run(client, "SET " + setting));
+            }
+            assertFails("0A000", () -> client.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE));
+            run(client, "SET statement_timeout = '1s'; SET TIME ZONE 'Europe/Oslo'; SET integer_division = true");
+            assertFails("57014", () -> run(client, "SELECT pg_sleep(60)"));
+            run(client, "RESET ALL");
+            run(client, "BEGIN READ ONLY; SET LOCAL application_name = 'here'");
+            assertFails("25006", () -> run(client, "CREATE TABLE refused (n INT)"));
+            run(client, "ROLLBACK");
+            assertThat(
+                            Warehouse.rows(
+                                    client,
+                                    "SELECT current_setting('TimeZone'), current_setting('statement_timeout'), 1 / 2, current_setting('application_name') = 'here'"))
+                    .containsExactly("Asia/Tokyo 0 0.5 f");
+        }
+    }
+
+    @Test
+    void everyPartOfTheCatalogCanBeRead() throws SQLException {
+        try (Connection client = server.connect("")) {
+            run(client, "CREATE SCHEMA \"A b\"; CREATE TABLE \"A b\".\"x.y\" (n DECIMAL(9, 2)[], k INT PRIMARY KEY)");
+            List<String> views = Warehouse.rows(
+                    client, "SELECT relname FROM pg_class WHERE relnamespace = 'pg_catalog'::regnamespace");
+            assertThat(views).hasSizeGreaterThan(30);
+            for (String view : views) {
+                run(client, "FROM " + view);
+            }
+            assertThat(
+                            Warehouse.rows(
+                                    client,
+                                    "SELECT attrelid::regclass, format_type(atttypid, atttypmod), format_type(23, -1) FROM pg_attribute WHERE attrelid = '\"A b\".\"x.y\"'::regclass AND attnum = 1"))
+                    .containsExactly("\"A b\".\"x.y\" numeric(9,2)[] integer");
+            assertFails("42P01", () -> run(client, "FROM pg_catalog.pg_locks"));
+        }
+    }
+}

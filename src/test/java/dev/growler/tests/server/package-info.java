@@ -1,0 +1,2 @@
+/** The server, as PostgreSQL's clients meet it. */
+package dev.growler.tests.server;
