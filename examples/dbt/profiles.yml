@@ -1,0 +1,7 @@
+shop:
+  target: local
+  outputs:
+    local:
+      type: growler
+      path: warehouse
+      threads: 4

@@ -1,0 +1,81 @@
+import datetime as dt
+from decimal import Decimal
+
+import growler
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.dataset
+import pytest
+
+TABLE = pa.table(
+    {
+        "id": pa.array([2**60 + 1, None]),
+        "price": pa.array([Decimal("1234567890123456789.01"), None], pa.decimal128(30, 2)),
+        "at": pa.array([dt.datetime(2026, 3, 1, 12, tzinfo=dt.timezone.utc), None], pa.timestamp("us", "Asia/Tokyo")),
+        "tags": [["a", None], []],
+        "who": [{"name": "é", "age": 3}, None],
+    }
+)
+
+FRAMES = {
+    "arrow": lambda: TABLE,
+    "reader": TABLE.to_reader,
+    "dataset": lambda: pyarrow.dataset.dataset(TABLE),
+    "pandas": lambda: TABLE.to_pandas(types_mapper=pd.ArrowDtype).iloc[[0, 1]],
+    "polars": lambda: pl.from_arrow(TABLE),
+    "lazy": lambda: pl.from_arrow(TABLE).lazy(),
+}
+
+
+@pytest.mark.parametrize("kind", FRAMES)
+def test_a_frame_loads_whole(lake, kind):
+    assert lake.load(FRAMES[kind](), "t")[0]["rows_inserted"] == 2
+    assert lake.execute("FROM t").arrow().to_pylist() == TABLE.to_pylist()
+
+
+def test_frames_keep_decimals_zones_and_nesting(lake):
+    lake.load(TABLE, "t")
+    lake.execute("SET TimeZone = 'Asia/Tokyo'")
+    assert lake.execute("FROM t").pl().equals(pl.from_arrow(TABLE))
+    frame = lake.execute("FROM t").df()
+    assert frame.iloc[0].to_dict() == TABLE.to_pylist()[0]
+    assert frame["at"].dtype == pd.ArrowDtype(pa.timestamp("us", "Asia/Tokyo"))
+
+
+def test_a_plain_pandas_frame_keeps_only_a_named_index(lake):
+    frame = pd.DataFrame({"id": [1, 2], "at": pd.to_datetime(["2026-03-01", None]), "kind": pd.Categorical(["a", "b"])})
+    lake.load(frame.set_index("id"), "t")
+    lake.load(frame[frame.id > 1], "t")
+    assert lake.execute("SELECT id, t.at::DATE, kind FROM t ORDER BY id").fetchall() == [
+        (1, dt.date(2026, 3, 1), "a"),
+        (2, None, "b"),
+        (2, None, "b"),
+    ]
+
+
+def test_load_takes_the_options_of_copy_into(lake):
+    options = dict(mode="upsert", primary_key=["id"], add_columns={"twice": "n * 2"}, source_filter="n > 0")
+    name = 'it\'s; a "table"'
+    lake.load(
+        pa.table({"id": [1, 2], "n": [1, 0]}), name, partitioned_by="bucket(2, id)", types={"n": "INT"}, **options
+    )
+    for _ in range(2):
+        report = lake.load(
+            pa.table({"id": [1, 3], "n": [5, 6]}), name, load_id="o'ne", **options, **{"snapshot.by": "me"}
+        )
+    assert report[0]["rows_inserted"] == 0
+    assert lake.execute('FROM "it\'s; a ""table""" ORDER BY id').fetchall() == [(1, 5, 10), (3, 6, 12)]
+    assert len(lake.load(pa.table({"kind": ["a", "b"]}), tables_by="kind", add_columns={"n": "1"})) == 2
+    with pytest.raises(growler.Error, match="mode"):
+        lake.load(TABLE, "t", mdoe="upsert")
+
+
+def test_a_frame_that_fails_midway_loads_nothing(lake):
+    def batches():
+        yield from TABLE.to_batches()
+        raise ValueError("the source broke")
+
+    with pytest.raises(Exception, match="the source broke"):
+        lake.load(pa.RecordBatchReader.from_batches(TABLE.schema, batches()), "t")
+    assert lake.execute("SHOW TABLES").fetchall() == []
