@@ -40,7 +40,7 @@ public final class Benchmark implements Callable<Integer> {
     @Option(
             names = "--everyday",
             split = ",",
-            description = "The cases of everyday work, of which those on S3 need MinIO")
+            description = "The cases of everyday work, of which some need MinIO, PostgreSQL or Python")
     Set<Everyday> everyday = EnumSet.noneOf(Everyday.class);
 
     @Option(names = "--sync", split = ",", description = "The cases of SYNC, which need PostgreSQL")

@@ -9,7 +9,10 @@ enum Everyday {
     SHORT_STATEMENTS,
     CHANGES,
     KEYS,
-    VIEWS;
+    VIEWS,
+    CROWD,
+    STREAM,
+    FRAMES;
 
     void run(Arena arena, Stopwatch watch, double scale) {
         Runnable cases = switch (this) {
@@ -18,6 +21,9 @@ enum Everyday {
             case REPEATED_QUERIES -> new RepeatedQueries(arena, scale)::run;
             case SHORT_STATEMENTS -> new ShortCases(arena, watch, scale)::run;
             case CLICKHOUSE -> new ClickHouseQueries(arena, scale)::run;
+            case CROWD -> new ServerCases(arena, watch, scale)::crowd;
+            case STREAM -> new ServerCases(arena, watch, scale)::stream;
+            case FRAMES -> new ServerCases(arena, watch, scale)::frames;
             case KEYS -> new KeyCases(arena, watch, scale)::run;
             case VIEWS -> new ViewCases(arena, watch, scale)::run;
             case CHANGES -> new ChangeCases(arena, watch, scale)::run;

@@ -33,16 +33,7 @@ record Mirroring(Arena arena, Stopwatch watch) {
     }
 
     private void firstCopy(Postgres server, Dataset data) throws IOException {
-        Path csv = arena.emptyFolder("export").resolve("lineitem.csv");
-        String file = "'" + csv.toString().replace("'", "''") + "'";
-        try (BenchmarkedEngine duck = BenchmarkedEngine.start(Kind.DUCKDB, arena.folder())) {
-            duck.run("COPY (FROM %s) TO %s".formatted(data.literal("lineitem"), file));
-            server.psql("CREATE TABLE lineitem (%s)"
-                    .formatted(duck.value(
-                            "SELECT string_agg(column_name || ' ' || column_type, ', ') FROM (DESCRIBE FROM %s)"
-                                    .formatted(data.literal("lineitem")))));
-        }
-        server.psql("\\copy lineitem FROM %s CSV HEADER".formatted(file));
+        String file = server.load("lineitem", data, arena);
         server.psql("ALTER TABLE lineitem ADD PRIMARY KEY (l_orderkey, l_linenumber)");
         server.psql("VACUUM FREEZE ANALYZE lineitem");
         try (BenchmarkedEngine byHand = BenchmarkedEngine.start(Kind.GROWLER, arena.emptyWarehouse("by-hand"));

@@ -3,6 +3,9 @@ package dev.growler.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.growler.benchmark.engine.BenchmarkedEngine;
+import dev.growler.benchmark.engine.Kind;
+import dev.growler.benchmark.tpch.Dataset;
 import dev.growler.catalog.storage.Disk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -46,10 +49,32 @@ final class Postgres implements AutoCloseable {
 
     /** Gives what it printed. */
     String client(String program, String... arguments) {
+        return client(url(), program, List.of(arguments));
+    }
+
+    /** The same for any server. */
+    String client(String url, String program, List<String> arguments) {
         var command = new ArrayList<>(List.of(programs.resolve(program).toString()));
-        command.addAll(List.of(arguments));
-        command.add(url());
+        command.addAll(arguments);
+        command.add(url);
         return run(command);
+    }
+
+    /** Copies one of the data's tables in. Gives the CSV file that it went through, as a literal. */
+    String load(String table, Dataset data, Arena arena) {
+        String file = "'"
+                + arena.emptyFolder("export").resolve(table + ".csv").toString().replace("'", "''") + "'";
+        try (BenchmarkedEngine duck = BenchmarkedEngine.start(Kind.DUCKDB, arena.folder())) {
+            duck.run("COPY (FROM %s) TO %s".formatted(data.literal(table), file));
+            psql("CREATE TABLE %s (%s)"
+                    .formatted(
+                            table,
+                            duck.value(
+                                    "SELECT string_agg(column_name || ' ' || column_type, ', ') FROM (DESCRIBE FROM %s)"
+                                            .formatted(data.literal(table)))));
+        }
+        psql("\\copy %s FROM %s CSV HEADER".formatted(table, file));
+        return file;
     }
 
     @Override
