@@ -12,8 +12,11 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -53,6 +56,48 @@ class StatementsTest {
                                     "BEGIN; DECLARE c CURSOR WITH HOLD FOR FROM range(5000); DECLARE d CURSOR FOR SELECT 1; COMMIT"))
                     .isEqualTo("CCCCZ");
             assertThat(client.ask("MOVE 4998 c; FETCH ALL c; FETCH d")).isEqualTo("CTDDCEZ");
+        }
+    }
+
+    /** A large result is fetched in another way after its first rows, and the rest may have to be put aside. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "prepareThreshold=-1"})
+    void aLargeResultHasTheValuesOfASmallOne(String options) throws SQLException {
+        String query = """
+  SELECT n % 2 = 0, (-n)::TINYINT, n::SMALLINT, n::INT, -9223372036854775805 - n, n::HUGEINT << 100, n::UINTEGER, n::UBIGINT, (n / 3)::FLOAT, n / 7, (n / -8)::DECIMAL(4, 3),
+   (n * 1e17)::DECIMAL(18, 0), (n / 3)::DECIMAL(38, 30), [DATE '1969-12-31', '2099-12-31', 'infinity'][n], TIME '12:00' + to_hours(n), [TIMESTAMP '-infinity', '2026-03-01 00:00:00.5'][n],
+   to_timestamp(n), repeat('é😀', 10 * n - 10), to_json([n]), md5(n::TEXT)::UUID, unhex(md5(n::TEXT))
+  FROM (SELECT nullif(range % 4, 0) AS n FROM range(?))""";
+        try (Connection client = server.connect(options);
+                PreparedStatement statement = client.prepareStatement(query)) {
+            client.setAutoCommit(false);
+            statement.setFetchSize(7000);
+            statement.setInt(1, 50_000);
+            var rows = new ArrayList<String>();
+            try (ResultSet results = statement.executeQuery()) {
+                while (results.next()) {
+                    Object[] row = new Object[results.getMetaData().getColumnCount()];
+                    for (int i = 0; i < row.length; i++) {
+                        row[i] = results.getObject(i + 1);
+                    }
+                    rows.add(Arrays.deepToString(row));
+                    if (rows.size() == 20_000) {
+                        run(client, "SELECT 1");
+                    }
+                }
+            }
+            assertThat(rows).hasSize(50_000);
+            assertThat(IntStream.range(4, rows.size())
+                            .filter(i -> !rows.get(i).equals(rows.get(i % 4)))
+                            .mapToObj(rows::get)
+                            .findFirst())
+                    .isEmpty();
+            assertThat(rows.get(3)).contains("-9223372036854775808", "-0.375", "300000000000000000");
+            assertFails(
+                            "22000",
+                            () -> run(
+                                    client, "SELECT if(range < 3000000, range, error('too far')) FROM range(4000000)"))
+                    .hasMessageContaining("too far");
         }
     }
 

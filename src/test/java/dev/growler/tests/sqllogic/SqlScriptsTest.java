@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -37,8 +38,7 @@ class SqlScriptsTest {
                     "tiny caches",
                     Map.of("decoded.rereads", "0", "decoded.size", "1MB", "cache.tables", "1", "cache.plans", "1"),
                     true),
-            new Profile("cluster", new LoopbackCluster().properties()),
-            Profile.SERVED);
+            new Profile("cluster", new LoopbackCluster().properties()));
 
     @TempDir
     Path folder;
@@ -52,6 +52,15 @@ class SqlScriptsTest {
                         scripts.stream()
                                 .filter(script -> runsUnder(script, profile))
                                 .map(script -> test(script, profile))));
+    }
+
+    @TestFactory
+    @Tag("long")
+    Stream<DynamicTest> scriptsThroughTheServer() throws IOException {
+        String chosen = System.getProperty("profile", "");
+        return Scripts.chosen().stream()
+                .filter(script -> chosen.equals("all") || Profile.SERVED.name().contains(chosen))
+                .map(script -> test(script, Profile.SERVED));
     }
 
     private static boolean runsUnder(Path script, Profile profile) {

@@ -28,6 +28,10 @@ final class Chunk implements Serializable {
         return vectors.length;
     }
 
+    Vector vector(int column) {
+        return vectors[column];
+    }
+
     @Nullable
     Object value(int column, int row) {
         return vectors[column].get(row);

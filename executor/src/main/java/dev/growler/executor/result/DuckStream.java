@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A result that is still in DuckDB. It holds the connection's lock whenever it touches native memory. */
@@ -19,6 +20,9 @@ final class DuckStream {
     private final ZoneId zone;
     private List<DuckVector> columns = List.of();
     private boolean fetching;
+    private @Nullable LongFunction<ArrowBatches> importer;
+    private @Nullable ArrowBatches batches;
+    private long fetchedRows;
 
     DuckStream(ResultSet results, List<DataType> types, ZoneId zone) throws SQLException {
         this.results = results;
@@ -33,6 +37,13 @@ final class DuckStream {
         Lock lock = lockOpenResult();
         try {
             setFetching(true);
+            if (batches == null && importer != null && fetchedRows >= ArrowChunks.BATCH_ROWS) {
+                batches = importer.apply(result.toArrow(ArrowChunks.BATCH_ROWS));
+            }
+            if (batches != null) {
+                List<ArrowBatches.Buffers> batch = batches.next();
+                return batch.isEmpty() ? null : ArrowChunks.of(batch, types, zone);
+            }
             columns = result.fetch();
             if (columns.isEmpty()) {
                 return null;
@@ -41,6 +52,7 @@ final class DuckStream {
             for (int column = 0; column < vectors.length; column++) {
                 vectors[column] = copy(column);
             }
+            fetchedRows += columns.get(0).nulls().length;
             return new Chunk(columns.get(0).nulls().length, vectors);
         } finally {
             setFetching(false);
@@ -63,6 +75,27 @@ final class DuckStream {
             return texts;
         } finally {
             lock.unlock();
+        }
+    }
+
+    /** Has a result of flat columns go on through Arrow, once it has turned out to be large. */
+    void allowArrow(LongFunction<ArrowBatches> given) {
+        if (importer == null && types.stream().allMatch(ArrowChunks::takes)) {
+            importer = given;
+        }
+    }
+
+    boolean usesArrow() {
+        return batches != null;
+    }
+
+    boolean canCast() {
+        return importer == null;
+    }
+
+    void close() throws SQLException {
+        if (batches != null) {
+            batches.close();
         }
     }
 

@@ -78,6 +78,11 @@ final class PackedVector implements Vector {
         };
     }
 
+    @Override
+    public boolean isNull(int row) {
+        return nulls[row];
+    }
+
     private BigDecimal decimal(int row, long low) {
         boolean fitsLong = width <= Long.BYTES || high(row) == low >> 63;
         return fitsLong
@@ -86,7 +91,7 @@ final class PackedVector implements Vector {
     }
 
     /** The value with its sign extended, or the lower half of one of 16 bytes. */
-    private long low(int row) {
+    long low(int row) {
         return switch (width) {
             case Byte.BYTES -> data[row];
             case Short.BYTES -> (short) SHORTS.get(data, row * width);

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +82,42 @@ public final class Rows implements AutoCloseable {
     /** The current row's value, of the class that its {@link TypeKind} names. */
     public @Nullable Object value(int column) {
         return chunk.value(column, row);
+    }
+
+    public boolean isNull(int column) {
+        return chunk.vector(column).isNull(row);
+    }
+
+    /** The current row's value as DuckDB stores it, for a signed integer, a decimal of up to 18 digits or a date that is not NULL. */
+    public long bits(int column) {
+        return ((PackedVector) chunk.vector(column)).low(row);
+    }
+
+    /** Gives the current row's text in UTF-8. It must not be NULL. */
+    public void writeText(int column, ByteConsumer out) {
+        chunk.vector(column).writeText(row, out);
+    }
+
+    /**
+     * Lets a large result of flat columns be fetched in Arrow's format, which is much faster for texts. {@link #text} then works only
+     * for the types that need no cast.
+     *
+     * @param importer opens the {@code ArrowArrayStream} at an address
+     */
+    public synchronized void allowArrow(LongFunction<ArrowBatches> importer) {
+        stream.allowArrow(importer);
+    }
+
+    /** Whether the result is fetched in Arrow's format, so that another thread may {@link #fetchAhead} while a chunk is read. */
+    public synchronized boolean mayFetchAhead() {
+        return streaming && stream.usesArrow();
+    }
+
+    /** Fetches the chunk after the present one. A failure is kept for the reader. */
+    public synchronized void fetchAhead() {
+        if (mayFetchAhead() && ahead == null) {
+            ahead = fetch();
+        }
     }
 
     /** Whether {@link #text} can do without DuckDB. */
@@ -248,7 +285,7 @@ public final class Rows implements AutoCloseable {
 
     /** DuckDB can only cast the chunk that it fetched last, so one that outlives its turn takes its text along. */
     private void castAll(Chunk last) throws SQLException {
-        for (int column = 0; column < last.columnCount(); column++) {
+        for (int column = 0; column < last.columnCount() && stream.canCast(); column++) {
             if (!PlainValueText.covers(columns.get(column).type().kind())) {
                 cast(last, column);
             }
@@ -281,7 +318,13 @@ public final class Rows implements AutoCloseable {
     private void finish() {
         if (streaming) {
             streaming = false;
-            source.finish();
+            try {
+                stream.close();
+            } catch (SQLException e) {
+                throw source.explain(e);
+            } finally {
+                source.finish();
+            }
         }
     }
 

@@ -2,41 +2,65 @@ package dev.growler.server.copy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.growler.server.types.RowValues;
-import dev.growler.server.types.ValueWriter;
+import dev.growler.server.types.RowFields;
 import dev.growler.server.types.WireColumn;
+import dev.growler.server.types.WireType;
 import dev.growler.server.wire.ByteSink;
 import dev.growler.server.wire.MessageWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Set;
 
 /** Sends rows to the client as the data of a COPY, a message for each. */
-public final class CopyWriter implements Consumer<RowValues> {
+public final class CopyWriter {
     private static final String CONTROLS = "\b\f\n\r\t\013\\";
+    private static final byte[] END = {'\\', '.'};
+    private static final Set<WireType> NUMBERS =
+            EnumSet.of(WireType.INT2, WireType.INT4, WireType.INT8, WireType.NUMERIC);
     private static final String ESCAPES = "bfnrtv\\";
 
     private final CopyFormat format;
     private final MessageWriter out;
-    private final ValueWriter[] writers;
+    private final RowFields fields;
+
+    /** The bytes that a field cannot have as they are. */
+    private final boolean[] special = new boolean[256];
+
     private final BitSet quoted;
+
+    /** The columns of integers and decimals, which need no look for such bytes. */
+    private final boolean[] plain;
+
     private final byte[] absent;
     private boolean hasBegun;
 
     /** Begins the COPY. */
-    public CopyWriter(CopyFormat format, List<WireColumn> columns, MessageWriter out) {
+    public CopyWriter(CopyFormat format, List<WireColumn> columns, RowFields fields, MessageWriter out) {
         this.format = format;
         this.out = out;
-        this.writers = columns.stream()
-                .map(column -> ValueWriter.of(column.type(), format.isBinary()))
-                .toArray(ValueWriter[]::new);
+        this.fields = fields;
         this.quoted = format.forced("force_quote", columns);
+        (format.kind() == CopyFormat.Kind.CSV ? "\n\r" + (char) format.quote() : CONTROLS)
+                .chars()
+                .forEach(next -> special[next] = true);
+        special[format.delimiter()] = true;
+        this.plain = new boolean[columns.size()];
+        boolean fitsNumbers = "0123456789.-".chars().noneMatch(next -> special[next])
+                && !format.absent().matches("[-.\\d]+");
+        for (int i = 0; i < plain.length; i++) {
+            plain[i] = fitsNumbers
+                    && !quoted.get(i)
+                    && !columns.get(i).type().isArray()
+                    && NUMBERS.contains(columns.get(i).type().base());
+        }
+
         this.absent = format.absent().getBytes(UTF_8);
         out.beginCopy(false, format.isBinary(), columns.size());
         if (format.header() == CopyFormat.Header.TRUE) {
             out.send('d', line -> {
-                for (int i = 0; i < writers.length; i++) {
+                for (int i = 0; i < fields.count(); i++) {
                     int start = line.size();
                     protect(line.text(columns.get(i).name()), start, false);
                     endField(i, line);
@@ -45,22 +69,16 @@ public final class CopyWriter implements Consumer<RowValues> {
         }
     }
 
-    @Override
-    public void accept(RowValues row) {
+    public void sendRow() {
         if (format.isBinary()) {
-            ByteSink tuple = beginTuple().int16(writers.length);
-            for (int i = 0; i < writers.length; i++) {
-                writers[i].writeSized(row.value(i), tuple);
-            }
+            fields.writeSized(beginTuple());
         } else {
             ByteSink line = out.begin('d');
-            for (int i = 0; i < writers.length; i++) {
-                Object value = row.value(i);
-                if (value == null) {
+            for (int i = 0; i < fields.count(); i++) {
+                int start = line.size();
+                if (!fields.write(i, line)) {
                     line.bytes(absent);
-                } else {
-                    int start = line.size();
-                    writers[i].write(value, line);
+                } else if (!plain[i]) {
                     protect(line, start, quoted.get(i));
                 }
                 endField(i, line);
@@ -90,26 +108,21 @@ public final class CopyWriter implements Consumer<RowValues> {
     }
 
     private void endField(int column, ByteSink line) {
-        line.int8(column == writers.length - 1 ? '\n' : format.delimiter());
+        line.int8(column == fields.count() - 1 ? '\n' : format.delimiter());
     }
 
     /** Quotes or escapes the field at the end of the line, if a reader could take any of it for something else. */
     private void protect(ByteSink line, int start, boolean always) {
-        boolean isCsv = format.kind() == CopyFormat.Kind.CSV;
-        boolean isPlain = !always;
-        boolean isLikeNull = line.size() - start == absent.length;
-        for (int at = start; at < line.size(); at++) {
-            byte next = line.at(at);
-            isPlain &= next != format.delimiter()
-                    && (isCsv ? next != format.quote() && next != '\n' && next != '\r' : CONTROLS.indexOf(next) < 0);
-            isLikeNull = isLikeNull && next == absent[at - start];
-        }
-        boolean isLikeEnd =
-                writers.length == 1 && line.size() - start == 2 && line.at(start) == '\\' && line.at(start + 1) == '.';
-        if (isCsv && (!isPlain || isLikeNull || isLikeEnd)) {
+        boolean isPlain = !line.holdsAny(start, special);
+        if (format.kind() != CopyFormat.Kind.CSV) {
+            if (!isPlain) {
+                escape(line.cut(start), line);
+            }
+        } else if (always
+                || !isPlain
+                || line.endsAs(start, absent)
+                || (fields.count() == 1 && line.endsAs(start, END))) {
             quote(line.cut(start), line);
-        } else if (!isPlain) {
-            escape(line.cut(start), line);
         }
     }
 

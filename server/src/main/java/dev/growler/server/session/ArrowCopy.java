@@ -7,10 +7,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.sql.SQLException;
-import org.apache.arrow.c.ArrowArrayStream;
-import org.apache.arrow.c.Data;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** Sends a result as a COPY whose data is an Arrow stream. A message holds one batch, unless that is very large. */
 final class ArrowCopy implements ArrowConsumer, WritableByteChannel {
     private static final int MOST_MESSAGE_BYTES = 1 << 24;
-
-    /** It only counts DuckDB's memory. Closing it would fail whenever a stream does. */
-    private static final BufferAllocator MEMORY = new RootAllocator();
 
     private final MessageWriter out;
     private @Nullable ByteSink message;
@@ -32,8 +25,8 @@ final class ArrowCopy implements ArrowConsumer, WritableByteChannel {
 
     @Override
     public void accept(long address) throws SQLException {
-        try (ArrowArrayStream stream = ArrowArrayStream.wrap(address);
-                ArrowReader reader = Data.importArrayStream(MEMORY, stream)) {
+        try (var stream = new ArrowImport(address)) {
+            ArrowReader reader = stream.reader();
             // The dictionaries come with the first batch.
             boolean more = reader.loadNextBatch();
             var writer = new ArrowStreamWriter(reader.getVectorSchemaRoot(), reader, this);
@@ -46,10 +39,7 @@ final class ArrowCopy implements ArrowConsumer, WritableByteChannel {
             writer.close();
             out.send(MessageWriter.Reply.COPY_DONE);
         } catch (IOException e) {
-            throw new SQLException(
-                    String.valueOf(e.getMessage())
-                            .replaceFirst("(?s)CDataJniException\\{errno=\\d+, message=(.*)}", "$1"),
-                    e);
+            throw ArrowImport.failure(e);
         }
     }
 

@@ -196,8 +196,12 @@ record CommandRun(ClientState client, Portal portal, boolean hasMore) implements
                 .orElseThrow(
                         () -> new GrowlerException(SqlState.NOT_SUPPORTED, "The statement of this COPY gives no rows"));
         try {
-            var writer = new CopyWriter(command.format(), rows.columns(), client.out());
-            long count = rows.send(Long.MAX_VALUE, writer);
+            var writer = new CopyWriter(
+                    command.format(),
+                    rows.columns(),
+                    rows.fields(column -> command.format().isBinary()),
+                    client.out());
+            long count = rows.send(Long.MAX_VALUE, row -> writer.sendRow());
             writer.finish();
             return Answer.of("COPY", count);
         } finally {

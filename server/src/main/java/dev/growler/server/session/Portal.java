@@ -1,14 +1,12 @@
 package dev.growler.server.session;
 
 import dev.growler.server.types.ColumnType;
-import dev.growler.server.types.ValueWriter;
+import dev.growler.server.types.RowFields;
 import dev.growler.server.types.WireColumn;
-import dev.growler.server.wire.ByteSink;
 import dev.growler.server.wire.ClientMessage;
 import dev.growler.server.wire.MessageWriter;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A statement with its values, and once it has run, what is left of its answer. A cursor is one too. */
@@ -81,14 +79,9 @@ final class Portal {
         }
         ResultStream rows = given.rows().get();
         formats.checkFits(rows.columns().size());
-        ValueWriter[] writers = IntStream.range(0, rows.columns().size())
-                .mapToObj(i -> ValueWriter.of(rows.columns().get(i).type(), formats.isBinary(i)))
-                .toArray(ValueWriter[]::new);
+        RowFields fields = rows.fields(formats::isBinary);
         long count = rows.send(Math.min(most, given.fetched().orElse(Long.MAX_VALUE) - sent), row -> {
-            ByteSink body = out.begin('D').int16(writers.length);
-            for (int i = 0; i < writers.length; i++) {
-                writers[i].writeSized(row.value(i), body);
-            }
+            fields.writeSized(out.begin('D'));
             out.end();
         });
         sent += count;

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Structs, maps, variants and lists of these as JSON. A value that JSON has no type for is a string with PostgreSQL's text. */
 final class NestedJson {
+
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
@@ -67,7 +68,7 @@ final class NestedJson {
     }
 
     private static void write(@Nullable Object value, DataType type, JsonGenerator json) throws IOException {
-        if (value == null || value.equals(RowValues.JSON_NULL)) {
+        if (value == null) {
             json.writeNull();
         } else if (type.kind() == TypeKind.JSON) {
             json.writeRawValue((String) value);

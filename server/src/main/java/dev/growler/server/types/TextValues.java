@@ -1,5 +1,7 @@
 package dev.growler.server.types;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.growler.server.wire.ByteSink;
 import java.math.BigDecimal;
@@ -19,6 +21,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes values as PostgreSQL prints them. Times that have nanoseconds keep them. */
 final class TextValues {
+    static final int LONG_DIGITS = 18;
+
+    /** Most dates lie from 1970 to 2099, and their texts are made only once. */
+    private static final byte[] DATES = LocalDate.EPOCH
+            .datesUntil(LocalDate.of(2100, 1, 1))
+            .map(LocalDate::toString)
+            .collect(Collectors.joining())
+            .getBytes(UTF_8);
+
+    private static final int DATE_LENGTH = 10;
     private static final int LEAST_PLAIN_EXPONENT = -4;
     private static final int FLOAT_DIGITS = 6;
     private static final int DOUBLE_DIGITS = 15;
@@ -28,7 +40,7 @@ final class TextValues {
     static ValueWriter writer(WireType type) {
         return switch (type) {
             case BOOL -> (value, out) -> out.int8((Boolean) value ? 't' : 'f');
-            case INT2, INT4, INT8, OID -> (value, out) -> integer(((Number) value).longValue(), out);
+            case INT2, INT4, INT8, OID -> (value, out) -> decimal(((Number) value).longValue(), 0, out);
             case NUMERIC ->
                 (value, out) ->
                         out.text(value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString());
@@ -71,12 +83,26 @@ final class TextValues {
         }
     }
 
-    private static void integer(long value, ByteSink out) {
-        if (value >= 0) {
-            out.digits(value, 1);
+    /** A number with so many of its digits after the point. */
+    static void decimal(long digits, int scale, ByteSink out) {
+        if (digits == Long.MIN_VALUE) {
+            out.text(Long.toString(digits));
         } else {
-            out.text(Long.toString(value));
+            long size = Math.abs(digits);
+            if (digits < 0) {
+                out.int8('-');
+            }
+            out.decimal(size, scale + 1, scale);
         }
+    }
+
+    /** Writes the date so many days after 1970, and tells whether it is one of the usual ones. */
+    static boolean plainDate(long days, ByteSink out) {
+        boolean isKnown = days >= 0 && days < DATES.length / DATE_LENGTH;
+        if (isKnown) {
+            out.accept(DATES, (int) days * DATE_LENGTH, DATE_LENGTH);
+        }
+        return isKnown;
     }
 
     /** Respells Java's shortest digits. From so many digits before the point, the number has an exponent. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.executor.result.ByteConsumer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
@@ -11,13 +12,17 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 
 /** A growing buffer, in which numbers have the network's byte order. */
-public final class ByteSink {
+public final class ByteSink implements ByteConsumer {
     private static final int INITIAL_BYTES = 1 << 12;
     private static final int MOST_KEPT_BYTES = 1 << 25;
     private static final int MOST_BYTES = 1 << 30;
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+
+    private static final long[] POWERS =
+            LongStream.iterate(1, power -> power * 10).limit(19).toArray();
 
     private byte[] bytes = new byte[INITIAL_BYTES];
     private int size;
@@ -48,10 +53,15 @@ public final class ByteSink {
     }
 
     public ByteSink bytes(byte[] more) {
-        reserve(more.length);
-        System.arraycopy(more, 0, bytes, size, more.length);
-        size += more.length;
+        accept(more, 0, more.length);
         return this;
+    }
+
+    @Override
+    public void accept(byte[] more, int offset, int length) {
+        reserve(length);
+        System.arraycopy(more, offset, bytes, size, length);
+        size += length;
     }
 
     public ByteSink bytes(ByteBuffer more, int count) {
@@ -72,18 +82,29 @@ public final class ByteSink {
 
     /** A number that is not negative, in decimal, with zeros before it up to the width. */
     public ByteSink digits(long number, int width) {
-        int count = 1;
-        for (long rest = number; rest > 9; rest /= 10) {
-            count++;
-        }
-        count = Math.max(count, width);
+        return decimal(number, width, 0);
+    }
+
+    /** The same, with a point before so many of its last digits. */
+    public ByteSink decimal(long number, int width, int scale) {
+        // A bit is worth a little over three tenths of a digit.
+        int guess = ((Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233) >>> 12;
+        int count = Math.max(width, number >= POWERS[guess] ? guess + 1 : guess) + (scale > 0 ? 1 : 0);
         reserve(count);
+        byte[] into = bytes;
+        int start = size;
+        int point = scale > 0 ? start + count - 1 - scale : -1;
         long rest = number;
-        for (int at = size + count - 1; at >= size; at--) {
-            bytes[at] = (byte) ('0' + rest % 10);
-            rest /= 10;
+        for (int at = start + count - 1; at >= start; at--) {
+            if (at == point) {
+                into[at] = '.';
+            } else {
+                long next = rest / 10;
+                into[at] = (byte) ('0' + rest - next * 10);
+                rest = next;
+            }
         }
-        size += count;
+        size = start + count;
         return this;
     }
 
@@ -97,8 +118,19 @@ public final class ByteSink {
         INTS.set(bytes, mark - Integer.BYTES, size - mark + more);
     }
 
-    public byte at(int index) {
-        return bytes[index];
+    /** Whether any byte from an index on is one of those that the table marks. */
+    public boolean holdsAny(int from, boolean[] marked) {
+        for (int at = from; at < size; at++) {
+            if (marked[bytes[at] & 0xFF]) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the bytes from an index on are just these. */
+    public boolean endsAs(int from, byte[] others) {
+        return size - from == others.length && Arrays.equals(bytes, from, size, others, 0, others.length);
     }
 
     /** Removes the bytes from an index on, and gives them. */
