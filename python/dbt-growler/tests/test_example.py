@@ -11,7 +11,7 @@ import growler
 
 
 def dbt(project, *arguments):
-    command = [Path(sys.executable).with_name("dbt"), *arguments]
+    command = [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments]
     run = subprocess.run(command, cwd=project, env=os.environ | {"DO_NOT_TRACK": "1"}, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
     return run.stdout

@@ -1,4 +1,4 @@
-"""Answers each line of JSON, which names an action, with one that holds the rows. Its argument is a warehouse folder."""
+"""Answers each line of JSON, which names an action, with one that holds the rows. Its argument is a warehouse."""
 
 import json
 import sys

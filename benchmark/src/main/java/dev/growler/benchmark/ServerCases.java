@@ -104,7 +104,7 @@ record ServerCases(Arena arena, Stopwatch watch, double scale) {
                     counts.get(1) + " " + counts.get(2));
             MarkdownReport.figure(
                     "Transactions per second of %d clients of pgbench".formatted(CLIENTS),
-                    Double.parseDouble(report.replaceFirst("(?s).*tps = ([\\d.]+).*", "$1")),
+                    Double.parseDouble(report.replaceFirst("(?s).*?tps = ([\\d.]+).*", "$1")),
                     0);
             int fifth = memory.size() / 5;
             double early = Stopwatch.median(memory.subList(fifth, 2 * fifth));
