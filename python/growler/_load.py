@@ -40,7 +40,8 @@ def write(frame: Any, file: io.RawIOBase) -> None:
         frame.lazy().sink_parquet(file, compression="uncompressed", statistics=False)
         return
     if pandas is not None and isinstance(frame, pandas.DataFrame):
-        frame = pa.Table.from_pandas(frame, preserve_index=any(name is not None for name in frame.index.names))
+        named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+        frame = pa.Table.from_pandas(frame.reset_index(named) if named else frame, preserve_index=False)
     elif hasattr(frame, "scanner"):
         frame = frame.scanner().to_reader()
     batches = pa.RecordBatchReader.from_stream(frame)

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import sys
 from collections.abc import Callable, Mapping, Sequence
 
 import pyarrow as pa
@@ -41,16 +42,16 @@ def TimeFromTicks(ticks: float) -> datetime.time:
     return TimestampFromTicks(ticks).time()
 
 
-class _Nested:
-    """A struct or a map, or a list with such. It goes as JSON, which the server reads as the type that it meets."""
+class _Untyped:
+    """A text that the server reads as the type that it meets."""
 
-    def __init__(self, value: object) -> None:
-        self.json = json.dumps(value, default=lambda part: "\\x" + part.hex() if isinstance(part, bytes) else str(part))
+    def __init__(self, text: str) -> None:
+        self.text = text
 
 
-class _NestedDumper(Dumper):
-    def dump(self, obj: _Nested) -> bytes:
-        return obj.json.encode()
+class _UntypedDumper(Dumper):
+    def dump(self, obj: _Untyped) -> bytes:
+        return obj.text.encode()
 
 
 class _EmptyList:
@@ -64,7 +65,7 @@ class _EmptyListDumper(Dumper):
         return b"{}"
 
 
-DUMPERS: dict[type, type[Dumper]] = {_Nested: _NestedDumper, _EmptyList: _EmptyListDumper}
+DUMPERS: dict[type, type[Dumper]] = {_Untyped: _UntypedDumper, _EmptyList: _EmptyListDumper}
 
 
 def adapted(parameters: Sequence[object]) -> list[object]:
@@ -74,11 +75,27 @@ def adapted(parameters: Sequence[object]) -> list[object]:
 
 
 def _adapt(value: object) -> object:
+    pandas = sys.modules.get("pandas")
+    if pandas is not None and (value is pandas.NaT or value is pandas.NA):
+        return None
+    if pandas is not None and isinstance(value, pandas.Timestamp) and value.nanosecond:
+        return _Untyped(value.isoformat())
     if type(value) is int and abs(value) < 2**31:
         # As a SMALLINT, which psycopg would choose, it would soon overflow.
         return Int4(value)
     if isinstance(value, list | tuple):
         if any(isinstance(element, dict | list | tuple) for element in value):
-            return _Nested(value)
-        return list(value) or _EmptyList()
-    return _Nested(value) if isinstance(value, dict) else value
+            return _nested(value)
+        return [None if _adapt(element) is None else element for element in value] or _EmptyList()
+    return _nested(value) if isinstance(value, dict) else value
+
+
+def _nested(value: object) -> _Untyped:
+    """A struct or a map, or a list with such, goes as JSON."""
+    return _Untyped(json.dumps(value, default=_leaf))
+
+
+def _leaf(value: object) -> str | None:
+    if isinstance(value, bytes):
+        return "\\x" + value.hex()
+    return None if _adapt(value) is None else str(value)

@@ -79,3 +79,15 @@ def test_a_frame_that_fails_midway_loads_nothing(lake):
     with pytest.raises(Exception, match="the source broke"):
         lake.load(pa.RecordBatchReader.from_batches(TABLE.schema, batches()), "t")
     assert lake.execute("SHOW TABLES").fetchall() == []
+
+
+def test_the_values_of_pandas_are_parameters(lake):
+    lake.execute("CREATE TABLE t (a TIMESTAMP, n INT, fine TIMESTAMP_NS) WITH (format_version = 3)")
+    fine = "2026-03-01 00:00:00.123456789"
+    lake.executemany("INSERT INTO t VALUES (?, ?, ?)", [(pd.NaT, pd.NA, pd.Timestamp(fine))])
+    assert lake.execute("SELECT a, n, fine::TEXT FROM t").fetchall() == [(None, None, fine)]
+
+
+def test_what_arrow_cannot_hold_is_refused(lake):
+    with pytest.raises(growler.NotSupportedError, match="Cast the column t"):
+        lake.execute("SELECT ['12:00:00+02'::TIMETZ] AS t")

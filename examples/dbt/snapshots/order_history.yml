@@ -5,4 +5,4 @@ snapshots:
 
   - name: customer_history
     relation: ref('customers')
-    config: {unique_key: id, strategy: check, check_cols: all, hard_deletes: invalidate}
+    config: {unique_key: id, strategy: check, check_cols: all, hard_deletes: new_record}

@@ -10,10 +10,10 @@ from pathlib import Path
 import growler
 
 
-def dbt(project, *arguments):
+def dbt(project, *arguments, status=0):
     command = [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments]
     run = subprocess.run(command, cwd=project, env=os.environ | {"DO_NOT_TRACK": "1"}, capture_output=True, text=True)
-    assert run.returncode == 0, run.stdout + run.stderr
+    assert run.returncode == status, run.stdout + run.stderr
     return run.stdout
 
 
@@ -58,6 +58,10 @@ def test_the_example_follows_its_sources(tmp_path):
         definition = lake.execute("SHOW CREATE TABLE latest_orders").fetchone()[0]
         assert "PARTITIONED BY (month(day))" in definition
         assert "SORTED BY (day, id)" in definition
+
+    model = project / "models/daily_statuses.sql"
+    model.write_text(model.read_text().replace("partition_by='day'", "partition_by=['day', 'status']"))
+    assert "--full-refresh" in dbt(project, "run", "--select", "daily_statuses", status=1)
 
     (project / "models/revenue.sql").write_text("{{ config(materialized='table') }} select 1 as revenue")
     dbt(project, "docs", "generate")

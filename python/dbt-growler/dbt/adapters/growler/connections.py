@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from dbt.adapters.contracts.connection import AdapterResponse, Connection, ConnectionState, Credentials
-from dbt.adapters.exceptions import FailedToConnectError
-from dbt.adapters.sql import SQLConnectionManager
+from dbt.adapters.exceptions.connection import FailedToConnectError
+from dbt.adapters.sql.connections import SQLConnectionManager
 from dbt_common.exceptions import DbtDatabaseError, DbtRuntimeError
 
 import growler
@@ -54,9 +54,9 @@ class GrowlerConnectionManager(SQLConnectionManager):
             try:
                 connection.handle = cls._connect(connection.credentials)
             except growler.Error as e:
-                connection.handle, connection.state = None, ConnectionState.FAIL  # type: ignore[assignment]
+                connection.handle, connection.state = None, ConnectionState.FAIL
                 raise FailedToConnectError(str(e)) from e
-            connection.state = ConnectionState.OPEN  # type: ignore[assignment]
+            connection.state = ConnectionState.OPEN
         return connection
 
     @classmethod

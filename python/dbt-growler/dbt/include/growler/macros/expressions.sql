@@ -14,7 +14,12 @@
 {%- endmacro %}
 
 {% macro growler__datediff(first_date, second_date, datepart) -%}
-  date_diff('{{ datepart }}', ({{ first_date }})::timestamp, ({{ second_date }})::timestamp)
+  {%- if datepart == 'week' -%}
+    {#- dbt counts the Sundays that lie between. -#}
+    (date_diff('day', date_trunc('week', ({{ first_date }})::date + 1), date_trunc('week', ({{ second_date }})::date + 1)) // 7)
+  {%- else -%}
+    date_diff('{{ datepart }}', ({{ first_date }})::timestamp, ({{ second_date }})::timestamp)
+  {%- endif -%}
 {%- endmacro %}
 
 {% macro growler__safe_cast(field, type) -%} try_cast({{ field }} as {{ type }}) {%- endmacro %}

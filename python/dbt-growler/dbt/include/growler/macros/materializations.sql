@@ -18,6 +18,7 @@
   {% endif %}
   {% set build = caller(target, existing) %}
   {% call statement('main') %}{{ build }}{% endcall %}
+  {% if config.get('incremental_strategy') == 'insert_overwrite' %}{% do run_query('reset overwrite_mode') %}{% endif %}
   {% do apply_grants(target, config.get('grants'), should_revoke=false) %}
   {% do persist_docs(target, model) %}
   {{ run_hooks(post_hooks, inside_transaction=true) }}
@@ -40,7 +41,7 @@
   {% call(target, existing) growler__materialize('materialized_view') %}
     {% set definition = local_md5(sql ~ growler__layout()) %}
     {% set is_kept = existing is not none and not should_full_refresh() %}
-    {% set is_changed = is_kept and definition not in run_query('show tblproperties ' ~ target).columns[1].values() %}
+    {% set is_changed = is_kept and definition != growler__property(target, 'dbt.definition') %}
     {% set on_change = config.get('on_configuration_change') %}
     {% if is_changed and on_change == 'fail' %}
       {% do exceptions.raise_fail_fast_error('The definition of ' ~ target ~ ' has changed') %}
@@ -67,6 +68,7 @@
     {% if existing is none or should_full_refresh() %}
       {{ get_create_table_as_sql(false, target, sql) }}
     {% else %}
+      {% if strategy == 'insert_overwrite' %}{% do growler__check_partitions(target) %}{% endif %}
       {% set staged = make_temp_relation(target) %}
       {% call statement('stage') %}{{ get_create_table_as_sql(true, staged, sql) }}{% endcall %}
       {% set on_change = incremental_validate_on_schema_change(config.get('on_schema_change'), default='ignore') %}
@@ -81,6 +83,13 @@
   {% endcall %}
   {{ return({'relations': [this.incorporate(type='table')]}) }}
 {% endmaterialization %}
+
+{# In a table with other partitions, the overwrite would replace other rows than the model means. #}
+{% macro growler__check_partitions(relation) %}
+  {% if growler__property(relation, 'dbt.partition_by') != growler__terms(config.get('partition_by')) %}
+    {% do exceptions.raise_compiler_error(relation ~ ' was not built with this partition_by. Run it with --full-refresh') %}
+  {% endif %}
+{% endmacro %}
 
 {% macro growler__get_incremental_insert_overwrite_sql(arguments) %}
   {% set columns = get_quoted_csv(arguments['dest_columns'] | map(attribute='name')) %}

@@ -10,6 +10,7 @@
 
 {% macro growler__layout(more_properties={}) -%}
   {%- set properties = dict(config.get('properties') or {}, **more_properties) -%}
+  {%- if config.get('partition_by') %}{% do properties.update({'dbt.partition_by': growler__terms(config.get('partition_by'))}) %}{% endif -%}
   {% if config.get('partition_by') %} partitioned by ({{ growler__terms(config.get('partition_by')) }}) {% endif %}
   {% if config.get('sorted_by') %} sorted by ({{ growler__terms(config.get('sorted_by')) }}) {% endif %}
   {% if properties %} tblproperties (
@@ -54,6 +55,14 @@
 
 {% macro growler__post_snapshot(staging_relation) %}
   {% do drop_relation(staging_relation) %}
+{% endmacro %}
+
+{% macro growler__get_columns_in_relation(relation) %}
+  {% do return(adapter.get_columns_in_relation(relation)) %}
+{% endmacro %}
+
+{% macro growler__property(relation, key) %}
+  {% do return((run_query('show tblproperties ' ~ relation).rows | selectattr(0, 'eq', key) | map(attribute=1) | list or [none])[0]) %}
 {% endmacro %}
 
 {% macro growler__list_schemas(database) %}
