@@ -39,7 +39,8 @@ record ServerCases(Arena arena, Stopwatch watch, double scale) {
                             "memory_limit=4GB")
                     .redirectError(ProcessBuilder.Redirect.INHERIT);
             builder.environment().put("GROWLER_PASSWORD", PASSWORD);
-            builder.environment().put("GROWLER_JAVA_OPTS", "-Xmx1g");
+            // A heap that is free to grow fills with garbage, which would hide a leak.
+            builder.environment().put("GROWLER_JAVA_OPTS", "-Xms512m -Xmx512m -XX:+AlwaysPreTouch");
             Process process = builder.start();
             String address =
                     requireNonNull(process.inputReader(UTF_8).readLine()).replace("Listening on ", "");

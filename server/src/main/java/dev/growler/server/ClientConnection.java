@@ -5,7 +5,6 @@ import dev.growler.common.SqlState;
 import dev.growler.server.auth.User;
 import dev.growler.server.session.Cancellable;
 import dev.growler.server.session.Dialogue;
-import dev.growler.server.session.Login;
 import dev.growler.server.session.SharedState;
 import dev.growler.server.wire.Disconnect;
 import dev.growler.server.wire.MessageReader;
@@ -112,9 +111,10 @@ final class ClientConnection implements Runnable {
         User user = options.users().authenticate(startup.user(), in, out);
         isLoggedIn = true;
         out.flush();
-        Login login = startup.login(user);
+
         long key = admissions.admit(cancellable);
-        try (var opened = new Dialogue(shared, login, in, out, cancellable)) {
+        try (var opened =
+                new Dialogue(shared, startup.login(user, (int) (key >> Integer.SIZE)), in, out, cancellable)) {
             out.parameter("session_authorization", user.name());
             out.send('K', body -> body.int64(key));
             reader = in;

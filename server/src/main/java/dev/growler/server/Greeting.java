@@ -52,7 +52,7 @@ sealed interface Greeting {
             }
         }
 
-        Login login(User user) {
+        Login login(User user, int processId) {
             String database = parameters.getOrDefault("database", user());
             if (!database.equals(Scope.CATALOG)) {
                 throw new GrowlerException(
@@ -73,7 +73,7 @@ sealed interface Greeting {
                 throw new GrowlerException(
                         SqlState.INVALID_ARGUMENT, "The options of a connection must each be -c name=value");
             }
-            return new Login(user, settings);
+            return new Login(user, processId, settings);
         }
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.growler.tests.Warehouse;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
@@ -156,6 +158,60 @@ class StatementsTest {
                     .isEqualTo(2);
             assertThat(Warehouse.rows(client, "SELECT n, s IS NULL FROM copied ORDER BY n"))
                     .containsExactly("1 f", "2 t");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+ d = ?                | 1.254                | f
+ d > ?                | 1.246                | t
+ i + ?                | 1                    | 3
+ d * ?                | 1.075                | 1.34375
+ day + ?              | 1                    | 2026-03-02
+ s = ?                | 007                  | t
+ ?::numeric           | 0.0004567            | 0.0004567
+ CAST(? AS numeric)   | 1e-20                | 0.00000000000000000001
+ ?::float             | 16777217             | 16777217
+ ?::interval          | -1 days +02:00:00    | -1 days +02:00:00""")
+    void aParameterWithoutATypeKeepsItsValue(String expression, String value, String expected) throws SQLException {
+        try (Connection client = server.connect("stringtype=unspecified");
+                PreparedStatement query = client.prepareStatement("SELECT " + expression
+                        + " FROM (VALUES (1.25, 2, DATE '2026-03-01', '007')) AS t(d, i, day, s)")) {
+            query.setString(1, value);
+            try (ResultSet rows = query.executeQuery()) {
+                assertThat(rows.next()).isTrue();
+                assertThat(rows.getString(1)).isEqualTo(expected);
+            }
+        }
+    }
+
+    @Test
+    void aDecimalHasTheDigitsOfEachParameter() throws SQLException {
+        try (Connection client = server.connect("");
+                PreparedStatement query = client.prepareStatement("SELECT ?")) {
+            for (int power = 1; power < 10; power++) {
+                BigDecimal value = new BigDecimal("1.5").pow(power);
+                query.setBigDecimal(1, value);
+                try (ResultSet rows = query.executeQuery()) {
+                    assertThat(rows.next()).isTrue();
+                    assertThat(rows.getString(1)).isEqualTo(value.toString());
+                }
+            }
+        }
+    }
+
+    /** These are forms that Metabase, Grafana, Superset and drivers use. */
+    @Test
+    void theIdiomsOfToolsWork() throws SQLException {
+        try (Connection client = server.connect("")) {
+            run(client, "CREATE TABLE \"My_t\" (n INT COMMENT 'said'); CREATE TABLE myxt (n INT)");
+            assertThat(Warehouse.rows(client, """
+   SELECT col_description(format('%I.%I', table_schema, table_name)::regclass::oid, ordinal_position), format('%s%%', 1), format('{}', 2), pg_backend_pid() >= 0,
+    parse_ident('A."B"'), CAST('\\x00ff' AS bytea), 1 = ANY('{}')
+   FROM information_schema.columns WHERE table_name ILIKE 'my\\_t'""")).containsExactly("said 1% 2 t {a,B} \\x00ff f");
+            assertThat(Warehouse.rows(client, """
+   SELECT trim(s[i]) FROM generate_series(array_lower(string_to_array(current_setting('search_path'), ','), 1), array_upper(string_to_array(current_setting('search_path'), ','), 1)) AS i,
+    string_to_array(current_setting('search_path'), ',') s""")).containsExactly("main");
         }
     }
 

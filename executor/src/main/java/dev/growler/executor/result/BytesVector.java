@@ -33,13 +33,11 @@ final class BytesVector implements Vector {
         return kind == TypeKind.UUID ? UUID.fromString(text) : text;
     }
 
-    @Override
-    public boolean isNull(int row) {
+    boolean isNull(int row) {
         return nulls[row];
     }
 
-    @Override
-    public void writeText(int row, ByteConsumer out) {
+    void writeText(int row, ByteConsumer out) {
         out.accept(data, offsets[row], offsets[row + 1] - offsets[row]);
     }
 }

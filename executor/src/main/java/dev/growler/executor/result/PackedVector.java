@@ -78,8 +78,7 @@ final class PackedVector implements Vector {
         };
     }
 
-    @Override
-    public boolean isNull(int row) {
+    boolean isNull(int row) {
         return nulls[row];
     }
 

@@ -1,5 +1,6 @@
 package dev.growler.executor.result;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.common.GrowlerException;
@@ -85,7 +86,11 @@ public final class Rows implements AutoCloseable {
     }
 
     public boolean isNull(int column) {
-        return chunk.vector(column).isNull(row);
+        // A call through the interface would take as long as writing the value does.
+        Vector vector = chunk.vector(column);
+        return vector instanceof PackedVector packed
+                ? packed.isNull(row)
+                : vector instanceof BytesVector bytes ? bytes.isNull(row) : vector.get(row) == null;
     }
 
     /** The current row's value as DuckDB stores it, for a signed integer, a decimal of up to 18 digits or a date that is not NULL. */
@@ -95,7 +100,12 @@ public final class Rows implements AutoCloseable {
 
     /** Gives the current row's text in UTF-8. It must not be NULL. */
     public void writeText(int column, ByteConsumer out) {
-        chunk.vector(column).writeText(row, out);
+        if (chunk.vector(column) instanceof BytesVector bytes) {
+            bytes.writeText(row, out);
+        } else {
+            byte[] text = String.valueOf(value(column)).getBytes(UTF_8);
+            out.accept(text, 0, text.length);
+        }
     }
 
     /**

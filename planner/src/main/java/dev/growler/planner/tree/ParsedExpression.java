@@ -295,6 +295,11 @@ public final class ParsedExpression extends TreeNode {
         name.forEach(object().putObject("qualified_name").putArray("path")::add);
     }
 
+    /** The number in a reference such as {@code #1}. */
+    public int position() {
+        return json.path("index").asInt();
+    }
+
     /** Whether it takes an element by its index. Its operands are the list and the index. */
     public boolean isSubscript() {
         return text("type").equals("ARRAY_EXTRACT");

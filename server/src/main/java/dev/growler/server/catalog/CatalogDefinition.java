@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * A table, view, macro or type of the resources. A session's DuckDB has it in a database of its own, since DuckDB's {@code
  * pg_catalog} cannot be changed.
  *
- * @param sql the statement that creates it there. That of a table of facts takes its rows as {@code $rows}
+ * @param sql the statement that creates it there. One of the facts takes its rows as {@code $rows}
  * @param uses the names of the definitions that it mentions
  */
 record CatalogDefinition(List<String> name, Kind kind, String sql, Set<List<String>> uses) {

@@ -47,7 +47,7 @@ final class CatalogFacts {
             case "settings" ->
                 settings.get()
                         .forEach((name, value) ->
-                                rows.addObject().put("setting_name", name).put("setting_value", value));
+                                rows.addObject().put("key", name).put("value", value));
             case "schemas" -> schemas(rows);
             case "system_views" ->
                 CatalogDefinition.all().stream()

@@ -29,9 +29,8 @@ final class CatalogTranslation {
 
     static final Map<String, String> TYPES = Map.of("oid", "UINTEGER", "name", "VARCHAR", "jsonb", "JSON");
 
-    /** The functions that DuckDB has under another name. */
-    private static final Map<String, String> FUNCTIONS =
-            Map.of("json_build_object", "json_object", "json_build_array", "json_array");
+    /** The functions that stand after FROM for a table of their one value. */
+    private static final Set<String> VALUE_FUNCTIONS = Set.of("string_to_array", "parse_ident");
 
     private static final Set<String> REGPROC_COLUMNS = Set.of("typinput", "typoutput", "typreceive", "typsend");
 
@@ -46,7 +45,6 @@ final class CatalogTranslation {
     private static final Set<String> BYTE_ORDERS =
             Set.of("c", "posix", "default", "pg_catalog.c", "pg_catalog.default");
     private static final String UNNAMED = "?column?";
-    private static final String OPERAND = "operand";
 
     private final DuckParser parser;
     private final Predicate<String> isSetting;
@@ -158,7 +156,10 @@ final class CatalogTranslation {
     }
 
     private ParsedExpression rowsOf(ParsedExpression call) {
-        return SET_FUNCTIONS.contains(call.function()) ? fill(Sql.of("unnest(operand)"), call(call)) : call(call);
+        if (VALUE_FUNCTIONS.contains(call.function())) {
+            return fill(Sql.of("unnest([#1])"), call(call));
+        }
+        return SET_FUNCTIONS.contains(call.function()) ? fill(Sql.of("unnest(#1)"), call(call)) : call(call);
     }
 
     private ParsedExpression expression(ParsedExpression node) {
@@ -173,8 +174,8 @@ final class CatalogTranslation {
         } else if (node.isSubscript()
                 && VECTOR_COLUMNS.contains(node.operands().get(0).columnName())) {
             ParsedExpression index = node.operands().get(1);
-            return (ParsedExpression) node.map(
-                    part -> part.equals(index) ? fill(Sql.of("operand + 1"), expression(index)) : rewrite(part));
+            return (ParsedExpression)
+                    node.map(part -> part.equals(index) ? fill(Sql.of("#1 + 1"), expression(index)) : rewrite(part));
         }
         return (ParsedExpression) node.map(this::rewrite);
     }
@@ -194,11 +195,14 @@ final class CatalogTranslation {
         var call = (ParsedExpression) node.map(this::rewrite);
         if (node.function().equals("current_setting")
                 && node.argument(0).literal().map(isSetting::test).orElse(true)) {
-            return fill(Sql.of("?(operand)", macro("pg_any_setting")), expression(node.argument(0)));
+            return fill(
+                    Sql.of("?(#1)", macro(node.argument(0).literal().isPresent() ? "pg_setting" : "pg_any_setting")),
+                    expression(node.argument(0)));
         }
-        if (FUNCTIONS.containsKey(node.function())) {
-            isNeeded = true;
-            return call.calling(List.of(FUNCTIONS.get(node.function())));
+        isNeeded |= CallTranslation.isPostgres(node);
+        Optional<ParsedExpression> respelt = new CallTranslation(new Templates(parser)).translate(call, this::macro);
+        if (respelt.isPresent()) {
+            return respelt.get();
         }
         Optional<CatalogDefinition> macro = CatalogDefinition.find(node.name(), CatalogDefinition.Kind.MACRO)
                 .filter(found -> !found.name().get(0).equals("facts"));
@@ -210,7 +214,7 @@ final class CatalogTranslation {
     private ParsedExpression cast(ParsedExpression node) {
         String type = typeOf(node);
         if (ID_TYPES.contains(type) && !node.castsToList()) {
-            return fill(Sql.of("?(CAST(operand AS VARCHAR))", macro(type + "in")), expression(node.operand()));
+            return fill(Sql.of("?(CAST(#1 AS VARCHAR))", macro(type + "in")), expression(node.operand()));
         }
         var cast = (ParsedExpression) node.map(part -> !part.equals(node.operand())
                 ? part
@@ -228,7 +232,7 @@ final class CatalogTranslation {
                 ? "regproc"
                 : node.is(ExpressionKind.OPERATOR_CAST) && !node.castsToList() ? typeOf(node) : "";
         return ID_TYPES.contains(type)
-                ? fill(Sql.of("?(operand)", macro(type + "out")), expression(node))
+                ? fill(Sql.of("?(#1)", macro(type + "out")), expression(node))
                 : expression(node);
     }
 
@@ -251,14 +255,7 @@ final class CatalogTranslation {
         return definition.path();
     }
 
-    /** The template, with the operand in the place of the column of that name. */
     private ParsedExpression fill(Sql template, ParsedExpression operand) {
-        return (ParsedExpression) substitute(parser.expression(template), operand.withAlias(""));
-    }
-
-    private static TreeNode substitute(TreeNode node, ParsedExpression operand) {
-        return node instanceof ParsedExpression column && column.columnName().equals(OPERAND)
-                ? operand
-                : node.map(part -> substitute(part, operand));
+        return new Templates(parser).fill(template, List.of(operand));
     }
 }

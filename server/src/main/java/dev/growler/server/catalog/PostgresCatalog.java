@@ -25,7 +25,7 @@ public final class PostgresCatalog {
                                     .get(definition.name().get(0).equals(CatalogDefinition.CATALOG) ? 1 : 0)),
                     CatalogTranslation.ID_TYPES.stream(),
                     CatalogTranslation.TYPES.keySet().stream(),
-                    Stream.of(CatalogDefinition.CATALOG, "current_setting"),
+                    Stream.of(CatalogDefinition.CATALOG, "current_setting", "format"),
                     CatalogTranslation.KEYWORDS.stream())
             .flatMap(words -> words)
             .collect(Collectors.toSet());
@@ -83,7 +83,7 @@ public final class PostgresCatalog {
     private void define(Set<CatalogDefinition> definitions) {
         var facts = new CatalogFacts(session, ids, settings);
         for (CatalogDefinition definition : definitions) {
-            String sql = definition.kind() == CatalogDefinition.Kind.TABLE
+            String sql = definition.sql().contains("$rows")
                     ? definition
                             .sql()
                             .replace(

@@ -17,8 +17,8 @@ import java.util.Set;
 public final class CopyWriter {
     private static final String CONTROLS = "\b\f\n\r\t\013\\";
     private static final byte[] END = {'\\', '.'};
-    private static final Set<WireType> NUMBERS =
-            EnumSet.of(WireType.INT2, WireType.INT4, WireType.INT8, WireType.NUMERIC);
+    private static final Set<WireType> PLAIN_TYPES =
+            EnumSet.of(WireType.INT2, WireType.INT4, WireType.INT8, WireType.NUMERIC, WireType.DATE);
     private static final String ESCAPES = "bfnrtv\\";
 
     private final CopyFormat format;
@@ -30,7 +30,7 @@ public final class CopyWriter {
 
     private final BitSet quoted;
 
-    /** The columns of integers and decimals, which need no look for such bytes. */
+    /** The columns of integers, decimals and dates, which need no look for such bytes. */
     private final boolean[] plain;
 
     private final byte[] absent;
@@ -47,13 +47,13 @@ public final class CopyWriter {
                 .forEach(next -> special[next] = true);
         special[format.delimiter()] = true;
         this.plain = new boolean[columns.size()];
-        boolean fitsNumbers = "0123456789.-".chars().noneMatch(next -> special[next])
-                && !format.absent().matches("[-.\\d]+");
+        boolean fitsPlainTypes = "0123456789.- BCinfty".chars().noneMatch(next -> special[next])
+                && !format.absent().matches("[-.\\d]+( BC)?|-?infinity");
         for (int i = 0; i < plain.length; i++) {
-            plain[i] = fitsNumbers
+            plain[i] = fitsPlainTypes
                     && !quoted.get(i)
                     && !columns.get(i).type().isArray()
-                    && NUMBERS.contains(columns.get(i).type().base());
+                    && PLAIN_TYPES.contains(columns.get(i).type().base());
         }
 
         this.absent = format.absent().getBytes(UTF_8);

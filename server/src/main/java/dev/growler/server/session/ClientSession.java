@@ -140,11 +140,11 @@ final class ClientSession implements AutoCloseable {
     }
 
     List<Optional<ColumnType>> parameterTypes(Prepared statement) {
-        ArrayParameters arrays = ArrayParameters.in(statement);
-        Translated translated = translate(arrays.asElements());
+        ParameterPlaces places = ParameterPlaces.in(statement);
+        Translated translated = translate(places.asElements());
         List<Optional<DataType>> types = newRequest().call(engine -> engine.parameterTypes(translated.statement()));
         return IntStream.range(0, types.size())
-                .mapToObj(i -> arrays.typeOf(i + 1, types.get(i)).map(translated::type))
+                .mapToObj(i -> places.typeOf(i + 1, types.get(i)).map(translated::type))
                 .toList();
     }
 
@@ -230,6 +230,7 @@ final class ClientSession implements AutoCloseable {
                 .forEach(parameter -> all.put(parameter.key(), settings.get(parameter)));
         all.put("session_authorization", login.user().name());
         all.put("growler.may_write", session.ask(Transactions::isReadOnly) ? "off" : "on");
+        all.put("growler.backend_pid", Integer.toString(login.processId()));
         all.put("growler.version", shared.version());
         return all;
     }

@@ -154,7 +154,7 @@ public final class Dialogue implements AutoCloseable {
             String completion;
             try {
                 start(portal, command, i < commands.size() - 1);
-                columnsOf(portal).ifPresent(columns -> Portal.describe(Optional.of(columns), portal.formats(), out));
+                columnsOf(portal).ifPresent(columns -> describe(portal, Optional.of(columns)));
                 completion = send(portal, Long.MAX_VALUE).orElseThrow();
             } finally {
                 portal.close();
@@ -197,8 +197,7 @@ public final class Dialogue implements AutoCloseable {
             body.int16(types.size());
             types.forEach(type -> body.int32(type.id()));
         });
-        statement.described(columns);
-        Portal.describe(columns, ClientMessage.Formats.TEXT, out);
+        statement.describe(columns, ClientMessage.Formats.TEXT, out);
     }
 
     /** Nearly always the portal is executed next. Then it is described by its result, and so planned only once. */
@@ -232,8 +231,7 @@ public final class Dialogue implements AutoCloseable {
     }
 
     private void describe(Portal portal, Optional<List<WireColumn>> columns) {
-        portal.statement().described(columns);
-        Portal.describe(columns, portal.formats(), out);
+        portal.statement().describe(columns, portal.formats(), out);
     }
 
     private void execute(Portal portal, long mostRows, boolean describes) {

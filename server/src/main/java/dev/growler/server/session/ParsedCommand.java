@@ -4,18 +4,22 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.common.Words;
 import dev.growler.executor.Prepared;
+import dev.growler.executor.result.TypeKind;
 import dev.growler.server.command.ClientCommand;
 import dev.growler.server.command.CommandParser;
 import dev.growler.server.types.ClientValues;
 import dev.growler.server.types.ColumnType;
 import dev.growler.server.types.WireColumn;
+import dev.growler.server.types.WireType;
 import dev.growler.server.wire.ByteSource;
 import dev.growler.server.wire.ClientMessage;
 import dev.growler.server.wire.MessageWriter;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that a client has prepared, with what it has been told of its types. */
@@ -27,7 +31,7 @@ final class ParsedCommand {
     private final List<Optional<ColumnType>> types = new ArrayList<>();
 
     private @Nullable List<Optional<ColumnType>> inferred;
-    private @Nullable List<Integer> describedIds;
+    private @Nullable List<List<Integer>> describedIds;
 
     /** The text may be empty, but must not hold several statements. */
     ParsedCommand(String sql, List<Integer> typeIds) {
@@ -96,9 +100,37 @@ final class ParsedCommand {
         return values;
     }
 
-    /** Notes the columns that the client has been told of. */
-    void described(Optional<List<WireColumn>> columns) {
+    /** A decimal parameter has the digits of each value, and so may any decimal column of the result. */
+    private int modifierOf(WireColumn column) {
+        boolean mayVary = Stream.concat(
+                        types.stream(), Stream.ofNullable(inferred).flatMap(List::stream))
+                .flatMap(Optional::stream)
+                .anyMatch(type -> type.base() == WireType.NUMERIC);
+        return mayVary ? -1 : column.type().modifier();
+    }
+
+    /** Tells the client these columns, or that there are none. */
+    void describe(Optional<List<WireColumn>> columns, ClientMessage.Formats formats, MessageWriter out) {
         describedIds = ids(columns.orElse(List.of()));
+        if (columns.isEmpty()) {
+            out.send(MessageWriter.Reply.NO_DATA);
+            return;
+        }
+        formats.checkFits(columns.get().size());
+        out.send('T', body -> {
+            body.int16(columns.get().size());
+            int index = 0;
+            for (WireColumn column : columns.get()) {
+                ColumnType type = column.type();
+                body.string(column.name())
+                        .int32(0)
+                        .int16(0)
+                        .int32(type.id())
+                        .int16(type.length())
+                        .int32(modifierOf(column))
+                        .int16(formats.isBinary(index++) ? 1 : 0);
+            }
+        });
     }
 
     /** Whether the client was told that there are no rows. */
@@ -126,7 +158,24 @@ final class ParsedCommand {
             }
             return ColumnType.TEXT;
         });
-        return ClientValues.of(type, binary, bytes);
+        if (types.get(index).isEmpty()
+                && !binary
+                && type.base() == WireType.NUMERIC
+                && !type.isArray()
+                && !ClientValues.isNumber(ByteSource.utf8(bytes))) {
+            // In now() - $1, for example, it only seemed to be one.
+            return ByteSource.utf8(bytes);
+        }
+        Object value = ClientValues.of(type, binary, bytes);
+        // As an integer, it also goes with dates and with LIMIT.
+        return value instanceof BigDecimal number
+                        && number.scale() == 0
+                        && number.precision() < 10
+                        && type.ours()
+                                .filter(ours -> ours.kind() == TypeKind.HUGEINT)
+                                .isPresent()
+                ? (Object) number.intValue()
+                : value;
     }
 
     private Optional<ColumnType> typeOf(int index, ClientSession session) {
@@ -141,8 +190,10 @@ final class ParsedCommand {
         return index < inferred.size() ? inferred.get(index) : Optional.empty();
     }
 
-    private static List<Integer> ids(List<WireColumn> columns) {
-        return columns.stream().map(column -> column.type().id()).toList();
+    private List<List<Integer>> ids(List<WireColumn> columns) {
+        return columns.stream()
+                .map(column -> List.of(column.type().id(), modifierOf(column)))
+                .toList();
     }
 
     private static Optional<ClientCommand> only(List<ClientCommand> commands) {

@@ -1,8 +1,6 @@
 package dev.growler.server.session;
 
-import dev.growler.server.types.ColumnType;
 import dev.growler.server.types.RowFields;
-import dev.growler.server.types.WireColumn;
 import dev.growler.server.wire.ClientMessage;
 import dev.growler.server.wire.MessageWriter;
 import java.util.List;
@@ -46,29 +44,6 @@ final class Portal {
 
     Optional<ResultStream> rows() {
         return answer().flatMap(Answer::rows);
-    }
-
-    /** Tells the client these columns, or that there are none. */
-    static void describe(Optional<List<WireColumn>> columns, ClientMessage.Formats formats, MessageWriter out) {
-        if (columns.isEmpty()) {
-            out.send(MessageWriter.Reply.NO_DATA);
-            return;
-        }
-        formats.checkFits(columns.get().size());
-        out.send('T', body -> {
-            body.int16(columns.get().size());
-            int index = 0;
-            for (WireColumn column : columns.get()) {
-                ColumnType type = column.type();
-                body.string(column.name())
-                        .int32(0)
-                        .int16(0)
-                        .int32(type.id())
-                        .int16(type.length())
-                        .int32(type.modifier())
-                        .int16(formats.isBinary(index++) ? 1 : 0);
-            }
-        });
     }
 
     /** Sends up to so many rows. Gives the text with which the statement ends, unless it may have more. */

@@ -1,6 +1,9 @@
 package dev.growler.server.session;
 
+import dev.growler.common.GrowlerException;
+import dev.growler.common.SqlState;
 import dev.growler.executor.Request;
+import dev.growler.executor.result.DataType;
 import dev.growler.executor.result.Rows;
 import dev.growler.executor.result.TypeKind;
 import dev.growler.server.types.RowFields;
@@ -58,6 +61,15 @@ final class ResultStream {
     }
 
     long sendAsArrow(MessageWriter out) {
+        rows.columns().stream()
+                .filter(column -> losesInArrow(column.type()))
+                .findFirst()
+                .ifPresent(column -> {
+                    throw new GrowlerException(
+                            SqlState.NOT_SUPPORTED,
+                            "Arrow has no type that holds %s exactly. Cast the column %s to VARCHAR"
+                                    .formatted(column.type().name(), column.name()));
+                });
         var writer = new ArrowCopy(out);
         return cancellable.watch(request).fetch(rows, all -> {
             all.exportToArrow(ARROW_BATCH_ROWS, writer);
@@ -107,6 +119,12 @@ final class ResultStream {
                     .exceptionally(failure -> false);
         }
         return found;
+    }
+
+    private static boolean losesInArrow(DataType type) {
+        return type.kind() == TypeKind.TIME_WITH_TIME_ZONE
+                || type.kind() == TypeKind.UHUGEINT
+                || type.children().stream().anyMatch(child -> losesInArrow(child.type()));
     }
 
     /** Only a variant's text tells. */

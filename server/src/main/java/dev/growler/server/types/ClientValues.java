@@ -66,11 +66,17 @@ public final class ClientValues {
     /** Whether PostgreSQL may read this text in another way than DuckDB, so that it cannot be passed on without knowing its type. */
     public static boolean dependsOnType(String text) {
         Matcher moment = MOMENT.matcher(text);
-        return text.startsWith("{")
+        return isNumber(text)
+                || text.contains(" +")
+                || text.startsWith("{")
                 || text.startsWith("[")
                 || text.contains("\\")
                 || (moment.matches()
                         && Stream.of("offset", "era", "lateEra").anyMatch(part -> moment.group(part) != null));
+    }
+
+    public static boolean isNumber(String text) {
+        return FLOATING.matcher(Names.fold(text)).matches();
     }
 
     public static Object ofText(ColumnType type, String text) {
@@ -95,7 +101,8 @@ public final class ClientValues {
                 case DATE, TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ ->
                     new TypedText(moment(type.base(), text), typeOf(type));
                 case JSON, JSONB -> json(type, text);
-                case INTERVAL, UUID -> new TypedText(text, typeOf(type));
+                case INTERVAL -> new TypedText(text.replace(" +", " "), typeOf(type));
+                case UUID -> new TypedText(text, typeOf(type));
                 case CHAR, NAME, TEXT, BPCHAR, VARCHAR -> text;
             };
         } catch (IllegalArgumentException e) {

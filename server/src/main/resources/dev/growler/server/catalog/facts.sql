@@ -11,8 +11,8 @@ CREATE TABLE facts.types AS
 SELECT unnest(from_json($rows, '[{"type_id": "UINTEGER", "array_id": "UINTEGER", "type_name": "VARCHAR",
     "type_title": "VARCHAR", "type_length": "SMALLINT", "type_category": "VARCHAR"}]'), max_depth := 2);
 
-CREATE TABLE facts.settings AS
-SELECT unnest(from_json($rows, '[{"setting_name": "VARCHAR", "setting_value": "VARCHAR"}]'), max_depth := 2);
+-- Unlike a table, a macro can stand where a subquery cannot.
+CREATE MACRO facts.settings() AS from_json($rows, '[{"key": "VARCHAR", "value": "VARCHAR"}]');
 
 -- A schema's place is the one in the search path.
 CREATE TABLE facts.schemas AS
@@ -70,9 +70,7 @@ SELECT (5000 + row_number() OVER (ORDER BY routine_label))::UINTEGER AS routine_
 FROM (SELECT DISTINCT type_prefix || unnest(['in', 'out', 'recv', 'send']) AS routine_label FROM facts.all_types);
 
 -- The part of a name such as s."T" that comes so far from its end, in lower case.
-CREATE MACRO facts.name_part(written, place) AS
-lower(replace(
-    regexp_replace(regexp_extract_all(written, '"(?:[^"]|"")*"|[^."]+')[-place], '^"(.*)"$', '\1'), '""', '"'));
+CREATE MACRO facts.name_part(written, place) AS lower(pg_catalog.parse_ident(written)[-place]);
 
 CREATE MACRO facts.name_list(labels) AS
 array_to_string(list_transform(labels, lambda label: pg_catalog.quote_ident(label)), ', ');

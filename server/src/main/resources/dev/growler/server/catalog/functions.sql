@@ -2,7 +2,8 @@
 
 -- The session
 
-CREATE MACRO pg_catalog.pg_setting(wanted) AS (SELECT setting_value FROM facts.settings WHERE lower(setting_name) = lower(wanted));
+CREATE MACRO pg_catalog.pg_setting(wanted) AS
+map_from_entries(list_transform(facts.settings(), lambda entry: (lower(entry['key']), entry['value'])))[lower(wanted)];
 
 CREATE MACRO pg_catalog.pg_any_setting(wanted) AS
 coalesce(pg_catalog.pg_setting(wanted),
@@ -23,6 +24,8 @@ CREATE MACRO pg_catalog.current_schemas(implicit) AS (
     SELECT list(schema_label ORDER BY schema_place) FROM facts.namespaces WHERE schema_place >= 1 - implicit::INTEGER);
 
 CREATE MACRO pg_catalog.pg_get_userbyid(wanted) AS pg_catalog.current_user();
+
+CREATE MACRO pg_catalog.pg_backend_pid() AS pg_catalog.pg_setting('growler.backend_pid')::INTEGER;
 
 CREATE MACRO pg_catalog.pg_client_encoding() AS pg_catalog.pg_setting('client_encoding');
 
@@ -57,6 +60,10 @@ if(regexp_full_match(label, '[a-z_][a-z0-9_]*')
     label, '"' || replace(label, '"', '""') || '"');
 
 CREATE MACRO pg_catalog.quote_literal(content) AS '''' || replace(content::VARCHAR, '''', '''''') || '''';
+
+CREATE MACRO pg_catalog.parse_ident(written) AS
+list_transform(regexp_extract_all(written, '"(?:[^"]|"")*"|[^."]+'),
+    lambda part: if(part[1] = '"', replace(part[2:-2], '""', '"'), lower(trim(part))));
 
 CREATE MACRO pg_catalog.to_regclass(written) AS (
     SELECT min(relation_id) FROM facts.relations

@@ -16,9 +16,9 @@ SELECT rolname AS usename, oid AS usesysid, false AS usecreatedb, false AS usesu
 FROM pg_catalog.pg_roles;
 
 CREATE VIEW pg_catalog.pg_settings AS
-SELECT setting_name AS name, setting_value AS setting, NULL::VARCHAR AS unit, NULL::VARCHAR AS category,
+SELECT entry.key AS name, entry.value AS setting, NULL::VARCHAR AS unit, NULL::VARCHAR AS category,
     NULL::VARCHAR AS short_desc, 'user' AS context, 'string' AS vartype
-FROM facts.settings;
+FROM (SELECT unnest(facts.settings()) AS entry);
 
 CREATE VIEW pg_catalog.pg_namespace AS
 SELECT schema_id AS oid, schema_label AS nspname, 10::UINTEGER AS nspowner, NULL::VARCHAR[] AS nspacl FROM facts.namespaces;
