@@ -54,6 +54,14 @@ class _UntypedDumper(Dumper):
         return obj.text.encode()
 
 
+class _Json(_Untyped):
+    """The server reads it as the struct or the map that it meets, and otherwise as JSON."""
+
+
+class _JsonDumper(_UntypedDumper):
+    oid = 114
+
+
 class _EmptyList:
     """psycopg would leave the type of an empty list open, and the server could then take it for a text."""
 
@@ -65,7 +73,7 @@ class _EmptyListDumper(Dumper):
         return b"{}"
 
 
-DUMPERS: dict[type, type[Dumper]] = {_Untyped: _UntypedDumper, _EmptyList: _EmptyListDumper}
+DUMPERS: dict[type, type[Dumper]] = {_Untyped: _UntypedDumper, _Json: _JsonDumper, _EmptyList: _EmptyListDumper}
 
 
 def adapted(parameters: Sequence[object]) -> list[object]:
@@ -92,7 +100,7 @@ def _adapt(value: object) -> object:
 
 def _nested(value: object) -> _Untyped:
     """A struct or a map, or a list with such, goes as JSON."""
-    return _Untyped(json.dumps(value, default=_leaf))
+    return _Json(json.dumps(value, default=_leaf))
 
 
 def _leaf(value: object) -> str | None:

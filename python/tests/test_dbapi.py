@@ -20,7 +20,7 @@ ROW = (
     dt.datetime(2026, 3, 29, 2, 30, 0, 1),
     dt.datetime(2026, 3, 29, 2, 30, tzinfo=dt.timezone(dt.timedelta(hours=5, minutes=45))),
     ["a,b", None, ""],
-    {"n": Decimal("1.10"), "b": b"\xaa'", "l": ["x\\y"]},
+    {"n": Decimal("1.10"), "b": b"\xaa'", "l": ["x\\y é"]},
     {"k'": 1},
 )
 COLUMNS = """i INT, l BIGINT, d DOUBLE, n DECIMAL(38, 10), s VARCHAR, b BLOB, t BOOLEAN, day DATE, clock TIME,

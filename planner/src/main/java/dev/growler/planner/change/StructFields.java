@@ -23,6 +23,8 @@ final class StructFields {
     static void check(Collection<NewRow.Given> values, UnaryOperator<Sql> select, PlanContext context) {
         List<NewRow.Given> structs = values.stream()
                 .filter(value -> holdsStruct(value.field().type()))
+                // A parameter has no value while its type is being sought.
+                .filter(value -> !value.value().text().matches("[\\s(]*\\$\\d+[\\s)]*"))
                 .toList();
         if (structs.isEmpty()) {
             return;

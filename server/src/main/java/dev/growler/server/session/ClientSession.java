@@ -144,7 +144,13 @@ final class ClientSession implements AutoCloseable {
         Translated translated = translate(places.asElements());
         List<Optional<DataType>> types = newRequest().call(engine -> engine.parameterTypes(translated.statement()));
         return IntStream.range(0, types.size())
-                .mapToObj(i -> places.typeOf(i + 1, types.get(i)).map(translated::type))
+                .mapToObj(i -> places.typeOf(
+                                i + 1,
+                                types.get(i)
+                                        .or(() -> Optional.ofNullable(
+                                                        places.casts().get(i + 1))
+                                                .flatMap(this::typeNamed)))
+                        .map(translated::type))
                 .toList();
     }
 
@@ -217,6 +223,12 @@ final class ClientSession implements AutoCloseable {
         return given.matches("(?i)(Etc/)?(UTC|UCT|GMT|Universal|Zulu)")
                 ? "UTC"
                 : POSIX_ZONE.matcher(given).replaceFirst("Etc/GMT$1$2");
+    }
+
+    private Optional<DataType> typeNamed(Span type) {
+        return newRequest()
+                .call(engine -> engine.parameterTypes(own(Sql.of("SELECT $1::?", Sql.printed(type.text())))))
+                .get(0);
     }
 
     private void mirrorEngine() {

@@ -179,9 +179,20 @@ final class ParsedCommand {
     }
 
     private Optional<ColumnType> typeOf(int index, ClientSession session) {
-        if (types.get(index).isPresent()) {
-            return types.get(index);
+        Optional<ColumnType> given = types.get(index);
+        // JSON may be meant for a struct or a map, whose type says how to read its strings.
+        if (given.filter(type -> type.base() == WireType.JSON
+                        && !type.isArray()
+                        && type.ours().isEmpty())
+                .isPresent()) {
+            return inferredType(index, session)
+                    .filter(type -> type.id() == WireType.JSON.id())
+                    .or(() -> given);
         }
+        return given.or(() -> inferredType(index, session));
+    }
+
+    private Optional<ColumnType> inferredType(int index, ClientSession session) {
         if (inferred == null) {
             inferred = command.flatMap(ClientCommand::parameterized)
                     .map(session::parameterTypes)
