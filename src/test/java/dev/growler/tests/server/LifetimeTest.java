@@ -68,6 +68,18 @@ class LifetimeTest {
     }
 
     @Test
+    void aCursorThatComputesAheadEndsWithItsClient() throws Exception {
+        try (var server = new Served(folder, new ServerOptions.Limits(1, 1 << 20, LONG, LONG))) {
+            try (var client = RawClient.loggedIn(server)) {
+                client.ask(
+                        "BEGIN; DECLARE c CURSOR FOR SELECT range, repeat('x', 1000) FROM range(1e15::BIGINT) WHERE range < 40000; MOVE 25000 c");
+                client.send('Q', RawClient.string("SELECT 1"));
+            }
+            next(server).close();
+        }
+    }
+
+    @Test
     void anEndlessResultWaitsForItsReader() throws Exception {
         try (var server = new Served(folder, new ServerOptions.Limits(1, 1 << 20, Duration.ofMillis(300), LONG));
                 var stalled = RawClient.loggedIn(server)) {

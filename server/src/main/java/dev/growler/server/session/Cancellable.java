@@ -3,11 +3,17 @@ package dev.growler.server.session;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.executor.Request;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Lets another thread stop what a client has asked for. A cancel that comes while the client waits for nothing is forgotten. */
 public final class Cancellable {
     private @Nullable Request running;
+
+    /** Those that compute a cursor's next rows. The client's next statement waits for them. */
+    private final Set<Request> background = new HashSet<>();
+
     private boolean busy;
     private boolean cancelled;
 
@@ -15,6 +21,9 @@ public final class Cancellable {
         cancelled = busy;
         if (running != null) {
             running.cancel();
+        }
+        if (busy) {
+            background.forEach(Request::cancel);
         }
     }
 
@@ -35,6 +44,20 @@ public final class Cancellable {
     synchronized void check() {
         if (cancelled) {
             throw new GrowlerException(SqlState.CANCELLED, "The statement was cancelled");
+        }
+    }
+
+    /** Does work that a cancel stops too, beside whatever the client asks for meanwhile. */
+    void inBackground(Request request, Runnable work) {
+        synchronized (this) {
+            background.add(request);
+        }
+        try {
+            work.run();
+        } finally {
+            synchronized (this) {
+                background.remove(request);
+            }
         }
     }
 

@@ -99,11 +99,17 @@ final class ClientSession implements AutoCloseable {
         Request request = newRequest();
         Result result = request.call(engine -> engine.execute(translated.statement(), values));
         result.notices().forEach(this::notice);
+        // Any other statement has had its effect by now, and a cancel must not make it look failed.
+        boolean isQuery = StatementParser.isQuery(statement.text());
         return new Answer(
                 result.tag(),
                 result.count(),
                 result.rows()
-                        .map(rows -> new ResultStream(rows, translated.columns(rows.columns()), request, cancellable)),
+                        .map(rows -> new ResultStream(
+                                rows,
+                                translated.columns(rows.columns()),
+                                isQuery ? request : new Request(session, 0),
+                                isQuery ? cancellable : new Cancellable())),
                 OptionalLong.empty());
     }
 

@@ -131,8 +131,17 @@ public final class Dialogue implements AutoCloseable {
         } else if (message == ClientMessage.Signal.SYNC) {
             client.transaction().endImplicit();
         } else {
-            out.flush();
+            flush();
         }
+    }
+
+    /** A client that has only prepared a statement may now stay idle, without ever sending Sync. */
+    private void flush() {
+        if (client.portals().isEmpty()) {
+            inTransaction = client.transaction().isOpen();
+            client.cancellable().end();
+        }
+        out.flush();
     }
 
     /** The last statement is complete only once all have been committed. */

@@ -35,6 +35,10 @@ final class Portals {
         }
     }
 
+    boolean isEmpty() {
+        return byName.isEmpty();
+    }
+
     Optional<Portal> find(String name) {
         return Optional.ofNullable(byName.get(name));
     }

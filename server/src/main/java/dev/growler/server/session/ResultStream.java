@@ -110,15 +110,17 @@ final class ResultStream {
         });
         if (found && rows.mayFetchAhead()) {
             // Whatever stops it also stops the next fetch, which tells the client.
-            ahead = CompletableFuture.supplyAsync(
-                            () -> request.fetch(rows, more -> {
-                                more.fetchAhead();
-                                return true;
-                            }),
-                            READ_AHEAD)
-                    .exceptionally(failure -> false);
+            ahead = CompletableFuture.runAsync(() -> cancellable.inBackground(request, this::fetchAhead), READ_AHEAD)
+                    .exceptionally(failure -> null);
         }
         return found;
+    }
+
+    private void fetchAhead() {
+        request.fetch(rows, more -> {
+            more.fetchAhead();
+            return more;
+        });
     }
 
     private static boolean losesInArrow(DataType type) {
