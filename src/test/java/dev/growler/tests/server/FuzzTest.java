@@ -154,29 +154,39 @@ class FuzzTest {
                 .toList();
         int decoded = 0;
         for (int round = 0; round < 500 * ROUNDS; round++) {
-            var reader = new MessageReader(
-                    new ByteArrayInputStream(damaged(MESSAGES.subList(random.nextInt(4), 7))), Integer.MAX_VALUE);
+            byte[] bytes = damaged(MESSAGES.subList(random.nextInt(4), 7));
+            ColumnType type = types.get(random.nextInt(types.size()));
+            // The first time may load classes.
+            decoded += decode(bytes, type);
             long before = threads.getCurrentThreadAllocatedBytes();
-            try {
-                while (true) {
-                    if (reader.next() instanceof ClientMessage.Bind bind) {
-                        for (byte[] value : bind.values()) {
-                            decoded += value != null && decodes(types.get(random.nextInt(types.size())), value) ? 1 : 0;
-                        }
-                    }
-                }
-            } catch (Disconnect end) {
-                assertThat(threads.getCurrentThreadAllocatedBytes() - before)
-                        .as("round %d", round)
-                        .isLessThan(8 << 20);
-            }
+            decode(bytes, type);
+            assertThat(threads.getCurrentThreadAllocatedBytes() - before)
+                    .as("round %d", round)
+                    .isLessThan(1 << 20);
         }
         assertThat(decoded).isPositive();
     }
 
-    private boolean decodes(ColumnType type, byte[] value) {
+    /** Reads all the messages, and each parameter as this type in both formats. Gives how many of those were valid. */
+    private static int decode(byte[] bytes, ColumnType type) {
+        var reader = new MessageReader(new ByteArrayInputStream(bytes), Integer.MAX_VALUE);
+        int valid = 0;
         try {
-            ClientValues.of(type, random.nextInt(4) > 0, value);
+            while (true) {
+                if (reader.next() instanceof ClientMessage.Bind bind) {
+                    for (byte[] value : bind.values()) {
+                        valid += value != null && (decodes(type, true, value) || decodes(type, false, value)) ? 1 : 0;
+                    }
+                }
+            }
+        } catch (Disconnect end) {
+            return valid;
+        }
+    }
+
+    private static boolean decodes(ColumnType type, boolean binary, byte[] value) {
+        try {
+            ClientValues.of(type, binary, value);
             return true;
         } catch (GrowlerException refusal) {
             return false;
