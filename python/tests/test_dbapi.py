@@ -103,6 +103,9 @@ def test_a_failure_among_the_rows_is_no_short_result(lake):
     "query", ["SELECT count(*) FROM range(1e15::BIGINT)", "SELECT md5(range::TEXT)[1] FROM range(1e15::BIGINT)"]
 )
 def test_ctrl_c_cancels(lake, query):
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    lake.execute("SET statement_timeout = '60s'")
     threading.Timer(0.7, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         lake.execute(query)
