@@ -8,18 +8,81 @@ import org.jspecify.annotations.Nullable;
 /** A message from a client that has logged in. An empty name is that of the unnamed statement or portal. */
 @SuppressWarnings("ArrayRecordComponent") // Messages are never compared.
 public sealed interface ClientMessage {
+    void accept(Visitor visitor);
+
+    interface Visitor {
+        void visit(Signal message);
+
+        void visit(SimpleQuery message);
+
+        void visit(Parse message);
+
+        void visit(Bind message);
+
+        void visit(Describe message);
+
+        void visit(Execute message);
+
+        void visit(Close message);
+
+        void visit(CopyData message);
+
+        void visit(CopyFail message);
+
+        void visit(Malformed message);
+    }
+
+    /** Whether the client then waits to be told that the server is ready. */
+    default boolean endsRequest() {
+        return false;
+    }
+
+    default boolean belongsToCopy() {
+        return false;
+    }
+
     /** The messages without a body. */
     enum Signal implements ClientMessage {
         SYNC,
         FLUSH,
         TERMINATE,
-        COPY_DONE
+        COPY_DONE;
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+
+        @Override
+        public boolean endsRequest() {
+            return this == SYNC;
+        }
+
+        @Override
+        public boolean belongsToCopy() {
+            return this == COPY_DONE;
+        }
     }
 
-    record SimpleQuery(String sql) implements ClientMessage {}
+    record SimpleQuery(String sql) implements ClientMessage {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+
+        @Override
+        public boolean endsRequest() {
+            return true;
+        }
+    }
 
     /** The type 0 leaves a parameter's type open. */
-    record Parse(String statement, String sql, List<Integer> types) implements ClientMessage {}
+    record Parse(String statement, String sql, List<Integer> types) implements ClientMessage {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
     record Bind(
             String portal,
@@ -27,20 +90,70 @@ public sealed interface ClientMessage {
             Formats parameterFormats,
             List<byte @Nullable []> values,
             Formats resultFormats)
-            implements ClientMessage {}
+            implements ClientMessage {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
-    record Describe(boolean isPortal, String name) implements ClientMessage {}
+    record Describe(boolean isPortal, String name) implements ClientMessage {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
-    record Execute(String portal, long mostRows) implements ClientMessage {}
+    record Execute(String portal, long mostRows) implements ClientMessage {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
-    record Close(boolean isPortal, String name) implements ClientMessage {}
+    record Close(boolean isPortal, String name) implements ClientMessage {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
-    record CopyData(byte[] bytes) implements ClientMessage {}
+    record CopyData(byte[] bytes) implements ClientMessage {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
 
-    record CopyFail(String reason) implements ClientMessage {}
+        @Override
+        public boolean belongsToCopy() {
+            return true;
+        }
+    }
+
+    record CopyFail(String reason) implements ClientMessage {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+
+        @Override
+        public boolean belongsToCopy() {
+            return true;
+        }
+    }
 
     /** A message whose body could not be read. The next one still can. */
-    record Malformed(GrowlerException failure, boolean isExtended) implements ClientMessage {}
+    record Malformed(GrowlerException failure, boolean isExtended) implements ClientMessage {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+
+        @Override
+        public boolean endsRequest() {
+            return !isExtended;
+        }
+    }
 
     /** Which values are binary: none, all alike, or each as it says. */
     record Formats(List<Boolean> binary) {
