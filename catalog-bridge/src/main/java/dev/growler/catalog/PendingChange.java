@@ -1,6 +1,5 @@
 package dev.growler.catalog;
 
-import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.Replacement;
 import dev.growler.catalog.change.RowCounts;
 import java.util.Arrays;
@@ -8,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
@@ -28,47 +27,14 @@ public record PendingChange(
 
     static List<PendingChange> of(PendingCommit pending) {
         var changes = new LinkedHashMap<String, PendingChange>();
-        Stream.concat(
-                        pending.edits().stream()
-                                .filter(edit -> !(edit instanceof CatalogEdit.NoteDropped
-                                        || edit instanceof CatalogEdit.NoteMaterialized))
-                                .map(PendingChange::of),
-                        pending.tables().entrySet().stream()
-                                .filter(table -> table.getValue().isChanged())
-                                .map(table -> of(table.getKey(), table.getValue())))
-                .forEach(change -> changes.merge(change.name(), change, PendingChange::then));
+        Consumer<PendingChange> add = change -> changes.merge(change.name(), change, PendingChange::then);
+        pending.edits().forEach(edit -> edit.accept(new EditDescriptions(add)));
+        pending.tables().forEach((id, table) -> {
+            if (table.isChanged()) {
+                add.accept(of(id, table));
+            }
+        });
         return List.copyOf(changes.values());
-    }
-
-    private static PendingChange of(CatalogEdit edit) {
-        if (edit instanceof CatalogEdit.CreateSchema create) {
-            return plain(create.schema(), "create schema");
-        } else if (edit instanceof CatalogEdit.SetSchemaProperty set) {
-            return plain(set.schema(), "alter schema");
-        } else if (edit instanceof CatalogEdit.DropSchema drop) {
-            return plain(drop.schema(), "drop schema");
-        } else if (edit instanceof CatalogEdit.RenameTable rename) {
-            return plain(rename.from(), "rename to " + rename.to());
-        } else if (edit instanceof CatalogEdit.DropTable drop) {
-            return plain(drop.table(), "drop");
-        } else if (edit instanceof CatalogEdit.PutView put) {
-            return plain(put.view(), put.base().isEmpty() ? "create view" : "replace view");
-        } else if (edit instanceof CatalogEdit.RenameView rename) {
-            return plain(rename.from(), "rename to " + rename.view());
-        } else if (edit instanceof CatalogEdit.DropView drop) {
-            return plain(drop.view(), "drop view");
-        } else if (edit instanceof CatalogEdit.Relocate) {
-            return plain("warehouse", "relocate");
-        } else if (edit instanceof CatalogEdit.DeleteFiles delete) {
-            return new PendingChange(
-                    delete.table().toString(),
-                    "delete files",
-                    RowCounts.NONE,
-                    0,
-                    0,
-                    delete.locations().size());
-        }
-        throw new IllegalStateException("Cannot describe " + edit);
     }
 
     private static PendingChange of(TableIdentifier id, StagedTable table) {
@@ -116,10 +82,6 @@ public record PendingChange(
                 .flatMapToLong(snapshot ->
                         Arrays.stream(keys).mapToLong(key -> PropertyUtil.propertyAsLong(snapshot.summary(), key, 0)))
                 .sum();
-    }
-
-    private static PendingChange plain(Object name, String action) {
-        return new PendingChange(name.toString(), action, RowCounts.NONE, 0, 0, 0);
     }
 
     private PendingChange then(PendingChange next) {
