@@ -31,7 +31,7 @@ class WarehouseFolderTest {
 
     @Test
     void mayHaveAnyName() throws Exception {
-        try (var warehouse = new Warehouse(folder.resolve("it's [a] 100% odd?name#=*"))) {
+        try (var warehouse = new Warehouse(folder.resolve("it's [a] 100% odd?na\\me#=*"))) {
             warehouse.run(
                     "CREATE TABLE t PARTITIONED BY (a) AS SELECT range % 2 AS a, range AS b FROM range(6); DELETE FROM t WHERE b = 3");
             assertThat(warehouse.value("SELECT sum(b) FROM t")).isEqualTo("12");

@@ -2,6 +2,7 @@ package dev.growler.catalog.storage;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -28,7 +29,10 @@ public final class StagingFolder implements AutoCloseable {
 
     public static StagingFolder create(FileIO io, String tableLocation, Path scratch) {
         String name = PREFIX + UUID.randomUUID();
-        Path path = LocalPaths.isLocal(tableLocation)
+        // DuckDB would take a backslash in the folder's name for a separator.
+        boolean isMisread = File.separatorChar == '/' && tableLocation.contains("\\");
+        Path path = !isMisread
+                        && LocalPaths.isLocal(tableLocation)
                         && io.newOutputFile(tableLocation + "/" + name) instanceof LocalOutputFile local
                 ? LocalPaths.path(local.location())
                 : scratch.resolve(name);
