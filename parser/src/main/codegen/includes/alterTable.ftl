@@ -152,6 +152,11 @@ AlterTable.Change ColumnChange() :
     AlterTable.Position position;
 }
 {
+    {
+        if (here().at("RESTART")) {
+            throw SyntaxErrors.notSupported("RESTART", "an identity column never gives a number twice", upcoming().offset());
+        }
+    }
     (
         change = TypeChange()
     |   <SET>

@@ -16,6 +16,8 @@ public enum MetadataColumn {
     PATH("$path", MetadataColumns.DELETE_FILE_PATH.fieldId()),
     POSITION("_pos", MetadataColumns.ROW_POSITION.fieldId()),
     PARTITION("_partition", MetadataColumns.PARTITION_COLUMN_ID),
+    /** Trino's spelling of the partition, as in {@code region=eu}. */
+    PARTITION_PATH("$partition", MetadataColumns.DELETE_FILE_POS.fieldId()),
     SPEC_ID("_spec_id", MetadataColumns.SPEC_ID.fieldId()),
     ROW_ID("_row_id", MetadataColumns.ROW_ID.fieldId()),
     SEQUENCE("_last_updated_sequence_number", MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId());
@@ -41,7 +43,7 @@ public enum MetadataColumn {
     /** A table that has never been partitioned has NULL for its partition, as no struct can be empty. */
     public Types.NestedField fieldOf(TableVersion table) {
         Type type = switch (this) {
-            case FILE, PATH -> Types.StringType.get();
+            case FILE, PATH, PARTITION_PATH -> Types.StringType.get();
             case POSITION, ROW_ID, SEQUENCE -> Types.LongType.get();
             case SPEC_ID -> Types.IntegerType.get();
             case PARTITION ->

@@ -37,6 +37,11 @@ final class AnnotatedQuery {
     private static Sql value(Types.NestedField column, Scan scan) {
         return switch (MetadataColumn.named(column.name()).orElseThrow()) {
             case FILE, PATH -> perFile(scan, task -> Sql.string(task.file().location()));
+            case PARTITION_PATH ->
+                perFile(
+                        scan,
+                        task -> Sql.string(
+                                task.spec().partitionToPath(task.file().partition())));
             case SPEC_ID -> perFile(scan, task -> Sql.number(task.file().specId()));
             case PARTITION ->
                 column.type().isStructType()
