@@ -280,4 +280,40 @@ class StatementsTest {
             assertFails("42P01", () -> run(client, "FROM pg_catalog.pg_locks"));
         }
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        GMT-05:30 | SET application_name = 'a'                        | 05:30
+        GMT+03:00 | SET application_name = 'a'                        | 21:00
+        GMT-05:30 | SET TIME ZONE 1; SET TIME ZONE LOCAL              | 05:30
+        GMT-05:30 | BEGIN; SET LOCAL TimeZone = 'Asia/Tokyo'; COMMIT  | 05:30
+        UTC       | SET TIME ZONE INTERVAL '-03:30' HOUR TO MINUTE    | 20:30
+        UTC       | SET TIME ZONE -7                                  | 17:00
+        UTC       | SET TimeZone = concat('Asia/', 'Tokyo')            | 09:00
+        CET       | SET TimeZone TO '+00:00'                          | 00:00""")
+    void anOffsetHasPostgresSign(String atLogin, String statements, String midnight) throws SQLException {
+        try (Connection client = server.connect("options=-c%20TimeZone=" + atLogin.replace("+", "%2B"))) {
+            assertFails("22023", () -> run(client, "SET TimeZone = 'UTC+3'"));
+            run(client, statements);
+            assertThat(Warehouse.rows(client, "SELECT strftime(TIMESTAMPTZ '2026-03-01 00:00Z', '%H:%M')"))
+                    .containsExactly(midnight);
+        }
+    }
+
+    /** Npgsql sends this when a connection with prepared statements returns to its pool. */
+    @Test
+    void aPoolCanResetAConnection() throws SQLException {
+        try (Connection client = server.connect("")) {
+            run(
+                    client,
+                    "CREATE TEMP TABLE \"a b\" (n INT); CREATE TEMP VIEW v AS FROM \"a b\"; CREATE TEMP SEQUENCE s");
+            run(
+                    client,
+                    "SET SESSION AUTHORIZATION DEFAULT;RESET ALL;CLOSE ALL;UNLISTEN *;SELECT pg_advisory_unlock_all();DISCARD SEQUENCES;DISCARD TEMP");
+            assertFails("42P01", () -> run(client, "FROM \"a b\""));
+            run(client, "CREATE TEMP VIEW v AS SELECT 1; CREATE TEMP SEQUENCE s");
+            assertFails("0A000", () -> run(client, "SET ROLE ann"));
+            assertFails("42704", () -> run(client, "SET work_mem = '1GB'"));
+        }
+    }
 }

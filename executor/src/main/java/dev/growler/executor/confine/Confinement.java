@@ -7,6 +7,7 @@ import dev.growler.common.SqlState;
 import dev.growler.common.WarehouseFiles;
 import dev.growler.executor.duck.Definitions;
 import dev.growler.executor.duck.Duck;
+import dev.growler.executor.duck.DuckSettings;
 import dev.growler.executor.files.Pipes;
 import dev.growler.parser.TableReferences;
 import dev.growler.parser.ast.Attach;
@@ -47,6 +48,7 @@ public final class Confinement {
     /** The properties that say where a table's files go, or which class decides that. */
     private static final Pattern PLACING = Pattern.compile("write\\..*(path|impl)|location", Pattern.CASE_INSENSITIVE);
 
+    private final Duck duck;
     private final DuckParser parser;
     private final ExportGuard exports;
     private final IndirectReads indirect;
@@ -59,6 +61,7 @@ public final class Confinement {
             IndirectReads indirect,
             Pipes pipes,
             Optional<FileMentions> mentions) {
+        this.duck = duck;
         this.pipes = pipes;
         this.indirect = indirect;
         this.parser = new DuckParser(duck::value);
@@ -153,8 +156,11 @@ public final class Confinement {
     private void checkSetting(Sql change) {
         Optional<String> setting = parser.setting(change).map(DuckParser.Setting::name);
         if (setting.isPresent()) {
-            if (!SettingRules.CONFINED.contains(setting.get())) {
-                throw refusal("Changing " + setting.get());
+            String name = setting.get();
+            if (name.equals("external_access")) {
+                throw refusal("Changing it");
+            } else if (!SettingRules.CONFINED.contains(name)) {
+                throw DuckSettings.unknown(name, duck).orElseGet(() -> refusal("Changing " + name));
             }
             return;
         }

@@ -142,17 +142,12 @@ public final class DuckErrors {
 
     /** DuckDB says the same of a setting that SQL may not change, and of one that does not exist. */
     private GrowlerException lockedSetting(String name, SQLException failure) {
-        List<String> known = duck.queryApart(Sql.of("SELECT name FROM duckdb_settings()"), row -> row.getString(1));
-        return known.stream().anyMatch(setting -> Names.match(setting, name))
-                ? new GrowlerException(
+        return DuckSettings.unknown(name, duck)
+                .orElseGet(() -> new GrowlerException(
                         SqlState.NOT_PERMITTED,
                         "SQL cannot change %s. Give it as a property of the connection, as in --set %s=..."
                                 .formatted(name, name),
-                        failure)
-                : new GrowlerException(
-                        SqlState.UNKNOWN_OBJECT,
-                        "There is no setting " + name + Names.suggestion(name, known),
-                        failure);
+                        failure));
     }
 
     /** The Parquet file of a load that cannot be read. An error with a position is the statement's, unless it names one. */

@@ -11,6 +11,7 @@ import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.executor.decoded.DecodedSettings;
 import dev.growler.executor.duck.Duck;
+import dev.growler.executor.duck.DuckSettings;
 import dev.growler.executor.work.ClusterSettings;
 import dev.growler.spi.cluster.Cluster;
 import dev.growler.spi.cluster.Clusters;
@@ -149,9 +150,7 @@ public record ConnectionOptions(Map<String, String> own, Map<String, String> cat
         if (engine.isEmpty()) {
             return;
         }
-        List<String> known = duck.query(
-                Sql.of("SELECT name FROM duckdb_settings() UNION ALL SELECT unnest(aliases) FROM duckdb_settings()"),
-                row -> row.getString(1));
+        List<String> known = DuckSettings.names(duck);
         engine.forEach((key, value) -> {
             if (known.stream().noneMatch(name -> Names.match(name, key))) {
                 throw new GrowlerException(

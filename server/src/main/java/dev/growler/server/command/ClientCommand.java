@@ -125,8 +125,14 @@ public sealed interface ClientCommand {
         }
     }
 
-    /** RESET ALL, or DISCARD ALL. */
-    record Reset(boolean discards) implements ClientCommand {
+    /** RESET ALL, DISCARD TEMP or DISCARD ALL. */
+    record Reset(Extent extent) implements ClientCommand {
+        public enum Extent {
+            SETTINGS,
+            TEMPORARY_OBJECTS,
+            EVERYTHING
+        }
+
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visit(this);

@@ -11,6 +11,7 @@ import dev.growler.parser.syntax.SyntaxErrors;
 import dev.growler.parser.syntax.TokenCursor;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
@@ -44,7 +45,7 @@ public final class CommandParser {
             case "SET" -> set();
             case "RESET" -> reset();
             case "SHOW" -> show();
-            case "DISCARD" -> Optional.of(words(new ClientCommand.Reset(true), "DISCARD", "ALL"));
+            case "DISCARD" -> Optional.of(discard());
             case "UNLISTEN" -> Optional.of(words(new ClientCommand.Settled("UNLISTEN"), "UNLISTEN", "*"));
             case "LISTEN", "NOTIFY", "LOCK" ->
                 throw SyntaxErrors.notSupported(
@@ -134,17 +135,42 @@ public final class CommandParser {
         }
         boolean isLocal = cursor.accept("LOCAL");
         cursor.accept("SESSION");
-        // The engine's own SET also takes expressions.
-        return parameter()
-                .filter(parameter -> isLocal
-                        || (parameter != SessionParameter.SEARCH_PATH && parameter != SessionParameter.TIME_ZONE))
-                .map(parameter -> {
-                    acceptAny("TO", "=");
-                    return new ClientCommand.Assign(
+        if (cursor.accept("AUTHORIZATION", "DEFAULT") || cursor.accept("ROLE", "NONE")) {
+            return Optional.of(new ClientCommand.Settled("SET"));
+        } else if (cursor.at("AUTHORIZATION") || cursor.at("ROLE")) {
+            throw SyntaxErrors.notSupported(
+                    "Changing the user", "log in as that user", cursor.peek().offset());
+        }
+        return parameter().flatMap(parameter -> {
+            acceptAny("TO", "=");
+            if (parameter == SessionParameter.TIME_ZONE) {
+                return setZone(isLocal);
+            }
+            // The engine's own SET also takes expressions.
+            return parameter == SessionParameter.SEARCH_PATH && !isLocal
+                    ? Optional.empty()
+                    : Optional.of(new ClientCommand.Assign(
                             parameter,
                             cursor.accept("DEFAULT") ? Optional.empty() : Optional.of(parameter.check(value())),
-                            isLocal);
-                });
+                            isLocal));
+        });
+    }
+
+    /** Empty for an expression, which is the engine's. */
+    private Optional<ClientCommand> setZone(boolean isLocal) {
+        Optional<String> zone;
+        if (acceptAny("DEFAULT", "LOCAL")) {
+            zone = Optional.empty();
+        } else if (cursor.accept("INTERVAL") || cursor.at("-") || cursor.peek().kind() == Token.Kind.NUMBER) {
+            zone = Optional.of(ClientZones.eastBy(value()));
+            cursor.accept("HOUR", "TO", "MINUTE");
+        } else if (cursor.peek().kind() != Token.Kind.PARAMETER
+                && cursor.tokens().endsAt(cursor.index() + 1)) {
+            zone = Optional.of(ClientZones.written(value()));
+        } else {
+            return Optional.empty();
+        }
+        return Optional.of(new ClientCommand.Assign(SessionParameter.TIME_ZONE, zone, isLocal));
     }
 
     private String value() {
@@ -158,10 +184,25 @@ public final class CommandParser {
         return parts.toString();
     }
 
+    /** No plan is ever stale, and no numbers of a sequence are held in advance. */
+    private ClientCommand discard() {
+        cursor.next();
+        if (cursor.at("PLANS") || cursor.at("SEQUENCES")) {
+            return new ClientCommand.Settled("DISCARD " + cursor.next().text().toUpperCase(Locale.ROOT));
+        }
+        return acceptAny("TEMP", "TEMPORARY")
+                ? new ClientCommand.Reset(ClientCommand.Reset.Extent.TEMPORARY_OBJECTS)
+                : words(new ClientCommand.Reset(ClientCommand.Reset.Extent.EVERYTHING), "ALL");
+    }
+
     private Optional<ClientCommand> reset() {
         cursor.next();
+        if (cursor.accept("ROLE") || cursor.accept("SESSION", "AUTHORIZATION")) {
+            return Optional.of(new ClientCommand.Settled("RESET"));
+        }
+
         return cursor.accept("ALL")
-                ? Optional.of(new ClientCommand.Reset(false))
+                ? Optional.of(new ClientCommand.Reset(ClientCommand.Reset.Extent.SETTINGS))
                 : parameter().map(parameter -> new ClientCommand.Assign(parameter, Optional.empty(), false));
     }
 

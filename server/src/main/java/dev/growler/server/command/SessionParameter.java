@@ -62,6 +62,7 @@ public enum SessionParameter {
     LC_CTYPE("lc_ctype", "C", false),
     MAX_IDENTIFIER_LENGTH("max_identifier_length", "255", false),
     MAX_INDEX_KEYS("max_index_keys", "32", false),
+    ROW_SECURITY("row_security", "off", false),
     SERVER_ENCODING("server_encoding", "UTF8", true),
     SERVER_VERSION("server_version", "15.0", true),
     SERVER_VERSION_NUM("server_version_num", "150000", false),

@@ -15,10 +15,12 @@ import dev.growler.parser.StatementParser;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.server.catalog.PostgresCatalog;
+import dev.growler.server.command.ClientZones;
 import dev.growler.server.command.SessionParameter;
 import dev.growler.server.types.ColumnType;
 import dev.growler.server.types.WireColumn;
 import dev.growler.server.wire.MessageWriter;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -28,14 +30,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A client's session of the engine, with its settings and its pg_catalog. It gives results and types as the client sees them. */
 final class ClientSession implements AutoCloseable {
-    /** Java's drivers spell a fixed offset so, with POSIX's sign. */
-    private static final Pattern POSIX_ZONE = Pattern.compile("GMT([-+])0?(\\d+):00");
 
     private final SharedState shared;
     private final Login login;
@@ -164,7 +163,7 @@ final class ClientSession implements AutoCloseable {
     void assign(SessionParameter parameter, Optional<String> given) {
         String value = parameter.check(given.orElse(defaults.getOrDefault(parameter, parameter.initial())));
         if (parameter == SessionParameter.TIME_ZONE) {
-            configure(own(Sql.of("SET TimeZone = ?", Sql.string(zoneName(value)))), List.of());
+            configure(own(Sql.of("SET TimeZone = ?", Sql.string(value))), List.of());
         } else if (parameter == SessionParameter.SEARCH_PATH) {
             configure(own(Sql.of("SET search_path = ?", Sql.string(value))), List.of());
         } else {
@@ -188,6 +187,25 @@ final class ClientSession implements AutoCloseable {
         catalog = new PostgresCatalog(session, shared.ids(), this::allSettings);
         Arrays.stream(SessionParameter.values()).forEach(parameter -> settings.put(parameter, parameter.initial()));
         start();
+    }
+
+    void dropTemporaryObjects() {
+        var drops = new ArrayList<Sql>();
+        ResultStream objects = execute(own(Sql.of("""
+        SELECT 'VIEW', view_name FROM duckdb_views() WHERE temporary AND NOT internal
+        UNION ALL SELECT 'TABLE', table_name FROM duckdb_tables() WHERE temporary
+        UNION ALL SELECT 'SEQUENCE', sequence_name FROM duckdb_sequences() WHERE temporary""")), List.of()).rows().orElseThrow();
+        try {
+            objects.send(
+                    Long.MAX_VALUE,
+                    row -> drops.add(Sql.of(
+                            "DROP ? IF EXISTS temp.main.?",
+                            Sql.printed(String.valueOf(row.value(0))),
+                            Sql.name(String.valueOf(row.value(1))))));
+        } finally {
+            objects.close();
+        }
+        drops.forEach(drop -> execute(own(drop), List.of()));
     }
 
     void notice(String message) {
@@ -214,21 +232,16 @@ final class ClientSession implements AutoCloseable {
             out.flush();
         });
         mirrorEngine();
-        login.parameters()
-                .forEach((name, value) -> assign(
-                        SessionParameter.named(name)
-                                .orElseThrow(() -> new GrowlerException(
-                                        SqlState.UNKNOWN_OBJECT, "This server has no parameter " + name)),
-                        Optional.of(value)));
+        login.parameters().forEach((name, value) -> {
+            SessionParameter parameter = SessionParameter.named(name)
+                    .orElseThrow(() ->
+                            new GrowlerException(SqlState.UNKNOWN_OBJECT, "This server has no parameter " + name));
+            assign(
+                    parameter,
+                    Optional.of(parameter == SessionParameter.TIME_ZONE ? ClientZones.atLogin(value) : value));
+        });
         Arrays.stream(SessionParameter.values()).forEach(parameter -> defaults.put(parameter, settings.get(parameter)));
         resets.clear();
-    }
-
-    /** Drivers send their machine's name for UTC, and a materialized view would take that for a change of zone. */
-    private static String zoneName(String given) {
-        return given.matches("(?i)(Etc/)?(UTC|UCT|GMT|Universal|Zulu)")
-                ? "UTC"
-                : POSIX_ZONE.matcher(given).replaceFirst("Etc/GMT$1$2");
     }
 
     private Optional<DataType> typeNamed(Span type) {

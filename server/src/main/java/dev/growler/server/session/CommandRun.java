@@ -118,16 +118,30 @@ record CommandRun(ClientState client, Portal portal, boolean hasMore) implements
 
     @Override
     public Answer visit(ClientCommand.Reset command) {
-        if (!command.discards()) {
-            client.session().resetSettings();
-            return Answer.of("RESET");
-        } else if (client.transaction().isOpen()) {
+        return Answer.of(
+                switch (command.extent()) {
+                    case SETTINGS -> {
+                        client.session().resetSettings();
+                        yield "RESET";
+                    }
+                    case TEMPORARY_OBJECTS -> {
+                        client.session().dropTemporaryObjects();
+                        yield "DISCARD TEMP";
+                    }
+                    case EVERYTHING -> {
+                        discardAll();
+                        yield "DISCARD ALL";
+                    }
+                });
+    }
+
+    private void discardAll() {
+        if (client.transaction().isOpen()) {
             throw new GrowlerException(SqlState.ACTIVE_TRANSACTION, "DISCARD ALL cannot run inside a transaction");
         }
         client.portals().closeNamed();
         client.statements().clear();
         client.session().discard();
-        return Answer.of("DISCARD ALL");
     }
 
     @Override
