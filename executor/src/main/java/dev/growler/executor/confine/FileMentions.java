@@ -1,5 +1,7 @@
 package dev.growler.executor.confine;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.growler.catalog.cache.Caches;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.executor.duck.Duck;
@@ -39,8 +41,14 @@ public final class FileMentions {
     /** The same in every instance, and slow to list. */
     private static final Set<String> TABLE_FUNCTIONS = ConcurrentHashMap.newKeySet();
 
+    private static final int KEPT_OUTLINES = 8;
+    private static final int LONGEST_KEPT = 4_000;
+
     private final DuckParser parser;
     private final Path scratch;
+
+    /** A query is checked when it is planned and again when it runs, and its tables' views are the same as the last query's. */
+    private final Cache<String, ParseTree> outlines = Caches.create(KEPT_OUTLINES);
 
     public FileMentions(Duck duck) {
         this.parser = new DuckParser(duck::value);
@@ -64,7 +72,7 @@ public final class FileMentions {
         if (Names.fold(query.text()).contains(PLANNER)) {
             return Optional.of(PLANNER);
         }
-        Optional<ParseTree> tree = parser.tree(query);
+        Optional<ParseTree> tree = treeOf(query);
         if (tree.isEmpty()) {
             parser.checkNames(query);
             return Optional.of("A statement that cannot be shown to open no file");
@@ -74,6 +82,15 @@ public final class FileMentions {
                 .filter(node -> !(mayReadScratch && readsScratch(node)))
                 .flatMap(node -> openedBy(node).stream())
                 .findFirst();
+    }
+
+    /** Unlike a plan, an outline depends on the text alone. */
+    private Optional<ParseTree> treeOf(Sql query) {
+        return Optional.of(query.text())
+                .filter(text -> text.length() <= LONGEST_KEPT)
+                .map(text -> outlines.get(text, any -> parser.outline(query)))
+                .filter(outline -> outline.error().isEmpty())
+                .or(() -> parser.tree(query));
     }
 
     private boolean readsScratch(TreeNode node) {

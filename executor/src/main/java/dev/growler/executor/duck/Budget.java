@@ -2,6 +2,7 @@ package dev.growler.executor.duck;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -9,11 +10,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The memory and threads that the instances with the same limits share. Memory is divided among those that hold any,
- * and statements queue once a share would be too small to be of use.
+ * and statements queue once a share would be too small to be of use. They also queue while enough others have only just started:
+ * a crowd of short statements would otherwise take the processors from the one that holds the catalog's lock.
  */
 final class Budget {
     private static final long LEAST_SHARE = 256L << 20;
@@ -23,11 +29,19 @@ final class Budget {
 
     private static final long PATIENCE_MILLIS = 50;
 
+    /** A statement that runs longer may be waiting for something, and no longer keeps others from starting. */
+    private static final Duration BEGINNING = Duration.ofMillis(250);
+
+    private static final int BEGINNERS_A_THREAD = 2;
+
+    private record Turn(int slots, long start) {}
+
+    private final Lock lock = new ReentrantLock();
     private final ResourceLimits limits;
     private final Set<BudgetShare> members = new HashSet<>();
     private final Set<BudgetShare> holding = new HashSet<>();
-    private final Map<BudgetShare, Integer> working = new HashMap<>();
-    private final Queue<BudgetShare> waiting = new ArrayDeque<>();
+    private final Map<BudgetShare, Turn> working = new HashMap<>();
+    private final Queue<Condition> waiting = new ArrayDeque<>();
     private int slots = 1;
 
     /** In bytes and threads. A lone member needs neither, and is spared asking. */
@@ -38,55 +52,92 @@ final class Budget {
     }
 
     /** Waits for a turn, which with {@code alone} is everyone's. */
-    synchronized void enter(BudgetShare member, boolean alone, Runnable checkCancelled) {
-        waiting.add(member);
+    void enter(BudgetShare member, boolean alone, Runnable checkCancelled) {
+        lock.lock();
         try {
-            while (!member.equals(waiting.peek()) || busySlots() + (alone ? slots : 1) > slots) {
+            awaitTurn(alone, checkCancelled);
+            working.put(member, new Turn(alone ? slots : 1, System.nanoTime()));
+            holding.add(member);
+            divide();
+            if (amounts != null) {
+                member.limitThreads(Math.max(1, amounts.threads() / working.size()));
+            }
+        } finally {
+            wakeFirstAndUnlock();
+        }
+    }
+
+    /** @param holds whether it keeps rows in memory, for an open result or a temporary table */
+    void exit(BudgetShare member, boolean holds) {
+        lock.lock();
+        try {
+            working.remove(member);
+            if (!holds) {
+                holding.remove(member);
+                divide();
+            }
+        } finally {
+            wakeFirstAndUnlock();
+        }
+    }
+
+    void add(BudgetShare member, Duck duck) {
+        lock.lock();
+        try {
+            if (amounts == null && !members.isEmpty()) {
+                amounts = ResourceLimits.amountsIn(duck);
+                slots = (int) Math.max(LEAST_SLOTS, amounts.bytes() / LEAST_SHARE);
+            }
+            members.add(member);
+        } finally {
+            wakeFirstAndUnlock();
+        }
+    }
+
+    /** Tells whether it was the last. */
+    boolean remove(BudgetShare member) {
+        lock.lock();
+        try {
+            members.remove(member);
+            exit(member, false);
+            return members.isEmpty();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void awaitTurn(boolean alone, Runnable checkCancelled) {
+        Condition place = lock.newCondition();
+        waiting.add(place);
+        try {
+            while (!place.equals(waiting.peek()) || busySlots() + (alone ? slots : 1) > slots || isCrowded()) {
                 checkCancelled.run();
-                wait(PATIENCE_MILLIS);
+                var unused = place.await(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new GrowlerException(SqlState.CANCELLED, "The statement was cancelled", e);
         } finally {
-            waiting.remove(member);
-            notifyAll();
-        }
-        working.put(member, alone ? slots : 1);
-        holding.add(member);
-        divide();
-        if (amounts != null) {
-            member.limitThreads(Math.max(1, amounts.threads() / working.size()));
+            waiting.remove(place);
         }
     }
 
-    /** @param holds whether it keeps rows in memory, for an open result or a temporary table */
-    synchronized void exit(BudgetShare member, boolean holds) {
-        working.remove(member);
-        if (!holds) {
-            holding.remove(member);
-            divide();
-        }
-        notifyAll();
+    private void wakeFirstAndUnlock() {
+        Optional.ofNullable(waiting.peek()).ifPresent(Condition::signal);
+        lock.unlock();
     }
 
-    synchronized void add(BudgetShare member, Duck duck) {
-        if (amounts == null && !members.isEmpty()) {
-            amounts = ResourceLimits.amountsIn(duck);
-            slots = (int) Math.max(LEAST_SLOTS, amounts.bytes() / LEAST_SHARE);
-        }
-        members.add(member);
-    }
-
-    /** Tells whether it was the last. */
-    synchronized boolean remove(BudgetShare member) {
-        members.remove(member);
-        exit(member, false);
-        return members.isEmpty();
+    private boolean isCrowded() {
+        long now = System.nanoTime();
+        return amounts != null
+                && working.values().stream()
+                                .filter(turn -> now - turn.start() < BEGINNING.toNanos())
+                                .count()
+                        >= (long) BEGINNERS_A_THREAD * amounts.threads();
     }
 
     private int busySlots() {
-        return working.values().stream().mapToInt(Integer::intValue).sum();
+        return working.values().stream().mapToInt(Turn::slots).sum();
     }
 
     /** A statement that runs alone gets all, beside whatever the idle hold. Halving makes changes rare. */
@@ -96,7 +147,8 @@ final class Budget {
         }
         int parts = Integer.highestOneBit(2 * holding.size() - 1);
         for (BudgetShare member : holding) {
-            boolean whole = parts == 1 || working.getOrDefault(member, 0) == slots;
+            boolean whole = parts == 1
+                    || (working.containsKey(member) && working.get(member).slots() == slots);
             member.limitMemory(whole ? limits.memory() : Optional.of(amounts.bytes() / parts + "B"), whole);
         }
     }
