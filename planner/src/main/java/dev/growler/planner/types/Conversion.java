@@ -187,10 +187,16 @@ public record Conversion(Sql value, List<Flaw> flaws) {
                             value,
                             cast);
                 case DATE -> differs(value, cast, Sql.of("TIMESTAMP"));
-                case TIME -> isTooFine(value, target);
+                case TIME ->
+                    Sql.of(
+                            "? OR regexp_matches(?, ?) OR ?",
+                            endsInWord(value, "[\\w/+-]"),
+                            value,
+                            Sql.string(OFFSET),
+                            isTooFine(value, target));
                 case TIMESTAMP, TIMESTAMP_NANO ->
                     DuckTypes.isZoned(target)
-                            ? isTooFine(value, target)
+                            ? Sql.of("? OR ?", endsInWord(value, "[a-z]"), isTooFine(value, target))
                             : Sql.of("? OR ?", isOutsideUtc(value), isTooFine(value, target));
                 default -> Sql.FALSE;
             };
@@ -212,6 +218,16 @@ public record Conversion(Sql value, List<Flaw> flaws) {
                 Sql.string(ZONE),
                 text,
                 text);
+    }
+
+    /** Whether a time is followed by a word of these characters, other than a name of UTC. DuckDB drops PM, and takes BST for Bangladesh. */
+    private static Sql endsInWord(Sql text, String characters) {
+        return Sql.of(
+                "(regexp_matches(?, ?) AND NOT regexp_matches(?, ?))",
+                text,
+                Sql.string("(?i):\\d\\d(\\.\\d*)?\\s*[a-z]%s*\\s*$".formatted(characters)),
+                text,
+                Sql.string("(?i)[\\d\\s](Z|UTC|GMT)\\s*$"));
     }
 
     /** Whether the text of a time has more digits in its fraction of a second than the type keeps. */
