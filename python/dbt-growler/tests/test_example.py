@@ -70,3 +70,28 @@ def test_the_example_follows_its_sources(tmp_path):
     assert orders["columns"]["amount"]["type"] == "DECIMAL(12,2)"
     assert orders["columns"]["id"]["comment"] == "The shop's number for the order"
     assert "ERROR=0 SKIP=0" in dbt(project, "build", "--full-refresh")
+
+
+def test_a_second_run_rounds_and_misplaces_nothing(tmp_path):
+    project = shutil.copytree(Path(__file__).parents[3] / "examples/dbt", tmp_path / "shop")
+    (project / "models/x_totals.sql").write_text(
+        "{{ config(materialized='incremental', on_schema_change='fail') }}"
+        "select sum(1) as n, [1::smallint] as l, {'SMALLINT': 'a'::enum('a', 'b')} as s, to_json(1) as j"
+    )
+    (project / "models/x_log.sql").write_text("{{ config(materialized='incremental') }} from {{ ref('x_seed') }}")
+    (project / "snapshots/x_history.sql").write_text(
+        "{% snapshot x_history %}{{ config(unique_key='a', strategy='check', check_cols=['b']) }}"
+        "from {{ ref('x_seed') }}{% endsnapshot %}"
+    )
+    (project / "seeds/x_seed.csv").write_text("a,b\n1,1.5\n")
+    dbt(project, "build", "--select", "x_*")
+
+    (project / "seeds/x_seed.csv").write_text("b,a,c\n1.54,1,12345678901234567890\n")
+    output = dbt(project, "build", "--select", "x_*", status=1)
+    assert "ERROR=2" in output
+    for table in ("x_log", "x_history"):
+        assert f'"{table}" is a DECIMAL(38,1), and would round 1.54' in output
+    with growler.connect(project / "warehouse") as lake:
+        assert lake.execute("SELECT concat_ws(' ', a, b, c) FROM x_seed").fetchall() == [
+            ("1 1.54 12345678901234567890",)
+        ]

@@ -1,5 +1,6 @@
 """What dbt's macros can ask of Growler."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -12,6 +13,18 @@ from dbt.adapters.growler.connections import GrowlerConnectionManager
 from dbt.adapters.protocol import AdapterConfig
 from dbt.adapters.sql.impl import SQLAdapter
 from dbt_common.contracts.constraints import ConstraintType
+from dbt_common.exceptions import DbtRuntimeError
+
+_STORED = dict.fromkeys(["TINYINT", "SMALLINT", "UTINYINT", "USMALLINT"], "INTEGER") | {
+    "UINTEGER": "BIGINT",
+    "UBIGINT": "DECIMAL(20,0)",
+    "HUGEINT": "DECIMAL(38,0)",
+    "TIMESTAMP_S": "TIMESTAMP",
+    "TIMESTAMP_MS": "TIMESTAMP",
+    "JSON": "VARCHAR",
+}
+_TYPE_WORD = re.compile(r'"[^"]*"|\w+\b(?! )')
+_ENUM = re.compile(r"ENUM\((?:'[^']*'|, )*\)")
 
 
 @dataclass
@@ -38,6 +51,15 @@ class GrowlerColumn(Column):
 
     def is_float(self) -> bool:
         return self.dtype.upper() in ("FLOAT", "DOUBLE")
+
+    def may_round(self, source: "GrowlerColumn") -> bool:
+        return (self.is_number() and source.is_number()) or (self.dtype == "DATE" and "TIMESTAMP" in source.dtype)
+
+    def as_stored(self) -> "GrowlerColumn":
+        """A temporary table has types for which Iceberg takes others. Quoted names and those of fields stay."""
+        return GrowlerColumn(
+            self.column, _TYPE_WORD.sub(lambda word: _STORED.get(word[0], word[0]), _ENUM.sub("VARCHAR", self.dtype))
+        )
 
     def can_expand_to(self, other_column: Column) -> bool:
         return False
@@ -72,11 +94,12 @@ class GrowlerAdapter(SQLAdapter):
     def convert_number_type(cls, agate_table: agate.Table, col_idx: int) -> str:
         """A decimal keeps every digit of a seed, which a floating type would not."""
         scale = agate_table.aggregate(agate.MaxPrecision(col_idx))
-        return f"decimal(38, {scale})" if scale else "bigint"
+        return f"decimal(38, {scale})" if scale else cls.convert_integer_type(agate_table, col_idx)
 
     @classmethod
     def convert_integer_type(cls, agate_table: agate.Table, col_idx: int) -> str:
-        return "bigint"
+        fits = all(abs(value) < 2**63 for value in agate_table.columns[col_idx].values_without_nulls())
+        return "bigint" if fits else "decimal(38, 0)"
 
     @classmethod
     def convert_datetime_type(cls, agate_table: agate.Table, col_idx: int) -> str:
@@ -92,7 +115,21 @@ class GrowlerAdapter(SQLAdapter):
             found = "SELECT 1 FROM information_schema.tables WHERE table_schema = ? AND lower(table_name) = lower(?)"
             if not self._rows(found, relation.schema, relation.identifier):
                 return []
-        return self._describe(f"FROM {relation.render()}")
+        return [column.as_stored() for column in self._describe(f"FROM {relation.render()}")]
+
+    @available
+    def check_fits(self, staged: BaseRelation, target: BaseRelation) -> None:
+        """A table has the types of its first run, to which an INSERT would round the values of a later one."""
+        stored = {column.name.lower(): column for column in self.get_columns_in_relation(target)}
+        for new in self.get_columns_in_relation(staged):
+            old = stored.get(new.name.lower(), new)
+            if old.dtype != new.dtype and old.may_round(new):
+                changed = f"try_cast({new.quoted} AS {old.dtype})::{new.dtype} <> {new.quoted}"
+                for (value,) in self._rows(f"SELECT {new.quoted}::TEXT FROM {staged.render()} WHERE {changed} LIMIT 1"):
+                    raise DbtRuntimeError(
+                        f"The column {old.name} of {target} is a {old.dtype}, and would round {value}. "
+                        "Cast it in the model, or build the table again with a wider type"
+                    )
 
     @available.parse_list
     def get_column_schema_from_query(self, sql: str) -> list[GrowlerColumn]:

@@ -72,11 +72,13 @@
       {% set staged = make_temp_relation(target) %}
       {% call statement('stage') %}{{ get_create_table_as_sql(true, staged, sql) }}{% endcall %}
       {% set on_change = incremental_validate_on_schema_change(config.get('on_schema_change'), default='ignore') %}
+      {% set columns = process_schema_changes(on_change, staged, existing) or adapter.get_columns_in_relation(existing) %}
+      {% if not config.get('contract').enforced %}{% do adapter.check_fits(staged, existing) %}{% endif %}
       {{ strategy_sql({
         'target_relation': target,
         'temp_relation': staged,
         'unique_key': config.get('unique_key'),
-        'dest_columns': process_schema_changes(on_change, staged, existing) or adapter.get_columns_in_relation(existing),
+        'dest_columns': columns,
         'incremental_predicates': config.get('predicates') or config.get('incremental_predicates'),
       }) }}
     {% endif %}

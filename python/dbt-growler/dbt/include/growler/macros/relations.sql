@@ -53,6 +53,11 @@
   drop {{ relation.type | replace('_', ' ') }} if exists {{ relation }}
 {%- endmacro %}
 
+{% macro growler__snapshot_merge_sql(target, source, insert_cols) %}
+  {% do adapter.check_fits(source, target) %}
+  {{ default__snapshot_merge_sql(target, source, insert_cols) }}
+{% endmacro %}
+
 {% macro growler__post_snapshot(staging_relation) %}
   {% do drop_relation(staging_relation) %}
 {% endmacro %}
@@ -116,6 +121,25 @@
 
 {% macro growler__apply_grants(relation, grant_config, should_revoke) %}
   {% if grant_config %}{% do exceptions.raise_compiler_error('Growler has no grants') %}{% endif %}
+{% endmacro %}
+
+{# A seed's file may have gained other columns or longer numbers, so its table is always defined anew. #}
+{% macro growler__create_csv_table(model, agate_table) %}
+  {% set types = model['config'].get('column_types', {}) %}
+  {% set sql %}
+    create or replace table {{ this.render() }} (
+    {%- for name in agate_table.column_names %}
+      {{ adapter.quote_seed_column(name | string, model['config'].get('quote_columns')) }}
+      {{ types.get(name) or adapter.convert_type(agate_table, loop.index0) }}{{ ',' if not loop.last }}
+    {%- endfor %}
+    ) {{ growler__layout() }}
+  {% endset %}
+  {% call statement('_') %}{{ sql }}{% endcall %}
+  {% do return(sql) %}
+{% endmacro %}
+
+{% macro growler__reset_csv_table(model, full_refresh, old_relation, agate_table) %}
+  {% do return(create_csv_table(model, agate_table)) %}
 {% endmacro %}
 
 {% macro growler__load_csv_rows(model, agate_table) %}
