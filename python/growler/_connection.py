@@ -31,7 +31,7 @@ class Connection:
             connection.adapters.register_dumper(kind, dumper)
         connection.add_notice_handler(lambda notice: _LOG.warning("%s", notice.message_primary))
         try:
-            self._run("SET growler.result_format = arrow")
+            self._run("SET growler.result_format = arrow; SET growler.postgres_spellings = off")
             self.autocommit = autocommit
         except BaseException:
             self.close()

@@ -40,7 +40,7 @@ def write(frame: Any, file: io.RawIOBase) -> None:
         frame.lazy().sink_parquet(file, compression="uncompressed", statistics=False)
         return
     if pandas is not None and isinstance(frame, pandas.DataFrame):
-        named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+        named = [name for name in frame.index.names if name is not None and not _repeats_column(frame, name)]
         frame = pa.Table.from_pandas(frame.reset_index(named) if named else frame, preserve_index=False)
     elif hasattr(frame, "scanner"):
         frame = frame.scanner().to_reader()
@@ -50,6 +50,12 @@ def write(frame: Any, file: io.RawIOBase) -> None:
     ) as writer:
         for batch in batches:
             writer.write_batch(batch)
+
+
+def _repeats_column(frame: Any, level: str) -> bool:
+    if level in frame.columns and not frame.index.get_level_values(level).equals(frame.set_index(level).index):
+        raise ProgrammingError(f"The frame's index and one of its columns are both called {level}, but differ")
+    return level in frame.columns
 
 
 def _name(table: str) -> str:

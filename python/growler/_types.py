@@ -87,7 +87,8 @@ def _adapt(value: object) -> object:
     if pandas is not None and (value is pandas.NaT or value is pandas.NA):
         return None
     if pandas is not None and isinstance(value, pandas.Timestamp) and value.nanosecond:
-        return _Untyped(value.isoformat())
+        # A TIMESTAMP takes the time in UTC, as it does of a datetime.
+        return _Untyped((value.tz_convert("UTC") if value.tz else value).isoformat())
     if type(value) is int and abs(value) < 2**31:
         # As a SMALLINT, which psycopg would choose, it would soon overflow.
         return Int4(value)
@@ -103,7 +104,12 @@ def _nested(value: object) -> _Untyped:
     return _Json(json.dumps(value, default=_leaf))
 
 
-def _leaf(value: object) -> str | None:
-    if isinstance(value, bytes):
+def _leaf(value: object) -> object:
+    numpy = sys.modules.get("numpy")
+    if numpy is not None and isinstance(value, numpy.integer | numpy.floating | numpy.bool_):
+        return value.item()
+    if numpy is not None and isinstance(value, numpy.ndarray):
+        return list(value)
+    if isinstance(value, bytes | bytearray | memoryview):
         return "\\x" + value.hex()
     return None if _adapt(value) is None else str(value)

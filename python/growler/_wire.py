@@ -109,7 +109,8 @@ class Exchange:
     def _upload(self, upload: Upload | None) -> None:
         """Only a whole upload ends well. After any other, the server loads nothing."""
         if upload is not None:
-            upload(_Upload(self._put))
+            with _Upload(self._put) as file:
+                upload(file)
         while not self._pq.put_copy_end(None if upload else b"it has no data to send. Use load()"):
             self._flush()
 
@@ -159,5 +160,7 @@ class _Upload(io.RawIOBase):
 
     def write(self, data: Any) -> int:
         view = memoryview(data).cast("B")
-        self._put(view)
+        # A writer that has failed still ends its file when it is collected, which may be during the next upload.
+        if not self.closed:
+            self._put(view)
         return len(view)

@@ -110,3 +110,13 @@ def test_ctrl_c_cancels(lake, query):
     with pytest.raises(KeyboardInterrupt):
         lake.execute(query)
     assert lake.execute("SELECT 1").fetchall() == [(1,)]
+
+
+def test_a_batch_that_fails_after_begin_tells_why(lake):
+    lake.autocommit = True
+    lake.execute("CREATE TABLE t (n INT)")
+    lake.execute("BEGIN")
+    with pytest.raises(growler.DataError, match="1099511627776"):
+        lake.executemany("INSERT INTO t VALUES (?)", [[2**40]])
+    lake.rollback()
+    assert lake.execute("SELECT 'a_' LIKE ?", ["a\\_"]).fetchall() == [(False,)]

@@ -1,4 +1,5 @@
 import datetime as dt
+import gc
 from decimal import Decimal
 
 import growler
@@ -88,6 +89,37 @@ def test_the_values_of_pandas_are_parameters(lake):
     assert lake.execute("SELECT a, n, fine::TEXT FROM t").fetchall() == [(None, None, fine)]
 
 
-def test_what_arrow_cannot_hold_is_refused(lake):
+@pytest.mark.parametrize("value", ["['12:00:00+02'::TIMETZ]", "'101'::BIT", "12::BIGNUM"])
+def test_what_arrow_cannot_hold_is_refused(lake, value):
     with pytest.raises(growler.NotSupportedError, match="Cast the column t"):
-        lake.execute("SELECT ['12:00:00+02'::TIMETZ] AS t")
+        lake.execute(f"SELECT {value} AS t")
+
+
+def test_a_failed_load_writes_nothing_into_the_next(lake):
+    def batches():
+        yield from TABLE.to_batches()
+        gc.collect()
+        yield from TABLE.to_batches()
+
+    gc.disable()
+    try:
+        with pytest.raises(pa.ArrowNotImplementedError):
+            lake.load(pd.DataFrame({"x": pd.cut([1, 5], 2)}), "bad")
+        report = lake.load(pa.RecordBatchReader.from_batches(TABLE.schema, batches()), "t")
+    finally:
+        gc.enable()
+    assert report[0]["rows_inserted"] == 2 * TABLE.num_rows
+
+
+def test_an_index_that_is_called_like_a_column_must_repeat_it(lake):
+    frame = pd.DataFrame({"id": [1, 2]}).set_index("id", drop=False)
+    assert lake.load(frame, "t")[0]["rows_inserted"] == 2
+    with pytest.raises(growler.ProgrammingError, match="both called id"):
+        lake.load(frame.assign(id=[3, 4]), "t")
+
+
+def test_nested_parameters_may_hold_the_values_of_numpy(lake):
+    lake.execute("CREATE TABLE t (s STRUCT(b BLOB, l INT[]), j VARCHAR)")
+    numbers = pd.Series([3]).to_numpy()
+    lake.execute("INSERT INTO t VALUES (?, ?)", [{"b": bytearray(b"ab"), "l": numbers}, {"a": numbers[0]}])
+    assert lake.execute("FROM t").fetchall() == [({"b": b"ab", "l": [3]}, '{"a": 3}')]

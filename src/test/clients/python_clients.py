@@ -139,6 +139,8 @@ def run_asyncpg():
         upsert = NUMBERED + " ON CONFLICT (id, part) DO UPDATE SET amount = $6"
         print(await connection.execute(upsert, *note(4), Decimal("9.99")))
         print(await connection.execute("UPDATE shop.notes SET body = $1 WHERE id = ANY($2::int[])", "new", [1, 2]))
+        arithmetic = "SELECT id + $1, id::float8 * $2 FROM shop.notes WHERE id = 2"
+        print([float(value) for value in await connection.fetchrow(arithmetic, 1, 1.1)])
         transaction = connection.transaction()
         await transaction.start()
         print(await connection.execute("DELETE FROM shop.notes WHERE id > $1", 0))
@@ -185,6 +187,8 @@ def run_sqlalchemy():
         failure(lambda: connection.execute(sa.text(SLEEP)), lambda e: e.orig.sqlstate)
         connection.rollback()
         show(connection.execute(notes.select().order_by(notes.c.id)))
+        show(connection.execute(sa.select(sa.cast(notes.c.id + 16777216, sa.Float)).order_by(notes.c.id)))
+        show(connection.execute(sa.select(notes.c.id).where(sa.literal("a_b").like("a\\_%")).order_by(notes.c.id)))
     frame = pandas.DataFrame(
         {"n": [1, 2], "x": [0.1, None], "s": ["a", None], "t": pandas.to_datetime(["2026-03-01", None])}
     )

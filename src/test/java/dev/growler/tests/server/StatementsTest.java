@@ -147,6 +147,8 @@ class StatementsTest {
                             () -> AccessTest.copy(client, "COPY copied FROM STDIN CSV HEADER", "n,s\n1,a\n1.5,b\n"))
                     .hasMessageContaining("line 3: column n");
             assertFails("22P04", () -> AccessTest.copy(client, "COPY copied FROM STDIN CSV", "1,a,b\n"));
+            run(client, "CREATE TABLE zoned (z TIMESTAMPTZ)");
+            assertFails("22P02", () -> AccessTest.copy(client, "COPY zoned FROM STDIN", "2026-07-01 12:00:00 BST\n"));
             assertFails("22P04", () -> AccessTest.copy(client, "COPY copied FROM STDIN CSV", "1,\"a\n"));
             assertFails("22P04", () -> AccessTest.copy(client, "COPY copied FROM STDIN", "1\ta\n\\.\n2\tb\n"));
             assertFails(
@@ -172,7 +174,12 @@ class StatementsTest {
  ?::numeric           | 0.0004567            | 0.0004567
  CAST(? AS numeric)   | 1e-20                | 0.00000000000000000001
  ?::float             | 16777217             | 16777217
- ?::interval          | -1 days +02:00:00    | -1 days +02:00:00""")
+ day + ?              | 0                    | 2026-03-01
+            ?::timestamp         | 2026-03-01 1:05 PM   | 2026-03-01 13:05:00
+            ?::time              | 12:30:00 am          | 00:30:00
+            'a_b' LIKE ?         | a\\_%                | t
+            `s ILIKE '0' || ?`   | \\0%                 | t
+            ?::interval          | -1 days +02:00:00    | -1 days +02:00:00""")
     void aParameterWithoutATypeKeepsItsValue(String expression, String value, String expected) throws SQLException {
         try (Connection client = server.connect("stringtype=unspecified");
                 PreparedStatement query = client.prepareStatement("SELECT " + expression
@@ -182,6 +189,18 @@ class StatementsTest {
                 assertThat(rows.next()).isTrue();
                 assertThat(rows.getString(1)).isEqualTo(expected);
             }
+        }
+    }
+
+    @Test
+    void toolsGetPostgresMeaningsUnlessTheyDeclineThem() throws SQLException {
+        String query = """
+        SELECT d::FLOAT, CAST(d + 0 AS float), 0.1::FLOAT = 0.1::REAL, upper(s) LIKE upper('%\\_%'), s NOT LIKE 'a\\_b'::text AND true,
+            s LIKE 'a!_b' ESCAPE '!' FROM (VALUES (16777217.0, 'a_b')) AS t(d, s)""";
+        try (Connection client = server.connect("")) {
+            assertThat(Warehouse.rows(client, query)).containsExactly("16777217 16777217 t t f t");
+            run(client, "SET growler.postgres_spellings = off");
+            assertThat(Warehouse.rows(client, query)).containsExactly("1.6777216e+07 1.6777216e+07 t f t t");
         }
     }
 

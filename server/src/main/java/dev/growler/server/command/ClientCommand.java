@@ -112,6 +112,12 @@ public sealed interface ClientCommand {
 
     /** SET, or without a value RESET. */
     record Assign(SessionParameter parameter, Optional<String> value, boolean isLocal) implements ClientCommand {
+        /** A client must be able to restore this after a failure, as a rollback does not. */
+        @Override
+        public boolean recovers() {
+            return parameter == SessionParameter.RESULT_FORMAT;
+        }
+
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visit(this);

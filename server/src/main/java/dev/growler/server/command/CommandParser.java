@@ -28,9 +28,10 @@ public final class CommandParser {
     }
 
     /** All the statements of a text. Errors' offsets count from its start. */
-    public static List<ClientCommand> parse(String sql) {
+    public static List<ClientCommand> parse(String sql, boolean respells) {
         return Session.prepare(new Span(sql, 0)).stream()
-                .map(written -> new CommandParser(written.withText(PostgresLiterals.respell(written.text()))).command())
+                .map(written -> respells ? written.withText(PostgresSpellings.respell(written.text())) : written)
+                .map(statement -> new CommandParser(statement).command())
                 .toList();
     }
 

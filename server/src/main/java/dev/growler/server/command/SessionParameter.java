@@ -44,6 +44,7 @@ public enum SessionParameter {
             false,
             SessionParameter::isolation,
             "repeatable read or a weaker level"),
+    POSTGRES_SPELLINGS("growler.postgres_spellings", "on", false, SessionParameter::flag, "on or off"),
     READ_ONLY("transaction_read_only", "off", false, SessionParameter::flag, "on or off"),
     RESULT_FORMAT("growler.result_format", "rows", false, oneOf("rows|arrow"), "rows or arrow"),
     STATEMENT_TIMEOUT(

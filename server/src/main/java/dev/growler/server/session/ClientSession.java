@@ -15,7 +15,9 @@ import dev.growler.parser.StatementParser;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
 import dev.growler.server.catalog.PostgresCatalog;
+import dev.growler.server.command.ClientCommand;
 import dev.growler.server.command.ClientZones;
+import dev.growler.server.command.CommandParser;
 import dev.growler.server.command.SessionParameter;
 import dev.growler.server.types.ColumnType;
 import dev.growler.server.types.WireColumn;
@@ -91,6 +93,10 @@ final class ClientSession implements AutoCloseable {
 
     Session engine() {
         return session;
+    }
+
+    List<ClientCommand> parse(String sql) {
+        return CommandParser.parse(sql, settings.isOn(SessionParameter.POSTGRES_SPELLINGS));
     }
 
     Answer execute(Prepared statement, List<@Nullable Object> values) {

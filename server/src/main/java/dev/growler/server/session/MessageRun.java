@@ -3,7 +3,6 @@ package dev.growler.server.session;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.server.command.ClientCommand;
-import dev.growler.server.command.CommandParser;
 import dev.growler.server.types.ClientValues;
 import dev.growler.server.types.ColumnType;
 import dev.growler.server.types.WireColumn;
@@ -50,7 +49,7 @@ final class MessageRun implements ClientMessage.Visitor {
     @Override
     public void visit(ClientMessage.Parse parse) {
         sql = parse.sql();
-        client.statements().add(parse);
+        client.statements().add(parse, client.session()::parse);
         batch.reply(MessageWriter.Reply.PARSED);
     }
 
@@ -60,7 +59,7 @@ final class MessageRun implements ClientMessage.Visitor {
         String text = query.sql();
         sql = text;
         client.portals().close("");
-        List<ClientCommand> commands = CommandParser.parse(text);
+        List<ClientCommand> commands = client.session().parse(text);
         if (commands.isEmpty()) {
             out.send(MessageWriter.Reply.EMPTY_QUERY);
         }
@@ -162,7 +161,7 @@ final class MessageRun implements ClientMessage.Visitor {
             body.int16(types.size());
             types.forEach(type -> body.int32(type.id()));
         });
-        statement.describe(columns, ClientMessage.Formats.TEXT, out);
+        statement.describeAhead(columns, out);
     }
 
     /** Nearly always the portal is executed next. Then it is described by its result, and so planned only once. */

@@ -6,7 +6,6 @@ import dev.growler.common.Words;
 import dev.growler.executor.Prepared;
 import dev.growler.executor.result.TypeKind;
 import dev.growler.server.command.ClientCommand;
-import dev.growler.server.command.CommandParser;
 import dev.growler.server.types.ClientValues;
 import dev.growler.server.types.ColumnType;
 import dev.growler.server.types.WireColumn;
@@ -24,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that a client has prepared, with what it has been told of its types. */
 final class ParsedCommand {
+    private static final int MOST_DECIMAL_DIGITS = 38;
+
     private final String sql;
     private final Optional<ClientCommand> command;
 
@@ -32,10 +33,11 @@ final class ParsedCommand {
 
     private @Nullable List<Optional<ColumnType>> inferred;
     private @Nullable List<List<Integer>> describedIds;
+    private boolean isDescribedAhead;
 
     /** The text may be empty, but must not hold several statements. */
-    ParsedCommand(String sql, List<Integer> typeIds) {
-        this(sql, only(CommandParser.parse(sql)));
+    ParsedCommand(String sql, List<ClientCommand> commands, List<Integer> typeIds) {
+        this(sql, only(commands));
         int count = Math.max(
                 typeIds.size(),
                 command.flatMap(ClientCommand::parameterized)
@@ -109,6 +111,12 @@ final class ParsedCommand {
         return mayVary ? -1 : column.type().modifier();
     }
 
+    /** Tells the client the columns that the statement has whatever its parameters' values. */
+    void describeAhead(Optional<List<WireColumn>> columns, MessageWriter out) {
+        isDescribedAhead = columns.isPresent();
+        describe(columns, ClientMessage.Formats.TEXT, out);
+    }
+
     /** Tells the client these columns, or that there are none. */
     void describe(Optional<List<WireColumn>> columns, ClientMessage.Formats formats, MessageWriter out) {
         describedIds = ids(columns.orElse(List.of()));
@@ -167,15 +175,27 @@ final class ParsedCommand {
             return ByteSource.utf8(bytes);
         }
         Object value = ClientValues.of(type, binary, bytes);
-        // As an integer, it also goes with dates and with LIMIT.
         return value instanceof BigDecimal number
-                        && number.scale() == 0
-                        && number.precision() < 10
                         && type.ours()
                                 .filter(ours -> ours.kind() == TypeKind.HUGEINT)
                                 .isPresent()
-                ? (Object) number.intValue()
+                ? operand(number)
                 : value;
+    }
+
+    /** A number in arithmetic, whose type nothing has decided. */
+    private Object operand(BigDecimal number) {
+        if (number.precision() > MOST_DECIMAL_DIGITS
+                && Double.isFinite(number.doubleValue())
+                && number.compareTo(new BigDecimal(number.doubleValue())) == 0) {
+            // The client had a float, and has spelt out its binary fraction.
+            return BigDecimal.valueOf(number.doubleValue());
+        }
+        // As an integer, it also goes with dates and with LIMIT. But columns that were told beforehand must stay
+        // decimals.
+        return number.scale() == 0 && number.precision() < 10 && !isDescribedAhead
+                ? (Object) number.intValue()
+                : number;
     }
 
     private Optional<ColumnType> typeOf(int index, ClientSession session) {

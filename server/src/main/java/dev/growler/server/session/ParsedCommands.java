@@ -2,10 +2,13 @@ package dev.growler.server.session;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
+import dev.growler.server.command.ClientCommand;
 import dev.growler.server.wire.ClientMessage;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A client's prepared statements, by name. */
 final class ParsedCommands {
@@ -20,7 +23,7 @@ final class ParsedCommands {
     }
 
     /** A new unnamed statement takes the place of the last. */
-    void add(ClientMessage.Parse parse) {
+    void add(ClientMessage.Parse parse, Function<String, List<ClientCommand>> parser) {
         String name = parse.statement();
         if (name.isEmpty()) {
             remove(name);
@@ -31,7 +34,7 @@ final class ParsedCommands {
             throw new GrowlerException(
                     SqlState.TOO_LARGE, "The connection has too many prepared statements. Close some");
         }
-        byName.put(name, new ParsedCommand(parse.sql(), parse.types()));
+        byName.put(name, new ParsedCommand(parse.sql(), parser.apply(parse.sql()), parse.types()));
         characters += parse.sql().length();
     }
 

@@ -10,6 +10,7 @@ import dev.growler.server.types.RowFields;
 import dev.growler.server.types.WireColumn;
 import dev.growler.server.wire.MessageWriter;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -126,6 +127,7 @@ final class ResultStream {
     private static boolean losesInArrow(DataType type) {
         return type.kind() == TypeKind.TIME_WITH_TIME_ZONE
                 || type.kind() == TypeKind.UHUGEINT
+                || Set.of("BIT", "BIGNUM").contains(type.name())
                 || type.children().stream().anyMatch(child -> losesInArrow(child.type()));
     }
 

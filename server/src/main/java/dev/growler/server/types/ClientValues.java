@@ -14,6 +14,7 @@ import dev.growler.server.wire.ByteSource;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -57,6 +58,10 @@ public final class ClientValues {
     private static final Pattern MOMENT = Pattern.compile(
             "(?=\\d+[-:])(?<date>\\d{4,9}-\\d\\d-\\d\\d)?(?<era> BC)?[ T]?(?<time>\\d\\d:\\d\\d[:.\\d]*)? ?(?<offset>Z|[-+]\\d\\d[:\\d]*)?(?<lateEra> BC)?");
 
+    /** A time of day with a word after it. DuckDB would drop PM, and takes BST for Bangladesh. */
+    private static final Pattern WORDED_TIME = Pattern.compile(
+            "(?i)(?<date>(?:\\d{4,9}-\\d\\d-\\d\\d[ T])?)(?<hour>\\d\\d?)(?<rest>:\\d\\d[:.\\d]*) ?(?<word>(?!(?:Z|UTC|GMT|BC)$)[a-z]+)");
+
     private ClientValues() {}
 
     public static Object of(ColumnType type, boolean binary, byte[] bytes) {
@@ -67,6 +72,7 @@ public final class ClientValues {
     public static boolean dependsOnType(String text) {
         Matcher moment = MOMENT.matcher(text);
         return isNumber(text)
+                || WORDED_TIME.matcher(text).matches()
                 || text.contains(" +")
                 || text.startsWith("{")
                 || text.startsWith("[")
@@ -183,8 +189,9 @@ public final class ClientValues {
     }
 
     /** As in PostgreSQL, a type drops the parts that it does not have. DuckDB would shift a TIMESTAMP by its offset. */
-    private static String moment(WireType type, String text) {
-        Matcher parts = MOMENT.matcher(text.strip());
+    private static String moment(WireType type, String given) {
+        String text = withoutWord(given.strip());
+        Matcher parts = MOMENT.matcher(text);
         if (!parts.matches()) {
             return text;
         }
@@ -198,6 +205,23 @@ public final class ClientValues {
             kept.add(requireNonNullElse(parts.group("time"), "00:00:00") + (hasOffset ? parts.group("offset") : ""));
         }
         return kept.toString();
+    }
+
+    private static String withoutWord(String text) {
+        Matcher parts = WORDED_TIME.matcher(text);
+        if (!parts.matches()) {
+            return text;
+        }
+        int hour = Integer.parseInt(parts.group("hour"));
+        boolean isLate = Names.match(parts.group("word"), "pm");
+        if (hour > 12 || !(isLate || Names.match(parts.group("word"), "am"))) {
+            throw new GrowlerException(
+                    SqlState.INVALID_TEXT,
+                    "Cannot tell what %s means in '%.100s'. For a zone, give an offset or a name such as Europe/London"
+                            .formatted(parts.group("word"), text));
+        }
+        return String.format(
+                Locale.ROOT, "%s%02d%s", parts.group("date"), hour % 12 + (isLate ? 12 : 0), parts.group("rest"));
     }
 
     private static Object json(ColumnType type, String text) {
