@@ -14,6 +14,13 @@ ColumnDefinition ColumnRest(Identifier name, List<TableConstraint> constraints) 
 }
 {
     [ LOOKAHEAD({ !here().at("AS", "(") && !here().at("GENERATED", "ALWAYS", "AS", "(") }) type = ColumnType() { hasType = true; } ]
+    {
+        if (Serials.isOne(type)) {
+            type = Serials.integerOf(type);
+            generation = Serials.IDENTITY;
+            clauses.add("DEFAULT or GENERATED", upcoming());
+        }
+    }
     (
         { start = upcoming(); }
         (
