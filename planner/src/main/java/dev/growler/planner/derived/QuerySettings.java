@@ -2,6 +2,7 @@ package dev.growler.planner.derived;
 
 import dev.growler.common.Sql;
 import dev.growler.planner.context.Lookup;
+import dev.growler.planner.read.ResultSetting;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -12,19 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param others a digest of those other than the time zone, and of DuckDB's version
  */
 public record QuerySettings(String zone, String collation, String others) {
-    private static final List<String> NAMES = List.of(
-            "TimeZone",
-            "default_collation",
-            "Calendar",
-            "default_null_order",
-            "default_order",
-            "ieee_floating_point_ops",
-            "integer_division",
-            "regex_match_operator_semantics");
 
     public static QuerySettings of(Lookup lookup) {
-        List<@Nullable String> values = lookup.rows(Sql.of(
-                        "SELECT ?, version()", Sql.list(NAMES, name -> Sql.of("current_setting(?)", Sql.string(name)))))
+        List<@Nullable String> values = lookup.rows(
+                        Sql.of("SELECT current_setting('TimeZone'), ?, version()", ResultSetting.current()))
                 .get(0);
         return new QuerySettings(
                 String.valueOf(values.get(0)),

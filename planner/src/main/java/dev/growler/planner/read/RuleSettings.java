@@ -8,9 +8,9 @@ import dev.growler.planner.context.Lookup;
 import dev.growler.planner.rules.Constraint;
 import dev.growler.planner.rules.StoredExpression;
 import dev.growler.planner.rules.TableRules;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.TypeUtil;
@@ -19,17 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a connection's settings from changing what a table's generated columns and CHECKs compute. */
 public final class RuleSettings {
-    /** A setting of DuckDB's, with a pattern for its initial value, and a test for the expressions whose results it may change. */
-    private record Setting(String name, String initial, BiPredicate<StoredExpression, Schema> matters) {}
-
-    private static final List<Setting> SETTINGS = List.of(
-            new Setting(
-                    "integer_division", "false", (rule, schema) -> rule.text().contains("/")),
-            new Setting("default_order", "ASC.*", (rule, schema) -> sorts(rule)),
-            new Setting("default_null_order", "NULLS_LAST", (rule, schema) -> sorts(rule)),
-            new Setting("default_collation", "", RuleSettings::readsText),
-            new Setting("ieee_floating_point_ops", "true", (rule, schema) -> true),
-            new Setting("calendar", "gregorian", (rule, schema) -> true));
 
     private RuleSettings() {}
 
@@ -47,26 +36,34 @@ public final class RuleSettings {
         if (expressions.isEmpty()) {
             return;
         }
-        List<@Nullable String> values = lookup.rows(Sql.of(
-                        "SELECT ?",
-                        Sql.list(SETTINGS, setting -> Sql.of("current_setting(?)", Sql.string(setting.name())))))
-                .get(0);
-        for (int i = 0; i < SETTINGS.size(); i++) {
-            Setting setting = SETTINGS.get(i);
+        List<@Nullable String> values =
+                lookup.rows(Sql.of("SELECT ?", ResultSetting.current())).get(0);
+        Iterator<@Nullable String> present = values.iterator();
+        for (ResultSetting setting : ResultSetting.values()) {
+            boolean isChanged = !setting.isInitial(present.next());
             for (StoredExpression rule : expressions) {
-                if (!String.valueOf(values.get(i)).matches(setting.initial())
-                        && setting.matters().test(rule, schema)) {
+                if (isChanged && matters(setting, rule, schema)) {
                     throw new GrowlerException(
                             SqlState.NOT_READY,
                             "The setting %s may change the result of the table's rule %s. Run RESET %s first"
-                                    .formatted(setting.name(), rule.shown(schema), setting.name()));
+                                    .formatted(setting.key(), rule.shown(schema), setting.key()));
                 }
             }
         }
     }
 
-    private static boolean sorts(StoredExpression rule) {
-        return Stream.of("sort", "grade_up").anyMatch(Names.fold(rule.text())::contains);
+    private static boolean matters(ResultSetting setting, StoredExpression rule, Schema schema) {
+        return switch (setting) {
+            case INTEGER_DIVISION -> mentions(rule, "/");
+            case DEFAULT_ORDER, DEFAULT_NULL_ORDER -> mentions(rule, "sort", "grade_up");
+            case REGEX_MATCH_OPERATOR_SEMANTICS -> mentions(rule, "~");
+            case DEFAULT_COLLATION -> readsText(rule, schema);
+            case IEEE_FLOATING_POINT_OPS, CALENDAR -> true;
+        };
+    }
+
+    private static boolean mentions(StoredExpression rule, String... texts) {
+        return Stream.of(texts).anyMatch(Names.fold(rule.text())::contains);
     }
 
     private static boolean readsText(StoredExpression rule, Schema schema) {
