@@ -413,12 +413,5 @@
         <module>benchmark/trino</module>
       </modules>
     </profile>
-    <!-- Trino, for the benchmark. TRINO_JAVA_HOME must name a JDK 25. -->
-    <profile>
-      <id>trino</id>
-      <modules>
-        <module>benchmark/trino</module>
-      </modules>
-    </profile>
   </profiles>
 </project>
