@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,6 +27,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
+import org.postgresql.PGResultSetMetaData;
+import org.postgresql.PGStatement;
 import org.postgresql.copy.CopyManager;
 
 /** What the server does with statements where PostgreSQL is no yardstick, or is not at hand. */
@@ -333,6 +336,31 @@ class StatementsTest {
             run(client, "CREATE TEMP VIEW v AS SELECT 1; CREATE TEMP SEQUENCE s");
             assertFails("0A000", () -> run(client, "SET ROLE ann"));
             assertFails("42704", () -> run(client, "SET work_mem = '1GB'"));
+        }
+    }
+
+    /** Rows are encoded ahead of a FETCH, in the formats of the one before. */
+    @Test
+    void eachFetchHasTheFormatsThatItAsksFor() throws SQLException {
+        try (Connection client = server.connect("");
+                PreparedStatement binary = client.prepareStatement("FETCH 3000 FROM c");
+                Statement text = client.createStatement()) {
+            client.setAutoCommit(false);
+            binary.unwrap(PGStatement.class).setPrepareThreshold(-1);
+            text.execute("DECLARE c CURSOR FOR SELECT range, 'row ' || range FROM range(60000)");
+            long expected = 0;
+            for (int fetch = 0; fetch < 20; fetch++) {
+                try (ResultSet rows = fetch % 3 == 0 ? binary.executeQuery() : text.executeQuery("FETCH 3000 FROM c")) {
+                    assertThat(rows.getMetaData()
+                                    .unwrap(PGResultSetMetaData.class)
+                                    .getFormat(1))
+                            .isEqualTo(fetch % 3 == 0 ? 1 : 0);
+                    for (; rows.next(); expected++) {
+                        assertThat(rows.getLong(1) + " " + rows.getString(2)).isEqualTo(expected + " row " + expected);
+                    }
+                }
+            }
+            assertThat(expected).isEqualTo(60_000);
         }
     }
 }

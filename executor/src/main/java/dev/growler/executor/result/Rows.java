@@ -1,6 +1,5 @@
 package dev.growler.executor.result;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.growler.common.GrowlerException;
@@ -10,8 +9,11 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,27 +87,8 @@ public final class Rows implements AutoCloseable {
         return chunk.value(column, row);
     }
 
-    public boolean isNull(int column) {
-        // A call through the interface would take as long as writing the value does.
-        Vector vector = chunk.vector(column);
-        return vector instanceof PackedVector packed
-                ? packed.isNull(row)
-                : vector instanceof BytesVector bytes ? bytes.isNull(row) : vector.get(row) == null;
-    }
-
-    /** The current row's value as DuckDB stores it, for a signed integer, a decimal of up to 18 digits or a date that is not NULL. */
-    public long bits(int column) {
-        return ((PackedVector) chunk.vector(column)).low(row);
-    }
-
-    /** Gives the current row's text in UTF-8. It must not be NULL. */
-    public void writeText(int column, ByteConsumer out) {
-        if (chunk.vector(column) instanceof BytesVector bytes) {
-            bytes.writeText(row, out);
-        } else {
-            byte[] text = String.valueOf(value(column)).getBytes(UTF_8);
-            out.accept(text, 0, text.length);
-        }
+    public FetchedRow current() {
+        return new FetchedRow(chunk, row);
     }
 
     /**
@@ -123,11 +106,13 @@ public final class Rows implements AutoCloseable {
         return streaming && stream.usesArrow();
     }
 
-    /** Fetches the chunk after the present one. A failure is kept for the reader. */
-    public synchronized void fetchAhead() {
+    /** Fetches the chunk after the present one, and shows its rows. A failure is kept for the reader. */
+    public synchronized Stream<FetchedRow> fetchAhead() {
         if (mayFetchAhead() && ahead == null) {
             ahead = fetch();
         }
+        Chunk next = Objects.requireNonNullElse(ahead, Chunk.EMPTY);
+        return IntStream.range(0, next.size()).mapToObj(index -> new FetchedRow(next, index));
     }
 
     /** Whether {@link #text} can do without DuckDB. */

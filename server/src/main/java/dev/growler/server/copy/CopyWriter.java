@@ -2,6 +2,7 @@ package dev.growler.server.copy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.growler.executor.result.FetchedRow;
 import dev.growler.server.types.RowFields;
 import dev.growler.server.types.WireColumn;
 import dev.growler.server.types.WireType;
@@ -69,14 +70,14 @@ public final class CopyWriter {
         }
     }
 
-    public void sendRow() {
+    public void sendRow(FetchedRow row) {
         if (format.isBinary()) {
-            fields.writeSized(beginTuple());
+            fields.writeSized(row, beginTuple());
         } else {
             ByteSink line = out.begin('d');
             for (int i = 0; i < fields.count(); i++) {
                 int start = line.size();
-                if (!fields.write(i, line)) {
+                if (!fields.write(row, i, line)) {
                     line.bytes(absent);
                 } else if (!plain[i]) {
                     protect(line, start, quoted.get(i));

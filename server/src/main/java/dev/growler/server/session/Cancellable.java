@@ -5,6 +5,7 @@ import dev.growler.common.SqlState;
 import dev.growler.executor.Request;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Lets another thread stop what a client has asked for. A cancel that comes while the client waits for nothing is forgotten. */
@@ -48,12 +49,12 @@ public final class Cancellable {
     }
 
     /** Does work that a cancel stops too, beside whatever the client asks for meanwhile. */
-    void inBackground(Request request, Runnable work) {
+    <T> T inBackground(Request request, Supplier<T> work) {
         synchronized (this) {
             background.add(request);
         }
         try {
-            work.run();
+            return work.get();
         } finally {
             synchronized (this) {
                 background.remove(request);

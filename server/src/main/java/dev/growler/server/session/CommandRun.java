@@ -215,7 +215,7 @@ record CommandRun(ClientState client, Portal portal, boolean hasMore) implements
                     rows.columns(),
                     rows.fields(column -> command.format().isBinary()),
                     client.out());
-            long count = rows.send(Long.MAX_VALUE, row -> writer.sendRow());
+            long count = rows.send(Long.MAX_VALUE, writer::sendRow);
             writer.finish();
             return Answer.of("COPY", count);
         } finally {

@@ -1,6 +1,5 @@
 package dev.growler.server.session;
 
-import dev.growler.server.types.RowFields;
 import dev.growler.server.wire.ClientMessage;
 import dev.growler.server.wire.MessageWriter;
 import java.util.List;
@@ -54,11 +53,7 @@ final class Portal {
         }
         ResultStream rows = given.rows().get();
         formats.checkFits(rows.columns().size());
-        RowFields fields = rows.fields(formats::isBinary);
-        long count = rows.send(Math.min(most, given.fetched().orElse(Long.MAX_VALUE) - sent), row -> {
-            fields.writeSized(out.begin('D'));
-            out.end();
-        });
+        long count = rows.sendAsRows(Math.min(most, given.fetched().orElse(Long.MAX_VALUE) - sent), formats, out);
         sent += count;
         return count == most ? Optional.empty() : Optional.of(given.completion(count));
     }

@@ -4,12 +4,15 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.executor.Request;
 import dev.growler.executor.result.DataType;
+import dev.growler.executor.result.FetchedRow;
 import dev.growler.executor.result.Rows;
 import dev.growler.executor.result.TypeKind;
 import dev.growler.server.types.RowFields;
 import dev.growler.server.types.WireColumn;
+import dev.growler.server.wire.ClientMessage;
 import dev.growler.server.wire.MessageWriter;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -18,6 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The rows of a statement that are still to be sent. The engine computes at most one batch more than has gone out. */
 final class ResultStream {
@@ -34,7 +38,13 @@ final class ResultStream {
     private final List<WireColumn> columns;
     private final Request request;
     private final Cancellable cancellable;
-    private CompletableFuture<?> ahead = CompletableFuture.completedFuture(true);
+    private CompletableFuture<EncodedRows> ahead = CompletableFuture.completedFuture(EncodedRows.NONE);
+    private EncodedRows encoded = EncodedRows.NONE;
+
+    /** Those in which rows last went out, unless they go as a COPY. */
+    private Optional<ClientMessage.Formats> lastFormats = Optional.empty();
+
+    private volatile boolean isAwaited;
 
     ResultStream(Rows rows, List<WireColumn> columns, Request request, Cancellable cancellable) {
         this.rows = rows;
@@ -48,17 +58,31 @@ final class ResultStream {
     }
 
     RowFields fields(IntPredicate isBinary) {
-        return new RowFields(rows, columns, this::isJsonNull, isBinary);
+        return new RowFields(rows.columns(), columns, this::isJsonNull, isBinary);
     }
 
     /** Gives up to so many rows to the consumer, and tells how many there were. */
-    long send(long most, Consumer<Rows> consumer) {
+    long send(long most, Consumer<FetchedRow> consumer) {
         cancellable.watch(request);
         long count = 0;
         for (; count < most && (rows.isNextReady() ? rows.next() : nextChunk()); count++) {
-            consumer.accept(rows);
+            consumer.accept(rows.current());
         }
         return count;
+    }
+
+    long sendAsRows(long most, ClientMessage.Formats formats, MessageWriter out) {
+        RowFields fields = fields(formats::isBinary);
+        lastFormats = Optional.of(formats);
+        return send(most, row -> {
+            byte[] body = encoded.bodyOf(row, formats);
+            if (body == null) {
+                fields.writeSized(row, out.begin('D'));
+            } else {
+                out.begin('D').bytes(body);
+            }
+            out.end();
+        });
     }
 
     long sendAsArrow(MessageWriter out) {
@@ -104,24 +128,26 @@ final class ResultStream {
 
     /** The chunk after that is computed while this one is sent. */
     private boolean nextChunk() {
-        ahead.join();
+        isAwaited = true;
+        encoded = ahead.join();
+        isAwaited = false;
         boolean found = request.fetch(rows, more -> {
             more.allowArrow(ArrowImport::new);
             return more.next();
         });
         if (found && rows.mayFetchAhead()) {
-            // Whatever stops it also stops the next fetch, which tells the client.
-            ahead = CompletableFuture.runAsync(() -> cancellable.inBackground(request, this::fetchAhead), READ_AHEAD)
-                    .exceptionally(failure -> null);
+            // Whatever stops it is met again when the rows are due, and then told.
+            Optional<ClientMessage.Formats> formats = lastFormats;
+            ahead = CompletableFuture.supplyAsync(() -> readAhead(formats), READ_AHEAD)
+                    .exceptionally(failure -> EncodedRows.NONE);
         }
         return found;
     }
 
-    private void fetchAhead() {
-        request.fetch(rows, more -> {
-            more.fetchAhead();
-            return more;
-        });
+    private EncodedRows readAhead(Optional<ClientMessage.Formats> formats) {
+        Stream<FetchedRow> next = cancellable.inBackground(request, () -> request.fetch(rows, Rows::fetchAhead));
+        return formats.map(last -> EncodedRows.of(next.iterator(), fields(last::isBinary), last, () -> isAwaited))
+                .orElse(EncodedRows.NONE);
     }
 
     private static boolean losesInArrow(DataType type) {
