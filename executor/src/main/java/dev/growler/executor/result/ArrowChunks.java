@@ -9,7 +9,7 @@ import java.util.Set;
 
 /** Makes chunks of Arrow's batches. DuckDB's driver calls into Java for each text, while a batch has all of a column's in one buffer. */
 final class ArrowChunks {
-    static final int BATCH_ROWS = 8192;
+    static final int BATCH_ROWS = 16_384;
 
     /** The kinds whose values Arrow lays out as DuckDB does. */
     private static final Set<TypeKind> PACKED = EnumSet.of(
