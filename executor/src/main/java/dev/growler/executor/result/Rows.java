@@ -72,6 +72,11 @@ public final class Rows implements AutoCloseable {
         return row + 1 < chunk.size();
     }
 
+    /** How many rows after the current one are at hand. */
+    public int rowsAtHand() {
+        return chunk.size() - row - 1;
+    }
+
     public boolean next() {
         while (!isNextReady()) {
             if (!nextChunk()) {

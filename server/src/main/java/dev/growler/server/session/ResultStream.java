@@ -44,6 +44,7 @@ final class ResultStream {
     /** Those in which rows last went out, unless they go as a COPY. */
     private Optional<ClientMessage.Formats> lastFormats = Optional.empty();
 
+    private boolean isAheadDue;
     private volatile boolean isAwaited;
 
     ResultStream(Rows rows, List<WireColumn> columns, Request request, Cancellable cancellable) {
@@ -65,9 +66,10 @@ final class ResultStream {
     long send(long most, Consumer<FetchedRow> consumer) {
         cancellable.watch(request);
         long count = 0;
-        for (; count < most && (rows.isNextReady() ? rows.next() : nextChunk()); count++) {
+        for (; count < most && (rows.isNextReady() ? rows.next() : nextChunk(most - count)); count++) {
             consumer.accept(rows.current());
         }
+        startReadingAhead();
         return count;
     }
 
@@ -126,8 +128,8 @@ final class ResultStream {
         request.close(rows);
     }
 
-    /** The chunk after that is computed while this one is sent. */
-    private boolean nextChunk() {
+    /** The chunk after that is computed while this one is sent, if the client waits for it too, and else once the client has its rows. */
+    private boolean nextChunk(long wanted) {
         isAwaited = true;
         encoded = ahead.join();
         isAwaited = false;
@@ -135,13 +137,21 @@ final class ResultStream {
             more.allowArrow(ArrowImport::new);
             return more.next();
         });
-        if (found && rows.mayFetchAhead()) {
-            // Whatever stops it is met again when the rows are due, and then told.
+        isAheadDue = found && rows.mayFetchAhead();
+        if (wanted > rows.rowsAtHand() + 1L) {
+            startReadingAhead();
+        }
+        return found;
+    }
+
+    private void startReadingAhead() {
+        if (isAheadDue) {
+            isAheadDue = false;
             Optional<ClientMessage.Formats> formats = lastFormats;
+            // Whatever stops it is met again when the rows are due, and then told.
             ahead = CompletableFuture.supplyAsync(() -> readAhead(formats), READ_AHEAD)
                     .exceptionally(failure -> EncodedRows.NONE);
         }
-        return found;
     }
 
     private EncodedRows readAhead(Optional<ClientMessage.Formats> formats) {
