@@ -119,25 +119,28 @@ record ServerCases(Arena arena, Stopwatch watch, double scale) {
         }
     }
 
-    /** psql writes the rows of lineitem to a file. It gets them in one COPY, and as the result of a query. */
+    /** psql writes the rows of lineitem to a file. It gets them in one COPY, as the result of a query, and through a cursor. */
     void stream() {
         Dataset data = arena.data(scale);
+        Path warehouse = arena.warehouse("served", data);
         try (var postgres = new Postgres();
-                var served = Served.start(arena.warehouse("served", data))) {
+                var served = Served.start(warehouse)) {
             postgres.load("lineitem", data, arena);
             postgres.psql("VACUUM FREEZE ANALYZE lineitem");
             Path file = arena.emptyFolder("export").resolve("rows");
+            long fetches = Long.parseLong(Arena.run(warehouse, "SELECT count(*) // 10000 + 1 FROM source.lineitem")
+                    .get(0));
+            Path script = Files.writeString(
+                    file.resolveSibling("cursor.sql"),
+                    "BEGIN; DECLARE c NO SCROLL CURSOR FOR TABLE lineitem;\n"
+                            + "FETCH 10000 FROM c;\n".repeat((int) fetches));
             Map<String, List<String>> ways = new TreeMap<>(Map.of(
-                    "COPY", List.of("-X", "-o", file.toString(), "-c", "COPY (TABLE lineitem) TO STDOUT"),
+                    "a cursor",
+                    List.of("-XAtq", "-o", file.toString(), "-f", script.toString()),
+                    "COPY",
+                    List.of("-X", "-o", file.toString(), "-c", "COPY (TABLE lineitem) TO STDOUT"),
                     "a query",
-                            List.of(
-                                    "-XAt",
-                                    "-v",
-                                    "FETCH_COUNT=10000",
-                                    "-o",
-                                    file.toString(),
-                                    "-c",
-                                    "SELECT * FROM lineitem")));
+                    List.of("-XAt", "-v", "FETCH_COUNT=10000", "-o", file.toString(), "-c", "SELECT * FROM lineitem")));
             ways.forEach((way, arguments) -> {
                 List<String> urls = List.of(postgres.url(), served.url() + "?options=--search_path%3Dsource");
                 var sizes = new HashSet<Long>();
