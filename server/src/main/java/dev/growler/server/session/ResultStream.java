@@ -41,7 +41,7 @@ final class ResultStream {
     private CompletableFuture<EncodedRows> ahead = CompletableFuture.completedFuture(EncodedRows.NONE);
     private EncodedRows encoded = EncodedRows.NONE;
 
-    /** Those in which rows last went out, unless they go as a COPY. */
+    /** Those of the last portion of rows that the client has fetched. */
     private Optional<ClientMessage.Formats> lastFormats = Optional.empty();
 
     private boolean isAheadDue;
@@ -75,7 +75,8 @@ final class ResultStream {
 
     long sendAsRows(long most, ClientMessage.Formats formats, MessageWriter out) {
         RowFields fields = fields(formats::isBinary);
-        lastFormats = Optional.of(formats);
+        // A client that takes all rows at once leaves no pause in which to encode any.
+        lastFormats = Optional.of(formats).filter(any -> most < Integer.MAX_VALUE);
         return send(most, row -> {
             byte[] body = encoded.bodyOf(row, formats);
             if (body == null) {
