@@ -45,7 +45,6 @@ public final class Dialogue implements AutoCloseable {
         ready();
         for (ClientMessage message = in.next(); message != ClientMessage.Signal.TERMINATE; message = in.next()) {
             // What is left of a COPY that has failed does not make the client busy.
-
             if (!message.belongsToCopy() && (!skipping || message == ClientMessage.Signal.SYNC)) {
                 answer(message);
             }
@@ -66,7 +65,6 @@ public final class Dialogue implements AutoCloseable {
     }
 
     private void answer(ClientMessage message) {
-
         client.cancellable().begin();
         try {
             answers.answer(message);
