@@ -152,11 +152,7 @@ AlterTable.Change ColumnChange() :
     AlterTable.Position position;
 }
 {
-    {
-        if (here().at("RESTART")) {
-            throw SyntaxErrors.notSupported("RESTART", "an identity column never gives a number twice", upcoming().offset());
-        }
-    }
+    { Serials.refuseRestart(upcoming()); }
     (
         change = TypeChange()
     |   <SET>

@@ -98,9 +98,7 @@ Statement TruncateStatement() :
 {
     <TRUNCATE> [ <TABLE> ] tables = SeveralNames("a table name")
     {
-        if (here().at("RESTART")) {
-            throw SyntaxErrors.notSupported("RESTART", "an identity column never gives a number twice", upcoming().offset());
-        }
+        Serials.refuseRestart(upcoming());
         for (Name table : tables) {
             steps.add(new Truncate(table));
         }

@@ -44,7 +44,7 @@ public final class ParameterValues {
     private static final Set<Object> INFINITY = Set.of(LocalDate.MAX, LocalDateTime.MAX, OffsetDateTime.MAX);
     private static final Set<Object> NEGATIVE_INFINITY = Set.of(LocalDate.MIN, LocalDateTime.MIN, OffsetDateTime.MIN);
 
-    static final int MOST_DIGITS = 38;
+    public static final int MOST_DIGITS = 38;
 
     private ParameterValues() {}
 

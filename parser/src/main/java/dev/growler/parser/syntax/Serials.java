@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.growler.parser.ast.Generation;
 import dev.growler.parser.ast.TypeName;
+import dev.growler.parser.lexer.Token;
 import java.util.List;
 import java.util.Map;
 
-/** PostgreSQL's spelling of identity columns. */
+/** PostgreSQL's words for identity columns. */
 public final class Serials {
     public static final Generation IDENTITY = new Generation.Identity(false, 1, 1);
 
@@ -24,5 +25,11 @@ public final class Serials {
     public static TypeName integerOf(TypeName serial) {
         return new TypeName.Simple(
                 requireNonNull(INTEGERS.get(((TypeName.Simple) serial).name())), List.of(), serial.offset());
+    }
+
+    public static void refuseRestart(Token next) {
+        if (next.is("RESTART")) {
+            throw SyntaxErrors.notSupported("RESTART", "an identity column never gives a number twice", next.offset());
+        }
     }
 }

@@ -115,7 +115,6 @@ final class PrimitiveTypes {
                     "UNION",
                     "GEOMETRY" ->
                 throw refusal(type, column, "no type here can hold it. Write CAST(%s AS VARCHAR)".formatted(column));
-
             default ->
                 throw new GrowlerException(
                         SqlState.UNKNOWN_OBJECT,

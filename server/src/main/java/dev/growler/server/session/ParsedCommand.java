@@ -4,6 +4,7 @@ import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.common.Words;
 import dev.growler.executor.Prepared;
+import dev.growler.executor.duck.ParameterValues;
 import dev.growler.executor.result.TypeKind;
 import dev.growler.server.command.ClientCommand;
 import dev.growler.server.types.ClientValues;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that a client has prepared, with what it has been told of its types. */
 final class ParsedCommand {
-    private static final int MOST_DECIMAL_DIGITS = 38;
 
     private final String sql;
     private final Optional<ClientCommand> command;
@@ -185,7 +185,7 @@ final class ParsedCommand {
 
     /** A number in arithmetic, whose type nothing has decided. */
     private Object operand(BigDecimal number) {
-        if (number.precision() > MOST_DECIMAL_DIGITS
+        if (number.precision() > ParameterValues.MOST_DIGITS
                 && Double.isFinite(number.doubleValue())
                 && number.compareTo(new BigDecimal(number.doubleValue())) == 0) {
             // The client had a float, and has spelt out its binary fraction.
