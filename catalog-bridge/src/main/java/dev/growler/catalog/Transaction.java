@@ -452,6 +452,13 @@ public final class Transaction implements CatalogView {
                 .orElse(pending);
     }
 
+    /** Has the commit fail rather than apply the table's changes again after another writer's, which would make other snapshots. */
+    public void keepSnapshots(TableIdentifier table) {
+        if (staged(table).isChanged()) {
+            dependOn(table);
+        }
+    }
+
     /** Starts a statement. */
     public Savepoint savepoint() {
         pinnedTables.startStatement();

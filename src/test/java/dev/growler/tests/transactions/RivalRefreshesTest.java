@@ -48,6 +48,32 @@ class RivalRefreshesTest {
         }
     }
 
+    @Test
+    void aRefreshFromUncommittedRowsConflictsWithAnyWriterOfTheirTable() throws SQLException {
+        try (var early = new Warehouse(folder);
+                var late = new Warehouse(folder)) {
+            String work = "BEGIN; INSERT INTO t VALUES (1, 1); " + REFRESH;
+            early.run(SETUP + work);
+            late.run("INSERT INTO t VALUES (2, 1)");
+            assertThatThrownBy(() -> early.run("COMMIT"))
+                    .isInstanceOfSatisfying(
+                            SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("40001"));
+            early.run(work + "; COMMIT");
+            assertThat(early.value(STATE)).isEqualTo("3 3");
+        }
+    }
+
+    @Test
+    void aWriterOfASourceThatTheRefreshOnlyReadIsNoConflict() throws SQLException {
+        try (var early = new Warehouse(folder);
+                var late = new Warehouse(folder)) {
+            early.run(SETUP + "INSERT INTO t VALUES (1, 1); BEGIN; " + REFRESH);
+            late.run("INSERT INTO t VALUES (2, 1)");
+            early.run("COMMIT; " + REFRESH);
+            assertThat(early.value(STATE)).isEqualTo("3 3");
+        }
+    }
+
     @Tag("long")
     @Test
     void writersThatAllRefresh() throws Exception {
@@ -70,7 +96,7 @@ class RivalRefreshesTest {
                 writer.get();
             }
             pool.shutdown();
-            warehouse.run("REFRESH ALL MATERIALIZED VIEWS");
+            warehouse.run(REFRESH);
             assertThat(warehouse.value(STATE)).isEqualTo("25 25");
         }
     }

@@ -76,6 +76,11 @@ public final class StatementCatalog implements CatalogView {
         transaction.dependOn(table);
     }
 
+    /** For a record that names the table's present snapshot. */
+    public void keepSnapshots(TableIdentifier table) {
+        transaction.keepSnapshots(table);
+    }
+
     public void apply(CatalogEdit edit) {
         List<CatalogEdit> listing = listingOf(edit);
         if (edit instanceof CatalogEdit.ChangeTable change && change.change() instanceof LabelledChange unlabelled) {

@@ -43,6 +43,7 @@ public final class TableWrites {
     /** Any other change to the view since it was read is a conflict, as the new rows were worked out from the old. */
     public RowCounts refresh(Plan.Refresh plan) {
         edits.dependOn(plan.view());
+        plan.sources().forEach(edits::keepSnapshots);
         plan.first().forEach(edits::apply);
         return labelled(old -> old.with(Map.of(Materialization.RECORD, plan.record())))
                 .run(plan.write());

@@ -259,7 +259,9 @@ public sealed interface Plan {
      * @param first the edits that widen the table's columns
      * @param record what the snapshot's summary is to say of the sources
      */
-    record Refresh(TableIdentifier view, List<CatalogEdit> first, Write write, String record) implements Plan {
+    record Refresh(
+            TableIdentifier view, List<TableIdentifier> sources, List<CatalogEdit> first, Write write, String record)
+            implements Plan {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visit(this);

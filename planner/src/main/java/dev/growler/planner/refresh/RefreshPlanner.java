@@ -179,6 +179,7 @@ public final class RefreshPlanner implements DeltaWork.Sources {
         TableVersion table = query.shape().table();
         return new Plan.Refresh(
                 view.id(),
+                query.inputs().tables().stream().map(TableVersion::id).toList(),
                 table.schema().sameSchema(view.table().schema())
                         ? List.of()
                         : List.of(new CatalogEdit.ChangeTable(view.id(), new MetadataChange(table.metadata()))),
