@@ -37,6 +37,7 @@ public final class ClusterWork implements DataWork, DividedReading {
 
     private final LocalWork local;
     private final Workspace workspace;
+    private final DuckState state;
     private final Stages stages;
     private final QueryInputs queryInputs;
     private final QueryDivider router;
@@ -68,6 +69,7 @@ public final class ClusterWork implements DataWork, DividedReading {
             Consumer<String> listener) {
         this.local = local;
         this.workspace = workspace;
+        this.state = state;
         this.stages = new Stages(cluster, workspace, adopt);
         this.listener = listener;
         this.queryInputs = new QueryInputs(workspace, state, local);
@@ -96,7 +98,7 @@ public final class ClusterWork implements DataWork, DividedReading {
 
     @Override
     public void defineView(List<String> name, Sql query) {
-        queryInputs.noteView(name, query);
+        queryInputs.noteView(name, state.admit(query));
         local.defineView(name, query);
     }
 
@@ -184,7 +186,7 @@ public final class ClusterWork implements DataWork, DividedReading {
                                 .isPresent()
                 ? new ReadLocation.Driver(
                         Optional.of("it opens files by their names, and only COPY INTO has tasks do that"))
-                : locationChooser.place(read, use);
+                : locationChooser.place(state.admit(read), use);
     }
 
     /** Does all that comes before the driver's part, and gives that. */

@@ -75,7 +75,7 @@ record PortionedWork(LocalWork local, Workspace workspace, DuckState state, Cons
     private Read rest(Read read) {
         long bytes = oversize(read);
         try {
-            return bytes == 0 ? read : new Portions(read, local, workspace, state, listener).run();
+            return bytes == 0 ? read : new Portions(state.admit(read), local, workspace, state, listener).run();
         } catch (IndivisibleQuery e) {
             throw workspace.downloads().noRoom(bytes, ", and the statement cannot run in portions, as " + e.reason());
         }

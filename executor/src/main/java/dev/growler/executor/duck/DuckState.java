@@ -8,6 +8,7 @@ import dev.growler.common.Sql;
 import dev.growler.parser.MacroForm;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Tokens;
+import dev.growler.planner.plan.Read;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.split.QueryPlan;
 import dev.growler.planner.tree.DuckParser;
@@ -102,11 +103,25 @@ public final class DuckState {
         if (statement.text().equals(admitted)) {
             return statement;
         }
-        var parser = new DuckParser(duck::value);
-        CopiedParts.check(statement, parser, definitions);
-        Sql checked = VariantCasts.checked(statement, parser);
+        Sql checked = admit(statement, List.of(VariantCasts.KIND, ClockCasts.KIND));
         admitted = checked.text();
         return checked;
+    }
+
+    /** Likewise, for SQL that will not run. Its plan is spared the branches for texts, which would pass for the user's. */
+    public Sql admitToBind(Sql statement) {
+        return admit(statement, List.of(VariantCasts.KIND));
+    }
+
+    private Sql admit(Sql statement, List<CastChecks.Kind> casts) {
+        var parser = new DuckParser(duck::value);
+        CopiedParts.check(statement, parser, definitions);
+        return CastChecks.checked(statement, casts, parser);
+    }
+
+    /** Likewise, for a read that will not run as it is on this DuckDB. */
+    public Read admit(Read read) {
+        return new Read(admit(read.query()), read.views(), read.pairing());
     }
 
     public Definitions definitions() {

@@ -79,6 +79,31 @@ final class InspectedPlan {
         return explained;
     }
 
+    /** The answer to a request for the plan as it is bound. */
+    PlanAnswer unoptimized() {
+        return new PlanAnswer(duck.value(Sql.of(
+                "SELECT json_serialize_plan(?, skip_null := true, skip_empty := true)", Sql.string(statement.text()))));
+    }
+
+    /** What EXPLAIN says of that plan. */
+    String unoptimizedText() {
+        String usual = duck.value(Sql.of("SELECT current_setting('explain_output')"));
+        duck.run(Sql.of("SET explain_output = 'all'"));
+        try {
+            return duck.query(Sql.of("EXPLAIN (FORMAT JSON) ?", statement), row -> row.getString(2))
+                    .get(0);
+        } finally {
+            duck.finish(Sql.of("SET explain_output = ?", Sql.string(usual)));
+        }
+    }
+
+    /** The values of the statement's own string constants. */
+    Stream<String> texts() {
+        return Lexer.tokens(new Span(statement.text(), 0)).stream()
+                .filter(token -> token.kind() == Token.Kind.STRING)
+                .map(Token::value);
+    }
+
     /** Whether one of these lower-case words is in the statement or in one of the user's definitions. */
     boolean mentions(Set<String> wanted) {
         if (words == null) {

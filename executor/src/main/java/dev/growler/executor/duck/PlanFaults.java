@@ -16,6 +16,7 @@ final class PlanFaults {
         RepeatedCalls.refuse(plan);
         ArrayInTuple.refuse(plan);
         VariantCasts.refuseUnchecked(plan);
+        ClockConstants.refuse(plan);
         return Stream.of(
                         FieldNullFilter.faultyOptimizer(plan).stream(),
                         VolatileInList.faultyOptimizer(plan).stream(),

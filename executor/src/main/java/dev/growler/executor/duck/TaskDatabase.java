@@ -15,6 +15,7 @@ public final class TaskDatabase implements AutoCloseable {
     public TaskDatabase() {
         DateTrunc.define(duck);
         JsonDepth.define(duck);
+        ClockCasts.define(duck);
         this.workspace = new Workspace(
                 duck,
                 new HashFunctions(),

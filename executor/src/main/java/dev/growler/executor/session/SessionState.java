@@ -14,6 +14,7 @@ import dev.growler.executor.decoded.DecodedReads;
 import dev.growler.executor.decoded.DecodedSettings;
 import dev.growler.executor.duck.BudgetShare;
 import dev.growler.executor.duck.Clock;
+import dev.growler.executor.duck.ClockCasts;
 import dev.growler.executor.duck.DateTrunc;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckState;
@@ -102,6 +103,7 @@ public final class SessionState implements AutoCloseable {
         this.duck = new Duck(cancellation, resources.caches());
         DateTrunc.define(duck);
         JsonDepth.define(duck);
+        ClockCasts.define(duck);
         this.duckState = new DuckState(duck, keptPlans);
         this.sequences = new Sequences(duck);
         this.clock = new Clock(duck);

@@ -115,7 +115,7 @@ final class DuckAnalyzer implements Analyzer, Lookup {
                 .duck()
                 .value(Sql.of(
                         "SELECT json_serialize_plan(?, optimize := false, skip_null := true, skip_empty := true)",
-                        Sql.string(admit(statement).text())));
+                        Sql.string(state.admitToBind(statement).text())));
     }
 
     @Override

@@ -63,6 +63,8 @@ record RuleExpressions(String table, Schema schema, PlanContext context) {
         context.analyzer()
                 .check(Sql.of(
                         "? WHERE ? IS NULL", over(Sql.number(1), use == Use.DEFAULT ? new Schema() : schema), written));
+        // Planning refuses what DuckDB would get wrong.
+        context.analyzer().logicalPlan(query);
         if (use != Use.DEFAULT) {
             checkRepeatable(query, use, expression);
         }

@@ -2,6 +2,7 @@ package dev.growler.planner.read;
 
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.table.TableVersion;
+import dev.growler.common.ClockWords;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -28,7 +29,7 @@ import org.apache.iceberg.expressions.Expressions;
 
 /**
  * A query that is not worth planning. Its tables are so small that pruning would cost more than reading them, and it has none
- * of the types and functions on which DuckDB's known faults depend: nested columns, arrays, variants and volatile calls.
+ * of the types and functions on which DuckDB's known faults depend: nested columns, arrays, variants, volatile calls and times with words.
  *
  * @param words every name in its text, folded
  * @param tinyTables those of few rows, by their views' folded names
@@ -93,6 +94,7 @@ public record ShortQuery(Read read, Set<String> words, Map<List<String>, TableVe
             Token token = tokens.get(i);
             String word = Names.fold(token.value());
             if (OTHER_SYNTAX.contains(tokens.keyword(i))
+                    || (token.kind() == Token.Kind.STRING && ClockWords.areMisread(token.value()))
                     || (token.isName() && tokens.are(i + 1, "(") && !CALLS.contains(word))) {
                 return Optional.empty();
             }

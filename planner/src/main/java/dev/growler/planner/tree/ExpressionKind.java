@@ -24,6 +24,7 @@ public enum ExpressionKind {
     OPERATOR_CAST,
     OPERATOR_COALESCE,
     VALUE_CONSTANT,
+    VALUE_PARAMETER,
     CASE_EXPR,
     LAMBDA,
     SUBQUERY,
