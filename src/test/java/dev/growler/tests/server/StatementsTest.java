@@ -3,6 +3,7 @@ package dev.growler.tests.server;
 import static dev.growler.tests.server.Served.assertFails;
 import static dev.growler.tests.server.Served.run;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.tests.Warehouse;
 import java.io.ByteArrayInputStream;
@@ -198,12 +199,51 @@ class StatementsTest {
     @Test
     void toolsGetPostgresMeaningsUnlessTheyDeclineThem() throws SQLException {
         String query = """
-        SELECT d::FLOAT, CAST(d + 0 AS float), 0.1::FLOAT = 0.1::REAL, upper(s) LIKE upper('%\\_%'), s NOT LIKE 'a\\_b'::text AND true,
+        SELECT d::FLOAT, CAST(d + 0 AS float), 0.1::FLOAT = 0.1::REAL::DOUBLE, upper(s) LIKE upper('%\\_%'), s NOT LIKE 'a\\_b'::text AND true,
             s LIKE 'a!_b' ESCAPE '!' FROM (VALUES (16777217.0, 'a_b')) AS t(d, s)""";
         try (Connection client = server.connect("")) {
-            assertThat(Warehouse.rows(client, query)).containsExactly("16777217 16777217 t t f t");
+            assertThat(Warehouse.rows(client, query)).containsExactly("16777217 16777217 f t f t");
             run(client, "SET growler.postgres_spellings = off");
             assertThat(Warehouse.rows(client, query)).containsExactly("1.6777216e+07 1.6777216e+07 t f t t");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        round(d::numeric, 5)                           | 0.12346
+        CAST(n AS DECIMAL)                             | 0.1234567
+        CAST(CAST(n + 1 AS numeric) AS text)           | 1.1234567
+        n::pg_catalog.numeric::text                    | 0.1234567
+        sum(CAST(i AS decimal)) OVER ()                | 9007199254740993
+        i::numeric * i::numeric | 81129638414606699710187514626049
+        ' 1.23456e-3'::numeric + 0.00001::numeric      | 0.00124456
+        CAST('-0.00001' AS numeric)                    | -0.00001
+        n::numeric(4, 2)                               | 0.12""")
+    void aCastToNumericKeepsAllDigits(String expression, String expected) throws SQLException {
+        try (Connection client = server.connect("")) {
+            String row = " FROM (VALUES (0.1234567::DOUBLE, 0.1234567, 9007199254740993)) AS t(d, n, i)";
+            assertThat(Warehouse.rows(client, "SELECT " + expression + row)).containsExactly(expected);
+        }
+    }
+
+    @Test
+    void aColumnIsDeclaredWithPostgresMeanings() throws SQLException {
+        try (Connection client = server.connect("")) {
+            run(client, """
+                CREATE TABLE measured (float FLOAT, many float[], small REAL, "numeric" NUMERIC(9, 5));
+                ALTER TABLE measured ADD COLUMN later FLOAT, ALTER COLUMN small TYPE FLOAT""");
+            run(client, "CREATE TEMP TABLE staged (x FLOAT)");
+            assertThat(Warehouse.rows(client, "SELECT column_type FROM (DESCRIBE FROM measured, staged)"))
+                    .containsExactly("DOUBLE", "DOUBLE[]", "DOUBLE", "DECIMAL(9,5)", "DOUBLE", "DOUBLE");
+            for (String unbounded : List.of(
+                    "CREATE TABLE priced (x NUMERIC)",
+                    "CREATE TEMPORARY TABLE priced (x DECIMAL[])",
+                    "ALTER TABLE measured ADD price numeric",
+                    "SELECT [0.12345]::numeric[]")) {
+                assertFails("0A000", () -> run(client, unbounded));
+            }
+            assertThatThrownBy(() -> run(client, "SELECT x::numeric FROM (SELECT '0.12345' AS x)"))
+                    .hasMessageContaining("Cannot cast VARCHAR to NUMERIC without its digits");
         }
     }
 

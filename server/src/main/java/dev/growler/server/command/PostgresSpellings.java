@@ -15,21 +15,25 @@ import java.util.stream.IntStream;
 
 /**
  * Respells what drivers and tools write by themselves, and DuckDB would misread in silence: constants such as {@code '\x00ff'::bytea},
- * casts to {@code numeric} or {@code float} that would round, and the escapes in a pattern of LIKE.
+ * the {@link PostgresNumbers}, and the escapes in a pattern of LIKE.
  */
 final class PostgresSpellings {
     private static final Pattern ARRAY = Pattern.compile("(?s)\\{[^{}]*}");
 
-    private static final Pattern OCCASION = Pattern.compile("(?i)['$]|float");
+    private static final Pattern OCCASION = Pattern.compile("['$]");
 
     private PostgresSpellings() {}
 
     static Span respell(Span statement) {
-        if (!OCCASION.matcher(statement.text()).find()) {
+        boolean hasNumbers = PostgresNumbers.MENTION.matcher(statement.text()).find();
+        if (!hasNumbers && !OCCASION.matcher(statement.text()).find()) {
             return statement;
         }
         var tokens = new Tokens(statement);
         var text = new UserText();
+        if (hasNumbers) {
+            PostgresNumbers.respell(statement, tokens, text);
+        }
         for (int i = 2; !tokens.endsAt(i - 1); i++) {
             Token value = tokens.get(i - 1);
             boolean isCast = tokens.are(i, "::") || (i > 2 && tokens.are(i - 3, "CAST", "(") && tokens.are(i, "AS"));
@@ -40,50 +44,15 @@ final class PostgresSpellings {
                                 value.offset(),
                                 value.end(),
                                 Sql.string(CastText.of(ClientValues.ofText(known, value.value())))));
-            } else if (value.kind() == Token.Kind.PARAMETER
-                    && isCast
-                    && tokens.are(type, "NUMERIC")
-                    && !tokens.are(type + 1, "(")
-                    && !tokens.are(type + 1, "[")) {
-                keepDigits(tokens, i, type, text);
+
             } else if (value.text().equals("'{}'") && i > 2 && tokens.are(i - 3, "ANY", "(")) {
                 text.replace(value.offset(), value.end(), Sql.of(" [] "));
             }
             if ((value.is("LIKE") || value.is("ILIKE")) && !tokens.are(0, "SHOW")) {
                 escapePattern(tokens, i, text);
-            } else if (value.is("::") && !isConstant(tokens.get(i - 2))) {
-                widenFloat(tokens, type(tokens, i), text);
-            } else if (value.is("CAST")
-                    && tokens.are(i, "(")
-                    && !(isConstant(tokens.get(i + 1)) && tokens.are(i + 2, "AS"))) {
-                int end = tokens.after(i) - 1;
-                if (tokens.are(end - 2, "AS")) {
-                    widenFloat(tokens, end - 1, text);
-                }
             }
         }
         return new Span(text.sql(statement).text(), statement.offset());
-    }
-
-    /** No decimal type holds every number. So that cast gives way to a plus sign, which keeps the value's own digits. */
-    private static void keepDigits(Tokens tokens, int cast, int type, UserText text) {
-        Token parameter = tokens.get(cast - 1);
-        boolean isPostfix = tokens.are(cast, "::");
-        text.replace(
-                (isPostfix ? parameter : tokens.get(cast - 3)).offset(),
-                tokens.get(isPostfix ? type : type + 1).end(),
-                Sql.of("(+ ?)", Sql.printed(parameter.text())));
-    }
-
-    /** A constant with a cast is how Growler's own FLOAT is written, so that stays. */
-    private static boolean isConstant(Token token) {
-        return token.kind() == Token.Kind.NUMBER || token.kind() == Token.Kind.STRING || token.is("NULL");
-    }
-
-    private static void widenFloat(Tokens tokens, int type, UserText text) {
-        if (tokens.are(type, "FLOAT") && !tokens.are(type + 1, "(")) {
-            text.replace(tokens.get(type).offset(), tokens.get(type).end(), Sql.of("FLOAT8"));
-        }
     }
 
     /** A pattern that cannot hold a backslash is left alone, since only a plain LIKE prunes files. */
@@ -109,7 +78,8 @@ final class PostgresSpellings {
         return end;
     }
 
-    private static int type(Tokens tokens, int start) {
+    /** Where the name of a type starts, past its schema. */
+    static int type(Tokens tokens, int start) {
         return tokens.are(start, "pg_catalog", ".") ? start + 2 : start;
     }
 
