@@ -3,11 +3,9 @@ package dev.growler.catalog;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.growler.catalog.change.AppendFilesChange;
 import dev.growler.catalog.change.CatalogEdit;
 import dev.growler.catalog.change.DroppedTable;
 import dev.growler.catalog.change.MetadataChange;
-import dev.growler.catalog.change.Replacement;
 import dev.growler.catalog.change.SnapshotLabel;
 import dev.growler.catalog.change.UpkeepRules;
 import dev.growler.catalog.storage.AdoptedFiles;
@@ -20,7 +18,6 @@ import dev.growler.catalog.store.CatalogTraits;
 import dev.growler.catalog.store.Namespaces;
 import dev.growler.catalog.store.SiblingEntry;
 import dev.growler.catalog.table.LooseTables;
-import dev.growler.catalog.table.RuleProperties;
 import dev.growler.catalog.table.TableVersion;
 import dev.growler.common.Cancellation;
 import dev.growler.common.GrowlerException;
@@ -36,7 +33,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -386,49 +382,16 @@ public final class Transaction implements CatalogView {
             throw new GrowlerException(
                     SqlState.NOT_SUPPORTED, "This catalog has no views. CREATE TEMP VIEW makes one for the connection");
         }
-
         if (edit instanceof CatalogEdit.ChangeTable change) {
-
             pending = pending.with(change.table(), staged(change.table()).with(change.table(), change.change()));
         } else if (edit instanceof CatalogEdit.CreateTable create) {
-            if (creations.stream()
-                    .noneMatch(earlier -> Objects.equals(
-                            earlier.metadata().uuid(), create.metadata().uuid()))) {
-                creations.add(create);
-            }
-
-            pending = pending.with(
-                    create.table(),
-                    new StagedTable(
-                            null,
-                            create.metadata(),
-                            catalogs.of(create.table()).admit(create.table(), create.metadata()),
-                            List.of()));
+            create(create);
         } else if (edit instanceof CatalogEdit.DropTable drop) {
-
             drop(drop);
         } else if (edit instanceof CatalogEdit.RenameTable rename) {
-
-            StagedTable table = staged(rename.from());
-            if (table.stored() == null && atomicity(rename.from().namespace()) != Atomicity.EVERYTHING) {
-                throw new GrowlerException(
-                        SqlState.NOT_SUPPORTED,
-                        "This catalog cannot rename " + rename.from()
-                                + " in the transaction that creates it. COMMIT first");
-            }
-            pending = pending.withoutTable(rename.from(), rename).with(rename.to(), table);
+            rename(rename);
         } else if (edit instanceof CatalogEdit.DeleteFiles delete) {
-            // The journal holds these back until the commit.
-            TableVersion owner =
-                    findTable(delete.table().namespace(), delete.table().name()).isPresent()
-                            ? load(delete.table())
-                            : loadDropped(
-                                    dropRecords().generations(delete.table()).get(0));
-            FileIO io = owner.io();
-            deleters.put(delete, owner);
-            delete.locations().forEach(io::deleteFile);
-            delete.folders().forEach(folder -> io.deleteFile(folder + "/"));
-            pending = pending.with(edit);
+            delete(delete);
         } else {
             pending = pending.with(edit);
         }
@@ -463,6 +426,7 @@ public final class Transaction implements CatalogView {
     public Savepoint savepoint() {
         pinnedTables.startStatement();
         leases.renewIfDue();
+        journal.deferSyncs();
         return new Savepoint(pending, journal.mark(), creations.size());
     }
 
@@ -493,12 +457,12 @@ public final class Transaction implements CatalogView {
 
     private void commitEdits(CatalogStore store, FolderClaims claims) {
         try {
+            journal.awaitSyncs();
             for (CatalogEdit.DeleteFiles delete : pending.deletions()) {
                 claims.toDelete(requireNonNull(deleters.get(delete)), delete.locations(), delete.folders());
             }
             pending.taken().forEach(files -> claims.toAdopt(files, () -> Deletions.readableTables(catalogs)));
-            recordEmptiedTables();
-            recordChangedRules(store);
+            pending = EmptySnapshots.addedTo(pending, store.mergesCommits());
             if (givesWay) {
                 pending.tables().values().forEach(leases::announce);
             }
@@ -537,40 +501,6 @@ public final class Transaction implements CatalogView {
             throw e;
         }
         return notices;
-    }
-
-    /**
-     * Gives an empty snapshot to each table that was replaced and left without rows. Otherwise its history would go on
-     * naming the old snapshot as the current one, and time travel would show the old rows.
-     */
-    private void recordEmptiedTables() {
-        pending.tables().forEach((id, table) -> {
-            if (table.metadata().currentSnapshot() == null
-                    && table.changes().stream().anyMatch(Replacement.class::isInstance)
-                    && !table.metadata().snapshotLog().isEmpty()) {
-                appendNothing(id);
-            }
-        });
-    }
-
-    /**
-     * A catalog that merges commits lets a writer require that no branch has moved, but not that no property has changed. So new
-     * rules come with an empty snapshot, and rows that were checked against the old ones cannot be committed after them.
-     */
-    private void recordChangedRules(CatalogStore store) {
-        pending.tables().forEach((id, table) -> {
-            if (store.mergesCommits()
-                    && table.stored() != null
-                    && !RuleProperties.areSame(table.stored().metadata(), table.metadata())
-                    && table.stored().metadata().refs().equals(table.metadata().refs())) {
-                appendNothing(id);
-            }
-        });
-    }
-
-    private void appendNothing(TableIdentifier id) {
-        apply(new CatalogEdit.ChangeTable(
-                id, new AppendFilesChange(List.of(), new SnapshotLabel(SnapshotRef.MAIN_BRANCH, Map.of()))));
     }
 
     /** The tables that it has committed. */
@@ -627,6 +557,40 @@ public final class Transaction implements CatalogView {
                         doubt);
             }
         }
+    }
+
+    private void create(CatalogEdit.CreateTable create) {
+        if (creations.stream()
+                .noneMatch(earlier -> Objects.equals(
+                        earlier.metadata().uuid(), create.metadata().uuid()))) {
+            creations.add(create);
+        }
+        FileIO io = catalogs.of(create.table()).admit(create.table(), create.metadata());
+        pending = pending.with(create.table(), new StagedTable(null, create.metadata(), io, List.of()));
+    }
+
+    private void rename(CatalogEdit.RenameTable rename) {
+        StagedTable table = staged(rename.from());
+        if (table.stored() == null && atomicity(rename.from().namespace()) != Atomicity.EVERYTHING) {
+            throw new GrowlerException(
+                    SqlState.NOT_SUPPORTED,
+                    "This catalog cannot rename " + rename.from()
+                            + " in the transaction that creates it. COMMIT first");
+        }
+        pending = pending.withoutTable(rename.from(), rename).with(rename.to(), table);
+    }
+
+    /** The journal holds the deletions back until the commit. */
+    private void delete(CatalogEdit.DeleteFiles delete) {
+        TableVersion owner =
+                findTable(delete.table().namespace(), delete.table().name()).isPresent()
+                        ? load(delete.table())
+                        : loadDropped(dropRecords().generations(delete.table()).get(0));
+        FileIO io = owner.io();
+        deleters.put(delete, owner);
+        delete.locations().forEach(io::deleteFile);
+        delete.folders().forEach(folder -> io.deleteFile(folder + "/"));
+        pending = pending.with(delete);
     }
 
     /** A rival's rows would go with the table. One that cannot be read can still be dropped. */

@@ -1,7 +1,6 @@
 package dev.growler.catalog.sql;
 
 import dev.growler.catalog.storage.ForwardingFileIO;
-import dev.growler.catalog.storage.Transfers;
 import dev.growler.catalog.table.LooseTables;
 import java.util.HashSet;
 import java.util.function.Supplier;
@@ -52,8 +51,6 @@ public final class ImpatientFileIO extends ForwardingFileIO implements SupportsB
     /** Otherwise Iceberg deletes a commit's outdated metadata in its pool, and waits for that in steps of 10 ms. */
     @Override
     public void deleteFiles(Iterable<String> locations) {
-        try (var transfers = new Transfers()) {
-            locations.forEach(location -> transfers.start(() -> deleteFile(location)));
-        }
+        locations.forEach(this::deleteFile);
     }
 }

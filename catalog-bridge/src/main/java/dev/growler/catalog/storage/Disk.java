@@ -56,13 +56,17 @@ public final class Disk {
         syncFolderOf(folder);
     }
 
-    static void syncFile(Path file) throws IOException {
+    /** Puts a file's bytes and its name on the disk. */
+    static void sync(Path file) {
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
             channel.force(true);
+            syncFolderOf(file);
+        } catch (IOException e) {
+            throw failure("write", file, e);
         }
     }
 
-    static void syncFolderOf(Path path) throws IOException {
+    private static void syncFolderOf(Path path) throws IOException {
         if (CAN_SYNC_FOLDERS) {
             try (FileChannel channel = FileChannel.open(folderOf(path), StandardOpenOption.READ)) {
                 channel.force(true);

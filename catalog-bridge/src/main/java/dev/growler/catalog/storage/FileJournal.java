@@ -27,6 +27,7 @@ public final class FileJournal {
 
     private final List<Entry> created = new ArrayList<>();
     private final List<Entry> doomed = new ArrayList<>();
+    private final FileSyncs syncs = new FileSyncs();
 
     /** A view of the storage whose writes and deletes go through this journal. */
     public FileIO watch(FileIO io) {
@@ -35,7 +36,10 @@ public final class FileJournal {
             public OutputFile newOutputFile(String location) {
                 Path folder = LocalPaths.isLocal(location) ? Disk.existingFolderOf(LocalPaths.path(location)) : null;
                 record(created, new Entry(io, location, folder));
-                return super.newOutputFile(location);
+                OutputFile file = super.newOutputFile(location);
+                return file instanceof LocalOutputFile
+                        ? new LocalOutputFile(file.location(), path -> syncs.sync(location, path))
+                        : file;
             }
 
             @Override
@@ -43,6 +47,20 @@ public final class FileJournal {
                 record(doomed, new Entry(io, location, null));
             }
         };
+    }
+
+    /** Lets the work go on while its local files are synced. Nothing may be committed before {@link #awaitSyncs}. */
+    public void deferSyncs() {
+        syncs.defer();
+    }
+
+    /** Returns once all its files are on the disk. Those that are written afterwards are synced as they are closed. */
+    public void awaitSyncs() {
+        syncs.await().forEach((location, failure) -> {
+            if (hasCreated(location)) {
+                throw failure;
+            }
+        });
     }
 
     public synchronized List<Entry> created() {

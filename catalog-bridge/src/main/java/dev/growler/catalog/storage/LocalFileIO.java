@@ -26,7 +26,7 @@ public final class LocalFileIO implements FileIO, Folders {
 
     @Override
     public OutputFile newOutputFile(String location) {
-        return new LocalOutputFile(location);
+        return new LocalOutputFile(location, Disk::sync);
     }
 
     @Override

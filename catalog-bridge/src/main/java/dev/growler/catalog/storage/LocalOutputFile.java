@@ -9,12 +9,17 @@ import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.function.Consumer;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 
-/** A local file that is synced, with its folder, before a commit can point at it. */
-record LocalOutputFile(String location) implements OutputFile {
+/**
+ * A local file that is synced, with its folder, before a commit can point at it.
+ *
+ * @param sync takes the file once it is whole
+ */
+record LocalOutputFile(String location, Consumer<Path> sync) implements OutputFile {
     @Override
     public PositionOutputStream create() {
         return open(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
@@ -35,11 +40,10 @@ record LocalOutputFile(String location) implements OutputFile {
         Path path = LocalPaths.path(location);
         try {
             Disk.inFolderOf(path, () -> Files.move(finished, path));
-            Disk.syncFile(path);
-            Disk.syncFolderOf(path);
         } catch (IOException e) {
             throw Disk.failure("write", path, e);
         }
+        sync.accept(path);
     }
 
     private PositionOutputStream open(OpenOption... options) {
@@ -51,7 +55,7 @@ record LocalOutputFile(String location) implements OutputFile {
         }
     }
 
-    private static final class SyncedStream extends PositionOutputStream {
+    private final class SyncedStream extends PositionOutputStream {
         private final Path path;
         private final FileChannel channel;
         private final OutputStream buffer;
@@ -87,9 +91,8 @@ record LocalOutputFile(String location) implements OutputFile {
             }
             try (channel) {
                 buffer.flush();
-                channel.force(true);
             }
-            Disk.syncFolderOf(path);
+            sync.accept(path);
         }
     }
 }

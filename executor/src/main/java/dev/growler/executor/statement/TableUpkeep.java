@@ -57,10 +57,9 @@ final class TableUpkeep {
     private final JobRunner jobRunner;
 
     TableUpkeep(StatementCatalog edits, Workspace workspace, JobRunner jobRunner) {
-        this.jobRunner = jobRunner;
-
         this.edits = edits;
         this.workspace = workspace;
+        this.jobRunner = jobRunner;
     }
 
     Outcome compact(Plan.Compact plan) {

@@ -44,7 +44,9 @@ final class PartitionedCopy {
         Sql query = keys.areFew() ? keys.addTo(rows) : limited(keys.addTo(rows));
         var written = new ArrayList<CopiedFile>();
         var batches = new TreeMap<String, List<Path>>();
-        for (CopiedFile file : CopiedFile.copy(query, options, folder.resolve("data" + copies++), workspace.duck())) {
+        // DuckDB writes only into an empty folder.
+        Path target = copies++ == 0 ? folder : folder.resolve("batch" + copies);
+        for (CopiedFile file : CopiedFile.copy(query, options, target, workspace.duck())) {
             file.partition().values().stream()
                     .map(String::valueOf)
                     .filter(key -> key.startsWith(BATCH))
