@@ -1,5 +1,7 @@
 package dev.growler.catalog.types;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.growler.common.Sql;
 import java.nio.file.Path;
@@ -19,23 +21,26 @@ import org.jspecify.annotations.Nullable;
  * @param collapsed whether it is a repeated struct of one field, which DuckDB reads as that field alone
  */
 public record FileField(String name, @Nullable Integer id, String type, List<FileField> children, boolean collapsed) {
-    /** A query with a row for each schema among a list of files, whose two values {@link #byFile} reads. */
+    /** A query with a row for each file of a list, which {@link #byFile} reads. */
     public static Sql footers(Sql files) {
         return Sql.of("""
-                SELECT nodes, to_json(list(file_name))
-                FROM (SELECT file_name, to_json(list(
-                          {name: name, id: field_id, type: duckdb_type, kind: converted_type,
-                           repetition: repetition_type, children: num_children}
-                          ORDER BY column_id ASC)) AS nodes
-                      FROM parquet_schema(?) GROUP BY file_name)
-                GROUP BY nodes
+                SELECT file_name, to_json(list(
+                    {name: name, id: field_id, type: duckdb_type, kind: converted_type, repetition: repetition_type, children: num_children}
+                    ORDER BY column_id ASC))
+                FROM parquet_schema(?) GROUP BY file_name
                 """, files);
     }
 
-    public static Map<Path, FileField> byFile(String nodes, String files) {
-        FileField schema = JsonUtil.parse(nodes, all -> parse(all.elements()));
+    /** Files of the same schema share one tree. */
+    public static Map<Path, FileField> byFile(List<? extends List<@Nullable String>> footers) {
+        var trees = new HashMap<String, FileField>();
         var schemas = new HashMap<Path, FileField>();
-        JsonUtil.parse(files, names -> names).forEach(name -> schemas.put(Path.of(name.asText()), schema));
+        for (List<@Nullable String> row : footers) {
+            schemas.put(
+                    Path.of(requireNonNull(row.get(0))),
+                    trees.computeIfAbsent(
+                            requireNonNull(row.get(1)), nodes -> JsonUtil.parse(nodes, all -> parse(all.elements()))));
+        }
         return schemas;
     }
 

@@ -18,7 +18,6 @@ import dev.growler.planner.statement.Arguments;
 import dev.growler.planner.statement.PlanContext;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,7 +30,6 @@ import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.StructLikeSet;
-import org.jspecify.annotations.Nullable;
 
 /** {@code add_files}, which makes Parquet files part of a table where they lie. */
 public final class AddFilesPlanner {
@@ -168,10 +166,8 @@ public final class AddFilesPlanner {
     }
 
     private Map<Shape, List<OfferedFile>> byShape(List<OfferedFile> files) {
-        var schemas = new HashMap<Path, FileField>();
-        for (List<@Nullable String> row : context.lookup().rows(FileField.footers(OfferedFile.list(files)))) {
-            schemas.putAll(FileField.byFile(requireNonNull(row.get(0)), requireNonNull(row.get(1))));
-        }
+        Map<Path, FileField> schemas =
+                FileField.byFile(context.lookup().rows(FileField.footers(OfferedFile.list(files))));
         return files.stream()
                 .collect(Collectors.groupingBy(
                         file -> new Shape(

@@ -37,15 +37,11 @@ final class Footers {
 
     private static Map<Path, FileField> read(List<Path> files, String table, Duck duck) {
         Sql query = FileField.footers(ParquetFiles.list(files));
-        List<List<String>> groups;
         try {
-            groups = duck.query(query, row -> List.of(row.getString(1), row.getString(2)));
+            return FileField.byFile(duck.query(query, row -> List.of(row.getString(1), row.getString(2))));
         } catch (GrowlerException e) {
             throw blame(files, table, duck, e);
         }
-        var schemas = new HashMap<Path, FileField>();
-        groups.forEach(group -> schemas.putAll(FileField.byFile(group.get(0), group.get(1))));
-        return schemas;
     }
 
     /** DuckDB does not always say which footer it could not parse, and its transaction is now of no use for asking. */
