@@ -139,6 +139,19 @@
               <markersDirectory>${project.build.directory}/lib/.unpacked</markersDirectory>
             </configuration>
           </execution>
+          <!-- SQLite's driver would unpack its library at each start too. The launcher points it to this copy. -->
+          <execution>
+            <id>sqlite-library</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>sqlite-jdbc</includeArtifactIds>
+              <includes>org/sqlite/native/Linux/x86_64/*,org/sqlite/native/Linux/aarch64/*,org/sqlite/native/Mac/aarch64/*</includes>
+              <markersDirectory>${project.build.directory}/lib/.unpacked</markersDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

@@ -28,6 +28,10 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
+      <directory>target/lib/org</directory>
+      <outputDirectory>libexec/lib/org</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>../addons/target</directory>
       <outputDirectory>addons</outputDirectory>
       <includes>

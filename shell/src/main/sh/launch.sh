@@ -61,9 +61,18 @@ launch() {
     terminal="-Dgrowler.terminal.input=$input -Dgrowler.terminal.output=$output -Dgrowler.terminal.error=$error"
     terminal="$terminal -Dgrowler.terminal.width=${size#* }"
 
+    # Where this folder is missing, SQLite's driver unpacks its own library.
+    case $(uname -sm) in
+        'Linux x86_64') sqlite=Linux/x86_64 ;;
+        'Linux aarch64') sqlite=Linux/aarch64 ;;
+        'Darwin arm64') sqlite=Mac/aarch64 ;;
+        *) sqlite=other ;;
+    esac
+    sqlite=${jar%/*}/lib/org/sqlite/native/$sqlite
+
     # The user's options come last, so that they win. They are split at spaces, and are not patterns.
     set -f
-    set -- -Dgrowler.addons="$addons" ${GROWLER_JAVA_OPTS:-} -jar "$jar" "$@"
+    set -- -Dgrowler.addons="$addons" -Dorg.sqlite.lib.path="$sqlite" ${GROWLER_JAVA_OPTS:-} -jar "$jar" "$@"
     [ ! -s "$archive" ] || set -- -XX:SharedArchiveFile="$archive" "$@"
     exec "$java" $java_options $terminal "$@"
 }

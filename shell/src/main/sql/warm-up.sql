@@ -12,5 +12,8 @@ DELETE FROM sales.orders WHERE id = 3;
 COPY (SELECT i AS id, i / 4 AS amount, 'row' AS note FROM range(5000) r(i)) TO 'orders.csv';
 COPY INTO sales.orders FROM 'orders.csv' WITH (mode = 'upsert', primary_key = 'id');
 SELECT * FROM sales.orders WHERE placed >= '2026-02-01';
+CREATE TABLE notes (id BIGINT, note VARCHAR);
+INSERT INTO notes VALUES (1, 'first');
+SELECT note FROM notes;
 SHOW TABLES;
 DESCRIBE sales.orders;

@@ -10,7 +10,9 @@ public final class Preload {
     private Preload() {}
 
     public static void start() {
-        start(() -> Class.forName("org.duckdb.DuckDBNative"));
+        // DuckDB's driver registers an event with Java's flight recorder at its first connection.
+        start(() -> List.of(
+                Class.forName("org.duckdb.DuckDBNative"), Class.forName("jdk.jfr.internal.MetadataRepository")));
         start(() -> {
             EmbeddedCatalog.loadDriver();
             return List.of(

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
@@ -126,8 +127,9 @@ final class CommandLineOptions {
                 .setExpandAtFiles(false) // "@name" is a TARGET.
                 .setSeparator("=")
                 .setOverwrittenOptionsAllowed(true)
-                .registerConverter(OutputFormat.class, CommandLineOptions::parseFormat)
-                .registerConverter(Setting.class, Setting::parse);
+                // With a lambda here, Java would leave all of picocli's converters out of its archive of classes.
+                .registerConverter(OutputFormat.class, new FormatConverter())
+                .registerConverter(Setting.class, new Setting.Converter());
         for (String argument : arguments) {
             // The JVM has put this character in the place of each byte that it could not decode.
             if (argument.indexOf(REPLACEMENT_CHARACTER) >= 0) {
@@ -148,10 +150,13 @@ final class CommandLineOptions {
         return options;
     }
 
-    private static OutputFormat parseFormat(String name) {
-        return OutputFormat.named(name)
-                .orElseThrow(() -> new TypeConversionException(
-                        "expected one of " + OutputFormat.names() + " but was '" + name + "'"));
+    private static final class FormatConverter implements ITypeConverter<OutputFormat> {
+        @Override
+        public OutputFormat convert(String name) {
+            return OutputFormat.named(name)
+                    .orElseThrow(() -> new TypeConversionException(
+                            "expected one of " + OutputFormat.names() + " but was '" + name + "'"));
+        }
     }
 
     static String usage() {
