@@ -33,11 +33,8 @@ final class BytesVector implements Vector {
         return kind == TypeKind.UUID ? UUID.fromString(text) : text;
     }
 
-    boolean isNull(int row) {
-        return nulls[row];
-    }
-
-    void writeText(int row, ByteConsumer out) {
-        out.accept(data, offsets[row], offsets[row + 1] - offsets[row]);
+    @Override
+    public FlatColumn flat() {
+        return new FlatColumn(nulls, data, 0, offsets);
     }
 }

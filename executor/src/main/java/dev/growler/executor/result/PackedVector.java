@@ -5,12 +5,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.time.ZoneId;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** Values of one size in DuckDB's own layout. Each is decoded when it is asked for. */
 final class PackedVector implements Vector {
     private static final long serialVersionUID = 1L;
-    private static final VarHandle SHORTS = view(short[].class);
-    private static final VarHandle INTS = view(int[].class);
-    private static final VarHandle LONGS = view(long[].class);
 
     private final TypeKind kind;
     private final int scale;
@@ -38,16 +32,12 @@ final class PackedVector implements Vector {
         this.width = nulls.length == 0 ? 0 : data.length / nulls.length;
     }
 
-    private static VarHandle view(Class<?> arrayClass) {
-        return MethodHandles.byteArrayViewVarHandle(arrayClass, ByteOrder.nativeOrder());
-    }
-
     @Override
     public @Nullable Object get(int row) {
         if (nulls[row]) {
             return null;
         }
-        long low = low(row);
+        long low = FlatColumn.low(data, width, row);
         return switch (kind) {
             case BOOLEAN -> low != 0;
             case TINYINT -> (byte) low;
@@ -78,8 +68,9 @@ final class PackedVector implements Vector {
         };
     }
 
-    boolean isNull(int row) {
-        return nulls[row];
+    @Override
+    public FlatColumn flat() {
+        return new FlatColumn(nulls, data, width, new int[0]);
     }
 
     private BigDecimal decimal(int row, long low) {
@@ -89,18 +80,8 @@ final class PackedVector implements Vector {
                 : new BigDecimal(new BigInteger(bigEndian(high(row), low)), scale);
     }
 
-    /** The value with its sign extended, or the lower half of one of 16 bytes. */
-    long low(int row) {
-        return switch (width) {
-            case Byte.BYTES -> data[row];
-            case Short.BYTES -> (short) SHORTS.get(data, row * width);
-            case Integer.BYTES -> (int) INTS.get(data, row * width);
-            default -> (long) LONGS.get(data, row * width);
-        };
-    }
-
     private long high(int row) {
-        return (long) LONGS.get(data, row * width + Long.BYTES);
+        return FlatColumn.low(data, Long.BYTES, 2 * row + 1);
     }
 
     private static byte[] bigEndian(long high, long low) {

@@ -7,4 +7,9 @@ import org.jspecify.annotations.Nullable;
 sealed interface Vector extends Serializable permits PackedVector, ObjectVector, BytesVector, UnreadableVector {
     @Nullable
     Object get(int row);
+
+    /** Null if its values are objects. */
+    default @Nullable FlatColumn flat() {
+        return null;
+    }
 }

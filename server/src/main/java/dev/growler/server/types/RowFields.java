@@ -1,14 +1,15 @@
 package dev.growler.server.types;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.growler.executor.result.Column;
 import dev.growler.executor.result.DataType;
 import dev.growler.executor.result.FetchedRow;
+import dev.growler.executor.result.FlatColumn;
 import dev.growler.server.wire.ByteSink;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the fields of a result's rows, in the formats that the client has chosen. */
 public final class RowFields {
@@ -25,9 +26,15 @@ public final class RowFields {
     private final int[] scales;
     private final ValueWriter[] writers;
 
+    /** The columns of the rows that were fetched with {@link #first}. */
+    private final @Nullable FlatColumn[] flat;
+
+    private @Nullable FetchedRow first;
+
     /** Both predicates are about a column. JSON's null in a variant is not SQL's NULL, although its value is null too. */
     public RowFields(List<Column> ours, List<WireColumn> columns, IntPredicate isJsonNull, IntPredicate isBinary) {
         this.isJsonNull = isJsonNull;
+        this.flat = new FlatColumn[columns.size()];
         this.ways = IntStream.range(0, columns.size())
                 .mapToObj(i -> wayOf(ours.get(i).type(), isBinary.test(i)))
                 .toArray(Way[]::new);
@@ -43,29 +50,56 @@ public final class RowFields {
 
     /** Writes nothing for NULL, and tells whether there was a value. */
     public boolean write(FetchedRow row, int column, ByteSink out) {
-        if (row.isNull(column)) {
-            boolean isJson = isJsonNull.test(column);
-            out.text(isJson ? "null" : "");
-            return isJson;
-        }
-        Way way = ways[column];
-        if (way == Way.TEXT) {
-            row.writeText(column, out);
-        } else if (way == Way.NUMBER) {
-            TextValues.decimal(row.bits(column), scales[column], out);
-        } else if (way == Way.OBJECT || !TextValues.plainDate(row.bits(column), out)) {
-            writers[column].write(requireNonNull(row.value(column)), out);
-        }
-        return true;
+        moveTo(row);
+        return writeField(row, column, out);
     }
 
     /** Writes their number, and each after its length. */
     public void writeSized(FetchedRow row, ByteSink out) {
+        moveTo(row);
         out.int16(writers.length);
         for (int column = 0; column < writers.length; column++) {
             int mark = out.skipLength();
-            out.setLength(mark, write(row, column, out) ? 0 : -1);
+            out.setLength(mark, writeField(row, column, out) ? 0 : -1);
         }
+    }
+
+    private void moveTo(FetchedRow row) {
+        if (first == null || !row.wasFetchedWith(first)) {
+            first = row;
+            Arrays.setAll(flat, column -> ways[column] == Way.OBJECT ? null : row.flat(column));
+        }
+    }
+
+    private boolean writeField(FetchedRow row, int column, ByteSink out) {
+        FlatColumn values = flat[column];
+        int index = row.index();
+        if (values == null || values.isNull(index)) {
+            return writeObject(row, column, out);
+        }
+        Way way = ways[column];
+        if (way == Way.TEXT) {
+            out.bytes(values.texts(), values.start(index), values.start(index + 1) - values.start(index));
+        } else if (way == Way.NUMBER) {
+            TextValues.decimal(values.bits(index), scales[column], out);
+        } else if (!TextValues.plainDate(values.bits(index), out)) {
+            writeObject(row, column, out);
+        }
+        return true;
+    }
+
+    private boolean writeObject(FetchedRow row, int column, ByteSink out) {
+        Object value = row.value(column);
+        if (value != null && ways[column] == Way.TEXT) {
+            out.text(value.toString());
+        } else if (value != null) {
+            writers[column].write(value, out);
+        } else if (isJsonNull.test(column)) {
+            out.text("null");
+        } else {
+            return false;
+        }
+        return true;
     }
 
     private static Way wayOf(DataType type, boolean binary) {

@@ -100,7 +100,7 @@ final class TextValues {
     static boolean plainDate(long days, ByteSink out) {
         boolean isKnown = days >= 0 && days < DATES.length / DATE_LENGTH;
         if (isKnown) {
-            out.accept(DATES, (int) days * DATE_LENGTH, DATE_LENGTH);
+            out.bytes(DATES, (int) days * DATE_LENGTH, DATE_LENGTH);
         }
         return isKnown;
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.executor.result.ByteConsumer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
@@ -12,17 +11,26 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** A growing buffer, in which numbers have the network's byte order. */
-public final class ByteSink implements ByteConsumer {
+public final class ByteSink {
     private static final int INITIAL_BYTES = 1 << 12;
     private static final int MOST_KEPT_BYTES = 1 << 25;
     private static final int MOST_BYTES = 1 << 30;
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
-
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+    private static final int SHORT_BYTES = 2 * Long.BYTES;
     private static final long[] POWERS =
             LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+
+    /** The digits of 00 to 99. */
+    private static final byte[] PAIRS = IntStream.range(100, 200)
+            .mapToObj(number -> Integer.toString(number).substring(1))
+            .collect(Collectors.joining())
+            .getBytes(UTF_8);
 
     private byte[] bytes = new byte[INITIAL_BYTES];
     private int size;
@@ -53,15 +61,20 @@ public final class ByteSink implements ByteConsumer {
     }
 
     public ByteSink bytes(byte[] more) {
-        accept(more, 0, more.length);
-        return this;
+        return bytes(more, 0, more.length);
     }
 
-    @Override
-    public void accept(byte[] more, int offset, int length) {
-        reserve(length);
-        System.arraycopy(more, offset, bytes, size, length);
+    public ByteSink bytes(byte[] more, int offset, int length) {
+        if (length <= SHORT_BYTES && offset <= more.length - SHORT_BYTES && size <= bytes.length - SHORT_BYTES) {
+            // Two moves cost less than the call. What they copy beyond the length is overwritten later.
+            LONGS.set(bytes, size, (long) LONGS.get(more, offset));
+            LONGS.set(bytes, size + Long.BYTES, (long) LONGS.get(more, offset + Long.BYTES));
+        } else {
+            reserve(length);
+            System.arraycopy(more, offset, bytes, size, length);
+        }
         size += length;
+        return this;
     }
 
     public ByteSink bytes(ByteBuffer more, int count) {
@@ -93,17 +106,14 @@ public final class ByteSink implements ByteConsumer {
         reserve(count);
         byte[] into = bytes;
         int start = size;
-        int point = scale > 0 ? start + count - 1 - scale : -1;
+        int at = start + count;
         long rest = number;
-        for (int at = start + count - 1; at >= start; at--) {
-            if (at == point) {
-                into[at] = '.';
-            } else {
-                long next = rest / 10;
-                into[at] = (byte) ('0' + rest - next * 10);
-                rest = next;
-            }
+        if (scale > 0) {
+            rest = lastDigits(rest, into, at - scale, at);
+            at -= scale + 1;
+            into[at] = '.';
         }
+        lastDigits(rest, into, start, at);
         size = start + count;
         return this;
     }
@@ -154,6 +164,24 @@ public final class ByteSink implements ByteConsumer {
         if (bytes.length > INITIAL_BYTES) {
             bytes = new byte[INITIAL_BYTES];
         }
+    }
+
+    /** Fills a range with a number's last digits, and gives the number without them. */
+    private static long lastDigits(long number, byte[] into, int from, int to) {
+        long rest = number;
+        int at = to;
+        while (at - from >= 2) {
+            long next = rest / 100;
+            int pair = 2 * (int) (rest - next * 100);
+            into[--at] = PAIRS[pair + 1];
+            into[--at] = PAIRS[pair];
+            rest = next;
+        }
+        if (at > from) {
+            into[from] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        }
+        return rest;
     }
 
     private void reserve(int more) {
