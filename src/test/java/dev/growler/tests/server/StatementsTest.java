@@ -218,10 +218,20 @@ class StatementsTest {
         i::numeric * i::numeric | 81129638414606699710187514626049
         ' 1.23456e-3'::numeric + 0.00001::numeric      | 0.00124456
         CAST('-0.00001' AS numeric)                    | -0.00001
+        round(n::float::numeric, 5)                    | 0.12346
+        round(n::double precision::numeric, 5)         | 0.12346
+        i::int8::numeric::numeric + 0.5                | 9007199254740993.5
+        s.inside.n::numeric + (s).inside.n::"numeric"  | 0.2469134
+        CASE WHEN true THEN n END::numeric             | 0.1234567
+        coalesce(NULL::numeric, 1_000::numeric)        | 1000
+        numeric '1.23456'                              | 1.23456
+        float '0.1234567890123'                        | 0.1234567890123
+        n::numeric(5, 4)::numeric                      | 0.1235
         n::numeric(4, 2)                               | 0.12""")
     void aCastToNumericKeepsAllDigits(String expression, String expected) throws SQLException {
         try (Connection client = server.connect("")) {
-            String row = " FROM (VALUES (0.1234567::DOUBLE, 0.1234567, 9007199254740993)) AS t(d, n, i)";
+            String row =
+                    " FROM (VALUES (0.1234567::DOUBLE, 0.1234567, 9007199254740993, {inside: {n: 0.1234567}})) AS t(d, n, i, s)";
             assertThat(Warehouse.rows(client, "SELECT " + expression + row)).containsExactly(expected);
         }
     }
@@ -232,13 +242,18 @@ class StatementsTest {
             run(client, """
                 CREATE TABLE measured (float FLOAT, many float[], small REAL, "numeric" NUMERIC(9, 5));
                 ALTER TABLE measured ADD COLUMN later FLOAT, ALTER COLUMN small TYPE FLOAT""");
-            run(client, "CREATE TEMP TABLE staged (x FLOAT)");
+            run(client, "SELECT 1; CREATE OR REPLACE TEMP TABLE staged (x STRUCT(y FLOAT))");
             assertThat(Warehouse.rows(client, "SELECT column_type FROM (DESCRIBE FROM measured, staged)"))
-                    .containsExactly("DOUBLE", "DOUBLE[]", "DOUBLE", "DECIMAL(9,5)", "DOUBLE", "DOUBLE");
+                    .containsExactly("DOUBLE", "DOUBLE[]", "DOUBLE", "DECIMAL(9,5)", "DOUBLE", "STRUCT(y DOUBLE)");
             for (String unbounded : List.of(
                     "CREATE TABLE priced (x NUMERIC)",
                     "CREATE TEMPORARY TABLE priced (x DECIMAL[])",
                     "ALTER TABLE measured ADD price numeric",
+                    "CREATE TABLE priced (x MAP(text, numeric))",
+                    "CREATE TABLE priced AS SELECT 0::numeric AS x",
+                    "WITH RECURSIVE r(x) AS (SELECT 100::numeric UNION SELECT x * 1.05 FROM r WHERE x < 110) FROM r",
+                    "SELECT 'NaN'::numeric",
+                    "SELECT 0.12345::text::numeric",
                     "SELECT [0.12345]::numeric[]")) {
                 assertFails("0A000", () -> run(client, unbounded));
             }
