@@ -5,14 +5,14 @@ import java.util.regex.Pattern;
 /** The words after a time of day that DuckDB's casts misread. The patterns suit both Java and DuckDB. */
 public final class ClockWords {
     /** A time with AM or PM, which DuckDB drops. The groups are the hour, the rest of the time, and the A or P. */
-    public static final String MERIDIEM = "(?i)(\\d{1,2})(:\\d\\d(?::\\d\\d(?:\\.\\d*)?)?)\\s*([ap])\\.?m\\b\\.?";
+    public static final String MERIDIEM = "(?i)(\\d{1,9})(:\\d\\d?(?::\\d\\d?(?:\\.\\d*)?)?)\\s*([ap])\\.?m\\b\\.?";
 
-    /** A zone's abbreviation to which DuckDB gives a rare meaning, such as Bangladesh to BST. The group is the abbreviation. */
-    public static final String RARE_ZONE = "(?i)\\b(ACT|AST|BST|ECT|NST|SST)\\b";
+    /** A zone's abbreviation to which DuckDB gives a rare meaning, such as Bangladesh to BST. The groups are the character before it, and the abbreviation. */
+    public static final String RARE_ZONE = "(?i)([\\s\\d])(ACT|AST|BST|ECT|NST|SST)\\b";
 
     private static final Pattern MERIDIEM_PATTERN = Pattern.compile(MERIDIEM);
     private static final Pattern ZONE_PATTERN = Pattern.compile(RARE_ZONE);
-    private static final Pattern TIME = Pattern.compile("\\d:\\d\\d");
+    private static final Pattern TIME = Pattern.compile("\\d:\\d");
     private static final int NOON = 12;
 
     private ClockWords() {}

@@ -13,7 +13,8 @@ import org.apache.iceberg.io.OutputFile;
 
 /**
  * A local folder in which DuckDB writes files under names of its own, until each is published at its place in the
- * table. For a local table it lies in the table's folder, so that publishing is a rename. Syncs and uploads run side by side, and are done only once it is closed.
+ * table. For a local table it lies in the table's folder, so that publishing is a rename.
+ * Renames and uploads run side by side, and are done only once it is closed.
  */
 public final class StagingFolder implements AutoCloseable {
     private static final String PREFIX = "_staging-";

@@ -23,7 +23,7 @@ public final class ClockCasts {
               regexp_replace(_text, ?, CASE WHEN _hour > 12 THEN _hour WHEN _half = 'p' THEN _hour % 12 + 12 ELSE _hour % 12 END || '\\2'),
               _text);
             CREATE TEMP MACRO ?(_value) AS CASE
-              WHEN typeof(_value) NOT IN ('VARCHAR', 'JSON', 'VARIANT') THEN _value
+              WHEN typeof(_value) NOT IN ('VARCHAR', 'JSON', 'VARIANT') AND NOT starts_with(typeof(_value), 'ENUM') THEN _value
               WHEN contains(_value::VARCHAR, 'M') OR contains(_value::VARCHAR, 'm')
                    OR contains(_value::VARCHAR, ' ') AND (contains(_value::VARCHAR, 'T') OR contains(_value::VARCHAR, 't'))
                 THEN cast_to_type(regexp_replace(
@@ -31,7 +31,7 @@ public final class ClockCasts {
                     _value::VARCHAR,
                     TRY_CAST(regexp_extract(_value::VARCHAR, ?, 1) AS INTEGER),
                     lower(regexp_extract(_value::VARCHAR, ?, 3))),
-                  ?, 'ambiguous_\\1'), _value)
+                  ?, '\\1ambiguous_\\2'), _value)
               ELSE _value END;
             CREATE TEMP MACRO ?(_value) AS list_transform([_value], lambda _given: ?(_given))[1]
             """,
@@ -43,9 +43,12 @@ public final class ClockCasts {
             Sql.name(OF_ANY),
             Sql.name(OF_COLUMN));
 
-    /** A type of times or a comment after a cast's word, unless the operand is a text that ends in a digit, as a parameter's does. */
-    private static final Pattern MENTION =
-            Pattern.compile("(?i)(?<!\\d')(::|(?<!\\d' )\\bAS)\\s*(/\\*|--|(\\w+\\.)?\"?(date)?time)");
+    /** A text without words, such as a parameter's. */
+    private static final String FIGURES = "'[-+:. \\dTZ]{1,40}'";
+
+    /** A type of times or a comment after a cast's word, unless the whole operand is such a text. */
+    private static final Pattern MENTION = Pattern.compile(
+            "(?i)(::(?<!%1$s::)|\\bAS(?<!CAST\\(%1$s AS))\\s*(/\\*|--|(\\w+\\.)?\"?(date)?time)".formatted(FIGURES));
 
     static final CastChecks.Kind KIND = new CastChecks.Kind(MENTION, ClockCasts::checkOf);
 

@@ -65,7 +65,7 @@ final class Binder {
             others.forEach(name -> declareBehind(Sql.of("FROM ?", Sql.name(name.parts()))));
         }
         // With no table to prune, a plan serves only to find DuckDB's faults.
-        return forPruning && relations.all().isEmpty() && !mentions.hasRiskyType()
+        return forPruning && relations.all().isEmpty() && !mentions.isRisky()
                 ? Optional.empty()
                 : withFileStandIns(statement, mentions.files());
     }

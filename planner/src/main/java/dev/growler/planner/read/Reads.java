@@ -146,7 +146,7 @@ public final class Reads {
 
     private ScanFilters neededBy(Sql query) {
         TableNameHints mentions = TableNameHints.of(query);
-        if (!mentions.mayRead() && !mentions.generates() && !analyzer.hasDefinitions()) {
+        if (!mentions.mayRead() && !mentions.generates() && !mentions.isRisky() && !analyzer.hasDefinitions()) {
             return ScanFilters.NONE;
         }
         Optional<ScanFilters> filters = pushedFilters(query, mentions);

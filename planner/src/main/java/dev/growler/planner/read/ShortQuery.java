@@ -2,7 +2,6 @@ package dev.growler.planner.read;
 
 import dev.growler.catalog.storage.LocalPaths;
 import dev.growler.catalog.table.TableVersion;
-import dev.growler.common.ClockWords;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -62,7 +61,7 @@ public record ShortQuery(Read read, Set<String> words, Map<List<String>, TableVe
             return Optional.empty();
         }
         TableNameHints hints = TableNameHints.of(query);
-        if (!hints.files().isEmpty() || !hints.calls().isEmpty() || hints.inspects() || hints.hasRiskyType()) {
+        if (!hints.files().isEmpty() || !hints.calls().isEmpty() || hints.inspects() || hints.isRisky()) {
             return Optional.empty();
         }
         return plainWords(query)
@@ -94,7 +93,6 @@ public record ShortQuery(Read read, Set<String> words, Map<List<String>, TableVe
             Token token = tokens.get(i);
             String word = Names.fold(token.value());
             if (OTHER_SYNTAX.contains(tokens.keyword(i))
-                    || (token.kind() == Token.Kind.STRING && ClockWords.areMisread(token.value()))
                     || (token.isName() && tokens.are(i + 1, "(") && !CALLS.contains(word))) {
                 return Optional.empty();
             }

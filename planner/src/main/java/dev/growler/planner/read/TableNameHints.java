@@ -1,5 +1,6 @@
 package dev.growler.planner.read;
 
+import dev.growler.common.ClockWords;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.parser.ast.Name;
@@ -24,7 +25,8 @@ import java.util.regex.Pattern;
  * @param mayRead whether there is any place for a table at all
  * @param inspects whether it asks DuckDB's catalog what tables there are
  * @param generates whether it calls one of {@link Volatility#GENERATORS}
- * @param hasRiskyType whether it names VARIANT or an array of fixed size, on which some plans would end the process
+ * @param isRisky whether its plan must be checked even if it reads no table: some plans with VARIANT or an array of fixed size would end
+ *     the process, and some would misread {@link ClockWords}
  */
 public record TableNameHints(
         List<Name> tables,
@@ -33,7 +35,7 @@ public record TableNameHints(
         boolean mayRead,
         boolean inspects,
         boolean generates,
-        boolean hasRiskyType) {
+        boolean isRisky) {
     /** The statements that name a table, or call a table function, right after their first word. */
     private static final Set<String> COMMANDS = Set.of("copy", "call", "pragma");
 
@@ -57,13 +59,14 @@ public record TableNameHints(
         BitSet places = TablePlaces.in(tokens, false);
         boolean inspects = false;
         boolean generates = false;
-        boolean hasRiskyType = false;
+        boolean isRisky = false;
         for (int i = 0; !tokens.endsAt(i); i++) {
             Token token = tokens.get(i);
             String word = token.isName() ? Names.fold(token.value()) : "";
             inspects |= token.isName() && CATALOG_VIEW.matcher(word).matches();
             generates |= Volatility.GENERATORS.contains(word) && tokens.are(i + 1, "(");
-            hasRiskyType |= word.contains("variant")
+            isRisky |= word.contains("variant")
+                    || (token.kind() == Token.Kind.STRING && ClockWords.areMisread(token.value()))
                     || word.equals("array_value")
                     || ((token.is("::") || token.is("AS")) && tokens.are(i + 2, "[") && !tokens.are(i + 3, "]"));
             boolean expected = places.get(i);
@@ -85,7 +88,7 @@ public record TableNameHints(
                 places.set(i + 1);
             }
         }
-        return new TableNameHints(tables, files, calls, !places.isEmpty(), inspects, generates, hasRiskyType);
+        return new TableNameHints(tables, files, calls, !places.isEmpty(), inspects, generates, isRisky);
     }
 
     private static Name nameAt(Tokens tokens, int start) {
