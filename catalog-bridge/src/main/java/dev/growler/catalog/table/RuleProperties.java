@@ -24,12 +24,10 @@ public final class RuleProperties {
         /** The furthest value that an identity column has had. */
         LAST_VALUE;
 
-        public String key(int fieldId) {
-            return COLUMN + fieldId + suffix();
-        }
+        private final String suffix = "." + Names.fold(name()).replace('_', '-');
 
-        private String suffix() {
-            return "." + Names.fold(name()).replace('_', '-');
+        public String key(int fieldId) {
+            return COLUMN + fieldId + suffix;
         }
     }
 
@@ -42,7 +40,7 @@ public final class RuleProperties {
 
     /** Whether the property holds a part of a column's definition. */
     public static boolean isColumnRule(String key) {
-        return key.startsWith(COLUMN) && !key.endsWith(Aspect.LAST_VALUE.suffix());
+        return key.startsWith(COLUMN) && !key.endsWith(Aspect.LAST_VALUE.suffix);
     }
 
     /** Whether rows that were checked against one version of a table need no other check for the second. */
