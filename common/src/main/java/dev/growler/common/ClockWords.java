@@ -10,6 +10,9 @@ public final class ClockWords {
     /** A zone's abbreviation to which DuckDB gives a rare meaning, such as Bangladesh to BST. The groups are the character before it, and the abbreviation. */
     public static final String RARE_ZONE = "(?i)([\\s\\d])(ACT|AST|BST|ECT|NST|SST)\\b";
 
+    /** A time with either kind of word. */
+    public static final String ANY = MERIDIEM + "|\\d:[\\d:.]*" + RARE_ZONE;
+
     private static final Pattern MERIDIEM_PATTERN = Pattern.compile(MERIDIEM);
     private static final Pattern ZONE_PATTERN = Pattern.compile(RARE_ZONE);
     private static final Pattern TIME = Pattern.compile("\\d:\\d");

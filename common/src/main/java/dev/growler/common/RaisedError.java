@@ -7,7 +7,10 @@ import java.util.regex.Pattern;
 
 /** An error of ours that generated SQL raises when it meets a bad row. It travels in the text of DuckDB's error. */
 public final class RaisedError {
-    private static final Pattern ENCODED = Pattern.compile("growler:([A-Z_]+):(\\d+):(.*)", Pattern.DOTALL);
+    private static final Pattern ENCODED = Pattern.compile("growler:([A-Z_]+):(\\d*):(.*)", Pattern.DOTALL);
+
+    private static final Pattern MISCAST =
+            Pattern.compile("Could not convert string '(growler:.*)' to BOOL.*", Pattern.DOTALL);
 
     private RaisedError() {}
 
@@ -16,15 +19,21 @@ public final class RaisedError {
         return Sql.of("error(concat(?, ?))", Sql.string("growler:" + state.name() + ":" + offset + ":"), message);
     }
 
+    /** A condition that fails with the message. It is a cast, since a call of {@code error} would make its query volatile. */
+    public static Sql failing(SqlState state, Sql message) {
+        return Sql.of("CAST(? || (?) AS BOOLEAN)", Sql.string("growler:" + state.name() + "::"), message);
+    }
+
     public static Optional<GrowlerException> decode(String message, Throwable cause) {
-        Matcher matcher = ENCODED.matcher(message);
+        Matcher miscast = MISCAST.matcher(message);
+        Matcher matcher = ENCODED.matcher(miscast.matches() ? miscast.group(1) : message);
         if (!matcher.matches()) {
             return Optional.empty();
         }
         return Arrays.stream(SqlState.values())
                 .filter(state -> state.name().equals(matcher.group(1)))
                 .findFirst()
-                .map(state ->
-                        new GrowlerException(state, matcher.group(3), cause).at(Integer.parseInt(matcher.group(2))));
+                .map(state -> new GrowlerException(state, matcher.group(3), cause))
+                .map(error -> matcher.group(2).isEmpty() ? error : error.at(Integer.parseInt(matcher.group(2))));
     }
 }

@@ -3,7 +3,6 @@ package dev.growler.tests.server;
 import static dev.growler.tests.server.Served.assertFails;
 import static dev.growler.tests.server.Served.run;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.growler.tests.Warehouse;
 import java.io.ByteArrayInputStream;
@@ -226,6 +225,14 @@ class StatementsTest {
         coalesce(NULL::numeric, 1_000::numeric)        | 1000
         numeric '1.23456'                              | 1.23456
         float '0.1234567890123'                        | 0.1234567890123
+        round(1.005::float::numeric, 2)                | 1.01
+        round(1.005::real::numeric * 100)              | 101
+        round((d / 1e30)::numeric, 2)                  | 0.00
+        (0.1::float + 0.2::float)::numeric = 0.3       | t
+        (avg(d) OVER ())::numeric                      | 0.12345670000000000000
+        ('{"a": 1.23456}'::json->>'a')::numeric = 1.23456 | t
+        NULL::float::numeric IS NULL                   | t
+        (sum(i) OVER () + 2)::numeric                  | 9007199254740995
         n::numeric(5, 4)::numeric                      | 0.1235
         n::numeric(4, 2)                               | 0.12""")
     void aCastToNumericKeepsAllDigits(String expression, String expected) throws SQLException {
@@ -252,13 +259,13 @@ class StatementsTest {
                     "CREATE TABLE priced (x MAP(text, numeric))",
                     "CREATE TABLE priced AS SELECT 0::numeric AS x",
                     "WITH RECURSIVE r(x) AS (SELECT 100::numeric UNION SELECT x * 1.05 FROM r WHERE x < 110) FROM r",
-                    "SELECT 'NaN'::numeric",
-                    "SELECT 0.12345::text::numeric",
                     "SELECT [0.12345]::numeric[]")) {
                 assertFails("0A000", () -> run(client, unbounded));
             }
-            assertThatThrownBy(() -> run(client, "SELECT x::numeric FROM (SELECT '0.12345' AS x)"))
-                    .hasMessageContaining("Cannot cast VARCHAR to NUMERIC without its digits");
+            for (String misfit : List.of(
+                    "'NaN'", "'1e-21'::text", "1e18::float", "(1e-9::float / 3)", "'0.100000000000000000001'::text")) {
+                assertFails("22003", () -> run(client, "SELECT " + misfit + "::numeric"));
+            }
         }
     }
 

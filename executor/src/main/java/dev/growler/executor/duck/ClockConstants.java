@@ -16,7 +16,7 @@ final class ClockConstants {
     private ClockConstants() {}
 
     static void refuse(InspectedPlan plan) {
-        if (!ClockWords.areMisread(plan.statement().text())) {
+        if (!plan.hasClockWords()) {
             return;
         }
         PlanAnswer bound = plan.unoptimized();

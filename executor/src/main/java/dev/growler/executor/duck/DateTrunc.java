@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * hour that comes twice for the second one, so the minutes are subtracted instead.
  * {@link dev.growler.planner.filter.Truncation} knows these shapes.
  */
-public final class DateTrunc {
+final class DateTrunc {
     /** The variable that names a time zone in which each day has one midnight. There DuckDB's ranges of whole days are right. */
     private static final String REGULAR_ZONE = RowAddress.HIDDEN + "_regular_zone";
 
@@ -26,7 +26,7 @@ public final class DateTrunc {
      * With a constant part, each CASE is settled before the query runs. Overloads by type would be ambiguous inside a user's
      * macro, and a CHECK constraint cannot hold a lambda. Each mention of the timestamp multiplies the cost of nested calls.
      */
-    private static final Sql MACROS = Sql.of("""
+    static final Sql MACROS = Sql.of("""
             CREATE TEMP MACRO date_trunc(part, "timestamp") AS CASE
               WHEN typeof("timestamp") NOT IN (
                      CASE WHEN system.main.date_trunc(part, TIMESTAMP '2000-01-01 01:01') > TIMESTAMP '2000-01-01'
@@ -47,11 +47,6 @@ public final class DateTrunc {
     private static final Set<String> HOUR = Set.of("h", "hr", "hrs", "hour", "hours");
 
     private DateTrunc() {}
-
-    /** Comes before a new instance runs any of the user's SQL. */
-    public static void define(Duck duck) {
-        duck.finish(MACROS);
-    }
 
     /** Lets DuckDB use its ranges in this time zone, if they are right there. Without this call the macro is only slower. */
     static void noteZone(Duck duck, String zone) {

@@ -82,8 +82,7 @@ public final class DuckErrors {
     public GrowlerException explain(SQLException failure, Sql statement) {
         JsonNode error = parse(String.valueOf(failure.getMessage()));
         String message = error.path("exception_message").asText();
-        Optional<GrowlerException> raised =
-                RaisedError.decode(message, failure).or(() -> JsonDepth.explain(message, failure));
+        Optional<GrowlerException> raised = RaisedError.decode(message, failure);
         if (raised.isPresent()) {
             return raised.get();
         }

@@ -39,6 +39,7 @@ public final class DuckState {
     private final Duck duck;
     private final PlanCache plans;
     private final Definitions definitions = new Definitions();
+    private final UnwrittenClockCasts unwrittenCasts;
 
     /** The last answer of {@link #admit}, which is asked several times about a statement. */
     private String admitted = "";
@@ -57,6 +58,7 @@ public final class DuckState {
     public DuckState(Duck duck, int keptPlans) {
         this.duck = duck;
         this.plans = new PlanCache(keptPlans);
+        this.unwrittenCasts = new UnwrittenClockCasts(new DuckParser(duck::value));
     }
 
     /** Called after each of the user's statements that went to DuckDB as it was. */
@@ -103,7 +105,7 @@ public final class DuckState {
         if (statement.text().equals(admitted)) {
             return statement;
         }
-        Sql checked = admit(statement, List.of(VariantCasts.KIND, ClockCasts.KIND));
+        Sql checked = unwrittenCasts.checked(admit(statement, List.of(VariantCasts.KIND, ClockCasts.KIND)));
         admitted = checked.text();
         return checked;
     }
@@ -116,7 +118,7 @@ public final class DuckState {
     private Sql admit(Sql statement, List<CastChecks.Kind> casts) {
         var parser = new DuckParser(duck::value);
         CopiedParts.check(statement, parser, definitions);
-        return CastChecks.checked(statement, casts, parser);
+        return CastChecks.checked(NumericCasts.replaced(statement, parser), casts, parser);
     }
 
     /** Likewise, for a read that will not run as it is on this DuckDB. */
@@ -165,6 +167,18 @@ public final class DuckState {
     /** A statement's logical plan after only the optimisers of this list, or the reason for having none, as JSON. Every
      * statement that reads is planned with {@link #FILTER_OPTIMIZERS} before it runs, and so meets {@link PlanFaults} here. */
     public String plan(Sql statement, Sql optimizers) {
+        InspectedPlan plan = probe(statement, optimizers);
+        if (optimizers.equals(FILTER_OPTIMIZERS)) {
+            if (unwrittenCasts.learn(plan)) {
+                admitted = "";
+                plan = probe(admit(statement), optimizers);
+            }
+            PlanFaults.check(plan).forEach(this::disableForStatement);
+        }
+        return plan.answer().text();
+    }
+
+    private InspectedPlan probe(Sql statement, Sql optimizers) {
         // The plan of date_trunc depends on what is known of the time zone.
         zone();
         String unprobedOptimizers = otherOptimizers.computeIfAbsent(
@@ -176,20 +190,14 @@ public final class DuckState {
         }
         duck.run(Sql.of("SET disabled_optimizers = ?", Sql.string(unprobedOptimizers)));
         probing = true;
-        String answer = duck.value(Sql.of(
-                "SELECT json_serialize_plan(?, optimize := true, skip_null := true, skip_empty := true)",
-                Sql.string(statement.text())));
+        var answer = new PlanAnswer(duck.value(PlanAnswer.request(statement, true)));
         endProbing();
-        if (optimizers.equals(FILTER_OPTIMIZERS)) {
-            PlanFaults.check(new InspectedPlan(statement, new PlanAnswer(answer), definitions, duck))
-                    .forEach(this::disableForStatement);
-        }
-        return answer;
+        return new InspectedPlan(statement, answer, definitions, duck);
     }
 
     /**
      * What follows from a statement's {@linkplain #plan plan}, kept for the next time unless it is empty. The user's definitions and
-     * staged tables are not among what a kept answer is checked against, and it would not turn off a faulty optimiser again.
+     * staged tables are not among what a kept answer is checked against, and it would not turn off a faulty optimiser or find an unwritten cast again.
      *
      * @param question whatever else the answer, which must be immutable, depends on
      */
@@ -202,7 +210,7 @@ public final class DuckState {
                         statement,
                         question,
                         planning,
-                        () -> usualOptimizers == null && !workspace.hasTables());
+                        () -> usualOptimizers == null && !unwrittenCasts.areKnown() && !workspace.hasTables());
     }
 
     /** A query's plan without its unused columns, unless it has a correlated subquery. It is empty if DuckDB gives none. */
@@ -222,8 +230,12 @@ public final class DuckState {
         }
     }
 
-    /** Undoes what the last statement's planning did to the optimisers. */
-    public void restoreOptimizers() {
+    /** Undoes what the last statement's planning did to the optimisers and the checks. */
+    public void forgetStatement() {
+        if (unwrittenCasts.areKnown()) {
+            unwrittenCasts.forget();
+            admitted = "";
+        }
         if (usualOptimizers != null) {
             disabledOptimizers = usualOptimizers;
             usualOptimizers = null;

@@ -1,5 +1,6 @@
 package dev.growler.executor.duck;
 
+import dev.growler.common.ClockWords;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
 import dev.growler.parser.lexer.Lexer;
@@ -23,6 +24,7 @@ final class InspectedPlan {
     private final Definitions definitions;
     private final Duck duck;
 
+    private @Nullable PlanAnswer unoptimized;
     private @Nullable ExplainedOperator explained;
     private @Nullable Expansion expansion;
     private @Nullable Set<String> words;
@@ -81,8 +83,15 @@ final class InspectedPlan {
 
     /** The answer to a request for the plan as it is bound. */
     PlanAnswer unoptimized() {
-        return new PlanAnswer(duck.value(Sql.of(
-                "SELECT json_serialize_plan(?, skip_null := true, skip_empty := true)", Sql.string(statement.text()))));
+        if (unoptimized == null) {
+            unoptimized = new PlanAnswer(duck.value(PlanAnswer.request(statement, false)));
+        }
+        return unoptimized;
+    }
+
+    /** Whether the statement's own text has words that a cast would misread. */
+    boolean hasClockWords() {
+        return ClockWords.areMisread(statement.text());
     }
 
     /** What EXPLAIN says of that plan. */

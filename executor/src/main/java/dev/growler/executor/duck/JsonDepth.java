@@ -1,19 +1,14 @@
 package dev.growler.executor.duck;
 
-import dev.growler.common.GrowlerException;
+import dev.growler.common.RaisedError;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
-import java.sql.SQLException;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Keeps deep JSON from the parts of DuckDB that recurse on it, as an overflow of the stack ends the process. The functions are
  * hidden behind macros that check their argument, and {@link VariantCasts} puts the same check into casts.
  */
-public final class JsonDepth {
+final class JsonDepth {
     /** The macro that gives its first argument back, and fails if that holds JSON of more levels than the second says. */
     static final String CHECK = "check_json_depth";
     /** A level of a cast takes 1.6 KB of a thread's stack, which has 8 MB. */
@@ -24,14 +19,14 @@ public final class JsonDepth {
     private static final int USUAL_LEVELS = 12;
 
     private static final String STRING = "\"(?:[^\"\\\\]|\\\\.)*\"";
-    static final String FAILURE = "growler:JSON_DEPTH:";
-    private static final Pattern FAILED = Pattern.compile("Could not convert string '" + FAILURE + "(\\d{1,9})'");
+    /** The start of the message, by which a plan shows the check. */
+    static final String FAILURE = "A JSON value is past the limit of ";
 
     /**
-     * The value is named once, as it may be random or a subquery. A cast fails in place of {@code error}, which would make the
-     * query volatile. Where the n-th opening bracket is the p-th bracket of all, it is 2n - p levels deep.
+     * The value is named once, as it may be random or a subquery.
+     * Where the n-th opening bracket is the p-th bracket of all, it is 2n - p levels deep.
      */
-    private static final Sql MACROS = Sql.of(
+    static final Sql MACROS = Sql.of(
             """
             CREATE TEMP MACRO ?(document, levels, is_text := false) AS list_filter([document], lambda _value: CASE
               WHEN NOT is_text AND NOT contains(typeof(_value), 'JSON') THEN true
@@ -48,13 +43,13 @@ public final class JsonDepth {
                              lambda _bracket, _p: CASE WHEN _bracket IN ('[', '{') THEN _p END),
                            lambda _p: _p IS NOT NULL),
                          lambda _p, _n: 2 * _n - _p)) > levels
-                    THEN CAST(? || levels AS BOOLEAN)
+                    THEN ?
                   ELSE true END)[1] END)[1];
             CREATE TEMP MACRO json_contains(haystack, needle) AS system.main.json_contains(?, needle);
             CREATE TEMP MACRO json_pretty(json) AS system.main.json_pretty(?);
             CREATE TEMP MACRO json_structure(json) AS system.main.json_structure(?);
-            CREATE TEMP MACRO json_transform(json, structure) AS system.main.json_transform(json, ?);
-            CREATE TEMP MACRO json_transform_strict(json, structure) AS system.main.json_transform_strict(json, ?);
+            CREATE TEMP MACRO json_transform(json, structure) AS CASE WHEN ? THEN system.main.json_transform(json, ?) END;
+            CREATE TEMP MACRO json_transform_strict(json, structure) AS CASE WHEN ? THEN system.main.json_transform_strict(json, ?) END;
             CREATE TEMP MACRO from_json(json, structure) AS json_transform(json, structure);
             CREATE TEMP MACRO from_json_strict(json, structure) AS json_transform_strict(json, structure);
             CREATE TEMP MACRO variant_group_array(x) AS CAST(?(list(x), ?) AS VARIANT)
@@ -62,34 +57,23 @@ public final class JsonDepth {
             Sql.name(CHECK),
             Sql.string(shallow(USUAL_LEVELS)),
             Sql.string(STRING + "|[^\"\\[\\]{}]+"),
-            Sql.string(FAILURE),
+            RaisedError.failing(
+                    SqlState.TOO_COMPLEX,
+                    Sql.of("? || format('{:,}', levels) || ' levels of arrays and objects'", Sql.string(FAILURE))),
             checked("haystack", LEVELS),
             checked("json", LEVELS),
             checked("json", TYPE_LEVELS),
+            keepsClockWords(),
             checked("structure", TYPE_LEVELS),
+            keepsClockWords(),
             checked("structure", TYPE_LEVELS),
             Sql.name(CHECK),
             Sql.number(LEVELS));
 
     private JsonDepth() {}
 
-    /** Comes before a new instance runs any of the user's SQL. */
-    public static void define(Duck duck) {
-        duck.finish(MACROS);
-    }
-
-    /** The error to report, if DuckDB's message is that of a failed check. */
-    static Optional<GrowlerException> explain(String message, SQLException cause) {
-        Matcher failed = FAILED.matcher(message);
-        return failed.lookingAt()
-                ? Optional.of(new GrowlerException(
-                        SqlState.TOO_COMPLEX,
-                        String.format(
-                                Locale.ROOT,
-                                "A JSON value is past the limit of %,d levels of arrays and objects",
-                                Integer.parseInt(failed.group(1))),
-                        cause))
-                : Optional.empty();
+    private static Sql keepsClockWords() {
+        return Sql.of("?(json, ?)", Sql.name(ClockCasts.KEEP_IN_JSON), checked("structure", TYPE_LEVELS));
     }
 
     private static Sql checked(String parameter, int levels) {

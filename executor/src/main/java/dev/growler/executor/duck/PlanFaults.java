@@ -17,6 +17,7 @@ final class PlanFaults {
         ArrayInTuple.refuse(plan);
         VariantCasts.refuseUnchecked(plan);
         ClockConstants.refuse(plan);
+        UnwrittenClockCasts.refuse(plan);
         return Stream.of(
                         FieldNullFilter.faultyOptimizer(plan).stream(),
                         VolatileInList.faultyOptimizer(plan).stream(),

@@ -13,9 +13,7 @@ public final class TaskDatabase implements AutoCloseable {
     private final Workspace workspace;
 
     public TaskDatabase() {
-        DateTrunc.define(duck);
-        JsonDepth.define(duck);
-        ClockCasts.define(duck);
+        Macros.define(duck);
         this.workspace = new Workspace(
                 duck,
                 new HashFunctions(),

@@ -21,12 +21,24 @@ record TimeCast(BoundExpression operand, String from, String to) {
     private static final Set<String> PLAIN =
             Set.of("DATE", "TIME", "TIME_NS", "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS");
 
+    private static final Set<String> TEXTS = Set.of("VARCHAR", "ENUM", "VARIANT");
+
+    /** A part of a cast whose types have no parts that correspond. */
+    private record Leaf(BoundExpression operand, BoundType from, BoundType to) {}
+
     /** Those of an expression; none unless it is a cast. */
     static List<TimeCast> in(BoundExpression expression) {
-        return expression.is(ExpressionKind.OPERATOR_CAST)
-                ? between(expression.operand(0), expression.parameterType(0), expression.type())
-                        .toList()
-                : List.of();
+        return leaves(expression)
+                .flatMap(leaf -> times(leaf.from()).stream()
+                        .flatMap(from -> times(leaf.to()).stream().map(to -> new TimeCast(leaf.operand(), from, to))))
+                .toList();
+    }
+
+    /** Whether an expression is a cast that reads a time of day from a text, at any depth. */
+    static boolean readsText(BoundExpression expression) {
+        return leaves(expression)
+                .anyMatch(leaf -> TEXTS.contains(leaf.from().id())
+                        && times(leaf.to()).stream().anyMatch(time -> !time.equals("DATE")));
     }
 
     /** The types of the dates and times that a type holds, at any depth. */
@@ -49,7 +61,13 @@ record TimeCast(BoundExpression operand, String from, String to) {
         return isZoned(from) && !isZoned(to);
     }
 
-    private static Stream<TimeCast> between(BoundExpression operand, BoundType from, BoundType to) {
+    private static Stream<Leaf> leaves(BoundExpression expression) {
+        return expression.is(ExpressionKind.OPERATOR_CAST)
+                ? between(expression.operand(0), expression.parameterType(0), expression.type())
+                : Stream.empty();
+    }
+
+    private static Stream<Leaf> between(BoundExpression operand, BoundType from, BoundType to) {
         List<BoundType.Field> sources = from.fields();
         List<BoundType.Field> targets = to.fields();
         if (!sources.isEmpty() && !targets.isEmpty()) {
@@ -64,8 +82,7 @@ record TimeCast(BoundExpression operand, String from, String to) {
         } else if (from.element().isPresent() && to.element().isPresent()) {
             return between(operand, from.element(), to.element());
         }
-        return times(from).stream()
-                .flatMap(source -> times(to).stream().map(target -> new TimeCast(operand, source, target)));
+        return Stream.of(new Leaf(operand, from, to));
     }
 
     /** DuckDB pairs the fields of structs by name, and by position if either is a tuple. */

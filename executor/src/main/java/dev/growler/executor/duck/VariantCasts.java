@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 final class VariantCasts {
     static final CastChecks.Kind KIND = new CastChecks.Kind(Pattern.compile("(?i)variant"), VariantCasts::checkOf);
 
-    private static final CastChecks.Check CHECK = new CastChecks.Check(
+    private static final CastChecks.Check CHECK = type -> new WrappedStatement.Wrap(
             Sql.of(" ?(", Sql.name(JsonDepth.CHECK)), Sql.of(", ?)", Sql.number(JsonDepth.LEVELS)));
 
     private VariantCasts() {}
@@ -41,7 +41,7 @@ final class VariantCasts {
                 && operand.type().holdsJson()
                 && !operand.is(ExpressionKind.VALUE_CONSTANT)
                 && !operand.has(
-                        BoundExpression.class, part -> part.value().text().startsWith(JsonDepth.FAILURE));
+                        BoundExpression.class, part -> part.value().text().contains(JsonDepth.FAILURE));
     }
 
     /** Whether it is checked already, or a literal that is too short to be deep. */

@@ -14,12 +14,10 @@ import dev.growler.executor.decoded.DecodedReads;
 import dev.growler.executor.decoded.DecodedSettings;
 import dev.growler.executor.duck.BudgetShare;
 import dev.growler.executor.duck.Clock;
-import dev.growler.executor.duck.ClockCasts;
-import dev.growler.executor.duck.DateTrunc;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.HashFunctions;
-import dev.growler.executor.duck.JsonDepth;
+import dev.growler.executor.duck.Macros;
 import dev.growler.executor.duck.ResourceLimits;
 import dev.growler.executor.duck.Sequences;
 import dev.growler.executor.duck.Workspace;
@@ -101,9 +99,7 @@ public final class SessionState implements AutoCloseable {
         this.cache = options.cache();
         DecodedSettings decodedSettings = options.decoded();
         this.duck = new Duck(cancellation, resources.caches());
-        DateTrunc.define(duck);
-        JsonDepth.define(duck);
-        ClockCasts.define(duck);
+        Macros.define(duck);
         this.duckState = new DuckState(duck, keptPlans);
         this.sequences = new Sequences(duck);
         this.clock = new Clock(duck);
@@ -273,7 +269,7 @@ public final class SessionState implements AutoCloseable {
 
     /** Starts an attempt's workspace, with the time of the transaction if that outlasts the statement. */
     public Workspace newWorkspace(Optional<Instant> now) {
-        duckState.restoreOptimizers();
+        duckState.forgetStatement();
         clock.set(now);
         objects.search(settings.searchPath().stream().map(Scope::searched).toList());
         var workspace = new Workspace(duck, hashes, cache, objects, this::endWorkspace);

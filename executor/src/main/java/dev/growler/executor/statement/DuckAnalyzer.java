@@ -1,7 +1,9 @@
 package dev.growler.executor.statement;
 
+import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
+import dev.growler.common.SqlState;
 import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;
@@ -14,8 +16,11 @@ import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Lookup;
 import dev.growler.planner.plan.Read;
 import dev.growler.planner.tree.DuckParser;
+import dev.growler.planner.tree.PlanAnswer;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,18 +31,20 @@ final class DuckAnalyzer implements Analyzer, Lookup {
     private final DuckState state;
     private final DataWork work;
     private final Confinement confinement;
+    /** Each view comes after those that it reads. */
+    private final Map<List<String>, Sql> views = new LinkedHashMap<>();
 
     DuckAnalyzer(Workspace workspace, DuckState state, DataWork work, Confinement confinement) {
         this.workspace = workspace;
         this.state = state;
         this.work = work;
-
         this.confinement = confinement;
     }
 
     @Override
     public void defineView(List<String> name, Sql query) {
         work.defineView(name, query);
+        views.put(name, query);
     }
 
     @Override
@@ -100,6 +107,22 @@ final class DuckAnalyzer implements Analyzer, Lookup {
     @Override
     public String logicalPlan(Sql statement) {
         confinement.check(statement);
+        try {
+            return plan(statement);
+        } catch (GrowlerException e) {
+            if (e.state() != SqlState.TYPE_MISMATCH) {
+                throw e;
+            }
+            // A text may become a time within a view, and only the view's own plan tells where.
+            views.forEach((name, query) -> {
+                plan(query);
+                work.defineView(name, query);
+            });
+            return plan(statement);
+        }
+    }
+
+    private String plan(Sql statement) {
         return state.plan(admit(statement), DuckState.FILTER_OPTIMIZERS);
     }
 
@@ -111,11 +134,7 @@ final class DuckAnalyzer implements Analyzer, Lookup {
     @Override
     public String boundPlan(Sql statement) {
         confinement.check(statement);
-        return workspace
-                .duck()
-                .value(Sql.of(
-                        "SELECT json_serialize_plan(?, optimize := false, skip_null := true, skip_empty := true)",
-                        Sql.string(state.admitToBind(statement).text())));
+        return workspace.duck().value(PlanAnswer.request(state.admitToBind(statement), false));
     }
 
     @Override

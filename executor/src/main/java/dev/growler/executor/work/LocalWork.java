@@ -33,6 +33,7 @@ public final class LocalWork implements DataWork {
     private final DuckState state;
     private final Confinement confinement;
     private final ParquetGuard parquet;
+    private final TextFileGuard textFiles;
     private final boolean sparing;
     private final IdentityHashMap<Source, Sql> queries = new IdentityHashMap<>();
 
@@ -40,9 +41,9 @@ public final class LocalWork implements DataWork {
     public LocalWork(Workspace workspace, DuckState state, Confinement confinement, boolean sparing) {
         this.workspace = workspace;
         this.state = state;
-
         this.confinement = confinement;
         this.parquet = new ParquetGuard(workspace.duck(), state.definitions());
+        this.textFiles = new TextFileGuard(workspace.duck(), state.definitions());
         this.sparing = sparing;
     }
 
@@ -53,7 +54,7 @@ public final class LocalWork implements DataWork {
         var remote = new RemoteRead(read, used, workspace, state);
         workspace.downloads().fetch(remote.parts());
         Sql query = define(remote.read(), used);
-        parquet.check(query);
+        checkFiles(query);
         return query;
     }
 
@@ -83,6 +84,11 @@ public final class LocalWork implements DataWork {
         workspace.expect(read.query(), state);
     }
 
+    private void checkFiles(Sql query) {
+        parquet.check(query);
+        textFiles.check(query);
+    }
+
     /** Makes the read's views stand for their scans. */
     private Sql define(Read read, Optional<List<Set<Integer>>> used) {
         for (int i = 0; i < read.views().size(); i++) {
@@ -109,7 +115,7 @@ public final class LocalWork implements DataWork {
     @Override
     public void defineView(List<String> name, Sql query) {
         confinement.check(query);
-        parquet.check(query);
+        checkFiles(query);
         workspace.expect(query, state);
         workspace.defineView(name, state.admit(query));
     }

@@ -65,7 +65,8 @@ final class Binder {
             others.forEach(name -> declareBehind(Sql.of("FROM ?", Sql.name(name.parts()))));
         }
         // With no table to prune, a plan serves only to find DuckDB's faults.
-        return forPruning && relations.all().isEmpty() && !mentions.isRisky()
+        boolean mayMeetFault = mentions.isRisky() || mentions.equates() || analyzer.hasDefinitions();
+        return forPruning && relations.all().isEmpty() && !mayMeetFault
                 ? Optional.empty()
                 : withFileStandIns(statement, mentions.files());
     }
@@ -162,7 +163,9 @@ final class Binder {
 
     /** Scans of plain files cannot be serialised, and would cost the tables beside them their pruning. */
     private Optional<PlanOperator> withFileStandIns(Sql statement, List<Span> files) {
-        if (files.isEmpty() || VIRTUAL_COLUMN.matcher(statement.text()).find()) {
+        if (files.isEmpty()
+                || VIRTUAL_COLUMN.matcher(statement.text()).find()
+                || analyzer.parser().outline(statement).isImport()) {
             return Optional.empty();
         }
         var parts = new ArrayList<Sql>();

@@ -216,9 +216,7 @@ public final class Reads {
     /** The plan of a query as DuckDB has bound it, with every implicit cast, and nothing of the views that it reads. */
     public Optional<PlanOperator> boundPlan(Sql query) {
         bind(query, TableNameHints.of(query));
-        Sql question = Sql.of(
-                "SELECT CAST(json_serialize_plan(?, optimize := false, skip_null := true, skip_empty := true) AS VARCHAR)",
-                Sql.string(query.text()));
+        Sql question = PlanAnswer.request(query, false);
         return relations.withoutViewQueries(() ->
                 new PlanAnswer(requireNonNull(analyzer.evaluate(question).get(0).get(0))).plan());
     }

@@ -13,6 +13,7 @@ import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.context.Scope;
 import dev.growler.planner.plan.Read;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,7 +29,7 @@ import org.apache.iceberg.expressions.Expressions;
 
 /**
  * A query that is not worth planning. Its tables are so small that pruning would cost more than reading them, and it has none
- * of the types and functions on which DuckDB's known faults depend: nested columns, arrays, variants, volatile calls and times with words.
+ * of the types and functions on which DuckDB's known faults depend: nested columns, arrays, variants, volatile calls and texts that become times.
  *
  * @param words every name in its text, folded
  * @param tinyTables those of few rows, by their views' folded names
@@ -65,7 +66,16 @@ public record ShortQuery(Read read, Set<String> words, Map<List<String>, TableVe
             return Optional.empty();
         }
         return plainWords(query)
-                .flatMap(words -> tables(hints.tables(), scope).map(tables -> of(query, words, tables)));
+                .flatMap(words -> tables(hints.tables(), scope)
+                        .filter(tables -> !hints.equates() || !mayHaveTimes(words, tables.values()))
+                        .map(tables -> of(query, words, tables)));
+    }
+
+    private static boolean mayHaveTimes(Set<String> words, Collection<TableVersion> tables) {
+        return words.stream().anyMatch(word -> word.contains("time") || word.equals("interval"))
+                || tables.stream()
+                        .flatMap(table -> table.schema().columns().stream())
+                        .anyMatch(column -> column.type().typeId().name().startsWith("TIME"));
     }
 
     private static ShortQuery of(Sql query, Set<String> words, Map<List<String>, TableVersion> tables) {

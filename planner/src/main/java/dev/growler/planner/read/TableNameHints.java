@@ -25,6 +25,7 @@ import java.util.regex.Pattern;
  * @param mayRead whether there is any place for a table at all
  * @param inspects whether it asks DuckDB's catalog what tables there are
  * @param generates whether it calls one of {@link Volatility#GENERATORS}
+ * @param equates whether it may test two values for equality of which neither is a plain constant, so that a text may become a time
  * @param isRisky whether its plan must be checked even if it reads no table: some plans with VARIANT or an array of fixed size would end
  *     the process, and some would misread {@link ClockWords}
  */
@@ -35,9 +36,13 @@ public record TableNameHints(
         boolean mayRead,
         boolean inspects,
         boolean generates,
+        boolean equates,
         boolean isRisky) {
     /** The statements that name a table, or call a table function, right after their first word. */
     private static final Set<String> COMMANDS = Set.of("copy", "call", "pragma");
+
+    private static final Set<String> EQUALITIES = Set.of("=", "==", "<>", "!=");
+    private static final Set<String> EQUATING_WORDS = Set.of("IN", "USING", "NATURAL", "CASE", "NULLIF");
 
     private static final Pattern FILE_READER =
             Pattern.compile("read_(csv|json|ndjson|parquet|text|blob)\\w*|parquet_scan|glob");
@@ -59,12 +64,15 @@ public record TableNameHints(
         BitSet places = TablePlaces.in(tokens, false);
         boolean inspects = false;
         boolean generates = false;
+        boolean equates = false;
         boolean isRisky = false;
         for (int i = 0; !tokens.endsAt(i); i++) {
             Token token = tokens.get(i);
             String word = token.isName() ? Names.fold(token.value()) : "";
             inspects |= token.isName() && CATALOG_VIEW.matcher(word).matches();
             generates |= Volatility.GENERATORS.contains(word) && tokens.are(i + 1, "(");
+            equates |= equatesAt(tokens, i)
+                    && (files.isEmpty() || files.get(files.size() - 1).end() <= token.offset());
             isRisky |= word.contains("variant")
                     || (token.kind() == Token.Kind.STRING && ClockWords.areMisread(token.value()))
                     || word.equals("array_value")
@@ -88,7 +96,22 @@ public record TableNameHints(
                 places.set(i + 1);
             }
         }
-        return new TableNameHints(tables, files, calls, !places.isEmpty(), inspects, generates, isRisky);
+        return new TableNameHints(tables, files, calls, !places.isEmpty(), inspects, generates, equates, isRisky);
+    }
+
+    private static boolean equatesAt(Tokens tokens, int index) {
+        Token token = tokens.get(index);
+        if (token.kind() == Token.Kind.WORD) {
+            return EQUATING_WORDS.contains(tokens.keyword(index)) || tokens.are(index, "DISTINCT", "FROM");
+        }
+        return EQUALITIES.contains(token.text()) && !isLoneConstant(tokens, index + 1);
+    }
+
+    private static boolean isLoneConstant(Tokens tokens, int index) {
+        Token.Kind kind = tokens.get(index).kind();
+        return kind == Token.Kind.NUMBER
+                || (kind == Token.Kind.STRING
+                        && (tokens.endsAt(index + 1) || tokens.get(index + 1).isName() || tokens.are(index + 1, ")")));
     }
 
     private static Name nameAt(Tokens tokens, int start) {

@@ -30,10 +30,6 @@ public final class ParsedExpression extends TreeNode {
         return kind() == kind;
     }
 
-    public long byteLength() {
-        return json.path("query_location_length").asLong();
-    }
-
     /** The parts of a column's name, or none for any other expression. */
     public List<String> column() {
         return texts(json.path("column_names"));
@@ -47,6 +43,13 @@ public final class ParsedExpression extends TreeNode {
     /** The text of a literal. */
     public Optional<String> literal() {
         return Optional.ofNullable(json.path("literal").get("text")).map(JsonNode::asText);
+    }
+
+    /** A copy of a literal, with another text. */
+    public ParsedExpression withLiteral(String text) {
+        var copy = new ParsedExpression(json.deepCopy());
+        copy.object().withObjectProperty("literal").put("text", text);
+        return copy;
     }
 
     /** The value of an integer literal, or else 0. */
@@ -119,9 +122,14 @@ public final class ParsedExpression extends TreeNode {
         return flag("try_cast");
     }
 
-    /** Whether a cast's type is the one of this name, or has it within. */
+    /** Whether a cast's type is the one of this folded name, or has it within. */
     public boolean castsTo(String type) {
-        return json.path("type_expr").findValuesAsText("type_name").stream().anyMatch(name -> Names.match(name, type));
+        return typesWithin().contains(type);
+    }
+
+    /** The folded names of a cast's type and of all types within it, the outermost first. */
+    public List<String> typesWithin() {
+        return Names.fold(json.path("type_expr").findValuesAsText("type_name"));
     }
 
     /** The body of a lambda, or the argument of COLUMNS. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.growler.common.Names;
+import dev.growler.common.Sql;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -28,6 +29,14 @@ public final class PlanAnswer {
         this.error = new TreeNode(text.startsWith("{\"error\":true") ? read(text) : MissingNode.getInstance());
     }
 
+    /** The query whose one value is the answer for a statement, after the optimisers that are on or before any. */
+    public static Sql request(Sql statement, boolean optimized) {
+        return Sql.of(
+                "SELECT CAST(json_serialize_plan(?, optimize := ?, skip_null := true, skip_empty := true) AS VARCHAR)",
+                Sql.string(statement.text()),
+                Sql.bool(optimized));
+    }
+
     public Optional<PlanOperator> plan() {
         if (plan == null && !error.isPresent()) {
             plan = new PlanOperator(read(NOT_FINITE.matcher(text).replaceAll("\"value\":null"))
@@ -35,6 +44,10 @@ public final class PlanAnswer {
                     .path(0));
         }
         return Optional.ofNullable(plan).filter(TreeNode::isPresent);
+    }
+
+    public String text() {
+        return text;
     }
 
     /** Whether one of these words is anywhere in the answer. */

@@ -126,9 +126,13 @@ public class TreeNode {
                 .toList();
     }
 
-    /** Where a node of a parse tree starts, counted in the query's UTF-8 bytes. */
+    /** Where an expression starts, counted in the UTF-8 bytes of its query. */
     public final long byteOffset() {
         return json.path("query_location").asLong();
+    }
+
+    public final long byteLength() {
+        return json.path("query_location_length").asLong();
     }
 
     /** Whether it stands for a COPY, in a parse tree or in a plan. */

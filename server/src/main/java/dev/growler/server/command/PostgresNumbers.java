@@ -3,6 +3,7 @@ package dev.growler.server.command;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
+import dev.growler.executor.duck.NumericCasts;
 import dev.growler.parser.StatementParser;
 import dev.growler.parser.ast.AlterTable;
 import dev.growler.parser.ast.ColumnDefinition;
@@ -18,26 +19,19 @@ import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Gives two names of types PostgreSQL's meanings. Its FLOAT has eight bytes and not four, and its bare NUMERIC has all digits and not three. */
-public final class PostgresNumbers {
+final class PostgresNumbers {
     static final Pattern MENTION = Pattern.compile("(?i)float|numeric|dec");
 
     private static final Set<String> DECIMALS = Set.of("NUMERIC", "DECIMAL", "DEC");
     private static final Pattern NUMBER =
             Pattern.compile("\\s*[-+]?(\\d{1,38}(\\.\\d{0,38})?|\\.\\d{1,38})([eE][-+]?\\d\\d?)?\\s*");
 
-    private static final Set<String> FLOATS = Set.of("FLOAT", "FLOAT4", "FLOAT8", "REAL", "DOUBLE", "PRECISION");
-    private static final Set<String> INTEGERS = Set.of("INT", "INT2", "INT4", "INT8", "SMALLINT", "INTEGER", "BIGINT");
-
-    /** No decimal type holds every number. To multiply by this makes an integer a decimal, and leaves any other number as it is. */
-    private static final Sql ONE = Sql.of("1::DECIMAL(1, 0)");
-
-    private static final Pattern NO_NUMBER = Pattern.compile("'multiply\\((\\w+), DECIMAL\\(1,0\\)\\)'");
+    private static final Sql ANY_NUMERIC = Sql.printed(" " + NumericCasts.TYPE);
 
     private final Tokens tokens;
     private final UserText text;
@@ -45,15 +39,15 @@ public final class PostgresNumbers {
     /** Whether the statement's types must also hold values that come later, which would be rounded to them. */
     private final boolean fixesTypes;
 
-    private PostgresNumbers(Tokens tokens, UserText text, boolean makesTable) {
+    private PostgresNumbers(Tokens tokens, UserText text) {
         this.tokens = tokens;
         this.text = text;
-        this.fixesTypes =
-                makesTable || IntStream.range(0, tokens.end()).anyMatch(i -> tokens.are(i, "WITH", "RECURSIVE"));
+        this.fixesTypes = tableWord(tokens).isPresent()
+                || IntStream.range(0, tokens.end()).anyMatch(i -> tokens.are(i, "WITH", "RECURSIVE"));
     }
 
     static void respell(Span statement, Tokens tokens, UserText text) {
-        var numbers = new PostgresNumbers(tokens, text, tableWord(tokens).isPresent());
+        var numbers = new PostgresNumbers(tokens, text);
         for (int i = 0; !tokens.endsAt(i); i++) {
             if (tokens.are(i, "::")) {
                 numbers.postfixCast(i);
@@ -66,53 +60,15 @@ public final class PostgresNumbers {
         definition(statement, tokens).flatMap(PostgresNumbers::declaredTypes).forEach(numbers::column);
     }
 
-    /** The failure in terms of the cast that the client wrote, if it comes from one. */
-    public static GrowlerException explain(GrowlerException failure) {
-        Matcher call = NO_NUMBER.matcher(String.valueOf(failure.getMessage()));
-        return call.find()
-                ? new GrowlerException(
-                        SqlState.NOT_SUPPORTED,
-                        "Cannot cast %s to NUMERIC without its digits. Write them, as in NUMERIC(18, 4)"
-                                .formatted(call.group(1)),
-                        failure)
-                : failure;
-    }
-
     private void postfixCast(int at) {
         int type = PostgresSpellings.type(tokens, at + 1);
-        int name = nameBefore(at);
         if (!isBareDecimal(type)) {
             widenFloat(type);
         } else if (isValue(at - 1) && !tokens.are(Math.max(0, at - 2), "INTERVAL")) {
             replace(at - 1, type, value(tokens.get(at - 1)));
-        } else if (name > 0 && (tokens.are(name - 1, "::") || tokens.are(name - 1, "DOUBLE", "PRECISION"))) {
-            replace(at, type, afterCastTo(at - 1));
-        } else if (name > 0 && name < at && !tokens.are(name - 1, ".") && !tokens.are(name, "END")) {
-            replace(name, type, timesOne(Sql.printed(tokens.span(name, at).text())));
         } else {
-            replace(at, type, Sql.of(".multiply(?)", ONE));
+            replace(at + 1, type, ANY_NUMERIC);
         }
-    }
-
-    /** Where the name with all its parts starts that ends before this token. It is the token itself if there is none. */
-    private int nameBefore(int at) {
-        int start = at > 0 && tokens.get(at - 1).isName() ? at - 1 : at;
-        while (start < at
-                && start > 1
-                && tokens.are(start - 1, ".")
-                && tokens.get(start - 2).isName()) {
-            start -= 2;
-        }
-        return start;
-    }
-
-    private Sql afterCastTo(int type) {
-        if (INTEGERS.contains(tokens.keyword(type))) {
-            return Sql.of("::DECIMAL(19, 0)");
-        } else if (FLOATS.contains(tokens.keyword(type)) || DECIMALS.contains(tokens.keyword(type))) {
-            return Sql.of(" ");
-        }
-        throw needsDigits(tokens.get(type).end());
     }
 
     private void cast(int at) {
@@ -125,17 +81,18 @@ public final class PostgresNumbers {
         } else if (as == at + 3 && isValue(at + 2)) {
             replace(at, type + 1, value(tokens.get(at + 2)));
         } else {
-            replace(at, at, Sql.of(" multiply"));
-            replace(as, type + 1, Sql.of(", ?)", ONE));
+            replace(as + 1, type, ANY_NUMERIC);
         }
     }
 
     /** As in {@code NUMERIC '1.5'}. */
     private void typedConstant(int type) {
-        if (isBareDecimal(type)) {
+        if (!isBareDecimal(type)) {
+            widenFloat(type);
+        } else if (isValue(type + 1)) {
             replace(type, type + 1, value(tokens.get(type + 1)));
         } else {
-            widenFloat(type);
+            throw needsDigits(tokens.get(type).offset());
         }
     }
 
@@ -150,29 +107,19 @@ public final class PostgresNumbers {
     }
 
     private boolean isValue(int at) {
-        Token token = tokens.get(at);
-        return token.kind() == Token.Kind.PARAMETER
-                || token.kind() == Token.Kind.STRING
-                || token.is("NULL")
-                || (!token.isName()
-                        && NUMBER.matcher(token.value().replace("_", "")).matches());
+        return tokens.get(at).kind() == Token.Kind.PARAMETER
+                || (!tokens.get(at).isName()
+                        && NUMBER.matcher(tokens.get(at).value()).matches());
     }
 
-    /** A plus sign has a parameter read as a number, with its own digits. */
+    /** A value with its own digits. A plus sign has a parameter read as such a number. */
     private static Sql value(Token token) {
-        String number = token.value().replace("_", "");
-        if (token.kind() == Token.Kind.PARAMETER) {
-            return Sql.of("(+ ?)", Sql.printed(token.text()));
-        } else if (token.is("NULL")) {
-            return Sql.of(" NULL::DECIMAL(1, 0)");
-        } else if (!NUMBER.matcher(number).matches()) {
-            throw needsDigits(token.offset());
-        }
-        return timesOne(Sql.printed(new BigDecimal(number.strip()).toPlainString()));
-    }
-
-    private static Sql timesOne(Sql number) {
-        return Sql.of(" multiply(?, ?)", number, ONE);
+        return Sql.of(
+                " CAST(? AS ?)",
+                token.kind() == Token.Kind.PARAMETER
+                        ? Sql.of("+ ?", Sql.printed(token.text()))
+                        : Sql.printed(new BigDecimal(token.value().strip()).toPlainString()),
+                ANY_NUMERIC);
     }
 
     private void widenFloat(int type) {

@@ -2,7 +2,6 @@ package dev.growler.server.session;
 
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
-import dev.growler.server.command.PostgresNumbers;
 import dev.growler.server.wire.ClientMessage;
 import dev.growler.server.wire.Disconnect;
 import dev.growler.server.wire.MessageReader;
@@ -101,7 +100,7 @@ public final class Dialogue implements AutoCloseable {
         client.cancellable().end();
         out.error(
                 failure instanceof GrowlerException known
-                        ? PostgresNumbers.explain(known)
+                        ? known
                         : new GrowlerException(
                                 SqlState.INTERNAL_ERROR,
                                 "Internal error: " + failure.getClass().getName(),
