@@ -63,6 +63,23 @@ class AutomaticUpkeepTest {
     }
 
     @Test
+    void aLongHistoryHasRarerRoundsUntilRowsAreDeleted() throws SQLException {
+        String rounds = "SELECT count(*) FROM main.t.snapshots WHERE operation = 'replace'";
+        try (var warehouse = new Warehouse(folder)) {
+            warehouse.run("CREATE TABLE t AS SELECT range::INT AS id, 0 AS n FROM range(1000)");
+            insert(warehouse, 240);
+            int before = Integer.parseInt(warehouse.value(rounds));
+            insert(warehouse, 30);
+            assertThat(Integer.parseInt(warehouse.value(rounds))).isEqualTo(before + 2);
+
+            for (int id = 0; id < 28; id++) {
+                warehouse.run("UPDATE t SET n = 1 WHERE id = " + id);
+            }
+            assertThat(Integer.parseInt(warehouse.value(rounds))).isEqualTo(before + 2 + 4);
+        }
+    }
+
+    @Test
     void rewritesARowOnlyAFewTimesAndKeepsFewMetadataFiles() throws Exception {
         try (var warehouse = new Warehouse(folder)) {
             warehouse.run("CREATE TABLE t (note VARCHAR)");

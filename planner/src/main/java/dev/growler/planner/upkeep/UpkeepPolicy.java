@@ -32,6 +32,11 @@ public final class UpkeepPolicy {
     /** A round lists all files, so a table takes one commit longer for each so many. */
     private static final int FILES_A_COMMIT = 1000;
 
+    /** Each round adds a snapshot to the history that every commit writes, and small files without deletes cost a query little. */
+    private static final int SNAPSHOTS_A_COMMIT = 16;
+
+    private static final int MOST_APPENDS_A_ROUND = 32;
+
     private static final int LEAST_FILES = 5;
     private static final int LEAST_GROWTH = 3;
     private static final double MOST_DELETED = 0.1;
@@ -51,7 +56,11 @@ public final class UpkeepPolicy {
                 || Restoration.replacedBy(head).isPresent()) {
             return false;
         }
-        long round = Math.max(COMMITS_A_ROUND, Long.highestOneBit(dataFiles(head) / FILES_A_COMMIT));
+        long byHistory = total(head, SnapshotSummary.TOTAL_DELETE_FILES_PROP) > 0
+                ? 0
+                : Math.min(commit.metadata().snapshots().size() / SNAPSHOTS_A_COMMIT, MOST_APPENDS_A_ROUND);
+        long round =
+                Math.max(COMMITS_A_ROUND, Long.highestOneBit(Math.max(dataFiles(head) / FILES_A_COMMIT, byHistory)));
         return counter(head) / round > counter(commit.previous().get()) / round;
     }
 
@@ -133,9 +142,11 @@ public final class UpkeepPolicy {
     }
 
     private static long dataFiles(Snapshot snapshot) {
-        return snapshot.summary() == null
-                ? 0
-                : PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.TOTAL_DATA_FILES_PROP, 0);
+        return total(snapshot, SnapshotSummary.TOTAL_DATA_FILES_PROP);
+    }
+
+    private static long total(Snapshot snapshot, String property) {
+        return snapshot.summary() == null ? 0 : PropertyUtil.propertyAsLong(snapshot.summary(), property, 0);
     }
 
     private static long bytes(List<FileScanTask> files) {
