@@ -148,6 +148,20 @@ class BatchTest extends Connected {
     }
 
     @Test
+    void aTextThatMeetsATimeKeepsItsHalfOfTheDay() throws SQLException {
+        statement.execute("CREATE TABLE t (ts TIMESTAMP, n INT)");
+        statement.execute("INSERT INTO t SELECT TIMESTAMP '2024-01-31' + INTERVAL (range) HOUR, 0 FROM range(24)");
+        String update = "UPDATE t SET n = 1 WHERE ts = ?";
+        assertFails(SqlState.INVALID_TEXT, "AM or PM", () -> run(update, "2024-01-31 02:00", "2024-01-31 1:00 PM"));
+        assertThat(run(update, "2024-01-31 13:00", "2024-01-31 02:00")).containsExactly(1, 1);
+        run(
+                "MERGE INTO t USING (SELECT ? AS ts) AS s ON t.ts = s.ts WHEN MATCHED THEN UPDATE SET n = 1",
+                "2024-01-31 3:00 PM",
+                "2024-01-31 12:00 AM");
+        assertThat(column("SELECT hour(ts) FROM t WHERE n = 1 ORDER BY 1")).containsExactly("0", "2", "13", "15");
+    }
+
+    @Test
     void joinsAnOpenTransaction() throws SQLException {
         statement.execute("CREATE TABLE t (id INT)");
         connection.setAutoCommit(false);
