@@ -3,6 +3,7 @@ package dev.growler.benchmark;
 /** The everyday work that is measured beside the contests. */
 enum Everyday {
     LOADS,
+    RECORDS,
     STORES,
     REPEATED_QUERIES,
     CLICKHOUSE,
@@ -17,6 +18,7 @@ enum Everyday {
     void run(Arena arena, Stopwatch watch, double scale) {
         Runnable cases = switch (this) {
             case LOADS -> new LoadCases(arena, watch, scale)::run;
+            case RECORDS -> new RecordCases(arena, watch, scale)::run;
             case STORES -> new StoreCases(arena, watch, scale)::run;
             case REPEATED_QUERIES -> new RepeatedQueries(arena, scale)::run;
             case SHORT_STATEMENTS -> new ShortCases(arena, watch, scale)::run;

@@ -18,6 +18,7 @@ record LoadCases(Arena arena, Stopwatch watch, double scale) {
         try (BenchmarkedEngine growler = BenchmarkedEngine.start(Kind.GROWLER, arena.emptyWarehouse("loads"));
                 BenchmarkedEngine duck = BenchmarkedEngine.start(Kind.DUCKDB, arena.emptyFolder("texts"))) {
             String json = file(duck, "orders.jsonl");
+            String clean = file(duck, "clean.csv");
             String csv = file(duck, "orders.csv");
             duck.run("COPY (FROM %s) TO %s (FORMAT json)".formatted(orders, json));
             duck.run("COPY (SELECT * REPLACE (replace(CAST(o_totalprice AS VARCHAR), '.', ',') AS o_totalprice,"
@@ -26,6 +27,8 @@ record LoadCases(Arena arena, Stopwatch watch, double scale) {
             var answers = new Answers();
             answers.check(TOTALS, "The source", duck.run(TOTALS + orders));
             compare("JSON Lines", json, json, 1.25, growler, duck, answers);
+            duck.run("COPY (FROM %s) TO %s".formatted(orders, clean));
+            compare("clean CSV", clean, clean, 0, growler, duck, answers);
             String options = "delim = ';', decimal_separator = ',', dateformat = '%d.%m.%Y'";
             compare(
                     "CSV with semicolons, decimal commas and 31.01.2024",

@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** The server under many clients, its speed at sending rows, and the Python package's. */
@@ -119,7 +120,7 @@ record ServerCases(Arena arena, Stopwatch watch, double scale) {
         }
     }
 
-    /** psql writes the rows of lineitem to a file. It gets them in one COPY, as the result of a query, and through a cursor. */
+    /** psql writes the rows of lineitem to a file. It gets them in one COPY, as the result of a query, and through a cursor. pgbench only receives them. */
     void stream() {
         Dataset data = arena.data(scale);
         Path warehouse = arena.warehouse("served", data);
@@ -141,23 +142,32 @@ record ServerCases(Arena arena, Stopwatch watch, double scale) {
                     List.of("-X", "-o", file.toString(), "-c", "COPY (TABLE lineitem) TO STDOUT"),
                     "a query",
                     List.of("-XAt", "-v", "FETCH_COUNT=10000", "-o", file.toString(), "-c", "SELECT * FROM lineitem")));
+            List<String> urls = List.of(postgres.url(), served.url() + "?options=--search_path%3Dsource");
             ways.forEach((way, arguments) -> {
-                List<String> urls = List.of(postgres.url(), served.url() + "?options=--search_path%3Dsource");
                 var sizes = new HashSet<Long>();
-                Map<String, Double> seconds = watch.medians(urls, url -> {}, url -> {
+                compare("psql gets lineitem by " + way, urls, url -> {
                     postgres.client(url, "psql", arguments);
                     sizes.add(file.toFile().length());
                 });
                 Answers.expect("" + sizes.size(), "1");
-                MarkdownReport.growth(
-                        "psql gets lineitem by %s: from PostgreSQL, and from Growler".formatted(way),
-                        requireNonNull(seconds.get(urls.get(0))),
-                        requireNonNull(seconds.get(urls.get(1))),
-                        1);
             });
+            Path query = Files.writeString(file.resolveSibling("query.sql"), "SELECT * FROM lineitem");
+            compare(
+                    "pgbench gets it by a query, and prints nothing",
+                    urls,
+                    url -> postgres.client(url, "pgbench", List.of("-n", "-t", "1", "-f", query.toString())));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private void compare(String work, List<String> urls, Consumer<String> fetch) {
+        Map<String, Double> seconds = watch.medians(urls, url -> {}, fetch);
+        MarkdownReport.growth(
+                work + ": from PostgreSQL, and from Growler",
+                requireNonNull(seconds.get(urls.get(0))),
+                requireNonNull(seconds.get(urls.get(1))),
+                1);
     }
 
     /** GROWLER_PYTHON must have the packages growler and duckdb. */
