@@ -13,13 +13,13 @@ import java.util.regex.Pattern;
 final class VariantCasts {
     static final CastChecks.Kind KIND = new CastChecks.Kind(Pattern.compile("(?i)variant"), VariantCasts::checkOf);
 
-    private static final CastChecks.Check CHECK = type -> new WrappedStatement.Wrap(
+    private static final WrappedStatement.Wrap CHECK = new WrappedStatement.Wrap(
             Sql.of(" ?(", Sql.name(JsonDepth.CHECK)), Sql.of(", ?)", Sql.number(JsonDepth.LEVELS)));
 
     private VariantCasts() {}
 
     private static Optional<CastChecks.Check> checkOf(ParsedExpression cast) {
-        return cast.castsTo("variant") && !isHarmless(cast.operand()) ? Optional.of(CHECK) : Optional.empty();
+        return cast.castsTo("variant") && !isHarmless(cast.operand()) ? Optional.of(type -> CHECK) : Optional.empty();
     }
 
     /** Refuses a cast from JSON that has no check, such as one that DuckDB has added by itself. */
