@@ -1,5 +1,8 @@
 package dev.growler.planner;
 
+import dev.growler.planner.change.TemporaryInsert;
+import dev.growler.common.Sql;
+import java.util.Optional;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.SqlState;
 import dev.growler.parser.TableReferences;
@@ -35,9 +38,13 @@ public final class CommandPlanner {
                 checkMacroName(tokens, kind, context.analyzer());
             }
         }
-        return tokens.are(0, "COPY")
-                ? ExportPlanner.plan(tokens, context)
-                : new Plan.Command(context.reads().plan(context.sql(command.text())));
+        if (tokens.are(0, "COPY")) {
+            return ExportPlanner.plan(tokens, context);
+        }
+        Optional<Sql> insert = tokens.are(0, "INSERT") || tokens.are(0, "WITH")
+                ? TemporaryInsert.withCasts(command.text(), context)
+                : Optional.empty();
+        return new Plan.Command(context.reads().plan(insert.orElseGet(() -> context.sql(command.text()))));
     }
 
     /** A temporary view or a macro would outlive the hidden views that stand for these. */

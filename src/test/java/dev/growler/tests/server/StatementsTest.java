@@ -228,8 +228,11 @@ class StatementsTest {
         round(1.005::float::numeric, 2)                | 1.01
         round(1.005::real::numeric * 100)              | 101
         round((d / 1e30)::numeric, 2)                  | 0.00
-        (0.1::float + 0.2::float)::numeric = 0.3       | t
-        (avg(d) OVER ())::numeric                      | 0.12345670000000000000
+        round(201::numeric / 200, 2)                   | 1.01
+        trunc(0.29::float::numeric * 100)              | 29
+        round(d::numeric * d::numeric, 4)              | 0.0152
+        round('12.50'::text::numeric * n::text::numeric, 2) | 1.54
+        (avg(d) OVER ())::numeric                      | 0.1234567
         ('{"a": 1.23456}'::json->>'a')::numeric = 1.23456 | t
         NULL::float::numeric IS NULL                   | t
         (sum(i) OVER () + 2)::numeric                  | 9007199254740995
@@ -262,8 +265,7 @@ class StatementsTest {
                     "SELECT [0.12345]::numeric[]")) {
                 assertFails("0A000", () -> run(client, unbounded));
             }
-            for (String misfit : List.of(
-                    "'NaN'", "'1e-21'::text", "1e18::float", "(1e-9::float / 3)", "'0.100000000000000000001'::text")) {
+            for (String misfit : List.of("'1e-11'::text", "'10000000000.00000000001'::text")) {
                 assertFails("22003", () -> run(client, "SELECT " + misfit + "::numeric"));
             }
         }

@@ -88,6 +88,10 @@ public final class FileJournal {
             }
         }
         undone.clear();
+        if (created.isEmpty()) {
+            // No commit may follow to collect them.
+            syncs.await();
+        }
     }
 
     public synchronized boolean hasCreated(String location) {

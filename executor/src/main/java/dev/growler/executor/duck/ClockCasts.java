@@ -20,17 +20,17 @@ final class ClockCasts {
     /** These name their argument many times, and leave nothing in a plan unless it has a text. So they suit a column, which may prune files. */
     private static final String READ_COLUMN = "read_clock_words";
 
-    private static final String KEEP_COLUMN = "keep_clock_words";
+    private static final String GUARD_COLUMN = "guard_clock_words";
 
     /** These compute their argument once. */
     private static final String READ = "read_clock_words_once";
 
-    private static final String KEEP = "keep_clock_words_once";
+    private static final String GUARD = "guard_clock_words_once";
 
-    /** Is true, and fails if JSON would lose a word on its way into the structure of {@code json_transform}. */
-    static final String KEEP_IN_JSON = "keeps_clock_words_of_json";
+    /** Gives JSON back, and fails if it has such a value while the structure of {@code json_transform} has a time. */
+    static final String GUARD_JSON = "guard_clock_words_of_json";
 
-    private static final Sql WORDS = Sql.string(ClockWords.ANY);
+    private static final Sql MISREAD = Sql.string(ClockWords.MISREAD_VALUE);
 
     /** The tests for single letters spare most texts the patterns. A rare zone gets a name that DuckDB does not know. */
     private static final Sql READING = Sql.of(
@@ -59,54 +59,51 @@ final class ClockCasts {
             Sql.name(READ),
             Sql.name(READ_COLUMN));
 
-    /** A word is lost if the result's text has fewer than the value's. */
-    private static final Sql KEEPING = Sql.of(
+    private static final Sql FAILURE = RaisedError.failing(
+            SqlState.INVALID_TEXT,
+            Sql.of(
+                    "printf(?, regexp_extract(_given::VARCHAR, ?, 1))",
+                    Sql.string("DuckDB would misread the AM, PM or zone of '%s' here. Cast that text by itself to TIME or TIMESTAMP"),
+                    MISREAD));
+
+    /** A word is lost if the text of the cast's result has fewer than that of the value. */
+    private static final Sql GUARDING = Sql.of(
             """
+            CREATE TEMP MACRO time_fields(_value) AS regexp_extract_all(typeof(_value), '[^ (]* *TIME');
             CREATE TEMP MACRO has_no_text_for(_value, _sample) AS
-              typeof(_value) = typeof(_sample) OR NOT regexp_matches(typeof(_value), 'VARCHAR|JSON|VARIANT|ENUM');
-            CREATE TEMP MACRO keeps_clock_words(_value, _result) AS CASE
-              WHEN len(regexp_extract_all(_value::VARCHAR, ?)) > len(regexp_extract_all(coalesce(_result::VARCHAR, ''), ?))
-                THEN ?
-              ELSE true END;
+              time_fields(_value) = time_fields(_sample) OR NOT regexp_matches(typeof(_value), 'VARCHAR|JSON|VARIANT|ENUM');
+            CREATE TEMP MACRO count_clock_words(_value) AS len(regexp_extract_all(coalesce(_value::VARCHAR, ''), ?));
             CREATE TEMP MACRO ?(_value, _sample) AS list_filter([_value], lambda _given: CASE
               WHEN has_no_text_for(_given, _sample) THEN true
-              WHEN regexp_matches(_given::VARCHAR, ?)
-                THEN keeps_clock_words(_given, try(cast_to_type(CASE WHEN regexp_matches(_given::VARCHAR, ?) THEN _given END, _sample)))
+              WHEN regexp_matches(_given::VARCHAR, ?) IS NOT TRUE THEN true
+              WHEN count_clock_words(_given)
+                   > count_clock_words(try(cast_to_type(CASE WHEN regexp_matches(_given::VARCHAR, ?) THEN _given END, _sample)))
+                THEN ?
               ELSE true END)[1];
             CREATE TEMP MACRO ?(_value, _sample) AS CASE WHEN has_no_text_for(_value, _sample) THEN _value ELSE ?(_value, _sample) END;
-            CREATE TEMP MACRO ?(_json, _structure) AS CASE
-              WHEN NOT regexp_matches(_structure, 'time', 'i') THEN true
-              WHEN regexp_matches(_json, ?) THEN keeps_clock_words(
-                system.main.json_transform(_json, regexp_replace(_structure, ?, '"VARCHAR"\\1', 'g')),
-                system.main.json_transform(_json, _structure))
-              ELSE true END
+            CREATE TEMP MACRO ?(_json, _structure) AS list_filter([_json], lambda _given: CASE
+              WHEN regexp_matches(_structure, ?) AND regexp_matches(_given, ?) THEN ? ELSE true END)[1]
             """,
-            WORDS,
-            WORDS,
-            RaisedError.failing(
-                    SqlState.INVALID_TEXT,
-                    Sql.of(
-                            "printf(?, regexp_extract(_value::VARCHAR, ?))",
-                            Sql.string(
-                                    "DuckDB would misread the last word of '%s' here. Cast that text by itself to TIME or TIMESTAMP"),
-                            WORDS)),
-            Sql.name(KEEP),
-            WORDS,
-            WORDS,
-            Sql.name(KEEP_COLUMN),
-            Sql.name(KEEP),
-            Sql.name(KEEP_IN_JSON),
-            WORDS,
-            Sql.string("(?i)\"(?:date)?time[^\"]*\"(\\s*(?:[,}\\]]|$))"));
+            MISREAD,
+            Sql.name(GUARD),
+            MISREAD,
+            MISREAD,
+            FAILURE,
+            Sql.name(GUARD_COLUMN),
+            Sql.name(GUARD),
+            Sql.name(GUARD_JSON),
+            Sql.string("(?i)\"(date)?time[^\"]*\"\\s*([,}\\]]|$)"),
+            MISREAD,
+            FAILURE);
 
-    static final Sql MACROS = Sql.of("?; ?", READING, KEEPING);
+    static final Sql MACROS = Sql.of("?; ?", READING, GUARDING);
 
     /** A text without words, such as a parameter's. */
     private static final String FIGURES = "'[-+:. \\dTZ]{1,40}'";
 
     /** A type that may hold times, or a comment, after a cast's word, unless the whole operand is such a text. */
     private static final Pattern MENTION = Pattern.compile(
-            "(?i)(::(?<!%1$s::)|\\bAS(?<!CAST\\(%1$s AS))\\s*(/\\*|--|(\\w+\\.)?\"?((date)?time|interval|(struct|row|tuple|map|union)\\s*\\())"
+            "(?i)(::(?<!%1$s::)|\\bAS(?<!CAST\\(%1$s AS))\\s*(/\\*|--|(\\w+\\.)?\"?((date)?time|(struct|row|tuple|map|union)\\s*\\())"
                     .formatted(FIGURES));
 
     static final CastChecks.Kind KIND = new CastChecks.Kind(MENTION, ClockCasts::checkOf);
@@ -116,7 +113,7 @@ final class ClockCasts {
             Set.of("+", "-", "date_trunc", "datetrunc", "timezone", "make_timestamp", "make_timestamp_ns", "now");
 
     private static final Set<String> CONSTRUCTORS = Set.of("list_value", "struct_pack", "row", "map");
-    private static final Set<String> CHECKS = Set.of(READ_COLUMN, READ, KEEP_COLUMN, KEEP);
+    private static final Set<String> CHECKS = Set.of(READ_COLUMN, READ, GUARD_COLUMN, GUARD);
 
     private ClockCasts() {}
 
@@ -126,14 +123,14 @@ final class ClockCasts {
     }
 
     /** The call that fails if a cast would lose a word. */
-    static CastChecks.Check keeping(ParsedExpression cast) {
-        Sql macro = Sql.name(isColumn(cast.operand()) ? KEEP_COLUMN : KEEP);
+    static CastChecks.Check guarding(ParsedExpression cast) {
+        Sql macro = Sql.name(isColumn(cast.operand()) ? GUARD_COLUMN : GUARD);
         return type -> new Wrap(Sql.of(" ?(", macro), Sql.of(", CAST(NULL AS ?))", type));
     }
 
-    /** Whether a value in a plan comes from one of the checks. */
+    /** Whether a value in a plan comes from one of the checks. A plan has their patterns, but not their names. */
     static boolean isChecked(BoundExpression value) {
-        return value.has(BoundExpression.class, part -> part.value().text().startsWith(ClockWords.MERIDIEM));
+        return value.has(BoundExpression.class, part -> Set.of(ClockWords.MERIDIEM, ClockWords.MISREAD_VALUE).contains(part.value().text()));
     }
 
     private static Optional<CastChecks.Check> checkOf(ParsedExpression cast) {
@@ -142,8 +139,8 @@ final class ClockCasts {
         } else if (givesTime(cast)) {
             return Optional.of(type -> reading(cast.operand()));
         }
-        return cast.typesWithin().stream().anyMatch(name -> isTime(name) || name.equals("interval"))
-                ? Optional.of(keeping(cast))
+        return cast.typesWithin().stream().anyMatch(ClockCasts::isTime)
+                ? Optional.of(guarding(cast))
                 : Optional.empty();
     }
 

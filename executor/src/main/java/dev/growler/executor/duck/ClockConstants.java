@@ -16,7 +16,7 @@ final class ClockConstants {
     private ClockConstants() {}
 
     static void refuse(InspectedPlan plan) {
-        if (!plan.hasClockWords()) {
+        if (!plan.mayHaveClockWords()) {
             return;
         }
         PlanAnswer bound = plan.unoptimized();

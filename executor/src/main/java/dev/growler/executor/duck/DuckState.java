@@ -167,15 +167,33 @@ public final class DuckState {
     /** A statement's logical plan after only the optimisers of this list, or the reason for having none, as JSON. Every
      * statement that reads is planned with {@link #FILTER_OPTIMIZERS} before it runs, and so meets {@link PlanFaults} here. */
     public String plan(Sql statement, Sql optimizers) {
-        InspectedPlan plan = probe(statement, optimizers);
-        if (optimizers.equals(FILTER_OPTIMIZERS)) {
-            if (unwrittenCasts.learn(plan)) {
-                admitted = "";
-                plan = probe(admit(statement), optimizers);
-            }
-            PlanFaults.check(plan).forEach(this::disableForStatement);
+        return optimizers.equals(FILTER_OPTIMIZERS)
+                ? checkedPlan(statement, () -> {})
+                : probe(statement, optimizers).answer().text();
+    }
+
+    /**
+     * The plan with {@link #FILTER_OPTIMIZERS}.
+     *
+     * @param replanViews is run if the plan has {@link UnwrittenClockCasts} that are not in the statement's own text
+     */
+    public String checkedPlan(Sql statement, Runnable replanViews) {
+        InspectedPlan plan = probe(statement, FILTER_OPTIMIZERS);
+        if (unwrittenCasts.learn(plan)) {
+            admitted = "";
+            plan = probe(admit(statement), FILTER_OPTIMIZERS);
         }
+        if (UnwrittenClockCasts.areIn(plan)) {
+            replanViews.run();
+            plan = probe(plan.statement(), FILTER_OPTIMIZERS);
+        }
+        PlanFaults.check(plan).forEach(this::disableForStatement);
         return plan.answer().text();
+    }
+
+    /** Whether a plan has shown that the statement needs casts written into it. */
+    public boolean hasAddedCasts() {
+        return unwrittenCasts.areKnown();
     }
 
     private InspectedPlan probe(Sql statement, Sql optimizers) {

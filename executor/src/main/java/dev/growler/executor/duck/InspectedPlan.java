@@ -89,9 +89,9 @@ final class InspectedPlan {
         return unoptimized;
     }
 
-    /** Whether the statement's own text has words that a cast would misread. */
-    boolean hasClockWords() {
-        return ClockWords.areMisread(statement.text());
+    /** Whether the statement may have a constant with words that a cast would misread. */
+    boolean mayHaveClockWords() {
+        return ClockWords.mayComeOf(statement.text());
     }
 
     /** What EXPLAIN says of that plan. */

@@ -48,8 +48,8 @@ final class JsonDepth {
             CREATE TEMP MACRO json_contains(haystack, needle) AS system.main.json_contains(?, needle);
             CREATE TEMP MACRO json_pretty(json) AS system.main.json_pretty(?);
             CREATE TEMP MACRO json_structure(json) AS system.main.json_structure(?);
-            CREATE TEMP MACRO json_transform(json, structure) AS CASE WHEN ? THEN system.main.json_transform(json, ?) END;
-            CREATE TEMP MACRO json_transform_strict(json, structure) AS CASE WHEN ? THEN system.main.json_transform_strict(json, ?) END;
+            CREATE TEMP MACRO json_transform(json, structure) AS system.main.json_transform(?);
+            CREATE TEMP MACRO json_transform_strict(json, structure) AS system.main.json_transform_strict(?);
             CREATE TEMP MACRO from_json(json, structure) AS json_transform(json, structure);
             CREATE TEMP MACRO from_json_strict(json, structure) AS json_transform_strict(json, structure);
             CREATE TEMP MACRO variant_group_array(x) AS CAST(?(list(x), ?) AS VARIANT)
@@ -63,17 +63,15 @@ final class JsonDepth {
             checked("haystack", LEVELS),
             checked("json", LEVELS),
             checked("json", TYPE_LEVELS),
-            keepsClockWords(),
-            checked("structure", TYPE_LEVELS),
-            keepsClockWords(),
-            checked("structure", TYPE_LEVELS),
+            transformArguments(),
+            transformArguments(),
             Sql.name(CHECK),
             Sql.number(LEVELS));
 
     private JsonDepth() {}
 
-    private static Sql keepsClockWords() {
-        return Sql.of("?(json, ?)", Sql.name(ClockCasts.KEEP_IN_JSON), checked("structure", TYPE_LEVELS));
+    private static Sql transformArguments() {
+        return Sql.of("?(json, structure), ?", Sql.name(ClockCasts.GUARD_JSON), checked("structure", TYPE_LEVELS));
     }
 
     private static Sql checked(String parameter, int levels) {

@@ -11,59 +11,60 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Casts to PostgreSQL's bare NUMERIC, which keeps a number's digits. No one type does that, so the operand's type decides. */
+/**
+ * Casts to PostgreSQL's bare NUMERIC, which keeps a number's digits. No one type does that, so the operand's type decides. A float stays one, as
+ * no decimal has its range, until {@code round} or {@code trunc} must go by its decimal digits.
+ */
 public final class NumericCasts {
-    /** The type's name in such a cast. */
+    /** The type's name in such a cast. Views store it. */
     public static final String TYPE = "any_numeric";
 
-    /** As in PostgreSQL, a DOUBLE has 15 digits and a FLOAT 6. To multiply by a decimal makes an integer one. */
-    static final Sql MACROS = Sql.of("""
-            CREATE TEMP MACRO decimal_for(_value, _sample) AS replace_type(_value, _sample, NULL::DECIMAL(38, 20));
-            CREATE TEMP MACRO numeric_like(_value) AS replace_type(CASE WHEN false THEN _value END, NULL, NULL::DECIMAL(1, 0))
-              .decimal_for(NULL::DOUBLE).decimal_for(NULL::FLOAT).decimal_for(NULL::VARCHAR).decimal_for(NULL::JSON) * 1::DECIMAL(1, 0);
-            CREATE TEMP MACRO to_numeric(_value, _is_rounded) AS list_transform([_value], lambda _given: CASE
-              WHEN typeof(_given) NOT IN ('DOUBLE', 'FLOAT', 'VARCHAR', 'JSON') THEN cast_to_type(_given, numeric_like(_given))
-              ELSE cast_to_type(list_filter(
-                [CASE typeof(_given)
-                   WHEN 'DOUBLE' THEN printf('%.15g', TRY_CAST(_given AS DOUBLE))
-                   WHEN 'FLOAT' THEN printf('%.6g', TRY_CAST(_given AS DOUBLE))
-                   ELSE _given::VARCHAR END],
-                lambda _digits: CASE
-                  WHEN _digits IS NULL THEN true
-                  WHEN TRY_CAST(_digits AS DECIMAL(38, 20)) IS NULL THEN ?
-                  WHEN _is_rounded THEN true
-                  WHEN regexp_matches(_digits, '\\.\\d{20,}[1-9]') OR _digits::DECIMAL(38, 20)::VARCHAR::DOUBLE <> _digits::DOUBLE THEN ?
-                  ELSE true END)[1], numeric_like(_given)) END)[1]
-            """, misfit(), misfit());
+    /** To multiply by a decimal makes an integer one. As in PostgreSQL, 15 digits of a DOUBLE count. */
+    static final Sql MACROS = Sql.of(
+            """
+            CREATE TEMP MACRO numeric_like(_value) AS (CASE WHEN false THEN _value END)
+              .replace_type(NULL, NULL::DECIMAL(1, 0)).replace_type(NULL::FLOAT, NULL::DOUBLE)
+              .replace_type(NULL::VARCHAR, NULL::DECIMAL(38, 10)).replace_type(NULL::JSON, NULL::DECIMAL(38, 10)) * 1::DECIMAL(1, 0);
+            CREATE TEMP MACRO to_numeric(_value) AS list_transform([_value], lambda _given: CASE
+              WHEN typeof(_given) NOT IN ('FLOAT', 'VARCHAR', 'JSON') THEN cast_to_type(_given, numeric_like(_given))
+              WHEN CASE WHEN typeof(_given) = 'FLOAT' THEN true
+                        WHEN regexp_matches(_given::VARCHAR, '\\.\\d{10,}[1-9]')
+                             OR _given::VARCHAR::DECIMAL(38, 10)::VARCHAR::DOUBLE <> _given::VARCHAR::DOUBLE THEN ?
+                        ELSE true END
+                THEN cast_to_type(_given::VARCHAR, numeric_like(_given)) END)[1];
+            CREATE TEMP MACRO decimal_digits(_value) AS list_transform([_value], lambda _given: CASE
+              WHEN typeof(_given) = 'DOUBLE'
+                THEN cast_to_type(printf('%.15g', _given::DOUBLE), replace_type(_given, NULL::DOUBLE, NULL::DECIMAL(38, 20)))
+              ELSE replace_type(_given, NULL::DOUBLE, NULL::DECIMAL(38, 20)) END)[1]
+            """,
+            RaisedError.failing(
+                    SqlState.OUT_OF_RANGE,
+                    Sql.of(
+                            "printf(?, _given::VARCHAR)",
+                            Sql.string("A text that is cast to NUMERIC may have 10 decimals, and '%s' has more. Write a type such as NUMERIC(38, 20)"))));
+
+    private static final Set<String> ROUNDINGS = Set.of("round", "trunc");
 
     private NumericCasts() {}
 
-    /** The statement with a call in the place of each such cast. Within {@code round}, the last of many decimals do not matter. */
+    /** The statement with a call in the place of each such cast. */
     static Sql replaced(Sql statement, DuckParser parser) {
         if (!statement.text().contains(TYPE)) {
             return statement;
         }
         var wrapped = new WrappedStatement(statement, parser);
-        Set<ParsedExpression> rounded = wrapped.tree()
-                .all(ParsedExpression.class)
-                .filter(call -> call.function().equals("round"))
-                .flatMap(call -> call.argument(0).all(ParsedExpression.class))
-                .collect(Collectors.toSet());
-        wrapped.tree()
-                .all(ParsedExpression.class)
-                .filter(cast -> cast.is(ExpressionKind.OPERATOR_CAST)
-                        && cast.typesWithin().equals(List.of(TYPE)))
-                .forEach(cast -> wrapped.replaceCast(
-                        cast, new Wrap(Sql.of(" to_numeric("), Sql.of(", ?)", Sql.bool(rounded.contains(cast))))));
+        wrapped.tree().all(ParsedExpression.class).forEach(expression -> {
+            if (isCast(expression)) {
+                wrapped.replaceCast(expression, new Wrap(Sql.of(" to_numeric("), Sql.of(")")));
+            } else if (ROUNDINGS.contains(expression.function())
+                    && expression.argument(0).has(ParsedExpression.class, NumericCasts::isCast)) {
+                wrapped.wrap(expression.argument(0), new Wrap(Sql.of(" decimal_digits("), Sql.of(")")));
+            }
+        });
         return wrapped.sql();
     }
 
-    private static Sql misfit() {
-        return RaisedError.failing(
-                SqlState.OUT_OF_RANGE,
-                Sql.of(
-                        "printf(?, _digits)",
-                        Sql.string(
-                                "Cannot cast '%s' to NUMERIC, which has 18 digits before the point and 20 after it here. Give others, as in NUMERIC(38, 4)")));
+    private static boolean isCast(ParsedExpression expression) {
+        return expression.is(ExpressionKind.OPERATOR_CAST) && expression.typesWithin().equals(List.of(TYPE));
     }
 }

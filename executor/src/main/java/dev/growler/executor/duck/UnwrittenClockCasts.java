@@ -39,15 +39,6 @@ final class UnwrittenClockCasts {
         private static TreeNode withoutTables(TreeNode node) {
             return node instanceof TableRef ? TreeNode.empty() : node.map(Use::withoutTables);
         }
-
-        /** Other rows might be equal or come first as times than as texts. */
-        boolean canBecomeTime() {
-            return !(parent instanceof QueryNode query
-                    && (query.isDistinct()
-                            || query.groupsByAll()
-                            || !query.groupBy().isEmpty()
-                            || (query.isOrdered() && query.isLimited())));
-        }
     }
 
     private final DuckParser parser;
@@ -59,11 +50,15 @@ final class UnwrittenClockCasts {
 
     /** Refuses a plan that still has such a cast, as one that is in a macro or a join's USING does. */
     static void refuse(InspectedPlan plan) {
-        if (!uncheckedIn(plan).isEmpty()) {
+        if (areIn(plan)) {
             throw new GrowlerException(
                     SqlState.TYPE_MISMATCH,
-                    "A text cannot become a time here, as DuckDB would ignore its AM or PM. Cast it first, as in name::TIMESTAMP");
+                    "A text cannot become a time here, as DuckDB would ignore AM and PM. Write a cast such as name::TIMESTAMP, and not within query()");
         }
+    }
+
+    static boolean areIn(InspectedPlan plan) {
+        return !uncheckedIn(plan).isEmpty();
     }
 
     /** Remembers the casts of a plan that stand in its statement's own text, and tells whether there are any. */
@@ -75,7 +70,6 @@ final class UnwrittenClockCasts {
         var statement = new WrappedStatement(plan.statement(), parser);
         int before = known.size();
         uses(statement)
-                .filter(Use::canBecomeTime)
                 .forEach(use -> casts.stream()
                         .filter(cast -> statement.isSourceOf(use.text(), cast))
                         .findFirst()
@@ -107,8 +101,8 @@ final class UnwrittenClockCasts {
     }
 
     private static void check(ParsedExpression text, BoundType type, WrappedStatement statement) {
-        if (isCastToOwnType(text)) {
-            statement.wrapOperand(text, ClockCasts.keeping(text));
+        if (castsToOtherThanText(text)) {
+            statement.wrapOperand(text, ClockCasts.guarding(text));
         } else if (type.id().startsWith("TIME")) {
             Wrap reading = ClockCasts.reading(text);
             statement.wrap(
@@ -120,22 +114,24 @@ final class UnwrittenClockCasts {
     }
 
     /** Such as one to a type of the user's, whose name does not tell that it holds a time. */
-    private static boolean isCastToOwnType(ParsedExpression expression) {
+    private static boolean castsToOtherThanText(ParsedExpression expression) {
         return expression.is(ExpressionKind.OPERATOR_CAST) && !TEXT_TYPES.containsAll(expression.castType());
     }
 
+    /** A text in a select list stays one, as it might be grouped or sorted otherwise as a time. */
     private static Stream<Use> uses(WrappedStatement statement) {
         return statement
                 .tree()
                 .walk()
                 .flatMap(parent -> parent.members().stream()
                         .filter(ParsedExpression.class::isInstance)
-                        .map(member -> new Use(parent, (ParsedExpression) member)));
+                        .map(member -> new Use(parent, (ParsedExpression) member)))
+.filter(use -> !(use.parent() instanceof QueryNode) || castsToOtherThanText(use.text()));
     }
 
     /** The optimiser folds constants, and their casts with them. A bare one is left to {@link ClockConstants}. */
     private static List<BoundExpression> uncheckedIn(InspectedPlan plan) {
-        PlanAnswer answer = plan.hasClockWords() ? plan.unoptimized() : plan.answer();
+        PlanAnswer answer = plan.mayHaveClockWords() ? plan.unoptimized() : plan.answer();
         return answer.planWith(Set.of("\"id\":\"TIME")).stream()
                 .flatMap(root -> root.all(BoundExpression.class))
                 .filter(cast -> TimeCast.readsText(cast)
@@ -147,6 +143,6 @@ final class UnwrittenClockCasts {
 
     private static boolean mayGiveWords(BoundExpression part) {
         return part.is(ExpressionKind.BOUND_REF)
-                || ClockWords.areMisread(part.value().text());
+                || ClockWords.mayComeOf(part.value().text());
     }
 }

@@ -107,23 +107,20 @@ final class DuckAnalyzer implements Analyzer, Lookup {
     @Override
     public String logicalPlan(Sql statement) {
         confinement.check(statement);
-        try {
-            return plan(statement);
-        } catch (GrowlerException e) {
-            if (e.state() != SqlState.TYPE_MISMATCH) {
-                throw e;
-            }
-            // A text may become a time within a view, and only the view's own plan tells where.
-            views.forEach((name, query) -> {
-                plan(query);
-                work.defineView(name, query);
-            });
-            return plan(statement);
-        }
+        return state.checkedPlan(admit(statement), this::replanViews);
     }
 
-    private String plan(Sql statement) {
-        return state.plan(admit(statement), DuckState.FILTER_OPTIMIZERS);
+    /** Only a view's own plan tells where a text becomes a time within it. */
+    private void replanViews() {
+        views.forEach((name, query) -> {
+            state.plan(admit(query), DuckState.FILTER_OPTIMIZERS);
+            work.defineView(name, query);
+        });
+    }
+
+    @Override
+    public boolean hasAddedCasts() {
+        return state.hasAddedCasts();
     }
 
     @Override

@@ -70,7 +70,7 @@ final class TextFileGuard {
         if (!lost.isEmpty() && lost.size() > words(scan).size()) {
             throw new GrowlerException(
                     SqlState.INVALID_TEXT,
-                    "DuckDB would misread the last word of a time such as '%s' in this file. Read its column as VARCHAR and cast that, or use COPY INTO"
+                    "DuckDB would misread the AM, PM or zone of a time such as '%s' in this file. Read its column as VARCHAR and cast that, or use COPY INTO"
                             .formatted(lost.get(0)));
         }
     }
@@ -94,9 +94,9 @@ final class TextFileGuard {
         try {
             return duck.queryApart(
                     Sql.of(
-                            "SELECT unnest(regexp_extract_all(regexp_replace(_row::VARCHAR, ?, '', 'g'), ?)) FROM (FROM ? LIMIT ?) AS _row",
+                            "SELECT unnest(regexp_extract_all(regexp_replace(_row::VARCHAR, ?, '', 'g'), ?, 1)) FROM (FROM ? LIMIT ?) AS _row",
                             Sql.string(YEAR_LAST),
-                            Sql.string(ClockWords.ANY),
+                            Sql.string(ClockWords.MISREAD_VALUE),
                             Sql.printed(call.substring(1, call.length() - 1)),
                             Sql.number(SAMPLE_ROWS)),
                     row -> row.getString(1));

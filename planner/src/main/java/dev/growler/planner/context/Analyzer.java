@@ -39,6 +39,9 @@ public interface Analyzer {
     /** DuckDB's logical plan with its filters pushed down, or its reason for having none, as JSON. */
     String logicalPlan(Sql statement);
 
+    /** Whether such a plan has shown a text that becomes a time. The queries of the running statement then get a cast there. */
+    boolean hasAddedCasts();
+
     /**
      * What follows from a statement's logical plan. It is found again only if the statement, a view or a setting is another.
      *

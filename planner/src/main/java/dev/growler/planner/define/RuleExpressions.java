@@ -64,10 +64,9 @@ record RuleExpressions(String table, Schema schema, PlanContext context) {
                 .check(Sql.of(
                         "? WHERE ? IS NULL", over(Sql.number(1), use == Use.DEFAULT ? new Schema() : schema), written));
         // Planning refuses what DuckDB would get wrong.
-        Sql admitted = context.analyzer().admit(query);
         context.analyzer().logicalPlan(query);
-        // What it has to mend instead would be missing from a write that needs no plan.
-        if (!context.analyzer().admit(query).text().equals(admitted.text())) {
+        // Later writes would run the expression without the added cast.
+        if (context.analyzer().hasAddedCasts()) {
             throw refusal(use, "make a time of a text without a cast. Write one, as in name::TIMESTAMP", expression);
         }
         if (use != Use.DEFAULT) {

@@ -77,7 +77,7 @@ public final class InformationSchema {
         rows.forEach(row -> row.properties()
                 .forEach(field -> types.put(field.getKey(), field.getValue().isNumber() ? "INTEGER" : "VARCHAR")));
         return Sql.of(
-                " UNION ALL BY NAME SELECT unnest(from_json(?, ?), recursive := true)",
+                " UNION ALL BY NAME SELECT unnest(system.main.from_json(?, ?), recursive := true)",
                 Sql.string(rows.toString()),
                 Sql.string("[" + types + "]"));
     }

@@ -1,5 +1,6 @@
 package dev.growler.planner.read;
 
+import java.util.stream.Collectors;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -25,8 +26,13 @@ import org.apache.iceberg.catalog.Namespace;
 /** Has DuckDB bind a statement, declaring tables until it misses none. So only the tables in use get loaded. */
 final class Binder {
     /** A file's stand-in lacks these, and without them a name might bind to something else. */
-    private static final Pattern VIRTUAL_COLUMN =
-            Pattern.compile("filename|file_row_number|file_index", Pattern.CASE_INSENSITIVE);
+    private static final List<Analyzer.Column> VIRTUAL_COLUMNS = List.of(
+            new Analyzer.Column("filename", "VARCHAR"),
+            new Analyzer.Column("file_row_number", "BIGINT"),
+            new Analyzer.Column("file_index", "UBIGINT"));
+
+    private static final Pattern VIRTUAL_COLUMN = Pattern.compile(
+            VIRTUAL_COLUMNS.stream().map(Analyzer.Column::name).collect(Collectors.joining("|", "(?i)\\b(", ")\\b")));
 
     private final Scope scope;
     private final Analyzer analyzer;
@@ -64,11 +70,20 @@ final class Binder {
             // DuckDB may have given up before it looked inside these, which can be temporary views.
             others.forEach(name -> declareBehind(Sql.of("FROM ?", Sql.name(name.parts()))));
         }
-        // With no table to prune, a plan serves only to find DuckDB's faults.
-        boolean mayMeetFault = mentions.isRisky() || mentions.equates() || analyzer.hasDefinitions();
-        return forPruning && relations.all().isEmpty() && !mayMeetFault
+        return (forPruning && relations.all().isEmpty())
+                        || VIRTUAL_COLUMN.matcher(statement.text()).find()
                 ? Optional.empty()
-                : withFileStandIns(statement, mentions.files());
+                : withFileStandIns(statement, mentions.files(), List.of());
+    }
+
+    /** For a statement that {@link #bind} gave no plan. This one serves only to find DuckDB's faults, so a star may give too much in it. */
+    void checkFaults(Sql statement, TableNameHints mentions) {
+        if (mentions.isRisky() || mentions.equates() || analyzer.hasDefinitions()) {
+            withFileStandIns(
+                    statement,
+                    mentions.files(),
+                    VIRTUAL_COLUMN.matcher(statement.text()).find() ? VIRTUAL_COLUMNS : List.of());
+        }
     }
 
     boolean findsMistake(Sql statement, TableNameHints mentions) {
@@ -162,10 +177,8 @@ final class Binder {
     }
 
     /** Scans of plain files cannot be serialised, and would cost the tables beside them their pruning. */
-    private Optional<PlanOperator> withFileStandIns(Sql statement, List<Span> files) {
-        if (files.isEmpty()
-                || VIRTUAL_COLUMN.matcher(statement.text()).find()
-                || analyzer.parser().outline(statement).isImport()) {
+    private Optional<PlanOperator> withFileStandIns(Sql statement, List<Span> files, List<Analyzer.Column> extra) {
+        if (files.isEmpty() || analyzer.parser().outline(statement).isImport()) {
             return Optional.empty();
         }
         var parts = new ArrayList<Sql>();
@@ -177,7 +190,11 @@ final class Binder {
                 continue;
             }
             parts.add(statement.slice(at, file.offset()));
-            parts.add(Sql.of("(?)", Relation.standIn(analyzer.describe(Read.of(scan)), "file")));
+            var columns = new ArrayList<>(analyzer.describe(Read.of(scan)));
+            columns.addAll(extra.stream()
+                    .filter(column -> Names.find(column.name(), columns, Analyzer.Column::name).isEmpty())
+                    .toList());
+            parts.add(Sql.of("(?)", Relation.standIn(columns, "file")));
             at = file.end();
         }
         parts.add(statement.slice(at, statement.text().length()));

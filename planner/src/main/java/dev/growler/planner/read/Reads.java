@@ -170,15 +170,15 @@ public final class Reads {
         List<Types.StructType> columns = relations.all().stream()
                 .map(relation -> relation.contents().schema().asStruct())
                 .toList();
-        return analyzer.recall(
-                query,
-                List.of(ScanFilters.class, pruning, columns),
-                () -> binder.bind(query, mentions, others)
-                        .filter(plan -> pruning)
-                        .map(plan -> new ScanFilters(
-                                planReader().filters(plan),
-                                CountedScans.in(plan),
-                                planReader().limits(query, plan))));
+        return analyzer.recall(query, List.of(ScanFilters.class, pruning, columns), () -> {
+            Optional<PlanOperator> bound = binder.bind(query, mentions, others);
+            if (bound.isEmpty()) {
+                binder.checkFaults(query, mentions);
+            }
+            return bound.filter(plan -> pruning)
+                    .map(plan -> new ScanFilters(
+                            planReader().filters(plan), CountedScans.in(plan), planReader().limits(query, plan)));
+        });
     }
 
     /** The rows of the relation that a query may need, even if pruning is off. */

@@ -1,5 +1,6 @@
 package dev.growler.planner.read;
 
+import java.util.stream.IntStream;
 import dev.growler.common.ClockWords;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -41,9 +42,6 @@ public record TableNameHints(
     /** The statements that name a table, or call a table function, right after their first word. */
     private static final Set<String> COMMANDS = Set.of("copy", "call", "pragma");
 
-    private static final Set<String> EQUALITIES = Set.of("=", "==", "<>", "!=");
-    private static final Set<String> EQUATING_WORDS = Set.of("IN", "USING", "NATURAL", "CASE", "NULLIF");
-
     private static final Pattern FILE_READER =
             Pattern.compile("read_(csv|json|ndjson|parquet|text|blob)\\w*|parquet_scan|glob");
     private static final Pattern FILE_OPENER = Pattern.compile(
@@ -74,7 +72,8 @@ public record TableNameHints(
             equates |= equatesAt(tokens, i)
                     && (files.isEmpty() || files.get(files.size() - 1).end() <= token.offset());
             isRisky |= word.contains("variant")
-                    || (token.kind() == Token.Kind.STRING && ClockWords.areMisread(token.value()))
+                    || (token.kind() == Token.Kind.STRING && ClockWords.mayComeOf(token.value()))
+ || word.equals("getvariable")
                     || word.equals("array_value")
                     || ((token.is("::") || token.is("AS")) && tokens.are(i + 2, "[") && !tokens.are(i + 3, "]"));
             boolean expected = places.get(i);
@@ -100,18 +99,26 @@ public record TableNameHints(
     }
 
     private static boolean equatesAt(Tokens tokens, int index) {
-        Token token = tokens.get(index);
-        if (token.kind() == Token.Kind.WORD) {
-            return EQUATING_WORDS.contains(tokens.keyword(index)) || tokens.are(index, "DISTINCT", "FROM");
-        }
-        return EQUALITIES.contains(token.text()) && !isLoneConstant(tokens, index + 1);
+        return switch (tokens.keyword(index)) {
+            case "=", "==", "<>", "!=" -> !isLoneConstant(tokens, index + 1);
+            case "IN" ->
+                !tokens.are(index + 1, "(")
+                        || !IntStream.range(index + 2, tokens.after(index + 1) - 1)
+                                .allMatch(item -> tokens.are(item, ",") || isLoneConstant(tokens, item));
+            case "CASE" -> !tokens.are(index + 1, "WHEN");
+            case "DISTINCT" -> tokens.are(index + 1, "FROM");
+            case "USING", "NATURAL", "NULLIF" -> true;
+            default -> false;
+        };
     }
 
     private static boolean isLoneConstant(Tokens tokens, int index) {
+        boolean isLast = tokens.endsAt(index + 1)
+                || tokens.get(index + 1).isName()
+                || tokens.are(index + 1, ")")
+                || tokens.are(index + 1, ",");
         Token.Kind kind = tokens.get(index).kind();
-        return kind == Token.Kind.NUMBER
-                || (kind == Token.Kind.STRING
-                        && (tokens.endsAt(index + 1) || tokens.get(index + 1).isName() || tokens.are(index + 1, ")")));
+        return isLast && (kind == Token.Kind.NUMBER || kind == Token.Kind.STRING);
     }
 
     private static Name nameAt(Tokens tokens, int start) {

@@ -32,7 +32,7 @@ public final class UpkeepPolicy {
     /** A round lists all files, so a table takes one commit longer for each so many. */
     private static final int FILES_A_COMMIT = 1000;
 
-    /** Each round adds a snapshot to the history that every commit writes, and small files without deletes cost a query little. */
+    /** A round adds a snapshot to the history that every commit writes, so a table without deletes takes one commit longer for each so many. */
     private static final int SNAPSHOTS_A_COMMIT = 16;
 
     private static final int MOST_APPENDS_A_ROUND = 32;

@@ -8,30 +8,30 @@ CREATE TYPE facts.letter AS ENUM (
     'a', 'b', 'c', 'd', 'e', 'f', 'i', 'm', 'n', 'p', 'r', 's', 't', 'u', 'v', 'x', ',');
 
 CREATE TABLE facts.types AS
-SELECT unnest(from_json($rows, '[{"type_id": "UINTEGER", "array_id": "UINTEGER", "type_name": "VARCHAR",
+SELECT unnest(system.main.from_json($rows, '[{"type_id": "UINTEGER", "array_id": "UINTEGER", "type_name": "VARCHAR",
     "type_title": "VARCHAR", "type_length": "SMALLINT", "type_category": "VARCHAR"}]'), max_depth := 2);
 
 -- Unlike a table, a macro can stand where a subquery cannot.
-CREATE MACRO facts.settings() AS from_json($rows, '[{"key": "VARCHAR", "value": "VARCHAR"}]');
+CREATE MACRO facts.settings() AS system.main.from_json($rows, '[{"key": "VARCHAR", "value": "VARCHAR"}]');
 
 -- A schema's place is the one in the search path.
 CREATE TABLE facts.schemas AS
-SELECT unnest(from_json($rows, '[{"schema_id": "UINTEGER", "schema_label": "VARCHAR", "schema_place": "INTEGER"}]'), max_depth := 2);
+SELECT unnest(system.main.from_json($rows, '[{"schema_id": "UINTEGER", "schema_label": "VARCHAR", "schema_place": "INTEGER"}]'), max_depth := 2);
 
 CREATE TABLE facts.system_views AS
-SELECT unnest(from_json($rows, '[{"view_id": "UINTEGER", "view_name": "VARCHAR"}]'), max_depth := 2);
+SELECT unnest(system.main.from_json($rows, '[{"view_id": "UINTEGER", "view_name": "VARCHAR"}]'), max_depth := 2);
 
 CREATE TABLE facts.tables AS
-SELECT unnest(from_json($rows, '[{"table_id": "UINTEGER", "table_schema_id": "UINTEGER", "table_label": "VARCHAR",
+SELECT unnest(system.main.from_json($rows, '[{"table_id": "UINTEGER", "table_schema_id": "UINTEGER", "table_label": "VARCHAR",
     "table_kind": "VARCHAR", "table_comment": "VARCHAR", "table_query": "VARCHAR"}]'), max_depth := 2);
 
 CREATE TABLE facts.columns AS
-SELECT unnest(from_json($rows, '[{"column_table_id": "UINTEGER", "column_number": "SMALLINT", "column_label": "VARCHAR",
+SELECT unnest(system.main.from_json($rows, '[{"column_table_id": "UINTEGER", "column_number": "SMALLINT", "column_label": "VARCHAR",
     "column_type_id": "UINTEGER", "column_modifier": "INTEGER", "column_nullable": "BOOLEAN", "column_initial": "VARCHAR",
     "column_generation": "VARCHAR", "column_identity": "VARCHAR", "column_remark": "VARCHAR"}]'), max_depth := 2);
 
 CREATE TABLE facts.rules AS
-SELECT unnest(from_json($rows, '[{"rule_id": "UINTEGER", "rule_index_id": "UINTEGER", "rule_table_id": "UINTEGER",
+SELECT unnest(system.main.from_json($rows, '[{"rule_id": "UINTEGER", "rule_index_id": "UINTEGER", "rule_table_id": "UINTEGER",
     "rule_name": "VARCHAR", "rule_kind": "VARCHAR", "rule_condition": "VARCHAR", "rule_enforced": "BOOLEAN",
     "rule_columns": "VARCHAR[]", "rule_numbers": "SMALLINT[]", "parent_id": "UINTEGER", "parent_index_id": "UINTEGER",
     "parent_columns": "VARCHAR[]", "parent_numbers": "SMALLINT[]"}]'), max_depth := 2);
