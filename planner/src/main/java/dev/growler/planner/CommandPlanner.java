@@ -1,9 +1,7 @@
 package dev.growler.planner;
 
-import dev.growler.planner.change.TemporaryInsert;
-import dev.growler.common.Sql;
-import java.util.Optional;
 import dev.growler.common.GrowlerException;
+import dev.growler.common.Sql;
 import dev.growler.common.SqlState;
 import dev.growler.parser.TableReferences;
 import dev.growler.parser.ast.Native;
@@ -11,11 +9,13 @@ import dev.growler.parser.ast.RoutineKind;
 import dev.growler.parser.lexer.Span;
 import dev.growler.parser.lexer.Token;
 import dev.growler.parser.lexer.Tokens;
+import dev.growler.planner.change.TemporaryInsert;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.define.RoutinePlanner;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.statement.NativeCommands;
 import dev.growler.planner.statement.PlanContext;
+import java.util.Optional;
 
 /** DuckDB's own statements. They run as they are, unless they would leave something behind that misleads us. */
 public final class CommandPlanner {

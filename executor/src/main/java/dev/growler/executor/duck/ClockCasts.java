@@ -63,7 +63,8 @@ final class ClockCasts {
             SqlState.INVALID_TEXT,
             Sql.of(
                     "printf(?, regexp_extract(_given::VARCHAR, ?, 1))",
-                    Sql.string("DuckDB would misread the AM, PM or zone of '%s' here. Cast that text by itself to TIME or TIMESTAMP"),
+                    Sql.string(
+                            "DuckDB would misread the AM, PM or zone of '%s' here. Cast that text by itself to TIME or TIMESTAMP"),
                     MISREAD));
 
     /** A word is lost if the text of the cast's result has fewer than that of the value. */
@@ -98,10 +99,10 @@ final class ClockCasts {
 
     static final Sql MACROS = Sql.of("?; ?", READING, GUARDING);
 
-    /** A text without words, such as a parameter's. */
-    private static final String FIGURES = "'[-+:. \\dTZ]{1,40}'";
+    /** A constant without words, such as a parameter's text. */
+    private static final String FIGURES = "(?:'[-+:. \\dTZ]{1,40}'|\\bNULL)";
 
-    /** A type that may hold times, or a comment, after a cast's word, unless the whole operand is such a text. */
+    /** A type that may hold times, or a comment, after a cast's word, unless the whole operand is such a constant. */
     private static final Pattern MENTION = Pattern.compile(
             "(?i)(::(?<!%1$s::)|\\bAS(?<!CAST\\(%1$s AS))\\s*(/\\*|--|(\\w+\\.)?\"?((date)?time|(struct|row|tuple|map|union)\\s*\\())"
                     .formatted(FIGURES));
@@ -130,7 +131,10 @@ final class ClockCasts {
 
     /** Whether a value in a plan comes from one of the checks. A plan has their patterns, but not their names. */
     static boolean isChecked(BoundExpression value) {
-        return value.has(BoundExpression.class, part -> Set.of(ClockWords.MERIDIEM, ClockWords.MISREAD_VALUE).contains(part.value().text()));
+        return value.has(
+                BoundExpression.class,
+                part -> Set.of(ClockWords.MERIDIEM, ClockWords.MISREAD_VALUE)
+                        .contains(part.value().text()));
     }
 
     private static Optional<CastChecks.Check> checkOf(ParsedExpression cast) {

@@ -3,6 +3,8 @@ package dev.growler.executor.duck;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.growler.catalog.cache.Caches;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Sql;
 import dev.growler.parser.MacroForm;
@@ -36,13 +38,15 @@ public final class DuckState {
      */
     static final String FAULTY_OPTIMIZERS = "statistics_propagation,top_n_window_elimination";
 
+    private static final int ADMITTED_QUERIES = 64;
+
     private final Duck duck;
     private final PlanCache plans;
     private final Definitions definitions = new Definitions();
     private final UnwrittenClockCasts unwrittenCasts;
 
-    /** The last answer of {@link #admit}, which is asked several times about a statement. */
-    private String admitted = "";
+    /** The latest answers of {@link #admit}, which is asked several times about each query of a statement. */
+    private final Cache<String, Boolean> admitted = Caches.create(ADMITTED_QUERIES);
 
     private boolean defining;
     private boolean recursive;
@@ -64,8 +68,7 @@ public final class DuckState {
     /** Called after each of the user's statements that went to DuckDB as it was. */
     public void invalidate() {
         plans.clear();
-
-        admitted = "";
+        admitted.invalidateAll();
         temporaryTables = null;
         zone = null;
         disabledOptimizers = null;
@@ -85,13 +88,13 @@ public final class DuckState {
 
     /** Called before a stored macro, which has these forms, or a stored type is defined for one statement. */
     public void noteStored(List<String> path, List<MacroForm> forms) {
-        admitted = "";
+        admitted.invalidateAll();
         definitions.noteStored(path, forms);
     }
 
     /** Called when that statement ends. */
     public void forgetStored() {
-        admitted = "";
+        admitted.invalidateAll();
         definitions.forgetStored();
     }
 
@@ -102,11 +105,11 @@ public final class DuckState {
 
     /** Comes before DuckDB binds SQL that holds text of the user's. Refuses it, or gives it in the form that is safe to run. */
     public Sql admit(Sql statement) {
-        if (statement.text().equals(admitted)) {
+        if (admitted.getIfPresent(statement.text()) != null) {
             return statement;
         }
         Sql checked = unwrittenCasts.checked(admit(statement, List.of(VariantCasts.KIND, ClockCasts.KIND)));
-        admitted = checked.text();
+        admitted.put(checked.text(), true);
         return checked;
     }
 
@@ -116,7 +119,9 @@ public final class DuckState {
     }
 
     private Sql admit(Sql statement, List<CastChecks.Kind> casts) {
-        var parser = new DuckParser(duck::value);
+        // Each step may ask for the same tree.
+        var answers = new HashMap<String, String>();
+        var parser = new DuckParser(question -> answers.computeIfAbsent(question.text(), text -> duck.value(question)));
         CopiedParts.check(statement, parser, definitions);
         return CastChecks.checked(NumericCasts.replaced(statement, parser), casts, parser);
     }
@@ -180,7 +185,7 @@ public final class DuckState {
     public String checkedPlan(Sql statement, Runnable replanViews) {
         InspectedPlan plan = probe(statement, FILTER_OPTIMIZERS);
         if (unwrittenCasts.learn(plan)) {
-            admitted = "";
+            admitted.invalidateAll();
             plan = probe(admit(statement), FILTER_OPTIMIZERS);
         }
         if (UnwrittenClockCasts.areIn(plan)) {
@@ -250,10 +255,8 @@ public final class DuckState {
 
     /** Undoes what the last statement's planning did to the optimisers and the checks. */
     public void forgetStatement() {
-        if (unwrittenCasts.areKnown()) {
-            unwrittenCasts.forget();
-            admitted = "";
-        }
+        unwrittenCasts.forget();
+        admitted.invalidateAll();
         if (usualOptimizers != null) {
             disabledOptimizers = usualOptimizers;
             usualOptimizers = null;

@@ -9,7 +9,6 @@ import dev.growler.planner.tree.ExpressionKind;
 import dev.growler.planner.tree.ParsedExpression;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Casts to PostgreSQL's bare NUMERIC, which keeps a number's digits. No one type does that, so the operand's type decides. A float stays one, as
@@ -41,7 +40,8 @@ public final class NumericCasts {
                     SqlState.OUT_OF_RANGE,
                     Sql.of(
                             "printf(?, _given::VARCHAR)",
-                            Sql.string("A text that is cast to NUMERIC may have 10 decimals, and '%s' has more. Write a type such as NUMERIC(38, 20)"))));
+                            Sql.string(
+                                    "A text that is cast to NUMERIC may have 10 decimals, and '%s' has more. Write a type such as NUMERIC(38, 20)"))));
 
     private static final Set<String> ROUNDINGS = Set.of("round", "trunc");
 
@@ -65,6 +65,7 @@ public final class NumericCasts {
     }
 
     private static boolean isCast(ParsedExpression expression) {
-        return expression.is(ExpressionKind.OPERATOR_CAST) && expression.typesWithin().equals(List.of(TYPE));
+        return expression.is(ExpressionKind.OPERATOR_CAST)
+                && expression.typesWithin().equals(List.of(TYPE));
     }
 }

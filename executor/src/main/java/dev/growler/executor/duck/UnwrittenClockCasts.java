@@ -126,7 +126,7 @@ final class UnwrittenClockCasts {
                 .flatMap(parent -> parent.members().stream()
                         .filter(ParsedExpression.class::isInstance)
                         .map(member -> new Use(parent, (ParsedExpression) member)))
-.filter(use -> !(use.parent() instanceof QueryNode) || castsToOtherThanText(use.text()));
+                .filter(use -> !(use.parent() instanceof QueryNode) || castsToOtherThanText(use.text()));
     }
 
     /** The optimiser folds constants, and their casts with them. A bare one is left to {@link ClockConstants}. */

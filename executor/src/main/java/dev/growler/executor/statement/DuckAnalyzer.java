@@ -1,9 +1,7 @@
 package dev.growler.executor.statement;
 
-import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
-import dev.growler.common.SqlState;
 import dev.growler.executor.confine.Confinement;
 import dev.growler.executor.duck.DuckState;
 import dev.growler.executor.duck.Workspace;

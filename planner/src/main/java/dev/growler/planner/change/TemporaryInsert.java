@@ -10,8 +10,8 @@ import dev.growler.parser.ast.Query;
 import dev.growler.parser.ast.Statement;
 import dev.growler.parser.lexer.Span;
 import dev.growler.planner.context.Analyzer.Column;
-import dev.growler.planner.statement.PlanContext;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.statement.PlanContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,8 +56,10 @@ public final class TemporaryInsert {
             Column value = given.get(i);
             Sql name = Sql.name(value.name());
             Names.find(targets.get(i), all, Column::name)
-                    .filter(target -> holdsTime(target) && TEXT.matcher(value.type()).find())
-                    .ifPresent(target -> casts.add(Sql.of("CAST(? AS ?) AS ?", name, Sql.printed(target.type()), name)));
+                    .filter(target ->
+                            holdsTime(target) && TEXT.matcher(value.type()).find())
+                    .ifPresent(
+                            target -> casts.add(Sql.of("CAST(? AS ?) AS ?", name, Sql.printed(target.type()), name)));
         }
         return casts;
     }

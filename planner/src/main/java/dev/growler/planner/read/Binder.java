@@ -1,6 +1,5 @@
 package dev.growler.planner.read;
 
-import java.util.stream.Collectors;
 import dev.growler.common.GrowlerException;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -20,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 
@@ -71,19 +71,28 @@ final class Binder {
             others.forEach(name -> declareBehind(Sql.of("FROM ?", Sql.name(name.parts()))));
         }
         return (forPruning && relations.all().isEmpty())
+                        || mentions.files().isEmpty()
                         || VIRTUAL_COLUMN.matcher(statement.text()).find()
                 ? Optional.empty()
-                : withFileStandIns(statement, mentions.files(), List.of());
+                : new PlanAnswer(plan(withFileStandIns(statement, mentions.files(), List.of()))).plan();
     }
 
     /** For a statement that {@link #bind} gave no plan. This one serves only to find DuckDB's faults, so a star may give too much in it. */
     void checkFaults(Sql statement, TableNameHints mentions) {
-        if (mentions.isRisky() || mentions.equates() || analyzer.hasDefinitions()) {
-            withFileStandIns(
-                    statement,
-                    mentions.files(),
-                    VIRTUAL_COLUMN.matcher(statement.text()).find() ? VIRTUAL_COLUMNS : List.of());
+        List<TableNameHints> all = Stream.concat(
+                        Stream.of(mentions), relations.viewQueries().stream().map(TableNameHints::of))
+                .toList();
+        if (all.stream().anyMatch(hints -> !hints.files().isEmpty())
+                && (analyzer.hasDefinitions() || all.stream().anyMatch(hints -> hints.isRisky() || hints.equates()))) {
+            relations.withViewQueries((body, query) -> withEveryColumn(query), () -> plan(withEveryColumn(statement)));
         }
+    }
+
+    private Sql withEveryColumn(Sql query) {
+        return withFileStandIns(
+                query,
+                TableNameHints.of(query).files(),
+                VIRTUAL_COLUMN.matcher(query.text()).find() ? VIRTUAL_COLUMNS : List.of());
     }
 
     boolean findsMistake(Sql statement, TableNameHints mentions) {
@@ -177,9 +186,9 @@ final class Binder {
     }
 
     /** Scans of plain files cannot be serialised, and would cost the tables beside them their pruning. */
-    private Optional<PlanOperator> withFileStandIns(Sql statement, List<Span> files, List<Analyzer.Column> extra) {
+    private Sql withFileStandIns(Sql statement, List<Span> files, List<Analyzer.Column> extra) {
         if (files.isEmpty() || analyzer.parser().outline(statement).isImport()) {
-            return Optional.empty();
+            return statement;
         }
         var parts = new ArrayList<Sql>();
         int at = 0;
@@ -192,13 +201,14 @@ final class Binder {
             parts.add(statement.slice(at, file.offset()));
             var columns = new ArrayList<>(analyzer.describe(Read.of(scan)));
             columns.addAll(extra.stream()
-                    .filter(column -> Names.find(column.name(), columns, Analyzer.Column::name).isEmpty())
+                    .filter(column -> Names.find(column.name(), columns, Analyzer.Column::name)
+                            .isEmpty())
                     .toList());
             parts.add(Sql.of("(?)", Relation.standIn(columns, "file")));
             at = file.end();
         }
         parts.add(statement.slice(at, statement.text().length()));
-        return new PlanAnswer(plan(Sql.join("", parts))).plan();
+        return Sql.join("", parts);
     }
 
     /** Whether a row has been made into a struct along with its hidden columns. */

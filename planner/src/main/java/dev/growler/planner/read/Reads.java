@@ -177,7 +177,9 @@ public final class Reads {
             }
             return bound.filter(plan -> pruning)
                     .map(plan -> new ScanFilters(
-                            planReader().filters(plan), CountedScans.in(plan), planReader().limits(query, plan)));
+                            planReader().filters(plan),
+                            CountedScans.in(plan),
+                            planReader().limits(query, plan)));
         });
     }
 

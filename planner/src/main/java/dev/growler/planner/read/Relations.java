@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -134,10 +135,18 @@ final class Relations {
 
     /** Asks a question while the views, too, are stand-ins. */
     <T> T withoutViewQueries(Supplier<T> question) {
-        viewBodies
-                .keySet()
-                .forEach(body -> analyzer.defineView(
-                        body, Relation.standIn(analyzer.describe(Read.of(Sql.of("FROM ?", Sql.name(body)))), "view")));
+        return withViewQueries(
+                (body, query) -> Relation.standIn(analyzer.describe(Read.of(Sql.of("FROM ?", Sql.name(body)))), "view"),
+                question);
+    }
+
+    Collection<Sql> viewQueries() {
+        return viewBodies.values();
+    }
+
+    /** Asks a question while each view has another query, which is made from the name of its body and its own query. */
+    <T> T withViewQueries(BiFunction<List<String>, Sql, Sql> other, Supplier<T> question) {
+        viewBodies.forEach((body, query) -> analyzer.defineView(body, other.apply(body, query)));
         T answer = question.get();
         viewBodies.forEach(analyzer::defineView);
         return answer;

@@ -1,6 +1,5 @@
 package dev.growler.planner.read;
 
-import java.util.stream.IntStream;
 import dev.growler.common.ClockWords;
 import dev.growler.common.Names;
 import dev.growler.common.Sql;
@@ -16,6 +15,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * What a statement's tokens suggest that it reads. This is only a head start: DuckDB's binder has the last word.
@@ -73,7 +73,7 @@ public record TableNameHints(
                     && (files.isEmpty() || files.get(files.size() - 1).end() <= token.offset());
             isRisky |= word.contains("variant")
                     || (token.kind() == Token.Kind.STRING && ClockWords.mayComeOf(token.value()))
- || word.equals("getvariable")
+                    || word.equals("getvariable")
                     || word.equals("array_value")
                     || ((token.is("::") || token.is("AS")) && tokens.are(i + 2, "[") && !tokens.are(i + 3, "]"));
             boolean expected = places.get(i);
