@@ -5,6 +5,8 @@ import dev.growler.common.Sql;
 import dev.growler.executor.duck.Definitions;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.Expansion;
+import dev.growler.parser.lexer.Span;
+import dev.growler.parser.lexer.Tokens;
 import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.read.TableNameHints;
 import dev.growler.planner.tree.ParsedExpression;
@@ -35,7 +37,7 @@ final class ParquetMentions {
 
     static List<Scan> in(Sql statement, Definitions definitions, Duck duck) {
         if (Stream.concat(Stream.of(statement), definitions.all().values().stream())
-                .noneMatch(sql -> Names.fold(sql.text()).contains("parquet"))) {
+                .noneMatch(ParquetMentions::mayHaveScan)) {
             return List.of();
         }
         var tree = new Expansion(statement, definitions, duck);
@@ -51,6 +53,23 @@ final class ParquetMentions {
                 .map(QueryNode.class::cast)
                 .forEach(select -> mentions.readTables(select.from(), select));
         return mentions.scans;
+    }
+
+    /** Spares most statements a parse, and so a load whose only scan is our own. */
+    private static boolean mayHaveScan(Sql sql) {
+        if (!Names.fold(sql.text()).contains("parquet")) {
+            return false;
+        }
+        var tokens = new Tokens(new Span(sql.text(), 0));
+        for (int i = 0; !tokens.endsAt(i); i++) {
+            if (Names.fold(tokens.get(i).value()).contains("parquet")) {
+                i = tokens.after(i + 1);
+                if (!tokens.are(i, "AS") || !tokens.get(i + 1).value().equals(RowAddress.OWN_SCAN)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private void readTables(TableRef table, QueryNode select) {
