@@ -166,6 +166,9 @@ final class ClockCasts {
                 value.literal().filter(ClockWords::areMisread).isPresent();
             case OPERATOR_CAST ->
                 !givesTime(value) && !value.castType().contains("date") && mayHaveWords(value.operand());
+            case CASE_EXPR ->
+                mayHaveWords(value.otherwise())
+                        || value.branches().stream().anyMatch(branch -> mayHaveWords(branch.result()));
             case VALUE_PARAMETER -> false;
             case STAR -> value.isColumns();
             default ->
