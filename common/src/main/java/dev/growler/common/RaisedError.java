@@ -9,8 +9,10 @@ import java.util.regex.Pattern;
 public final class RaisedError {
     private static final Pattern ENCODED = Pattern.compile("growler:([A-Z_]+):(\\d*):(.*)", Pattern.DOTALL);
 
-    private static final Pattern MISCAST =
-            Pattern.compile("Could not convert string '(growler:.*)' to BOOL.*", Pattern.DOTALL);
+    /** It has only states of bad values, so that a user's text cannot pass for a conflict or a commit in doubt. */
+    private static final Pattern MISCAST = Pattern.compile(
+            "Could not convert string '(growler:(?:INVALID_TEXT|OUT_OF_RANGE|TOO_COMPLEX):.*)' to BOOL.*",
+            Pattern.DOTALL);
 
     private RaisedError() {}
 
@@ -19,7 +21,7 @@ public final class RaisedError {
         return Sql.of("error(concat(?, ?))", Sql.string("growler:" + state.name() + ":" + offset + ":"), message);
     }
 
-    /** A condition that fails with the message. It is a cast, since a call of {@code error} would make its query volatile. */
+    /** A condition that fails with the message, in one of the states of {@link #MISCAST}. It is a cast, since a call of {@code error} would make its query volatile. */
     public static Sql failing(SqlState state, Sql message) {
         return Sql.of("CAST(? || (?) AS BOOLEAN)", Sql.string("growler:" + state.name() + "::"), message);
     }
