@@ -8,6 +8,7 @@ import dev.growler.common.SqlState;
 import dev.growler.executor.duck.Definitions;
 import dev.growler.executor.duck.Duck;
 import dev.growler.executor.duck.Expansion;
+import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.tree.DuckParser;
 import dev.growler.planner.tree.ParsedExpression;
 import dev.growler.planner.tree.TableRef;
@@ -20,10 +21,15 @@ import java.util.stream.Stream;
 
 /**
  * Refuses a scan of CSV or JSON that is given a type of times for a column with {@link ClockWords}, which DuckDB's readers misread. It looks at
- * as many rows as DuckDB does to detect a type.
+ * every row of a COPY FROM, and otherwise at as many as DuckDB does to detect a type.
  */
 final class TextFileGuard {
-    private static final int SAMPLE_ROWS = 20_480;
+    /** How many times with words a scan gives, and one of them. */
+    private record Words(long count, String example) {
+        static final Words NONE = new Words(0, "");
+    }
+
+    private static final Sql SAMPLE = Sql.of("LIMIT 20480");
 
     private static final Pattern READER = Pattern.compile("(?i)read_(csv|json|ndjson)(_auto)?");
     private static final Set<String> TYPE_OPTIONS = Set.of("columns", "types", "dtypes", "column_types");
@@ -54,24 +60,25 @@ final class TextFileGuard {
                     .root()
                     .all(TableRef.class)
                     .filter(table -> READER.matcher(table.call().function()).matches())
-                    .forEach(table -> check(table.call()));
+                    .forEach(table ->
+                            check(table.call(), table.alias().equals(RowAddress.STORED_SCAN) ? Sql.EMPTY : SAMPLE));
             passed.add(statement.text());
         }
     }
 
-    private void check(ParsedExpression scan) {
+    private void check(ParsedExpression scan, Sql limit) {
         boolean hasFormat = scan.arguments().stream().anyMatch(argument -> FORMAT_OPTIONS.contains(name(argument)));
         List<ParsedExpression> types = scan.arguments().stream()
                 .filter(argument -> TYPE_OPTIONS.contains(name(argument)))
                 .flatMap(argument -> argument.value().all(ParsedExpression.class))
                 .toList();
         var ofTexts = (ParsedExpression) withTexts(scan, Set.copyOf(types), hasFormat ? TIME : TIME_OR_TIMESTAMP);
-        List<String> lost = ofTexts.isCopyOf(scan) ? List.of() : words(ofTexts);
-        if (!lost.isEmpty() && lost.size() > words(scan).size()) {
+        Words written = ofTexts.isCopyOf(scan) ? Words.NONE : words(ofTexts, limit);
+        if (written.count() > 0 && written.count() > words(scan, limit).count()) {
             throw new GrowlerException(
                     SqlState.INVALID_TEXT,
                     "DuckDB would misread the AM, PM or zone of a time such as '%s' in this file. Read its column as VARCHAR and cast that, or use COPY INTO"
-                            .formatted(lost.get(0)));
+                            .formatted(written.example()));
         }
     }
 
@@ -88,21 +95,25 @@ final class TextFileGuard {
                 : node.map(member -> withTexts(member, types, times));
     }
 
-    /** The times with words in the first rows of a scan. There are none if it fails, which the statement will tell itself. */
-    private List<String> words(ParsedExpression scan) {
+    /** There are none if the scan fails, which the statement will tell itself. */
+    private Words words(ParsedExpression scan, Sql limit) {
         String call = new DuckParser(duck::value).print(scan).text();
         try {
             return duck.queryApart(
-                    Sql.of(
-                            "SELECT unnest(regexp_extract_all(regexp_replace(_row::VARCHAR, ?, '', 'g'), ?, 1)) FROM (FROM ? LIMIT ?) AS _row",
-                            Sql.string(YEAR_LAST),
-                            Sql.string(ClockWords.MISREAD_VALUE),
-                            Sql.printed(call.substring(1, call.length() - 1)),
-                            Sql.number(SAMPLE_ROWS)),
-                    row -> row.getString(1));
+                            Sql.of(
+                                    """
+                            SELECT count(*), coalesce(min(word), '') FROM (
+                              SELECT unnest(regexp_extract_all(regexp_replace(_row::VARCHAR, ?, '', 'g'), ?, 1)) AS word FROM (FROM ? ?) AS _row)
+                            """,
+                                    Sql.string(YEAR_LAST),
+                                    Sql.string(ClockWords.MISREAD_VALUE),
+                                    Sql.printed(call.substring(1, call.length() - 1)),
+                                    limit),
+                            row -> new Words(row.getLong(1), row.getString(2)))
+                    .get(0);
         } catch (GrowlerException e) {
             duck.checkCancelled();
-            return List.of();
+            return Words.NONE;
         }
     }
 }

@@ -13,6 +13,7 @@ import dev.growler.parser.lexer.Token;
 import dev.growler.planner.context.Analyzer;
 import dev.growler.planner.plan.Plan;
 import dev.growler.planner.plan.Read;
+import dev.growler.planner.plan.RowAddress;
 import dev.growler.planner.plan.WriteLayout;
 import dev.growler.planner.read.ScanPlanner;
 import dev.growler.planner.rules.TableRules;
@@ -99,9 +100,11 @@ public final class CopyFromPlanner {
                         "?: ?",
                         Sql.string(column.name()),
                         Sql.string(DuckTypes.of(column.type()).text())));
+        Sql alias = Sql.name(RowAddress.STORED_SCAN);
         return switch (format) {
-            case "csv" -> Sql.of("FROM read_csv(?, columns = {?})", Sql.list(arguments), types);
-            case "json", "jsonl", "ndjson" -> Sql.of("FROM read_json(?, columns = {?})", Sql.list(arguments), types);
+            case "csv" -> Sql.of("FROM read_csv(?, columns = {?}) AS ?", Sql.list(arguments), types, alias);
+            case "json", "jsonl", "ndjson" ->
+                Sql.of("FROM read_json(?, columns = {?}) AS ?", Sql.list(arguments), types, alias);
             case "parquet" -> Sql.of("FROM read_parquet(?)", Sql.list(arguments));
             default ->
                 throw new GrowlerException(

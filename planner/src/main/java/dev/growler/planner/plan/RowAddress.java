@@ -11,6 +11,9 @@ public final class RowAddress {
     /** The alias of our own scans of a user's Parquet files, which mend what DuckDB misreads. */
     public static final String OWN_SCAN = HIDDEN + "_scan";
 
+    /** The alias of a file's scan of which every row is stored, so that a check of its first rows would not do. */
+    public static final String STORED_SCAN = HIDDEN + "_stored";
+
     /** The index of the row's file in its scan. */
     public static final Sql FILE = Sql.name(HIDDEN + "_file");
 
